@@ -1,0 +1,177 @@
+"""Verdicts, and the results that the front ends fill in and the outputs show."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from showthat.terms import Definition, Problem, Span, Symbol, Term
+from showthat.terms.evidence import Counterexample, Trials
+
+
+class Verdict(StrEnum):
+    """From best to worst. `given` marks what is not a claim."""
+
+    GIVEN = "given"
+    PROVED = "proved"
+    TESTED = "tested"
+    UNCHECKED = "unchecked"
+    DOUBTFUL = "doubtful"
+    REFUTED = "refuted"
+
+    @property
+    def rank(self) -> int:
+        return list(Verdict).index(self)
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    """The worst verdict on a claim; `unchecked` where there is no claim."""
+    return max((v for v in verdicts if v != Verdict.GIVEN), key=lambda v: v.rank, default=Verdict.UNCHECKED)
+
+
+@dataclass(frozen=True)
+class Repair:
+    """An edit that has passed the check. `hint` is plain text; `span` is the part of the formula to change."""
+
+    hint: str
+    problem: Problem
+    verdict: Verdict
+    span: Span | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The verdict on one problem, with its evidence. There is no problem where a formula was not understood."""
+
+    verdict: Verdict
+    problem: Problem | None = None
+    reason: str = ""  # why it is not proved, or what kind of `given` it is
+    provided: tuple[Term, ...] = ()  # side conditions that do not follow from the declarations
+    uses: tuple[Term, ...] = ()  # the assumptions and lemmas that the proof rests on
+    theorems: tuple[str, ...] = ()  # the named theorems that it rests on
+    trials: Trials = Trials()
+    counterexample: Counterexample | None = None
+    repair: Repair | None = None
+    certificate: Any = field(default=None, repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Place:
+    """A position as an editor shows it: lines and columns count from 1, in a notebook within the cell."""
+
+    path: str
+    line: int
+    column: int = 1
+    cell: int | None = None
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """The source of a step: whole `lines`, the first being that of `start`. Ends are exclusive."""
+
+    start: Place
+    end: Place
+    lines: tuple[str, ...]
+    guilty: tuple[Place, Place] | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """One link of a chain."""
+
+    outcome: Outcome
+    claim: Term | None = None  # as the author wrote it, which the problem may restate
+    place: Place | None = None  # of the relation sign, or of the line in the script
+    excerpt: Excerpt | None = None
+    because: str = ""  # the author's reason, or a slip's description
+    continues: bool = False  # its left side is the right side of the step before
+    heading: str = ""  # prose that opens a new part of a derivation here
+    supposing: tuple[Term, ...] = ()  # assumptions that hold for this part alone
+    notes: tuple[str, ...] = ()  # readings taken, such as assumed brackets or the other layout
+    inferred: tuple[str, ...] = ()  # the inferred declarations that it was read under, as directives
+    settle: str = ""  # the directive that would settle a doubt
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.outcome.verdict
+
+
+@dataclass(frozen=True)
+class Premise:
+    """An assumption, with the name under which reports cite it. A modelling premise may have words alone."""
+
+    condition: Term | None
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """A sentence of a derivation's statement: words, a formula or both, with the worst verdict of its steps."""
+
+    text: str
+    claim: Term | None
+    verdict: Verdict
+    supposing: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str | int | float, ...], ...]
+
+
+@dataclass(frozen=True)
+class Figure:
+    caption: str
+    path: str  # of a saved PNG
+
+
+@dataclass(frozen=True)
+class NumericCheck:
+    """A run of a derivation's partner in plain NumPy, with its exhibit where one was asked for."""
+
+    passed: bool
+    summary: str
+    notes: tuple[str, ...] = ()
+    tables: tuple[Table, ...] = ()
+    figures: tuple[Figure, ...] = ()
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Bad input. A `fatal` fault means that the file could not be read, or the script run, at all."""
+
+    message: str
+    place: Place | None = None
+    fatal: bool = False
+
+
+@dataclass(frozen=True)
+class Result:
+    """All that was found in one derivation or one write-up."""
+
+    name: str
+    steps: tuple[Step, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    suggestions: tuple[tuple[Place, str], ...] = ()  # inferred declarations as directives, and where each belongs
+    # Derivations alone:
+    title: str = ""
+    topic: str = ""
+    summary: str = ""  # the statement in one line
+    symbols: tuple[Symbol, ...] = ()
+    definitions: tuple[Definition, ...] = ()
+    premises: tuple[Premise, ...] = ()
+    conclusions: tuple[Conclusion, ...] = ()
+    slips: tuple[Step, ...] = ()
+    numeric: NumericCheck | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        verdicts = [step.verdict for step in self.steps]
+        numeric_failed = self.numeric is not None and not self.numeric.passed
+        if self.faults or numeric_failed or any(slip.verdict != Verdict.REFUTED for slip in self.slips):
+            verdicts.append(Verdict.UNCHECKED)
+        return worst(verdicts)

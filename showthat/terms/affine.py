@@ -1,0 +1,39 @@
+"""Sizes and index expressions as integer combinations, so that `1 + n - 1` and `n` are one size."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from showthat.terms import build
+from showthat.terms.term import ONE, ZERO, Term
+
+
+def coefficients(term: Term) -> dict[Term, Fraction]:
+    """`term` as a combination of other terms. The constant is the coefficient of ONE."""
+    total: dict[Term, Fraction] = {}
+
+    def collect(term: Term, scale: Fraction) -> None:
+        if term.op == "add":
+            for arg in term.args:
+                collect(arg, scale)
+        elif term.op == "neg":
+            collect(term.args[0], -scale)
+        elif term.op == "mul" and term.args[0].op == "num":
+            collect(term.args[1], scale * term.args[0].data)
+        else:
+            key, value = (ONE, term.data) if term.op == "num" else (term, 1)
+            total[key] = total.get(key, 0) + scale * value
+
+    collect(term, Fraction(1))
+    return {key: value for key, value in total.items() if value}
+
+
+def tidy(term: Term, plus: int = 0) -> Term:
+    """The one spelling of `term + plus` that shapes and ranges use."""
+    parts = coefficients(build.add(term, build.num(plus)))
+    terms = []
+    for key, value in sorted(parts.items(), key=lambda part: (part[0] == ONE, part[1] < 0, repr(part[0]))):
+        multiple = key if abs(value) == 1 else build.mul(build.num(abs(value)), key)
+        part = build.num(abs(value)) if key == ONE else multiple
+        terms.append(build.neg(part) if value < 0 else part)
+    return build.add(*terms) if len(terms) > 1 else terms[0] if terms else ZERO

@@ -1,0 +1,92 @@
+"""What a declaration says of a name."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+from showthat.terms.term import ONE, SCALAR, ZERO, Term
+
+MATRIX_PROPERTIES = (
+    "symmetric",
+    "invertible",
+    "orthogonal",
+    "diagonal",
+    "positive definite",
+    "positive semidefinite",
+)
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The values that each entry may take: an interval, or its integers. A missing bound is infinite."""
+
+    low: Term | None = None
+    high: Term | None = None
+    low_open: bool = False
+    high_open: bool = False
+    integer: bool = False
+    nonzero: bool = False
+
+
+REALS = Domain()
+POSITIVE = Domain(ZERO, low_open=True)
+NONNEGATIVE = Domain(ZERO)
+INTEGERS = Domain(integer=True)
+NATURALS = Domain(ONE, integer=True)
+BINARY = Domain(ZERO, ONE, integer=True)
+SIGNS = Domain(Term("num", data=-ONE.data), ONE, integer=True, nonzero=True)
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """A scalar, vector or matrix, or a family of them with one inclusive (first, last) range per index.
+
+    `name` is LaTeX, such as `\\mu` or `\\mathbf{x}`. A size is a scalar in NATURALS. One fixed but arbitrary
+    index is an integer scalar whose domain is its range. `raised` families are written `x^{(i)}`.
+
+    A set is a BINARY column that marks its members. With the property "subset" it is neither empty nor everything.
+    With "partition" it is a family with one index, whose members are non-empty, disjoint and covering.
+    """
+
+    name: str
+    shape: tuple[Term, Term] = SCALAR
+    ranges: tuple[tuple[Term, Term], ...] = ()
+    domain: Domain = REALS
+    properties: frozenset[str] = frozenset()
+    raised: bool = False
+
+    @cached_property
+    def mentions(self) -> frozenset[Symbol]:
+        """This symbol, and those that its sizes, ranges and bounds use."""
+        parts = [*self.shape, *(end for ends in self.ranges for end in ends), self.domain.low, self.domain.high]
+        return frozenset({self}).union(*(part.symbols for part in parts if part is not None))
+
+    @property
+    def is_symmetric(self) -> bool:
+        return not self.properties.isdisjoint(("symmetric", "diagonal", "positive definite", "positive semidefinite"))
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.name, self.shape, self.ranges))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Symbol, tuple(getattr(self, field.name) for field in fields(self))
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A name for `body`. The first `subscripts` parameters are indices, as in `\\mu_k`; the rest are arguments.
+
+    An index parameter is an index term, and an argument is a variable that occurs in the body alone.
+    """
+
+    name: str
+    parameters: tuple[Term, ...]
+    body: Term
+    subscripts: int = 0
+    raised: bool = False

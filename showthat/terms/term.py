@@ -1,0 +1,114 @@
+"""The immutable tree that both front ends produce. `build` makes well-shaped ones and lists the operators."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+MAX_DEPTH = 150
+MAX_NODES = 200_000
+
+# Operators whose leading arguments are bound in the others, with how many there are.
+BINDERS = {"sum": 1, "prod": 1, "max_over": 1, "min_over": 1, "table": 2}
+
+Span = tuple[int, int]
+_NONE: frozenset[Any] = frozenset()
+
+
+class TermError(ValueError):
+    """A term that cannot be built."""
+
+
+class ShapeError(TermError):
+    """Operands whose shapes do not fit."""
+
+
+class Term:
+    """An operator with its arguments. Every value is a matrix: a vector is a column, and a scalar is 1 by 1.
+
+    Equality is structural, and ignores `span`, the offsets of the term in the formula that it was read from.
+    `free` holds the unbound indices, and `symbols` every declared symbol, those in sizes and ranges included.
+    """
+
+    __slots__ = ("op", "args", "data", "shape", "span", "free", "symbols", "depth", "nodes", "_hash")
+    op: str
+    args: tuple[Term, ...]
+    data: Any
+    shape: tuple[Term, Term]
+    span: Span | None
+    free: frozenset[Term]
+    symbols: frozenset[Any]
+    depth: int
+    nodes: int
+    _hash: int
+
+    def __init__(
+        self,
+        op: str,
+        args: tuple[Term, ...] = (),
+        data: Any = None,
+        shape: tuple[Term, Term] | None = None,
+        span: Span | None = None,
+    ) -> None:
+        free, symbols, depth, nodes = _NONE, data.mentions if op == "var" else _NONE, 0, 1
+        for arg in args:
+            if arg.free:
+                free = free | arg.free if free else arg.free
+            if not arg.symbols <= symbols:
+                symbols = symbols | arg.symbols
+            if arg.depth > depth:
+                depth = arg.depth
+            nodes += arg.nodes
+        if depth >= MAX_DEPTH or nodes > MAX_NODES:
+            raise TermError(f"the formula is past the limit of {MAX_DEPTH} levels or {MAX_NODES:,} parts")
+        self.op, self.args, self.data, self.span = op, args, data, span
+        self.symbols, self.depth, self.nodes = symbols, depth + 1, nodes
+        self.shape = shape or _scalar or (self, self)
+        self._hash = hash((op, args, data))
+        if op == "index":
+            free = free | {self}
+        elif op in BINDERS:
+            free = free.difference(args[: BINDERS[op]])
+        self.free = free
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.shape == SCALAR
+
+    @property
+    def is_vector(self) -> bool:
+        """A column or a row."""
+        return (self.shape[0] == ONE) != (self.shape[1] == ONE)
+
+    def at(self, span: Span | None) -> Term:
+        """The same term, read from `span`."""
+        return Term(self.op, self.args, self.data, self.shape, span)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Term)
+            and self._hash == other._hash
+            and (self.op, self.data, self.args) == (other.op, other.data, other.args)
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Term, (self.op, self.args, self.data, None if self.is_scalar else self.shape, self.span)
+
+    def __repr__(self) -> str:
+        if self.op in ("num", "index"):
+            return str(self.data)
+        head = self.data.name if self.op in ("var", "named") else self.op
+        args = self.args[:-1] if self.op == "named" else self.args
+        return f"{head}({', '.join(map(repr, args))})" if args else head
+
+
+_scalar = None
+ONE = Term("num", data=Fraction(1))
+SCALAR = _scalar = (ONE, ONE)
+ZERO = Term("num", data=Fraction(0))
+TRUE = Term("true")
+PI = Term("pi")
+INFINITY = Term("infinity")

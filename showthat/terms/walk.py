@@ -1,0 +1,91 @@
+"""Visiting terms, and substitution that never captures."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from showthat.terms import build
+from showthat.terms.symbols import Definition
+from showthat.terms.term import BINDERS, ShapeError, Term, TermError
+
+
+def subterms(*terms: Term) -> Iterator[Term]:
+    """Each different subterm once, parents first and from left to right, through definitions."""
+    seen, stack = set(), list(reversed(terms))
+    while stack:
+        term = stack.pop()
+        if term not in seen:
+            seen.add(term)
+            yield term
+            stack.extend(reversed(term.args))
+
+
+def with_args(term: Term, args: Iterable[Term]) -> Term:
+    """`term` with other arguments, its shapes checked anew."""
+    args = tuple(args)
+    if args == term.args:
+        return term
+    made = build.make(term.op, args, term.data)
+    return made.at(term.span) if term.span else made
+
+
+def fresh_index(name: str, first: Term, last: Term, *beside: Term) -> Term:
+    """An index that is named like `name`, with primes where that is taken anywhere in `beside`."""
+    taken = {term.data for term in subterms(first, last, *beside) if term.op == "index"}
+    while name in taken:
+        name += "'"
+    return build.index(name, first, last)
+
+
+def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    """`term` with free indices and variables replaced by their `values`, all at once."""
+    done: dict[Term, Term] = {}
+
+    def touches(term: Term, key: Term) -> bool:
+        return key in term.free if key.op == "index" else key.data in term.symbols
+
+    def visit(term: Term) -> Term:
+        if term in values:
+            return values[term]
+        if term not in done:
+            used = {key: value for key, value in values.items() if touches(term, key)}
+            if not used:
+                return term
+            if term.op in ("limit", "derivative"):
+                _keep_variable(term, used)
+            done[term] = under_binder(term, used) if term.op in BINDERS else with_args(term, map(visit, term.args))
+        return done[term]
+
+    def under_binder(term: Term, used: dict[Term, Term]) -> Term:
+        incoming = {index.data for value in used.values() for index in value.free}
+        inner = dict(used)
+        for bound in term.args[: BINDERS[term.op]]:
+            ends = [visit(end) for end in bound.args]
+            taken = bound.data in incoming or any(index.data == bound.data for index in term.free)
+            inner[bound] = fresh_index(bound.data, ends[0], ends[1], *((term, *inner.values()) if taken else ()))
+        return with_args(term, (substitute(arg, inner) for arg in term.args))
+
+    return visit(term)
+
+
+def _keep_variable(term: Term, values: Mapping[Term, Term]) -> None:
+    """A substitution may neither replace the variable of a limit or derivative, nor bring it in."""
+    variable = term.args[term.op == "derivative"]
+    while variable.op not in ("var", "named"):
+        variable = variable.args[0]
+    for key, value in values.items():
+        if key != value and any(
+            part.op == variable.op and part.data == variable.data for part in subterms(key, value)
+        ):
+            raise TermError(f"cannot substitute into a {term.op} by {variable.data.name}")
+
+
+def use(definition: Definition, *args: Term) -> Term:
+    """A defined name at these indices and arguments."""
+    if len(args) != len(definition.parameters):
+        raise TermError(f"{definition.name} takes {len(definition.parameters)} indices and arguments, not {len(args)}")
+    for parameter, arg in zip(definition.parameters, args):
+        if parameter.shape != arg.shape:
+            raise ShapeError(f"{definition.name} takes {build.shape_text(parameter)}, not {build.shape_text(arg)}")
+    values = {parameter: arg for parameter, arg in zip(definition.parameters, args) if parameter != arg}
+    return build.named(definition, *args, substitute(definition.body, values))

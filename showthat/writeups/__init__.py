@@ -1,0 +1,1 @@
+"""The front end for write-ups: LaTeX, Markdown and notebooks."""

@@ -1,0 +1,34 @@
+"""A write-up as the reader sees it: passages in reading order, each of which knows where its text came from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from showthat.results import Fault, Place
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Macros are expanded, and comments, delimiters and the outermost display environment are gone from `text`.
+
+    A directive's text is what follows `showthat:`. A display that could not be taken whole has a `trouble`.
+    `locate` maps an offset in `text`, up to its length, to the source; an expansion maps to its macro's call.
+    """
+
+    kind: Literal["display", "inline", "prose", "heading", "directive"]
+    text: str
+    locate: Callable[[int], Place]
+    environment: str = ""  # such as "align*"; empty for `\[` and `$$`
+    trouble: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    """`lines` holds the source lines of each (path, cell) that a place may name, included files too."""
+
+    name: str
+    passages: tuple[Passage, ...]
+    lines: Mapping[tuple[str, int | None], Sequence[str]]
+    faults: tuple[Fault, ...] = ()
