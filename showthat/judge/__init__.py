@@ -1,0 +1,1 @@
+"""From the prover's and the refuter's findings to verdicts."""

@@ -1,0 +1,43 @@
+"""The verdict on one problem."""
+
+from __future__ import annotations
+
+from showthat import refuter, search
+from showthat.results import Outcome, Verdict
+from showthat.terms import Problem
+
+
+class SoundnessError(RuntimeError):
+    """A step was both proved and refuted, which is a bug in showthat."""
+
+
+def decide(problem: Problem) -> Outcome:
+    """`proved` needs a certificate and a witness, and `refuted` a confirmed counterexample.
+
+    The cheap attempts come first: most true steps fall to the quick search, and most false ones to the spot check.
+    """
+    proof = search.prove(problem, thorough=False)
+    trials = refuter.try_values(problem, thorough=False)
+    if proof is None and trials.counterexample is None:
+        proof = search.prove(problem, thorough=True)
+    if trials.counterexample is None and (proof is None or not trials.witnessed):
+        trials = refuter.try_values(problem, thorough=True)
+
+    if trials.counterexample is not None:
+        # A lemma may bring side conditions of its own, and the counterexample may lie outside them.
+        if proof is not None and not proof.borrows_conditions:
+            raise SoundnessError(f"showthat both proved and refuted {problem.claim!r}; please report this bug")
+        return Outcome(Verdict.REFUTED, problem, trials=trials, counterexample=trials.counterexample)
+    if not trials.witnessed:
+        return Outcome(Verdict.UNCHECKED, problem, trials.reason, trials=trials)
+    if proof is None:
+        return Outcome(Verdict.TESTED, problem, "no proof was found", trials=trials)
+    return Outcome(
+        Verdict.PROVED,
+        problem,
+        provided=proof.provided,
+        uses=proof.uses,
+        theorems=proof.theorems,
+        trials=trials,
+        certificate=proof.certificate,
+    )
