@@ -35,6 +35,22 @@ def at_most(left: ArrayLike, right: ArrayLike, tolerance: float = 1e-9) -> None:
         raise AssertionError(f"{left} exceeds {right}")
 
 
+def margin(chance: float, runs: int) -> float:
+    """A frequency over independent runs is within this of its chance, but for odds of 10⁻¹² (Bernstein's bound).
+
+    So a correct check that makes up to a million such comparisons fails under fewer than one seed in a million.
+    """
+    term = np.log(2e12) / (3 * runs)
+    return term + np.sqrt(term**2 + 6 * term * chance * (1 - chance))
+
+
+def likely(outcomes: Array, chance: float) -> None:
+    """The share of true `outcomes`, one for each independent run, fits `chance`."""
+    frequency, allowed = outcomes.mean(), margin(chance, len(outcomes))
+    if not abs(frequency - chance) <= allowed:
+        raise AssertionError(f"the frequency {frequency:.4f} is outside {chance:.4f} ± {allowed:.4f}")
+
+
 def gradient(function: Callable[[Array], Any], at: Array) -> Array:
     """The complex-step gradient Im f(x + ih)/h, exact to rounding. `function` must be analytic: no abs, no max."""
     steps = 1e-30j * np.eye(at.size).reshape(-1, *at.shape)

@@ -14,6 +14,19 @@ def points(rng: Generator, n: int, d: int) -> Array:
     return rng.uniform(0.5, 3) * rng.normal(size=(n, d)) + rng.normal(size=d)
 
 
+def blobs(rng: Generator, centres: list[tuple[float, float]], each: int, spread: float) -> Array:
+    return np.concatenate([rng.normal(centre, spread, size=(each, 2)) for centre in centres])
+
+
+def weights(rng: Generator, n: int, *, connected: bool) -> Array:
+    """The symmetric weights of a sparse graph on n ≥ 2 vertices, each of positive degree. It may have loops."""
+    edges = rng.random((n, n)) < rng.uniform(0, 0.4)
+    for i in range(1, n):
+        edges[i, rng.integers(i) if connected or i == 1 else (i + rng.integers(1, n)) % n] = True
+    W = edges * rng.uniform(0.1, 3, size=(n, n))
+    return W + W.T
+
+
 def partition(rng: Generator, n: int, K: int) -> Array:
     """Each point's cluster, with none of the K empty."""
     return rng.permutation(np.concatenate([np.arange(K), rng.integers(K, size=n - K)]))

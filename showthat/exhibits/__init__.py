@@ -5,7 +5,7 @@ Importing the package is free. Its modules need the `exhibits` extra: call `requ
 
 from importlib.util import find_spec
 
-EXTRA = {"matplotlib": "matplotlib", "pandas": "pandas", "sklearn": "scikit-learn", "scipy": "scipy"}
+EXTRA = ("charset_normalizer", "matplotlib", "pandas", "scipy", "sklearn", "threadpoolctl")
 
 
 class ExhibitError(Exception):
@@ -13,7 +13,7 @@ class ExhibitError(Exception):
 
 
 def require_extra() -> None:
-    if missing := [package for module, package in EXTRA.items() if find_spec(module) is None]:
+    if missing := [module for module in EXTRA if find_spec(module) is None]:
         raise ExhibitError(
             f"Exhibits need the exhibits extra (missing: {', '.join(missing)}). "
             'In a clone of showthat, run: pip install ".[exhibits]"'

@@ -61,10 +61,10 @@ def run_partner(
             if exhibits is None or not hasattr(partner, "exhibit"):
                 return result
 
-            from showthat.exhibits.page import Page
+            from showthat.exhibits.page import open_page
 
             stage = f"in the exhibit, seed {seed}"
-            with Page(path.stem, Path(exhibits), seed=seed, data=data, label=label) as page:
+            with open_page(path.stem, Path(exhibits), seed=seed, data=data, label=label) as page:
                 partner.exhibit(page)
             return replace(
                 result, notes=(*result.notes, *page.notes), tables=tuple(page.tables), figures=tuple(page.figures)

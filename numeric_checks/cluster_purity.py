@@ -1,0 +1,72 @@
+"""Purity counts each cluster's most common class, and never falls when a cluster is split."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from _harness import Array, equal, main
+from _points import clusters, partition, size
+from numpy.random import Generator
+
+if TYPE_CHECKING:
+    from showthat.exhibits.page import Page
+
+
+def in_majority(labels: Array, classes: Array) -> int:
+    """Σ_k max_j n_kj."""
+    return sum(np.bincount(members).max() for members in clusters(classes, labels))
+
+
+def check(rng: Generator) -> None:
+    """The formula against the size-weighted mean of the clusters' purities, along random splits down to singletons."""
+    n = size(rng, 1, 25)
+    labels, classes = partition(rng, n, size(rng, 1, min(n, 4))), rng.integers(size(rng, 1, 4), size=n)
+    groups = [members.tolist() for members in clusters(classes, labels)]
+    purities = [max(map(group.count, group)) / len(group) for group in groups]
+    equal(in_majority(labels, classes) / n, np.average(purities, weights=[len(group) for group in groups]))
+
+    for _ in range(4):
+        split = np.where((labels == rng.choice(labels)) & (rng.random(n) < 0.5), labels.max() + 1, labels)
+        assert in_majority(split, classes) >= in_majority(labels, classes)
+        labels = split
+    assert in_majority(np.arange(n), classes) == n
+
+
+def exhibit(page: Page) -> None:
+    from sklearn.cluster import KMeans
+    from sklearn.metrics.cluster import contingency_matrix
+    from sklearn.mixture import GaussianMixture
+    from sklearn.preprocessing import minmax_scale, scale
+
+    data = page.data("iris", classes="required", most=5000)
+    X, n, classes = data.features, len(data.features), data.class_numbers
+    kmeans = KMeans(n_init=100, random_state=page.random_state)
+    methods = {
+        "k-means, raw": lambda K: kmeans.set_params(n_clusters=K).fit_predict(X),
+        "k-means, min-max": lambda K: kmeans.set_params(n_clusters=K).fit_predict(minmax_scale(X)),
+        "k-means, standardised": lambda K: kmeans.set_params(n_clusters=K).fit_predict(scale(X)),
+        "GMM, raw": lambda K: GaussianMixture(K, n_init=5, random_state=page.random_state).fit_predict(X),
+    }
+    Ks, counts = (3, 4, 5, 6), {}
+    for name, cluster in methods.items():
+        found = [cluster(K) for K in Ks]
+        counts[name] = np.array([in_majority(labels, classes) for labels in found])
+        equal(counts[name], [contingency_matrix(classes, labels).max(axis=0).sum() for labels in found])
+
+    columns = ("method", *(f"K = {K}" for K in Ks))
+    page.table("Purity", columns, [(name, *(row / n).round(3)) for name, row in counts.items()])
+    page.table(f"Points in their cluster's majority class, of {n}", columns, [(m, *row) for m, row in counts.items()])
+    page.note(
+        "k-means is scikit-learn's best of 100 starts, and the GMM its best of 5, with full covariances. "
+        "Purity can fall as K rises, since a new clustering need not split the one before."
+    )
+    with page.figure("purity", "Purity by method and K.", x="number of clusters K", y="purity") as [panel]:
+        for (name, row), marker in zip(counts.items(), "os^D"):
+            panel.plot(Ks, row / n, marker=marker, label=name)
+        panel.set_xticks(Ks)
+        panel.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+
+if __name__ == "__main__":
+    main(check)

@@ -1,0 +1,180 @@
+"""Finds the table in a text file: its separator, its header, and the lines around it that are not data."""
+
+import csv
+import io
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+from charset_normalizer import from_bytes
+
+from showthat.exhibits import ExhibitError
+from showthat.exhibits.cells import is_gap, is_number, tidy
+
+MOST_BYTES, MOST_COLUMNS = 20_000_000, 1000
+SAMPLE = 200  # the rows that settle the separator and the header
+SEPARATORS = "\t;|, "  # in order of preference
+SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Cells as text, under their columns' names, and indexed by row as a spreadsheet counts: from 1, at the very top."""
+
+    cells: pd.DataFrame
+    separator: str = ","
+    unnamed: tuple[str, ...] = ()  # columns whose header cell is empty
+    notes: tuple[str, ...] = ()
+
+
+def read_sheet(path: Path) -> Sheet:
+    text = _text(path)
+    try:
+        separator, width = _separator(text)
+        grid = _grid(text, separator)
+    except (csv.Error, pd.errors.ParserError) as error:
+        raise ExhibitError(f"It cannot be split into cells, perhaps for an unclosed quote: {error}.") from error
+    lengths = grid.notna().sum(axis=1)
+    grid = grid.apply(tidy)
+    grid = grid[(grid != "").any(axis=1)]
+
+    header, first = _head(grid.iloc[:SAMPLE, :width], lengths)
+    body = grid.loc[first:]
+    if header is not None:
+        body = body[(body != grid.loc[header]).any(axis=1)]  # joined files repeat their header
+    body = body[~body[0].str.startswith("#") | (body.iloc[:, 1:].apply(is_number).sum(axis=1) > 0)]
+    body = body.loc[: _last_row(body)]
+    names = grid.loc[header].tolist() if header is not None else []
+    if header is not None and lengths[header] == width - 1 and (body[width - 1] != "").all():
+        names = ["", *names[:-1]]  # R writes no header cell over its row names
+    width = max([width, *(place + 1 for place, name in enumerate(names) if name)])
+    _require_full_rows(body, lengths, width, separator)
+
+    notes = [] if names else ["It has no header, so its columns are named by number."]
+    if skipped := [row for row in grid.index.difference(body.index) if row != header]:
+        notes.append(f"Rows skipped as titles, notes or totals: {', '.join(map(str, skipped))}.")
+    used = [place for place in range(width) if (names and names[place]) or (body[place] != "").any()]
+    titles = [(names and names[place]) or f"column {place + 1}" for place in used]
+    if repeated := [title for title, count in Counter(titles).items() if count > 1]:
+        raise ExhibitError(f"Several columns of row {header} are named {repeated[0]!r}. Give each its own name.")
+    unnamed = tuple(title for place, title in zip(used, titles) if names and not names[place])
+    return Sheet(body[used].set_axis(titles, axis=1), separator, unnamed, tuple(notes))
+
+
+def _text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise ExhibitError(f"It cannot be read: {error.strerror}.") from error
+    if len(raw) > MOST_BYTES:
+        raise ExhibitError(f"It is over the limit of {MOST_BYTES // 10**6} MB. Give a sample of its rows.")
+    text = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False).best()
+    if text is None or "\0" in str(text):
+        raise ExhibitError("It is not text in a common encoding. In a spreadsheet, save it as CSV UTF-8.")
+    if not str(text).strip():
+        raise ExhibitError("It is empty.")
+    return io.StringIO(str(text), newline=None).read()
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    lines = (line.strip(" \n") for line in io.StringIO(text))
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return list(islice((row for row in rows if "".join(row).strip()), SAMPLE))
+
+
+def _separator(text: str) -> tuple[str, int]:
+    """The separator that uncovers the most numbers, and the number of cells that it gives most rows."""
+    found = {}
+    for separator in SEPARATORS:
+        if separator == " " and found:
+            break
+        rows = _rows(text, separator)
+        split = [row for row in rows if len(row) > 1]
+        if 2 * len(split) > len(rows):
+            [(width, _)] = Counter(map(len, split)).most_common(1)
+            if width > MOST_COLUMNS:
+                raise ExhibitError(f"It has {width} columns, over the limit of {MOST_COLUMNS}.")
+            numbers = is_number(tidy(pd.Series([cell for row in split for cell in row]))).sum()
+            found[separator, width] = numbers
+    if not found:
+        raise ExhibitError("It has no columns. Separate them by commas, semicolons, tabs or spaces.")
+    return max(found, key=found.__getitem__)
+
+
+def _grid(text: str, separator: str) -> pd.DataFrame:
+    """Every row, with missing values beyond its end."""
+    text = "\n".join(line.strip(" ") for line in text.split("\n"))
+    widest = max(map(len, csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)))
+    if widest * text.count("\n") > 2 * MOST_BYTES:
+        raise ExhibitError(f"One of its rows has {widest} cells, far more than the others.")
+    grid = pd.read_csv(
+        io.StringIO(text),
+        sep=separator,
+        names=range(widest),
+        dtype=object,
+        keep_default_na=False,
+        skip_blank_lines=False,
+        skipinitialspace=True,
+        engine="python",  # the one that tells a short row from empty cells
+    )
+    return grid.set_axis(grid.index + 1)
+
+
+def _head(top: pd.DataFrame, lengths: pd.Series) -> tuple[int | None, int]:
+    """The header's row, if there is one, and the first row of data. A header has words where the data has numbers."""
+    numbers, filled = top.apply(is_number), top != ""
+    words = ~numbers & ~top.apply(is_gap)
+    numeric = numbers.sum() > words.sum()
+    if not numeric.any():
+        raise ExhibitError("It has no column of numbers.")
+    numbers, words = numbers.loc[:, numeric].sum(axis=1), words.loc[:, numeric].sum(axis=1)
+    wide = (2 * filled.sum(axis=1) > top.shape[1]) & (lengths[top.index] >= top.shape[1] - 1)
+    first = (wide & (numbers > words)).idxmax()
+
+    above = filled.sum(axis=1)[wide & (words > 0) & (top.index < first)]
+    if above.empty:
+        if _counts_up(top.loc[first, numeric]) and not any(map(_counts_up, top.loc[first + 1 :, numeric].values)):
+            return first, first + 1  # columns headed 0, 1, 2 or by years
+        start = first
+        for row in reversed(top.index[top.index < first]):  # data may open with rows that are mostly gaps
+            if words[row] or lengths[row] < top.shape[1] or filled.loc[row].sum() < 2:
+                break
+            start = row
+        return None, start
+    fullest = above.index[above == above.max()]
+    if len(fullest) > 1:
+        raise ExhibitError(f"Rows {fullest[0]} and {fullest[1]} both look like its header. Keep one of them.")
+    return fullest[0], above.index[-1] + 1
+
+
+def _counts_up(cells: pd.Series) -> bool:
+    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
+    few_others = len(numbers) >= max(2, len(cells) - 1)
+    return few_others and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+
+
+def _last_row(body: pd.DataFrame) -> int:
+    """The last row of data. Below it may be notes, which hold no number, and totals."""
+    tail = body.iloc[-SAMPLE:]
+    wide = 2 * (tail != "").sum(axis=1) > (tail != "").sum(axis=1).median()
+    words = tail.apply(lambda cells: cells.str.casefold().str.rstrip(":").isin(SUMMARIES))
+    summary = words.loc[:, words.sum() <= 3].any(axis=1)  # not a category that happens to be called "average"
+    data = tail.index[(wide | tail.apply(is_number).any(axis=1)) & ~summary]
+    if data.empty:
+        raise ExhibitError("It has no rows of data.")
+    return data[-1]
+
+
+def _require_full_rows(body: pd.DataFrame, lengths: pd.Series, width: int, separator: str) -> None:
+    """A row with a cell too many or too few would put its values under the wrong names."""
+    needed = max(place + 1 for place in range(width) if (body[place] != "").any())
+    ragged = (body.iloc[:, width:] != "").any(axis=1) | (lengths[body.index] < needed)
+    if ragged.any():
+        row = ragged.idxmax()
+        raise ExhibitError(
+            f"Row {row} has {lengths[row]} cells, and the table has {width} columns. "
+            f"Look there for a missing or unquoted {separator!r}."
+        )
