@@ -8,6 +8,8 @@ from typing import Literal
 
 from showthat.results import Fault, Place
 
+Kind = Literal["display", "inline", "prose", "heading", "directive"]
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -17,7 +19,7 @@ class Passage:
     `locate` maps an offset in `text`, up to its length, to the source; an expansion maps to its macro's call.
     """
 
-    kind: Literal["display", "inline", "prose", "heading", "directive"]
+    kind: Kind
     text: str
     locate: Callable[[int], Place]
     environment: str = ""  # such as "align*"; empty for `\[` and `$$`

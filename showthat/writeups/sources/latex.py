@@ -1,0 +1,165 @@
+"""The passages of a LaTeX file, and of the files that it pulls in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from showthat.writeups.sources.files import Source
+from showthat.writeups.sources.gathering import BEGINNINGS, Gathering
+from showthat.writeups.sources.macros import Trouble
+from showthat.writeups.sources.tokens import PARAGRAPH, Runaway, Stream, Token, lex, spell
+
+_VERBATIM = ("verbatim", "verbatim*", "Verbatim", "BVerbatim", "lstlisting", "minted", "alltt", "comment", "pycode")
+_VERBATIM += ("filecontents", "filecontents*", "Sinput", "Soutput", "Highlighting", "tcblisting", "luacode")
+_NEW_VERBATIM = (r"\lstnewenvironment", r"\DefineVerbatimEnvironment", r"\excludecomment", r"\newtcblisting")
+_HEADINGS = (r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection", r"\paragraph", r"\frametitle")
+_INLINE = {"$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
+_DISPLAY = {"$$": "$$", r"\[": r"\]"} | {begin: f"\\end{{{name}}}" for begin, name in BEGINNINGS.items()}
+_NEVER_IN_MATHS = {r"\[", *BEGINNINGS, *_HEADINGS, r"\end{document}"}
+_PART_OF_TEX = ("glyphtounicode", "epsf", "xy", "xypic", "psfig", "amssym", "pdfcolor")
+_CONDITIONAL = re.compile(r"\\if(?!f$|thenelse$|(bool|toggle|def|str|blank|num.)\w*$)\w*")
+_ROOT = re.compile(r"^% *!TEX +root *= *(.*\S)", re.IGNORECASE | re.MULTILINE)
+
+
+def read_latex(gathering: Gathering, source: Source) -> None:
+    reader = _Reader(gathering, source, set(_VERBATIM))
+    if root := _ROOT.search(source.text, 0, 2000):
+        reader.read_preamble([root[1]], Token(root[0], source, root.start()))
+    reader.read()
+
+
+class _Reader:
+    """Reads one file. Of a `library`, such as a package or another file's preamble, it keeps the macros alone."""
+
+    def __init__(self, gathering: Gathering, source: Source, verbatim: set[str], library: bool = False) -> None:
+        self.gathering, self.verbatim, self.library = gathering, verbatim, library
+        self.stream = Stream(lex(source, 0, len(source.text), verbatim))
+        self.prose: list[Token] = []
+        self.first = len(gathering.passages)
+        self.actions: dict[str, Callable[[Token], None]] = {
+            **dict.fromkeys((r"\input", r"\include", r"\subfile", r"\import", r"\subimport"), self._input),
+            **dict.fromkeys((r"\usepackage", r"\RequirePackage", r"\documentclass", r"\LoadClass"), self._packages),
+            **dict.fromkeys(_NEW_VERBATIM, lambda _: verbatim.add(spell(self.stream.argument()))),
+            **dict.fromkeys((r"\end{document}", r"\endinput"), self._stop),
+            r"\begin{document}": self._stop if library else self._drop_preamble,
+            r"\iffalse": self._skip_branch,
+        }
+        if not library:
+            self.actions |= dict.fromkeys(_DISPLAY, self._display) | dict.fromkeys(_INLINE, self._inline)
+            self.actions |= dict.fromkeys(_HEADINGS, self._heading) | {r"\ensuremath": self._ensured}
+
+    def read(self) -> None:
+        while True:
+            try:
+                if (token := self.gathering.macros.next(self.stream)) is None:
+                    return self._end_prose()
+                if action := self.actions.get(token.text):
+                    self._end_prose()
+                    action(token)
+                elif token.text[0] == "%":
+                    self._end_prose()
+                    self.gathering.add("inline", [token])
+                elif not self.library:
+                    self.prose.append(token)
+            except (Trouble, Runaway) as error:
+                call = error.token if isinstance(error, Trouble) else token
+                if call and not self.library:
+                    self.gathering.fault(str(error), call.place)
+
+    def _end_prose(self) -> None:
+        self.gathering.add("prose", self.prose)
+        self.prose = []
+
+    def _stop(self, token: Token) -> None:
+        self.stream = Stream(())
+
+    def _drop_preamble(self, token: Token) -> None:
+        passages = self.gathering.passages
+        passages[self.first :] = [each for each in passages[self.first :] if each.kind in ("directive", "display")]
+        self.first = len(passages)
+
+    def _skip_branch(self, opening: Token) -> None:
+        depth = 0
+        while token := self.stream.take():
+            if not depth and token.text in (r"\else", r"\fi"):
+                return
+            depth += bool(_CONDITIONAL.fullmatch(token.text)) - (token.text == r"\fi")
+        raise Runaway(r"this \iffalse has no \fi, so the rest of the file is left out")
+
+    def _heading(self, token: Token) -> None:
+        self.stream.accept("*")
+        self.stream.optional()
+        self.gathering.add("heading", self.gathering.expand(self.stream.argument())[0])
+
+    def _ensured(self, token: Token) -> None:
+        self.gathering.add("inline", self.gathering.expand(self.stream.argument())[0])
+
+    def _inline(self, opening: Token) -> None:
+        tokens, closed, trouble = self._maths(opening, _INLINE[opening.text])
+        if not closed:
+            self.stream.put_back(tokens)
+            raise Runaway(f"this {opening.text} is never closed")
+        self.gathering.add("inline", tokens, trouble=trouble)
+
+    def _display(self, opening: Token) -> None:
+        tokens, closed, trouble = self._maths(opening, _DISPLAY[opening.text])
+        if not closed:
+            end = next((n for n, token in enumerate(tokens) if token.text == PARAGRAPH), len(tokens))
+            self.stream.put_back(tokens[end:])
+            tokens, trouble = tokens[:end], f"this {opening.text} is never closed"
+        start = opening if opening.text in BEGINNINGS else opening.after(len(opening.text))
+        self.gathering.add_display([start, *tokens], trouble)
+
+    def _maths(self, opening: Token, closing: str) -> tuple[list[Token], bool, str]:
+        """The tokens of a formula, whether it is closed, and any trouble with its macros."""
+        tokens: list[Token] = []
+        depth, trouble, inline = 0, "", opening.text in _INLINE
+        while True:
+            try:
+                token = self.gathering.macros.next(self.stream)
+            except Trouble as error:
+                token, trouble = error.token, trouble or str(error)
+            if token is None:
+                return tokens, False, trouble
+            text = token.text
+            if closing == "$" and text == "$$" and depth <= 0:  # as in $a$$b$
+                self.stream.put_back([token.after(1)])
+                text = "$"
+            if text == closing and (closing != "$" or depth <= 0):
+                return [*tokens, token.made("")], True, trouble
+            wrapped = text in BEGINNINGS and not inline and text != opening.text and not spell(tokens)
+            if (text in _NEVER_IN_MATHS and not wrapped) or (text == PARAGRAPH and (inline or closing == "$$")):
+                self.stream.put_back([token])
+                return tokens, False, trouble
+            depth += (text == "{") - (text == "}")
+            tokens.append(token)
+
+    def _input(self, call: Token) -> None:
+        folder = self._file_name() + "/" if call.text.endswith("import") else ""
+        name = folder + self._file_name()
+        needed = not self.library and name.removesuffix(".tex") not in _PART_OF_TEX
+        self.gathering.include([f"{name}.tex", name], call, lambda source: self._read(source, self.library), needed)
+
+    def _file_name(self) -> str:
+        """A name in braces, or up to the next space."""
+        if self.stream.accept("{"):
+            return spell(self.gathering.expand(self.stream.until(("}",), self.stream.take))[0]).strip('"')
+        name = self.stream.argument()
+        while (token := self.stream.take_one()) and token.text.strip() and token.text[0] not in "\\%}":
+            name.append(token)
+        self.stream.put_back([token] if token else [])
+        return spell(name)
+
+    def _packages(self, call: Token) -> None:
+        options, names = spell(self.stream.optional() or ()), spell(self.stream.argument())
+        if names == "subfiles" and options:
+            self.read_preamble([f"{options}.tex", options], call)
+        for name in names.split(","):
+            self.read_preamble([name.strip() + (".cls" if call.text.lower().endswith("class") else ".sty")], call)
+
+    def read_preamble(self, names: list[str], call: Token) -> None:
+        self.gathering.include(names, call, lambda source: self._read(source, library=True), needed=False)
+
+    def _read(self, source: Source, library: bool) -> None:
+        _Reader(self.gathering, source, self.verbatim, library).read()
