@@ -1,1 +1,24 @@
-"""Prove the steps of a derivation for all sizes, or refute them with a small counterexample."""
+"""Prove the steps of a derivation for all sizes, or refute them with a small counterexample.
+
+The public names are loaded on first use, so that importing the kernel loads neither SymPy nor the search.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "claims": ("check", "Checked"),
+}
+_MODULES = {name: f"showthat.scripts.{module}" for module, names in _HOMES.items() for name in names}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'showthat' has no attribute {name!r}", name=name)
+    globals()[name] = value = getattr(import_module(_MODULES[name]), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The Python front end: plain SymPy claims, derivation scripts and the catalogue."""

@@ -1,0 +1,364 @@
+"""How each class of SymPy node is read. A subclass may mean something else, so it is not read as its parent."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+from sympy.assumptions.relation.binrel import AppliedBinaryRelation
+from sympy.matrices.expressions import DiagMatrix, DiagonalMatrix, DiagonalOf, DotProduct, MatrixSlice
+from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
+from sympy.matrices.expressions.matexpr import MatrixElement
+from sympy.tensor.array.array_derivatives import ArrayDerivative
+
+from showthat.scripts.from_sympy.domains import exact
+from showthat.scripts.from_sympy.linear import LETTERS, Binding, Unsupported, linear, shifted
+from showthat.terms import INFINITY, ONE, PI, TRUE, ZERO, Symbol, Term, build, walk
+from showthat.terms.symbols import NATURALS
+
+if TYPE_CHECKING:
+    from showthat.scripts.from_sympy.reading import Reading
+
+Reader = Callable[["Reading", Any], Term]
+OPERATORS: dict[type, Reader] = {}
+RELATIONS = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "zero": "=", "nonzero": "!="}
+_COMPARISONS = {"eq": "=", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_TWO, _MINUS_ONE = build.num(2), build.neg(ONE)
+
+
+def reads(*kinds: type) -> Callable[[Reader], Reader]:
+    def register(reader: Reader) -> Reader:
+        OPERATORS.update(dict.fromkeys(kinds, reader))
+        return reader
+
+    return register
+
+
+def _number(value: Fraction | int) -> Term:
+    return build.neg(build.num(-value)) if value < 0 else build.num(value)
+
+
+def _product(factors: Sequence[Term]) -> Term:
+    return reduce(build.mul, factors) if factors else ONE
+
+
+@reads(sp.Integer, sp.Rational, *map(type, (sp.S.Zero, sp.S.One, sp.S.NegativeOne, sp.S.Half)))
+def _rational(reading: Reading, node: Any) -> Term:
+    return _number(node.p if node.q == 1 else Fraction(node.p, node.q))
+
+
+@reads(sp.Add, sp.MatAdd)
+def _add(reading: Reading, node: Any) -> Term:
+    terms = [reading.term(arg) for arg in node.args]
+    if any(term.shape != terms[0].shape for term in terms):
+        raise Unsupported(f"the terms of {node} differ in shape")
+    return build.add(*terms) if len(terms) > 1 else terms[0]
+
+
+@reads(sp.Mul, sp.MatMul)
+def _mul(reading: Reading, node: Any) -> Term:
+    above, below, negative = [], [], False
+    for arg in node.args:
+        if arg.is_Rational:
+            negative ^= arg.p < 0
+            above += [build.num(abs(arg.p))] * (abs(arg.p) != 1)
+            below += [build.num(arg.q)] * (arg.q != 1)
+        elif (factor := reading.term(arg)).op == "div" and factor.args[0] == ONE and factor.is_scalar:
+            below.append(factor.args[1])
+        else:
+            above.append(factor)
+    # SymPy takes a derivative or a sum for a scalar whatever its shape, and moves it about.
+    matrices = sum(not factor.is_scalar for factor in above)
+    if matrices > 1 and matrices > sum(arg.is_Matrix and arg.shape != (1, 1) for arg in node.args):
+        raise Unsupported(f"SymPy may have reordered the matrices in {node}")
+    term = build.div(_product(above), _product(below)) if below else _product(above)
+    return build.neg(term) if negative else term
+
+
+@reads(sp.Pow, sp.MatPow, sp.Inverse)
+def _power(reading: Reading, node: Any) -> Term:
+    base, exponent = reading.term(node.base), node.exp
+    value = exact(exponent) if exponent.is_Float else Fraction(exponent.p, exponent.q) if exponent.is_Rational else None
+    if value is None:
+        return build.power(reading.scalar(node.base), reading.scalar(exponent))
+    if not base.is_scalar:
+        return build.matrix_power(base, value)
+    if abs(value) == Fraction(1, 2):
+        base = build.function("sqrt", base)
+    elif abs(value) != 1:
+        base = build.power(base, build.num(abs(value)))
+    return build.div(ONE, base) if value < 0 else base
+
+
+@reads(sp.Sum, sp.Product)
+def _over(reading: Reading, node: Any) -> Term:
+    op = "sum" if type(node) is sp.Sum else "prod"
+
+    def nest(depth: int) -> Term:
+        if not depth:
+            return reading.term(node.args[0])
+        letter, first, last = node.args[depth]
+        binding = Binding(letter, linear(first), None if last is sp.oo else linear(last))
+
+        def between(low: Term, high: Term) -> Term:
+            index = reading.index(letter.name, low, high)
+            return build.over(op, index, reading.within(binding, letter, index, nest, depth - 1))
+
+        if binding.last is None:
+            end = build.var(Symbol(f"N_{{{depth + len(reading.scope)}}}^\\infty", domain=NATURALS))
+            return build.limit(end, INFINITY, between(reading.form(binding.first), end))
+        forwards = between(reading.form(binding.first), reading.form(binding.last))
+        if reading.survey.order.runs_forwards(binding, reading.scope):
+            return forwards
+        # With reversed limits SymPy takes the terms between them away. One of the two ranges is always empty.
+        backwards = between(reading.form(shifted(binding.last, 1)), reading.form(shifted(binding.first, -1)))
+        return (build.sub if op == "sum" else build.div)(forwards, backwards)
+
+    return nest(len(node.args) - 1)
+
+
+@reads(sp.Derivative, ArrayDerivative)
+def _derivative(reading: Reading, node: Any) -> Term:
+    term = reading.term(node.expr)
+    for variable, count in node.variable_count:
+        by = reading.term(variable)
+        if not count.is_Integer or by.op == "index" or (by.op == "var" and by.data.domain.integer):
+            raise Unsupported(f"{node} must be of a fixed order, and by a real variable")
+        for _ in range(count.p):
+            reading.has_jacobian |= not (term.is_scalar or by.is_scalar)
+            term = build.derivative(term, by)
+            reading.has_gradient |= not by.is_scalar
+    return build.transpose(term) if reading.other_layout and not by.is_scalar else term
+
+
+@reads(sp.Limit)
+def _limit(reading: Reading, node: Any) -> Term:
+    body, letter, point, direction = node.args
+    variable, term = reading.term(letter), reading.term(body)
+    if any(variable.data in symbol.mentions for symbol in term.symbols if symbol != variable.data):
+        raise Unsupported(f"the limit is in {letter}, on which the number of entries depends")
+    side = "" if point.is_infinite or str(direction) == "+-" else str(direction)
+    return build.limit(variable, reading.scalar(point), term, side)
+
+
+def _is_whole(term: Term) -> bool:
+    if term.op in ("add", "neg", "mul"):
+        return all(map(_is_whole, term.args))
+    if term.op == "num":
+        return term.data.denominator == 1
+    return term.op in ("index", "factorial", "binomial") or (term.op == "var" and term.data.domain.integer)
+
+
+def _whole(reading: Reading, node: Any, inside: Any) -> Term:
+    term = reading.scalar(node)
+    if not _is_whole(term):
+        raise Unsupported(f"{inside} is supported for integers only; declare {node} with integer=True")
+    return term
+
+
+@reads(sp.binomial)
+def _binomial(reading: Reading, node: Any) -> Term:
+    top, bottom = node.args
+    n = reading.scalar(top)
+    try:
+        natural = _is_whole(n) and reading.survey.order.nonnegative(linear(top), reading.scope)
+    except Unsupported:
+        natural = False
+    if not natural and bottom.is_Integer and 0 <= bottom.p <= 20:
+        falling = [build.sub(n, build.num(less)) if less else n for less in range(bottom.p)]
+        return build.div(_product(falling), build.num(math.factorial(bottom.p))) if falling else build.power(n, ZERO)
+    k = _whole(reading, bottom, node)
+    if natural:
+        return build.binomial(n, k)
+    mirrored = build.binomial(build.add(k, build.neg(_whole(reading, top, node)), _MINUS_ONE), k)
+    negative = build.cases(build.relation("<", k, ZERO), ZERO, build.mul(build.power(_MINUS_ONE, k), mirrored))
+    return build.cases(build.relation(">=", n, ZERO), build.binomial(n, k), negative)
+
+
+@reads(sp.log)
+def _log(reading: Reading, node: Any) -> Term:
+    return reduce(build.div, (build.function("log", reading.scalar(arg)) for arg in node.args))
+
+
+@reads(sp.Piecewise)
+def _piecewise(reading: Reading, node: Any) -> Term:
+    term = None
+    for value, condition in reversed(node.args):
+        then = reading.term(value)
+        undefined = build.div(then, ZERO)
+        term = then if condition is sp.true else build.cases(reading.term(condition), then, term or undefined)
+    return term or build.div(ONE, ZERO)
+
+
+def _entries(reading: Reading, shape: tuple[Term, Term], entry: Callable[[Term, Term], Term], *beside: Term) -> Term:
+    """The matrix with these entries."""
+    row = walk.fresh_index("r", ONE, shape[0], *beside, *reading.bound.values())
+    column = walk.fresh_index("c", ONE, shape[1], *beside, *reading.bound.values())
+    return build.table(row, column, entry(row, column))
+
+
+@reads(sp.ImmutableDenseMatrix, sp.MutableDenseMatrix, sp.ImmutableSparseMatrix)
+def _explicit(reading: Reading, node: Any) -> Term:
+    values = [reading.scalar(value) for value in node]
+    if not values:
+        raise Unsupported("a matrix needs at least one entry")
+
+    def entry(row: Term, column: Term) -> Term:
+        terms = []
+        for place, value in enumerate(values):
+            i, j = (build.num(count + 1) for count in divmod(place, node.cols))
+            terms.append(_product([build.delta(row, i), build.delta(column, j), value]))
+        return build.add(*terms)
+
+    shape = build.num(node.rows), build.num(node.cols)
+    return _entries(reading, shape, entry, *values) if len(values) > 1 else values[0]
+
+
+@reads(ElementwiseApplyFunction)
+def _apply(reading: Reading, node: Any) -> Term:
+    matrix, (letter,), body = reading.term(node.expr), node.function.variables, node.function.expr
+    if body.args == (letter,) and body.func in _FUNCTIONS:
+        return build.function(_FUNCTIONS[body.func], matrix)
+    if any(part.has(letter) for part in body.atoms(sp.Indexed, MatrixElement, sp.Sum, sp.Product, sp.binomial)):
+        raise Unsupported(f"the function in {node} is not supported")
+
+    def entry(row: Term, column: Term) -> Term:
+        return reading.within(None, letter, build.entry(matrix, row, column), reading.scalar, body)
+
+    return _entries(reading, matrix.shape, entry, matrix)
+
+
+@reads(MatrixSlice)
+def _slice(reading: Reading, node: Any) -> Term:
+    matrix = reading.term(node.parent)
+    slices = node.rowslice, node.colslice
+    for along, op in enumerate(("row", "column")):
+        (start, stop, _), across = slices[along], slices[1 - along]
+        if stop - start == 1 and tuple(across) == (0, node.parent.shape[1 - along], 1):
+            line = build.line(op, matrix, reading.position(start, 1))
+            return build.transpose(line) if op == "row" else line
+    raise Unsupported(f"{node} is neither one whole row nor one whole column")
+
+
+def _column(vector: Term) -> Term:
+    return vector if vector.shape[1] == ONE else build.transpose(vector)
+
+
+def _diagonal(reading: Reading, node: Any) -> Term:
+    matrix = reading.term(node.args[0])
+    if matrix.shape[0] != matrix.shape[1]:
+        raise Unsupported(f"{node} needs a square matrix")
+    return _entries(reading, (matrix.shape[0], ONE), lambda row, _: build.entry(matrix, row, row), matrix)
+
+
+@reads(sp.AppliedPredicate, AppliedBinaryRelation)
+def _predicate(reading: Reading, node: Any) -> Term:
+    name, (subject, *others) = str(node.function.name), map(reading.term, node.arguments)
+    if name in _COMPARISONS:
+        return build.relation(_COMPARISONS[name], subject, *others)
+    if name in _SIGNS and subject.is_scalar:
+        return build.relation(_SIGNS[name], subject, ZERO)
+    if name == "symmetric":
+        return build.relation("=", build.transpose(subject), subject)
+    if name in ("invertible", "singular"):
+        return build.relation("!=" if name == "invertible" else "=", build.of_square("det", subject), ZERO)
+    if name == "orthogonal":
+        identity = build.constant("identity", *subject.shape)
+        return build.relation("=", build.mul(build.transpose(subject), subject), identity)
+    if name in ("real", "real_elements", "finite") and subject.op == "var":
+        return TRUE
+    raise Unsupported(f"{node} is not supported")
+
+
+@reads(sp.Contains)
+def _contains(reading: Reading, node: Any) -> Term:
+    value, interval = reading.scalar(node.args[0]), node.args[1]
+    if type(interval) is not sp.Interval:
+        raise Unsupported(f"{node} needs an Interval")
+    ends = (">", interval.start, interval.left_open), ("<", interval.end, interval.right_open)
+    bounds = [
+        build.relation(op if is_open else op + "=", value, reading.scalar(end))
+        for op, end, is_open in ends
+        if not end.is_infinite
+    ]
+    return build.logic("and", *bounds) if len(bounds) > 1 else bounds[0] if bounds else TRUE
+
+
+def _of(builder: Callable[..., Term], *leading: str) -> Reader:
+    return lambda reading, node: builder(*leading, *map(reading.term, node.args))
+
+
+def _of_scalars(builder: Callable[..., Term], *leading: str) -> Reader:
+    return lambda reading, node: builder(*leading, *map(reading.scalar, node.args))
+
+
+def _hyperbolic(combine: Callable[[Term, Term], Term]) -> Reader:
+    return _of_scalars(lambda x: build.div(combine(*(build.function("exp", y) for y in (x, build.neg(x)))), _TWO))
+
+
+def _sign(x: Term) -> Term:
+    return build.cases(build.relation(">", x, ZERO), ONE, build.cases(build.relation("<", x, ZERO), _MINUS_ONE, ZERO))
+
+
+def _equivalent(*conditions: Term) -> Term:
+    ring = zip(conditions, conditions[1:] + conditions[:1])
+    return build.logic("and", *(build.logic("implies", *pair) for pair in ring))
+
+
+def _constant(op: str) -> Reader:
+    return lambda reading, node: build.constant(op, *reading.shape(node))
+
+
+def _fixed(term: Term) -> Reader:
+    return lambda reading, node: term
+
+
+_FUNCTIONS = {sp.exp: "exp", sp.Abs: "abs", sp.tanh: "tanh", sp.sin: "sin", sp.cos: "cos"}
+OPERATORS |= {
+    **dict.fromkeys(LETTERS, lambda reading, node: reading.letter(node)),
+    **{kind: _of_scalars(build.function, name) for kind, name in _FUNCTIONS.items()},
+    **{kind: _of(build.relation, RELATIONS[kind.rel_op]) for kind in (sp.Eq, sp.Ne, sp.Lt, sp.Le, sp.Gt, sp.Ge)},
+    **{kind: _of(build.logic, kind.__name__.lower()) for kind in (sp.And, sp.Or, sp.Not, sp.Implies)},
+    sp.Equivalent: _of(_equivalent),
+    type(sp.true): _fixed(TRUE),
+    type(sp.false): _fixed(build.logic("not", TRUE)),
+    type(sp.pi): _fixed(PI),
+    type(sp.E): _fixed(build.function("exp", ONE)),
+    type(sp.oo): _fixed(INFINITY),
+    type(-sp.oo): _fixed(build.neg(INFINITY)),
+    sp.Float: lambda reading, node: _number(exact(node)),
+    sp.UnevaluatedExpr: lambda reading, node: reading.term(node.args[0]),
+    sp.Indexed: lambda reading, node: reading.member(node),
+    sp.KroneckerDelta: lambda reading, node: build.delta(*map(reading.scalar, node.args[:2])),
+    sp.factorial: lambda reading, node: build.function("factorial", _whole(reading, node.args[0], node)),
+    sp.gamma: lambda reading, node: build.function("factorial", build.sub(_whole(reading, node.args[0], node), ONE)),
+    sp.tan: _of_scalars(lambda x: build.div(build.function("sin", x), build.function("cos", x))),
+    sp.sinh: _hyperbolic(build.sub),
+    sp.cosh: _hyperbolic(build.add),
+    sp.sign: _of_scalars(_sign),
+    sp.conjugate: _of_scalars(lambda x: x),
+    sp.Max: _of_scalars(build.extreme, "max"),
+    sp.Min: _of_scalars(build.extreme, "min"),
+    sp.MatrixSymbol: lambda reading, node: reading.matrix(node),
+    MatrixElement: lambda reading, node: build.entry(
+        reading.term(node.parent), reading.position(node.i, 1), reading.position(node.j, 1)
+    ),
+    sp.Identity: _constant("identity"),
+    sp.ZeroMatrix: _constant("zeros"),
+    sp.OneMatrix: _constant("ones"),
+    sp.Transpose: _of(build.transpose),
+    sp.Adjoint: _of(build.transpose),
+    sp.Trace: _of(build.of_square, "trace"),
+    sp.Determinant: _of(build.of_square, "det"),
+    sp.HadamardProduct: _of(lambda *factors: reduce(build.hadamard, factors)),
+    sp.HadamardPower: lambda reading, node: build.power(reading.term(node.base), reading.scalar(node.exp)),
+    DotProduct: _of(lambda left, right: build.dot(_column(left), _column(right))),
+    DiagMatrix: _of(lambda vector: build.diag(_column(vector))),
+    DiagonalOf: _diagonal,
+    DiagonalMatrix: lambda reading, node: build.diag(_diagonal(reading, node)),
+}

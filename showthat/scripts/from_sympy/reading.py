@@ -1,0 +1,207 @@
+"""One SymPy claim with its assumptions, as terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import sympy as sp
+
+from showthat.scripts.from_sympy.domains import domain_of, latex_name, whole
+from showthat.scripts.from_sympy.linear import Binding, Interval, Linear, Scope, Unsupported, linear, shifted, text
+from showthat.scripts.from_sympy.operators import OPERATORS
+from showthat.scripts.from_sympy.survey import Survey
+from showthat.terms import ONE, Domain, Symbol, Term, affine, build
+
+_PROPERTIES = {
+    "symmetric": "symmetric",
+    "invertible": "invertible",
+    "orthogonal": "orthogonal",
+    "diagonal": "diagonal",
+    "positive_definite": "positive definite",
+}
+
+
+class Reading:
+    """Reads on request, so that a caller may tell a clash between the two sides from one inside a side.
+
+    `declared` holds, by LaTeX name, the symbols of a script that the expression shares.
+    """
+
+    def __init__(self, claim: Any, assume: Iterable[Any] = (), declared: Mapping[str, Symbol] | None = None) -> None:
+        self._declared = declared or {}
+        self._properties: dict[Any, set[str]] = {}
+        domains: dict[Any, Domain] = {}
+        self._conditions = [claim, *(part for part in _conjuncts(assume) if not self._declares(part, domains))]
+        if self._declared:
+            for letter in claim.atoms(sp.Symbol):
+                if (symbol := self._declared.get(latex_name(letter.name))) and not symbol.ranges:
+                    domains[letter] = symbol.domain
+        self.survey = Survey(self._conditions, domains)
+        self.symbols: dict[Any, Symbol] = {}
+        self._variables: dict[Any, Term] = {}
+        self._names: set[str] = set()
+        self._part = self.survey.parts[0]
+        self.scope: Scope = ()
+        self.bound: dict[Any, Term] = {}
+        self.other_layout = False  # every derivative by a vector or matrix is transposed
+        self.has_gradient = self.has_jacobian = False
+        # An index of the claim that an assumption such as Ne(k, l) speaks of is one value, the same in both.
+        self._fixed = {
+            letter: ends
+            for part in self.survey.parts[1:]
+            for letter in part.free
+            if letter not in part.subscripts() and (ends := self._part.indices.get(letter) or part.indices.get(letter))
+        }
+
+    def _declares(self, condition: Any, domains: dict[Any, Domain]) -> bool:
+        """Takes in a predicate that belongs to the declaration of a symbol."""
+        if isinstance(condition, sp.AppliedPredicate):
+            name, subject = str(condition.function.name), condition.arguments[0]
+            if name in _PROPERTIES and type(subject) is sp.MatrixSymbol and subject.rows == subject.cols != 1:
+                self._properties.setdefault(subject, set()).add(_PROPERTIES[name])
+                return True
+            if name == "integer" and type(subject) is sp.Symbol:
+                domains[subject] = whole(domain_of(subject))
+                return True
+        return False
+
+    def claim(self, side: Any = None) -> Term:
+        """The claim, or one side of it."""
+        return self._read(0, self._conditions[0] if side is None else side)
+
+    def assumptions(self) -> tuple[Term, ...]:
+        return tuple(self._read(position, self._conditions[position]) for position in range(1, len(self._conditions)))
+
+    def notes(self) -> tuple[str, ...]:
+        """What was taken for granted where SymPy is silent."""
+        survey = self.survey
+        sizes = [str(size) for size in survey.sizes if not size.is_positive and survey.domain(size).low == ONE]
+        notes = [f"as a size, {size} is a positive integer" for size in sizes]
+        for condition, part in zip(self._conditions, survey.parts):
+            ranges = [f"{k} = {text(first)}..{text(last)}" for k, (first, last) in part.indices.items()]
+            if ranges:
+                notes.append(f"{'the claim' if part is survey.parts[0] else condition} is for all {', '.join(ranges)}")
+        if self.other_layout:
+            notes.append("the shapes fit only with each derivative transposed, so that layout was taken")
+        elif self.has_jacobian:
+            notes.append("the derivative of a vector by a vector is the Jacobian, with a column for each variable")
+        return tuple(notes)
+
+    def _read(self, position: int, node: Any) -> Term:
+        self._part = self.survey.parts[position]
+        self.scope, self.bound = self._part.scope(), {}
+        for letter, ends in self._part.indices.items():
+            if letter in self._fixed and (position == 0 or letter not in self._part.subscripts()):
+                first, last = self._ends(self._fixed[letter])
+                self.bound[letter] = build.var(self._symbol(letter, domain=Domain(first, last, integer=True)))
+            else:
+                self.bound[letter] = self.index(letter.name, *self._ends(ends))
+        return self.term(node)
+
+    def term(self, node: Any) -> Term:
+        if (reader := OPERATORS.get(type(node))) is None:
+            raise Unsupported(f"{type(node).__name__} is not supported, in {node}")
+        return reader(self, node)
+
+    def scalar(self, node: Any) -> Term:
+        term = self.term(node)
+        if not term.is_scalar:
+            raise Unsupported(f"{node} is a matrix where a scalar is needed")
+        return term
+
+    def letter(self, letter: Any) -> Term:
+        if (term := self.bound.get(letter) or self._variables.get(letter)) is None:
+            if letter in self._fixed:
+                first, last = self._ends(self._fixed[letter])
+                domain = Domain(first, last, integer=True)
+            else:
+                domain = self.survey.domain(letter)
+            term = self._variables[letter] = build.var(self._symbol(letter, domain=domain))
+        return term
+
+    def matrix(self, node: Any) -> Term:
+        if node not in self._variables:
+            properties = frozenset(self._properties.get(node, ()))
+            self._variables[node] = build.var(self._symbol(node, shape=self.shape(node), properties=properties))
+        return self._variables[node]
+
+    def member(self, node: Any) -> Term:
+        base, *subscripts = node.args
+        key = base, len(subscripts)
+        if key not in self.symbols:
+            ranges = tuple(self._ends(self.survey.axes[*key, position]) for position in range(len(subscripts)))
+            self._symbol(key, base.name, ranges=ranges, domain=domain_of(base))
+        return build.var(self.symbols[key], *map(self.position, subscripts))
+
+    def _symbol(self, key: Any, name: str = "", **declaration: Any) -> Symbol:
+        """Two things that SymPy tells apart get two names, even where it prints them alike."""
+        if key not in self.symbols:
+            symbol = Symbol(latex_name(name or key.name), **declaration)
+            if known := self._declared.get(symbol.name):
+                if (known.shape, len(known.ranges)) != (symbol.shape, len(symbol.ranges)):
+                    raise Unsupported(f"{name or key.name} was declared with another shape")
+                symbol = known
+            while symbol.name in self._names and not known:
+                symbol = replace(symbol, name=symbol.name + "'")
+            self._names.add(symbol.name)
+            self.symbols[key] = symbol
+        return self.symbols[key]
+
+    def index(self, name: str, first: Term, last: Term) -> Term:
+        """An index that hides none in scope."""
+        name = latex_name(name)
+        while any(term.data == name for term in self.bound.values()):
+            name += "'"
+        return build.index(name, first, last)
+
+    def within(self, binding: Binding | None, letter: Any, value: Term, body: Any, *rest: Any) -> Term:
+        """`body(*rest)`, with a letter bound to a value."""
+        scope, bound = self.scope, self.bound
+        hidden = {object(): bound[letter]} if letter in bound else {}  # its name stays taken
+        self.scope, self.bound = (*scope, binding) if binding else scope, {**bound, **hidden, letter: value}
+        try:
+            return body(*rest)
+        finally:
+            self.scope, self.bound = scope, bound
+
+    def position(self, node: Any, plus: int = 0) -> Term:
+        """A subscript or a limit."""
+        return self.letter(node) if node.is_Symbol and not plus else self.form(shifted(linear(node), plus))
+
+    def form(self, form: Linear) -> Term:
+        parts = [
+            build.num(value) if key is None else self.letter(key) if value == 1 else self._multiple(value, key)
+            for key, value in form.items()
+        ]
+        if len(parts) == 1 and parts[0].op in ("num", "var", "index") and form.get(None, 1) > 0:
+            return parts[0]
+        return affine.tidy(build.add(*parts)) if parts else build.num(0)
+
+    def _multiple(self, value: int, letter: Any) -> Term:
+        return build.mul(build.num(value), self.letter(letter))
+
+    def _ends(self, ends: Interval) -> tuple[Term, Term]:
+        """A range, whose symbols no sum binds."""
+        bound, self.bound = self.bound, {}
+        try:
+            return self.form(ends[0]), self.form(ends[1])
+        finally:
+            self.bound = bound
+
+    def shape(self, node: Any) -> tuple[Term, Term]:
+        for size in map(linear, node.shape):
+            if any(key in self.bound for key in size) or not self.survey.order.nonnegative(shifted(size, -1)):
+                raise Unsupported(f"the size {text(size)} of {node} must be fixed and at least 1")
+        return self.position(node.shape[0]), self.position(node.shape[1])
+
+
+def _conjuncts(conditions: Iterable[Any]) -> Iterator[Any]:
+    for condition in conditions:
+        if condition is False or condition is sp.false:
+            raise Unsupported("SymPy reduced an assumption to False; if it can hold, build it with evaluate=False")
+        if isinstance(condition, sp.And):
+            yield from _conjuncts(condition.args)
+        elif condition is not True and condition is not sp.true:
+            yield condition
