@@ -21,18 +21,18 @@ def _gap(left: ArrayLike, right: ArrayLike) -> float:
 
 def equal(left: ArrayLike, right: ArrayLike, tolerance: float = 1e-9) -> None:
     if not _gap(left, right) <= tolerance:
-        raise AssertionError(f"{left} is not equal to {right}")
+        raise AssertionError(f"{left!s} is not equal to {right!s}")
 
 
 def differ(left: ArrayLike, right: ArrayLike) -> None:
     """For a slip: the two sides are further apart than rounding can explain."""
     if not _gap(left, right) > 1e-11:
-        raise AssertionError(f"the slip holds here: both sides are {left}")
+        raise AssertionError(f"the slip holds here: both sides are {left!s}")
 
 
 def at_most(left: ArrayLike, right: ArrayLike, tolerance: float = 1e-9) -> None:
     if not _gap(np.maximum(left, right), right) <= tolerance:
-        raise AssertionError(f"{left} exceeds {right}")
+        raise AssertionError(f"{left!s} exceeds {right!s}")
 
 
 def margin(chance: float, runs: int) -> float:

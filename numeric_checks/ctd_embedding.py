@@ -53,7 +53,7 @@ def exhibit(page: Page) -> None:
     from sklearn.neighbors import kneighbors_graph
 
     each = 30
-    X, blob = blobs(page.rng, [(0, 0), (12, 0)], each, 0.9), np.repeat([0, 1], each)
+    X, blob = blobs(page.rng, [(0, 0), (8, 6)], each, 0.9), np.repeat([0, 1], each)
     tree = minimum_spanning_tree(np.sqrt(squared_distances(X, X))).toarray()
 
     def graph(k: int, *, mended: bool) -> Array:
@@ -73,7 +73,7 @@ def exhibit(page: Page) -> None:
     page.note("On the mended graph, squared distances in the embedding agree with the pseudo-inverse formula.")
 
     caption = "The 5-nearest-neighbour graph falls apart. A minimum spanning tree joins it, so commute times exist."
-    with page.figure("graph", caption, x="x₁", y="x₂", columns=3) as panels:
+    with page.figure("graph", caption, x="x₁", y="x₂", columns=3, height=2.7) as panels:
         for panel, mended, title in zip(panels, (False, True), ("kNN graph, k = 5", "with a spanning tree")):
             ends = X[np.argwhere(np.triu(graph(5, mended=mended)))]
             panel.plot(*ends.T, color="0.45", linestyle="-", linewidth=0.6, zorder=0)

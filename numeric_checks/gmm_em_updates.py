@@ -62,7 +62,7 @@ def exhibit(page: Page) -> None:
             centres, variances = page.rng.choice(X, 3, replace=False), np.full(3, 4.0)
             panel.plot(climb(X, centres, variances, 20), label=f"start {run}")
         panel.locator_params(axis="x", integer=True)
-        panel.legend()
+        panel.legend(loc="lower right")
 
     start = {"weights_init": np.full(3, 1 / 3), "means_init": centres, "precisions_init": 1 / variances}
     theirs = GaussianMixture(3, covariance_type="spherical", reg_covar=0, max_iter=1, **start)

@@ -29,12 +29,12 @@ class Seeder:
 
     def farthest_first(self, X: Array, K: int, *, at_random: bool = False) -> Array:
         """Each point keeps its distance to the nearest centre, so a round measures only to the newest centre."""
-        chosen, nearest = [self.rng.integers(len(X))], np.full(len(X), np.inf)
+        chosen, nearest = [size(self.rng, 0, len(X) - 1)], np.full(len(X), np.inf)
         while len(chosen) < K:
             nearest[chosen[-1]] = 0
             rest = nearest > 0
             nearest[rest] = np.minimum(nearest[rest], self.distances(X[rest], X[chosen[-1:]])[:, 0])
-            chosen.append(self.rng.choice(len(X), p=nearest / nearest.sum()) if at_random else nearest.argmax())
+            chosen.append(self.rng.choice(len(X), p=nearest / nearest.sum()) if at_random else int(nearest.argmax()))
         return X[chosen]
 
     def plus_plus(self, X: Array, K: int) -> Array:

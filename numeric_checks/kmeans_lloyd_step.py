@@ -48,7 +48,7 @@ def exhibit(page: Page) -> None:
     starts = {"good start": [(-1, 1.5), (3, 3), (6, 0)], "bad start": [(2.5, 1), (7, 3.5), (7.5, 0.5)]}
     rows = []
     caption = "Lloyd's algorithm on generated blobs. Stars are centres. The bad start ends in a local minimum."
-    with page.figure("steps", caption, x="x₁", y="x₂", rows=2, columns=3) as panels:
+    with page.figure("steps", caption, x="x₁", y="x₂", rows=2, columns=3, height=2.7) as panels:
         for row, (name, start) in enumerate(starts.items()):
             before = np.array(start, dtype=float)
             one, end = (KMeans(3, init=before, max_iter=steps, tol=0).fit(X).cluster_centers_ for steps in (1, 300))

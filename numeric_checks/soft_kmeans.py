@@ -45,7 +45,7 @@ def exhibit(page: Page) -> None:
     centres, rows = np.tile(X.mean(axis=0), (4, 1)), []
     nudge = 0.01 * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])  # centres that coincide exactly never part
     caption = "Soft k-means with K = 4 on generated blobs. As β rises the centres (stars) split: one, two, then four."
-    with page.figure("annealing", caption, x="x₁", y="x₂", rows=2, columns=2) as panels:
+    with page.figure("annealing", caption, x="x₁", y="x₂", rows=2, columns=2, height=3) as panels:
         for panel, beta in zip(panels, (0.02, 0.1, 0.3, 3)):
             centres = centres + nudge
             for _ in range(200):

@@ -5,7 +5,7 @@ Importing the package is free. Its modules need the `exhibits` extra: call `requ
 
 from importlib.util import find_spec
 
-EXTRA = ("charset_normalizer", "matplotlib", "pandas", "scipy", "sklearn", "threadpoolctl")
+EXTRA = ("matplotlib", "pandas", "scipy", "sklearn", "threadpoolctl")
 
 
 class ExhibitError(Exception):

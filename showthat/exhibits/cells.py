@@ -1,11 +1,15 @@
 """What the text of a table's cell means: a gap, a number or a word. Cells come as a pandas Series of text."""
 
+import re
+import unicodedata
+
 import pandas as pd
 
 from showthat.exhibits import ExhibitError
 
 GAPS = {"", "*", "?", ".", "..", "-", "--", "–", "—", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"}
 
+_BLANK = re.compile(r"(?:\x1b\[[0-9;]*m|[\s\x00-\x1f\x7f-\x9f\u200b\ufeff])+")
 _ORNAMENT = r"^[$€£]\s*|(?<=^[+-])[$€£]|\s*[%$€£]$|(?<=\d)[\s'’](?=\d{3}(?!\d))"  # also thousands set off by a space
 
 
@@ -18,8 +22,8 @@ _WITH_POINT, _WITH_COMMA = _number(".", ","), _number(",", ".")
 
 
 def tidy(cells: pd.Series) -> pd.Series:
-    """Each run of white space as one space, and none at the ends."""
-    return cells.fillna("").map(lambda cell: " ".join(cell.split()))
+    """Accents composed, terminal colours dropped, and each run of white space or control codes as one inner space."""
+    return cells.fillna("").map(lambda cell: _BLANK.sub(" ", unicodedata.normalize("NFC", cell)).strip())
 
 
 def is_gap(cells: pd.Series) -> pd.Series:
@@ -36,7 +40,7 @@ def is_number(cells: pd.Series) -> pd.Series:
 
 def where(cells: pd.Series) -> str:
     """The first of these cells, for a message."""
-    return f"{cells.iloc[0][:40]!r} in row {cells.index[0]}, column {cells.name!r}"
+    return f"{cells.iloc[0][:40]!r} in row {cells.index[0]}, column {str(cells.name).removeprefix('column ')!r}"
 
 
 def to_numbers(table: pd.DataFrame, *, point_if_unsure: bool) -> pd.DataFrame:

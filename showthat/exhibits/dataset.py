@@ -146,7 +146,7 @@ def _classes(values: pd.Series) -> NDArray[Any]:
     count, most = values.nunique(), min(MOST_CLASSES, len(values) // 2)
     if not 2 <= count <= most:
         raise ExhibitError(
-            f"Column {values.name!r} cannot be the label: classes must number from 2 to {most} here, and it has {count}."
+            f"Column {values.name!r} cannot be the label: it must have from 2 to {most} classes, and has {count}."
         )
     return (values.map("{:.15g}".format) if _is_numeric(values) else values).to_numpy(str)
 

@@ -29,6 +29,14 @@ STYLE: dict[Any, Any] = {
     "lines.linewidth": 2,
     "text.parse_math": False,  # a $ in a user's header is a dollar
 }
+LEGEND_BELOW: dict[str, Any] = {
+    "bbox_to_anchor": (0.5, -0.22),
+    "columnspacing": 0.8,
+    "fontsize": "small",
+    "handlelength": 1,
+    "loc": "upper center",
+    "ncols": 3,
+}
 SIGNATURE = "showthat exhibit"
 
 
@@ -39,11 +47,13 @@ def scatter(
     groups = np.zeros(len(points)) if groups is None else groups
     names = np.unique(groups)
     for name, colour, marker in zip(names, cycle(COLOURS), cycle(MARKERS)):
-        panel.scatter(*points[groups == name, :2].T, s=18, color=colour, marker=marker, linewidths=0.9)
+        panel.scatter(
+            points[groups == name, 0], points[groups == name, 1], s=18, color=colour, marker=marker, linewidths=0.9
+        )
     if groups.dtype.kind == "U" and len(names) <= MOST_NAMED:
-        panel.legend(panel.collections[-len(names) :], [name[:24] for name in names], handlelength=1, fontsize="small")
+        panel.legend(panel.collections[-len(names) :], [name[:24] for name in names], **LEGEND_BELOW)
     if centres is not None:
-        panel.scatter(*centres[:, :2].T, s=260, color="black", marker="*", edgecolors="white")
+        panel.scatter(centres[:, 0], centres[:, 1], s=260, color="black", marker="*", edgecolors="white")
     panel.set_aspect("equal", adjustable="datalim")
 
 

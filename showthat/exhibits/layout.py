@@ -8,7 +8,6 @@ from itertools import islice
 from pathlib import Path
 
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from showthat.exhibits import ExhibitError
 from showthat.exhibits.cells import is_gap, is_number, tidy
@@ -21,7 +20,7 @@ SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
 
 @dataclass(frozen=True)
 class Sheet:
-    """Cells as text, under their columns' names, and indexed by row as a spreadsheet counts: from 1, at the very top."""
+    """Cells as text, under their columns' names, and indexed by row as a spreadsheet counts them."""
 
     cells: pd.DataFrame
     separator: str = ","
@@ -44,18 +43,31 @@ def read_sheet(path: Path) -> Sheet:
     body = grid.loc[first:]
     if header is not None:
         body = body[(body != grid.loc[header]).any(axis=1)]  # joined files repeat their header
-    body = body[~body[0].str.startswith("#") | (body.iloc[:, 1:].apply(is_number).sum(axis=1) > 0)]
+    hashed = body[body[0].str.startswith("#")]
+    body = body.drop([row for row, *cells in hashed.itertuples() if not is_number(pd.Series(cells)).any()])
     body = body.loc[: _last_row(body)]
     names = grid.loc[header].tolist() if header is not None else []
     if header is not None and lengths[header] == width - 1 and (body[width - 1] != "").all():
         names = ["", *names[:-1]]  # R writes no header cell over its row names
+    elif names[:1] == ["#"] and lengths[header] == width + 1:
+        names = names[1:]  # NumPy writes its header as a comment
     width = max([width, *(place + 1 for place, name in enumerate(names) if name)])
-    _require_full_rows(body, lengths, width, separator)
+    used = [place for place in range(width) if (names and names[place]) or (body[place] != "").any()]
+    ragged = (body.iloc[:, width:] != "").any(axis=1) | (lengths[body.index] <= used[-1])
+    if ragged.any():  # its values would come under the wrong names
+        row = ragged.idxmax()
+        raise ExhibitError(
+            f"Row {row} has {lengths[row]} cells, and the table has {used[-1] + 1} columns. "
+            f"Look for a missing or unquoted {separator!r}."
+        )
 
     notes = [] if names else ["It has no header, so its columns are named by number."]
+    if "\\x" in text:
+        notes.append("Letters that are not UTF-8 are shown as codes such as \\xe9. Save it as CSV UTF-8 to mend that.")
+    if names and is_number(pd.Series(names)).sum() > 1:
+        notes.append(f"Row {header} is taken as the header, though it holds numbers.")
     if skipped := [row for row in grid.index.difference(body.index) if row != header]:
         notes.append(f"Rows skipped as titles, notes or totals: {', '.join(map(str, skipped))}.")
-    used = [place for place in range(width) if (names and names[place]) or (body[place] != "").any()]
     titles = [(names and names[place]) or f"column {place + 1}" for place in used]
     if repeated := [title for title, count in Counter(titles).items() if count > 1]:
         raise ExhibitError(f"Several columns of row {header} are named {repeated[0]!r}. Give each its own name.")
@@ -71,12 +83,12 @@ def _text(path: Path) -> str:
         raise ExhibitError(f"It cannot be read: {error.strerror}.") from error
     if len(raw) > MOST_BYTES:
         raise ExhibitError(f"It is over the limit of {MOST_BYTES // 10**6} MB. Give a sample of its rows.")
-    text = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False).best()
-    if text is None or "\0" in str(text):
-        raise ExhibitError("It is not text in a common encoding. In a spreadsheet, save it as CSV UTF-8.")
-    if not str(text).strip():
+    text = raw.decode("utf-8-sig", errors="backslashreplace")  # an older encoding costs only the accents in names
+    if "\0" in text:
+        raise ExhibitError("It is not text in UTF-8, but binary or UTF-16. In a spreadsheet, save it as CSV UTF-8.")
+    if not text.strip():
         raise ExhibitError("It is empty.")
-    return io.StringIO(str(text), newline=None).read()
+    return io.StringIO(text, newline=None).read()
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:
@@ -87,7 +99,7 @@ def _rows(text: str, separator: str) -> list[list[str]]:
 
 def _separator(text: str) -> tuple[str, int]:
     """The separator that uncovers the most numbers, and the number of cells that it gives most rows."""
-    found = {}
+    found: dict[tuple[str, int], int] = {}
     for separator in SEPARATORS:
         if separator == " " and found:
             break
@@ -100,7 +112,8 @@ def _separator(text: str) -> tuple[str, int]:
             numbers = is_number(tidy(pd.Series([cell for row in split for cell in row]))).sum()
             found[separator, width] = numbers
     if not found:
-        raise ExhibitError("It has no columns. Separate them by commas, semicolons, tabs or spaces.")
+        quote = " Or look for an unclosed quote." * (text.count('"') % 2)
+        raise ExhibitError(f"It has no columns. Separate them by commas, semicolons, tabs or spaces.{quote}")
     return max(found, key=found.__getitem__)
 
 
@@ -129,7 +142,7 @@ def _head(top: pd.DataFrame, lengths: pd.Series) -> tuple[int | None, int]:
     words = ~numbers & ~top.apply(is_gap)
     numeric = numbers.sum() > words.sum()
     if not numeric.any():
-        raise ExhibitError("It has no column of numbers.")
+        raise ExhibitError("It has no column of numbers." if len(top) > 1 else "It has no rows of data.")
     numbers, words = numbers.loc[:, numeric].sum(axis=1), words.loc[:, numeric].sum(axis=1)
     wide = (2 * filled.sum(axis=1) > top.shape[1]) & (lengths[top.index] >= top.shape[1] - 1)
     first = (wide & (numbers > words)).idxmax()
@@ -152,8 +165,10 @@ def _head(top: pd.DataFrame, lengths: pd.Series) -> tuple[int | None, int]:
 
 def _counts_up(cells: pd.Series) -> bool:
     numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
-    few_others = len(numbers) >= max(2, len(cells) - 1)
-    return few_others and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    enough = numbers == [0, 1] or len(numbers) >= 3
+    if not enough or len(numbers) < len(cells) - 1 or 1 < numbers[0] < 1000:
+        return False
+    return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
 def _last_row(body: pd.DataFrame) -> int:
@@ -166,15 +181,3 @@ def _last_row(body: pd.DataFrame) -> int:
     if data.empty:
         raise ExhibitError("It has no rows of data.")
     return data[-1]
-
-
-def _require_full_rows(body: pd.DataFrame, lengths: pd.Series, width: int, separator: str) -> None:
-    """A row with a cell too many or too few would put its values under the wrong names."""
-    needed = max(place + 1 for place in range(width) if (body[place] != "").any())
-    ragged = (body.iloc[:, width:] != "").any(axis=1) | (lengths[body.index] < needed)
-    if ragged.any():
-        row = ragged.idxmax()
-        raise ExhibitError(
-            f"Row {row} has {lengths[row]} cells, and the table has {width} columns. "
-            f"Look there for a missing or unquoted {separator!r}."
-        )

@@ -61,13 +61,15 @@ class Page:
         share_y: bool = False,
     ) -> Iterator[list[Axes]]:
         """Panels to draw on, row by row, with their axes labelled `x` and `y`. `height` is a row's, in inches."""
-        figure = matplotlib.figure.Figure((7 if columns == 1 else 10, height * rows), layout="constrained")
+        figure = matplotlib.figure.Figure((7 if columns == 1 else 9, height * rows), layout="constrained")
         panels = list(figure.subplots(rows, columns, squeeze=False, sharey=share_y).flat)
         for panel in panels:
             panel.set(xlabel=x, ylabel=y)
             if share_y:
                 panel.label_outer()
         yield panels
+        for axis in (axis for panel in panels for axis in (panel.xaxis, panel.yaxis) if axis.get_scale() == "log"):
+            axis.set(major_formatter="{x:g}", minor_formatter="")  # the default needs mathtext, which is off
         path = self._folder / f"{self._name}-{name}.png"
         drawing.save(figure, path)
         self.figures.append(Figure(caption, str(path)))
@@ -76,7 +78,7 @@ class Page:
         """The user's table, or else the named example. Of more than `most` rows, a seeded sample is taken."""
         self.took_data = True
         if self._data is None:
-            data = prepare(EXAMPLES[example](), classes=classes)
+            data = prepare(*EXAMPLES[example](), classes)
         else:
             self.note(f"Data: {self._data}.")
             try:

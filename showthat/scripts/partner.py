@@ -49,12 +49,17 @@ def run_partner(
     try:
         with _loaded(path) as partner, redirect_stdout(sys.stderr):  # standard output may be carrying JSON
             check = getattr(partner, "check", None)
-            if not callable(check) or inspect.isgeneratorfunction(check) or inspect.iscoroutinefunction(check):
+            if (
+                not inspect.isfunction(check)
+                or inspect.isgeneratorfunction(check)
+                or inspect.iscoroutinefunction(check)
+            ):
                 return NumericCheck(False, f"{path}:1: a partner must define a plain function check(rng)")
             for trial in range(1, trials + 1):
                 stage = f"trial {trial}, seed {seed}"
                 if (answer := check(rng)) is not None:  # a returned False must not pass in silence
-                    return NumericCheck(False, f"{path}: check(rng) returned {answer}; it must assert, not return")
+                    line = inspect.unwrap(check).__code__.co_firstlineno
+                    return NumericCheck(False, f"{path}:{line}: check(rng) returned {answer}; it must assert instead")
             described = " ".join((check.__doc__ or "").split())
             summary = f"{trials} random trial{'s' * (trials > 1)}, seed {seed}"
             result = NumericCheck(True, summary, notes=(described,) if described else ())
