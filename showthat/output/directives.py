@@ -1,0 +1,31 @@
+"""Declarations as the directives that `showthat check` reads, without the comment marks around them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from showthat.output.maths.declarations import declaration, equation, for_ranges, phrase, unstated_ranges
+from showthat.output.maths.layout import Layout
+from showthat.output.maths.names import Names
+from showthat.output.maths.rows import unmarked
+from showthat.output.maths.spelling import LATEX
+from showthat.terms import Definition, Symbol, Term
+
+
+def declare(
+    symbol: Symbol, indices: Sequence[str] = (), lines: tuple[str, str] | None = None, names: Names | None = None
+) -> str:
+    """`indices` name those of a family. `lines` is "row" or "column", with the name that a matrix's lines go by."""
+    said = declaration(symbol, LATEX, indices, names)
+    named_lines = f" with {lines[0]}s {lines[1]}_{'i' if lines[0] == 'row' else 'j'}" if lines else ""
+    return f"let {phrase(said, LATEX)}{named_lines}{for_ranges(said.ranges)}"
+
+
+def define(definition: Definition, names: Names | None = None) -> str:
+    formula, ranges = equation(definition, LATEX, names)
+    return f"define {unmarked(formula)}{for_ranges(ranges)}"
+
+
+def assume(term: Term, names: Names | None = None) -> str:
+    layout = Layout(LATEX, term, names=names)
+    return f"assume {unmarked(layout.formula(term))}{for_ranges(unstated_ranges(layout, term))}"

@@ -1,0 +1,1 @@
+"""How a formula is laid out, whether it is then spelled in Unicode or in LaTeX."""

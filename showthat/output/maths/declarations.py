@@ -1,0 +1,163 @@
+"""What is said of a symbol or a definition, in parts that a directive or a sentence can be made from."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from showthat.output.maths.layout import Layout
+from showthat.output.maths.names import Names, has_evident_range, index_name, owner, shown
+from showthat.output.maths.rows import CLAUSE, unmarked
+from showthat.output.maths.spelling import Spelling
+from showthat.terms import ONE, SCALAR, Definition, Domain, Symbol, Term, build
+from showthat.terms.affine import tidy
+from showthat.terms.symbols import BINARY, INTEGERS, MATRIX_PROPERTIES, NATURALS, REALS, SIGNS
+
+_NUMBERS = {REALS: "\\mathbb{R}", NATURALS: "\\mathbb{N}", INTEGERS: "\\mathbb{Z}"}
+_LISTED = {BINARY: "\\{0,1\\}", SIGNS: "\\{-1,1\\}"}
+
+Range = tuple[str, str, str]  # an index, its first value and its last
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """`head` is in `within`; or, where `kind` is "subset" or "partition", it is that of 1 to `within`."""
+
+    head: str
+    kind: str
+    within: str
+    properties: tuple[str, ...]
+    ranges: tuple[Range, ...]
+
+
+def declaration(
+    symbol: Symbol, spell: Spelling, letters: Sequence[str] = (), names: Names | None = None
+) -> Declaration:
+    """`letters` are the names wanted for a family's indices."""
+    indices = family_indices(symbol, letters)
+    member = build.var(symbol, *indices)
+    bounds = [bound for bound in (symbol.domain.low, symbol.domain.high) if bound is not None]
+    layout = Layout(spell, member, *symbol.shape, *bounds, names=names)
+    head, ranges = layout.set(member).text, ranges_of(layout, indices)
+    for kind in ("subset", "partition"):
+        if kind in symbol.properties:
+            return Declaration(head, kind, unmarked(layout.formula(symbol.shape[0])), (), ranges)
+    within = _domain(symbol.domain, layout)
+    if symbol.shape != SCALAR:
+        sizes = symbol.shape[:1] if symbol.shape[1] == ONE else symbol.shape
+        several = len(sizes) > 1
+        texts = [layout.brackets(layout.formula(s)) if several and s.op == "add" else layout.formula(s) for s in sizes]
+        if symbol.domain.nonzero and symbol.domain != SIGNS:
+            within = f"({within})"
+        within = spell.superscript(within, " {} ".format(spell.glyph("\\times")).join(texts))
+    properties = tuple(name for name in MATRIX_PROPERTIES if name in symbol.properties)
+    return Declaration(head, "in", unmarked(within), properties, ranges)
+
+
+def family_indices(symbol: Symbol, letters: Sequence[str] = ()) -> list[Term]:
+    """Indices for the members of a family. Without `letters`, one that runs to K is k, and others start from i."""
+    indices: list[Term] = []
+    for place, (first, last) in enumerate(symbol.ranges):
+        size = last.data.name if last.op == "var" else ""
+        wanted = letters[place] if place < len(letters) else "k" if size == "K" else "i"
+        indices.append(build.index(index_name(wanted, {index.data for index in indices}), first, last))
+    return indices
+
+
+def letters_used(terms: Iterable[Term]) -> dict[Symbol, tuple[str, ...]]:
+    """For each family, the indices of its first use with plain, distinct indices."""
+    letters: dict[Symbol, tuple[str, ...]] = {}
+    for part in shown(*terms):
+        if part.op == "var" and len({arg for arg in part.args if arg.op == "index"}) == len(part.args) > 0:
+            letters.setdefault(part.data, tuple(arg.data for arg in part.args))
+    return letters
+
+
+def needed(terms: Iterable[Term]) -> tuple[tuple[Symbol, ...], tuple[Definition, ...]]:
+    """The symbols and the definitions that `terms` rest on, each after those that it mentions."""
+    found: dict[Symbol | Definition, None] = {}
+
+    def collect(terms: Iterable[Term | None], parameters: Sequence[Term] = ()) -> None:
+        for part in shown(*filter(None, terms)):
+            if part.op not in ("var", "named") or part.data in found or part in parameters:
+                continue
+            thing = part.data
+            if part.op == "named":
+                collect([thing.body], thing.parameters)
+            else:
+                collect(
+                    [*(end for ends in thing.ranges for end in ends), *thing.shape, thing.domain.low, thing.domain.high]
+                )
+            found[thing] = None
+
+    collect(terms)
+    return tuple(t for t in found if isinstance(t, Symbol)), tuple(t for t in found if isinstance(t, Definition))
+
+
+def named_lines(terms: Iterable[Term]) -> list[Term]:
+    """A typical member of each family that names the rows or columns of a matrix."""
+    lines: dict[Hashable, Term] = {}
+    for part in shown(*terms):
+        if part.op in ("row", "column") and part.data is not None:
+            matrix, place = part.args
+            letter = place.data if place.op == "index" else "i"
+            index = build.index(letter, ONE, matrix.shape[part.op == "column"])
+            lines.setdefault(owner(part), build.line(part.op, matrix, index, part.data))
+    return list(lines.values())
+
+
+def _domain(domain: Domain, layout: Layout) -> str:
+    glyph = layout.spell.glyph
+    if known := _NUMBERS.get(domain) or _LISTED.get(domain):
+        return glyph(known)
+    if domain.nonzero:
+        return " ".join((_domain(replace(domain, nonzero=False), layout), glyph("\\setminus"), glyph("\\{0\\}")))
+    low, high = domain.low, domain.high
+    with layout.inline():
+        if not domain.integer:
+            start = "(" + glyph("-\\infty") if low is None else "[("[domain.low_open] + layout.formula(low)
+            end = glyph("\\infty") + ")" if high is None else layout.formula(high) + "])"[domain.high_open]
+            return f"{start}, {end}"
+        low = tidy(low, plus=1) if low and domain.low_open else low
+        high = tidy(high, plus=-1) if high and domain.high_open else high
+        first = [low] if high else [low, low and tidy(low, plus=1)]
+        listed = [
+            *(layout.formula(end) for end in first if end),
+            glyph("\\dots"),
+            *([layout.formula(high)] if high else []),
+        ]
+    return glyph("\\{") + ", ".join(listed) + glyph("\\}")
+
+
+def ranges_of(layout: Layout, indices: Iterable[Term]) -> tuple[Range, ...]:
+    def plain(term: Term) -> str:
+        return unmarked(layout.formula(term))
+
+    return tuple((plain(index), plain(index.args[0]), plain(index.args[1])) for index in indices)
+
+
+def unstated_ranges(layout: Layout, *terms: Term) -> tuple[Range, ...]:
+    """The ranges of those free indices whose uses in `terms` do not tell them."""
+    free = [index for index in layout.free_indices() if any(index in term.free for term in terms)]
+    return ranges_of(layout, (index for index in free if not has_evident_range(index, *terms)))
+
+
+def equation(definition: Definition, spell: Spelling, names: Names | None = None) -> tuple[str, tuple[Range, ...]]:
+    """`name = body`, and the ranges of the subscripts that the body does not tell."""
+    head = build.named(definition, *definition.parameters, definition.body)
+    layout = Layout(spell, head, definition.body, names=names)
+    indices = definition.parameters[: definition.subscripts]
+    ranges = ranges_of(layout, (index for index in indices if not has_evident_range(index, definition.body)))
+    return f"{layout.piece(head).text} {CLAUSE}= {layout.piece(definition.body).text}", ranges
+
+
+def for_ranges(ranges: Sequence[Range]) -> str:
+    return " for " + ", ".join(f"{index} = {first}..{last}" for index, first, last in ranges) if ranges else ""
+
+
+def phrase(said: Declaration, spell: Spelling) -> str:
+    """A declaration as a directive has it after `let`, up to its ranges."""
+    if said.kind == "in":
+        return " ".join((said.head, spell.glyph("\\in"), said.within, ", ".join(said.properties))).rstrip()
+    verb = spell.glyph("\\subset") if said.kind == "subset" else said.kind
+    return f"{said.head} {verb} 1..{said.within}"

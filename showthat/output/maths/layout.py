@@ -1,0 +1,348 @@
+"""Terms as an author would write them: order kept, and just the brackets that the notation's reading rules need."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+
+from showthat.output.maths import binders
+from showthat.output.maths.arithmetic import Arithmetic, sizeless
+from showthat.output.maths.glyphs import scripts_of
+from showthat.output.maths.names import Names, has_evident_range, index_name, is_named, is_set, owner, shown
+from showthat.output.maths.pieces import (
+    AND,
+    ATOM,
+    CALL,
+    IMPLIES,
+    LOWERED,
+    OR,
+    PRODUCT,
+    QUOTIENT,
+    RAISED,
+    RELATION,
+    Piece,
+)
+from showthat.output.maths.rows import CLAUSE, unmarked
+from showthat.output.maths.spelling import Spelling
+from showthat.terms import ONE, Term, build
+
+RELATIONS = {"=": "=", "!=": "\\ne", "<": "<", "<=": "\\le", ">": ">", ">=": "\\ge"}
+_BIG = {"sum": "\\sum", "prod": "\\prod", "max_over": "\\max", "min_over": "\\min"}
+_FUNCTIONS = {name: "\\" + name for name in ("log", "tanh", "sin", "cos", "det")} | {"trace": "\\operatorname{tr}"}
+_CALLS = {name: "\\" + name for name in ("exp", "max", "min")} | {
+    name: f"\\operatorname{{{name}}}" for name in ("diag", "eigenvalues", "eigenvectors")
+}
+_BARE_ARGUMENTS = ("var", "named", "index", "num", "pi", "entry")
+_BARE_UNDER_LOG = ("sum", "prod", "gaussian", "count", "det")
+
+
+class Layout(Arithmetic):
+    """Lays out `terms` and their parts, with one name for each index throughout.
+
+    The strings that it returns carry the marks of `rows`. `names` lets many formulas agree on their symbols.
+    """
+
+    def __init__(self, spelling: Spelling, *terms: Term, names: Names | None = None) -> None:
+        super().__init__(spelling)
+        self._terms = terms
+        parts = list(shown(*terms))
+        self.names = names or Names(parts)
+        self._wanted = {part.data for part in parts if part.op == "index"}
+        self._indices: dict[Term, str] = {}
+        self._bound: list[Term] = []
+        self._taken = set()
+        if self._wanted:
+            self._taken = {self.names.of(p.data) for p in parts if p.op in ("var", "named") and not _subscripts(p)}
+            free = frozenset().union(*(term.free for term in terms))
+            for index in dict.fromkeys(part for part in parts if part in free):
+                self._name_index(index)
+
+    def formula(self, term: Term) -> str:
+        return (self.condition(term) if term.op in build.CONDITIONS else self.piece(term)).text
+
+    def sides(self, relation: Term) -> tuple[str, str, str]:
+        """The left side, the sign and the right side."""
+        return self.piece(sizeless(relation.args)[0]).text, *self.link(relation)
+
+    def link(self, relation: Term) -> tuple[str, str]:
+        """The sign and the right side, with which a relation continues a chain."""
+        return self.spell.glyph(RELATIONS[relation.op]), self.piece(sizeless(relation.args)[1]).text
+
+    def free_indices(self) -> list[Term]:
+        return list(self._indices)
+
+    def piece(self, term: Term) -> Piece:
+        op = term.op
+        if op in build.CONDITIONS:
+            return self._indicator(term)
+        if op in _BIG:
+            return self._big(term)
+        if op in _FUNCTIONS:
+            return self._function(term)
+        return self._call(term) if op in _CALLS else getattr(self, "_" + op)(term)
+
+    # Conditions
+
+    def condition(self, term: Term, level: int = IMPLIES) -> Piece:
+        op, args, spell = term.op, term.args, self.spell
+        if op in RELATIONS:
+            left, sign, right = self.sides(term)
+            piece = Piece(f"{left} {CLAUSE}{sign} {right}", RELATION)
+        elif op == "member" or (op == "not" and args[0].op == "member"):
+            position, within = args if op == "member" else args[0].args
+            sign = spell.glyph("\\in" if op == "member" else "\\notin")
+            piece = Piece(f"{self.piece(position).text} {sign} {self.set(within).text}", RELATION)
+        elif op == "not":
+            piece = Piece(spell.words("not ") + self.condition(args[0], ATOM).text, RELATION)
+        elif op == "true":
+            piece = Piece(spell.words("true"))
+        elif op == "implies":
+            sign = spell.glyph("\\implies")
+            piece = Piece(f" {CLAUSE}{sign} ".join(self.condition(arg, OR).text for arg in args), IMPLIES)
+        else:
+            word = CLAUSE + spell.words(f" {op} ")
+            word = f" {word} " if spell.stacks else word
+            parts = [self.condition(arg, AND if arg.op == op else RELATION).text for arg in args]
+            piece = Piece(word.join(parts), AND if op == "and" else OR)
+        return self.at_least(level, piece)
+
+    def _indicator(self, condition: Term) -> Piece:
+        return Piece(self.spell.glyph("\\mathbf{1}") + self.spell.fence("[", self.condition(condition).text, "]"), CALL)
+
+    def _cases(self, term: Term) -> Piece:
+        branches = []
+        while term.op == "cases":
+            condition, then, term = term.args
+            branches.append((self.piece(then).text, self.spell.words("if ") + self.condition(condition).text))
+        branches.append((self.piece(term).text, self.spell.words("otherwise")))
+        text = self.spell.cases(branches)
+        return Piece(text, PRODUCT, self.brackets(text)) if self.spell.stacks else Piece(text)
+
+    # Names, entries and sets
+
+    def name(self, latex: str) -> Piece:
+        marks = scripts_of(latex) if len(latex) > 1 else ""
+        return Piece(self.spell.glyph(latex), RAISED if "^" in marks else LOWERED if "_" in marks else ATOM)
+
+    def _index(self, term: Term) -> Piece:
+        return self.name(self._indices.get(term) or self._name_index(term))
+
+    def _name_index(self, index: Term) -> str:
+        name = self._indices[index] = index_name(index.data, self._taken, self._wanted)
+        self._taken.add(name)
+        return name
+
+    def _member_of(self, name: str, positions: Sequence[Term], raised: bool = False) -> Piece:
+        base = self.name(name)
+        if not positions:
+            return base
+        if raised:
+            above = f"({self._positions(positions, ',')})"
+            return Piece(self.spell.superscript(self.at_least(LOWERED, base).text, above), RAISED)
+        if "_" in scripts_of(name):
+            base = Piece(self.brackets(base.text))
+        text = self.spell.subscript(base.text, self._positions(positions))
+        return Piece(text, RAISED if base.level == RAISED or "'" in scripts_of(name) else LOWERED)
+
+    def _positions(self, positions: Sequence[Term], separator: str = "") -> str:
+        with self.inline():
+            pieces = [self.piece(position) for position in positions]
+        letters = all(term.op in ("index", "var") and piece.level == ATOM for term, piece in zip(positions, pieces))
+        if letters and not separator:
+            return self.spell.join([piece.text for piece in pieces])
+        return ",".join(piece.text for piece in pieces)
+
+    def set(self, term: Term) -> Piece:
+        if term.op != "complement":
+            return self._member_of(self.names.of(term.data), term.args, term.data.raised)
+        inner = term.args[0]
+        if inner.op == "complement":
+            return self.set(inner.args[0])
+        return self._member_of(f"\\bar{{{self.names.of(inner.data)}}}", inner.args, inner.data.raised)
+
+    def _count(self, term: Term) -> Piece:
+        return Piece(self.spell.fence("|", self.set(term.args[0]).text, "|"))
+
+    def _complement(self, term: Term) -> Piece:
+        """A set where a vector is wanted marks its members."""
+        return Piece(self.spell.subscript(self.spell.glyph("\\mathbf{1}"), self.set(term).text), LOWERED)
+
+    def _var(self, term: Term) -> Piece:
+        if is_set(term):
+            return self._complement(term)
+        return self._member_of(self.names.of(term.data), term.args, term.data.raised)
+
+    def _named(self, term: Term) -> Piece:
+        definition = term.data
+        head = self._member_of(self.names.of(definition), _subscripts(term), definition.raised)
+        arguments = term.args[definition.subscripts : -1]
+        if not arguments:
+            return head
+        return Piece(head.text + self.brackets(self.listed(arguments)), LOWERED if head.level == ATOM else RAISED)
+
+    def _row(self, term: Term) -> Piece:
+        matrix, position = term.args
+        if term.data is not None:
+            return self._member_of(self.names.of(owner(term)), [position])
+        place = self._positions([position])
+        text = self.spell.subscript(self.operand(matrix, ATOM).text, f"{place},:" if term.op == "row" else f":,{place}")
+        if term.op == "column":
+            return Piece(text, LOWERED)
+        return Piece(self.spell.superscript(text, self.spell.glyph("\\top")), RAISED)
+
+    _column = _row
+
+    def _entry(self, term: Term) -> Piece:
+        matrix, row, column = term.args
+        if is_set(matrix):
+            return self._indicator(build.member(row, matrix))
+        positions = [row] if matrix.shape[1] == ONE == column else [row, column]
+        if is_named(matrix) and (matrix.op != "named" or len(matrix.args) - 1 == matrix.data.subscripts):
+            name, subscripts = self.names.of(owner(matrix)), _subscripts(matrix)
+            if subscripts and getattr(matrix.data, "raised", False):
+                return Piece(self.spell.subscript(self.piece(matrix).text, self._positions(positions)), RAISED)
+            if len(subscripts) == len(positions) == 1 or not self.names.has(name, subscripted=True):
+                return self._member_of(name, [*subscripts, *positions])
+        return Piece(self.spell.subscript(self.brackets(self.piece(matrix).text), self._positions(positions)), LOWERED)
+
+    def _delta(self, term: Term) -> Piece:
+        return self._member_of("\\delta", term.args)
+
+    def _identity(self, term: Term) -> Piece:
+        return self._member_of("I", () if term.data == "sizeless" else term.args[:1])
+
+    def _ones(self, term: Term) -> Piece:
+        rows, columns = term.args
+        if columns == ONE:
+            return self.piece(ONE) if rows == ONE else self._member_of("\\mathbf{1}", [rows])
+        row = build.transpose(build.constant("ones", columns, ONE))
+        return self.piece(row if rows == ONE else build.mul(build.constant("ones", rows, ONE), row))
+
+    # Functions
+
+    def _function(self, term: Term) -> Piece:
+        name, (argument,) = self.spell.glyph(_FUNCTIONS[term.op]), term.args
+        inner = self.piece(argument)
+        called = name + self.brackets(inner.text)
+        bare = argument.op in _BARE_ARGUMENTS and inner.level >= RAISED and not inner.text.startswith(("(", "\\big"))
+        if term.op == "log":
+            bare = bare or argument.op in _BARE_UNDER_LOG or (argument.op == "div" and inner.level == CALL)
+        return Piece(f"{name} {inner.text}", PRODUCT, called) if bare else Piece(called, CALL)
+
+    def _call(self, term: Term) -> Piece:
+        if term.op == "exp" and self._is_short(term.args[0]):
+            return self.raised(Piece("e"), term.args[0])
+        return Piece(self.spell.glyph(_CALLS[term.op]) + self.brackets(self.listed(term.args)), CALL)
+
+    def _is_short(self, exponent: Term) -> bool:
+        """Whether `e^{...}` is legible, and e is not the name of something else."""
+        parts = list(shown(exponent))
+        plain = all(part.op in ("var", "named", "index", "num", "neg", "mul") for part in parts)
+        taken = self.names.has("e") or "e" in self._wanted
+        return plain and not taken and sum(part.op in ("var", "named") for part in parts) <= 3
+
+    def _gaussian(self, term: Term) -> Piece:
+        point, mean, covariance = term.args
+        _, covariance = sizeless((point, covariance))
+        inside = f"{self.piece(point).text}; {self.listed((mean, covariance))}"
+        return Piece(self.spell.glyph("\\mathcal{N}") + self.brackets(inside), CALL)
+
+    # Operators that reach to the next sign
+
+    def _prefixed(self, operator: str, body: Piece) -> Piece:
+        text = f"{operator} {self.at_least(QUOTIENT, body).text}"
+        return Piece(text, PRODUCT, self.brackets(text))
+
+    @contextmanager
+    def _binding(self, indices: Sequence[Term]) -> Iterator[str]:
+        """Gives `indices` names that hide no others."""
+        outside = self._indices, self._taken, self._bound
+        self._indices, self._taken, self._bound = dict(self._indices), set(self._taken), [*self._bound, *indices]
+        yield ",".join(self.spell.glyph(self._name_index(index)) for index in indices)
+        self._indices, self._taken, self._bound = outside
+
+    def _big(self, term: Term) -> Piece:
+        spell, binding = self.spell, binders.binding(term)
+        with self.inline():
+            first, last = (self.piece(end).text for end in binding.indices[0].args)
+            within = binding.within and self.set(binding.within).text
+        with self._binding(binding.indices) as names:
+            with self.inline():
+                below, above = [self.condition(condition, AND).text for condition in binding.conditions], ""
+            if within:
+                below.insert(0, " ".join((names, spell.glyph("\\in"), within)))
+            elif self._conditions_suffice(binding):
+                pass
+            elif term.op in ("sum", "prod"):
+                below, above = [f"{names}={first}", *below], last
+            elif not below and has_evident_range(binding.indices[0], binding.body):
+                below = [names]
+            else:
+                below.insert(0, " {0} ".format(spell.glyph("\\le")).join((first, names, last)))
+            operator = spell.subscript(spell.glyph(_BIG[term.op]), *below)
+            return self._prefixed(spell.superscript(operator, above) if above else operator, self.piece(binding.body))
+
+    def _conditions_suffice(self, binding: binders.Binding) -> bool:
+        """Whether a condition such as `i < j` or `j ≠ i` shows by itself which indices are bound, and their range."""
+        if len(binding.conditions) != 1 or binding.conditions[0].op not in ("<", "<=", ">", ">=", "!="):
+            return False
+        compared = binding.conditions[0].args
+        return (
+            compared[0] in binding.indices
+            and all(index in compared and has_evident_range(index, binding.body) for index in binding.indices)
+            and all(side in self._bound or self._is_anchored(side) for side in compared)
+        )
+
+    def _is_anchored(self, index: Term) -> bool:
+        return all(index in binders.anchored(term) for term in self._terms)
+
+    def _table(self, term: Term) -> Piece:
+        row, column, body = term.args
+        indices = [row] if column.args[1] == ONE and column not in body.free else [row, column]
+        sizes, sign = [self.piece(index.args[1]).text for index in indices], self.spell.glyph("\\le")
+        with self._binding(indices):
+            ranges = ", ".join(f"{self.piece(index).text} {sign} {size}" for index, size in zip(indices, sizes))
+            return Piece(self.spell.subscript(self.spell.fence("[", self.piece(body).text, "]"), ranges), RAISED)
+
+    def _limit(self, term: Term) -> Piece:
+        variable, point, body = term.args
+        with self.inline():
+            target = self.piece(point)
+            if term.data:
+                target = Piece(self.spell.superscript(self.at_least(LOWERED, target).text, self.spell.glyph(term.data)))
+        below = " ".join((self.piece(variable).text, self.spell.glyph("\\to"), target.text))
+        return self._prefixed(self.spell.subscript(self.spell.glyph("\\lim"), below), self.piece(body))
+
+    def _derivative(self, term: Term) -> Piece:
+        spell, (body, by) = self.spell, term.args
+        variable, nabla = self.piece(by).text, spell.glyph("\\nabla")
+        if not by.is_scalar and body.op == "derivative" and body.args[1] == by and body.args[0].is_scalar:
+            hessian = spell.superscript(spell.subscript(nabla, variable), "2")
+            return self._prefixed(hessian, self._differentiated(body.args[0]))
+        inner = self._differentiated(body)
+        if body.is_scalar and not by.is_scalar:
+            return self._prefixed(spell.subscript(nabla, variable), inner)
+        partial, short = spell.glyph("\\partial"), is_named(body) and inner.level >= RAISED
+        top = spell.join((partial, inner.text)) if short else partial
+        bottom = spell.join((partial, variable))
+        text = unmarked(f"\\frac{{{top}}}{{{bottom}}}") if spell.stacks else f"{top}/{bottom}"
+        return Piece(text, CALL if spell.stacks else QUOTIENT) if short else self._prefixed(text, inner)
+
+    def _differentiated(self, body: Term) -> Piece:
+        """A product under a derivative is bracketed, since readers differ on how far the sign reaches."""
+        piece = self.piece(body)
+        return self.at_least(ATOM, piece) if body.op in ("mul", "div") and piece.level < CALL else piece
+
+    def _matrix_power(self, term: Term) -> Piece:
+        matrix = term.args[0]
+        if term.data == Fraction(-1) and matrix.op == "transpose":
+            above = self.spell.glyph("-\\top")
+            return Piece(self.spell.superscript(self.base(self.piece(matrix.args[0])), above), RAISED)
+        return self.raised(self.piece(matrix), build.num(term.data))
+
+
+def _subscripts(term: Term) -> tuple[Term, ...]:
+    if term.op == "named":
+        return term.args[: term.data.subscripts]
+    return term.args if term.op == "var" else term.args[1:]

@@ -1,0 +1,106 @@
+"""A name for each thing that a formula shows, so that different things never look alike."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Hashable, Iterable, Iterator
+
+from showthat.output.maths.glyphs import safe_name, unicode
+from showthat.terms import ONE, Definition, Symbol, Term
+
+_BUILT_IN = {"pi": ("\\pi", False), "identity": ("I", False), "delta": ("\\delta", True)}
+_KINDRED = ("ijlp", "klm", "abc", "pqr", "stu")
+
+
+def shown(*terms: Term) -> Iterator[Term]:
+    """The subterms that a printed formula shows: a defined name hides what it stands for."""
+    stack = list(reversed(terms))
+    while stack:
+        term = stack.pop()
+        yield term
+        if term.args:
+            stack.extend(term.args[-2::-1] if term.op == "named" else term.args[::-1])
+
+
+def owner(term: Term) -> Hashable:
+    """What a name in a formula belongs to: a symbol, a definition, or the rows or columns of a matrix."""
+    return term.data if term.op in ("var", "named") else (term.op, term.args[0], term.data)
+
+
+def is_named(term: Term) -> bool:
+    return term.op in ("var", "named") or (term.op in ("row", "column") and term.data is not None)
+
+
+def is_set(term: Term) -> bool:
+    return term.op == "complement" or (term.op == "var" and bool(term.data.properties & {"subset", "partition"}))
+
+
+class Names:
+    """The first thing to want a name keeps it, and later ones gain primes. `x` and the family `x_i` do not clash."""
+
+    def __init__(self, parts: Iterable[Term] = (), declared: Iterable[Symbol | Definition] = ()) -> None:
+        self._names: dict[Hashable, str] = {}
+        self._taken: set[tuple[str, bool]] = set()
+        parts = list(parts)
+        for op in _BUILT_IN.keys() & {part.op for part in parts}:
+            name, subscripted = _BUILT_IN[op]
+            self._taken.add((unicode(name), subscripted))
+        for thing in declared:
+            self.of(thing)
+        for part in parts:
+            if is_named(part):
+                self.of(owner(part))
+
+    def of(self, thing: Hashable) -> str:
+        if thing not in self._names:
+            name, subscripted = _wanted(thing)
+            while (unicode(name), subscripted) in self._taken:
+                name = primed(name)
+            self._taken.add((unicode(name), subscripted))
+            self._names[thing] = name
+        return self._names[thing]
+
+    def has(self, name: str, subscripted: bool = False) -> bool:
+        return (unicode(name), subscripted) in self._taken
+
+
+def _wanted(thing: Hashable) -> tuple[str, bool]:
+    if isinstance(thing, Symbol):
+        return safe_name(thing.name), bool(thing.ranges)
+    if isinstance(thing, Definition):
+        return safe_name(thing.name), thing.subscripts > 0
+    return safe_name(thing[-1]), True  # type: ignore[index]
+
+
+def primed(name: str) -> str:
+    return name.replace("^", "'^", 1) if "^" in name else name + "'"
+
+
+def index_name(wanted: str, taken: Container[str], unwelcome: Container[str] = ()) -> str:
+    """`wanted` if it is free; else a kindred letter that is neither taken nor `unwelcome`; else with primes."""
+    name = safe_name(wanted)
+    if name not in taken:
+        return name
+    kindred = next((letters for letters in _KINDRED if name in letters), "")
+    spare = next((letter for letter in kindred if letter not in taken and letter not in unwelcome), None)
+    while name in taken:
+        name = spare or primed(name)
+    return name
+
+
+def has_evident_range(index: Term, *terms: Term) -> bool:
+    """Whether the places where `index` is a subscript in `terms` tell its range."""
+    return {ends for part in shown(*terms) for place, ends in _subscripts(part) if place == index} == {index.args}
+
+
+def _subscripts(term: Term) -> Iterable[tuple[Term, tuple[Term, ...]]]:
+    if term.op == "var":
+        return zip(term.args, term.data.ranges)
+    if term.op == "named":
+        return zip(term.args, (index.args for index in term.data.parameters[: term.data.subscripts]))
+    if term.op == "entry":
+        return zip(term.args[1:], ((ONE, size) for size in term.args[0].shape))
+    if term.op in ("row", "column"):
+        return [(term.args[1], (ONE, term.args[0].shape[term.op == "column"]))]
+    if term.op == "member":
+        return [(term.args[0], (ONE, term.args[1].shape[0]))]
+    return ()

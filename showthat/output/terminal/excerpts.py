@@ -1,0 +1,52 @@
+"""A step's source, with the guilty part underlined."""
+
+from __future__ import annotations
+
+from rich.style import Style
+
+from showthat.output.terminal.sheet import ACCENT, PLAIN, Sheet, cells
+from showthat.results import Excerpt
+
+_MOST_LINES, _MOST_ROWS = 6, 4  # that are shown of a step, and of one long line
+_CONTEXT = 24  # characters kept on each side of the guilty part, in a line too long to show whole
+
+
+def write_excerpt(sheet: Sheet, excerpt: Excerpt, style: Style, gutter: int) -> None:
+    start, end = excerpt.guilty or (excerpt.start, excerpt.end)
+    numbered = list(enumerate(excerpt.lines, excerpt.start.line))
+    if len(numbered) > _MOST_LINES:
+        numbered = [(number, line) for number, line in numbered if number >= start.line][:_MOST_LINES]
+    gutter = max(gutter, len(str(excerpt.start.line + len(excerpt.lines))))
+    bar = sheet.safe(" │ ")
+    indent = min((len(line) - len(line.lstrip()) for _, line in numbered if line.strip()), default=0)
+    for number, line in numbered:
+        first = start.column - 1 if number == start.line else len(line) - len(line.lstrip())
+        last = end.column - 1 if number == end.line else len(line.rstrip())
+        marked = (
+            range(first, max(last, first + (number == start.line))) if start.line <= number <= end.line else range(0)
+        )
+        for row, (text, marks) in enumerate(_rows(sheet, line.rstrip(), indent, marked, sheet.width - gutter - 3)):
+            sheet.line((str(number if row == 0 else "").rjust(gutter) + bar, ACCENT), (text, PLAIN))
+            if marks.strip():
+                sheet.line((" " * gutter + bar, ACCENT), (marks.rstrip(), style))
+
+
+def _rows(sheet: Sheet, line: str, indent: int, marked: range, room: int) -> list[tuple[str, str]]:
+    """The line in rows that fit, each with its underline."""
+    first, last, dots = indent, max(len(line), marked.stop), sheet.safe("…")
+    if last - first > 2 * room and marked:
+        first, last = max(first, marked.start - _CONTEXT), min(last, marked.stop + _CONTEXT)
+    last = min(last, first + _MOST_ROWS * (room - 10))
+    shown = [(sheet.safe(line[place : place + 1] or " "), place in marked) for place in range(first, last)]
+    shown = [(dots, False)] * (first > indent) + shown + [(dots, False)] * (last < len(line))
+    rows = [("", "")]
+    for char, guilty in shown:
+        if len(rows[-1][1]) + cells(char) > room:
+            text, marks = rows.pop()
+            cut = text.rfind(" ") + 1 if text.isascii() and " " in text[room // 2 :] else len(text)
+            rows += [
+                (text[:cut].rstrip(), marks[:cut] if cut < len(text) else marks),
+                (text[cut:], marks[cut:] * (cut < len(text))),
+            ]
+        rows[-1] = (rows[-1][0] + char, rows[-1][1] + " ^"[guilty] * cells(char))
+    return rows
