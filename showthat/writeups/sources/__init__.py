@@ -41,9 +41,10 @@ def from_text(text: str, name: str) -> Document:
             read_markdown(gathering, gathering.add_source(text, name))
         else:
             read_latex(gathering, gathering.add_source(text, name))
+            return gathering.document("% {}")
     except Unreadable as error:
         return _unreadable(name, error)
-    return gathering.document()
+    return gathering.document("<!-- {} -->")
 
 
 def _unreadable(name: str, error: Unreadable) -> Document:

@@ -7,8 +7,9 @@ import re
 import sys
 from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cached_property
-from itertools import accumulate
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from itertools import accumulate, islice
 from pathlib import Path
 
 from showthat.results import Place
@@ -16,6 +17,7 @@ from showthat.results import Place
 STDIN = "<stdin>"
 MAX_BYTES = 100_000_000  # a notebook holds its figures too
 MAX_CHARACTERS = 10_000_000
+MAX_NEIGHBOURS = 300  # files that are looked at in search of a chapter's main file
 
 _BLANKS = re.compile("[\v\f\xa0\u2000-\u200b\u2028\u2029\u202f\u2060\u3000\ufeff]")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -78,7 +80,8 @@ class Project:
     """Where a write-up's other files may lie: in its repository, its folder, or the working folder that holds it."""
 
     def __init__(self, name: str) -> None:
-        self.folder = Path(name).parent
+        self.path = Path(name)
+        self.folder = self.path.parent
 
     @cached_property
     def _roots(self) -> list[Path]:
@@ -98,3 +101,32 @@ class Project:
         if found is None and not self.holds(paths[0]):
             raise Unreadable("it lies outside the write-up's repository and working folder")
         return found
+
+    def main_file(self) -> str | None:
+        """The document that includes the write-up: in its folder, the one above, or one beside it."""
+        inclusion = re.compile(
+            rf"^[^%\n]*\\(?:input|include|subfile) *\{{([^{{}}\n]*{re.escape(self.path.stem)})", re.M
+        )
+        above = self.folder.resolve().parent
+        for main in _documents(self.folder.resolve(), above if self.holds(above) else None):
+            with suppress(Unreadable):
+                names = inclusion.findall(read_text(str(main))) if self.holds(main) else []
+                if any((main.parent / (name + self.path.suffix)).resolve() == self.path.resolve() for name in names):
+                    return os.path.relpath(main, self.folder.resolve())
+        return None
+
+
+@lru_cache
+def _documents(folder: Path, above: Path | None) -> list[Path]:
+    """The LaTeX files nearby that have a preamble."""
+    paths = sorted(islice(folder.glob("*.tex"), MAX_NEIGHBOURS))
+    if above:
+        paths += sorted(islice(above.glob("*.tex"), MAX_NEIGHBOURS)) + sorted(
+            islice(above.glob("*/*.tex"), MAX_NEIGHBOURS)
+        )
+    documents = []
+    for path in filter(os.path.isfile, dict.fromkeys(paths)):
+        with suppress(OSError), open(path, "rb") as file:
+            if b"\\documentclass" in file.read(10_000):
+                documents.append(path)
+    return documents

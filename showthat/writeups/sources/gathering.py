@@ -33,9 +33,9 @@ class Gathering:
         self._open = [os.path.realpath(name)]
         self._characters = self._reread = 0
 
-    def document(self) -> Document:
+    def document(self, comment: str) -> Document:
         lines = {key: source.lines for key, source in self._sources.items()}
-        return Document(printable(self.name), tuple(self.passages), lines, tuple(dict.fromkeys(self.faults)))
+        return Document(printable(self.name), tuple(self.passages), lines, tuple(dict.fromkeys(self.faults)), comment)
 
     def add_source(self, text: str, path: str, cell: int | None = None) -> Source:
         if self._characters + len(text) > MAX_CHARACTERS:

@@ -24,8 +24,10 @@ _ROOT = re.compile(r"^% *!TEX +root *= *(.*\S)", re.IGNORECASE | re.MULTILINE)
 
 def read_latex(gathering: Gathering, source: Source) -> None:
     reader = _Reader(gathering, source, set(_VERBATIM))
-    if root := _ROOT.search(source.text, 0, 2000):
-        reader.read_preamble([root[1]], Token(root[0], source, root.start()))
+    if "\\documentclass" not in source.text:  # a chapter, whose macros are in the preamble of its main file
+        named = _ROOT.search(source.text, 0, 2000)
+        if main := (named[1] if named else gathering.project.main_file()):
+            reader.read_preamble([main], Token("", source, 0))
     reader.read()
 
 
@@ -57,10 +59,12 @@ class _Reader:
                 if action := self.actions.get(token.text):
                     self._end_prose()
                     action(token)
+                elif self.library:
+                    continue
                 elif token.text[0] == "%":
                     self._end_prose()
                     self.gathering.add("inline", [token])
-                elif not self.library:
+                else:
                     self.prose.append(token)
             except (Trouble, Runaway) as error:
                 call = error.token if isinstance(error, Trouble) else token

@@ -34,3 +34,4 @@ class Document:
     passages: tuple[Passage, ...]
     lines: Mapping[tuple[str, int | None], Sequence[str]]
     faults: tuple[Fault, ...] = ()
+    comment: str = "% {}"  # how a comment is written in its format

@@ -1,0 +1,166 @@
+"""`showthat check`: the verdict on each step of a write-up."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from showthat.commands.progress import Bar
+from showthat.commands.shared import OUTPUT_FILE, console, exit_status, fail_on_option, refuse_input, write_file
+from showthat.results import Result, Verdict
+
+if TYPE_CHECKING:
+    from showthat.commands.checking import Checked
+
+
+@click.command("check", short_help="Check the displayed equations of write-ups.")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False, allow_dash=True))
+@click.option("--explain", is_flag=True, help="Show how each step was read, and its proof.")
+@click.option("--suggest", is_flag=True, help="Print the inferred declarations as directives, ready to paste.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "github"], case_sensitive=False),
+    help="A report to read (the default), JSON, or annotations for GitHub Actions.",
+)
+@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+@click.option("--html", type=OUTPUT_FILE, help="Also save the report as a web page.")
+@click.option("--certificate", type=OUTPUT_FILE, help="Also save the proofs, for `showthat replay`.")
+@fail_on_option
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(0),
+    default=1,
+    metavar="N",
+    help="Check N files at a time; 0 for one per processor.",
+)
+@click.option("--watch", is_flag=True, help="Check again on each save, until Ctrl-C.")
+def command(
+    files: tuple[str, ...],
+    explain: bool,
+    suggest: bool,
+    form: str | None,
+    as_json: bool,
+    html: Path | None,
+    certificate: Path | None,
+    fail_on: Verdict,
+    jobs: int,
+    watch: bool,
+) -> None:
+    """Prove or refute each step in LaTeX, Markdown (.md, .Rmd, .qmd) and notebook files; - is standard input.
+
+    The exit status is 1 where a step is refuted; else 3 where one is doubtful or unchecked; else 2 for a wrong
+    call or an unreadable file; else 0.
+    """
+    if as_json and form not in (None, "json"):
+        raise click.UsageError(f"--json and --format {form} cannot be used together")
+    if watch and "-" in files:
+        raise click.UsageError("--watch needs files, not standard input")
+    if html and certificate and html.resolve() == certificate.resolve():
+        raise click.UsageError("--html and --certificate need a file each")
+    for output in filter(None, (html, certificate)):
+        refuse_input(output, files)
+    form = "json" if as_json else form or "text"
+    form = "directives" if suggest and form == "text" else form
+    jobs = 1 if watch else jobs or os.cpu_count() or 1  # what --watch remembers is in this process
+    run = _Run(files, form, explain, html, certificate, jobs)
+    if watch:
+        from showthat.commands.watching import on_each_save
+
+        on_each_save(files, run.again)
+    sys.exit(exit_status((checked.result for checked in run.once()), fail_on))
+
+
+@dataclass(frozen=True)
+class _Run:
+    files: Sequence[str]
+    form: str
+    explain: bool
+    html: Path | None
+    certificate: Path | None
+    jobs: int
+
+    def once(self) -> list[Checked]:
+        from showthat.commands.checking import check_files
+
+        bar, finished = Bar("Checking", len(self.files)), []
+        try:
+            for checked in check_files(self.files, self.jobs, bar.update):
+                if self.form in ("text", "directives"):
+                    bar.clear()
+                    self._print_one(checked, first=not finished)
+                finished.append(checked)
+        finally:
+            bar.clear()
+        results = [checked.result for checked in finished]
+        self._print_all(results)
+        self._save(results, _files_read(finished))
+        return finished
+
+    def again(self) -> list[str]:
+        if self.form == "text":
+            click.clear()
+        finished = self.once()
+        click.echo("Watching for changes; Ctrl-C stops.", err=True)
+        return _files_read(finished)
+
+    def _print_one(self, checked: Checked, first: bool) -> None:
+        if self.form == "directives":
+            return _print_directives(checked)
+        from showthat.output import terminal
+
+        if not first:
+            click.echo()
+        return console().print(terminal.writeup(checked.result, self.explain))
+
+    def _print_all(self, results: list[Result]) -> None:
+        if self.form == "json":
+            from showthat.output.json import dumps
+
+            click.echo(dumps(results))
+        elif self.form == "github":
+            from showthat.output.github import annotations
+
+            if text := annotations(results):
+                click.echo(text)
+        elif self.form == "text" and len(results) > 1:
+            from showthat.output import terminal
+
+            click.echo()
+            console().print(terminal.summary(results))
+
+    def _save(self, results: list[Result], inputs: list[str]) -> None:
+        if self.html:
+            from showthat.output.html import page
+
+            write_file(self.html, page(results), inputs)
+        if self.certificate:
+            from showthat.judge.archive import dumps
+
+            write_file(self.certificate, dumps(results), inputs)
+
+
+def _files_read(finished: Sequence[Checked]) -> list[str]:
+    return [file for checked in finished for file in checked.files]
+
+
+def _print_directives(checked: Checked) -> None:
+    """Standard output gets comments alone, so that all of it can be pasted."""
+    result = checked.result
+    for (path, cell, line), group in groupby(result.suggestions, lambda s: (s[0].path, s[0].cell, s[0].line)):
+        click.echo(checked.comment.format(f"{path}{f', cell {cell}' if cell else ''}, before line {line}:"))
+        for _, directive in group:
+            click.echo(checked.comment.format(f"showthat: {directive}"))
+    for fault in result.faults:
+        where = f"{fault.place.path}:{fault.place.line}" if fault.place else result.name
+        click.echo(f"{where}: {fault.message}", err=True)
+    if not result.suggestions and not result.faults:
+        click.echo(f"{result.name}: no declaration was inferred", err=True)

@@ -1,0 +1,41 @@
+"""Running a job again whenever one of its files is saved."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NoReturn
+
+from watchfiles import watch
+
+QUIET_MS = 15  # a save is several events, which count as one until this long has passed without another
+LOOK_MS = 300  # a save that came before the watching began is noticed after this long
+
+
+def on_each_save(paths: Iterable[str], job: Callable[[], Iterable[str]]) -> NoReturn:
+    """Run `job`, which names the files that it read. Their folders are watched, as many editors save by renaming."""
+    files = list(paths)
+    while True:
+        before = _stamps(files)
+        files = list(job())
+        stamps = {file: before.get(file, stamp) for file, stamp in _stamps(files).items()}
+        folders = {path.parent for file in files for path in (Path(file).absolute(), Path(file).resolve())}
+        watched = [folder for folder in folders if folder.is_dir()] or [Path.cwd()]
+        for _ in watch(
+            *watched, watch_filter=None, step=QUIET_MS, rust_timeout=LOOK_MS, yield_on_timeout=True, recursive=False
+        ):
+            if any(stamp not in (None, stamps[file]) for file, stamp in _stamps(files).items()):
+                break
+
+
+def _stamps(files: Iterable[str]) -> dict[str, tuple[int, int, int] | None]:
+    """What tells one version of each file from the next; None while it is missing."""
+    stamps: dict[str, tuple[int, int, int] | None] = {}
+    for file in files:
+        try:
+            status = os.stat(file)
+            stamps[file] = status.st_ino, status.st_mtime_ns, status.st_size
+        except OSError:
+            stamps[file] = None
+    return stamps
