@@ -9,7 +9,7 @@ from showthat.output.maths.layout import Layout
 from showthat.output.maths.names import Names
 from showthat.output.maths.rows import unmarked
 from showthat.output.maths.spelling import LATEX
-from showthat.terms import Definition, Symbol, Term
+from showthat.terms import Definition, Symbol, Term, build
 
 
 def declare(
@@ -24,6 +24,12 @@ def declare(
 def define(definition: Definition, names: Names | None = None) -> str:
     formula, ranges = equation(definition, LATEX, names)
     return f"define {unmarked(formula)}{for_ranges(ranges)}"
+
+
+def define_lines(line: Term, names: Names | None = None) -> str:
+    """A family that names the rows or columns of a matrix, as a definition."""
+    both = build.relation("=", line, build.line(line.op, line.args[0], line.args[1]))
+    return f"define {unmarked(Layout(LATEX, both, names=names).formula(both))}"
 
 
 def assume(term: Term, names: Names | None = None) -> str:

@@ -74,7 +74,8 @@ def _escaped(piece: str) -> str:
         return f"${{}}{'^' if re.match(f'[{_RAISED}]', piece) else '_'}{{{script}}}$"
     if piece in _COMMANDS and not unicodedata.combining(piece):
         return f"${_COMMANDS[piece]}$"
-    base, *marks = parts = unicodedata.normalize("NFKD", piece)
+    parts = unicodedata.normalize("NFKD", piece)
+    base, marks = parts[0], parts[1:]
     if base in LETTERS.values() and marks and all(mark in ACCENTS.values() for mark in marks):
         return "$" + "".join(_COMMANDS[mark] + "{" for mark in marks) + _COMMANDS[base] + "}" * len(marks) + "$"
     if base.isascii() and base.isalpha() and marks and all(mark in _TEXT_ACCENTS for mark in marks):

@@ -1,7 +1,5 @@
 """Findings as GitHub's workflow commands, which annotate the lines of a pull request."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from showthat.output import wording

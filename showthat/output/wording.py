@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from showthat.output.maths import declarations, values
@@ -12,11 +13,11 @@ from showthat.output.maths.layout import Layout
 from showthat.output.maths.names import Names, shown
 from showthat.output.maths.rows import unmarked
 from showthat.output.maths.spelling import UNICODE, Spelling
-from showthat.results import Conclusion, Outcome, Place, Premise, Result, Step, Table, Verdict
-from showthat.terms import SCALAR, Symbol, Term
-from showthat.terms.symbols import NATURALS
+from showthat.results import Conclusion, Excerpt, Outcome, Place, Premise, Result, Step, Table, Verdict
+from showthat.terms import Definition, Symbol, Term
 
 NO_CLAIM = "no claim was found"
+MUST_FAIL = ", but a slip must be refuted"
 _BREAKS = {"=": "the two sides differ", "!=": "the two sides are equal"}
 _MARKDOWN = (".md", ".markdown", ".rmd", ".qmd", ".ipynb")
 
@@ -159,6 +160,16 @@ def blamed(step: Step) -> Place | None:
     return step.excerpt.guilty[0] if step.excerpt and step.excerpt.guilty else step.place
 
 
+def guilty_lines(excerpt: Excerpt) -> Iterator[tuple[int, str, range]]:
+    """Each line with its number and the offsets of its guilty part. With none singled out, that is the whole step."""
+    start, end = excerpt.guilty or (excerpt.start, excerpt.end)
+    for number, line in enumerate(excerpt.lines, excerpt.start.line):
+        first = start.column - 1 if number == start.line else len(line) - len(line.lstrip())
+        last = end.column - 1 if number == end.line else len(line.rstrip())
+        guilty = range(first, max(last, first + (number == start.line)))
+        yield number, line.rstrip(), guilty if start.line <= number <= end.line else range(0)
+
+
 def lines_of(steps: Iterable[Step], result: Result) -> str:
     """Such as "lines 4, 9", with the cell or the file where a line is not the result's own."""
     groups: dict[str, dict[int, None]] = {}
@@ -223,18 +234,17 @@ class Wording:
     def _from(self, first: str, last: str) -> str:
         return f"{first}, \\dots, {last}" if self.spell.stacks else f"{first}..{last}"
 
-    def sizes(self) -> list[Symbol]:
-        """The symbols that are only said to be whole numbers, and that other symbols take their sizes from."""
-        others = [symbol for symbol in self.result.symbols if not _is_count(symbol)]
-        used = (part.data for part in shown(*_size_terms(others)) if part.op == "var")
-        return [symbol for symbol in dict.fromkeys(used) if _is_count(symbol)]
-
     def hypotheses(self) -> Iterator[Labelled]:
         """Each under its verb: let, define or assume."""
-        sizes = self.sizes()
+        sizes = declarations.sizes_of(self.result.symbols)
+        alike: dict[declarations.Declaration, list[str]] = {}
         for symbol in self.result.symbols:
             if symbol not in sizes:
-                yield "let", self._declared(symbol)
+                said = declarations.declaration(symbol, self.spell, self.letters.get(symbol, ()), self.names)
+                alike.setdefault(replace(said, head=""), []).append(said.head)
+        for said, heads in alike.items():
+            for head in [", ".join(heads)] if said.kind == "in" else heads:
+                yield "let", self._declared(replace(said, head=head))
         for matrix_lines in declarations.named_lines(self.terms):
             yield "let", self._lines(matrix_lines)
         for definition in self.result.definitions:
@@ -246,8 +256,7 @@ class Wording:
             else:
                 yield "assume", Sentence(self.formula(premise.condition), f" ({premise.name})" * bool(premise.name))
 
-    def _declared(self, symbol: Symbol) -> Sentence:
-        said = declarations.declaration(symbol, self.spell, self.letters.get(symbol, ()), self.names)
+    def _declared(self, said: declarations.Declaration) -> Sentence:
         glyph, ranges = self.spell.glyph, self.for_ranges(said.ranges)
         if said.kind == "in":
             member = Maths(" ".join((said.head, glyph("\\in"), said.within)))
@@ -255,7 +264,7 @@ class Wording:
         whole = glyph("\\{") + self._from("1", said.within) + glyph("\\}")
         if said.kind == "subset":
             return Sentence(Maths(" ".join((said.head, glyph("\\subset"), whole))), ", neither empty nor everything")
-        return Sentence(Maths(said.head), ranges, " partition ", Maths(whole), ", none empty")
+        return Sentence(Maths(said.head), " partition ", Maths(whole), ranges, ", none empty")
 
     def _lines(self, line: Term) -> Sentence:
         layout = self.layout(line)
@@ -271,7 +280,7 @@ class Wording:
         return Sentence(", provided " * bool(conditions), self.formulas(conditions))
 
     def slip_verdict(self, slip: Step) -> Sentence:
-        return Sentence(self.verdict(slip.outcome), ", but a slip must be refuted" * (slip.verdict != Verdict.REFUTED))
+        return Sentence(self.verdict(slip.outcome), MUST_FAIL * (slip.verdict != Verdict.REFUTED))
 
     def _supposing(self, words: str, conditions: Sequence[Term]) -> Sentence:
         supposed = Sentence("Suppose ", self.formulas(conditions), ".") if conditions else Sentence()
@@ -288,7 +297,11 @@ class Wording:
     def closing(self) -> Sentence:
         """A derivation's verdict, with what it covers."""
         result, steps = self.result, claims(self.result)
-        sizes = [Maths(self.spell.glyph(self.names.of(size))) for size in self.sizes()] if self.names else []
+        sizes = (
+            [Maths(self.spell.glyph(self.names.of(size))) for size in declarations.sizes_of(self.result.symbols)]
+            if self.names
+            else []
+        )
         scope = Sentence(" for all ", series(sizes, last=" and ")) if sizes else Sentence()
         conditions = tuple(dict.fromkeys(term for step in steps for term in step.outcome.provided))
         covered = scope if result.verdict == Verdict.PROVED else Sentence()
@@ -303,7 +316,7 @@ class Wording:
                     numbers.setdefault(claim, number)
         return numbers
 
-    def rests_on(self, outcome: Outcome) -> Sentence:
+    def rests_on(self, outcome: Outcome, cite: str = "{}") -> Sentence:
         """The premises, earlier steps and named theorems behind a proof."""
         named = {premise.condition: premise.name for premise in self.result.premises if premise.name}
         assumed = outcome.problem.assumptions if outcome.problem else ()
@@ -314,7 +327,7 @@ class Wording:
             if term in assumed or term not in self._step_numbers
         ]
         if steps:
-            cited.append(Sentence("step" + "s" * (len(steps) > 1) + " ", series(map(str, steps), last=" and ")))
+            cited.append(Sentence("step" + "s" * (len(steps) > 1) + " ", series(map(cite.format, steps), last=" and ")))
         return series(dict.fromkeys((*cited, *outcome.theorems)), "; ")
 
     def evidence(self, outcome: Outcome) -> Iterator[Labelled]:
@@ -348,7 +361,9 @@ class Wording:
     def setting(self, outcome: Outcome) -> Iterator[Labelled]:
         """The symbols, definitions and assumptions of a problem that stands alone."""
         if problem := outcome.problem:
-            symbols, definitions = declarations.needed((problem.claim, *problem.assumptions))
+            needed = declarations.needed((problem.claim, *problem.assumptions))
+            symbols = tuple(thing for thing in needed if isinstance(thing, Symbol))
+            definitions = tuple(thing for thing in needed if isinstance(thing, Definition))
             premises = tuple(map(Premise, problem.assumptions))
             alone = Result("", (Step(outcome),), symbols=symbols, definitions=definitions, premises=premises)
             yield from Wording(alone, self.spell).hypotheses()
@@ -369,11 +384,3 @@ class Wording:
             yield "inferred", Sentence(directive)
         for directive in step.settle.splitlines():
             yield "to settle, add", Sentence(comment(directive, step.place.path if step.place else self.result.name))
-
-
-def _is_count(symbol: Symbol) -> bool:
-    return symbol.shape == SCALAR and not symbol.ranges and symbol.domain == NATURALS
-
-
-def _size_terms(symbols: Iterable[Symbol]) -> list[Term]:
-    return [term for symbol in symbols for term in (*(last for _, last in symbol.ranges), *symbol.shape)]

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from showthat.output.maths.layout import Layout
-from showthat.output.maths.names import Names, has_evident_range, index_name, owner, shown
+from showthat.output.maths.names import Names, has_evident_range, index_name, is_named, owner, shown
 from showthat.output.maths.rows import CLAUSE, unmarked
 from showthat.output.maths.spelling import Spelling
 from showthat.terms import ONE, SCALAR, Definition, Domain, Symbol, Term, build
@@ -73,37 +73,41 @@ def letters_used(terms: Iterable[Term]) -> dict[Symbol, tuple[str, ...]]:
     return letters
 
 
-def needed(terms: Iterable[Term]) -> tuple[tuple[Symbol, ...], tuple[Definition, ...]]:
-    """The symbols and the definitions that `terms` rest on, each after those that it mentions."""
-    found: dict[Symbol | Definition, None] = {}
+def needed(terms: Iterable[Term]) -> list[Symbol | Definition | Term]:
+    """The symbols, definitions and `named_lines` that `terms` rest on, each after those that it mentions."""
+    found: dict[Hashable, Symbol | Definition | Term] = {}
 
     def collect(terms: Iterable[Term | None], parameters: Sequence[Term] = ()) -> None:
         for part in shown(*filter(None, terms)):
-            if part.op not in ("var", "named") or part.data in found or part in parameters:
+            if not is_named(part) or owner(part) in found or part in parameters:
                 continue
             thing = part.data
             if part.op == "named":
                 collect([thing.body], thing.parameters)
+            elif part.op == "var":
+                ends = (end for ends in thing.ranges for end in ends)
+                collect([*ends, *thing.shape, thing.domain.low, thing.domain.high])
             else:
-                collect(
-                    [*(end for ends in thing.ranges for end in ends), *thing.shape, thing.domain.low, thing.domain.high]
-                )
-            found[thing] = None
+                matrix, place = part.args
+                collect([matrix], parameters)
+                index = build.index(place.data if place.op == "index" else "i", ONE, matrix.shape[part.op == "column"])
+                thing = build.line(part.op, matrix, index, part.data)
+            found[owner(part)] = thing
 
     collect(terms)
-    return tuple(t for t in found if isinstance(t, Symbol)), tuple(t for t in found if isinstance(t, Definition))
+    return list(found.values())
+
+
+def sizes_of(symbols: Iterable[Symbol]) -> list[Symbol]:
+    """The positive integers that the ranges and shapes of `symbols` use. They go without saying."""
+    sizes = (term for symbol in symbols for term in (*(last for _, last in symbol.ranges), *symbol.shape))
+    used = (part.data for part in shown(*sizes) if part.op == "var")
+    return [symbol for symbol in dict.fromkeys(used) if symbol == Symbol(symbol.name, domain=NATURALS)]
 
 
 def named_lines(terms: Iterable[Term]) -> list[Term]:
     """A typical member of each family that names the rows or columns of a matrix."""
-    lines: dict[Hashable, Term] = {}
-    for part in shown(*terms):
-        if part.op in ("row", "column") and part.data is not None:
-            matrix, place = part.args
-            letter = place.data if place.op == "index" else "i"
-            index = build.index(letter, ONE, matrix.shape[part.op == "column"])
-            lines.setdefault(owner(part), build.line(part.op, matrix, index, part.data))
-    return list(lines.values())
+    return [thing for thing in needed(terms) if isinstance(thing, Term)]
 
 
 def _domain(domain: Domain, layout: Layout) -> str:

@@ -279,7 +279,7 @@ class Layout(Arithmetic):
             elif not below and has_evident_range(binding.indices[0], binding.body):
                 below = [names]
             else:
-                below.insert(0, " {0} ".format(spell.glyph("\\le")).join((first, names, last)))
+                below.insert(0, " {} ".format(spell.glyph("\\le")).join((first, names, last)))
             operator = spell.subscript(spell.glyph(_BIG[term.op]), *below)
             return self._prefixed(spell.superscript(operator, above) if above else operator, self.piece(binding.body))
 

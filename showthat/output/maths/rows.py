@@ -36,7 +36,8 @@ def break_rows(formula: str, measure: Callable[[str], float], first: float, rest
     # best[start] is the least cost of the rows from that piece on, with where the first of them ends.
     best = {len(pieces): (0.0, 0)}
     for start in reversed(range(len(pieces))):
-        room, used, options = max(rest if start else first, 1), measure(starts[start]), []
+        room, used = max(rest if start else first, 1), measure(starts[start])
+        options: list[tuple[float, int]] = []
         for end in range(start + 1, len(pieces) + 1):
             used += widths[end - 1]
             if used > room and options:

@@ -89,9 +89,10 @@ class Latex:
         return joined
 
     def gap(self, left: str, right: str) -> str:
-        """A thin space keeps an upright word, such as vol, off its neighbours."""
+        """A thin space keeps an upright word, such as vol, off its neighbours, and bars off bars."""
         word = r"\\(mathrm|text)\{\w\w+\}"
-        return " \\, " if re.search(word + "$", left) or re.match(word, right) else " "
+        bars = left[-1] == "|" and right.startswith(("|", "\\|"))
+        return " \\, " if bars or re.search(word + "$", left) or re.match(word, right) else " "
 
     def fence(self, left: str, body: str, right: str) -> str:
         size = next((size for size, tall in self._SIZES if re.search(tall, body)), "")

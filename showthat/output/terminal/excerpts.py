@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import dropwhile
+
 from rich.style import Style
 
 from showthat.output.terminal.sheet import ACCENT, PLAIN, Sheet, cells
+from showthat.output.wording import guilty_lines
 from showthat.results import Excerpt
 
 _MOST_LINES, _MOST_ROWS = 6, 4  # that are shown of a step, and of one long line
@@ -12,20 +15,14 @@ _CONTEXT = 24  # characters kept on each side of the guilty part, in a line too 
 
 
 def write_excerpt(sheet: Sheet, excerpt: Excerpt, style: Style, gutter: int) -> None:
-    start, end = excerpt.guilty or (excerpt.start, excerpt.end)
-    numbered = list(enumerate(excerpt.lines, excerpt.start.line))
-    if len(numbered) > _MOST_LINES:
-        numbered = [(number, line) for number, line in numbered if number >= start.line][:_MOST_LINES]
+    lines = list(guilty_lines(excerpt))
+    if len(lines) > _MOST_LINES:
+        lines = list(dropwhile(lambda line: not line[2], lines))[:_MOST_LINES]
     gutter = max(gutter, len(str(excerpt.start.line + len(excerpt.lines))))
     bar = sheet.safe(" │ ")
-    indent = min((len(line) - len(line.lstrip()) for _, line in numbered if line.strip()), default=0)
-    for number, line in numbered:
-        first = start.column - 1 if number == start.line else len(line) - len(line.lstrip())
-        last = end.column - 1 if number == end.line else len(line.rstrip())
-        marked = (
-            range(first, max(last, first + (number == start.line))) if start.line <= number <= end.line else range(0)
-        )
-        for row, (text, marks) in enumerate(_rows(sheet, line.rstrip(), indent, marked, sheet.width - gutter - 3)):
+    indent = min((len(line) - len(line.lstrip()) for _, line, _ in lines if line), default=0)
+    for number, line, marked in lines:
+        for row, (text, marks) in enumerate(_rows(sheet, line, indent, marked, sheet.width - gutter - 3)):
             sheet.line((str(number if row == 0 else "").rjust(gutter) + bar, ACCENT), (text, PLAIN))
             if marks.strip():
                 sheet.line((" " * gutter + bar, ACCENT), (marks.rstrip(), style))

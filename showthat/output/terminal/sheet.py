@@ -63,7 +63,7 @@ class Sheet:
         return text if cells(text) <= room else set_cell_size(text, max(room - len(dots), 0)).rstrip() + dots
 
     def rows(self, content: str | Sentence, room: int, hang: int = 0) -> list[str]:
-        """Safe rows that fit `room`, broken between words or at a formula's signs. Later ones are indented by `hang`."""
+        """Safe rows that fit `room`, broken between words or at a formula's signs. Later ones `hang` further in."""
         marked = "".join(
             OPEN + part + CLOSE if isinstance(part, Maths) else re.sub(" (?! )", " " + CLAUSE, printable(part))
             for part in (content if isinstance(content, Sentence) else (content,))

@@ -1,0 +1,47 @@
+"""Sentences as HTML, with their formulas in MathML, which browsers set without scripts or fonts of ours."""
+
+from __future__ import annotations
+
+import html
+from functools import lru_cache
+from xml.etree.ElementTree import tostring
+
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+from showthat.output.escaping import printable
+from showthat.output.maths.rows import break_rows
+from showthat.output.maths.widths import formula_width
+from showthat.output.wording import Maths, Sentence
+
+_WIDTH = 330  # of a formula's column, in TeX's points at 10pt
+
+
+def typeset(sentence: Sentence) -> Markup:
+    return Markup().join(
+        Markup(" ").join(_mathml(row, "inline") for row in _rows(part)) if isinstance(part, Maths) else printable(part)
+        for part in sentence
+    )
+
+
+def displayed(sentence: Sentence) -> Markup:
+    """The formula that starts `sentence` at full size, in rows."""
+    if not sentence:
+        return Markup()
+    rows = Markup('<br><span class="indent"></span>').join(_mathml(row, "block") for row in _rows(sentence[0]))
+    return rows + typeset(Sentence(*sentence[1:]))
+
+
+def _rows(formula: str) -> list[str]:
+    first, *later = break_rows(formula, formula_width, _WIDTH, _WIDTH - 20, "\\times")
+    return [first, *("{}" + row for row in later)]
+
+
+@lru_cache(maxsize=4096)
+def _mathml(latex: str, display: str) -> Markup:
+    """latex2mathml's own serialiser undoes the escaping of `<`, so we take its tree and write that out ourselves."""
+    tree = convert_to_element(latex, display=display)
+    tree.attrib = {"displaystyle": "true"} if display == "block" else {}
+    for element in tree.iter():
+        element.text = element.text and html.unescape(element.text)
+    return Markup(tostring(tree, encoding="unicode", short_empty_elements=False))
