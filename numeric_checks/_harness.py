@@ -19,9 +19,16 @@ def _gap(left: ArrayLike, right: ArrayLike) -> float:
     return float(abs(left - right).max() / max(1.0, abs(left).max(), abs(right).max()))
 
 
+def _worst(left: ArrayLike, right: ArrayLike, excess: Array, relation: str) -> AssertionError:
+    left, right = np.broadcast_arrays(left, right)
+    entry = np.unravel_index(excess.argmax(), left.shape)
+    place = f", at entry {list(map(int, entry))}" if entry else ""
+    return AssertionError(f"{left[entry]:.12g} {relation} {right[entry]:.12g}{place}")
+
+
 def equal(left: ArrayLike, right: ArrayLike, tolerance: float = 1e-9) -> None:
     if not _gap(left, right) <= tolerance:
-        raise AssertionError(f"{left!s} is not equal to {right!s}")
+        raise _worst(left, right, abs(np.subtract(left, right)), "is not equal to")
 
 
 def differ(left: ArrayLike, right: ArrayLike) -> None:
@@ -32,7 +39,7 @@ def differ(left: ArrayLike, right: ArrayLike) -> None:
 
 def at_most(left: ArrayLike, right: ArrayLike, tolerance: float = 1e-9) -> None:
     if not _gap(np.maximum(left, right), right) <= tolerance:
-        raise AssertionError(f"{left!s} exceeds {right!s}")
+        raise _worst(left, right, np.subtract(left, right), "exceeds")
 
 
 def margin(chance: float, runs: int) -> float:

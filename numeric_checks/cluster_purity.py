@@ -40,13 +40,15 @@ def exhibit(page: Page) -> None:
     from sklearn.preprocessing import minmax_scale, scale
 
     data = page.data("iris", classes="required", most=5000)
-    X, n, classes = data.features, len(data.features), data.class_numbers
+    X, n, classes = data.centred, len(data.features), data.class_numbers
     kmeans = KMeans(n_init=100, random_state=page.random_state)
+    floor = 1e-6 * X.var(axis=0).min() + 1e-13 * (X**2).max()  # of the variances: in the table's units, above rounding
+    gmm = GaussianMixture(n_init=5, reg_covar=floor, random_state=page.random_state)
     methods = {
         "k-means, raw": lambda K: kmeans.set_params(n_clusters=K).fit_predict(X),
         "k-means, min-max": lambda K: kmeans.set_params(n_clusters=K).fit_predict(minmax_scale(X)),
         "k-means, standardised": lambda K: kmeans.set_params(n_clusters=K).fit_predict(scale(X)),
-        "GMM, raw": lambda K: GaussianMixture(K, n_init=5, random_state=page.random_state).fit_predict(X),
+        "GMM": lambda K: gmm.set_params(n_components=K).fit_predict(X),
     }
     Ks, counts = (3, 4, 5, 6), {}
     for name, cluster in methods.items():
@@ -58,7 +60,7 @@ def exhibit(page: Page) -> None:
     page.table("Purity", columns, [(name, *(row / n).round(3)) for name, row in counts.items()])
     page.table(f"Points in their cluster's majority class, of {n}", columns, [(m, *row) for m, row in counts.items()])
     page.note(
-        "k-means is scikit-learn's best of 100 starts, and the GMM its best of 5, with full covariances. "
+        "k-means is scikit-learn's best of 100 starts, and the GMM its best of 5, with full covariances on raw features. "
         "Purity can fall as K rises, since a new clustering need not split the one before."
     )
     with page.figure("purity", "Purity by method and K.", x="number of clusters K", y="purity") as [panel]:

@@ -46,7 +46,7 @@ def exhibit(page: Page) -> None:
     from sklearn.decomposition import PCA
 
     data = page.data("iris", classes="optional", most=1500)
-    X, pca = data.features, PCA(svd_solver="full")
+    X, pca = data.centred, PCA(svd_solver="full")
     scores = pca.fit_transform(X)
     expected = pca.singular_values_**2
     values, coordinates = principal_coordinates(double_centred(cdist(X, X)))

@@ -41,7 +41,7 @@ def exhibit(page: Page) -> None:
 
     data = page.data("wine with gaps")
     fits, rows = {}, []
-    for name, X in {"raw": data.features, "standardised": scale(data.features)}.items():
+    for name, X in {"raw": data.centred, "standardised": scale(data.centred)}.items():
         pca = fits[name] = PCA(svd_solver="full").fit(X)
         shares, Sigma = pca.explained_variance_ratio_, covariance(X)
         equal(shares, np.linalg.eigvalsh(Sigma)[::-1][: len(shares)] / np.trace(Sigma))

@@ -33,7 +33,7 @@ def exhibit(page: Page) -> None:
     from scipy.cluster.hierarchy import linkage
 
     data = page.data("iris", classes="optional", most=4000)
-    X = data.features
+    X = data.centred
     trees = {method: linkage(X, method) for method in ("single", "average", "complete", "ward")}
 
     groups, merges = dict(enumerate(X[:, None])), []

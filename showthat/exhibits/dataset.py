@@ -33,6 +33,11 @@ class Dataset:
     notes: tuple[str, ...]
 
     @property
+    def centred(self) -> NDArray[np.float64]:
+        """The features less their means. Distances are the same, and lose no digits to an offset such as a date's."""
+        return self.features - self.features.mean(axis=0)
+
+    @property
     def class_numbers(self) -> NDArray[np.intp]:
         if self.classes is None:
             raise ValueError('this table has no classes: ask for it with classes="required"')
@@ -100,6 +105,11 @@ def _is_numeric(values: pd.Series) -> bool:
     return pd.api.types.is_float_dtype(values)
 
 
+def _are_strays(words: pd.Series, filled: pd.Series) -> bool:
+    """Whether they are slips among numbers. Many different words mark codes instead, some of which are all digits."""
+    return len(words) < len(filled) / 2 and words.nunique() <= max(MOST_CATEGORIES, len(filled) / 20)
+
+
 def _typed(sheet: Sheet, label: str | None) -> pd.DataFrame:
     """Each column as floats or as words, with its gaps missing."""
     numeric = []
@@ -108,8 +118,8 @@ def _typed(sheet: Sheet, label: str | None) -> pd.DataFrame:
         words = filled[~is_number(filled)]
         if words.empty:
             numeric.append(name)
-        elif 2 * len(words) < len(filled) and name != label and not _IDENTIFIER.fullmatch(name):
-            raise ExhibitError(f"{where(words)} is not a number, as most there are. Mend it, or leave it empty.")
+        elif _are_strays(words, filled) and name != label and not _IDENTIFIER.fullmatch(name):
+            raise ExhibitError(f"{where(words)} is text in a column of numbers. Mend it, or leave the cell empty.")
     numbers = to_numbers(sheet.cells[numeric], point_if_unsure=sheet.separator in ", ")
     return pd.DataFrame(
         {name: numbers[name] if name in numbers else to_categories(cells) for name, cells in sheet.cells.items()}

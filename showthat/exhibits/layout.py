@@ -144,7 +144,8 @@ def _head(top: pd.DataFrame, lengths: pd.Series) -> tuple[int | None, int]:
     if not numeric.any():
         raise ExhibitError("It has no column of numbers." if len(top) > 1 else "It has no rows of data.")
     numbers, words = numbers.loc[:, numeric].sum(axis=1), words.loc[:, numeric].sum(axis=1)
-    wide = (2 * filled.sum(axis=1) > top.shape[1]) & (lengths[top.index] >= top.shape[1] - 1)
+    regular = filled.loc[:, filled.mean() > 0.5]  # not the columns of jottings beside a table
+    wide = (regular.mean(axis=1) > 0.5) & (lengths[top.index] >= top.shape[1] - 1)
     first = (wide & (numbers > words)).idxmax()
 
     above = filled.sum(axis=1)[wide & (words > 0) & (top.index < first)]

@@ -112,8 +112,8 @@ def test_kaggles_iris(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["mds_centering", "nmf_updates", "ward_merge"])
-def test_a_longer_table_with_dollars_in_its_header(tmp_path, name):
-    X = np.random.default_rng(0).normal(size=(250, 2)) * [1e6, 1e-3]
+def test_a_longer_table_far_from_the_origin_with_dollars_in_its_header(tmp_path, name):
+    X = np.random.default_rng(0).normal(size=(250, 2)) * [1, 1e-3] + [1.7e9, 0]
     np.savetxt(tmp_path / "costs.csv", X, delimiter=",", header="$ in \\or$,$_$", comments="")
     result = run(name, tmp_path, data=tmp_path / "costs.csv")
     assert "Columns used: $ in \\or$, $_$." in result.notes

@@ -56,6 +56,8 @@ SAME = {
     "aligned": lines(*(f"  {row.replace(',', '   ')} " for row in ROWS)),
     "spaces after commas": CLEAN.replace(",", ", "),
     "trailing separators": lines(HEADER, *(f"{row}," for row in ROWS)),
+    "jottings": lines(f"{HEADER},,,,,,", f"{ROWS[0]},,,,,r,0.8", *(f"{row},,,,,," for row in ROWS[1:])),
+    "codes, most of them digits": numbered("ticket", [f"A/{i}" if i < 14 else i * i for i in range(30)]),
     "empty rows": lines("", HEADER, "", *ROWS[:4], ",,,,", "  ", *ROWS[4:], "", ",,,,"),
     "title": lines("Iris, as measured by Anderson", "", CLEAN),
     "padded title": lines("Iris,,,,", "Year,1936,,,", ",,,,", CLEAN),
