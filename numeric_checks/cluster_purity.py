@@ -60,7 +60,7 @@ def exhibit(page: Page) -> None:
     page.table("Purity", columns, [(name, *(row / n).round(3)) for name, row in counts.items()])
     page.table(f"Points in their cluster's majority class, of {n}", columns, [(m, *row) for m, row in counts.items()])
     page.note(
-        "k-means is scikit-learn's best of 100 starts, and the GMM its best of 5, with full covariances on raw features. "
+        "k-means is scikit-learn's best of 100 starts; the GMM its best of 5, with full covariances on raw features. "
         "Purity can fall as K rises, since a new clustering need not split the one before."
     )
     with page.figure("purity", "Purity by method and K.", x="number of clusters K", y="purity") as [panel]:
