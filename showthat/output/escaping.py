@@ -34,7 +34,7 @@ def printable(words: str) -> str:
 
 def encodable(words: str, encoding: str) -> str:
     """`words` with what `encoding` lacks spelled out: `‖μ‖²` becomes `||mu||^2`."""
-    if words.isascii() or encoding.startswith("utf"):
+    if words.isascii() or encoding.lower().startswith("utf"):
         return words
     words = re.sub(f"[{_RAISED}]+(?=(\\w)?)", lambda run: _spelled_script("^", run[0]) + " " * bool(run[1]), words)
     words = re.sub(f"[{_LOWERED}]+", lambda run: _spelled_script("_", run[0]), words)

@@ -180,7 +180,17 @@ def lines_of(steps: Iterable[Step], result: Result) -> str:
 
 
 def table_rows(table: Table) -> list[list[str]]:
-    return [[f"{entry:.6g}" if isinstance(entry, float) else str(entry) for entry in row] for row in table.rows]
+    return [list(row) for row in zip(*map(_column, zip(*table.rows)))]
+
+
+def _column(entries: Sequence[str | int | float]) -> list[str]:
+    """Floats get equally many decimals, unless that would show more figures than they were rounded to."""
+    floats = [entry for entry in entries if isinstance(entry, float)]
+    short = [f"{entry:.6g}" for entry in floats]
+    form = f".{max((len(text.partition('.')[2]) for text in short), default=0)}f"
+    if any("e" in text for text in short) or any(len(f"{x:{form}}".replace(".", "").lstrip("-0")) > 5 for x in floats):
+        form = ".6g"
+    return [f"{entry:{form}}" if isinstance(entry, float) else str(entry) for entry in entries]
 
 
 def numeric_columns(table: Table) -> list[bool]:
@@ -346,6 +356,9 @@ class Wording:
 
     def findings(self, step: Step) -> Iterator[Labelled]:
         """All that there is to say under a step of a write-up that did not go through."""
+        problem = step.outcome.problem
+        if step.outcome.counterexample and problem and problem.claim != claim_of(step):
+            yield "what fails", self.formula(problem.claim)
         yield from self.evidence(step.outcome)
         yield from self.readings(step)
 
@@ -353,7 +366,7 @@ class Wording:
         """All that there is to say under a step of a derivation."""
         outcome = step.outcome
         if outcome.verdict != Verdict.PROVED and (outcome.reason or not outcome.counterexample):
-            yield "why", Sentence(explanation(outcome))
+            yield "as" if outcome.verdict == Verdict.GIVEN else "why", Sentence(explanation(outcome))
         if rests_on := self.rests_on(outcome):
             yield "rests on", rests_on
         yield from self.findings(step)

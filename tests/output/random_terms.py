@@ -3,7 +3,7 @@
 import random
 from fractions import Fraction
 
-from examples import CLUSTERS, POINTS, TWO, WEIGHTS, A, B, K, a, c, d, n, t, u, v
+from output.examples import CLUSTERS, POINTS, TWO, WEIGHTS, A, B, K, a, c, d, n, t, u, v
 
 from showthat.terms import ONE, PI, TRUE, Symbol
 from showthat.terms import build as b

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 from functools import lru_cache
+from itertools import pairwise
 from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import convert_to_element
@@ -15,6 +16,8 @@ from showthat.output.maths.widths import formula_width
 from showthat.output.wording import Maths, Sentence
 
 _WIDTH = 330  # of a formula's column, in TeX's points at 10pt
+# Browsers would space these as operators.
+_CLOSE_SET, _BEFORE_NEGATION = set("|‖/…"), set("([{⟨|‖=≠<≤>≥,;")
 
 
 def typeset(sentence: Sentence) -> Markup:
@@ -44,4 +47,9 @@ def _mathml(latex: str, display: str) -> Markup:
     tree.attrib = {"displaystyle": "true"} if display == "block" else {}
     for element in tree.iter():
         element.text = element.text and html.unescape(element.text)
+        if element.tag == "mo" and element.text in _CLOSE_SET:
+            element.attrib |= {"lspace": "0", "rspace": "0"}
+        for before, sign in pairwise(element):
+            if sign.text == "−" and before.text in _BEFORE_NEGATION:
+                sign.set("form", "prefix")
     return Markup(tostring(tree, encoding="unicode", short_empty_elements=False))

@@ -1,0 +1,76 @@
+import os
+import shutil
+import subprocess
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import pytest
+from output.examples import derivation, equal, proved, refuted, writeup
+
+from showthat.output import html
+from showthat.results import Figure, Result, Step
+from showthat.terms import Symbol, build
+from showthat.terms.evidence import Counterexample
+
+MARKUP = """</title></math><script>document.title = "ran"</script><b id="injected">&lt;i&gt;\"'"""
+
+
+class Parsed(HTMLParser):
+    def __init__(self, page):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), [], ""
+        self.feed(page)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def hostile_page():
+    names = [build.var(Symbol(name)) for name in (MARKUP, rf"\text{{{MARKUP}}}", r"\href{javascript:a}{x}")]
+    example = Counterexample({MARKUP: MARKUP}, MARKUP, [MARKUP], {})
+    steps = (Step(proved(equal(build.add(*names), names[0]))), Step(replace(refuted(), counterexample=example)))
+    return html.page([derivation(MARKUP, MARKUP), replace(writeup(MARKUP), name=MARKUP), Result("names", steps)])
+
+
+def test_users_text_stays_text():
+    page = Parsed(hostile_page())
+    assert page.tags.isdisjoint({"script", "b", "i"})
+    assert all(value.startswith("#result-") for name, value in page.attributes if name == "href")
+    assert MARKUP in page.text
+
+
+def test_the_page_is_typeset_and_self_contained(tmp_path):
+    (tmp_path / "plot.png").write_bytes(b"\x89PNG")
+    result = derivation()
+    figures = (Figure("A plot", str(tmp_path / "plot.png")), Figure("Lost", str(tmp_path / "lost.png")))
+    source = html.page([replace(result, numeric=replace(result.numeric, figures=figures))])
+    page = Parsed(source)
+    assert {"math", "munderover", "mfrac", "table", "figure"} <= page.tags
+    assert [value for name, value in page.attributes if name == "src"] == ["data:image/png;base64,iVBORw=="]
+    assert "lost.png could not be read" in page.text
+    assert "://" not in source and "\\" not in page.text
+
+
+def test_a_writeup_marks_the_guilty_source():
+    assert "a = <mark>b + c</mark>" in html.page([writeup()])
+
+
+def test_a_fragment_shows_the_claim_and_its_counterexample():
+    fragment = Parsed(html.fragment(refuted()))
+    assert "math" in fragment.tags and "body" not in fragment.tags
+    assert "refuted" in fragment.text and "counterexample" in fragment.text
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+def test_chromium_shows_markup_as_text(tmp_path):
+    (tmp_path / "page.html").write_text(hostile_page(), "utf-8")
+    as_root = ["--no-sandbox"] * (os.geteuid() == 0)
+    command = ["chromium", "--headless", *as_root, "--disable-background-networking", f"--user-data-dir={tmp_path}"]
+    run = subprocess.run([*command, "--dump-dom", (tmp_path / "page.html").as_uri()], capture_output=True, timeout=60)
+    page = Parsed(run.stdout.decode())
+    assert "mfrac" in page.tags and page.tags.isdisjoint({"script", "b", "i"})
+    assert page.text.count(MARKUP) >= 3
