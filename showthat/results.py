@@ -92,6 +92,8 @@ class Step:
     notes: tuple[str, ...] = ()  # readings taken, such as assumed brackets or the other layout
     inferred: tuple[str, ...] = ()  # the inferred declarations that it was read under, as directives
     settle: str = ""  # the directive that would settle a doubt
+    # For each lemma that is a proved problem at other values: that problem, and the values as (key, value) pairs.
+    instances: tuple[tuple[Problem, tuple[tuple[Term, Term], ...]], ...] = ()
 
     @property
     def verdict(self) -> Verdict:
@@ -167,6 +169,7 @@ class Result:
     conclusions: tuple[Conclusion, ...] = ()
     slips: tuple[Step, ...] = ()
     numeric: NumericCheck | None = None
+    established: tuple[Step, ...] = ()  # every proved step after its lemmas, with those that no report shows
 
     @property
     def verdict(self) -> Verdict:
