@@ -43,4 +43,4 @@ def main() -> None:
     """Prove the steps of a derivation for all sizes, or refute them with a small counterexample."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")  # reports hold mathematics, whatever the locale
+            stream.reconfigure(errors="replace")  # a write-up may hold letters that the terminal lacks

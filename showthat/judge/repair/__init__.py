@@ -1,0 +1,230 @@
+"""Mending a false step: the smallest edit, or the missing assumption, with which it passes the check.
+
+Edits are screened on the refuter's samples, and the few that survive are decided like any other claim.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import combinations, islice
+from typing import NamedTuple
+
+from showthat import refuter
+from showthat.judge.decide import decide
+from showthat.judge.repair import slips
+from showthat.judge.repair.fitting import Fitter
+from showthat.judge.repair.premises import missing_premises
+from showthat.judge.repair.sites import Edit, Path, Site, sites_of, way_up
+from showthat.results import Outcome, Repair, Verdict
+from showthat.terms import ZERO, Problem, Span, Term, TermError, build
+from showthat.terms.walk import subterms
+
+MAX_SITES = 400  # a larger claim is tried for a factor between its sides alone
+MAX_EDITS = 300  # of each class
+MAX_PAIRS = 25  # of each slip
+MAX_PREMISES = 12
+MAX_DECIDED = 4
+
+Decide = Callable[[Problem], Outcome]
+_OTHER_RELATIONS = {"<": ("<=", ">", ">="), "<=": (">=",), ">": (">=", "<", "<="), ">=": ("<=",), "=": ("<=", ">=")}
+
+
+class _Candidate(NamedTuple):
+    problem: Problem
+    blamed: Path
+    hint: str
+    quoted: tuple[Term, ...] = ()
+
+
+def find_repair(outcome: Outcome, decide: Decide = decide) -> Repair | None:
+    """A repair of a refuted problem. A proved one is preferred to one that is only tested."""
+    problem = outcome.problem
+    if problem is None or problem.claim.op not in _OTHER_RELATIONS:
+        return None
+    return _pointed(_repair(problem, decide), problem.claim)
+
+
+def repair_clash(
+    op: str, left: Term, right: Term, assumptions: Sequence[Term] = (), decide: Decide = decide
+) -> Repair | None:
+    """A repair of a relation whose two sides differ in shape."""
+    clash = Term(op, (left, right))
+    return _pointed(_repair_clash(Problem(clash, tuple(assumptions)), decide), clash)
+
+
+def _pointed(found: tuple[Repair, Path] | None, claim: Term) -> Repair | None:
+    """Equal claims share a repair, but each has its own place in a formula."""
+    return found and replace(found[0], span=_span(claim, found[1]))
+
+
+def _span(claim: Term, path: Path) -> Span | None:
+    if not path and claim.args[0].span and claim.args[1].span and claim.args[0].span[1] < claim.args[1].span[0]:
+        return claim.args[0].span[1], claim.args[1].span[0]  # the relation sign
+    return next((term.span for term in way_up(claim, path) if term.span), None)
+
+
+@lru_cache(maxsize=4096)
+def _repair(problem: Problem, decide: Decide) -> tuple[Repair, Path] | None:
+    return _confirm(_Search(problem).candidates(), decide)
+
+
+@lru_cache(maxsize=4096)
+def _repair_clash(problem: Problem, decide: Decide) -> tuple[Repair, Path] | None:
+    search = _Search(problem)
+    edits = search.single((slips.transpose, slips.order, slips.operator, slips.symbol))
+    return _confirm(filter(_passes_trials, islice(search.applied(edits), MAX_PREMISES)), decide)
+
+
+def _confirm(candidates: Iterable[_Candidate], decide: Decide) -> tuple[Repair, Path] | None:
+    best = None
+    for candidate in islice(candidates, MAX_DECIDED):
+        verdict = decide(candidate.problem).verdict
+        if verdict == Verdict.PROVED or (verdict == Verdict.TESTED and best is None):
+            hint = candidate.hint.format(*map(_quote, candidate.quoted))
+            best = Repair(hint, candidate.problem, verdict), candidate.blamed
+        if verdict == Verdict.PROVED:
+            break
+    return best
+
+
+def _quote(term: Term) -> str:
+    from showthat.output.latex import formula
+
+    text = formula(term)
+    return text if text.lstrip("-").isalnum() and (term.op != "var" or len(text) == 1) else f"`{text}`"
+
+
+def _passes_trials(candidate: _Candidate) -> bool:
+    trials = refuter.try_values(candidate.problem, thorough=False)
+    return trials.counterexample is None and trials.count > 0
+
+
+class _Search:
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.claim = problem, problem.claim
+        self.sites = sites_of(self.claim)
+        self.sites = self.sites[:1] if len(self.sites) > MAX_SITES else self.sites
+        written = [site.term for site in self.sites]
+        sizes = [build.var(each) for each in sorted(self.claim.symbols, key=lambda s: s.name) if not each.ranges]
+        parts = [*written, *subterms(self.claim), *sizes]
+        self.names = list(dict.fromkeys(part for part in parts if part.op in ("var", "named", "count", "entry")))
+        self.tried = {self.claim}
+
+    def candidates(self) -> Iterator[_Candidate]:
+        """Those that survive the samples, the smallest change first."""
+        bench = refuter.Bench(self.problem)
+        fitter = Fitter(self.claim, bench, self.sites, self.names) if self.claim.op == "=" else None
+
+        def screened(edits: Iterable[Edit]) -> Iterator[_Candidate]:
+            for candidate in islice(self.applied(edits), MAX_EDITS):
+                if bench.survives(candidate.problem.claim) and not self._vanishes(candidate.problem.claim, bench):
+                    yield candidate
+
+        if fitter:
+            yield from screened(fitter.side_factors(symbolic=False))
+        else:
+            yield from (candidate for candidate in self._relations() if bench.survives(candidate.problem.claim))
+        yield from screened(self.single(slips.SMALL))
+        yield from screened(edit for site in self.sites for edit in slips.surplus(site))
+        if fitter:
+            yield from screened(fitter.term_factors(symbolic=False))
+            yield from screened(fitter.side_factors(symbolic=True))
+            yield from screened(fitter.term_factors(symbolic=True))
+        yield from screened(self.single(slips.LARGER))
+        yield from filter(_passes_trials, self._premises())
+        yield from screened(self._repeated())
+        if fitter:
+            yield from screened(fitter.missing_terms())
+
+    def single(self, kinds: Iterable[slips.Slip]) -> Iterator[Edit]:
+        """Smaller sites first, so that the least is blamed. Only an index or a count can slip in a subscript."""
+        sites = sorted(self.sites, key=lambda site: (-site.path[0], site.term.nodes))
+        for slip in kinds:
+            for site in sites:
+                if not site.position or slip in (slips.index, slips.off_by_one):
+                    yield from (Edit.of(site, new) for new in slip(site, self.names))
+
+    def _repeated(self) -> Iterator[Edit]:
+        """The same slip made twice or more: on each copy of a term, or on two terms of one kind."""
+        for slip in slips.REPEATED:
+            changes = [edit.changes[0] for edit in self.single([slip])]
+            copies: dict[tuple[Term, Term], list[tuple[Site, Term]]] = {}
+            for site, new in changes:
+                copies.setdefault((site.term, new), []).append((site, new))
+            yield from (Edit(tuple(group)) for group in copies.values() if len(group) > 2)
+            pairs = (pair for pair in combinations(changes, 2) if _alike(*pair))
+            yield from map(Edit, islice(pairs, MAX_PAIRS))
+
+    def applied(self, edits: Iterable[Edit]) -> Iterator[_Candidate]:
+        """The edits that make a new claim of fitting shapes, and not one that is true by its looks."""
+        for edit in edits:
+            try:
+                claim = build.relation(self.claim.op, *edit.sides(*self.claim.args))
+            except TermError:
+                continue
+            path = edit.changes[0][0].path
+            if claim not in self.tried and claim.free <= self.claim.free and not _is_trivial(claim, path):
+                self.tried.add(claim)
+                yield _Candidate(replace(self.problem, claim=claim), edit.blamed or path, *_wording(edit))
+
+    def _relations(self) -> Iterator[_Candidate]:
+        signs = {"<": "<", ">": ">", "<=": r"\le", ">=": r"\ge"}
+        for op in _OTHER_RELATIONS[self.claim.op]:
+            problem = replace(self.problem, claim=build.relation(op, *self.claim.args))
+            yield _Candidate(problem, (), f"holds with `{signs[op]}` for `{signs[self.claim.op]}`")
+
+    def _premises(self) -> Iterator[_Candidate]:
+        sides = set(self.claim.args)
+        for premise in islice(missing_premises(self.problem, self.names), MAX_PREMISES):
+            if not any(set(condition.args) == sides for condition in premise.problem.assumptions):
+                path = next((site.path for site in self.sites if site.term == premise.subject), (1,))
+                yield _Candidate(premise.problem, path, premise.hint, premise.quoted)
+
+    def _vanishes(self, claim: Term, bench: refuter.Bench) -> bool:
+        """Whether an edit has made 0 of a side that the author did not write as 0, while the other is not 0 either."""
+        if any(side == ZERO or side.op == "zeros" for side in self.claim.args):
+            return False
+        rows = bench.sides(claim)
+        return any(not any(any(row[side]) for row in rows) for side in (1, 2)) and all(
+            any(any(row[side]) for row in bench.sides(self.claim)) for side in (1, 2)
+        )
+
+
+def _alike(first: tuple[Site, Term], second: tuple[Site, Term]) -> bool:
+    (one, new), (other, also) = first, second
+    apart = one.path != other.path[: len(one.path)] and other.path != one.path[: len(other.path)]
+    kind = [(term.op, term.nodes) for term in (one.term, other.term, new, also)]
+    return apart and one.side == other.side and kind[0] == kind[1] and kind[2] == kind[3]
+
+
+def _is_trivial(claim: Term, path: Path) -> bool:
+    """Whether the sides are now the same, or the edit at `path` has made a `t - t` or a `t / t`."""
+    left, right = claim.args
+    term = claim
+    for step in path:
+        term = term.args[step]
+        if term.op == "div" and term.args[0] == term.args[1]:
+            return True
+        if term.op == "add" and any(arg.op == "neg" and arg.args[0] in term.args for arg in term.args):
+            return True
+        if term.op == "named":
+            break
+    return left == right
+
+
+def _wording(edit: Edit) -> tuple[str, tuple[Term, ...]]:
+    if edit.hint:
+        return edit.hint, edit.quoted
+    pairs = dict.fromkeys(_as_read(site, new) for site, new in edit.changes)
+    where = " in each place" if len(pairs) < len(edit.changes) else ""
+    return "holds with " + " and ".join(["{} for {}"] * len(pairs)) + where, tuple(t for pair in pairs for t in pair)
+
+
+def _as_read(site: Site, new: Term) -> tuple[Term, Term]:
+    """The new and the old term, a subscript being shown on its name."""
+    if site.position and site.parent.op != "add":
+        around = Site((0, site.path[-1]), site.term, site.parent, site.indices)
+        return Edit.of(around, new).sides(site.parent, site.parent)[0], site.parent
+    return new, site.term
