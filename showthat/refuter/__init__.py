@@ -1,0 +1,7 @@
+"""The refuter: it samples values, evaluates claims on them, and confirms and shrinks counterexamples."""
+
+from showthat.refuter.bench import Bench
+from showthat.refuter.chains import narrowing
+from showthat.refuter.trials import try_values
+
+__all__ = ["Bench", "narrowing", "try_values"]

@@ -1,0 +1,314 @@
+"""Germs: how a quantity behaves as t falls to 0, as its first few terms and a bound on the rest.
+
+A term is a coefficient times a magnitude. With L = log(1/t), a magnitude is the exponential of a combination of
+scales: the scale (a, b) is t^-a · L^b, and (0, 0) stands for log L. That covers t^p, L^q and e^(-c/t), but no tower of
+exponentials. Whatever cannot be bounded rigorously raises Undecided.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cmp_to_key
+from math import factorial
+from typing import TypeAlias
+
+from flint import arb, fmpq, fmpq_mat
+
+from showthat.refuter.arithmetic import scalars
+from showthat.refuter.arithmetic.grids import Grid, Value
+from showthat.refuter.arithmetic.scalars import HALF, ONE, ZERO, Number
+from showthat.refuter.arithmetic.work import Undecided, Undefined, spend
+
+Scale: TypeAlias = tuple[fmpq, fmpq]
+Magnitude: TypeAlias = tuple[tuple[Scale, Number], ...]  # largest scale first, with no zero multiple
+Part: TypeAlias = tuple[Magnitude, Number]
+
+LOG: Scale = (ZERO, ONE)
+LOG_LOG: Scale = (ZERO, ZERO)
+UNIT: Magnitude = ()
+
+
+class TooShort(Undecided):
+    """More terms might settle it."""
+
+    def __init__(self) -> None:
+        super().__init__("its limit could not be worked out")
+
+
+def _beyond() -> Undecided:
+    return Undecided("its limit could not be worked out")
+
+
+@dataclass
+class Approach:
+    """How t falls to 0, and how many terms are kept.
+
+    With `whole`, 1/t runs through whole numbers. With a `phase`, t runs through one sequence alone: that on which 1/t
+    has this parity, or on which the first angle that grows without bound, `angle`, is so many quarter turns.
+    """
+
+    length: int
+    whole: bool = False
+    phase: int | None = None
+    angle: list[Part] | None = None
+    oscillates: bool = False
+
+
+def _product(a: Magnitude, b: Magnitude) -> Magnitude:
+    if not a or not b:
+        return a or b
+    merged: list[tuple[Scale, Number]] = []
+    for scale, multiple in sorted(a + b, key=lambda pair: pair[0], reverse=True):
+        if merged and merged[-1][0] == scale:
+            multiple = multiple + merged.pop()[1]
+        if scalars.sign(multiple):
+            merged.append((scale, multiple))
+    return tuple(merged)
+
+
+def _raised(a: Magnitude, exponent: Number) -> Magnitude:
+    return tuple([(scale, multiple * exponent) for scale, multiple in a])
+
+
+def _order(a: Magnitude, b: Magnitude) -> int:
+    """The sign of log(a/b) for small t."""
+    if a is b:
+        return 0
+    for (scale, multiple), (other_scale, other) in zip(a, b):
+        if scale != other_scale:
+            return scalars.sign(multiple) if scale > other_scale else -scalars.sign(other)
+        if side := scalars.compare(multiple, other):
+            return side
+    if len(a) == len(b):
+        return 0
+    return scalars.sign(a[len(b)][1]) if len(a) > len(b) else -scalars.sign(b[len(a)][1])
+
+
+_SIZE = cmp_to_key(_order)
+
+
+def _largest(*magnitudes: Magnitude | None) -> Magnitude | None:
+    return max((m for m in magnitudes if m is not None), key=_SIZE, default=None)
+
+
+def _magnitude(scale: Scale) -> Magnitude:
+    if scale == LOG_LOG:
+        raise _beyond()
+    return tuple((key, power) for key, power in zip((LOG, LOG_LOG), scale) if power)
+
+
+def _scale(magnitude: Magnitude) -> Scale:
+    if any(key not in (LOG, LOG_LOG) or type(power) is not fmpq for key, power in magnitude):
+        raise _beyond()
+    a, b = (next((power for key, power in magnitude if key == wanted), ZERO) for wanted in (LOG, LOG_LOG))
+    return a, b
+
+
+def _is_zero(coefficient: Number) -> bool:
+    try:
+        return not scalars.sign(coefficient)
+    except Undecided:
+        return False  # it stays as a ball, and matters only if it ever leads
+
+
+class Germ:
+    """The sum of `parts`, largest first, and of a rest within a constant times `rest`, which is below them all."""
+
+    __slots__ = ("approach", "parts", "rest")
+
+    def __init__(self, approach: Approach, parts: list[Part], rest: Magnitude | None = None) -> None:
+        spend(10 + 8 * len(parts))
+        merged: list[Part] = []
+        for magnitude, coefficient in sorted(parts, key=lambda part: _SIZE(part[0]), reverse=True):
+            if rest is not None and _order(magnitude, rest) <= 0:
+                break
+            if merged and not _order(merged[-1][0], magnitude):
+                coefficient = coefficient + merged.pop()[1]
+            if not _is_zero(coefficient):
+                merged.append((magnitude, coefficient))
+        if len(merged) > approach.length:
+            merged, rest = merged[: approach.length], merged[approach.length][0]
+        self.approach, self.parts, self.rest = approach, merged, rest
+
+    @classmethod
+    def small(cls, approach: Approach) -> Germ:
+        """t itself."""
+        return cls(approach, [(((LOG, -ONE),), ONE)])
+
+    def _like(self, other: Value) -> Germ | None:
+        if type(other) is fmpq or type(other) is arb:
+            return Germ(self.approach, [(UNIT, other)])
+        if type(other) is Germ and other.approach is not self.approach:
+            raise Undecided("it has one limit inside another")
+        return other if type(other) is Germ else None
+
+    def _bound(self) -> Magnitude | None:
+        return self.parts[0][0] if self.parts else self.rest
+
+    def __add__(self, value: Value) -> Germ:
+        if type(value) is fmpq and not value:
+            return self
+        if (other := self._like(value)) is None:
+            return NotImplemented
+        return Germ(self.approach, self.parts + other.parts, _largest(self.rest, other.rest))
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Germ:
+        return self * -ONE
+
+    def __sub__(self, other: Value) -> Germ:
+        return self + -other
+
+    def __rsub__(self, other: Value) -> Germ:
+        return -self + other
+
+    def __mul__(self, value: Value) -> Value:
+        if type(value) is fmpq_mat:
+            return Grid(value.nrows(), value.ncols(), value.entries()) * self
+        if type(value) is fmpq and not value:
+            return ZERO
+        if (other := self._like(value)) is None:
+            return NotImplemented
+        pairs = (self.rest, other._bound()), (other.rest, self._bound())
+        rest = _largest(*(_product(a, b) for a, b in pairs if a is not None and b is not None))
+        return Germ(self.approach, [(_product(m, n), a * b) for m, a in self.parts for n, b in other.parts], rest)
+
+    __rmul__ = __mul__
+
+    def sign(self) -> int:
+        if self.parts:
+            if side := scalars.sign(self.parts[0][1]):
+                return side
+        elif self.rest is None:
+            return 0
+        raise TooShort
+
+    def limit(self) -> Number:
+        """A number, or an infinite float."""
+        if self.parts and _order(self.parts[0][0], UNIT) > 0:
+            return self.sign() * float("inf")
+        return self._split()[1]
+
+    def _split(self) -> tuple[list[Part], Number, Germ]:
+        """The parts that grow, the constant, and what vanishes."""
+        if self.rest is not None and _order(self.rest, UNIT) >= 0:
+            raise TooShort
+        sides = [_order(magnitude, UNIT) for magnitude, _ in self.parts]
+        growing, constant, vanishing = ([p for p, side in zip(self.parts, sides) if side == s] for s in (1, 0, -1))
+        return growing, constant[0][1] if constant else ZERO, Germ(self.approach, vanishing, self.rest)
+
+    def _factor(self) -> tuple[Magnitude, Number, Germ]:
+        """m, c and a vanishing u, such that this is c·m·(1 + u)."""
+        if not self.sign():
+            raise Undefined("it divides by zero")
+        magnitude, coefficient = self.parts[0]
+        lead = Germ(self.approach, [(_raised(magnitude, -ONE), scalars.reciprocal(coefficient))])
+        return magnitude, coefficient, Germ(self.approach, self.parts[1:], self.rest) * lead
+
+    def _series(self, coefficient: Callable[[int], Number]) -> Germ:
+        """A convergent power series in this vanishing germ."""
+        bound, length = self._bound(), self.approach.length
+        total = Germ(self.approach, [(UNIT, coefficient(0))], None if bound is None else _raised(bound, fmpq(length)))
+        power = self
+        for n in range(1, length if bound is not None else 0):
+            total = total + power * coefficient(n)
+            if n + 1 < length:
+                power = power * self
+        return total
+
+    def reciprocal(self) -> Germ:
+        return self.power(-ONE)
+
+    def power(self, exponent: fmpq) -> Germ:
+        magnitude, coefficient, small = self._factor()
+
+        def binomial(n: int) -> fmpq:
+            return binomial(n - 1) * (exponent - (n - 1)) / n if n else ONE
+
+        lead = Germ(self.approach, [(_raised(magnitude, exponent), scalars.power(coefficient, exponent))])
+        return lead * small._series(binomial)
+
+    def exp(self) -> Germ:
+        if self.parts and _order(self.parts[0][0], UNIT) > 0 and self.sign() < 0:
+            try:
+                return self._exp()
+            except Undecided:  # it still vanishes faster than any power of its argument
+                return Germ(self.approach, [], _raised(self.parts[0][0], fmpq(-self.approach.length)))
+        return self._exp()
+
+    def _exp(self) -> Germ:
+        growing, constant, small = self._split()
+        if any(not scalars.sign(coefficient) for _, coefficient in growing):
+            raise TooShort
+        magnitude = tuple((_scale(part), coefficient) for part, coefficient in growing)
+        return Germ(self.approach, [(magnitude, scalars.exp(constant))]) * small._series(lambda n: ONE / factorial(n))
+
+    def log(self) -> Germ:
+        magnitude, coefficient, small = self._factor()
+        lead = [(_magnitude(scale), multiple) for scale, multiple in magnitude] + [(UNIT, scalars.log(coefficient))]
+        return Germ(self.approach, lead) + small._series(lambda n: fmpq(-((-1) ** n), n) if n else ZERO)
+
+    def tanh(self) -> Number:
+        return ONE - scalars.TWO * scalars.reciprocal((self + self).exp() + ONE)
+
+    def sin(self) -> Germ:
+        return self._wave(0)
+
+    def cos(self) -> Germ:
+        return self._wave(1)
+
+    def _wave(self, quarters: int) -> Germ:
+        """The sine, so many quarter turns on."""
+        approach = self.approach
+        if (bound := self._bound()) is not None and _order(bound, UNIT) > 0:
+            approach.oscillates = True
+            if approach.phase is None or approach.whole:
+                return Germ(approach, [], UNIT)
+        growing, constant, small = self._split()
+        if growing:
+            quarters += self._turns(growing) * (approach.phase or 0)
+        sine, cosine = scalars.sin(constant), scalars.cos(constant)
+        slopes = sine, cosine, -sine, -cosine
+        return small._series(lambda n: slopes[(quarters + n) % 4] * fmpq(1, factorial(n)))
+
+    def _turns(self, growing: list[Part]) -> int:
+        """An angle as a whole multiple of the first. That one is continuous and unbounded, so it meets every phase."""
+        angle = self.approach.angle = self.approach.angle or growing
+        if not scalars.sign(angle[0][1]):
+            raise TooShort
+        ratio = growing[0][1] * scalars.reciprocal(angle[0][1])
+        difference = Germ(self.approach, growing + [(m, -ratio * coefficient) for m, coefficient in angle])
+        if type(ratio) is not fmpq or ratio.q != 1 or difference.sign():
+            raise _beyond()
+        return int(ratio.p)
+
+    def integer(self) -> int:
+        raise _beyond()
+
+    def _whole_polynomial(self) -> list[tuple[int, int]]:
+        """The powers and coefficients of a polynomial in the whole number 1/t."""
+        terms = [(_scale(magnitude), coefficient) for magnitude, coefficient in self.parts]
+        if not self.approach.whole or self.rest is not None:
+            raise _beyond()
+        if any(b or a < 0 or a.q != 1 or type(c) is not fmpq or c.q != 1 for (a, b), c in terms):
+            raise _beyond()
+        return [(int(a.p), int(c.p)) for (a, _), c in terms]
+
+    def alternation(self) -> Number:
+        """-1 to this power."""
+        terms, phase = self._whole_polynomial(), self.approach.phase
+        self.approach.oscillates = True
+        if phase is None:
+            return Germ(self.approach, [], UNIT)
+        return -ONE if sum(coefficient for power, coefficient in terms if phase or not power) % 2 else ONE
+
+    def factorial(self) -> Number:
+        """By Stirling's series, whose error is below its first term left out."""
+        if not any(power for power, _ in self._whole_polynomial()):
+            return scalars.factorial(self.limit())
+        inverse = self.reciprocal()
+        rest = Germ(self.approach, [], _raised(self.parts[0][0], fmpq(-3)))
+        stirling = (self + HALF) * scalars.log(self) - self + inverse * fmpq(1, 12) + rest
+        return stirling.exp() * (2 * arb.pi()).sqrt()

@@ -1,0 +1,66 @@
+"""The precision, rigour and budget under which numbers are worked out, and the ways in which that can fail."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import RLock
+
+from flint import ctx
+
+from showthat.terms import Term
+
+BITS = 256
+
+
+class NoValue(Exception):
+    """An instance gives no value. `term` is the part to blame, where that is known."""
+
+    term: Term | None = None
+
+
+class Undefined(NoValue):
+    """The term has no value here."""
+
+
+class Undecided(NoValue):
+    """The term may have a value, but we cannot find it."""
+
+
+class TooLarge(Undecided):
+    """The budget of steps has run out."""
+
+
+class Work:
+    """What is in force now. Like FLINT's precision, it belongs to the whole process.
+
+    Unless the work is `strict`, a tiny ball around 0 counts as 0. Only strict work confirms a counterexample.
+    """
+
+    __slots__ = ("strict", "spent", "limit")
+
+    def __init__(self) -> None:
+        self.strict, self.spent, self.limit = False, 0, float("inf")
+
+
+work = Work()
+_lock = RLock()
+
+
+def spend(steps: int) -> None:
+    """Account for work before it is done. A step is about one operation on two small numbers."""
+    if work.spent + steps > work.limit:
+        raise TooLarge("its numbers, sizes or sums are too large to work out")
+    work.spent += steps
+
+
+@contextmanager
+def working(steps: int, *, strict: bool = False, bits: int = BITS) -> Iterator[None]:
+    """Allow `steps` more steps. They are added to those of the surrounding work, but not bound by its limit."""
+    with _lock:
+        before = work.strict, work.limit, ctx.prec
+        work.strict, work.limit, ctx.prec = strict, work.spent + steps, bits
+        try:
+            yield
+        finally:
+            work.strict, work.limit, ctx.prec = before

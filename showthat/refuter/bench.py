@@ -1,0 +1,96 @@
+"""Screening many edits of one claim on the same few instances."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import cycle, islice
+from typing import TypeAlias
+
+from flint import fmpq
+
+from showthat.refuter.arithmetic import scalars
+from showthat.refuter.arithmetic.scalars import Number
+from showthat.refuter.arithmetic.work import NoValue, working
+from showthat.refuter.evaluator import cells, kept, slot
+from showthat.refuter.evaluator.conditions import free_indices
+from showthat.refuter.readings import Reading, State, readings
+from showthat.refuter.sampler import styles
+from showthat.refuter.sampler.points import Point
+from showthat.refuter.sampler.setting import Setting
+from showthat.refuter.trials import findings
+from showthat.terms import Problem, Term, build
+
+SAMPLES, ATTEMPTS, STEPS, INDEX_VALUES = 4, 10, 30_000, 4
+Entries: TypeAlias = list[Fraction | float]
+
+
+class Bench:
+    """The counterexample of a problem, if it has one, and generic instances at unequal sizes.
+
+    What is worked out on them is remembered, so an edit costs only what it changes. Nothing here is a verdict.
+    """
+
+    def __init__(self, problem: Problem, *also: Term) -> None:
+        self._problem, self._setting = problem, Setting([problem.claim, *also], problem.assumptions)
+        self._wider: dict[frozenset[object], Bench] = {}
+        self._points: list[Point] = []
+        for seed, choice in enumerate(islice(cycle(self._setting.sizes.planned()), ATTEMPTS)):
+            with suppress(NoValue), working(STEPS):
+                point = self._setting.instance(choice, styles.FRACTIONS if seed % 3 == 1 else styles.GENERIC, seed)
+                if any(reading.state is not State.SILENT for reading in readings(problem.claim, point, INDEX_VALUES)):
+                    self._points.append(point)
+            if len(self._points) == SAMPLES:
+                break
+        if not also:
+            breach = findings(problem.claim, problem.assumptions, False)[1]
+            if breach := breach or findings(problem.claim, problem.assumptions, True)[1]:
+                self._points.insert(0, Point(breach.point))
+
+    def _readings(self, claim: Term) -> Iterator[tuple[Point, Reading]]:
+        """Where the claim is defined. A claim with new symbols gets instances of its own."""
+        bench = self
+        if new := claim.symbols.difference(self._setting.symbols):
+            bench = self._wider[new] = self._wider.get(new) or Bench(self._problem, claim)
+        for point in bench._points:
+            found = []
+            with suppress(NoValue), working(STEPS):
+                for reading in readings(claim, point, INDEX_VALUES):
+                    if reading.state is not State.SILENT:
+                        found.append(reading)
+            yield from ((point, reading) for reading in found)
+
+    def survives(self, claim: Term) -> bool:
+        """Whether the claim is defined on some instance, and broken on none."""
+        defined = False
+        for _, reading in self._readings(claim):
+            if reading.state is State.BROKEN:
+                return False
+            defined = True
+        return defined
+
+    def sides(self, claim: Term) -> list[tuple[dict[Term, int], Entries, Entries]]:
+        """The sizes and the entries of both sides, for each instance and value of the free indices."""
+        return [
+            ({build.var(size): point.size(size) for size in self._setting.sizes.symbols}, _plain(left), _plain(right))
+            for point, reading in self._readings(claim)
+            if isinstance(left := reading.left, list) and isinstance(right := reading.right, list)
+        ]
+
+    def values(self, term: Term) -> list[Entries | None]:
+        """The entries of a term on each row of `sides` for the problem's own claim, or None where it has no value."""
+        claim, found = self._problem.claim, []
+        known = term.free <= claim.free and term.symbols.issubset(self._setting.symbols)
+        for point, reading in self._readings(claim):
+            if isinstance(reading.left, list) and isinstance(reading.right, list):
+                entries = None
+                with suppress(NoValue), working(STEPS):
+                    point.scope.index.update(zip(map(slot, free_indices(claim)), reading.indices))
+                    entries = _plain(cells(term, kept(term)(point.scope))) if known else None
+                found.append(entries)
+        return found
+
+
+def _plain(numbers: list[Number]) -> Entries:
+    return [Fraction(int(n.p), int(n.q)) if type(n) is fmpq else scalars.rounded(n) for n in numbers]

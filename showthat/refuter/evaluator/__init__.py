@@ -1,0 +1,20 @@
+"""Terms compiled to functions of a scope. Each module here adds its operators to `compiler.RULES`."""
+
+from showthat.refuter.evaluator import algebra, binders, derivatives, limits
+from showthat.refuter.evaluator.compiler import Scope, cells, kept, slot, value, whole
+from showthat.refuter.evaluator.conditions import assignments, truth
+
+__all__ = [
+    "Scope",
+    "algebra",
+    "assignments",
+    "binders",
+    "cells",
+    "derivatives",
+    "kept",
+    "limits",
+    "slot",
+    "truth",
+    "value",
+    "whole",
+]

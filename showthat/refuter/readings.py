@@ -1,0 +1,172 @@
+"""Reading a claim at one point, and confirming that a point breaks it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from math import inf, isfinite
+
+from flint import arb, fmpq
+
+from showthat.refuter.arithmetic.scalars import ONE, TINY, ZERO, Number
+from showthat.refuter.arithmetic.work import BITS, NoValue, TooLarge, Undecided, Undefined, spend, working
+from showthat.refuter.evaluator import Scope, assignments, cells, kept, slot, truth
+from showthat.refuter.evaluator.conditions import SIGNS, free_indices
+from showthat.refuter.evaluator.limits import NoLimit, infinite
+from showthat.refuter.sampler.gaps import misfit
+from showthat.refuter.sampler.points import Point
+from showthat.terms import Term
+
+FINE_BITS = 8 * BITS
+CONFIRMING_STEPS = 400_000
+
+
+class State(Enum):
+    HOLDS = auto()
+    BROKEN = auto()
+    BLURRED = auto()  # the balls are too wide to tell
+    SILENT = auto()  # a side has no value
+
+
+@dataclass(slots=True)
+class Reading:
+    """A claim at one value of its free indices. A side is its entries, an infinite float, or None for no limit.
+
+    `margin` is relative. It is how far an equation is off, or how much room an inequality has, negative if none.
+    """
+
+    indices: tuple[int, ...]
+    state: State
+    left: list[Number] | float | None = None
+    right: list[Number] | float | None = None
+    margin: float = 0.0
+    failure: NoValue | None = None
+    relation: Term | None = None  # the part of the claim that the sides belong to
+
+
+def index_values(claim: Term, scope: Scope, most: int) -> list[tuple[int, ...]]:
+    """At most so many values of the free indices: the first, the last, and others spread between them."""
+    if not claim.free:
+        return [()]
+    found = list(assignments(claim, scope))
+    if len(found) <= most:
+        return found
+    return [found[at] for at in sorted({1, *(turn * (len(found) - 1) // (most - 2) for turn in range(most - 1))})]
+
+
+def readings(claim: Term, point: Point, most: int) -> Iterator[Reading]:
+    for indices in index_values(claim, point.scope, most):
+        yield read(claim, point.scope, indices)
+
+
+def read(claim: Term, scope: Scope, indices: tuple[int, ...]) -> Reading:
+    if indices:
+        scope.index.update(zip(map(slot, free_indices(claim)), indices))
+    try:
+        spend(20)
+        return _read(claim, scope, indices)
+    except TooLarge:
+        raise
+    except NoValue as failure:
+        return Reading(indices, State.SILENT, failure=failure)
+
+
+def _read(claim: Term, scope: Scope, indices: tuple[int, ...]) -> Reading:
+    if claim.op in SIGNS:
+        left, right = _side(claim.args[0], scope), _side(claim.args[1], scope)
+        state, margin = _judge(claim.op, left, right)
+        return Reading(indices, state, left, right, margin, relation=claim)
+    if claim.op == "implies" and truth(claim.args[0])(scope):
+        return _read(claim.args[1], scope, indices)
+    if claim.op in ("and", "or"):
+        parts = [_read(part, scope, indices) for part in claim.args]
+        order = [State.BROKEN, State.BLURRED, State.HOLDS][:: 1 if claim.op == "and" else -1]
+        return min(parts, key=lambda part: (order.index(part.state), part.margin * (1 if claim.op == "and" else -1)))
+    holds = truth(claim)(scope)
+    return Reading(
+        indices, State.HOLDS if holds else State.BROKEN, [ONE if holds else ZERO], [ONE], 1.0 - 2 * (not holds)
+    )
+
+
+def _side(term: Term, scope: Scope) -> list[Number] | float | None:
+    if end := infinite(term):
+        return end
+    try:
+        return cells(term, kept(term)(scope))
+    except NoLimit as failure:
+        while term.op == "named":
+            term = term.args[-1]
+        if failure.term != term:
+            raise
+        return failure.infinite
+
+
+def _judge(op: str, left: list[Number] | float | None, right: list[Number] | float | None) -> tuple[State, float]:
+    signs = SIGNS[op]
+    if left is None or right is None:
+        if op == "!=" or (left is None and right is None):
+            raise Undefined("a limit does not exist")
+        return State.BROKEN, inf if op == "=" else -inf
+    if isinstance(left, float) or isinstance(right, float):
+        a, b = (side if isinstance(side, float) else 0.0 for side in (left, right))
+        return (State.HOLDS, 0.0) if (a > b) - (a < b) in signs else (State.BROKEN, inf if op == "=" else -inf)
+    if op == "=" and left == right:
+        return State.HOLDS, 0.0
+    spend(4 * len(left))
+    found = [_judge_entry(op, a, b) for a, b in zip(left, right)]
+    states, margins = [state for state, _ in found], [margin for _, margin in found]
+    order = [State.BROKEN, State.BLURRED, State.HOLDS][:: -1 if op == "!=" else 1]
+    return min(states, key=order.index), max(margins) if op in ("=", "!=") else min(margins)
+
+
+def _judge_entry(op: str, a: Number, b: Number) -> tuple[State, float]:
+    gap, scale = a - b, arb(abs(a) + abs(b))
+    if type(gap) is not fmpq and not gap.is_finite():
+        raise Undecided("its numbers are too large to work out")
+    side = (gap > 0) - (gap < 0)
+    margin = float(arb(gap).mid() / (scale.mid() if side else 1 + scale.mid()))
+    margin = 0.0 if not isfinite(margin) else abs(margin) if op in ("=", "!=") else margin if op[0] == ">" else -margin
+    if side or type(gap) is fmpq or gap.is_zero():
+        return State.HOLDS if side in SIGNS[op] else State.BROKEN, margin
+    return State.HOLDS if 0 in SIGNS[op] and gap.rad() < TINY * (1 + scale) else State.BLURRED, margin
+
+
+def is_loosely_met(reading: Reading) -> bool:
+    """Whether wide balls, such as the estimate of a limit, at least agree with the claim to a few per cent."""
+    if not (isinstance(reading.left, list) and isinstance(reading.right, list) and reading.relation):
+        return False
+    pairs = zip(reading.left, reading.right)
+    return 0 in SIGNS[reading.relation.op] and all(16 * arb(a - b).rad() < 1 + abs(arb(a).mid()) for a, b in pairs)
+
+
+def confirm(claim: Term, assumptions: tuple[Term, ...], point: Point, indices: tuple[int, ...]) -> Reading | None:
+    """The reading, if the point surely meets every declaration and assumption, and surely breaks the claim.
+
+    This alone makes a counterexample. It works everything out afresh, and no ball is taken for 0.
+    """
+    for bits in (BITS, FINE_BITS):
+        try:
+            with working(CONFIRMING_STEPS, strict=True, bits=bits):
+                fresh = Point(point)
+                if indices and indices not in assignments(claim, fresh.scope):
+                    return None
+                reading = read(claim, fresh.scope, indices)
+                if reading.state is State.HOLDS and not reading.margin or isinstance(reading.failure, Undefined):
+                    return None
+                if reading.state is State.BROKEN and fresh.admits(fresh.numbers) and not misfit(assumptions, fresh):
+                    return None if _assumes_a_side(reading, assumptions) else reading
+        except NoValue:
+            return None
+    return None
+
+
+def _assumes_a_side(reading: Reading, assumptions: tuple[Term, ...]) -> bool:
+    """Whether a limit was found not to exist, though an assumption on its variable may rule out one side."""
+    for side, term in zip((reading.left, reading.right), reading.relation.args if reading.relation else ()):
+        while term.op == "named":
+            term = term.args[-1]
+        two_sided = side is None and not term.data and not infinite(term.args[1])
+        if two_sided and any(term.args[0].data in assumption.symbols for assumption in assumptions):
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""Instances that meet the declarations and the assumptions."""

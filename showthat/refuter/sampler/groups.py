@@ -1,0 +1,137 @@
+"""Assumptions in groups that share no unknown. Each group is solved alone, and its solutions serve every step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import cycle, islice
+from random import Random
+
+from showthat.refuter.arithmetic.work import NoValue, TooLarge, work, working
+from showthat.refuter.sampler import draws, styles
+from showthat.refuter.sampler.gaps import misfit
+from showthat.refuter.sampler.points import Point, in_order
+from showthat.refuter.sampler.sizes import Choice, choices_for, demands, sizes_in
+from showthat.refuter.sampler.solver import Solver
+from showthat.refuter.sampler.styles import Style
+from showthat.terms import Symbol, Term, build
+
+GENERIC_STEPS, SPECIAL_STEPS = 300_000, 25_000  # for one attempt at one group
+
+
+@dataclass(frozen=True)
+class Group:
+    """Conditions, with the sizes that the claim has chosen for them."""
+
+    conditions: tuple[Term, ...]
+    given: tuple[Symbol, ...]
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        """All but the given sizes."""
+        return in_order(frozenset().union(*(c.symbols for c in self.conditions)).difference(self.given))
+
+    @cached_property
+    def sizes(self) -> list[Symbol]:
+        """The sizes that are the group's own to choose."""
+        return in_order(sizes_in(*self.conditions).difference(self.given))
+
+    @cached_property
+    def unknowns(self) -> list[Symbol]:
+        return [symbol for symbol in self.symbols if symbol not in self.sizes]
+
+
+def conjuncts(conditions: Iterable[Term]) -> Iterator[Term]:
+    for condition in conditions:
+        if condition.op == "and" and all(part.free == condition.free for part in condition.args):
+            yield from conjuncts(condition.args)
+        else:
+            yield condition
+
+
+@lru_cache(1024)
+def split(assumptions: tuple[Term, ...], given: tuple[Symbol, ...]) -> tuple[tuple[Term, ...], list[Group]]:
+    """The assumptions on the given sizes alone, and the others in groups."""
+    conditions = list(dict.fromkeys(conjuncts(assumptions)))
+    conditions += demands(frozenset().union(*(condition.symbols for condition in conditions)))
+    linked: list[tuple[frozenset[Symbol], list[int]]] = []
+    for at, condition in enumerate(conditions):
+        if own := condition.symbols.difference(given):
+            joined = [link for link in linked if not link[0].isdisjoint(own)]
+            linked = [link for link in linked if link[0].isdisjoint(own)]
+            linked.append((own.union(*(link[0] for link in joined)), [i for link in joined for i in link[1]] + [at]))
+    parts = [tuple(conditions[at] for at in sorted(places)) for _, places in linked]
+    groups = [Group(part, tuple(s for s in given if any(s in c.symbols for c in part))) for part in parts]
+    return tuple(condition for condition in conditions if condition.symbols.issubset(given)), groups
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What came of solving a group, and the steps that it took."""
+
+    point: Point | None
+    steps: int
+    too_large: bool = False
+
+
+@lru_cache(4096)
+def attempt(group: Group, given: Choice, style: Style, seed: int) -> Attempt:
+    """One try at a group. It depends on its arguments alone, and its steps are the caller's to account for."""
+    rng, before = Random(seed), work.spent
+    try:
+        with working(GENERIC_STEPS if style.generic else SPECIAL_STEPS):
+            point = _own_sizes(group, given, style, rng)
+            if point is not None:
+                draws.fill(point, group.unknowns, style, rng, patterned=not style.generic and seed % 3 == 2)
+                point = Solver(group.conditions, group.unknowns, style, rng).meet(point)
+        return Attempt(point, work.spent - before)
+    except NoValue as failure:
+        return Attempt(None, work.spent - before, isinstance(failure, TooLarge))
+    finally:
+        work.spent = before
+
+
+def _own_sizes(group: Group, given: Choice, style: Style, rng: Random) -> Point | None:
+    base = dict(zip(group.given, given))
+    if not group.sizes:
+        return Point.of_sizes(base)
+    symbols = (*group.given, *group.sizes)
+    pinned = [build.relation("=", build.var(symbol), build.num(size)) for symbol, size in base.items()]
+    own = [condition for condition in group.conditions if condition.symbols.issubset(symbols)]
+    sizes = choices_for(symbols, (*pinned, *own))
+    for turn in range(24):
+        values = range(2 if style.generic and turn < 16 else 1, 4 + turn // 2)
+        if sizes.allows(choice := (*given, *rng.choices(values, k=len(group.sizes)))):
+            return sizes.point(choice)
+    planned = list(sizes.planned())
+    return sizes.point(rng.choice(planned)) if planned else None
+
+
+@lru_cache(4096)
+def any_solution(group: Group, given: Choice) -> Attempt:
+    """For a group that does not bear on the claim. A solution that is sure is best, as a counterexample needs one."""
+    steps, rough, too_large = 0, None, False
+    order = (styles.SMALL, styles.BITS, styles.POSITIVE, styles.GENERIC, styles.SPARSE, styles.FRACTIONS)
+    for seed, style in enumerate(islice(cycle(order), 18)):
+        found = attempt(group, given, style, seed)
+        steps, too_large = steps + found.steps, found.too_large
+        if found.point is not None:
+            if _is_sure(group, found.point):
+                return Attempt(found.point, steps)
+            rough = rough or found.point
+        if steps > (SPECIAL_STEPS * 4 if rough else GENERIC_STEPS):
+            break
+    return Attempt(rough, steps, too_large)
+
+
+def _is_sure(group: Group, point: Point) -> bool:
+    before = work.spent
+    try:
+        with working(GENERIC_STEPS, strict=True):
+            fresh = Point(point)
+            return fresh.admits(group.symbols) and not misfit(group.conditions, fresh)
+    except TooLarge:
+        return False
+    finally:
+        work.spent = before

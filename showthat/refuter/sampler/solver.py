@@ -1,0 +1,172 @@
+"""Moving a point until it meets conditions, one condition at a time, without breaking those already met."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from flint import fmpq
+
+from showthat.refuter.arithmetic import spectra
+from showthat.refuter.arithmetic.scalars import HALF, ONE, TWO
+from showthat.refuter.arithmetic.work import NoValue, TooLarge, Undefined
+from showthat.refuter.evaluator import kept
+from showthat.refuter.sampler import draws, patterns, styles
+from showthat.refuter.sampler.gaps import has_equation, misfit
+from showthat.refuter.sampler.linear import linear_solutions, scaled_solutions
+from showthat.refuter.sampler.newton import newton_solution
+from showthat.refuter.sampler.points import Point
+from showthat.refuter.sampler.styles import Style
+from showthat.terms import Symbol, Term
+from showthat.terms.walk import subterms
+
+WALK = 150  # moves of a local search
+FACTORS = (TWO, HALF, -ONE, fmpq(10), fmpq(1, 10), fmpq(5, 4), fmpq(4, 5))
+
+
+class Solver:
+    """Meets `conditions` by changing `symbols`, none of which is a size."""
+
+    def __init__(self, conditions: Sequence[Term], symbols: Sequence[Symbol], style: Style, rng: Random) -> None:
+        self.symbols, self.style, self.rng = symbols, style, rng
+        self.real = [symbol for symbol in symbols if not symbol.domain.integer]
+        self.conditions = sorted(conditions, key=self._difficulty)
+
+    def _difficulty(self, condition: Term) -> tuple[int, bool]:
+        return sum(symbol in condition.symbols for symbol in self.real), not has_equation(condition)
+
+    def meet(self, point: Point) -> Point | None:
+        """With a generic style, a generic but irrational solution is preferred to an exact but trivial one."""
+        for count in range(1, len(self.conditions) + 1):
+            stage = self.conditions[:count]
+            if not misfit(stage[-1:], point):
+                continue
+            found = None
+            if has_equation(stage[-1]):
+                found = self._first(stage, self._constructions(stage, point))
+                if found is None and self.style.generic:
+                    if (solved := self.approximate(point)) is not None:
+                        return solved
+                    found = self._first(stage, self._patterned(stage, point, patterns.TRIVIAL))
+            if (found := found or self._walk(stage, point)) is None:
+                return self.approximate(point) if self.style.generic and not has_equation(stage[-1]) else None
+            point = found
+        return point
+
+    def approximate(self, point: Point) -> Point | None:
+        """Newton's method: first with the largest symbols, which are usually the data, held still."""
+        largest = max((point.layouts[symbol].count for symbol in self.real), default=0)
+        few = [symbol for symbol in self.real if point.layouts[symbol].count < largest]
+        for start in self._eigenvector_starts(point):
+            if (found := newton_solution(self.conditions, *start)) is not None:
+                return found
+        for symbols in [few] * (0 < len(few) < len(self.real)) + [self.real]:
+            if (found := newton_solution(self.conditions, point, symbols)) is not None:
+                return found
+        return None
+
+    def _eigenvector_starts(self, point: Point) -> Iterator[tuple[Point, list[Symbol]]]:
+        """A vector set to an eigenvector of a matrix whose eigenvalues the conditions name."""
+        for part in subterms(*self.conditions):
+            if part.op not in ("eigenvalues", "eigenvectors") or part.free or part.args[0].is_scalar:
+                continue
+            others = [symbol for symbol in self.real if symbol not in part.symbols]
+            try:
+                vectors = spectra.eigenvectors(kept(part.args[0])(point.scope)).transpose()
+            except TooLarge:
+                raise
+            except NoValue:
+                continue
+            n, numbers = vectors.nrows(), vectors.entries()
+            for symbol in others:
+                for at in range(0, n * n, n) if point.layouts[symbol].count == n else ():
+                    yield point.changed({symbol: numbers[at : at + n]}), others
+
+    def _first(self, stage: Sequence[Term], candidates: Iterator[Point]) -> Point | None:
+        return next((p for p in candidates if not misfit(reversed(stage), p) and p.admits(self.symbols)), None)
+
+    def _shuffled(self, symbols: Sequence[Symbol], condition: Term) -> list[Symbol]:
+        own = [symbol for symbol in symbols if symbol in condition.symbols]
+        return self.rng.sample(own, len(own))
+
+    def _constructions(self, stage: Sequence[Term], point: Point) -> Iterator[Point]:
+        order = self._shuffled(self.real, stage[-1])
+        rest = [symbol for symbol in self.real if symbol not in order]
+        for turn in range(len(order)):
+            yield from linear_solutions(stage, point, order[turn:] + order[:turn] + rest, self.rng)
+        if self.style.generic:
+            # Among many real symbols, a blind choice of patterns rarely pays.
+            yield from self._patterned(stage, point, patterns.RICH[: None if len(order) < 2 else 2])
+        else:
+            yield from self._patterned(stage, point, self.rng.sample(patterns.ALL, len(patterns.ALL)))
+
+    def _patterned(self, stage: Sequence[Term], point: Point, tried: Sequence[patterns.Pattern]) -> Iterator[Point]:
+        """Each symbol in each pattern: as it is, rescaled, and with the other symbols solved for."""
+        symbols = self._shuffled(self.symbols, stage[-1])
+        for pattern in tried:
+            for symbol in symbols:
+                layout, pool = point.layouts[symbol], self.style.pool(symbol, point)
+                for across in (True, False)[: 1 + (len(layout.axes) > 1)]:
+                    moved = point.changed({symbol: patterns.lay(pattern, layout, pool, self.rng, across)})
+                    if moved.admits([symbol]):
+                        yield moved
+                        yield from scaled_solutions(stage[-1], moved, symbol)
+                        if others := [s for s in self._shuffled(self.real, stage[-1]) if s != symbol]:
+                            yield from linear_solutions(stage, moved, others, self.rng)
+
+    def _walk(self, stage: Sequence[Term], point: Point) -> Point | None:
+        """A local search, for inequalities and whole numbers."""
+        symbols = [symbol for symbol in self.symbols if symbol in stage[-1].symbols]
+        blind = has_equation(stage[-1]) and not any(symbol.domain.integer for symbol in symbols)
+        near, least = styles.around(styles.numerals(stage[-1])), misfit(stage[-1:], point)
+        for _ in range(WALK // 6 if blind else WALK) if symbols else ():
+            style = self.rng.choice([self.style] * 6 + [near, near, styles.FRACTIONS, self.rng.choice(styles.STYLES)])
+            symbol = self.rng.choice(symbols)
+            moved = self.restored(stage[:-1], self.nudged(point, symbol, styles.SMALL if blind else style), symbol)
+            if moved is not None and (distance := misfit(stage[-1:], moved)) <= least:
+                point, least = moved, distance
+                if not least:
+                    return point
+        return None
+
+    def nudged(self, point: Point, symbol: Symbol, style: Style) -> Point:
+        """A point that differs in one symbol. It may break the declarations."""
+        rng, layout, numbers = self.rng, point.layouts[symbol], point.numbers[symbol]
+        if not layout.cells:
+            return point
+        roll, cell = rng.random(), rng.choice(layout.cells)
+        try:
+            if roll < 0.15 or not symbol.properties.isdisjoint(("orthogonal", "partition")):
+                moved = point.changed({symbol: numbers})
+                draws.draw(moved, layout, style, rng)
+                return moved
+            pool = style.pool(symbol, point)
+        except Undefined:
+            return point
+        if roll < 0.25:
+            return point.changed({symbol: patterns.lay(rng.choice(patterns.ALL), layout, pool, rng)})
+        if roll < 0.35:
+            factor = rng.choice(FACTORS)
+            return point.changed({symbol: [factor * number for number in numbers]})
+        if roll < 0.45 and len(layout.cells) > 1:
+            other = rng.choice(layout.cells)
+            return point.with_cells([cell, other], [point.at(other), point.at(cell)])
+        if roll < 0.6:
+            return point.with_cells([cell], [point.at(cell) * rng.choice(FACTORS)])
+        if roll < 0.7:
+            return point.with_cells([cell], [point.at(cell) + rng.choice(style.numbers)])
+        return point.with_cells([cell], [rng.choice(pool)])
+
+    def restored(self, conditions: Sequence[Term], point: Point, changed: Symbol) -> Point | None:
+        """After a change to one symbol, the point or a linear correction of it that meets `conditions` again."""
+        if not point.admits(symbol for symbol in self.symbols if changed in symbol.mentions):
+            return None
+        touched = [condition for condition in conditions if changed in condition.symbols]
+        if not misfit(touched, point):
+            return point
+        if not any(map(has_equation, touched)):
+            return None
+        order = [s for s in self.real if s != changed and any(s in condition.symbols for condition in touched)]
+        return self._first(
+            conditions, linear_solutions(conditions, point, order + [changed] * (changed in self.real), self.rng)
+        )

@@ -1,0 +1,137 @@
+"""Making a counterexample simple enough to redo on paper: the smallest sizes first, then the simplest numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice, product
+from random import Random
+
+from flint import fmpq
+
+from showthat.refuter.arithmetic import scalars
+from showthat.refuter.arithmetic.scalars import HALF, ZERO, Number
+from showthat.refuter.arithmetic.work import NoValue, Undefined, work, working
+from showthat.refuter.hunt import Breach
+from showthat.refuter.readings import State, confirm, readings
+from showthat.refuter.sampler import styles
+from showthat.refuter.sampler.gaps import misfit
+from showthat.refuter.sampler.points import Layout, Point
+from showthat.refuter.sampler.setting import Setting
+from showthat.refuter.sampler.sizes import Choice
+from showthat.terms import Term
+
+STEPS, CANDIDATE_STEPS = 120_000, 30_000
+SMALLER_SIZES = 24
+SIMPLE = [fmpq(n) for n in (0, 1, -1, 2, -2, 3)] + [HALF, fmpq(1, 3), fmpq(1, 4)]
+
+
+def complexity(number: Number) -> int:
+    """0, 1, -1, 2, -2, ... count up. A fraction is dearer than a small whole number, and a ball is dearest."""
+    if type(number) is not fmpq:
+        return 10**200
+    return 2 * abs(int(number.p)) - (number > 0) + (0 if number.q == 1 else 3 + 2 * int(number.q))
+
+
+class Shrinker:
+    def __init__(self, claim: Term, setting: Setting, breach: Breach) -> None:
+        self.claim, self.setting, self.best = claim, setting, breach
+        self._end = work.spent + STEPS
+
+    def shrink(self) -> Breach:
+        self._shrink_sizes()
+        self._end = max(self._end, work.spent + STEPS // 2)
+        if self.setting.conditions or any("orthogonal" in symbol.properties for symbol in self.setting.unknowns):
+            self._redraw()
+        for _ in range(3):
+            before = self.best
+            self._shrink_numbers()
+            if self.best is before:
+                break
+        return self.best
+
+    def _sizes(self, point: Point) -> Choice:
+        return tuple(point.size(symbol) for symbol in self.setting.sizes.symbols)
+
+    def _cost(self, point: Point) -> tuple[int, int, int]:
+        numbers = [number for symbol in self.setting.symbols for number in point.numbers[symbol]]
+        return sum(map(abs, self._sizes(point))), len(numbers), sum(map(complexity, numbers))
+
+    def _adopt(self, make: Callable[..., Point | None], *arguments: object) -> bool:
+        """Take the point that `make` gives, if it is simpler and a confirmed counterexample too."""
+        if work.spent > self._end:
+            return False
+        with suppress(NoValue), working(CANDIDATE_STEPS):
+            point = make(*arguments)
+            if point is None or self._cost(point) >= self._cost(self.best.point):
+                return False
+            for reading in readings(self.claim, point, 32):
+                if reading.state is State.BROKEN:
+                    confirmed = confirm(self.claim, self.setting.assumptions, point, reading.indices)
+                    self.best = self.best if confirmed is None else Breach(point, confirmed)
+                    return confirmed is not None
+        return False
+
+    def _shrink_sizes(self) -> None:
+        current = self._sizes(self.best.point)
+        spans = [sorted({*range(1, min(size, 6)), max(size - 1, min(size, 1)), size}) for size in current]
+        smaller = sorted(islice(product(*spans), 2000), key=lambda choice: (sum(choice), choice))[:-1]
+        for choice in islice(filter(self.setting.sizes.allows, smaller), SMALLER_SIZES):
+            if self._adopt(self._cut, choice) or any(
+                self._adopt(self.setting.instance, choice, style, seed)
+                for seed, style in enumerate((styles.SMALL, styles.GENERIC, styles.SMALL))
+            ):
+                return
+
+    def _cut(self, choice: Choice) -> Point | None:
+        """The best point, without the members, rows and columns that lie past these sizes."""
+        old, point = self.best.point, self.setting.sizes.point(choice)
+        for symbol, numbers in old.numbers.items():
+            if symbol not in point.numbers:
+                before, after = old.layouts[symbol], Layout(symbol, point.scope)
+                if (
+                    after.rows > before.rows
+                    or after.columns > before.columns
+                    or not set(after.keys) <= set(before.keys)
+                ):
+                    raise Undefined
+                starts = [before.keys.index(key) * before.each for key in after.keys]
+                places = [i * before.columns + j for i in range(after.rows) for j in range(after.columns)]
+                point.put(after, [numbers[start + place] for start in starts for place in places])
+        return point if point.admits(self.setting.symbols) and not misfit(self.setting.conditions, point) else None
+
+    def _redraw(self) -> None:
+        """Numbers that are tied to each other are hard to simplify one by one."""
+        for seed, style in enumerate((styles.BITS, styles.SMALL) * 3):
+            self._adopt(self.setting.instance, self._sizes(self.best.point), style, seed)
+
+    def _shrink_numbers(self) -> None:
+        solver = self.setting.solver(styles.SMALL, Random(0))
+        for symbol in self.setting.unknowns:
+            if not symbol.properties.isdisjoint(("orthogonal", "partition")):
+                continue
+
+            def restored(point: Point) -> Point | None:
+                return solver.restored(solver.conditions, point, symbol)  # noqa: B023
+
+            layout = self.best.point.layouts[symbol]
+            if layout.count > 4 or (symbol.properties and layout.count > 1):
+                unit = [fmpq(at % layout.each // layout.columns == at % layout.columns) for at in range(layout.count)]
+                for numbers in ([ZERO] * layout.count, unit):
+                    self._adopt(lambda new: restored(self.best.point.changed(new)), {symbol: numbers})
+            for cell in layout.cells:
+                for number in _simpler(self.best.point.at(cell)):
+                    if self._adopt(lambda *change: restored(self.best.point.with_cells(*change)), [cell], [number]):
+                        break
+                if work.spent > self._end:
+                    return
+
+
+def _simpler(number: Number) -> Iterator[fmpq]:
+    limit, size = complexity(number), scalars.rounded(number)
+    options = list(SIMPLE)
+    if limit > 12 and 1e-100 < abs(size) < 1e100:
+        rough = [fmpq(*float(f"{size:.{digits}e}").as_integer_ratio()) for digits in (0, 1)] if abs(size) >= 1 else []
+        tenths = [fmpq(round(size * scale), scale) for scale in (1, 10, 100, 1000)]
+        options += [fmpq(round(size / 10)), fmpq(round(size / 2)), *rough, *tenths]
+    return (option for option in options if complexity(option) < limit)
