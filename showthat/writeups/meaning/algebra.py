@@ -1,0 +1,306 @@
+"""Sums, products, powers, norms and the built-in functions."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import reduce
+
+from showthat.terms import ONE, ZERO, Term, build
+from showthat.writeups.meaning import names
+from showthat.writeups.meaning.context import Context, Handler
+from showthat.writeups.syntax.tree import Key, Node, ReadError, bare
+
+BARS = "|x| of a vector is taken entry by entry"
+TRANSPOSE = "^T of a scalar is a transpose"
+
+MAX_MATRIX_POWER = 1000
+
+
+def _spanning(term: Term, first: Term, last: Term) -> Term:
+    return term.at((first.span[0], last.span[1])) if first.span and last.span else term
+
+
+def _is_matrix(term: Term) -> bool:
+    return ONE not in term.shape
+
+
+def group(context: Context, node: Node) -> Term:
+    if len(node.args) > 1:
+        raise ReadError("a list in brackets is not read", node.span)
+    if node.data == r"\{" and node.args[0].op != "add":
+        context.doubts["braces are read as brackets"] = None
+    return context.term(node.args[0])
+
+
+def add(context: Context, node: Node) -> Term:
+    terms = [context.term(arg) for arg in node.args]
+    wide = [term for term in terms if not term.is_scalar]
+    if wide:
+        widest = context.alike(*wide)[0]
+        zeros = build.constant("zeros", *widest.shape)
+        terms = [zeros.at(term.span) if term == ZERO else context.sizes.cast(term) for term in terms]
+        if any(term.is_scalar for term in terms):
+            context.mismatch = ONE, widest.shape[widest.shape[0] == ONE]
+            context.notes["a scalar is added to each entry of a vector"] = None
+        if _is_matrix(widest) and any(term.op == "ones" for term in terms):
+            context.unsure = "a matrix of ones needs its size"
+    signed = [build.neg(term).at(term.span) if sign == "-" else term for sign, term in zip(node.data, terms)]
+    return build.add(*signed) if len(signed) > 1 else signed[0]
+
+
+def product(context: Context, node: Node) -> Term:
+    """Juxtaposition binds tightest, then a dot between vectors, then ⊙."""
+    runs: list[list[list[Term]]] = [[[]]]
+    for join, arg in zip(node.data, node.args):
+        if join == "⊙":
+            runs.append([[]])
+        elif join:
+            runs[-1].append([])
+        runs[-1][-1].append(_factor(context, arg))
+    if len(runs) > 1 and any(len(run) > 1 or len(run[0]) > 1 for run in runs):
+        context.unsure = "the operands of ⊙ need brackets"
+    factors = [_dotted(context, run, node.data) for run in runs]
+    return reduce(lambda left, right: _hadamard(context, left, right), factors)
+
+
+def _factor(context: Context, node: Node) -> Term:
+    inner = node.args[0] if node.op in ("transpose", "power_or_transpose") else node
+    if inner.letter == r"\mathbf{0}":
+        context.unsure = "the shape of this 0 is not plain"
+        zeros = build.constant("zeros", context.hole(inner.span, "", inner.span), ONE)
+        return (zeros if inner is node else build.transpose(zeros)).at(node.span)
+    return context.term(node)
+
+
+def _hadamard(context: Context, left: Term, right: Term) -> Term:
+    if left.is_scalar != right.is_scalar:
+        context.unsure = "⊙ with a scalar is not read"
+    return _spanning(build.hadamard(*context.alike(left, right)), left, right)
+
+
+def _dotted(context: Context, runs: list[list[Term]], joins: tuple[str, ...]) -> Term:
+    factors: list[Term] = []
+    for run in runs:
+        if factors and (left := _vector_end(factors)) and (right := _vector_end(run[::-1])):
+            one, other = multiply(context, factors), multiply(context, run)
+            if one.is_vector and other.is_vector and (one.shape[0] == ONE) == (other.shape[0] == ONE):
+                if "·" not in joins:
+                    raise ReadError("this product of two vectors is not read", other.span)
+                factors = [_spanning(build.dot(*context.alike(one, other)), one, other)]
+                continue
+            if _is_matrix(left) and left.shape == right.shape:
+                context.unsure = "a product sign between matrices of one shape may mean another product"
+        factors += run
+    return multiply(context, factors)
+
+
+def _vector_end(factors: list[Term]) -> Term | None:
+    return next((factor for factor in reversed(factors) if not factor.is_scalar), None)
+
+
+def multiply(context: Context, factors: list[Term]) -> Term:
+    """From left to right, except that a row that cannot follow starts a run that must come to a scalar: `A x^T y`."""
+    stack = [factors[0]]
+    for factor in factors[1:]:
+        if factor.shape[0] == ONE != factor.shape[1] and stack[-1].shape[1] != ONE:
+            stack.append(factor)
+            continue
+        stack[-1] = _times(context, stack[-1], factor)
+        while len(stack) > 1 and stack[-1].is_scalar:
+            stack[-2:] = [_times(context, *stack[-2:])]
+    return reduce(lambda left, right: _times(context, left, right), stack)
+
+
+def _times(context: Context, left: Term, right: Term) -> Term:
+    if not left.is_scalar and not right.is_scalar:
+        context.fit(left.shape[1], right.shape[0])
+    return _spanning(build.mul(context.sizes.cast(left), context.sizes.cast(right)), left, right)
+
+
+def fraction(context: Context, node: Node) -> Term:
+    top, bottom = map(context.term, node.args)
+    if _is_matrix(bottom) or (bottom.is_vector and _is_matrix(top)):
+        raise ReadError("division by a matrix, or of one by a vector, is not read", node.span)
+    if bottom.is_vector:
+        context.notes["division by a vector is entry by entry"] = None
+        if not top.is_scalar:
+            top, bottom = context.alike(top, bottom)
+    return build.div(top, bottom)
+
+
+def number_of(term: Term) -> Fraction | None:
+    """The value of a signed fraction of numerals."""
+    if term.op == "num":
+        return term.data
+    values = [number_of(arg) for arg in term.args] if term.op in ("neg", "div") else [None]
+    if values[0] is not None and term.op == "neg":
+        return -values[0]
+    return values[0] / values[1] if values[0] is not None and values[1] else None
+
+
+def _square(context: Context, matrix: Term) -> Term:
+    context.fit(*matrix.shape)
+    return context.sizes.cast(matrix)
+
+
+def power(context: Context, node: Node) -> Term:
+    base_node, exponent_node = node.args
+    if base_node.letter == "e" and "e" not in context.bound and context.find(Key("e")) is None:
+        return _entrywise("exp", context.term(exponent_node), node)
+    base = context.term(base_node)
+    if names.is_set(base) and exponent_node.letter in ("c", r"\mathrm{c}", "C"):
+        return build.of_set("complement", base)
+    if exponent_node.letter == "t" and not base.is_scalar and "t" not in context.bound and not context.find(Key("t")):
+        return build.transpose(base)
+    exponent = context.term(exponent_node)
+    if not exponent.is_scalar:
+        raise ReadError("an exponent that is not a scalar is not read", exponent_node.span)
+    if not _is_matrix(base) or node.data == "⊙":
+        if base.is_vector and node.data != "⊙":
+            context.notes["a power of a vector is taken entry by entry"] = None
+            context.unsure = "a power of a vector may mean its inner product with itself"
+        return build.power(base, exponent)
+    value = number_of(exponent)
+    if value is None or abs(value) > MAX_MATRIX_POWER:
+        raise ReadError(f"a power of a matrix must be a numeral up to {MAX_MATRIX_POWER}", exponent_node.span)
+    return build.matrix_power(_square(context, base), value)
+
+
+def power_or_transpose(context: Context, node: Node) -> Term:
+    """`x^T` is a power where T is a number and x a scalar. The data says that there is a minus before the T."""
+    found = context.find(Key("T"))
+    is_number = "T" in context.bound or "T" in context.free and context.free["T"] != "value"
+    is_number = is_number or (found is not None and (found.symbol is None or found.symbol.shape == ONE.shape))
+    if (
+        is_number
+        and (node.args[0].letter == "e" or context.term(node.args[0]).is_scalar)
+        and not context.other(TRANSPOSE)
+    ):
+        return power(context, Node("power", node.args, None, node.span))
+    base = context.term(node.args[0])
+    if node.data:
+        base = build.matrix_power(_square(context, base), -1)
+    return build.transpose(base)
+
+
+def root(context: Context, node: Node) -> Term:
+    body = context.term(node.args[0])
+    if len(node.args) == 1:
+        return _entrywise("sqrt", body, node)
+    context.inconclusive = "a higher root is read only for arguments that are not negative"
+    if _is_matrix(body):
+        raise ReadError("a root of a matrix is not read", node.span)
+    return build.power(body, build.div(ONE, context.term(node.args[1])))
+
+
+def _entrywise(name: str, argument: Term, node: Node) -> Term:
+    if _is_matrix(argument):
+        raise ReadError(f"{name} of a matrix is not read", node.span)
+    return build.function(name, argument)
+
+
+def bars(context: Context, node: Node) -> Term:
+    body = context.term(node.args[0])
+    if names.is_set(body):
+        return build.of_set("count", body)
+    if _is_matrix(body):
+        if body.shape[0] != body.shape[1]:
+            context.unsure = "bars around a matrix that is not square are not read"
+        return build.of_square("det", _square(context, body))
+    if body.is_vector and not context.other(BARS):
+        context.notes["|x| of a vector is read as its length"] = None
+        return build.norm(body)
+    return build.function("abs", body)
+
+
+def apply(context: Context, node: Node) -> Term:
+    name, (below, *rest) = node.data, node.args
+    if name in ("var", "cov"):
+        return context.handlers["moment"](context, node)
+    args = [context.term(arg) for arg in rest]
+    if name in ("max", "min") and len(args) > 1:
+        return _extreme(context, name, args, node)
+    if len(args) > 1 or (below.op != "nothing" and name != "log") or name in ("max", "min", "lim"):
+        raise ReadError(f"this use of {name} is not read", node.span)
+    [argument] = args
+    if name in ("trace", "det", "eigenvalues", "eigenvectors"):
+        return build.of_square(name, _square(context, argument))
+    if name == "diag":
+        if argument.shape[1] != ONE or (argument.is_scalar and argument.free):
+            raise ReadError("diag is read only of a column", node.span)
+        return build.diag(argument)
+    if name == "abs":
+        return build.function(name, argument)
+    if name == "tan":
+        return build.div(_entrywise("sin", argument, node), build.function("cos", argument))
+    if name in ("sinh", "cosh"):
+        up, down = _entrywise("exp", argument, node), build.function("exp", build.neg(argument))
+        return build.div(build.sub(up, down) if name == "sinh" else build.add(up, down), build.num(2))
+    value = _entrywise(name, argument, node)
+    if below.op == "nothing" or below.letter == "e":
+        return value
+    return build.div(value, build.function("log", context.term(below)))
+
+
+def _extreme(context: Context, name: str, args: list[Term], node: Node) -> Term:
+    if not all(arg.is_scalar for arg in args):
+        raise ReadError(f"the {name} of vectors or matrices is not read", node.span)
+    return build.extreme(name, *args)
+
+
+def matrix(context: Context, node: Node) -> Term:
+    """A matrix of scalars, written out."""
+    if any(bare(cell).op == "dots" for cell in node.args):
+        raise ReadError("a matrix with dots in it is not read", node.span)
+    cells = [context.term(cell) for cell in node.args]
+    if len(cells) == 1:
+        return cells[0]
+    if not all(cell.is_scalar for cell in cells):
+        raise ReadError("a matrix of blocks is not read", node.span)
+    width = node.data
+    row, column = (
+        build.index(name, ONE, build.num(count)) for name, count in (("r''", len(cells) // width), ("c''", width))
+    )
+
+    def choice(index: Term, options: list[Term]) -> Term:
+        chosen = options[-1]
+        for place in range(len(options) - 1, 0, -1):
+            chosen = build.cases(build.relation("=", index, build.num(place)), options[place - 1], chosen)
+        return chosen
+
+    rows = [choice(column, cells[start : start + width]) for start in range(0, len(cells), width)]
+    return build.table(row, column, choice(row, rows))
+
+
+HANDLERS: dict[str, Handler] = {
+    "num": lambda context, node: build.num(node.data),
+    "name": names.name,
+    "group": group,
+    "add": add,
+    "product": product,
+    "frac": fraction,
+    "power": power,
+    "power_or_transpose": power_or_transpose,
+    "transpose": lambda context, node: build.transpose(_transposable(context, node)),
+    "sqrt": root,
+    "abs": bars,
+    "norm": lambda context, node: build.norm(context.term(node.args[0]), node.data),
+    "inner": lambda context, node: build.dot(*context.alike(*_pair(context, node))),
+    "binom": lambda context, node: build.binomial(*map(context.term, node.args)),
+    "factorial": lambda context, node: _entrywise("factorial", context.term(node.args[0]), node),
+    "apply": apply,
+    "matrix": matrix,
+}
+
+
+def _transposable(context: Context, node: Node) -> Term:
+    term = context.term(node.args[0])
+    if node.data == "'" and term.is_scalar:
+        raise ReadError("a prime on a scalar formula is not read", node.span)
+    return term
+
+
+def _pair(context: Context, node: Node) -> list[Term]:
+    if len(node.args) != 2:
+        raise ReadError("angle brackets are read only as an inner product", node.span)
+    return [context.term(arg) for arg in node.args]

@@ -1,0 +1,177 @@
+"""Sums, products and extremes over indices: which letters they bind, on what range and under what condition."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from showthat.terms import ONE, TRUE, Term, affine, build
+from showthat.writeups.meaning import names
+from showthat.writeups.meaning.conditions import condition, membership
+from showthat.writeups.meaning.context import Context, Handler
+from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, free_letters, nodes
+
+_OPS = {"sum": "sum", "prod": "prod", "max": "max_over", "min": "min_over"}
+
+
+@dataclass
+class _Variable:
+    """One bound letter, with what the scripts say of it."""
+
+    letter: str
+    first: Node | None = None
+    last: Node | None = None
+    shifts: tuple[int, int] = (0, 0)  # for strict bounds
+    sets: list[tuple[str, Node]] = field(default_factory=list)
+
+
+def over(context: Context, node: Node) -> Term:
+    below, above, body = node.args
+    if node.data.op not in _OPS or not is_discrete(node):
+        raise ReadError("an optimum over a continuous variable is not read", node.span)
+    variables, tests = _open_scripts(context, node) if node.data.open else _listed_scripts(context, node)
+    uppers = above.args if above.op == "list" and len(above.args) == len(variables) else [above] * len(variables)
+    indices: dict[str, Term] = {}
+    guards: list[list[Term]] = []
+    for variable, upper in zip(variables, uppers):
+        with context.binding(indices):
+            indices[variable.letter] = index = _index(context, variable, upper, node)
+            members = [(sign, membership(context, index, of)) for sign, of in variable.sets]
+        guards.append([member if sign == r"\in" else build.logic("not", member) for sign, member in members])
+    with context.binding(indices):
+        term = context.term(body)
+        guards[-1] += [condition(context, test) for test in tests]
+    if node.data.op != "sum" and not term.is_scalar:
+        raise ReadError(f"a {node.data.op} over vectors or matrices is not read", node.span)
+    if node.data.reached:
+        context.notes["a sum is taken to reach past + or -, as far as its index occurs"] = None
+    for index, guard in zip(reversed(indices.values()), reversed(guards)):
+        joined = build.logic("and", *guard) if len(guard) > 1 else guard[0] if guard else TRUE
+        term = build.over(_OPS[node.data.op], index, term, joined).at(node.span)
+    return term
+
+
+def is_discrete(node: Node) -> bool:
+    """Whether an "over" node runs over an index, as a maximum over a vector does not."""
+    below, above, body = node.args
+    if node.data.op in ("sum", "prod") or above is not NOTHING or (below.op == "relation" and len(below.args) > 2):
+        return True
+    uses = free_letters(body)
+    return bool(node.data.letters) and uses.get(node.data.letters[0]) == "index"
+
+
+def _index(context: Context, variable: _Variable, upper: Node, node: Node) -> Term:
+    last_node = variable.last or (None if upper is NOTHING else upper)
+    if any(part.op == "infinity" for end in (variable.first, last_node) if end for part in nodes(end)):
+        raise ReadError("an infinite sum or product is not read", node.span)
+    first, last = (
+        None if end is None else affine.tidy(names.size(context, end), shift)
+        for end, shift in zip((variable.first, last_node), variable.shifts)
+    )
+    key = node.span[0], variable.letter
+    if last is None:
+        index = context.floating_index(variable.letter, key, node.span, first)
+        if first is not None:
+            context.floating.discard(index)
+        return index
+    if first is None:
+        first = context.sizes.hole((key, "first"))
+        context.hints.append((first, ONE))
+    return build.index(variable.letter, first, last)
+
+
+def _is_taken(context: Context, letter: str) -> bool:
+    found = context.find(Key(letter))
+    return letter in context.bound or letter in context.free or (found is not None and found.is_integer)
+
+
+def _open_scripts(context: Context, node: Node) -> tuple[list[_Variable], list[Node]]:
+    """A bare condition binds those of its letters that are neither bound outside nor free elsewhere in the step."""
+    below = node.args[0]
+    letters = [letter for letter in node.data.letters if not _is_taken(context, letter)]
+    if below is NOTHING:
+        letters = letters or [letter for letter in node.data.letters if letter not in context.bound]
+        if len(letters) != 1:
+            raise ReadError("it is not plain which index this sum runs over", node.span)
+        return [_Variable(letters[0])], []
+    if not node.data.letters:
+        raise ReadError("this sum has no index", below.span)
+    if not letters and node.data.letters[0] in context.bound:
+        context.doubts[f"the sum is taken to bind {node.data.letters[0]} anew"] = None
+    letters = letters or [next((one for one in node.data.letters if one not in context.bound), node.data.letters[0])]
+    if below.op == "relation" and len(below.args) > 2 and set(below.data) <= {"<", "<="}:
+        first, *inner, last = below.args
+        if [side.letter for side in inner] == letters or (first.op == "num" and len(inner) == 1 and inner[0].letter):
+            shifts = int(below.data[0] == "<"), -int(below.data[-1] == "<")
+            order = [Node("relation", tuple(inner), below.data[1:-1], below.span)] * (len(inner) > 1)
+            return [_Variable(side.letter or "", first, last, shifts) for side in inner], order
+    return [_Variable(letter) for letter in letters], list(below.args) if below.op == "list" else [below]
+
+
+def _listed_scripts(context: Context, node: Node) -> tuple[list[_Variable], list[Node]]:
+    """`i, j = 1`, `i \\in C_k` and the like, then conditions."""
+    below = node.args[0]
+    items = list(below.args) if below.op in ("list", "product") else [below]
+    separators = "," + (below.data if below.op == "list" else "," * len(items))
+    variables: dict[str, _Variable] = {}
+    pending: list[_Variable] = []
+    tests = []
+    while items:
+        item, is_test = items.pop(0), bool(tests) or separators[0] in ":|"
+        separators = separators[1:]
+        subject = bare(item.args[0]) if item.op == "relation" else item
+        subjects = subject.args if subject.op in ("group", "product") else (subject,)
+        letters = [part.data.spelled() for part in subjects if part.op == "name"]
+        fresh = [letter for letter in letters if letter not in variables]
+        if item.op == "relation" and (is_test or not fresh or item.data[0] not in ("=", r"\in", r"\notin")):
+            mentioned = free_letters(item)
+            if pending and not is_test and not any(variable.letter in mentioned for variable in pending):
+                raise ReadError("it is not plain which indices this condition is for", below.span)
+            variables |= {
+                one: _Variable(one) for one in fresh if not is_test and one in mentioned and not _is_taken(context, one)
+            }
+            tests.append(item)
+            continue
+        if len(letters) != len(subjects) or any(index.op != "num" for part in subjects for index in part.args):
+            raise ReadError("this index of a sum is not read", item.span)
+        variables |= {letter: _Variable(letter) for letter in letters}
+        pending += [variables[letter] for letter in letters]
+        if item.op == "relation":
+            if len(item.data) > 1:
+                raise ReadError("this index of a sum is not read", item.span)
+            listed = item.data[0] == "=" and len(items) > 1 and items[0].op == "dots"
+            for variable in pending:
+                _restrict(variable, item.data[0], item.args[1], items[1] if listed else None)
+            items, pending = items[2:] if listed else items, []
+    return list(variables.values()), tests
+
+
+def _restrict(variable: _Variable, sign: str, to: Node, last: Node | None) -> None:
+    if sign == "=":
+        is_span = to.op == "product" and len(to.args) == 3 and to.args[1].op == "dots"
+        variable.first, variable.last = (to.args[0], to.args[2]) if is_span else (to, last)
+    elif sign == r"\in" and to.op == "group" and to.data == "[":
+        variable.first, variable.last = Node("num", (), ONE.data, to.span), to.args[0]
+    elif sign == r"\in" and to.op == "group" and len(to.args) == 3 and to.args[1].op == "dots":
+        variable.first, variable.last = to.args[0], to.args[2]
+    else:
+        variable.sets.append((sign, to))
+
+
+def entry(context: Context, node: Node) -> Term:
+    """`(AB)_{ij}`, or the matrix `[body]_{i \\le n, j \\le m}` of all such entries."""
+    body, *scripts = node.args
+    if not all(script.op == "relation" and script.data == ("<=",) and script.args[0].letter for script in scripts):
+        return names.entry(context, context.term(body), scripts)
+    indices = {
+        (letter := script.args[0].data.base): build.index(letter, ONE, names.size(context, script.args[1]))
+        for script in scripts
+    }
+    row, column, *extra = *indices.values(), build.index("c''", ONE, ONE)
+    with context.binding(indices):
+        term = context.term(body)
+    if len(extra) > 1 or not term.is_scalar:
+        raise ReadError("a table needs scalar entries and at most two indices", node.span)
+    return build.table(row, column, term)
+
+
+HANDLERS: dict[str, Handler] = {"over": over, "entry": entry}

@@ -1,0 +1,228 @@
+"""The state in which one formula is typed, and the record of what its reading rests on."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import ClassVar, TypeVar
+
+from showthat.terms import ONE, ShapeError, Span, Term, TermError, build
+from showthat.writeups.meaning.scope import Declaration, Range, Scope
+from showthat.writeups.meaning.sizes import Sizes
+from showthat.writeups.syntax.grouping import Grouper
+from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
+
+Handler = Callable[["Context", Node], Term]
+T = TypeVar("T")
+
+LAYOUT = "every derivative is transposed (the other layout)"
+
+
+class Clash(ReadError):
+    """Shapes that do not fit. `sizes` are two that differ, and `sides` are there if each side is sound in itself."""
+
+    sizes: tuple[Term, Term] | None = None
+    sides: tuple[Term, Term] | None = None
+
+
+class Unknown(ReadError):
+    """A name that nothing declares."""
+
+
+class Context:
+    """`handlers` types each kind of node; `formula.Formula` fills it in."""
+
+    handlers: ClassVar[Mapping[str, Handler]]
+
+    def __init__(self, scope: Scope, others: frozenset[str] = frozenset(), sizes: Sizes | None = None) -> None:
+        self.scope = scope
+        self.sizes = sizes or Sizes()
+        self.grouper = Grouper(self.is_function, scope.words, others)
+        self.bound: dict[str, Term] = {}  # indices, by their letters
+        self.local: dict[Key, Declaration] = {}  # parameters and the variables of limits
+        self.free: dict[str, str] = {}  # how the formula uses each letter that no sum binds
+        self.floating: set[Term] = set()  # indices whose range comes from their use
+        self.opened: dict[Term, tuple[str, Span]] = {}  # the holes made so far, with what each belongs to
+        self.hints: list[tuple[Term, Term]] = []  # sizes that are equal if nothing says otherwise
+        self.mismatch: tuple[Term, Term] | None = None
+        self.used: dict[Declaration, None] = {}
+        self.notes: dict[str, None] = {}
+        self.doubts: dict[str, None] = {}  # guesses, on which a counterexample would rest
+        self.facts: dict[Term, None] = {}  # what is known of the symbols that the reader itself brings in
+        self.inconclusive = ""  # why a counterexample would show nothing
+        self.unsure = ""  # why a clash of shapes would show nothing
+
+    def find(self, key: Key) -> Declaration | None:
+        return self.local.get(key) or self.scope.names.get(key)
+
+    def use(self, declaration: Declaration, span: Span | None = None) -> Declaration:
+        if declaration.fault:
+            raise ReadError(declaration.fault, span)
+        if declaration not in self.used and declaration.key not in self.local:
+            self.used.update(dict.fromkeys((*declaration.rests_on, declaration)))
+        self.doubts.update(dict.fromkeys(declaration.doubts))
+        return declaration
+
+    def callee(self, name: Node) -> Declaration | None:
+        """The function that a name stands for, if it is one."""
+        data, lower = name.data, len(name.args) - name.data.raised
+        keys = Key(data.spelled()), Key(data.base, lower, data.raised), Key(data.spelled(below=False), lower)
+        found = next(filter(None, map(self.find, keys)), None) or self.find(
+            Key(data.base.rstrip("'"), lower, data.raised)
+        )
+        return found if found and (found.function or not found.traits.isdisjoint(("opaque", "function"))) else None
+
+    def is_function(self, name: Node, brackets: Node) -> bool:
+        if name.letter in self.bound:
+            return False
+        if self.callee(name):
+            return True
+        if self.find(Key(name.data.spelled())) and len(brackets.args) == 1:
+            return False
+        return is_built_in_call(name, brackets)
+
+    def prepare(self, *trees: Node) -> list[Node]:
+        """Group the trees of one step, and note its free letters."""
+        grouped = [self.grouper.group(tree) for tree in trees]
+        self.free = free_letters(Node("list", tuple(grouped)))
+        return grouped
+
+    def term(self, node: Node) -> Term:
+        handler = self.handlers.get(node.op)
+        if handler is None:
+            raise ReadError(_UNREAD.get(node.op, "this is not read"), node.span)
+        with self.at(node.span):
+            term = handler(self, node)
+        return self.sizes.cast(term if term.span == node.span else term.at(node.span))
+
+    def at(self, span: Span) -> _Positioned:
+        return _Positioned(self, span)
+
+    def other(self, choice: str) -> bool:
+        return self.grouper.other(choice)
+
+    def hole(self, key: Hashable, owner: str, span: Span) -> Term:
+        size = self.sizes.hole(key)
+        if self.sizes.is_open(size):
+            self.opened.setdefault(size, (owner, span))
+        return size
+
+    def floating_index(self, letter: str, key: Hashable, span: Span, first: Term | None = None) -> Term:
+        start = first or self.sizes.hole((key, "first"))
+        index = build.index(letter, start, self.hole((key, "last"), letter, span))
+        self.hints.append((start, ONE))
+        self.floating.add(index)
+        return index
+
+    def place(self, index: Term, ends: Range, span: Span | None) -> None:
+        """Note that `index` is used where the range is `ends`."""
+        if index.op != "index":
+            for inner in index.free:
+                self.hints.append((inner.args[1], ends[1]))
+            return
+        fits = [self.sizes.unify(own, end, unit=True) for own, end in zip(index.args, ends)]
+        if not all(fits) and index in self.floating:
+            raise ReadError(f"the index {index.data} is used on two different ranges; write its limits", span)
+
+    def fit(self, one: Term, other: Term) -> bool:
+        """Unify two sizes, and remember them if they differ."""
+        fits = self.sizes.unify(one, other)
+        if not fits:
+            self.mismatch = self.sizes.find(one), self.sizes.find(other)
+        return fits
+
+    def alike(self, *terms: Term) -> list[Term]:
+        """The terms, with their shapes unified as far as they can be."""
+        for term in terms[1:]:
+            self.fit(terms[0].shape[1], term.shape[1])
+            self.fit(terms[0].shape[0], term.shape[0])
+        return [self.sizes.cast(term) for term in terms]
+
+    @contextmanager
+    def binding(self, indices: Mapping[str, Term] = {}, names: Mapping[Key, Declaration] = {}) -> Iterator[None]:
+        outer = self.bound, self.local
+        self.bound = {letter: index for letter, index in self.bound.items() if Key(letter) not in names} | {**indices}
+        self.local = {**self.local, **names}
+        try:
+            yield
+        finally:
+            self.bound, self.local = outer
+
+    def settle(self, attempt: Callable[[], T], neighbours: Callable[[], None] | None = None) -> T:
+        """Run `attempt` until all its holes are filled, drawing on `neighbours` and then on guesses where they are not."""
+        while True:
+            fills = self.sizes.fills
+            self.opened = {}
+            result = attempt()
+            if self.sizes.fills == fills and not self.opened:
+                return result
+            if any(map(self.sizes.is_open, self.opened)):
+                self.take_hints()
+            if neighbours and any(map(self.sizes.is_open, self.opened)):
+                neighbours()
+            for hole, (owner, span) in self.opened.items():
+                if self.sizes.is_open(hole):
+                    self.sizes.unify(hole, self.guess(owner, span))
+            self.take_hints()
+
+    def take_hints(self) -> None:
+        for one, other in sorted(self.hints, key=lambda hint: hint[1] == ONE):
+            self.sizes.unify(one, other, unit=True)
+
+    def guess(self, owner: str, span: Span) -> Term:
+        """A size for a hole that nothing fills: where there is one candidate only, that one."""
+        if owner in self.scope.letters:
+            self.doubts[f"{owner} is taken to have the range that it was declared with"] = None
+            return self.scope.letters[owner][1]
+        if self.inconclusive and owner:
+            return build.size(f"N_{{{owner}}}")
+        for declarations in (self.used, self.scope.names.values()) if not owner else ():
+            sizes = {found.key.name: found for found in declarations if found.key and "size" in found.traits}
+            if len(sizes) == 1:
+                [name] = sizes
+                self.doubts[f"a size that is not written is taken to be {name}"] = None
+                return build.size(name)
+        what = f"the range of {owner}" if owner else "the size of this"
+        raise ReadError(f"{what} cannot be told from its use", span)
+
+
+class _Positioned:
+    """Gives the errors of the term builders a position."""
+
+    def __init__(self, context: Context, span: Span) -> None:
+        self.context, self.span = context, span
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, ShapeError):
+            clash = Clash(re.sub(r"\?\d+", "any", str(error)), self.span)
+            clash.sizes = self.context.mismatch
+            raise clash from None
+        if isinstance(error, TermError):
+            raise ReadError(str(error), self.span) from None
+
+
+EXPECTATIONS = ("E", r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")
+VARIANCES = (r"\mathbb{V}", r"\mathrm{V}")
+INDICATORS = (r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}")
+NORMALS = (r"\mathcal{N}", "N", r"\mathrm{N}", r"\mathscr{N}", r"\mathrm{Normal}")
+
+_UNREAD = {
+    "dots": "the pattern of these dots is not plain",
+    "const": "a constant is read only as a last term",
+    "infinity": "∞ is read only as the point of a limit",
+    "list": "a list is not a formula",
+    "all": "this index is not read",
+}
+
+
+def is_built_in_call(name: Node, brackets: Node) -> bool:
+    base = name.data.base
+    if base in INDICATORS:
+        return any(node.op in ("relation", "logic") for node in nodes(brackets))
+    if base in NORMALS:
+        return len(brackets.args) > 1
+    return base in VARIANCES or (base in EXPECTATIONS and (base != "E" or brackets.data[0] == "["))

@@ -1,0 +1,268 @@
+"""The directives `let`, `define` and `assume`: each takes a scope to the next."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from showthat.terms import ONE, SCALAR, Symbol, Term, build, symbols
+from showthat.writeups.meaning import calls, names, sets
+from showthat.writeups.meaning.conditions import condition
+from showthat.writeups.meaning.context import Clash, Unknown
+from showthat.writeups.meaning.formula import Formula
+from showthat.writeups.meaning.scope import Declaration, Function, Range, Scope
+from showthat.writeups.syntax.parser import parse
+from showthat.writeups.syntax.tokens import Token, tokenize
+from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, cover, free_letters, nodes
+
+TRAITS = ("random", "independent")
+_PROPERTY = "|".join(
+    word.replace(" ", r"[\s-]+").replace("semi", "semi-?") for word in (*symbols.MATRIX_PROPERTIES, *TRAITS)
+)
+_CLAUSE = re.compile(
+    rf"(?<![\\{{a-zA-Z])(for|partition|with\s+(?:rows|columns|entries)|{_PROPERTY})(?![a-zA-Z])", re.IGNORECASE
+)
+_PARTS = {"with rows": "row", "with columns": "column", "with entries": "entry"}
+
+
+def keyword(text: str) -> str:
+    return next(iter(re.findall(r"^\s*([A-Za-z]+)", text)), "").lower()
+
+
+@lru_cache(maxsize=8192)
+def apply(scope: Scope, text: str, inferred: bool = False) -> tuple[Scope, ReadError | None]:
+    """The scope after a directive. After a faulty one, the names that it is about cannot be used."""
+    directive = _Directive(scope, text, inferred)
+    try:
+        return directive.run(), None
+    except ReadError as error:
+        return directive.spoiled(error), error
+    except RecursionError:
+        return scope, ReadError("the directive is nested too deeply")
+
+
+def with_sizes(scope: Scope, context: Formula) -> Scope:
+    """The scope with the sizes that a formula brought in."""
+    for found in context.used:
+        if "size" in found.traits and found.key not in scope.names:
+            scope = scope.declare(found)
+    return scope
+
+
+def head_of(tokens: sets.Tokens) -> tuple[Node, Node | None]:
+    """The name that a directive declares, and the brackets with its parameters if it is a function."""
+    row = parse(tokens)
+    factors = list(row.args) if row.op == "row" else [row]
+    brackets = factors.pop() if len(factors) > 1 and factors[-1].op == "group" else None
+    *front, last = factors
+    word = "".join(factor.letter or "?" for factor in front)
+    if last.op != "name" or (front and not (word + last.data.base).isalpha()):
+        raise ReadError("a name is needed here", row.span)
+    return Node("name", last.args, Name(word + last.data.base, *last.data[1:]), cover(factors[0], last)), brackets
+
+
+def key_of(head: Node, letters: set[str] | dict[str, Range]) -> Key:
+    """A script that consists of `letters` makes a family; any other is a part of the name."""
+    raised, lower = head.args[: head.data.raised], head.args[head.data.raised :]
+    above, below = (all(index.letter in letters for index in script) for script in (raised, lower))
+    return Key(head.data.spelled(not below, not above), len(lower) * below, len(raised) * above)
+
+
+class _Directive:
+    def __init__(self, scope: Scope, text: str, inferred: bool) -> None:
+        self.scope, self.text, self.inferred = scope, text, inferred
+        self.context = Formula(scope)
+        self.subjects: list[Key] = []
+        self.body: tuple[Token, ...] = ()
+        self.clauses: dict[str, tuple[Token, ...]] = {}
+        self.ranges: dict[str, Range] = {}
+
+    def tokens(self, start: int, end: int) -> tuple[Token, ...]:
+        tokens = tokenize(" " * start + self.text[start:end])
+        while tokens and tokens[-1].text in (",", ".", ";"):
+            tokens = tokens[:-1]
+        return tokens
+
+    def run(self) -> Scope:
+        word = keyword(self.text)
+        start = self.text.lower().find(word) + len(word)
+        marks = list(_CLAUSE.finditer(self.text, start))
+        stops = [mark.start() for mark in marks] + [len(self.text)]
+        self.body = self.tokens(start, stops[0])
+        for mark, stop in zip(marks, stops[1:]):
+            name = re.sub(r"[\s-]+", " ", mark[1].lower().replace("semi-", "semi"))
+            self.clauses[name] = self.tokens(mark.end(), stop)
+            if word != "let" and name != "for":
+                raise ReadError(f'"{name}" belongs in a let', mark.span())
+        if word not in ("let", "define", "assume"):
+            raise ReadError("a directive is let, define, assume, claim, skip or reset", (start - len(word), start))
+        if not self.body:
+            raise ReadError(f"{word} needs a formula", (start - len(word), start))
+        return {"let": self.let, "define": self.define, "assume": self.assume}[word]()
+
+    def read_ranges(self) -> None:
+        if "for" in self.clauses:
+            self.ranges = sets.read_ranges(self.context, self.clauses["for"])
+
+    def declaration(self, key: Key | None) -> Declaration:
+        rests_on = tuple(self.context.used)
+        return Declaration(key, self.text.strip(), self.inferred, rests_on=rests_on, doubts=tuple(self.context.doubts))
+
+    def spoiled(self, error: ReadError) -> Scope:
+        mentioned = {token.text for token in self.body if token.kind == "name"}
+        known = [key for key, found in self.scope.names.items() if key.name in mentioned and "size" not in found.traits]
+        sizes = [key for key in self.scope.names if key.name in mentioned]
+        keys = self.subjects or (known or sizes if keyword(self.text) != "let" else []) or map(Key, sorted(mentioned))
+        fault = f"its definition is not read: {error}" if self.inferred else "it needs a faulty directive"
+        scope = self.scope
+        for key in keys:
+            is_function = keyword(self.text) == "define" and "(" in [
+                token.text for token in sets.split(self.body, "=")[0][-9:]
+            ]
+            traits = frozenset({"function"} if is_function and not key.above else ())
+            scope = scope.declare(Declaration(key, self.text.strip(), self.inferred, traits=traits, fault=fault))
+        return scope
+
+    def let(self) -> Scope:
+        listed, *rest = sets.split(self.body, r"\in", r"\subset", r"\subseteq")
+        heads = [head_of(part) for part in sets.split(listed, ",")]
+        self.subjects = [key_of(head, {index.letter or "" for index in head.args}) for head, _ in heads]
+        self.read_ranges()
+        self.subjects = [key_of(head, self.ranges) for head, _ in heads]
+        model = self.symbol(self.body[len(listed)].text if rest else "", rest)
+        scope = with_sizes(self.scope.with_letters(self.ranges), self.context)
+        traits = frozenset(TRAITS).intersection(self.clauses)
+        for (head, brackets), key in zip(heads, self.subjects):
+            letters = [index.letter or "" for index in calls.family_indices(key, head)]
+            if len(set(letters)) < len(letters) or (self.ranges and not letters and len(heads) == 1):
+                raise ReadError("the indices of the name do not match those after for", head.span)
+            if "partition" in model.properties and len(letters) != 1:
+                raise ReadError("a partition needs one index, as in let C_k partition 1..n for k = 1..K", head.span)
+            symbol = replace(
+                model, name=key.name, ranges=tuple(map(self.ranges.__getitem__, letters)), raised=key.above > 0
+            )
+            own = traits | {"random"} if traits else frozenset({"opaque"} if brackets else ())
+            declaration = replace(self.declaration(key), symbol=symbol, traits=own)
+            scope = self.parts(scope.declare(declaration), declaration, symbol)
+        return scope
+
+    def symbol(self, sign: str, rest: list[sets.Tokens]) -> Symbol:
+        if "partition" in self.clauses or "subset" in sign:
+            kind = "subset" if sign else "partition"
+            first, last = sets.read_range(self.context, rest[0] if rest else self.clauses["partition"])
+            if first != ONE or sign == r"\subseteq":
+                raise ReadError(
+                    "a set is a proper subset, or a part, of a range that starts at 1", sets.extent(self.body)
+                )
+            return Symbol("", (last, ONE), domain=symbols.BINARY, properties=frozenset({kind}))
+        if len(rest) != 1 or not rest[0]:
+            raise ReadError(r"let needs a set, as in let x \in \mathbb{R}^d", sets.extent(self.body))
+        domain, shape = sets.read_set(self.context, rest[0])
+        properties = frozenset(symbols.MATRIX_PROPERTIES).intersection(self.clauses)
+        for name in (*properties, *TRAITS):
+            if self.clauses.get(name) and [token.text for token in self.clauses[name]] != list("and"):
+                raise ReadError("this property is not known", sets.extent(self.clauses[name]))
+        if properties and shape[0] != shape[1]:
+            raise ReadError(f"only a square matrix can be {min(properties)}", sets.extent(rest[0]))
+        return Symbol("", shape, domain=domain, properties=properties)
+
+    def parts(self, scope: Scope, whole: Declaration, symbol: Symbol) -> Scope:
+        """The names that `with rows x_i` and the like give to the parts of a matrix."""
+        for clause, op in _PARTS.items():
+            if clause in self.clauses:
+                head, _ = head_of(self.clauses[clause])
+                key = key_of(head, {index.letter or "" for index in head.args})
+                if symbol.ranges or key.below + key.above != (2 if op == "entry" else 1) or symbol.shape == SCALAR:
+                    raise ReadError(f"this name does not fit the {clause[5:]} of a matrix", head.span)
+                ends = symbol.shape if op == "entry" else [symbol.shape[op == "column"]]
+                scope = scope.with_letters({index.data.base: (ONE, last) for index, last in zip(head.args, ends)})
+                scope = scope.declare(
+                    replace(
+                        whole, key=key, symbol=None, part=(op, build.var(symbol)), rests_on=(*whole.rests_on, whole)
+                    )
+                )
+        return scope
+
+    def define(self) -> Scope:
+        left, *right = sets.split(self.body, "=", ":=")
+        head, brackets = head_of(left)
+        self.subjects = [key_of(head, {index.letter or "" for index in head.args})]
+        if len(right) != 1:
+            raise ReadError("a definition is written define NAME = EXPRESSION", sets.extent(self.body))
+        self.read_ranges()
+        context = self.context
+        [body] = context.prepare(parse(right[0]))
+        mentioned = {
+            part.letter for part in nodes(body) if part.letter in context.free or part.letter in _open_letters(body)
+        }
+        indices = {letter for letter in mentioned if letter and self.is_index(letter, head)}
+        key = key_of(head, indices | set(self.ranges)) if not _shares(head, indices) else self.subjects[0]
+        self.subjects = [key]
+        if brackets is None:
+            definition = calls.define(context, key, head, body, self.ranges)
+            declaration = replace(self.declaration(key), definition=definition)
+        else:
+            parameters = tuple(map(context.grouper.group, brackets.args))
+            declaration = self.function(key, Function(head, parameters, body, self.scope, tuple(self.ranges.items())))
+        if declaration.mentions(key):
+            raise ReadError(f"{key.name} is defined in terms of itself", head.span)
+        return with_sizes(self.scope, self.context).declare(declaration)
+
+    def is_index(self, letter: str, head: Node) -> bool:
+        """Whether a letter of a defined name's script is an index, as k is in `\\mu_k`, but not n in `S_n`."""
+        found = self.context.find(Key(letter))
+        if found is None:
+            return self.context.free.get(letter) != "limit" or letter in self.scope.letters
+        return self.context.free.get(letter) == "index" and not found.is_integer
+
+    def function(self, key: Key, function: Function) -> Declaration:
+        """The body is typed here once, to find its faults and what it mentions."""
+        trial = Declaration(key, function=function)
+        variables = [parameter for parameter in function.parameters if calls.is_variable(function, parameter)]
+        known = [self.scope.names.get(Key(variable.data.spelled())) for variable in variables]
+        shapes = tuple(found.symbol.shape if found and found.symbol else SCALAR for found in known)
+        try:
+            _, inner = calls.specialise(trial, shapes, Formula)
+            self.context.used |= inner.used
+        except ReadError as error:
+            is_parameter = any(str(error).startswith(variable.data.base) for variable in variables)
+            if all(known) or not (
+                isinstance(error, Clash) or (isinstance(error, Unknown) and is_parameter) or "ind" in str(error)
+            ):
+                raise
+            for part in nodes(function.body):
+                for candidate, _, _ in names.keys(part) if part.op == "name" and part not in variables else ():
+                    if found := self.context.find(candidate):
+                        self.context.use(found)
+        return replace(self.declaration(key), function=function)
+
+    def assume(self) -> Scope:
+        self.read_ranges()
+        context = self.context
+        [tree] = context.prepare(parse(self.body))
+        indices = {letter: build.index(letter, *ends) for letter, ends in self.ranges.items()}
+        relations = tree.args if tree.op == "list" else (tree,)
+        scope = self.scope
+
+        def attempt(relation: Node) -> Term:
+            with context.binding(indices):
+                return condition(context, relation)
+
+        for relation in relations:
+            term = context.settle(lambda relation=relation: attempt(relation))  # type: ignore[misc]
+            for part in term.args if term.op == "and" else (term,):
+                scope = scope.declare(replace(self.declaration(None), condition=part))
+        return with_sizes(scope, context)
+
+
+def _open_letters(body: Node) -> set[str]:
+    """The letters in the conditions of sums, which the left side of a definition may bind."""
+    return {letter for part in nodes(body) if part.op == "over" and part.data.open for letter in part.data.letters}
+
+
+def _shares(head: Node, indices: set[str]) -> bool:
+    """Whether some of the lower indices occur in the body, and all are letters: then all are indices."""
+    return (
+        not head.data.raised and all(index.letter for index in head.args) and not indices.isdisjoint(free_letters(head))
+    )

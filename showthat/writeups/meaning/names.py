@@ -1,0 +1,241 @@
+"""Names: symbols, members of families, entries, definitions and the built-in constants."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from showthat.terms import ONE, PI, ZERO, Term, affine, build, walk
+from showthat.writeups.meaning.context import Context, Unknown
+from showthat.writeups.meaning.scope import Declaration
+from showthat.writeups.syntax.lexicon import ACCENTS, BOLD
+from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, bare, cover, nodes
+
+IDENTITIES = ("I", r"\mathbf{I}", r"\mathbb{I}", r"\mathrm{I}", r"\mathrm{Id}")
+
+
+def name(context: Context, node: Node) -> Term:
+    spelled = node.data.spelled()
+    if spelled in context.bound:
+        return context.bound[spelled]
+    term = declared(context, node)
+    if term is None:
+        term = _derived(context, node) or _built_in(context, node)
+    if term is None:
+        raise Unknown(f"{spelled} is not declared", node.span)
+    return term
+
+
+def declared(context: Context, node: Node) -> Term | None:
+    """The name as a declaration gives it, with the indices that are left over picking an entry."""
+    for reading in (node, _merged(node)) if len(node.args) > 1 else (node,):
+        for key, indices, rest in keys(reading, context.bound):
+            found = context.find(key)
+            if found is None or (not rest and key.name.count(BOLD) > node.data.base.count(BOLD)):
+                continue
+            if len(rest) in (0, _rank(found)) or found.fault:
+                return entry(context, _member(context, context.use(found, node.span), indices, node), rest)
+    return None
+
+
+def keys(
+    node: Node, bound: Sequence[str] | dict[str, Term] = ()
+) -> Iterator[tuple[Key, tuple[Node, ...], tuple[Node, ...]]]:
+    """What a name may refer to, the most literal first: the key, the family's indices, and those of an entry."""
+    data = node.data
+    raised, lower = node.args[: data.raised], node.args[data.raised :]
+    if not node.args:
+        yield Key(data.base), (), ()
+        return
+    fixed_above, fixed_below = (not any(part.letter in bound for part in nodes(*script)) for script in (raised, lower))
+    if fixed_above and fixed_below:
+        yield Key(data.spelled()), (), ()
+    if raised and lower and fixed_below:
+        yield Key(data.spelled(above=False), 0, len(raised)), raised, ()
+    if len(lower) > 1 and lower[0].op == "num" and not raised:
+        yield Key(f"{data.base}_{lower[0].data}"), (), lower[1:]
+    for base in (data.base, emboldened(data.base)):
+        for count in range(len(lower), -1, -1):
+            if raised and lower and fixed_above:
+                yield Key(Name(base, *data[1:]).spelled(below=False), count), lower[:count], lower[count:]
+            yield Key(base, count, len(raised)), raised + lower[:count], lower[count:]
+
+
+def emboldened(base: str) -> str:
+    """The bold namesake of a letter, inside its accents."""
+    accent, brace, rest = base.partition("{")
+    if accent in ACCENTS and brace:
+        letter, _, tail = rest.partition("}")
+        return f"{accent}{{{BOLD}{{{letter}}}}}{tail}"
+    end = min((place for place, character in enumerate(base) if character in "^_'"), default=len(base))
+    return f"{BOLD}{{{base[:end]}}}{base[end:]}"
+
+
+def _merged(node: Node) -> Node:
+    """`x_{10}` and `x_{2i}` with one index instead of two."""
+    raised, lower = node.args[: node.data.raised], node.args[node.data.raised :]
+    if len(lower) < 2 or "," in node.data.below or lower[0].op != "num":
+        return node
+    span = cover(lower[0], lower[-1])
+    if node.data.below.isdigit():
+        return node.with_args(*raised, Node("num", (), Fraction(node.data.below[:100]), span))
+    return node.with_args(*raised, Node("product", lower, ("",) * len(lower), span)) if lower[1].op != "num" else node
+
+
+def _rank(found: Declaration) -> int:
+    if found.part is not None:
+        return found.part[0] != "entry"
+    shape = found.symbol.shape if found.symbol else found.definition.body.shape if found.definition else (ONE, ONE)
+    return sum(size != ONE for size in shape)
+
+
+def _member(context: Context, found: Declaration, indices: tuple[Node, ...], node: Node) -> Term:
+    if found.function is not None:
+        return context.term(Node("call", (node, *found.function.parameters), "(", node.span))
+    if not found.traits.isdisjoint(("opaque", "function")):
+        raise ReadError(f"the function {node.data.base} has no formula", node.span)
+    if found.definition is not None:
+        ranges = [(parameter.args[0], parameter.args[1]) for parameter in found.definition.parameters]
+        return walk.use(found.definition, *positions(context, indices, ranges))
+    if found.part is not None:
+        op, matrix = found.part
+        if op == "entry":
+            return entry(context, matrix, indices)
+        [position] = positions(context, indices, [(ONE, matrix.shape[op == "column"])])
+        return build.line(op, context.sizes.cast(matrix), position, node.data.base)
+    if found.symbol is None:
+        raise ReadError(f"{node.data.base} has no value", node.span)
+    return build.var(found.symbol, *positions(context, indices, found.symbol.ranges))
+
+
+def positions(context: Context, indices: Sequence[Node], ranges: Sequence[tuple[Term, Term]]) -> list[Term]:
+    """Indices that are used on these ranges."""
+    terms = [position(context, index) for index in indices]
+    for term, ends, index in zip(terms, ranges, indices):
+        context.place(term, ends, index.span)
+    return terms
+
+
+def position(context: Context, node: Node) -> Term:
+    """An index. A letter in it is a free index, unless it is bound or stands for an integer."""
+    free = {}
+    for part in nodes(node):
+        if (letter := part.letter) and letter not in context.bound:
+            found = context.find(Key(letter))
+            if found is None or not (found.is_integer or found.fault):
+                free[letter] = context.floating_index(letter, letter, part.span)
+    with context.binding(free):
+        term = context.term(node)
+    if not term.is_scalar or not all(symbol.domain.integer for symbol in term.symbols):
+        raise ReadError("an index must be an integer", node.span)
+    return term
+
+
+def entry(context: Context, term: Term, indices: Sequence[Node]) -> Term:
+    if not indices:
+        return term
+    rows, columns = term.shape
+    wild = [index.op == "all" for index in indices]
+    if wild in ([True, False], [False, True]):
+        [at] = positions(context, [indices[wild[0]]], [(ONE, term.shape[wild[0]])])
+        return build.line("column", term, at) if wild[0] else build.transpose(build.line("row", term, at))
+    if len(indices) == 2 and not term.is_scalar:
+        return build.entry(term, *positions(context, indices, [(ONE, rows), (ONE, columns)]))
+    if len(indices) != 1 or not term.is_vector:
+        raise ReadError("these indices do not pick an entry", cover(indices[0], indices[-1]))
+    [at] = positions(context, indices, [(ONE, rows if columns == ONE else columns)])
+    return build.entry(term, at) if columns == ONE else build.entry(term, ONE, at)
+
+
+def size(context: Context, node: Node) -> Term:
+    """A size or a limit, in the one spelling that shapes use. A letter that is not yet an integer becomes one."""
+    sizes = {}
+    for part in nodes(node):
+        letter = part.data.spelled() if part.op == "name" else None
+        if letter and letter not in context.bound and context.free.get(letter) != "index":
+            found = context.find(Key(letter))
+            if found is None and not part.args or found and not found.fault and _rank(found):
+                sizes[Key(letter)] = size_declaration(letter)
+    for key, declaration in sizes.items():
+        if context.find(key) is None:
+            context.used[declaration] = None
+    with context.binding(names=sizes):
+        term = context.term(node)
+    if not term.is_scalar or not all(symbol.domain.integer for symbol in term.symbols):
+        raise ReadError("a size or a limit must be an integer", node.span)
+    return affine.tidy(_unfolded(term))
+
+
+def size_declaration(letter: str) -> Declaration:
+    return Declaration(Key(letter), symbol=build.size(letter).data, traits=frozenset({"size"}))
+
+
+def _unfolded(term: Term) -> Term:
+    if term.op == "named":
+        return _unfolded(term.args[-1])
+    return walk.with_args(term, map(_unfolded, term.args)) if term.op in ("add", "neg", "mul") else term
+
+
+def _derived(context: Context, node: Node) -> Term | None:
+    """A name made from a declared one: a transpose by a prime, a complement, or a power in brackets."""
+    data = node.data
+    if data.base.endswith("'"):
+        plain = declared(context, Node("name", node.args, data._replace(base=data.base[:-1]), node.span))
+        if plain is not None and not plain.is_scalar:
+            context.notes["a prime is read as a transpose"] = None
+            return build.transpose(plain)
+    if data.base.startswith(r"\bar{") and data.base.endswith("}"):
+        plain = declared(context, Node("name", node.args, data._replace(base=data.base[5:-1]), node.span))
+        if plain is not None and is_set(plain):
+            return build.of_set("complement", plain)
+    if data.raised == 1 and data.above.startswith("(") and bare(node.args[0]).op not in ("name", "num"):
+        base = Node("name", node.args[1:], Name(data.base, data.below), node.span)
+        plain = declared(context, base)
+        if plain is not None and plain.is_scalar:
+            return context.term(Node("power", (base, node.args[0]), None, node.span))
+    return None
+
+
+def is_set(term: Term) -> bool:
+    return term.op == "complement" or (
+        term.op == "var" and not term.data.properties.isdisjoint(("subset", "partition"))
+    )
+
+
+def _built_in(context: Context, node: Node) -> Term | None:
+    base, scripts = node.data.base, node.args
+    if node.data.raised:
+        return None
+    if not scripts:
+        if context.free.get(base) == "index":
+            return context.floating_index(base, base, node.span)
+        if context.free.get(base) == "limit":
+            return build.size(base)
+        if base in (r"\pi", "e"):
+            return PI if base == r"\pi" else build.function("exp", ONE)
+    if base == r"\delta" and len(scripts) == 2:
+        one, other = (position(context, script) for script in scripts)
+        if one.op == other.op == "index":
+            context.hints += zip(one.args, other.args)
+        return build.delta(one, other)
+    if base not in (*IDENTITIES, r"\mathbf{1}", r"\mathbf{0}"):
+        return None
+    if len(scripts) == 1 and scripts[0].op == "product" and scripts[0].data == ("", "×"):
+        rows, columns = (size(context, side) for side in scripts[0].args)
+    elif len(scripts) == 2 and base in IDENTITIES:
+        return name(context, Node("name", scripts, Name(r"\delta", node.data.below), node.span))
+    elif len(scripts) == 1:
+        marked = declared(context, scripts[0]) if scripts[0].op == "name" else None
+        marked = marked or (_derived(context, scripts[0]) if scripts[0].op == "name" else None)
+        if marked is not None and is_set(marked) and base == r"\mathbf{1}":
+            return marked
+        rows = size(context, scripts[0])
+        columns = rows if base in IDENTITIES else ONE
+    elif scripts:
+        return None
+    elif base == r"\mathbf{0}":
+        return ZERO
+    else:
+        rows = context.hole(node.span, "", node.span)
+        columns = rows if base in IDENTITIES else ONE
+    return build.constant("identity" if base in IDENTITIES else "ones" if "1" in base else "zeros", rows, columns)

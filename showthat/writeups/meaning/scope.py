@@ -1,0 +1,112 @@
+"""What is declared at one point of a write-up. A scope never changes, so readings can be cached by it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from showthat.terms import Definition, Symbol, Term
+from showthat.writeups.syntax.tree import Key, Node
+
+Range = tuple[Term, Term]
+
+
+@dataclass(frozen=True)
+class Function:
+    """A defined function, kept as syntax, since its body is typed anew for the shapes of each call."""
+
+    head: Node
+    parameters: tuple[Node, ...]
+    body: Node
+    scope: Scope
+    ranges: tuple[tuple[str, Range], ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Declaration:
+    """What one directive says of one name, or an assumption, which has a `condition` and no `key`.
+
+    `traits` may hold "size" (never declared, only used as one), "opaque" (an unknown function with the values of
+    `symbol`), "random" and "independent".
+    """
+
+    key: Key | None
+    directive: str = ""
+    inferred: bool = False
+    symbol: Symbol | None = None
+    definition: Definition | None = None
+    function: Function | None = None
+    part: tuple[str, Term] | None = None  # the name is a "row", "column" or "entry" of this matrix
+    condition: Term | None = None
+    traits: frozenset[str] = frozenset()
+    rests_on: tuple[Declaration, ...] = ()  # all that it mentions, directly or not
+    doubts: tuple[str, ...] = ()  # what was guessed in reading it
+    fault: str = ""  # why it cannot be used
+
+    @property
+    def is_integer(self) -> bool:
+        """Whether the name can serve as a size or a fixed index."""
+        if self.definition is not None:
+            return self.definition.body.is_scalar and all(
+                symbol.domain.integer for symbol in self.definition.body.symbols
+            )
+        return self.symbol is not None and self.symbol.domain.integer and self.symbol.shape == Symbol.shape
+
+    def mentions(self, key: Key) -> bool:
+        return any(other.key == key for other in self.rests_on)
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """`letters` holds the range that each letter last had as the index of a family."""
+
+    names: Mapping[Key, Declaration] = field(default_factory=dict)
+    assumptions: tuple[Declaration, ...] = ()
+    letters: Mapping[str, Range] = field(default_factory=dict)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """The names that are runs of plain letters, such as `SS`."""
+        return frozenset(key.name for key in self.names if len(key.name) > 1 and key.name.isalpha())
+
+    def declare(self, declaration: Declaration) -> Scope:
+        """A name replaces its namesake, and drops the definitions and assumptions that mention that."""
+        key = declaration.key
+        if key is None:
+            return replace(self, assumptions=(*self.assumptions, declaration))
+        earlier = self.names.get(key)
+        if earlier is not None and earlier.symbol is not None and earlier.symbol == declaration.symbol:
+            if "size" in earlier.traits or earlier.inferred:
+                return replace(self, names={**self.names, key: declaration})
+        scope = self.without(old for old in (key, self._rival(declaration)) if old in self.names)
+        letters = {letter: ends for letter, ends in self.letters.items() if Key(letter) != key}
+        return Scope({**scope.names, key: declaration}, scope.assumptions, letters)
+
+    def without(self, keys: Iterable[Key | None]) -> Scope:
+        scope = self
+        for key in filter(None, keys):
+            names = {
+                name: kept
+                for name, kept in scope.names.items()
+                if name != key and (kept.symbol is not None or not kept.mentions(key))
+            }
+            scope = Scope(names, tuple(kept for kept in scope.assumptions if not kept.mentions(key)), scope.letters)
+        return scope
+
+    def with_letters(self, ranges: Mapping[str, Range]) -> Scope:
+        """A letter that becomes an index is no longer a size."""
+        names = {key: kept for key, kept in self.names.items() if key.name not in ranges or "size" not in kept.traits}
+        return Scope(names, self.assumptions, {**self.letters, **ranges})
+
+    def _rival(self, declaration: Declaration) -> Key | None:
+        """The family that would hide the entries of a new vector or matrix, unless that is one more of its kind."""
+        symbol, key = declaration.symbol, declaration.key
+        if symbol is None or key is None or symbol.shape == Symbol.shape or declaration.inferred:
+            return None
+        rival = key._replace(below=key.below + sum(size != Symbol.shape[0] for size in symbol.shape))
+        family = self.names.get(rival)
+        return None if family and family.symbol and family.symbol.shape == symbol.shape else rival
+
+
+EMPTY = Scope()

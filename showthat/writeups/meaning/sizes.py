@@ -1,0 +1,49 @@
+"""Sizes that are not written, such as that of `I` or the range of `\\sum_i`: holes, filled by unification."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from showthat.terms import ONE, Term, build
+
+
+class Sizes:
+    """A hole is known by a key, so that a second pass over a formula finds it filled."""
+
+    def __init__(self) -> None:
+        self.holes: dict[Hashable, Term] = {}
+        self.values: dict[Term, Term | None] = {}
+        self.fills = 0
+
+    def hole(self, key: Hashable) -> Term:
+        if key not in self.holes:
+            self.holes[key] = hole = build.size(f"?{len(self.holes)}")
+            self.values[hole] = None
+        return self.find(self.holes[key])
+
+    def find(self, size: Term) -> Term:
+        while (value := self.values.get(size)) is not None:
+            size = value
+        return size
+
+    def is_open(self, size: Term) -> bool:
+        return self.find(size) in self.values
+
+    def unify(self, one: Term, other: Term, unit: bool = False) -> bool:
+        """Make two sizes equal, if they can be. A hole becomes 1 only with `unit`, since that turns vectors to scalars."""
+        one, other = self.find(one), self.find(other)
+        if one == other:
+            return True
+        hole, value = (one, other) if one in self.values else (other, one)
+        if hole not in self.values or (value == ONE and not unit):
+            return False
+        self.values[hole] = value
+        self.fills += 1
+        return True
+
+    def cast(self, term: Term) -> Term:
+        """`term` with the holes in its shape filled. Its parts are left as they are, so it serves a first pass only."""
+        if not self.values:
+            return term
+        shape = self.find(term.shape[0]), self.find(term.shape[1])
+        return term if shape == term.shape else Term(term.op, term.args, term.data, shape, term.span)

@@ -1,0 +1,1 @@
+"""From LaTeX to untyped trees that remember where each part was written."""

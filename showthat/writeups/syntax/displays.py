@@ -1,0 +1,253 @@
+"""A display as statements: its rows, columns, remarks and arrows sorted into chains of sides and relation signs."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from showthat.terms import Span
+from showthat.writeups.syntax import lexicon
+from showthat.writeups.syntax.parser import parse
+from showthat.writeups.syntax.tokens import Token, tokenize
+from showthat.writeups.syntax.tree import Node, ReadError
+
+_OPERATORS = ("+", "-", r"\cdot", r"\times", "*", "/", r"\odot")
+_BREAKS = (",", ";", ".", "&", r"\quad")
+_LEADS = {
+    "constraint": r"s\.? ?t\.?|subject to|such that|so that|subj\.? to",
+    "where": r"where|with|let|define|here",
+    "if": r"if|for|when|whenever|provided|for (all|each|every|any)|assuming",
+    "implies": r"so|then|hence|thus|therefore|gives|yields|implies|i\.?e\.?,?|iff|that is",
+    "and": r"and",
+    "or": r"or",
+}
+_SIGNS = {r"\implies": "implies", r"\iff": "implies", r"\forall": "if", r"\because": "remark", r"\Leftarrow": "remark"}
+_CLOSING = frozenset(lexicon.CLOSERS.values())
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """What stands between two relation signs."""
+
+    tokens: tuple[Token, ...]
+
+    @property
+    def span(self) -> Span:
+        return (self.tokens[0].start, self.tokens[-1].end) if self.tokens else (-1, -1)
+
+    @cached_property
+    def parsed(self) -> Node | ReadError:
+        try:
+            return parse(self.tokens)
+        except ReadError as error:
+            return error
+
+    @property
+    def tree(self) -> Node:
+        if isinstance(self.parsed, ReadError):
+            raise self.parsed.with_traceback(None)
+        return self.parsed
+
+    @cached_property
+    def carried(self) -> Side:
+        """This side as the start of another display, where its positions are negative since they lie outside."""
+        shift = self.span[1] + 1
+        return Side(tuple(token._replace(start=token.start - shift, end=token.end - shift) for token in self.tokens))
+
+
+@dataclass(eq=False)
+class Statement:
+    """A chain, or a formula with no relation sign. The first side is empty where it goes on from an earlier display.
+
+    `lead` tells how it is introduced: "", "and", "where", "or", "constraint", "implies" or "if".
+    """
+
+    sides: list[Side]
+    signs: list[Token]
+    lead: str = ""
+    conditions: list[Statement] = field(default_factory=list)  # what follows "if" or "for"
+    unsure: dict[int, str] = field(default_factory=dict)  # links whose extent or conditions were guessed, and why
+
+    @property
+    def span(self) -> Span:
+        tokens = [token for side in self.sides for token in (*side.tokens[:1], *side.tokens[-1:])] + self.signs
+        return min(token.start for token in tokens), max(token.end for token in tokens)
+
+
+@dataclass
+class _Piece:
+    """A stretch of a row between two breaks, such as commas, wide spaces and column marks."""
+
+    before: list[Token]  # the breaks and words that precede it
+    tokens: list[Token] = field(default_factory=list)
+    signs: list[int] = field(default_factory=list)
+    new_row: bool = False
+
+    def follows(self, *texts: str) -> bool:
+        return any(token.text in texts for token in self.before)
+
+    @property
+    def lead(self) -> str:
+        leads = [_lead(token) for token in self.before if token.kind == "words" or token.text in _SIGNS]
+        return next((lead for lead in reversed(leads) if lead != "and"), leads[0] if leads else "")
+
+    def extend(self, other: _Piece, between: list[Token]) -> None:
+        if (
+            self.tokens
+            and other.tokens
+            and self.tokens[-1].text == other.tokens[0].text in (*_OPERATORS[:1], "=", *_OPERATORS[2:])
+        ):
+            # A sign that ends one row is often repeated at the start of the next.
+            self.signs = [place for place in self.signs if place != len(self.tokens) - 1]
+            self.tokens.pop()
+        self.tokens += between
+        self.signs += [place + len(self.tokens) for place in other.signs]
+        self.tokens += other.tokens
+
+
+def _lead(token: Token) -> str:
+    words = token.text.lower().strip(" ,:;")
+    found = next((lead for lead, pattern in _LEADS.items() if re.fullmatch(pattern, words)), "remark")
+    return _SIGNS.get(token.text, found)
+
+
+@lru_cache(maxsize=8192)
+def split_display(text: str) -> tuple[Statement, ...]:
+    statements: list[Statement] = []
+    main: Statement | None = None
+    columns = 0
+    for piece in _joined(_pieces(_unwrapped(tokenize(text)))):
+        remarks = [token.text for token in piece.before if token.kind == "words" and _lead(token) == "remark"]
+        if main and any(re.search(r"\b(if|for|when|assum\w+|provided|at)\b", remark) for remark in remarks):
+            main.unsure[len(main.signs) - 1] = "a remark beside it may state a condition"
+        if not piece.tokens or (piece.lead == "remark" and not piece.new_row and main):
+            continue
+        edges = [-1, *piece.signs, len(piece.tokens)]
+        sides = [Side(tuple(piece.tokens[start + 1 : stop])) for start, stop in zip(edges, edges[1:])]
+        statement = Statement(sides, [piece.tokens[place] for place in piece.signs], piece.lead.replace("remark", ""))
+        if main and not sides[0].tokens:
+            if columns > 1:
+                main.unsure[len(main.signs)] = "it is not plain which equation this row continues"
+            main.sides += sides[1:]
+            main.signs += statement.signs
+        elif main and (statement.lead == "if" or (_is_range(piece) and not piece.new_row)):
+            main.conditions.append(statement)
+        elif main and main.conditions and statement.lead in ("", "and") and not piece.new_row:
+            main.conditions.append(statement)
+        else:
+            statements.append(statement)
+            if statement.lead not in ("where", "constraint") or main is None:
+                main, columns = statement, 1 if piece.new_row or statement.lead == "implies" else columns + 1
+    return tuple(statements)
+
+
+def _unwrapped(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
+    """An array that only lays out equations, and the brace that gathers a system of them, are taken away."""
+    inner = tokens[1:] if tokens and tokens[0].text == r"\{" else tokens
+    while inner and inner[-1].text in _BREAKS:
+        inner = inner[:-1]
+    texts = [token.text for token in inner]
+    if texts[:1] == [r"\begin"] and texts[1] in ("array", "cases") and r"\end" == texts[-1] and "=" in texts:
+        return inner[2:-1]
+    return tokens
+
+
+def _pieces(tokens: tuple[Token, ...]) -> list[_Piece]:
+    pieces = [_Piece([], new_row=True)]
+    opened: list[str] = []
+    for place, token in enumerate(tokens):
+        text, piece = token.text, pieces[-1]
+        following = [later.text for later in tokens[place + 1 : place + 4] if later.text not in ("&", r"\quad")]
+        inside = "{" in opened or r"\begin" in opened
+        if text == r"\\" and not inside and opened and not lexicon.RELATIONS.isdisjoint(following[:1]):
+            opened.clear()  # a bracket left open spoils its own row alone
+        decimal = (
+            text == "." and following[:1] != [] and following[0].isdigit() and tokens[place + 1].start == token.end
+        )
+        if opened or decimal or not (text in (*_BREAKS, r"\\", *_SIGNS) or token.kind == "words"):
+            if text in lexicon.RELATIONS and not opened:
+                piece.signs.append(len(piece.tokens))
+            elif text in lexicon.CLOSERS:
+                opened.append(text)
+            elif text in _CLOSING and opened:
+                opened.pop()
+            if r"\begin" in opened or text not in ("&", r"\\", r"\quad") or (inside and text == r"\\"):
+                piece.tokens.append(token)
+            continue
+        if piece.tokens or (text == r"\\" and any(earlier.kind == "words" for earlier in piece.before)):
+            pieces.append(piece := _Piece([]))
+        piece.before.append(token)
+        piece.new_row |= text == r"\\"
+    return pieces
+
+
+def _joined(pieces: list[_Piece]) -> list[_Piece]:
+    """Pieces are put together again where a break was only spacing, or a long side went on in the next row."""
+    out: list[_Piece] = []
+    for place, piece in enumerate(pieces):
+        last = out[-1] if out else None
+        if last is None or not last.tokens or not piece.tokens or piece.lead:
+            out.append(piece)
+            continue
+        first = piece.tokens[0].text
+        following = pieces[place + 1] if place + 1 < len(pieces) else None
+        leads_to_sign = following is not None and following.signs[:1] == [0] and not following.lead
+        is_left_side = bool(piece.signs) or (leads_to_sign and following is not None and not following.new_row)
+        stopped = piece.follows(",", ";", ".")
+        if last.tokens[-1].text in (*_OPERATORS, *lexicon.RELATIONS) and not stopped:
+            last.extend(piece, [])
+        elif not piece.new_row and last.signs and (condition := _bracketed_condition(piece)):
+            out.append(condition)
+        elif not piece.new_row and _is_remark(piece, last):
+            piece.before.append(Token("words", "(remark)", 0, 0))
+            out.append(piece)
+        elif piece.signs[:1] == [0]:
+            if last.lead in ("remark", "where", "if") and piece.new_row or (piece.new_row and last.signs):
+                out.append(piece)
+            else:
+                last.extend(piece, [])
+        elif stopped:
+            listed = not piece.new_row and piece.follows(",") and (not last.signs or not is_left_side)
+            if listed:
+                last.extend(piece, [token for token in piece.before if token.text == ","][:1])
+            else:
+                out.append(piece)
+        elif first in _OPERATORS and (first != "-" or not is_left_side or not last.signs or piece.follows("&")):
+            target = next((earlier for earlier in reversed(out) if earlier.lead != "remark"), last)
+            target.extend(piece, [])
+        elif last.signs and (is_left_side or (piece.new_row and leads_to_sign)) or (piece.new_row and not last.signs):
+            out.append(piece)
+        else:
+            last.extend(piece, [])
+    return out
+
+
+def _bracketed_condition(piece: _Piece) -> _Piece | None:
+    """The condition in `\\quad (i \\ne j)`."""
+    inner = piece.tokens[1:-1]
+    signs = [place for place, token in enumerate(inner) if token.text in lexicon.RELATIONS]
+    condition = _Piece([Token("words", "if", 0, 0)], inner, signs)
+    is_set_off = piece.follows("&", r"\quad", ",") and piece.tokens[0].text == "(" and piece.tokens[-1].text == ")"
+    return condition if is_set_off and not piece.signs and _is_range(condition) else None
+
+
+def _is_remark(piece: _Piece, last: _Piece) -> bool:
+    """Whether what is set off at the end of a row is an equation's number or a word about the step."""
+    tokens = piece.tokens
+    if not last.signs or piece.signs or not piece.follows("&", r"\quad"):
+        return False
+    words = [token.kind == "words" or (token.text.startswith(r"\mathrm{") and len(token.text) > 12) for token in tokens]
+    if tokens[0].text in "([" and tokens[-1].text in ")]":
+        inner = tokens[1:-1]
+        numbered = all(token.kind == "digit" or token.text in ".*" for token in inner)
+        cited = any(token.text in (r"\because", r"\ref", r"\eqref", "=") for token in inner)
+        return any(words) or numbered or cited
+    return all(words) or tokens[0].text in (r"\square", r"\blacksquare", r"\Box", r"\checkmark", r"\eqref")
+
+
+def _is_range(piece: _Piece) -> bool:
+    """Whether a piece is `i = 1, \\dots, n`, `1 \\le i \\le n` or `i \\ne j`."""
+    texts = [token.text for token in piece.tokens]
+    listed = texts[1:2] in (["="], [r"\in"], [","]) and r"\dots" in texts and "," in texts
+    return listed or texts[:2] == ["1", "<="] or (len(texts) == 3 and texts[1] in ("!=", "<", ">", ">=", "<="))

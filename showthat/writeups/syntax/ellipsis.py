@@ -1,0 +1,69 @@
+"""`x_1 + x_2 + \\dots + x_n` as the sum that it stands for, and likewise a product."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from showthat.writeups.syntax.tree import Binder, Node, bare, cover, name_node, nodes
+
+
+def close_dots(node: Node) -> Node:
+    """An "add" or "product" with its dots spelled out. Dots with no evident pattern stay, and are refused later."""
+    place = next((place for place, arg in enumerate(node.args) if arg.op == "dots"), 0)
+    if not 0 < place < len(node.args) - 1:
+        return node
+    taken = {part.letter for part in nodes(node)}
+    letter = next((letter for letter in "ijklmrs" if letter not in taken), "i''")
+    before, last = node.args[place - 1], node.args[place + 1]
+    ends: set[tuple[Node, Node]] = set()
+    pattern = _generalise(before, last, name_node(letter, last.span), ends)
+    if len(ends) != 1 or (node.op == "add" and len(set(node.data[place - 1 : place + 2])) > 1):
+        return node
+    [(start, stop)] = ends
+    if start.op != "num" or start.data.denominator != 1 or (stop.op == "num" and stop.data <= start.data):
+        return node
+    first = place - 1
+    while first and (node.op != "add" or node.data[first - 1] == node.data[place]):
+        earlier = Node("num", (), start.data - 1, start.span)
+        if node.args[first - 1] != _instance(pattern, letter, earlier):
+            if _is_instance(node.args[first - 1], pattern, letter) and first == place - 1:
+                return node  # the terms do not go up in steps of one
+            break
+        first, start = first - 1, earlier
+    span = cover(node.args[first], last)
+    below = Node("relation", (name_node(letter, span), start), ("=",), span)
+    closed = Node("over", (below, stop, pattern), Binder("sum" if node.op == "add" else "prod", (letter,)), span)
+    args, data = (*node.args[:first], closed, *node.args[place + 2 :]), node.data[: first + 1] + node.data[place + 2 :]
+    return closed if len(args) == 1 and data != "-" else close_dots(Node(node.op, args, data, node.span))
+
+
+def _generalise(first: Node, last: Node, index: Node, ends: set[tuple[Node, Node]]) -> Node:
+    """`last` with `index` wherever it differs from `first`. The differing pairs are added to `ends`."""
+    if first == last:
+        return last
+    same = first.data.base == last.data.base if first.op == last.op == "name" else first.data == last.data
+    if not (same and first.op == last.op and first.args and len(first.args) == len(last.args)):
+        ends.add((first, bare(last)))
+        return index
+    return _indexed(last, [_generalise(one, other, index, ends) for one, other in zip(first.args, last.args)])
+
+
+def _indexed(node: Node, args: list[Node]) -> Node:
+    """`node` with other arguments. The scripts of a name are spelled anew."""
+    if node.op != "name" or tuple(args) == node.args:
+        return node.with_args(*args)
+    texts = [arg.letter or (str(arg.data) if arg.op == "num" else "?") for arg in args]
+    raised = node.data.raised
+    above = f"({','.join(texts[:raised])})" if raised else ""
+    return Node("name", tuple(args), node.data._replace(below="".join(texts[raised:]), above=above), node.span)
+
+
+def _instance(pattern: Node, letter: str, value: Node) -> Node:
+    if pattern.letter == letter:
+        return value
+    return _indexed(pattern, [_instance(arg, letter, value) for arg in pattern.args])
+
+
+def _is_instance(node: Node, pattern: Node, letter: str) -> bool:
+    numbers = {part.data for part in nodes(node) if part.op == "num"}
+    return any(node == _instance(pattern, letter, Node("num", (), Fraction(number))) for number in numbers)

@@ -1,0 +1,334 @@
+"""What each operator and function applies to: flat rows of factors become products, calls, sums and derivatives.
+
+Where LaTeX leaves that open, the usual reading is taken unless `others` names the choice, and `met` records it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from showthat.writeups.syntax.ellipsis import close_dots
+from showthat.writeups.syntax.tree import NOTHING, Binder, Name, Node, ReadError, bare, cover, free_letters, nodes
+
+REACH = "each sum ends at the next + or -"
+SLASH = "the other extent of what follows /"
+FUNCTION = "the other extent of a function's argument"
+OPERATOR = "a product or a derivative takes one factor"
+FRACTION = "d is a factor, not a differential"
+
+_POSTFIX = ("power", "transpose", "power_or_transpose", "entry", "factorial")
+_DIFFERENTIALS = ("d", r"\mathrm{d}")
+
+Tail = list[tuple[str, Node]]  # the signed terms that follow, nearest first
+
+
+@dataclass
+class Grouper:
+    """`is_function` tells whether a name with these brackets after it is a call. `words` are names such as `SS`."""
+
+    is_function: Callable[[Node, Node], bool]
+    words: frozenset[str] = frozenset()
+    others: frozenset[str] = frozenset()
+    met: dict[str, None] = field(default_factory=dict)
+
+    def other(self, choice: str) -> bool:
+        self.met[choice] = None
+        return choice in self.others
+
+    def group(self, node: Node) -> Node:
+        if node.op == "row":
+            return self.row(node, [])
+        if node.op == "add":
+            return self.terms(node)
+        if node.op == "frac" and (derivative := self.derivative(node)):
+            if derivative.args[0] is NOTHING:
+                raise ReadError("this derivative has nothing to act on", node.span)
+            return derivative
+        if node.op in ("operator", "function"):
+            raise ReadError(f"{node.data} has nothing to act on", node.span)
+        return node.with_args(*map(self.group, node.args)) if node.args else node
+
+    def terms(self, node: Node) -> Node:
+        tail: Tail = []
+        for sign, term in zip(reversed(node.data), reversed(node.args)):
+            grouped = self.row(term, tail) if term.op == "row" else self.group(term)
+            tail.insert(0, (sign, grouped))
+        return _added(tail, node.span[0])
+
+    def row(self, node: Node, tail: Tail) -> Node:
+        factors = self.calls(self.spelled(node.args))
+        for place, factor in enumerate(factors):
+            if factor.op == "join" and factor.data == "/" and _is_partial(factors[0]) and place > 1:
+                top, bottom = (Node("row", tuple(part)) for part in (factors[:place], factors[place + 1 :]))
+                if derivative := self.derivative(Node("frac", (top, bottom), None, node.span)):
+                    return derivative
+        return self.product(factors, tail)
+
+    def spelled(self, factors: Sequence[Node]) -> list[Node]:
+        """Runs of letters that spell a known word become one name."""
+        out = list(factors)
+        for word in sorted(self.words, key=lambda word: (-len(word), word)):
+            for place in range(len(out) - len(word), -1, -1):
+                *front, last = out[place : place + len(word)] or [NOTHING]
+                core = _core(last)
+                if core.op == "name" and [*(part.letter for part in front), core.data.base] == list(word):
+                    name = Node("name", core.args, Name(word, *core.data[1:]), cover(front[0], core))
+                    out[place : place + len(word)] = [_around(last, name)]
+        return out
+
+    def calls(self, factors: list[Node]) -> list[Node]:
+        out: list[Node] = []
+        for factor in factors:
+            core = _core(factor)
+            head = _core(out[-1]) if out else NOTHING
+            if core.op == "group" and core.data[0] != "{" and head.op == "name" and self.is_function(head, core):
+                call = Node("call", (head, *core.args), core.data, cover(head, core))
+                written = out.pop()
+                if written is not head and (written.op != "power" or written.args[1].op == "add"):
+                    raise ReadError("the inverse or transpose of a function is not read", call.span)
+                factor = _around(factor, _around(written, call))
+            out.append(factor)
+        return out
+
+    def product(self, factors: list[Node], tail: Tail) -> Node:
+        parts: list[Node] = []
+        joins: list[str] = []
+        join = ""
+        while factors:
+            if factors[0].op == "join":
+                join, factors = factors[0].data, factors[1:]
+                continue
+            part, factors = self.operand(factors, tail)
+            if join == "/" and parts:
+                part, factors = self.denominator(parts[-1], part, factors, tail)
+                run = max((place for place, sign in enumerate(joins) if sign == "⊙"), default=0)
+                top = _multiplied(parts[run:], joins[run:])
+                parts[run:], joins[run + 1 :] = [Node("frac", (top, part), None, cover(top, part))], []
+            else:
+                parts.append(part)
+                joins.append(join)
+            join = ""
+        if not parts or join:
+            raise ReadError("a factor is missing here", parts[-1].span if parts else None)
+        return _multiplied(parts, joins)
+
+    def denominator(self, top: Node, first: Node, rest: list[Node], tail: Tail) -> tuple[Node, list[Node]]:
+        """`x/2a` is usually x over 2a, but `1/2x` half of x, and `a/b c` is c times a over b."""
+        count = _plain_run(rest)
+        if count:
+            usual = first.op == "num" and top.op != "num" and first.span[1] == rest[0].span[0]
+            if usual != self.other(SLASH):
+                more = self.product(rest[:count], [])
+                return _multiplied([first, more], ["", ""]), rest[count:]
+        return first, rest
+
+    def operand(self, factors: list[Node], tail: Tail) -> tuple[Node, list[Node]]:
+        """The first factor with all that it acts on, and the factors that are left."""
+        head, rest = factors[0], factors[1:]
+        if head.op == "frac" and (derivative := self.derivative(head)):
+            body = derivative.args[0]
+            if body.op == "name" and rest and _lists_names(rest[0]) and self.is_function(body, rest[0]):
+                call = Node("call", (body, *self.group(rest[0]).args), rest[0].data, body.span)
+                return derivative.with_args(call, *derivative.args[1:]), rest[1:]
+            if body is not NOTHING:
+                return derivative, rest
+            if rest and rest[0].op != "join":
+                return self.differentiated(derivative, rest, tail)
+            if not _is_partial(_factors(head.args[0])[0]):
+                return head.with_args(*map(self.group, head.args)), rest
+        if head.op not in ("operator", "function"):
+            return self.group(head), rest
+        if not rest or rest[0].op == "join":
+            raise ReadError(f"{head.data} has nothing to act on", head.span)
+        if head.op == "function":
+            return self.applied(head, rest, tail)
+        below, above = map(self.group, head.args)
+        if head.data in ("nabla", "partial"):
+            order = 2 if above.data == 2 else 1
+            if (above is not NOTHING and order == 1) or (head.data == "partial" and below is NOTHING):
+                raise ReadError("this differential is not read", head.span)
+            return self.differentiated(Node("derivative", (NOTHING, *[below] * order), None, head.span), rest, tail)
+        left: list[Node] = []
+        if head.data == "prod" and len(rest) > 1:
+            later = [place for place, factor in enumerate(rest) if place and factor.op == "operator"]
+            if later and self.other(OPERATOR):
+                rest, left, tail = rest[: later[0] - (rest[later[0] - 1].op == "join")], rest[later[0] :], []
+        body = self.product(rest, tail)
+        if head.data.startswith("lim"):
+            return Node("limit", (below, body), head.data[3:], cover(head, body)), left
+        return self.bound(head, below, above, body, tail), left
+
+    def bound(self, head: Node, below: Node, above: Node, body: Node, tail: Tail) -> Node:
+        letters, is_open = _bound_letters(below, body)
+        own = letters[:1] if is_open else letters
+        reach = max((place + 1 for place, term in enumerate(tail) if _mentions(term[1], own)), default=0)
+        if head.data.startswith("arg") or (head.data in ("max", "min") and not _indexes(body, own)):
+            reach = len(tail)
+        elif reach and (head.data == "prod" or below is NOTHING and not letters or self.other(REACH)):
+            reach = 0
+        if reach:
+            body = _added([("+", body), *tail[:reach]], body.span[0])
+            del tail[:reach]
+        return Node("over", (below, above, body), Binder(head.data, letters, is_open, bool(reach)), cover(head, body))
+
+    def differentiated(self, derivative: Node, rest: list[Node], tail: Tail) -> tuple[Node, list[Node]]:
+        """A derivative reaches to the next + or -, but in `\\nabla f(x)^\\top v` the transpose is the gradient's."""
+        first = rest[0]
+        core = _core(first)
+        if core.op == "call" and first.op in ("transpose", "power_or_transpose"):
+            inner = Node("derivative", (self.group(core), *derivative.args[1:]), None, cover(derivative, core))
+            return self.group(first).with_args(inner, *map(self.group, first.args[1:])), rest[1:]
+        if len(rest) > 1 and first.op not in ("operator", "function") and self.other(OPERATOR):
+            body, rest = self.group(first), rest[1:]
+        else:
+            body, rest = self.product(rest, tail), []
+        return Node("derivative", (body, *derivative.args[1:]), None, cover(derivative, body)), rest
+
+    def applied(self, head: Node, rest: list[Node], tail: Tail) -> tuple[Node, list[Node]]:
+        """A function takes the brackets that follow it, or else the factors up to the next sign or function."""
+        below, above = map(self.group, head.args)
+        first, core = rest[0], _core(rest[0])
+        bracketed = core.op == "group"
+        if bracketed and head.data == "log" and (first is not core or _plain_run(rest[1:])):
+            # `\log(x)^2` squares the logarithm, but `\log(1-p)^{n-k}` is the logarithm of a power.
+            exponent = _factors(first.args[1])[0] if first.op == "power" else None
+            usual = (
+                first is core
+                or first.op == "entry"
+                or (exponent is not None and exponent.op == "num" and len(_factors(first.args[1])) == 1)
+            )
+            bracketed = usual != self.other(FUNCTION)
+        if bracketed:
+            args, rest = [*map(self.group, core.args)], rest[1:]
+        elif first.op in ("operator", "function") or (first.op == "frac" and self.derivative(first)):
+            argument, rest = self.operand(rest, tail)
+            args = [argument]
+        else:
+            count = 1 + _plain_run(rest[1:])
+            goes_on = count + 1 < len(rest) and rest[count].op == "join" and rest[count].data == "/"
+            if goes_on and rest[count + 1].op not in ("function", "operator") and self.other(SLASH):
+                count += 2
+            elif count > 1 and self.other(FUNCTION):
+                count = 1
+            args, rest = [self.product(rest[:count], [])], rest[count:]
+        if bracketed and core.data[1:].strip(","):
+            raise ReadError(f"a conditional {head.data} is not read", core.span)
+        node = Node("apply", (below, *args), head.data, cover(head, core if bracketed else args[-1]))
+        if above is not NOTHING:
+            if above.op != "num":
+                raise ReadError(f"this power of {head.data} is not read", head.span)
+            node = Node("power", (node, above), None, node.span)
+        return (self.group_around(first, node) if bracketed else node), rest
+
+    def group_around(self, written: Node, core: Node) -> Node:
+        if written.op not in _POSTFIX:
+            return core
+        args = (self.group_around(written.args[0], core), *map(self.group, written.args[1:]))
+        return Node(written.op, args, written.data, cover(core, written))
+
+    def derivative(self, fraction: Node) -> Node | None:
+        """The derivative that a fraction spells, if it does. Its body is NOTHING where it acts on what follows."""
+        top, bottom = map(_factors, fraction.args)
+        partial = _is_partial(top[0]) and _is_partial(bottom[0])
+        if not partial and not (_core(top[0]).letter in _DIFFERENTIALS and bottom[0].letter in _DIFFERENTIALS):
+            return None
+        variables = [factor for factor in bottom if not (_is_partial(factor) or factor.letter in _DIFFERENTIALS)]
+        if not partial:
+            if not variables or len(variables) * 2 != len(bottom) or any(_core(v).op != "name" for v in variables):
+                return None
+            if bottom[0].letter == "d" and self.other(FRACTION):
+                return None
+        power = top[0].args[1] if top[0].op in ("operator", "power") else NOTHING
+        order = 1 if power is NOTHING else _factors(power)[0].data
+        if order == 2 and len(variables) == 1:
+            squared = variables[0].op == "power" and _factors(variables[0].args[1])[0].data == 2
+            variables = (
+                [variables[0].args[0] if squared else variables[0]] * 2 if squared or _is_squared(bottom[0]) else []
+            )
+        if not variables or order != len(variables):
+            raise ReadError("this derivative is not read", fraction.span)
+        body = self.row(Node("row", tuple(top[1:]), None, fraction.span), []) if top[1:] else NOTHING
+        return Node("derivative", (body, *(bare(self.group(variable)) for variable in variables)), None, fraction.span)
+
+
+def _factors(node: Node) -> tuple[Node, ...]:
+    while node.op == "row" and len(node.args) == 1 and node.args[0].op == "group" and node.args[0].data == "{":
+        node = node.args[0].args[0]
+    return node.args if node.op == "row" and node.args else (node,)
+
+
+def _lists_names(node: Node) -> bool:
+    return node.op == "group" and all([part.op for part in _factors(arg)] == ["name"] for arg in node.args)
+
+
+def _is_partial(node: Node) -> bool:
+    return node.op == "operator" and node.data == "partial" and node.args[0] is NOTHING
+
+
+def _is_squared(partial: Node) -> bool:
+    return partial.op == "operator" and partial.args[1] is not NOTHING
+
+
+def _core(node: Node) -> Node:
+    """`node` without its scripts."""
+    while node.op in _POSTFIX:
+        node = node.args[0]
+    return node
+
+
+def _around(written: Node, core: Node) -> Node:
+    """`core` with the scripts of `written`."""
+    if written.op not in _POSTFIX:
+        return core
+    span = min(core.span[0], written.span[0]), max(core.span[1], written.span[1])
+    return Node(written.op, (_around(written.args[0], core), *written.args[1:]), written.data, span)
+
+
+def _plain_run(factors: Sequence[Node]) -> int:
+    """How many factors stand before the next sign or function."""
+    stops = ("join", "operator", "function")
+    return next((place for place, factor in enumerate(factors) if factor.op in stops), len(factors))
+
+
+def _added(terms: Tail, start: int) -> Node:
+    signs = "".join(sign for sign, _ in terms)
+    if signs == "+":
+        return terms[0][1]
+    return close_dots(Node("add", tuple(term for _, term in terms), signs, (start, terms[-1][1].span[1])))
+
+
+def _multiplied(parts: list[Node], joins: list[str]) -> Node:
+    if len(parts) == 1:
+        return parts[0]
+    return close_dots(Node("product", tuple(parts), ("", *joins[1:]), cover(parts[0], parts[-1])))
+
+
+def _mentions(node: Node, letters: Sequence[str]) -> bool:
+    return not free_letters(node).keys().isdisjoint(letters)
+
+
+def _indexes(body: Node, letters: Sequence[str]) -> bool:
+    uses = free_letters(body)
+    return any(uses.get(letter) == "index" for letter in letters)
+
+
+def _bound_letters(below: Node, body: Node) -> tuple[tuple[str, ...], bool]:
+    """The indices of a sum, and whether its script is a bare condition, which leaves open which of them it binds."""
+    if below is NOTHING:
+        return tuple(letter for letter, use in free_letters(body).items() if use == "index"), True
+    items = below.args if below.op in ("list", "product") else (below,)
+    letters = []
+    for place, item in enumerate(items):
+        if below.op == "list" and place and below.data[place - 1] in ":|":
+            break
+        starts = item.op == "relation" and item.data[0] in ("=", r"\in", r"\notin") and item.args[0].op != "num"
+        subject = bare(item.args[0]) if starts else item
+        named = subject.args if subject.op in ("group", "product") else (subject,)
+        letters += [part.data.spelled() for part in named if part.op == "name"]
+    if letters:
+        return tuple(dict.fromkeys(letters)), False
+    found = [node.letter for node in nodes(below) if node.letter]
+    if below.op == "relation" and below.args[0].op == "num" and len(below.args) > 2:
+        found = [side.letter for side in below.args[1:-1] if side.letter]
+    return tuple(dict.fromkeys(found)), True

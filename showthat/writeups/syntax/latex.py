@@ -1,0 +1,88 @@
+"""A grouped tree as LaTeX again, in one spelling, so that equal texts mean equal trees."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from showthat.writeups.syntax.lexicon import CLOSERS
+from showthat.writeups.syntax.tree import NOTHING, Node
+
+SIGNS = {
+    "<=": r"\le",
+    ">=": r"\ge",
+    "!=": r"\ne",
+    "|": r"\mid",
+    "‖": r"\|",
+    "·": r"\cdot",
+    "×": r"\times",
+    "⊙": r"\odot",
+}
+_FORMS = {
+    "frac": r"\frac{{{}}}{{{}}}",
+    "binom": r"\binom{{{}}}{{{}}}",
+    "transpose": r"{{{}}}^\top",
+    "power_or_transpose": "{{{}}}^{{{}}}",
+    "abs": r"\lvert {} \rvert",
+    "factorial": "{}!",
+    "infinity": r"\infty",
+    "dots": r"\dots",
+    "const": r"\text{{const}}",
+    "all": ":",
+    "nothing": "",
+}
+
+
+def latex(node: Node, renamed: Mapping[str, str] = {}) -> str:
+    """`renamed` gives other spellings to plain names."""
+    op, data = node.op, node.data
+    args = [latex(arg, renamed) for arg in node.args]
+    if op == "name":
+        return renamed.get(node.letter or "", "") or _name(node, args)
+    if op == "num":
+        return str(data) if data.denominator == 1 else f"{Decimal(data.numerator) / data.denominator:f}"
+    if op in _FORMS:
+        return _FORMS[op].format(*args)
+    if op == "add":
+        return " ".join(f"{sign} {arg}" for sign, arg in zip(data, args)).removeprefix("+ ")
+    if op in ("product", "list", "relation"):
+        return _joined(args, data[op == "product" :])
+    if op in ("group", "call"):
+        head = args.pop(0) if op == "call" else ""
+        opener = "(" if op == "call" else data[:2] if data.startswith("\\") else data[0]
+        return f"{head}{opener}{_joined(args, data.lstrip('([{' + chr(92)))}{CLOSERS[opener]}"
+    if op == "power":
+        return f"{{{args[0]}}}^{{{SIGNS.get(data, '')} {args[1]}}}".replace("{ ", "{")
+    if op == "entry":
+        return f"{args[0]}_{{{', '.join(args[1:])}}}"
+    if op == "norm":
+        return rf"\lVert {args[0]} \rVert" + (f"_{{{data}}}" if data else "")
+    if op == "inner":
+        return rf"\langle {', '.join(args)} \rangle"
+    if op == "sqrt":
+        return rf"\sqrt{f'[{args[1]}]' if args[1:] else ''}{{{args[0]}}}"
+    if op == "apply":
+        return rf"\operatorname{{{data}}}{_script('_', args[0])}({', '.join(args[1:])})"
+    if op == "over":
+        body = f"({args[2]})" if node.args[2].op == "add" else args[2]
+        return rf"{{\{data.op}{_script('_', args[0])}{_script('^', args[1])} {body}}}"
+    if op == "derivative" and node.args[1] is not NOTHING:
+        order = "^2" * (len(args) > 2)
+        return rf"\frac{{\partial{order} ({args[0]})}}{{" + " ".join(rf"\partial {by}" for by in args[1:]) + "}"
+    return rf"\operatorname{{{op}{data or ''}}}({', '.join(args)})"
+
+
+def _script(mark: str, text: str) -> str:
+    return f"{mark}{{{text}}}" if text else ""
+
+
+def _joined(args: list[str], signs: str | tuple[str, ...]) -> str:
+    gaps = [f"{sign} " if sign in ",;" else f" {SIGNS.get(sign, sign)} " for sign in signs]
+    return args[0] + "".join(gap + arg for gap, arg in zip(gaps, args[1:]))
+
+
+def _name(node: Node, args: list[str]) -> str:
+    name = node.data
+    raised, lower = args[: name.raised], args[name.raised :]
+    above = f"{name.above[0]}{', '.join(raised)}{name.above[-1]}" if raised else ""
+    return name.base + _script("_", ("," if "," in name.below else " ").join(lower)) + _script("^", above)

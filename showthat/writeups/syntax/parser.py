@@ -1,0 +1,435 @@
+"""Tokens to a tree, with no knowledge of the names.
+
+Factors stay in a flat "row", since what `f(x)` means and how far a sum reaches is for `grouping` to say.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from showthat.writeups.syntax import lexicon
+from showthat.writeups.syntax.tokens import MAX_NESTING, Token, spell
+from showthat.writeups.syntax.tree import NOTHING, Name, Node, ReadError, cover, name_node
+
+MAX_DIGITS = 400
+
+_JOINS = {r"\cdot": "·", "*": "*", r"\times": "×", "/": "/", r"\odot": "⊙", r"\circ": "⊙"}
+_SEPARATORS = {",": ",", ";": ";", ":": ":", r"\mid": "|", r"\\": ","}
+_CONNECTIVES = {r"\implies": "implies", "or": "or", r"\lor": "or", "and": "and", r"\land": "and"}
+_NOT = (r"\mathrm{not}", r"\neg", r"\lnot")
+_ENDS = lexicon.RELATIONS | {
+    "",
+    "+",
+    "-",
+    "&",
+    r"\over",
+    r"\choose",
+    *lexicon.CLOSERS.values(),
+    *_SEPARATORS,
+    *_CONNECTIVES,
+}
+_ATOMS = {r"\infty": "infinity", r"\dots": "dots", "const": "const"}
+_OPERATORS = {r"\sum": "sum", r"\prod": "prod", r"\nabla": "nabla", r"\partial": "partial"}
+_SCRIPTED = ("max", "min", "argmax", "argmin", "lim")
+_TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathbf{T}", r"\mathrm{t}", r"\mathcal{T}")
+_LABELS = ("new", "old", "opt", "MLE", "MAP", "ML", "LS", "OLS", "ridge")
+_UNSUPPORTED = {
+    "too deep": f"the formula is past the limit of {MAX_NESTING} levels of nesting",
+    **dict.fromkeys((r"\int", r"\iint", r"\oint"), "integrals are not read"),
+    **dict.fromkeys((r"\pm", r"\mp"), "± is not read"),
+}
+
+
+def parse(tokens: Sequence[Token]) -> Node:
+    """All of `tokens` as one formula, or as a "list" of them."""
+    if not tokens:
+        raise ReadError("a formula is missing here")
+    return _Parser(tokens, 0).whole()
+
+
+class _Parser:
+    def __init__(self, tokens: Sequence[Token], depth: int) -> None:
+        self.tokens = [*tokens, Token("end", "", tokens[-1].end - 1, tokens[-1].end)]
+        self.place = 0
+        self.depth = depth
+        self.bar = ""  # the bar that would close the innermost bracket
+        self.retries = 0
+
+    @property
+    def next(self) -> Token:
+        return self.tokens[self.place]
+
+    def ahead(self, distance: int = 1) -> str:
+        return self.tokens[min(self.place + distance, len(self.tokens) - 1)].text
+
+    def take(self) -> Token:
+        token = self.next
+        if token.kind == "end":
+            raise self.stuck()
+        self.place += 1
+        return token
+
+    def accept(self, text: str) -> bool:
+        found = self.tokens[self.place].text == text
+        self.place += found
+        return found
+
+    def since(self, start: int) -> tuple[int, int]:
+        return start, self.tokens[self.place - 1].end
+
+    def stuck(self) -> ReadError:
+        kind, text, start, end = self.next
+        if kind == "end":
+            message = "the formula ends too early"
+        elif kind == "words":
+            message = "words inside a formula are not read"
+        elif text.startswith("\\") and text[1:].isalpha() and text not in _ENDS:
+            message = f"{text} is not known"
+        else:
+            message = f"{text} is not expected here"
+        return ReadError(_UNSUPPORTED.get(text, message), (start, end))
+
+    def whole(self) -> Node:
+        items, separators = self.items()
+        if self.next.kind != "end":
+            raise self.stuck()
+        return items[0] if len(items) == 1 else Node("list", items, separators, cover(items[0], items[-1]))
+
+    def items(self) -> tuple[tuple[Node, ...], str]:
+        items, separators = [self.logic()], ""
+        while not self.at_closing_bar() and (separator := self.separator()):
+            self.place += separator[1]
+            separators += separator[0]
+            items.append(self.logic())
+        return tuple(items), separators
+
+    def separator(self) -> tuple[str, int] | None:
+        """The separator that stands next, and its length. A bar is one where it has no partner."""
+        text = self.next.text
+        if text in _SEPARATORS:
+            return _SEPARATORS[text], 1
+        if text not in ("|", r"\|"):
+            return None
+        bars, level = 0, 0
+        for token in self.tokens[self.place :]:
+            level += (token.text in lexicon.CLOSERS) - (token.text in lexicon.CLOSERS.values())
+            if level < 0:
+                break
+            bars += level == 0 and token.text == text
+        if text == "|" and bars == 2 and self.ahead() == "|":
+            return "‖", 2
+        return ("|" if text == "|" else "‖", 1) if bars % 2 and not self.bar else None
+
+    def logic(self) -> Node:
+        parts, words = [self.relation()], []
+        while self.next.text in _CONNECTIVES:
+            words.append(_CONNECTIVES[self.take().text])
+            parts.append(self.relation())
+        return _connected(parts, words)
+
+    def relation(self) -> Node:
+        if self.next.text in _NOT:
+            start = self.take().start
+            return Node("logic", (self.factor(),), "not", self.since(start))
+        sides, signs = [self.sum()], []
+        while self.next.text in lexicon.RELATIONS:
+            signs.append(self.take().text)
+            sides.append(self.sum())
+        if self.next.text in (r"\over", r"\choose") and not signs:
+            op = "frac" if self.take().text == r"\over" else "binom"
+            sides.append(self.sum())
+            return Node(op, tuple(sides), None, cover(*sides))
+        return Node("relation", tuple(sides), tuple(signs), cover(sides[0], sides[-1])) if signs else sides[0]
+
+    def sum(self) -> Node:
+        start = self.next.start
+        terms, signs = [], ""
+        while not terms or self.next.text in ("+", "-"):
+            negative = False
+            while self.next.text in ("+", "-"):
+                negative ^= self.take().text == "-"
+            terms.append(self.row())
+            signs += "-" if negative else "+"
+        return terms[0] if signs == "+" else Node("add", tuple(terms), signs, self.since(start))
+
+    def at_closing_bar(self) -> bool:
+        return self.next.text == self.bar != "" or (self.bar == "||" and self.next.text == self.ahead() == "|")
+
+    def row(self) -> Node:
+        factors = [self.factor()]
+        while True:
+            token = self.next
+            if token.text in _JOINS:
+                self.place += 1
+                factors.append(Node("join", (), _JOINS[token.text], (token.start, token.end)))
+                if self.accept("-"):
+                    negated = self.factor()
+                    factors.append(Node("add", (negated,), "-", self.since(token.end)))
+                    continue
+            elif token.text in _ENDS or self.at_closing_bar() or (token.text in ("|", r"\|") and self.separator()):
+                break
+            factors.append(self.factor())
+        return Node("row", tuple(factors), None, cover(factors[0], factors[-1]))
+
+    def factor(self) -> Node:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise ReadError(_UNSUPPORTED["too deep"], (self.next.start, self.next.end))
+        node = self.atom()
+        if node.op not in ("operator", "function"):
+            node = self.scripted(node)
+        self.depth -= 1
+        return node
+
+    def argument(self) -> list[Token]:
+        """The tokens of a command's argument or of a script."""
+        first = self.place
+        token = self.take()
+        if token.text == r"\frac":
+            self.argument(), self.argument()
+        if token.text != "{":
+            return self.tokens[first : self.place]
+        level = 1
+        while level:
+            text = self.take().text
+            level += (text == "{") - (text == "}")
+        return self.tokens[first + 1 : self.place - 1]
+
+    def inner(self, tokens: Sequence[Token]) -> Node:
+        if not tokens:
+            raise ReadError("a formula is missing here", self.since(self.tokens[self.place - 1].start))
+        return _Parser(tokens, self.depth).whole()
+
+    def atom(self) -> Node:
+        kind, text, start, end = self.next
+        if kind == "digit" or (text == "." and self.ahead().isdigit()):
+            return self.number()
+        if kind == "name":
+            self.place += 1
+            return name_node(text, (start, end))
+        if kind == "function" or text in _OPERATORS:
+            return self.operator()
+        if text in ("|", r"\|", r"\mid", r"\lvert", r"\lVert"):
+            return self.bars()
+        if text == r"\begin":
+            return self.grid()
+        if text in lexicon.CLOSERS:
+            self.place += 1
+            items, separators = self.enclosed(lexicon.CLOSERS[text])
+            op = "inner" if text == r"\langle" else "group"
+            return Node(op, items, text + separators if op == "group" else None, self.since(start))
+        if text in (r"\frac", r"\binom"):
+            self.place += 1
+            top, bottom = self.argument(), self.argument()
+            return Node(text[1:], (self.inner(top), self.inner(bottom)), None, self.since(start))
+        if self.accept(r"\sqrt"):
+            degree = self.enclosed("]")[0][:1] if self.accept("[") else ()
+            return Node("sqrt", (self.inner(self.argument()), *degree), None, self.since(start))
+        if text in _ATOMS:
+            self.place += 1
+            return Node(_ATOMS[text], span=(start, end))
+        raise self.stuck()
+
+    def number(self) -> Node:
+        start, digits = self.next.start, ""
+        while self.next.kind == "digit" or (self.next.text == "." and "." not in digits and self.ahead().isdigit()):
+            digits += self.take().text
+            if len(digits) > MAX_DIGITS:
+                raise ReadError(f"the number is past the limit of {MAX_DIGITS} digits", self.since(start))
+        return Node("num", (), Fraction(digits), self.since(start))
+
+    def enclosed(self, closer: str, bar: str = "") -> tuple[tuple[Node, ...], str]:
+        outer, self.bar = self.bar, bar
+        items = self.items()
+        self.bar = outer
+        alike = {r"\rvert": "|", "|": r"\rvert", r"\rVert": r"\|", r"\|": r"\rVert"}.get(closer, closer)
+        if not (self.accept(closer) or self.accept(alike)):
+            raise self.stuck() if self.next.kind != "end" else ReadError(f"{closer} is missing", self.stuck().span)
+        return items
+
+    def bars(self) -> Node:
+        """An absolute value or a norm. Two bars are first tried as one norm."""
+        opener = self.take()
+        if opener.text == self.next.text == "|" and self.retries < 20:
+            before = self.place, self.bar, self.depth
+            try:
+                self.place += 1
+                items, _ = self.enclosed("|", "||")
+                if len(items) == 1 and self.accept("|"):
+                    return self.norm(items[0], opener.start)
+            except ReadError:
+                pass
+            self.retries += 1
+            self.place, self.bar, self.depth = before
+        closer = lexicon.CLOSERS.get(opener.text, opener.text)
+        items, _ = self.enclosed(closer, closer)
+        if len(items) > 1:
+            raise ReadError("these bars hold more than one formula", self.since(opener.start))
+        [body] = items
+        if opener.text in (r"\|", r"\lVert"):
+            return self.norm(body, opener.start)
+        if body.op == "row" and len(body.args) == 1 and body.args[0].op == "abs":
+            return self.norm(body.args[0].args[0], opener.start)
+        return Node("abs", items, None, self.since(opener.start))
+
+    def norm(self, body: Node, start: int) -> Node:
+        return Node("norm", (body,), "", self.since(start))
+
+    def grid(self) -> Node:
+        """A matrix or a list of cases, as rows of cells."""
+        start, name = self.take().start, self.take().text
+        rows: list[list[list[Token]]] = [[[]]]
+        level = 0
+        while (token := self.take()).text != r"\end" or level:
+            level += (token.text in (r"\begin", "{")) - (token.text in (r"\end", "}"))
+            if token.text == r"\\" and not level:
+                rows.append([[]])
+            elif token.text == "&" and not level:
+                rows[-1].append([])
+            elif token.text != r"\quad":
+                rows[-1][-1].append(token)
+        span = self.since(start)
+        rows = [row for row in rows if any(row)]
+        if name.endswith("cases") and rows and all(len(row) == 2 for row in rows):
+            return Node("cases", tuple(self.case(cell) for row in rows for cell in row), None, span)
+        if (
+            not (name.endswith("matrix") or name == "array")
+            or name == "Vmatrix"
+            or len({len(row) for row in rows}) != 1
+        ):
+            raise ReadError(f"this {name} environment is not read", span)
+        matrix = Node("matrix", tuple(self.inner(cell) for row in rows for cell in row), len(rows[0]), span)
+        return Node("abs", (matrix,), None, span) if name == "vmatrix" else matrix
+
+    def case(self, cell: list[Token]) -> Node:
+        words = [token.text.lower().strip(" .,") for token in cell if token.kind == "words"]
+        cell = [token for token in cell if token.kind != "words" or token.text not in ("if", "for", "when")]
+        while cell and cell[-1].text in ",.;":
+            cell.pop()
+        return NOTHING if words in (["otherwise"], ["else"], ["o.w"]) else self.inner(cell)
+
+    def scripts(self) -> tuple[list[Token], list[Token], int]:
+        """The lower and the upper script, and the number of primes."""
+        found: dict[str, list[Token]] = {}
+        primes = 0
+        while (text := self.next.text) == "'" or (text in ("_", "^") and text not in found):
+            self.place += 1
+            if text == "'":
+                primes += 1
+            else:
+                found[text] = self.argument()
+        above = found.get("^", [])
+        while above and above[0].text in (r"\prime", "'"):
+            above, primes = above[1:], primes + 1
+        return found.get("_", []), above, primes
+
+    def operator(self) -> Node:
+        kind, text, start, _ = self.take()
+        below, above, primes = self.scripts()
+        if text == "lim" and len(below) > 2 and below[-1].text in "+-}":
+            side = [token for token in below[-4:] if token.text not in "{}"]
+            if side[-1].text in "+-":
+                text += side[-1].text
+                below = below[: below.index(side[-2] if side[-2].text in "^_" else side[-1])]
+        if primes:
+            raise ReadError(f"the derivative of {text} is not read", self.since(start))
+        scripts = tuple(self.inner(script) if script else NOTHING for script in (below, above))
+        is_operator = kind != "function" or (text.rstrip("+-") in _SCRIPTED and (below or "arg" in text))
+        return Node("operator" if is_operator else "function", scripts, _OPERATORS.get(text, text), self.since(start))
+
+    def scripted(self, node: Node) -> Node:
+        start = node.span[0]
+        while self.next.text in ("_", "^", "'", "!"):
+            if self.accept("!"):
+                if self.next.text == "!":
+                    raise ReadError("a double factorial is not read", self.since(start))
+                node = Node("factorial", (node,), None, self.since(start))
+                continue
+            inner = node.args[0] if node.op == "group" and node.data == "{" else node
+            if inner.op == "row" and len(inner.args) == 1 and inner.args[0].op == "name":
+                node = inner.args[0]
+            below, above, primes = self.scripts()
+            span = self.since(start)
+            if node.op == "name" and not (below and node.data.below):
+                node, above = self.name(node, below, above, primes, span)
+                below, primes = [], 0
+            if below and node.op == "norm":
+                node = Node("norm", node.args, spell(below).replace(r"\mathrm", "").strip("{}"), span)
+            elif below:
+                node = Node("entry", (node, *self.indices(below)), None, span)
+            for _ in range(primes):
+                node = Node("transpose", (node,), "'", span)
+            if above:
+                node = self.raised(node, above, span)
+        return node
+
+    def name(
+        self, node: Node, below: list[Token], above: list[Token], primes: int, span: tuple[int, int]
+    ) -> tuple[Node, list[Token]]:
+        """A name with the scripts that belong to it, and what is left of the upper one."""
+        name, raised, lower = node.data, node.args[: node.data.raised], node.args[node.data.raised :]
+        base = name.base + "'" * primes
+        if below and _is_label(below):
+            base += f"_{{{spell(below)}}}"
+        elif below:
+            name, lower = name._replace(below=spell(below)), self.indices(below)
+        texts = [token.text for token in above]
+        closer = lexicon.CLOSERS[texts[0]] if texts and texts[0] in "([" and base != "e" and not raised else None
+        end = texts.index(closer) + 1 if closer in texts else 0
+        if end > 2 and texts.count(closer) == 1 and texts[end:] in ([], ["T"], ["2"], *([t] for t in _TRANSPOSES)):
+            if _is_label(above[1 : end - 1]):
+                base += f"^{{{spell(above[:end])}}}"
+            else:
+                raised = self.indices(above[1 : end - 1], split=False)
+                name = name._replace(above=spell(above[:end]), raised=len(raised))
+            above = above[end:]
+        elif above and (texts[0] == "*" or _is_label(above) or texts in (["+"], ["-"], [r"\dagger"])):
+            end = 1 if texts[0] == "*" else len(above)
+            base, above = f"{base}^{{{spell(above[:end])}}}", above[end:]
+        return Node("name", (*raised, *lower), Name(base, *name[1:]), span), above
+
+    def indices(self, tokens: list[Token], split: bool = True) -> tuple[Node, ...]:
+        """`ij` and `12` are two indices each, as is `i+1, j`."""
+        for whole, rest, first in ((tokens[0], tokens[1:], True), (tokens[-1], tokens[:-1], False)):
+            if whole.text in (":", r"\cdot", "*") and (rest := [token for token in rest if token.text != ","]):
+                pair = Node("all", span=(whole.start, whole.end)), *self.indices(rest, split=False)
+                return pair if first else pair[::-1]
+        if split and len(tokens) > 1 and all(token.kind in ("name", "digit") for token in tokens):
+            return tuple(self.inner([token]).args[0] for token in tokens)
+        script = self.inner(tokens)
+        items = script.args if script.op == "list" else (script,)
+        if split and script.op == "row" and all(factor.op in ("name", "num", "group") for factor in script.args):
+            items = script.args
+        return tuple(item.args[0] if item.op == "row" and len(item.args) == 1 else item for item in items)
+
+    def raised(self, base: Node, above: list[Token], span: tuple[int, int]) -> Node:
+        texts = [token.text for token in above if token.text not in "{}"]
+        if texts[:1] == [r"\odot"] and above[1:]:
+            return Node("power", (base, self.inner(above[1:])), "⊙", span)
+        if texts and (texts[-1] in _TRANSPOSES or texts[-1] == "T") and texts[:-1] in ([], ["-"], ["-", "1"]):
+            if texts[-1] == "T" and len(texts) < 3:
+                return Node("power_or_transpose", (base, self.inner(above)), len(texts) == 2, span)
+            if len(texts) > 1:
+                base = Node("power", (base, Node("num", (), Fraction(-1), span)), None, span)
+            return Node("transpose", (base,), None, span)
+        return Node("power", (base, self.inner(above)), None, span)
+
+
+def _connected(parts: list[Node], words: list[str]) -> Node:
+    """Conditions joined by words, of which "and" binds tightest."""
+    for word in ("implies", "or", "and"):
+        if word in words:
+            cut = words.index(word)
+            halves = _connected(parts[: cut + 1], words[:cut]), _connected(parts[cut + 1 :], words[cut + 1 :])
+            return Node("logic", halves, word, cover(*halves))
+    return parts[0]
+
+
+def _is_label(tokens: list[Token]) -> bool:
+    """Whether a script is a word, such as `\\text{new}`, and so a part of the name."""
+    tokens = [token for token in tokens if token.text not in "{}"]
+    if len(tokens) != 1:
+        return spell(tokens) in _LABELS
+    kind, text = tokens[0][:2]
+    return kind in ("words", "function") or text == "*" or (text.startswith(r"\mathrm{") and len(text) > 10)
