@@ -18,7 +18,7 @@ from showthat.refuter.evaluator.conditions import free_indices
 from showthat.refuter.readings import Reading, State, readings
 from showthat.refuter.sampler import styles
 from showthat.refuter.sampler.points import Point
-from showthat.refuter.sampler.setting import Setting
+from showthat.refuter.sampler.setting import Plan, Setting
 from showthat.refuter.trials import findings
 from showthat.terms import Problem, Term, build
 
@@ -38,7 +38,9 @@ class Bench:
         self._points: list[Point] = []
         for seed, choice in enumerate(islice(cycle(self._setting.sizes.planned()), ATTEMPTS)):
             with suppress(NoValue), working(STEPS):
-                point = self._setting.instance(choice, styles.FRACTIONS if seed % 3 == 1 else styles.GENERIC, seed)
+                point = self._setting.instance(
+                    Plan(choice, styles.FRACTIONS if seed % 3 == 1 else styles.GENERIC, seed)
+                )
                 if any(reading.state is not State.SILENT for reading in readings(problem.claim, point, INDEX_VALUES)):
                     self._points.append(point)
             if len(self._points) == SAMPLES:

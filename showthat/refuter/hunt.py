@@ -3,38 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import cycle, islice
 from random import Random
 
 from flint import arb
 
-from showthat.refuter.arithmetic.work import NoValue, TooLarge, Undecided, work, working
+from showthat.refuter.arithmetic.work import NoValue, TooLarge, Undecided, remaining, work, working
 from showthat.refuter.evaluator import Scope
 from showthat.refuter.readings import FINE_BITS, Reading, State, confirm, is_loosely_met, read, readings
 from showthat.refuter.sampler import styles
 from showthat.refuter.sampler.gaps import misfit
 from showthat.refuter.sampler.points import Point
-from showthat.refuter.sampler.setting import Setting, Unmet
-from showthat.refuter.sampler.sizes import Choice, Defect
-from showthat.refuter.sampler.styles import Style
+from showthat.refuter.sampler.setting import Plan, Setting, Unmet
+from showthat.refuter.sampler.sizes import Defect
 from showthat.terms import Term, build
 
 SPOT_INSTANCES, SPOT_ATTEMPTS, SPOT_STEPS = 3, 8, 250_000
 INSTANCES, STEPS = 400, 500_000
-INSTANCE_STEPS, WITNESS_STEPS = 40_000, 250_000
+INSTANCE_STEPS, PATIENT_STEPS = 40_000, 250_000
 CLIMBS, CLIMB_MOVES = 4, 150
+OPPOSITES = {"<": ("=", ">"), ">": ("=", "<"), "<=": (">",), ">=": ("<",), "!=": ("=",)}
 ROUGH = 1e-12  # the relative gap that a point from Newton's method may show on a true claim
-
-
-@dataclass(frozen=True)
-class Plan:
-    """How one instance is made."""
-
-    choice: Choice
-    style: Style
-    seed: int
-    patterned: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,7 +54,7 @@ class Hunt:
     def spot_check(self) -> None:
         end = work.spent + SPOT_STEPS
         for plan in islice(self._spot_plans(), SPOT_ATTEMPTS):
-            self._try(plan, WITNESS_STEPS if self.thorough and not self.count else INSTANCE_STEPS)
+            self._try(plan)
             enough = self.count >= SPOT_INSTANCES or not self.setting.symbols or work.spent > end - SPOT_STEPS * 0.9
             if self.breach or work.spent > end or (enough and self.witnessed):
                 return
@@ -72,10 +63,10 @@ class Hunt:
         self.thorough, end = True, work.spent + steps
         climbing = self.claim.op != "="
         self.spot_check()
-        for plan in islice(self._plans(), instances if self.setting.symbols else 1):
+        for plan in filter(None, islice(self._plans(), instances if self.setting.symbols else 1)):
             if self.breach or work.spent > end - climbing * bool(self.tight) * steps // 3:
                 break
-            self._try(plan, INSTANCE_STEPS)
+            self._try(plan)
         if climbing and self.setting.unknowns:
             self._climb_all(max(end, work.spent + steps // 6))
 
@@ -98,9 +89,10 @@ class Hunt:
             if seed == 2 and self.witnessed:
                 small = sizes.random(Random(0), (1, 2, 3))
                 yield Plan(choice if small is None else small, styles.SMALL, 0)
-            yield Plan(choice, styles.FRACTIONS if seed % 3 == 1 else styles.GENERIC, seed)
+            style = styles.FRACTIONS if seed % 3 == 1 else styles.GENERIC
+            yield Plan(choice, style, seed, patient=self.thorough and (seed == 1 or not self.count))
 
-    def _plans(self) -> Iterator[Plan]:
+    def _plans(self) -> Iterator[Plan | None]:
         sizes, rng = self.setting.sizes, Random(1)
         constants = styles.numerals(self.claim, *self.setting.conditions)
         near = styles.around(constants)
@@ -114,14 +106,13 @@ class Hunt:
                 choice = sizes.random(rng, [*range(1, 6 + min(seed // 20, 7)), *telling])
             else:
                 choice = sizes.random(rng, [-1, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4] + telling * (seed % 5 == 0))
-            if choice is None:
-                return
-            yield Plan(choice, style, seed, patterned=seed % 4 == 1)
+            yield None if choice is None else Plan(choice, style, seed, patterned=seed % 4 == 1)
 
-    def _try(self, plan: Plan, steps: int) -> None:
+    def _try(self, plan: Plan) -> None:
+        steps = PATIENT_STEPS if plan.patient else INSTANCE_STEPS
         try:
             with working(steps):
-                point = self.setting.instance(plan.choice, plan.style, plan.seed, patterned=plan.patterned)
+                point = self.setting.instance(plan)
                 defects = self.setting.sizes.defects(plan.choice)
                 self.met.append(defects)
                 self._examine(point, defects, plan.style.generic and not plan.patterned)
@@ -188,13 +179,13 @@ class Hunt:
                 continue
 
     def _touch(self, point: Point, rng: Random) -> None:
-        """Solve for the case of equality, which a strict inequality forbids."""
-        if self.claim.op in ("<", ">", "!="):
-            equal = build.relation("=", *self.claim.args)
-            found = self.setting.solver(styles.GENERIC, rng, equal).meet(point)
-            for reading in readings(self.claim, found, 4) if found else ():
-                if found and reading.state is State.BROKEN and self._confirms(found, reading):
-                    return
+        """Solve for the opposite of an inequality as if it were an assumption, and for its case of equality."""
+        for op in OPPOSITES.get(self.claim.op, ()):
+            with suppress(TooLarge), working(remaining() // 3):
+                found = self.setting.solver(styles.GENERIC, rng, build.relation(op, *self.claim.args)).meet(point)
+                for reading in readings(self.claim, found, 4) if found else ():
+                    if found and reading.state is State.BROKEN and self._confirms(found, reading):
+                        return
 
     def _climb(self, point: Point, margin: float, indices: tuple[int, ...], rng: Random) -> None:
         solver = self.setting.solver(styles.GENERIC, rng)

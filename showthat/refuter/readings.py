@@ -13,8 +13,9 @@ from showthat.refuter.arithmetic.scalars import ONE, TINY, ZERO, Number
 from showthat.refuter.arithmetic.work import BITS, NoValue, TooLarge, Undecided, Undefined, spend, working
 from showthat.refuter.evaluator import Scope, assignments, cells, kept, slot, truth
 from showthat.refuter.evaluator.conditions import SIGNS, free_indices
-from showthat.refuter.evaluator.limits import NoLimit, infinite
-from showthat.refuter.sampler.gaps import misfit
+from showthat.refuter.evaluator.limits import NoLimit, Presumed, infinite
+from showthat.refuter.sampler.gaps import is_sure
+from showthat.refuter.sampler.groups import conjuncts
 from showthat.refuter.sampler.points import Point
 from showthat.terms import Term
 
@@ -74,7 +75,7 @@ def read(claim: Term, scope: Scope, indices: tuple[int, ...]) -> Reading:
 
 def _read(claim: Term, scope: Scope, indices: tuple[int, ...]) -> Reading:
     if claim.op in SIGNS:
-        left, right = _side(claim.args[0], scope), _side(claim.args[1], scope)
+        left, right = _side(claim, 0, scope), _side(claim, 1, scope)
         state, margin = _judge(claim.op, left, right)
         return Reading(indices, state, left, right, margin, relation=claim)
     if claim.op == "implies" and truth(claim.args[0])(scope):
@@ -89,17 +90,27 @@ def _read(claim: Term, scope: Scope, indices: tuple[int, ...]) -> Reading:
     )
 
 
-def _side(term: Term, scope: Scope) -> list[Number] | float | None:
+def _unfolded(term: Term) -> Term:
+    while term.op == "named":
+        term = term.args[-1]
+    return term
+
+
+def _side(claim: Term, position: int, scope: Scope) -> list[Number] | float | None:
+    term, other = claim.args[position], claim.args[1 - position]
     if end := infinite(term):
         return end
     try:
         return cells(term, kept(term)(scope))
     except NoLimit as failure:
-        while term.op == "named":
-            term = term.args[-1]
-        if failure.term != term:
+        if failure.term != _unfolded(term):
             raise
         return failure.infinite
+    except Presumed as failure:
+        if failure.term != _unfolded(term) or claim.op != "=" or infinite(other):
+            raise
+        kept(other)(scope)  # it must be surely finite
+        return failure.entries
 
 
 def _judge(op: str, left: list[Number] | float | None, right: list[Number] | float | None) -> tuple[State, float]:
@@ -154,7 +165,7 @@ def confirm(claim: Term, assumptions: tuple[Term, ...], point: Point, indices: t
                 reading = read(claim, fresh.scope, indices)
                 if reading.state is State.HOLDS and not reading.margin or isinstance(reading.failure, Undefined):
                     return None
-                if reading.state is State.BROKEN and fresh.admits(fresh.numbers) and not misfit(assumptions, fresh):
+                if reading.state is State.BROKEN and is_sure(conjuncts(assumptions), point):
                     return None if _assumes_a_side(reading, assumptions) else reading
         except NoValue:
             return None
@@ -164,9 +175,8 @@ def confirm(claim: Term, assumptions: tuple[Term, ...], point: Point, indices: t
 def _assumes_a_side(reading: Reading, assumptions: tuple[Term, ...]) -> bool:
     """Whether a limit was found not to exist, though an assumption on its variable may rule out one side."""
     for side, term in zip((reading.left, reading.right), reading.relation.args if reading.relation else ()):
-        while term.op == "named":
-            term = term.args[-1]
-        two_sided = side is None and not term.data and not infinite(term.args[1])
-        if two_sided and any(term.args[0].data in assumption.symbols for assumption in assumptions):
+        limit = _unfolded(term)
+        two_sided = side is None and not limit.data and not infinite(limit.args[1])
+        if two_sided and any(limit.args[0].data in assumption.symbols for assumption in assumptions):
             return True
     return False

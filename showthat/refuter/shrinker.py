@@ -17,7 +17,7 @@ from showthat.refuter.readings import State, confirm, readings
 from showthat.refuter.sampler import styles
 from showthat.refuter.sampler.gaps import misfit
 from showthat.refuter.sampler.points import Layout, Point
-from showthat.refuter.sampler.setting import Setting
+from showthat.refuter.sampler.setting import Plan, Setting
 from showthat.refuter.sampler.sizes import Choice
 from showthat.terms import Term
 
@@ -78,7 +78,7 @@ class Shrinker:
         smaller = sorted(islice(product(*spans), 2000), key=lambda choice: (sum(choice), choice))[:-1]
         for choice in islice(filter(self.setting.sizes.allows, smaller), SMALLER_SIZES):
             if self._adopt(self._cut, choice) or any(
-                self._adopt(self.setting.instance, choice, style, seed)
+                self._adopt(self.setting.instance, Plan(choice, style, seed))
                 for seed, style in enumerate((styles.SMALL, styles.GENERIC, styles.SMALL))
             ):
                 return
@@ -103,7 +103,7 @@ class Shrinker:
     def _redraw(self) -> None:
         """Numbers that are tied to each other are hard to simplify one by one."""
         for seed, style in enumerate((styles.BITS, styles.SMALL) * 3):
-            self._adopt(self.setting.instance, self._sizes(self.best.point), style, seed)
+            self._adopt(self.setting.instance, Plan(self._sizes(self.best.point), style, seed))
 
     def _shrink_numbers(self) -> None:
         solver = self.setting.solver(styles.SMALL, Random(0))

@@ -53,6 +53,7 @@ class Approach:
     phase: int | None = None
     angle: list[Part] | None = None
     oscillates: bool = False
+    presumed: bool = False  # a limit was read off as if rounding alone had left terms that grow
 
 
 def _product(a: Magnitude, b: Magnitude) -> Magnitude:
@@ -187,8 +188,12 @@ class Germ:
 
     def limit(self) -> Number:
         """A number, or an infinite float."""
-        if self.parts and _order(self.parts[0][0], UNIT) > 0:
-            return self.sign() * float("inf")
+        for magnitude, coefficient in self.parts:
+            if _order(magnitude, UNIT) <= 0:
+                break
+            if type(coefficient) is fmpq or not abs(coefficient) < scalars.TINY or not coefficient.contains(0):
+                return self.sign() * float("inf")
+            self.approach.presumed = True
         return self._split()[1]
 
     def _split(self) -> tuple[list[Part], Number, Germ]:

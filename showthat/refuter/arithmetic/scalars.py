@@ -5,9 +5,10 @@ Dual numbers and germs take part through methods of the same names.
 
 from __future__ import annotations
 
+import math
 from typing import Any, TypeAlias
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from showthat.refuter.arithmetic.work import Undecided, Undefined, spend, work
 
@@ -169,7 +170,7 @@ def factorial(x: Number) -> Number:
     if n < 0:
         raise Undefined("it takes the factorial of a negative number")
     spend(min(n, EXACT_FACTORIAL) // 4)
-    return fmpq(fmpz.fac_ui(n)) if n <= EXACT_FACTORIAL else arb(n + 1).gamma()
+    return fmpq(math.factorial(n)) if n <= EXACT_FACTORIAL else arb(n + 1).gamma()
 
 
 def binomial(top: Number, bottom: Number) -> Number:

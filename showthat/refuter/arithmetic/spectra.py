@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from showthat.refuter.arithmetic import matrices, scalars
@@ -25,7 +27,8 @@ def _spectrum(a: Matrix) -> list[tuple[Number, int]]:
             if factor.degree() == 1:
                 found.append((-factor[0] / factor[1], count))
             else:
-                found += [(root.real, count) for root, _ in factor.complex_roots()]
+                roots: Any = factor.complex_roots()
+                found += [(root.real, count) for root, _ in roots]
     else:
         try:
             found = [(root.real, 1) for root in arb_mat(n, n, a.entries()).eig(multiple=True)]

@@ -40,7 +40,7 @@ class Work:
     __slots__ = ("strict", "spent", "limit")
 
     def __init__(self) -> None:
-        self.strict, self.spent, self.limit = False, 0, float("inf")
+        self.strict, self.spent, self.limit = False, 0, 2**62
 
 
 work = Work()
@@ -52,6 +52,10 @@ def spend(steps: int) -> None:
     if work.spent + steps > work.limit:
         raise TooLarge("its numbers, sizes or sums are too large to work out")
     work.spent += steps
+
+
+def remaining() -> int:
+    return work.limit - work.spent
 
 
 @contextmanager

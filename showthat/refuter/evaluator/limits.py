@@ -7,6 +7,7 @@ which can support a claim but never refutes one.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from math import inf
 
 from flint import arb, fmpq
@@ -42,6 +43,14 @@ class NoLimit(Undefined):
         self.infinite = infinite
 
 
+class Presumed(Undecided):
+    """If the limit exists and is finite, it has these entries. That is enough to refute any other finite value."""
+
+    def __init__(self, entries: list[Number]) -> None:
+        super().__init__("rounding hides whether a limit exists")
+        self.entries = entries
+
+
 def infinite(term: Term) -> float | None:
     """∞ or -∞, where the term is written so."""
     if term.op == "neg":
@@ -73,15 +82,18 @@ def _limit(term: Term) -> Code:
                 raise Undecided("it has a limit inside a derivative")
             return found
 
+        approaches: list[Approach] = []
         found, failure = [], Undefined("a limit is taken at a point that its variable cannot approach")
         for side in _sides(symbol, term.data, end, centre, scope):
             try:
-                found += _one_sided(lambda t, side=side: along(side, t), symbol.domain.integer)  # type: ignore[misc]
+                found += _one_sided(partial(along, side), symbol.domain.integer, approaches)
             except Undefined as undefined:
                 failure = undefined  # a limit is taken where its body is defined
         if not found:
             raise failure
-        return matrices.matrix(rows(scope), columns(scope), _agreed(found))
+        return matrices.matrix(
+            rows(scope), columns(scope), _agreed(found, any(approach.presumed for approach in approaches))
+        )
 
     return from_matrix(term, blaming(term, run, lambda scope: scope))
 
@@ -97,10 +109,11 @@ def _sides(symbol: Symbol, asked: str, end: float | None, centre: Number, scope:
     return [side for side, is_open in open_sides.items() if is_open and not symbol.domain.integer]
 
 
-def _one_sided(body: Callable[[Number], list[Number]], whole: bool) -> list[list[Number]]:
+def _one_sided(body: Callable[[Number], list[Number]], whole: bool, followed: list[Approach]) -> list[list[Number]]:
     """The limits of the entries: one list, or one for each of two sequences."""
 
     def follow(approach: Approach) -> list[Number]:
+        followed.append(approach)
         found = body(Germ.small(approach))
         if any(type(cell) is Germ and cell.approach is not approach for cell in found):
             raise Undecided("it has one limit inside another")
@@ -157,13 +170,13 @@ def _differ(a: Number, b: Number) -> bool:
     return bool(a < b or a > b)
 
 
-def _agreed(found: list[list[Number]]) -> list[Number]:
+def _agreed(found: list[list[Number]], presumed: bool) -> list[Number]:
     first = found[0]
-    if any(any(map(_differ, first, other)) for other in found[1:]):
-        raise NoLimit
-    if float in map(type, first):
-        raise NoLimit(None if any(_differ(cell, first[0]) for cell in first) else first[0])
-    # Balls that overlap may still hide two values, so only a comparison that is sure lets the limit be used.
-    if work.strict and any(any(map(scalars.compare, first, other)) for other in found[1:]):
-        raise NoLimit
+    differ = any(any(map(_differ, first, other)) for other in found[1:])
+    if differ or float in map(type, first):
+        if presumed and work.strict:
+            raise Undecided("rounding hides whether a limit exists")
+        raise NoLimit(None if differ or any(_differ(cell, first[0]) for cell in first) else first[0])
+    if work.strict and (presumed or any(other != first for other in found[1:])):
+        raise Presumed(first)
     return first

@@ -7,9 +7,11 @@ from functools import lru_cache
 from math import inf, log1p
 from typing import TypeAlias
 
+from flint import ctx
+
 from showthat.refuter.arithmetic import scalars
 from showthat.refuter.arithmetic.scalars import ONE, ZERO, Number
-from showthat.refuter.arithmetic.work import NoValue, TooLarge, spend
+from showthat.refuter.arithmetic.work import NoValue, TooLarge, remaining, spend, working
 from showthat.refuter.evaluator import assignments, cells, kept, truth
 from showthat.refuter.evaluator.compiler import CACHED_TERMS, Code, Scope
 from showthat.refuter.evaluator.conditions import SIGNS
@@ -61,6 +63,13 @@ def misfit(conditions: Iterable[Term], point: Point) -> float:
     except NoValue:
         return inf
     return total
+
+
+def is_sure(conditions: Iterable[Term], point: Point) -> bool:
+    """Whether the point meets its declarations and the conditions, with no ball taken for 0."""
+    with working(remaining(), strict=True, bits=ctx.prec):
+        fresh = Point(point)
+        return fresh.admits(fresh.numbers) and not misfit(conditions, fresh)
 
 
 def has_equation(condition: Term) -> bool:

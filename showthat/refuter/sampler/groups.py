@@ -10,14 +10,14 @@ from random import Random
 
 from showthat.refuter.arithmetic.work import NoValue, TooLarge, work, working
 from showthat.refuter.sampler import draws, styles
-from showthat.refuter.sampler.gaps import misfit
+from showthat.refuter.sampler.gaps import is_sure
 from showthat.refuter.sampler.points import Point, in_order
 from showthat.refuter.sampler.sizes import Choice, choices_for, demands, sizes_in
 from showthat.refuter.sampler.solver import Solver
 from showthat.refuter.sampler.styles import Style
 from showthat.terms import Symbol, Term, build
 
-GENERIC_STEPS, SPECIAL_STEPS = 300_000, 25_000  # for one attempt at one group
+USUAL_STEPS, MOST_STEPS = 40_000, 300_000  # for one attempt at one group
 
 
 @dataclass(frozen=True)
@@ -76,11 +76,11 @@ class Attempt:
 
 
 @lru_cache(4096)
-def attempt(group: Group, given: Choice, style: Style, seed: int) -> Attempt:
+def attempt(group: Group, given: Choice, style: Style, seed: int, steps: int) -> Attempt:
     """One try at a group. It depends on its arguments alone, and its steps are the caller's to account for."""
     rng, before = Random(seed), work.spent
     try:
-        with working(GENERIC_STEPS if style.generic else SPECIAL_STEPS):
+        with working(steps):
             point = _own_sizes(group, given, style, rng)
             if point is not None:
                 draws.fill(point, group.unknowns, style, rng, patterned=not style.generic and seed % 3 == 2)
@@ -114,13 +114,13 @@ def any_solution(group: Group, given: Choice) -> Attempt:
     steps, rough, too_large = 0, None, False
     order = (styles.SMALL, styles.BITS, styles.POSITIVE, styles.GENERIC, styles.SPARSE, styles.FRACTIONS)
     for seed, style in enumerate(islice(cycle(order), 18)):
-        found = attempt(group, given, style, seed)
+        found = attempt(group, given, style, seed, MOST_STEPS if too_large and style.generic else USUAL_STEPS)
         steps, too_large = steps + found.steps, found.too_large
         if found.point is not None:
             if _is_sure(group, found.point):
                 return Attempt(found.point, steps)
             rough = rough or found.point
-        if steps > (SPECIAL_STEPS * 4 if rough else GENERIC_STEPS):
+        if steps > (2 * USUAL_STEPS if rough else MOST_STEPS):
             break
     return Attempt(rough, steps, too_large)
 
@@ -128,9 +128,8 @@ def any_solution(group: Group, given: Choice) -> Attempt:
 def _is_sure(group: Group, point: Point) -> bool:
     before = work.spent
     try:
-        with working(GENERIC_STEPS, strict=True):
-            fresh = Point(point)
-            return fresh.admits(group.symbols) and not misfit(group.conditions, fresh)
+        with working(MOST_STEPS):
+            return is_sure(group.conditions, point)
     except TooLarge:
         return False
     finally:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from random import Random
 
 from flint import fmpq, fmpq_mat
@@ -12,7 +13,7 @@ from showthat.refuter.arithmetic.scalars import ONE, ZERO
 from showthat.refuter.arithmetic.work import NoValue, TooLarge, spend
 from showthat.refuter.sampler.gaps import residuals
 from showthat.refuter.sampler.points import Cell, Point
-from showthat.terms import Symbol, Term
+from showthat.terms import Symbol, Term, TermError, build
 
 STEP = fmpq(1, 1024)  # small, so that |x| and max count as linear where they are
 
@@ -65,6 +66,18 @@ def linear_solutions(
         if (multipliers := _solve(matrices.product(slopes, weighted), -start)) is not None:
             steps = (weighted * multipliers).entries()
             yield point.with_cells(cells, [point.at(cell) + step for cell, step in zip(cells, steps)])
+
+
+def stationarity(condition: Term, symbols: Sequence[Symbol]) -> list[Term]:
+    """That the gap between two scalar sides is flat in these symbols, as it is where a sum of squares vanishes."""
+    if condition.op not in build.RELATIONS or not condition.args[0].is_scalar:
+        return []
+    found = []
+    for symbol in symbols:
+        member = build.var(symbol, *(build.index(f"#{at}", *ends) for at, ends in enumerate(symbol.ranges)))
+        with suppress(TermError):  # a term at the limit of depth
+            found.append(build.relation("=", build.derivative(build.sub(*condition.args), member), build.num(0)))
+    return found
 
 
 def _solve(a: fmpq_mat, b: fmpq_mat) -> fmpq_mat | None:

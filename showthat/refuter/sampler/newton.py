@@ -14,8 +14,8 @@ from flint import arb, arb_mat, fmpq
 from showthat.refuter.arithmetic import matrices
 from showthat.refuter.arithmetic.duals import Dual
 from showthat.refuter.arithmetic.scalars import ONE, ZERO, Number
-from showthat.refuter.arithmetic.work import NoValue, TooLarge, spend, work, working
-from showthat.refuter.sampler.gaps import gaps, misfit, residuals
+from showthat.refuter.arithmetic.work import NoValue, TooLarge, remaining, spend, working
+from showthat.refuter.sampler.gaps import gaps, is_sure, misfit, residuals
 from showthat.refuter.sampler.points import Cell, Point, orthogonality_gaps
 from showthat.terms import Symbol, Term
 
@@ -70,7 +70,7 @@ def newton_solution(conditions: Sequence[Term], point: Point, symbols: Sequence[
     root, radius = found
     simple = [Fraction(float(number)).limit_denominator(1000) for number in root]
     exact = point.with_cells(cells, [fmpq(number.numerator, number.denominator) for number in simple])
-    if exact.admits(point.numbers) and not misfit(conditions, exact):
+    if is_sure(conditions, exact):
         return exact
     rough = point.with_cells(cells, [number + arb(0, radius) for number in root])
     if not rough.admits(point.numbers) or misfit(conditions, rough):
@@ -138,7 +138,7 @@ def _certified(conditions: Sequence[Term], centre: Point, cells: list[Cell]) -> 
         return [[arb(rate.tangent if type(rate) is Dual else ZERO) for rate in column] for column in rates]
 
     try:
-        with working(int(min(work.limit - work.spent, 10**6)), strict=True):
+        with working(remaining(), strict=True):
             errors = residuals(equations, centre)
             if not 0 < len(errors) <= len(cells):
                 return None
@@ -155,7 +155,7 @@ def _certified(conditions: Sequence[Term], centre: Point, cells: list[Cell]) -> 
             if not all(abs(shift) < 1e-56 for shift in image.entries()):
                 return None
             box.solved |= frozenset(equations)
-            return box if box.admits(box.numbers) and not misfit(conditions, box) else None
+            return box if is_sure(conditions, box) else None
     except (NoValue, ZeroDivisionError):
         return None
 

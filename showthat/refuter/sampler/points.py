@@ -33,7 +33,8 @@ class Layout:
     def __init__(self, symbol: Symbol, scope: Scope) -> None:
         self.symbol, self.slot, self.scalar = symbol, slot(symbol), symbol.shape == SCALAR
         self.ranges = [range(whole(first)(scope), whole(last)(scope) + 1) for first, last in symbol.ranges]
-        self.rows, self.columns = (1, 1) if self.scalar else [whole(size)(scope) for size in symbol.shape]
+        self.rows: int = 1 if self.scalar else whole(symbol.shape[0])(scope)
+        self.columns: int = 1 if self.scalar else whole(symbol.shape[1])(scope)
         if self.rows < 1 or self.columns < 1:
             raise Undefined("a matrix has no rows or no columns")
         self.members = prod(max(0, span.stop - span.start) for span in self.ranges)

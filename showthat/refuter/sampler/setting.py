@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from random import Random
 
 from showthat.refuter.arithmetic.work import TooLarge, Undefined, work
@@ -16,6 +17,17 @@ from showthat.terms import Term
 
 class Unmet(Undefined):
     """No values were found that meet the assumptions."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How one instance is made. A `patient` plan may spend far more work on it."""
+
+    choice: Choice
+    style: Style
+    seed: int
+    patterned: bool = False
+    patient: bool = False
 
 
 class Setting:
@@ -36,13 +48,14 @@ class Setting:
         self.sizes = choices_for(sizes, tuple(dict.fromkeys((*on_sizes, *asked))), fixed)
         self._paid: set[tuple[int, Choice]] = set()
 
-    def instance(self, choice: Choice, style: Style, seed: int, *, patterned: bool = False) -> Point:
+    def instance(self, plan: Plan) -> Point:
         """Values that meet the declarations and the assumptions, at these sizes."""
-        sizes, parts = dict(zip(self.sizes.symbols, choice)), []
+        sizes, parts = dict(zip(self.sizes.symbols, plan.choice)), []
+        steps = groups.MOST_STEPS if plan.patient else groups.USUAL_STEPS
         for at, group in enumerate(self.groups):
             given = tuple(sizes[symbol] for symbol in group.given)
             if group in self.bearing:
-                found = groups.attempt(group, given, style, seed)
+                found = groups.attempt(group, given, plan.style, plan.seed, steps)
                 self._pay(found.steps)
             else:
                 found = groups.any_solution(group, given)
@@ -52,7 +65,7 @@ class Setting:
                 raise TooLarge("its assumptions take too much work to meet") if found.too_large else Unmet()
             parts.append(found.point)
         point = Point.of_sizes(sizes, *parts)
-        draws.fill(point, self.symbols, style, Random(seed), patterned=patterned)
+        draws.fill(point, self.symbols, plan.style, Random(plan.seed), patterned=plan.patterned)
         return point
 
     @staticmethod

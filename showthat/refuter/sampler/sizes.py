@@ -80,7 +80,7 @@ class Sizes:
     @cached_property
     def forced(self) -> set[Defect]:
         """The defects that no choice avoids."""
-        return set.intersection(*map(self.defects, self.planned()))
+        return set.intersection(*[self.defects(choice) for choice in self.planned()] or [set()])
 
     def planned(self) -> Iterator[Choice]:
         """Small choices without defects first."""

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from random import Random
 
 from flint import fmpq
 
 from showthat.refuter.arithmetic import spectra
-from showthat.refuter.arithmetic.scalars import HALF, ONE, TWO
-from showthat.refuter.arithmetic.work import NoValue, TooLarge, Undefined
+from showthat.refuter.arithmetic.grids import is_exact
+from showthat.refuter.arithmetic.scalars import HALF, ONE, TWO, ZERO
+from showthat.refuter.arithmetic.work import NoValue, TooLarge, Undefined, remaining, working
 from showthat.refuter.evaluator import kept
 from showthat.refuter.sampler import draws, patterns, styles
-from showthat.refuter.sampler.gaps import has_equation, misfit
-from showthat.refuter.sampler.linear import linear_solutions, scaled_solutions
+from showthat.refuter.sampler.gaps import has_equation, misfit, residuals
+from showthat.refuter.sampler.linear import linear_solutions, scaled_solutions, stationarity
 from showthat.refuter.sampler.newton import newton_solution
 from showthat.refuter.sampler.points import Point
 from showthat.refuter.sampler.styles import Style
 from showthat.terms import Symbol, Term
+from showthat.terms.symbols import REALS
 from showthat.terms.walk import subterms
 
 WALK = 150  # moves of a local search
@@ -41,15 +44,18 @@ class Solver:
             stage = self.conditions[:count]
             if not misfit(stage[-1:], point):
                 continue
-            found = None
-            if has_equation(stage[-1]):
-                found = self._first(stage, self._constructions(stage, point))
+            if not has_equation(stage[-1]):
+                found = self._walk(stage, point) or self._first(stage, self._stationary(stage, point))
                 if found is None and self.style.generic:
-                    if (solved := self.approximate(point)) is not None:
-                        return solved
-                    found = self._first(stage, self._patterned(stage, point, patterns.TRIVIAL))
-            if (found := found or self._walk(stage, point)) is None:
-                return self.approximate(point) if self.style.generic and not has_equation(stage[-1]) else None
+                    return self.approximate(point)
+            elif (found := self._first(stage, self._constructions(stage, point))) is None:
+                if self.style.generic:
+                    with suppress(TooLarge), working(remaining() * 2 // 3):
+                        if (solved := self.approximate(point)) is not None:
+                            return solved
+                found = self._first(stage, self._last_resorts(stage, point)) or self._walk(stage, point)
+            if found is None:
+                return None
             point = found
         return point
 
@@ -91,14 +97,45 @@ class Solver:
 
     def _constructions(self, stage: Sequence[Term], point: Point) -> Iterator[Point]:
         order = self._shuffled(self.real, stage[-1])
+        with suppress(NoValue):
+            if self.style.generic and order and not all(map(is_exact, residuals(stage[-1:], point))):
+                return
+        if not self.style.generic and self.rng.random() < 0.2:
+            yield from self._collapsed(stage, point)
         rest = [symbol for symbol in self.real if symbol not in order]
         for turn in range(len(order)):
             yield from linear_solutions(stage, point, order[turn:] + order[:turn] + rest, self.rng)
+        counts = [s for s in self._shuffled(self.symbols, stage[-1]) if s.domain.integer and s.domain.high is None]
+        yield from linear_solutions(stage, point, counts, self.rng)
         if self.style.generic:
             # Among many real symbols, a blind choice of patterns rarely pays.
             yield from self._patterned(stage, point, patterns.RICH[: None if len(order) < 2 else 2])
+            yield from self._stationary(stage, point)
         else:
             yield from self._patterned(stage, point, self.rng.sample(patterns.ALL, len(patterns.ALL)))
+
+    def _last_resorts(self, stage: Sequence[Term], point: Point) -> Iterator[Point]:
+        yield from self._collapsed(stage, point)
+        if self.style.generic:
+            yield from self._patterned(stage, point, patterns.TRIVIAL + patterns.RICH[2:])
+
+    def _stationary(self, stage: Sequence[Term], point: Point) -> Iterator[Point]:
+        """Where the last condition's gap is flat: in all its symbols, or in one."""
+        order = self._shuffled(self.real, stage[-1])
+        for symbols in [order] + [[symbol] for symbol in order if len(order) > 1]:
+            if flat := stationarity(stage[-1], symbols):
+                yield from linear_solutions([*stage[:-1], *flat], point, symbols, self.rng)
+
+    def _collapsed(self, stage: Sequence[Term], point: Point) -> Iterator[Point]:
+        """More and more symbols filled with one number, those that earlier conditions use coming last."""
+        order = self._shuffled(self.real, stage[-1])
+        order.sort(key=lambda s: (any(s in c.symbols for c in stage[:-1]), s.domain != REALS or bool(s.properties)))
+        for number in (self.rng.choice(self.style.numbers), ONE, ZERO):
+            moved = point
+            for symbol in order:
+                filled = moved.changed({symbol: [number] * point.layouts[symbol].count})
+                if filled.admits([symbol]):
+                    yield (moved := filled)
 
     def _patterned(self, stage: Sequence[Term], point: Point, tried: Sequence[patterns.Pattern]) -> Iterator[Point]:
         """Each symbol in each pattern: as it is, rescaled, and with the other symbols solved for."""

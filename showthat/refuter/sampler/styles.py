@@ -35,7 +35,7 @@ class Style:
 
     def _fold(self, domain: Domain, low: Number | None, high: Number | None) -> list[fmpq]:
         low, high = _inner(low, 1, domain.low_open, domain.integer), _inner(high, -1, domain.high_open, domain.integer)
-        excluded = [fmpq(0)] * domain.nonzero
+        excluded: list[Number] = [fmpq(0)] * domain.nonzero
         if not domain.integer:
             excluded += [end for end, is_open in ((low, domain.low_open), (high, domain.high_open)) if is_open]
         pool = []
@@ -60,7 +60,7 @@ def _inner(end: Number | None, inward: int, is_open: bool, integer: bool) -> fmp
     if type(end) is arb:
         if not abs(end) < 2**1000:
             raise Undefined("a declared set has a bound that is too large")
-        end = fmpq((end.mid() * 2**20).floor().unique_fmpz() + 2 * inward, 2**20)
+        end = ((end.mid() * 2**20).floor().fmpq() + 2 * inward) / 2**20
     if not integer:
         return end
     nearest = fmpq((end * inward).ceil() * inward)
@@ -90,7 +90,7 @@ NEGATIVE = Style([-1, -2, -3, -4, -HALF])
 SLIGHT = Style(_signed(fmpq(1, q) for q in (5, 10, 30, 100, 1000)))
 LARGE = Style(_signed([7, 12, 20, 35, 60, 100, 250]))
 EXTREME = Style([0, 1, *_signed(fmpq(10) ** power for power in (-30, -12, -6, -3, 3, 6, 12, 30))])
-CLOSE = Style(1 + step for step in [0, *_signed(fmpq(1, q) for q in (10, 100, 10**4))])
+CLOSE = Style(1 + step for step in _signed([0, fmpq(1, 10), fmpq(1, 100), fmpq(1, 10**4)]))
 STYLES = (GENERIC, SMALL, FRACTIONS, SPARSE, POSITIVE, BITS, SLIGHT, LARGE, NEGATIVE, EXTREME, CLOSE)
 
 
@@ -112,7 +112,7 @@ def _constant(term: Term) -> Fraction | None:
         return parts[0] * parts[1] if term.op == "mul" else parts[0] / parts[1]
     if term.op == "power" and parts[0] and parts[1].denominator == 1:
         bits = max(parts[0].numerator.bit_length(), parts[0].denominator.bit_length()) * abs(parts[1])
-        return parts[0] ** parts[1] if bits < 1000 else None
+        return parts[0] ** int(parts[1]) if bits < 1000 else None
     return None
 
 
