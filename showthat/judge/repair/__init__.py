@@ -183,7 +183,7 @@ class _Search:
                 yield _Candidate(premise.problem, path, premise.hint, premise.quoted)
 
     def _vanishes(self, claim: Term, bench: refuter.Bench) -> bool:
-        """Whether an edit has made 0 of a side that the author did not write as 0, while the other is not 0 either."""
+        """Whether an edit has made a side 0 on every sample, where neither side was before."""
         if any(side == ZERO or side.op == "zeros" for side in self.claim.args):
             return False
         rows = bench.sides(claim)

@@ -38,6 +38,7 @@ class _Reader:
         self.gathering, self.verbatim, self.library = gathering, verbatim, library
         self.stream = Stream(lex(source, 0, len(source.text), verbatim))
         self.prose: list[Token] = []
+        self.braces: list[bool] = []  # whether each open one is a group
         self.first = len(gathering.passages)
         self.actions: dict[str, Callable[[Token], None]] = {
             **dict.fromkeys((r"\input", r"\include", r"\subfile", r"\import", r"\subimport"), self._input),
@@ -65,11 +66,26 @@ class _Reader:
                     self._end_prose()
                     self.gathering.add("inline", [token])
                 else:
+                    self._follow_groups(token.text)
                     self.prose.append(token)
             except (Trouble, Runaway) as error:
                 call = error.token if isinstance(error, Trouble) else token
                 if call and not self.library:
                     self.gathering.fault(str(error), call.place)
+                if call and self.stream.is_hopeless():
+                    return self.gathering.fault("too much is left unclosed, so the rest is left out", call.place)
+
+    def _follow_groups(self, text: str) -> None:
+        """Braces that follow a command or another argument are taken for an argument, which is no group."""
+        if text == "{":
+            before = next((token.text for token in self.prose[:-3:-1] if token.text.strip(" ")), "\n")
+            self.braces.append(
+                before.startswith("\\end{") or not (before[0] == "\\" or before.rstrip()[-1:] in ("}", "]"))
+            )
+        if text.startswith((r"\begin{", r"\begingroup")) or (text == "{" and self.braces[-1]):
+            self.gathering.macros.open_group()
+        elif text.startswith((r"\end{", r"\endgroup")) or (text == "}" and self.braces and self.braces.pop()):
+            self.gathering.macros.close_group()
 
     def _end_prose(self) -> None:
         self.gathering.add("prose", self.prose)
@@ -102,12 +118,13 @@ class _Reader:
     def _inline(self, opening: Token) -> None:
         tokens, closed, trouble = self._maths(opening, _INLINE[opening.text])
         if not closed:
-            self.stream.put_back(tokens)
-            raise Runaway(f"this {opening.text} is never closed")
+            raise self.stream.give_up(tokens, f"this {opening.text} is never closed")
         self.gathering.add("inline", tokens, trouble=trouble)
 
     def _display(self, opening: Token) -> None:
+        self.gathering.macros.open_group()
         tokens, closed, trouble = self._maths(opening, _DISPLAY[opening.text])
+        self.gathering.macros.close_group()
         if not closed:
             end = next((n for n, token in enumerate(tokens) if token.text == PARAGRAPH), len(tokens))
             self.stream.put_back(tokens[end:])

@@ -14,9 +14,10 @@ from showthat.writeups.sources.tokens import Runaway, Stream, Token, spell
 
 MAX_GROWTH = 100_000  # characters that one call may add, with all the calls that it leads to
 MAX_WORK = 2_000_000  # tokens that the calls in one write-up may move, beyond a share for each character of it
-MAX_RUNAWAYS = 20
 
-_PROGRAMMING = re.compile(r"\\(if(?!f$).*|@.+|csname|expandafter|futurelet|loop|foreach|IfNoValue.*|IfBoolean.*)")
+_PROGRAMMING = re.compile(
+    r"\\(if(?!f$).*|@.+|char|catcode|csname|expandafter|futurelet|loop|foreach|IfNoValue.*|IfBoolean.*)"
+)
 _IDLE = (r"\xspace", r"\protect", r"\relax")
 _PARAMETER = re.compile(r"#[1-9]")
 
@@ -51,16 +52,19 @@ class Macro:
 
 
 class Macros:
-    """The macros in force. A definition holds from its place to the end of the write-up."""
+    """The macros in force. A definition holds from its place on, unless it replaces another inside a group."""
 
     def __init__(self) -> None:
         self.known: dict[str, Macro] = {}
         self.work_left = MAX_WORK
-        self._growth, self._root, self._runaways = 0, "", 0
+        self._growth, self._root = 0, ""
         self._endless: set[str] = set()
+        self._groups: list[dict[str, Macro]] = []  # the meanings that each open group has replaced
         self.definers: dict[str, Callable[[Stream], None]] = {
             **dict.fromkeys((r"\newcommand", r"\renewcommand", r"\DeclareRobustCommand"), self._command),
-            **dict.fromkeys((r"\def", r"\gdef", r"\edef", r"\xdef"), self._def),
+            **dict.fromkeys((r"\def", r"\edef"), self._def),
+            **dict.fromkeys((r"\gdef", r"\xdef"), partial(self._globally, self._def)),
+            r"\global": self._global,
             **dict.fromkeys((r"\newenvironment", r"\renewenvironment"), self._environment),
             **dict.fromkeys((r"\NewDocumentCommand", r"\RenewDocumentCommand"), self._document_command),
             **dict.fromkeys((r"\let", r"\NewCommandCopy", r"\LetLtxMacro"), self._let),
@@ -70,6 +74,12 @@ class Macros:
             r"\DeclarePairedDelimiter": self._delimiter,
             r"\DeclarePairedDelimiterX": partial(self._delimiter, with_body=True),
         }
+
+    def open_group(self) -> None:
+        self._groups.append({})
+
+    def close_group(self) -> None:
+        self.known.update(self._groups.pop() if self._groups else {})
 
     def next(self, stream: Stream) -> Token | None:
         """The next token that is neither a definition nor a call. Raises `Trouble` where one cannot be carried out."""
@@ -83,14 +93,13 @@ class Macros:
             if macro and macro.built_in:
                 return token.made(macro.body[0])
             try:
-                if self._runaways > MAX_RUNAWAYS or self.work_left < 0:
-                    raise Trouble("macros are no longer expanded, as too many were faulty or too large", token)
+                if macro and self.work_left < 0:
+                    raise Trouble("the macros of this write-up expand past the limit, so no more are read", token)
                 if macro:
                     self._expand(token, macro, stream)
                 else:
                     self.definers[token.text](stream)
             except Runaway as error:
-                self._runaways += len(stream.pending) > 1000  # each may have searched the rest of the file
                 raise Trouble(f"{error} after {token.text}", token) from error
             except Overflow as error:
                 message = f"{self._root} expands past the limit of {MAX_GROWTH:,} characters"
@@ -128,10 +137,26 @@ class Macros:
 
     def _define(self, name: str, macro: Macro) -> None:
         self._endless.discard(name)
+        if self._groups and name in self.known:
+            self._groups[-1].setdefault(name, self.known[name])
         if any(map(_PROGRAMMING.fullmatch, macro.body)):
             self.known.pop(name, None)
         elif name.startswith("\\") and name not in (r"\expandafter", r"\csname"):
             self.known[name] = macro
+
+    def _global(self, stream: Stream) -> None:
+        stream.accept(r"\long")
+        if stream.accept(r"\def"):
+            self._globally(self._def, stream)
+        elif stream.accept(r"\let"):
+            self._globally(self._let, stream)
+
+    def _globally(self, define: Callable[[Stream], None], stream: Stream) -> None:
+        groups, self._groups = self._groups, []
+        try:
+            define(stream)
+        finally:
+            self._groups = groups
 
     def _command(self, stream: Stream, replace: bool = True) -> None:
         stream.accept("*")

@@ -12,6 +12,7 @@ from showthat.writeups.sources.files import Source
 
 DIRECTIVE = re.compile(r"%+[ \t]*showthat[ \t]*:", re.IGNORECASE)
 PARAGRAPH = "\n\n"
+MAX_WASTED = 500_000
 
 _TOKEN = re.compile(
     r"""(?P<plain>[^\\{}$%\#\n]{1,200}|[{}]|\$\$?|\#{1,4}[1-9]?)
@@ -108,6 +109,16 @@ class Stream:
     def __init__(self, tokens: Iterable[Token]) -> None:
         self.unread = iter(tokens)
         self.pending: list[Token] = []  # put back, the next one last
+        self.wasted = 0  # tokens that were put back, as what they follow is never closed
+
+    def is_hopeless(self) -> bool:
+        return self.wasted > MAX_WASTED
+
+    def give_up(self, tokens: Sequence[Token], message: str) -> Runaway:
+        """Put back what was read in search of a closing mark."""
+        self.put_back(tokens)
+        self.wasted += len(tokens)
+        return Runaway(message)
 
     def take(self) -> Token | None:
         return self.pending.pop() if self.pending else next(self.unread, None)
@@ -152,7 +163,7 @@ class Stream:
         """The tokens before `ending`, which is taken too, and counts only outside braces."""
         tokens: list[Token] = []
         depth, last = 0, ending[-1]
-        while token := take():
+        while not self.is_hopeless() and (token := take()):
             tokens.append(token)
             text = token.text
             if text == last and not depth and [t.text for t in tokens[-len(ending) :]] == list(ending):
@@ -160,5 +171,4 @@ class Stream:
             depth += (text == "{") - (text == "}")
             if depth < 0:
                 break
-        self.put_back(tokens)
-        raise Runaway(f"a closing {''.join(ending)} is missing")
+        raise self.give_up(tokens, f"a closing {''.join(ending)} is missing")
