@@ -7,9 +7,15 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
-    "claims": ("check", "Checked"),
+    "claims": "check Checked",
+    "catalogue": "prove latex",
+    "derivation": "Derivation",
+    "steps": "equals at_most at_least less_than greater_than",
+    "functions": "Sum Product Max Min frac exp log sqrt tanh sin cos factorial binomial pi oo derivative limit "
+    "gaussian norm dot trace det inverse hadamard diag table identity ones zeros eigenvalues eigenvectors "
+    "delta count cases implies",
 }
-_MODULES = {name: f"showthat.scripts.{module}" for module, names in _HOMES.items() for name in names}
+_MODULES = {name: f"showthat.scripts.{module}" for module, names in _HOMES.items() for name in names.split()}
 __all__ = list(_MODULES)
 
 

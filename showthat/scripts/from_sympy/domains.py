@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -10,10 +9,9 @@ from typing import Any
 import sympy as sp
 
 from showthat.scripts.from_sympy.linear import Unsupported
+from showthat.scripts.literals import latex_name, typed
 from showthat.terms import ONE, ZERO, Domain, build
 from showthat.terms.symbols import REALS
-
-TYPED_DIGITS = 14  # a machine float with more digits than this was most likely computed, and so rounded
 
 
 def domain_of(letter: Any) -> Domain:
@@ -47,16 +45,9 @@ def whole(domain: Domain) -> Domain:
 
 
 def exact(number: Any) -> Fraction:
-    """A float as it was typed."""
-    is_machine_float = isinstance(number, float) or number == sp.Float(float(number))
-    decimal = Decimal(repr(float(number)) if is_machine_float else str(number))
-    if is_machine_float and len(decimal.normalize().as_tuple().digits) > TYPED_DIGITS:
-        raise Unsupported(f"{decimal} looks rounded; write it as a Rational")
-    return Fraction(decimal)
+    """A Float as it was typed. One made with more digits than a machine float has is the decimal that it prints as."""
+    return typed(float(number)) if number == sp.Float(float(number)) else Fraction(str(number))
 
 
-def latex_name(name: str) -> str:
-    if len(name) == 1 and name.isascii() and name.isalpha():
-        return name
-    latex = sp.latex(sp.Symbol(name))
-    return rf"\mathrm{{{latex}}}" if latex.isalpha() and len(latex) > 1 else latex
+def name_of(name: str) -> str:
+    return latex_name(name if name.isascii() and name.isalpha() else sp.latex(sp.Symbol(name)))

@@ -17,6 +17,8 @@ from sympy.tensor.array.array_derivatives import ArrayDerivative
 
 from showthat.scripts.from_sympy.domains import exact
 from showthat.scripts.from_sympy.linear import LETTERS, Binding, Unsupported, linear, shifted
+from showthat.scripts.instances import is_whole
+from showthat.scripts.literals import number
 from showthat.terms import INFINITY, ONE, PI, TRUE, ZERO, Symbol, Term, build, walk
 from showthat.terms.symbols import NATURALS
 
@@ -39,17 +41,13 @@ def reads(*kinds: type) -> Callable[[Reader], Reader]:
     return register
 
 
-def _number(value: Fraction | int) -> Term:
-    return build.neg(build.num(-value)) if value < 0 else build.num(value)
-
-
 def _product(factors: Sequence[Term]) -> Term:
     return reduce(build.mul, factors) if factors else ONE
 
 
 @reads(sp.Integer, sp.Rational, *map(type, (sp.S.Zero, sp.S.One, sp.S.NegativeOne, sp.S.Half)))
 def _rational(reading: Reading, node: Any) -> Term:
-    return _number(node.p if node.q == 1 else Fraction(node.p, node.q))
+    return number(node.p if node.q == 1 else Fraction(node.p, node.q))
 
 
 @reads(sp.Add, sp.MatAdd)
@@ -146,17 +144,9 @@ def _limit(reading: Reading, node: Any) -> Term:
     return build.limit(variable, reading.scalar(point), term, side)
 
 
-def _is_whole(term: Term) -> bool:
-    if term.op in ("add", "neg", "mul"):
-        return all(map(_is_whole, term.args))
-    if term.op == "num":
-        return term.data.denominator == 1
-    return term.op in ("index", "factorial", "binomial") or (term.op == "var" and term.data.domain.integer)
-
-
 def _whole(reading: Reading, node: Any, inside: Any) -> Term:
     term = reading.scalar(node)
-    if not _is_whole(term):
+    if not is_whole(term):
         raise Unsupported(f"{inside} is supported for integers only; declare {node} with integer=True")
     return term
 
@@ -166,7 +156,7 @@ def _binomial(reading: Reading, node: Any) -> Term:
     top, bottom = node.args
     n = reading.scalar(top)
     try:
-        natural = _is_whole(n) and reading.survey.order.nonnegative(linear(top), reading.scope)
+        natural = is_whole(n) and reading.survey.order.nonnegative(linear(top), reading.scope)
     except Unsupported:
         natural = False
     if not natural and bottom.is_Integer and 0 <= bottom.p <= 20:
@@ -331,7 +321,7 @@ OPERATORS |= {
     type(sp.E): _fixed(build.function("exp", ONE)),
     type(sp.oo): _fixed(INFINITY),
     type(-sp.oo): _fixed(build.neg(INFINITY)),
-    sp.Float: lambda reading, node: _number(exact(node)),
+    sp.Float: lambda reading, node: number(exact(node)),
     sp.UnevaluatedExpr: lambda reading, node: reading.term(node.args[0]),
     sp.Indexed: lambda reading, node: reading.member(node),
     sp.KroneckerDelta: lambda reading, node: build.delta(*map(reading.scalar, node.args[:2])),

@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy as sp
 
-from showthat.scripts.from_sympy.domains import domain_of, latex_name, whole
+from showthat.scripts.from_sympy.domains import domain_of, name_of, whole
 from showthat.scripts.from_sympy.linear import Binding, Interval, Linear, Scope, Unsupported, linear, shifted, text
 from showthat.scripts.from_sympy.operators import OPERATORS
 from showthat.scripts.from_sympy.survey import Survey
@@ -26,19 +26,26 @@ _PROPERTIES = {
 class Reading:
     """Reads on request, so that a caller may tell a clash between the two sides from one inside a side.
 
-    `declared` holds, by LaTeX name, the symbols of a script that the expression shares.
+    `declared` holds, by LaTeX name, the symbols and indices of a script that the expression shares.
     """
 
-    def __init__(self, claim: Any, assume: Iterable[Any] = (), declared: Mapping[str, Symbol] | None = None) -> None:
+    def __init__(
+        self, claim: Any, assume: Iterable[Any] = (), declared: Mapping[str, Symbol | Term] | None = None
+    ) -> None:
         self._declared = declared or {}
         self._properties: dict[Any, set[str]] = {}
         domains: dict[Any, Domain] = {}
         self._conditions = [claim, *(part for part in _conjuncts(assume) if not self._declares(part, domains))]
-        if self._declared:
-            for letter in claim.atoms(sp.Symbol):
-                if (symbol := self._declared.get(latex_name(letter.name))) and not symbol.ranges:
-                    domains[letter] = symbol.domain
+        self._indices: dict[Any, Term] = {}
+        for letter in claim.atoms(sp.Symbol) if self._declared else ():
+            known = self._declared.get(name_of(letter.name))
+            if isinstance(known, Term):
+                self._indices[letter], domains[letter] = known, Domain(*known.args[:2], integer=True)
+            elif known and not known.ranges:
+                domains[letter] = known.domain
         self.survey = Survey(self._conditions, domains)
+        for letter in sorted((k for k in self.survey.integers if k in domains and not domains[k].integer), key=str):
+            raise Unsupported(f"{letter} is a size, a limit or a subscript, but was not declared an integer")
         self.symbols: dict[Any, Symbol] = {}
         self._variables: dict[Any, Term] = {}
         self._names: set[str] = set()
@@ -96,7 +103,7 @@ class Reading:
             if letter in self._fixed and (position == 0 or letter not in self._part.subscripts()):
                 first, last = self._ends(self._fixed[letter])
                 self.bound[letter] = build.var(self._symbol(letter, domain=Domain(first, last, integer=True)))
-            else:
+            elif letter not in self._indices and not isinstance(self._declared.get(name_of(letter.name)), Symbol):
                 self.bound[letter] = self.index(letter.name, *self._ends(ends))
         return self.term(node)
 
@@ -112,7 +119,7 @@ class Reading:
         return term
 
     def letter(self, letter: Any) -> Term:
-        if (term := self.bound.get(letter) or self._variables.get(letter)) is None:
+        if (term := self.bound.get(letter) or self._variables.get(letter) or self._indices.get(letter)) is None:
             if letter in self._fixed:
                 first, last = self._ends(self._fixed[letter])
                 domain = Domain(first, last, integer=True)
@@ -130,6 +137,9 @@ class Reading:
     def member(self, node: Any) -> Term:
         base, *subscripts = node.args
         key = base, len(subscripts)
+        known = self._declared.get(name_of(base.name)) if self._declared else None
+        if isinstance(known, Symbol) and len(known.ranges) == len(subscripts):
+            self.symbols[key] = known
         if key not in self.symbols:
             ranges = tuple(self._ends(self.survey.axes[*key, position]) for position in range(len(subscripts)))
             self._symbol(key, base.name, ranges=ranges, domain=domain_of(base))
@@ -138,9 +148,9 @@ class Reading:
     def _symbol(self, key: Any, name: str = "", **declaration: Any) -> Symbol:
         """Two things that SymPy tells apart get two names, even where it prints them alike."""
         if key not in self.symbols:
-            symbol = Symbol(latex_name(name or key.name), **declaration)
+            symbol = Symbol(name_of(name or key.name), **declaration)
             if known := self._declared.get(symbol.name):
-                if (known.shape, len(known.ranges)) != (symbol.shape, len(symbol.ranges)):
+                if isinstance(known, Term) or (known.shape, len(known.ranges)) != (symbol.shape, len(symbol.ranges)):
                     raise Unsupported(f"{name or key.name} was declared with another shape")
                 symbol = known
             while symbol.name in self._names and not known:
@@ -151,7 +161,7 @@ class Reading:
 
     def index(self, name: str, first: Term, last: Term) -> Term:
         """An index that hides none in scope."""
-        name = latex_name(name)
+        name = name_of(name)
         while any(term.data == name for term in self.bound.values()):
             name += "'"
         return build.index(name, first, last)
@@ -195,6 +205,15 @@ class Reading:
             if any(key in self.bound for key in size) or not self.survey.order.nonnegative(shifted(size, -1)):
                 raise Unsupported(f"the size {text(size)} of {node} must be fixed and at least 1")
         return self.position(node.shape[0]), self.position(node.shape[1])
+
+
+def read_in_script(expression: Any, declared: Mapping[str, Symbol | Term]) -> Term:
+    """An expression whose symbols are those of the script that have the same names."""
+    reading = Reading(expression, declared=declared)
+    term = reading.claim()
+    if reading.survey.spare in reading.symbols:
+        raise Unsupported(f"the ranges in {expression} are not known: declare its families and indices on the page")
+    return term
 
 
 def _conjuncts(conditions: Iterable[Any]) -> Iterator[Any]:

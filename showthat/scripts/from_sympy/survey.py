@@ -72,7 +72,7 @@ class Survey:
         self.axes: dict[Axis, Interval] = {}
         self.settled = True
         self._domains = dict(domains)
-        self._spare: Any = None
+        self.spare: Any = None
         self.parts = [Part() for _ in conditions]
         for condition, part in zip(conditions, self.parts):
             self._visit(condition, (), part)
@@ -230,9 +230,9 @@ class Survey:
 
     def _anywhere(self) -> Interval:
         """A range that takes in any integer as a spare size grows."""
-        if self._spare is None:
-            self._spare = sp.Dummy("N", integer=True, positive=True)
-        return {None: 1, self._spare: -1}, {self._spare: 1}
+        if self.spare is None:
+            self.spare = sp.Dummy("N", integer=True, positive=True)
+        return {None: 1, self.spare: -1}, {self.spare: 1}
 
     def _signed(self, letter: Any, ends: Interval) -> Interval:
         """A range cut to the sign that SymPy knows of its index."""

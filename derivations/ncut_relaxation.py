@@ -1,0 +1,161 @@
+"""The normalised cut is a quadratic form, whose relaxation is least at a second generalised eigenvector."""
+
+from showthat import (
+    Derivation,
+    Sum,
+    at_least,
+    at_most,
+    cases,
+    diag,
+    eigenvalues,
+    eigenvectors,
+    equals,
+    frac,
+    inverse,
+    norm,
+    ones,
+    sqrt,
+    table,
+)
+
+page = Derivation(
+    "The normalised cut and its relaxation",
+    topic="Graphs",
+    summary="Ncut is a quadratic form in the Laplacian, and so is at least the second eigenvalue λ₂",
+)
+
+n = page.scalar("n", "integer", at_least=2)
+i, j, a = page.indices("i j a", n)
+W = page.matrix("W", n, n, "symmetric", "nonnegative")
+A = page.subset("A", n)
+g = page.vector("g", n)
+
+d = page.define("d", Sum(W[i, j], j), per=i)
+page.assume(d[i] > 0, "positive degrees")
+D = page.define("D", diag(table(d[i], i)))
+L = page.define("L", D - W)
+vol = page.define(r"\mathrm{vol}_V", Sum(d[i], i))
+inside = page.define(r"\mathrm{vol}_A", Sum(d[i], (i, A)))
+outside = page.define(r"\mathrm{vol}_{\bar{A}}", Sum(d[i], (i, ~A)))
+cut = page.define("cut", Sum(W[i, j], (i, A), (j, ~A)))
+ncut = page.define("Ncut", cut / inside + cut / outside)
+high, low = sqrt(outside / inside), sqrt(inside / outside)
+f = page.define("f", table(cases(A.has(i), high, -low), i))
+
+page.say("The vector f encodes the cut.")
+balanced = page.show((D * f).T * ones(n), equals(high * inside - low * outside, "sum over each side"), equals(0))
+scaled = page.show(f.T * D * f, equals(high**2 * inside + low**2 * outside, "sum over each side"), equals(vol))
+form = page.show(g.T * L * g == frac(1, 2) * Sum(W[i, j] * (g[i] - g[j]) ** 2, i, j), "for any g, as W is symmetric")
+encoded = page.show(
+    f.T * L * f,
+    equals(cut * (high + low) ** 2, "only edges across the cut count", form.at({g: f})),
+    equals(cut * (outside / inside + 2 + inside / outside), "expand the square"),
+    equals(vol * ncut, "the two volumes sum to the whole"),
+)
+page.slip((D * table(cases(A.has(i), high, low), i)).T * ones(n) == 0, "the minus sign of f lost")
+
+root, inverse_root = D ** frac(1, 2), D ** -frac(1, 2)
+S = page.define("S", inverse_root * L * inverse_root)
+nu = page.define("nu", eigenvalues(S)[a], per=a)
+v = page.define("v", eigenvectors(S)[:, a], per=a)
+second = page.define(r"\lambda_2", nu[n - 1])
+z = page.define("z", root * ones(n))
+t = page.define("t", v[a].T * z, per=a)
+b = page.index("b", n - 1)
+
+page.say("Take orthonormal eigenvectors of S, the largest eigenvalue first, so that λ₂ is the second smallest.")
+nonnegative = page.show(
+    nu[a],
+    equals(v[a].T * S * v[a], "the spectral theorem"),
+    equals(
+        frac(1, 2) * Sum(W[i, j] * (v[a][i] / sqrt(d[i]) - v[a][j] / sqrt(d[j])) ** 2, i, j),
+        "as for g above",
+        form.at({g: inverse_root * v[a]}),
+    ),
+    at_least(0, "no term is negative"),
+)
+null = page.show(S * z == 0, "each row of L sums to 0")
+apart = page.show(nu[a] * t[a], equals(v[a].T * S * z, "the spectral theorem"), equals(0, null))
+length = page.show(Sum(t[a] ** 2, a), equals(z.T * z, "the basis is orthonormal"), equals(vol))
+not_positive = page.show(
+    nu[n] * vol,
+    equals(nu[n] * Sum(t[a] ** 2, a), length),
+    at_most(Sum(nu[a] * t[a] ** 2, a), "the smallest eigenvalue"),
+    equals(0, apart),
+)
+smallest = page.show(nu[n] == 0, "it is not negative either", not_positive, nonnegative)
+
+page.say("Unless λ₂ is 0, as for a graph that is not connected, z lies along the last eigenvector.")
+square = page.show(
+    (second * t[b]) ** 2,
+    at_most(second * nu[b] * t[b] ** 2, "the order of the eigenvalues", nonnegative),
+    equals(0, apart),
+)
+across = page.show(second * t[b] == 0, "its square is not positive", square)
+along = page.show(
+    second * z, equals(second * Sum(t[a] * v[a], a), "in the basis"), equals(second * t[n] * v[n], across)
+)
+weight = page.show(second * vol, equals(second * Sum(t[a] ** 2, a), length), equals(second * t[n] ** 2, across))
+
+constraints = [(D * g).T * ones(n) == 0, g.T * D * g == vol]
+c = page.define("c", v[a].T * root * g, per=a)
+excess = Sum((nu[b] - second) * c[b] ** 2, b)
+
+with page.suppose(*constraints):
+    page.say("Relax f to any real g with the same two constraints.")
+    last = page.show(
+        second * c[n],
+        equals(second * t[n] ** 2 * c[n] / vol, weight),
+        equals(t[n] * second * (z.T * root * g) / vol, along),
+        equals(0, "the first constraint"),
+    )
+    gap = page.show(
+        g.T * L * g - second * vol,
+        equals(g.T * root * S * root * g - second * (g.T * D * g), "the second constraint"),
+        equals(Sum((nu[a] - second) * c[a] ** 2, a), "the spectral theorem"),
+        equals(excess, "the last term is 0", smallest, last),
+    )
+    bound = page.show(g.T * L * g >= second * vol, "no term is negative", gap)
+
+    page.say("The excess over this bound also limits how far g is from being an eigenvector.")
+    error = norm(S * root * g - second * root * g) ** 2
+    near = page.show(
+        error,
+        equals(Sum((nu[a] - second) ** 2 * c[a] ** 2, a), "the spectral theorem"),
+        equals(Sum((nu[b] - second) ** 2 * c[b] ** 2, b), "the last term is 0", smallest, last),
+        at_most((nu[1] - second) * excess, "no gap is wider than the widest"),
+        equals((nu[1] - second) * (g.T * L * g - second * vol), gap),
+    )
+    with page.suppose(g.T * L * g == second * vol):
+        no_error = page.show(error <= 0, "there is no excess", near)
+        exact = page.show(S * root * g == second * root * g, "only the zero vector has length 0", no_error)
+        only = page.show(L * g, equals(root * S * root * g, "definition of S"), equals(second * D * g, exact))
+        walk = page.show(inverse(D) * L * g == second * g, "divide by the degrees", only)
+
+page.say("The bound is reached. Combine the last two eigenvectors into one that is orthogonal to z, and scale it.")
+alpha = page.define("alpha", cases((t[n] == 0) & (t[n - 1] == 0), 1, t[n]))
+h = page.define("h", alpha * v[n - 1] - t[n - 1] * v[n])
+best = page.define(r"\hat{g}", sqrt(vol / (alpha**2 + t[n - 1] ** 2)) * inverse_root * h)
+nonzero = page.show(alpha**2 + t[n - 1] ** 2 > 0, "by the choice of α")
+size = page.show(h.T * h == alpha**2 + t[n - 1] ** 2, "the basis is orthonormal")
+orthogonal = page.show(z.T * h, equals((alpha - t[n]) * t[n - 1]), equals(0, "by the choice of α"))
+eigen = page.show(
+    S * h,
+    equals(alpha * second * v[n - 1] - t[n - 1] * nu[n] * v[n], "the spectral theorem"),
+    equals(second * h, smallest, across),
+)
+general = page.show(L * best == second * D * best, "definition of S", eigen, nonzero)
+feasible = [
+    page.show((D * best).T * ones(n) == 0, orthogonal, nonzero),
+    page.show(best.T * D * best == vol, size, nonzero),
+]
+value = page.show(best.T * L * best == second * vol, general, feasible[1])
+minimum = page.minimum(g.T * L * g, over=g, subject_to=constraints, at=best, using=[bound, value])
+
+page.say("The vector of any cut meets both constraints.")
+relaxed = page.show(second, at_most(f.T * L * f / vol, "the bound, at f", bound.at({g: f})), equals(ncut, encoded))
+
+page.conclude("The vector of a cut meets two constraints, and gives its Ncut:", balanced, scaled, encoded)
+page.conclude("Under them the global minimum is at a second generalised eigenvector:", minimum, value, general)
+page.conclude("Every minimiser is one, and an eigenvector of the random walk's Laplacian too:", only, walk)
+page.conclude("So no cut does better than the second eigenvalue:", relaxed)

@@ -1,0 +1,45 @@
+"""`showthat latex`: derivations written out from their checked terms."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from showthat.commands.scripts import all_option, chosen_scripts, inputs_of, names_argument
+from showthat.commands.shared import OUTPUT_FILE, console, exit_status, refuse_input, write_file
+from showthat.results import Verdict
+
+
+@click.command("latex")
+@names_argument
+@all_option
+@click.option("--standalone", is_flag=True, help="A whole document, not a snippet.")
+@click.option("-o", "--output", type=OUTPUT_FILE, help="Write to this file.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(["tested", "unchecked", "doubtful", "refuted"], case_sensitive=False),
+    default="tested",
+    show_default=True,
+    help="The mildest verdict that makes the exit status non-zero.",
+)
+def command(names: tuple[str, ...], everything: bool, standalone: bool, output: Path | None, fail_on: str) -> None:
+    """Write derivations as LaTeX. A step that is not proved is marked, and makes the exit status non-zero."""
+    from showthat.output.latex import document
+    from showthat.scripts.catalogue import prove_script
+
+    scripts = chosen_scripts(names, everything)
+    if output:
+        refuse_input(output, inputs_of(scripts))
+    results = [prove_script(script, numeric=False) for script in scripts]
+    for broken in (result for result in results if result.faults):
+        from showthat.output import terminal
+
+        console(stderr=True).print(terminal.derivation(broken))
+    if written := [result for result in results if not result.faults]:
+        text = document(written, standalone).rstrip("\n") + "\n"
+        if not output:
+            click.echo(text, nl=False)
+        elif len(written) == len(results):  # a file that lacks a derivation must not replace a whole one
+            write_file(output, text)
+    click.get_current_context().exit(exit_status(results, Verdict(fail_on)))

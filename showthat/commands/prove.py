@@ -1,0 +1,96 @@
+"""`showthat prove`: check derivation scripts."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from showthat.commands.scripts import all_option, chosen_scripts, inputs_of, names_argument
+from showthat.commands.shared import (
+    OUTPUT_FILE,
+    FileFault,
+    console,
+    exit_status,
+    fail_on_option,
+    refuse_input,
+    write_file,
+)
+from showthat.results import Fault, Result, Verdict
+
+
+@click.command("prove")
+@names_argument
+@all_option
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@fail_on_option
+@click.option("--html", type=OUTPUT_FILE, help="Also write the report as one self-contained page.")
+@click.option("--certificate", type=OUTPUT_FILE, help="Save the proofs, for `showthat replay`.")
+@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Seed of the numeric checks.")
+@click.option("--trials", type=click.IntRange(min=1), help="Trials of each numeric check.")
+@click.option(
+    "--exhibits", type=click.Path(file_okay=False, path_type=Path), help="Run the exhibits, and save figures here."
+)
+@click.option(
+    "--data", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Your own table for the exhibits."
+)
+@click.option("--label", metavar="COLUMN", help="The column of that table that holds the classes.")
+def command(
+    names: tuple[str, ...],
+    everything: bool,
+    as_json: bool,
+    fail_on: Verdict,
+    html: Path | None,
+    certificate: Path | None,
+    **options: Any,
+) -> None:
+    """Prove derivations, given by name, by path or by folder, and run their numeric checks."""
+    from showthat.scripts.catalogue import prove_script
+    from showthat.scripts.partner import ExhibitError
+
+    scripts = chosen_scripts(names, everything)
+    inputs = inputs_of(scripts) + ([options["data"]] if options["data"] else [])
+    for output in filter(None, (html, certificate)):
+        refuse_input(output, inputs)
+    if html and certificate and html.resolve() == certificate.resolve():
+        raise click.UsageError("--html and --certificate need a file each")
+
+    results: list[Result] = []
+    for script in scripts:
+        try:
+            results.append(prove_script(script, **options))
+        except ExhibitError as error:
+            if len(scripts) == 1:
+                raise FileFault(str(error)) from error
+            fault = Fault(str(error), fatal=True)  # the others still run
+            results.append(replace(prove_script(script), faults=(fault,)))
+        if not as_json:
+            _report(results, finished=len(results) == len(scripts))
+    if as_json:
+        from showthat.output import json
+
+        click.echo(json.dumps(results))
+    if html:
+        from showthat.output.html import page
+
+        write_file(html, page(results), inputs)
+    if certificate:
+        from showthat.judge import archive
+
+        write_file(certificate, archive.dumps(results), inputs)
+    click.get_current_context().exit(exit_status(results, fail_on))
+
+
+def _report(results: list[Result], finished: bool) -> None:
+    """Prints the latest result, and after the last of several a summary."""
+    from showthat.output import terminal
+
+    screen = console()
+    if len(results) > 1:
+        screen.print()
+    screen.print(terminal.derivation(results[-1]))
+    if finished and len(results) > 1:
+        screen.print()
+        screen.print(terminal.summary(results))

@@ -1,0 +1,119 @@
+"""The built-in functions of scripts. Those that Python has a built-in for are capitalised."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from showthat.scripts.expressions import Expr, condition, lift, position
+from showthat.terms import INFINITY, ONE, PI, TRUE, Term, TermError, build, walk
+
+pi, oo = Expr(PI), Expr(INFINITY)
+
+
+def index_of(value: Any) -> Term:
+    term = lift(value)
+    if term.op != "index":
+        raise TermError("an index from page.index or page.indices is needed here")
+    return term
+
+
+def _over(op: str, body: Any, ranges: tuple[Any, ...], where: Any) -> Expr:
+    if not ranges:
+        raise TermError("name the index to run over")
+    term, guards = lift(body), [] if where is None else [condition(where)]
+    for over in reversed(ranges):
+        letter, *rest = over if isinstance(over, tuple) else (over,)
+        bound = index_of(letter)
+        if len(rest) == 1:
+            guards.insert(0, build.member(bound, lift(rest[0])))
+        elif len(rest) == 2:
+            declared, bound = bound, build.index(bound.data, *map(position, rest))
+            if bound != declared:
+                if any(bound in part.free for part in (term, *guards)):
+                    bound = walk.fresh_index(bound.data, *bound.args[:2], term, *guards)
+                term, *guards = (walk.substitute(part, {declared: bound}) for part in (term, *guards))
+        elif rest:
+            raise TermError("a range is i, (i, set) or (i, first, last)")
+        guard = build.logic("and", *guards) if len(guards) > 1 else guards[0] if guards else TRUE
+        term, guards = build.over(op, bound, term, guard), []
+    return Expr(term)
+
+
+def Sum(body: Any, *over: Any, where: Any = None) -> Expr:
+    """The sum over each of `i`, `(i, set)` or `(i, first, last)`, outermost first, of the terms that meet `where`."""
+    return _over("sum", body, over, where)
+
+
+def Product(body: Any, *over: Any, where: Any = None) -> Expr:
+    return _over("prod", body, over, where)
+
+
+def _extreme(op: str, values: tuple[Any, ...], over: Any, where: Any) -> Expr:
+    if over is not None and len(values) == 1:
+        return _over(f"{op}_over", values[0], (over,), where)
+    if over is not None or where is not None or len(values) < 2:
+        raise TermError(f"a {op} takes several values, or one value and over=index")
+    return Expr(build.extreme(op, *map(lift, values)))
+
+
+def Max(*values: Any, over: Any = None, where: Any = None) -> Expr:
+    """The largest of several values, or of one value `over` a range."""
+    return _extreme("max", values, over, where)
+
+
+def Min(*values: Any, over: Any = None, where: Any = None) -> Expr:
+    return _extreme("min", values, over, where)
+
+
+def _built(builder: Callable[..., Term], *leading: str) -> Callable[..., Expr]:
+    return lambda *arguments: Expr(builder(*leading, *map(lift, arguments)))
+
+
+exp, log, sqrt = _built(build.function, "exp"), _built(build.function, "log"), _built(build.function, "sqrt")
+tanh, sin, cos = _built(build.function, "tanh"), _built(build.function, "sin"), _built(build.function, "cos")
+factorial, binomial = _built(build.function, "factorial"), _built(build.binomial)
+frac, delta, gaussian = _built(build.div), _built(build.delta), _built(build.gaussian)
+dot, hadamard, diag = _built(build.dot), _built(build.hadamard), _built(build.diag)
+trace, det = _built(build.of_square, "trace"), _built(build.of_square, "det")
+eigenvalues, eigenvectors = _built(build.of_square, "eigenvalues"), _built(build.of_square, "eigenvectors")
+count, implies, cases = _built(build.of_set, "count"), _built(build.logic, "implies"), _built(build.cases)
+
+
+def norm(value: Any, kind: int | str = "") -> Expr:
+    """The Euclidean norm of a vector, or with `kind` 1 its 1-norm. Of a matrix it is the Frobenius norm."""
+    term = lift(value)
+    return Expr(build.norm(term, str(kind) or ("" if ONE in term.shape else "F")))
+
+
+def inverse(matrix: Any) -> Expr:
+    return Expr(build.matrix_power(lift(matrix), -1))
+
+
+def identity(size: Any) -> Expr:
+    return Expr(build.constant("identity", position(size), position(size)))
+
+
+def ones(rows: Any, columns: Any = 1) -> Expr:
+    return Expr(build.constant("ones", position(rows), position(columns)))
+
+
+def zeros(rows: Any, columns: Any = 1) -> Expr:
+    return Expr(build.constant("zeros", position(rows), position(columns)))
+
+
+def table(entry: Any, row: Any, column: Any = None) -> Expr:
+    """The vector or the matrix with these entries."""
+    body, first = lift(entry), index_of(row)
+    second = walk.fresh_index("c", ONE, ONE, body, first) if column is None else index_of(column)
+    return Expr(build.table(first, second, body))
+
+
+def derivative(value: Any, by: Any) -> Expr:
+    """A derivative, a gradient or a Jacobian, as the shapes have it."""
+    return Expr(build.derivative(lift(value), lift(by)))
+
+
+def limit(value: Any, variable: Any, point: Any, side: str = "") -> Expr:
+    """The limit within the variable's declared set, from both sides unless `side` is "+" or "-"."""
+    return Expr(build.limit(lift(variable), lift(point), lift(value), side))
