@@ -7,6 +7,7 @@ This module needs nothing but the terms, so that a replay can check an instance 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from showthat.terms import ONE, ZERO, Problem, Symbol, Term, TermError, build, walk
 
@@ -45,7 +46,7 @@ def substituted(term: Term, substitution: Substitution) -> Term:
     if any(index.data in indices for key, value in families.values() for index in value.free - key.free):
         raise TermError("the value for a family has a free index that the statement uses too; name it otherwise")
     # Members go by way of stand-ins, so that all values are put in at once.
-    stand_ins = {symbol: Symbol(f"{symbol.name} ", symbol.shape, symbol.ranges) for symbol in families}
+    stand_ins = {symbol: replace(symbol, name=f"{symbol.name} ") for symbol in families}
     originals = {stand_in: families[symbol] for symbol, stand_in in stand_ins.items()}
 
     def prepared(term: Term) -> Term:
