@@ -1,0 +1,153 @@
+"""Derivatives and densities, rewritten as plainer terms. No assumption is in sight here, so none is used too early."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import lru_cache, reduce
+
+from showthat.kernel import forms
+from showthat.kernel.polys import Refused
+from showthat.kernel.signs import POSITIVE
+from showthat.terms import ONE, PI, Term, build, walk
+from showthat.terms.build import add, div, function, mul, neg, num, sub, transpose
+
+TWO, HALF = num(2), num(Fraction(1, 2))
+_LINEAR = ("neg", "transpose", "trace", "diag", "entry", "row", "column", "sum", "table")
+
+
+def times(left: Term, right: Term) -> Term:
+    return mul(left, right) if left.is_scalar or right.is_scalar else build.hadamard(left, right)
+
+
+@lru_cache(maxsize=512)
+def unfold(term: Term) -> Term:
+    """What a "derivative", a "gaussian", a "tanh", or the "max" or "min" of a list stands for."""
+    args = term.args
+    if term.op == "derivative":
+        return _derivative(term)
+    if term.op == "tanh":
+        return sub(ONE, div(TWO, add(function("exp", mul(TWO, args[0])), ONE)))
+    if term.op == "gaussian":
+        gap, covariance = sub(args[0], args[1]), args[2]
+        distance = mul(transpose(gap), mul(build.matrix_power(covariance, -1), gap))
+        volume = mul(gap.shape[0], function("log", mul(TWO, PI))), function("log", build.of_square("det", covariance))
+        return function("exp", neg(mul(HALF, add(distance, *volume))))
+    side = HALF if term.op == "max" else neg(HALF)
+    return reduce(lambda a, b: add(mul(HALF, add(a, b)), mul(side, function("abs", sub(a, b)))), args)
+
+
+def _derivative(term: Term) -> Term:
+    """Differentiate by an entry at new indices, which nothing can capture, and only then put the true ones in."""
+    body, by = term.args
+    target = by if by.op in ("var", "named") else by.args[0]
+    subscripts = target.args if target.op == "var" else target.args[:-1]
+    if (target.op == "named" and len(subscripts) != target.data.subscripts) or not all(map(forms.is_integer, subscripts)):
+        raise Refused("a derivative is taken by a variable")
+    made: list[Term] = []
+
+    def fresh(last: Term) -> Term:
+        made.append(walk.fresh_index("a", ONE, last, term, *made))
+        return made[-1]
+
+    row, column, *place = (fresh(size) for size in (*term.shape, *target.shape, *(ONE for _ in subscripts)))
+    i, j = map(fresh, target.shape)
+    pairs = [(a, b) for a, b, size in zip((i, j), place, target.shape) if size != ONE]
+    unit = build.table(i, j, reduce(mul, (build.delta(a, b) for a, b in pairs), ONE))
+    change = _Tangents(target, unit, place[2:]).of(body)
+    if change is None:
+        return build.constant("zeros", *term.shape)
+    at, along = ((row, column), (ONE, ONE)) if by.is_scalar else ((row, ONE), (column, ONE))
+    if body.is_scalar:
+        along = (row, column)
+    if by.op in ("entry", "row", "column"):
+        along = {"entry": by.args[1:], "row": (by.args[1], along[0]), "column": (along[0], by.args[1])}[by.op]  # type: ignore[assignment]
+    value = change if body.is_scalar else build.entry(change, *at)
+    value = div(value, mul(TWO, target)) if by.op == "power" else value
+    return build.table(row, column, walk.substitute(value, dict(zip(place, (*along, *subscripts)))))
+
+
+class _Tangents:
+    """The change in each term as one member of `target` changes by `unit`. None is no change."""
+
+    def __init__(self, target: Term, unit: Term, member: list[Term]) -> None:
+        self.target, self.unit, self.member = target, unit, member
+        self.done: dict[Term, Term | None] = {}
+
+    def of(self, term: Term) -> Term | None:
+        if self.target.op == "var" and self.target.data not in term.symbols:
+            return None
+        if term not in self.done:
+            self.done[term] = self._change(term)
+        return self.done[term]
+
+    def _change(self, term: Term) -> Term | None:
+        op, args = term.op, term.args
+        if op == self.target.op and term.data == self.target.data:
+            return reduce(mul, map(build.delta, args, self.member), self.unit)
+        if op == "named":
+            return self.of(args[-1])
+        if op in ("derivative", "gaussian", "tanh", "max", "min"):
+            return self.of(unfold(term))
+        if op == "power" and args[0].op == "norm" and args[0].data != "1" and forms.rational(args[1]) == 2:
+            return self.of(build.dot(args[0].args[0], args[0].args[0]))
+        changes = list(map(self.of, args))
+        moving = [(k, change) for k, change in enumerate(changes) if change is not None]
+        if self.target.op == "var" and any(self.target.data in size.symbols for size in term.shape):
+            raise Refused("a size is no variable")
+        if not moving:
+            return None
+        parts = [self._partial(term, k, change) for k, change in moving]
+        return add(*parts, build.constant("zeros", *term.shape)) if parts[0].shape != term.shape else add(*parts)
+
+    def _partial(self, term: Term, k: int, change: Term) -> Term:
+        """The part of the change that comes through argument `k`."""
+        op, args, u = term.op, term.args, term.args[k]
+        if op in ("mul", "dot", "hadamard") or (op == "div" and k == 0):
+            return walk.with_args(term, (*args[:k], change, *args[k + 1 :]))
+        if op in _LINEAR and k == (2 if op in ("sum", "table") else 0):
+            return walk.with_args(term, (*args[:k], change, *args[k + 1 :]))
+        match op, k:
+            case "add", _:
+                return change
+            case "cases", 1 | 2:
+                zero = build.constant("zeros", *term.shape)
+                return build.cases(args[0], *((change, zero) if k == 1 else (zero, change)))
+            case "div", 1:
+                return neg(div(times(term, change), u))
+            case "power", 0:
+                if forms.rational(args[1]) == 0:
+                    return build.constant("zeros", *term.shape)
+                return times(mul(args[1], build.power(u, sub(args[1], ONE))), change)
+            case "power", 1:
+                return mul(change, times(term, function("log", args[0])))
+            case "exp", 0:
+                return times(term, change)
+            case "log", 0:
+                return div(change, u)
+            case "sqrt", 0:
+                return div(change, mul(TWO, term))
+            case "abs", 0:
+                return div(times(u, change), term)
+            case "sin", 0:
+                return times(function("cos", u), change)
+            case "cos", 0:
+                return neg(times(function("sin", u), change))
+            case "norm", 0:
+                slope = div(u, function("abs", u) if term.data == "1" else term)
+                return build.dot(slope, change)
+            case "det", 0:
+                return mul(term, build.of_square("trace", mul(build.matrix_power(u, -1), change)))
+            case "matrix_power", 0 if not term.data % 1 and abs(term.data) <= 16:
+                power = int(term.data)
+                ends = [(a, power - 1 - a) for a in (range(power) if power >= 0 else range(power, 0))]
+                parts = [mul(mul(build.matrix_power(u, a), change), build.matrix_power(u, b)) for a, b in ends]
+                total = add(*parts, build.constant("zeros", *term.shape))
+                return total if power >= 0 else neg(total)
+            case "prod", 2 if forms.sign(u) == POSITIVE:
+                return mul(term, build.over("sum", args[0], div(change, u), args[1]))
+            case "prod", 2:
+                other = walk.fresh_index("j", args[0].args[0], args[0].args[1], term, change)
+                guard, body = (walk.substitute(arg, {args[0]: other}) for arg in args[1:])
+                rest = build.over("prod", other, body, build.logic("and", guard, build.relation("!=", other, args[0])))
+                return build.over("sum", args[0], mul(change, rest), args[1])
+        raise Refused(f"cannot differentiate through {op}")

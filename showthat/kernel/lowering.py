@@ -1,0 +1,295 @@
+"""From a term to the normal form of one of its entries."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from itertools import permutations
+
+from showthat.kernel import calculus, forms, ranges
+from showthat.kernel.algebra import Algebra
+from showthat.kernel.polys import Head, Poly, Refused
+from showthat.kernel.ranges import Point
+from showthat.terms import ONE, Symbol, Term, build
+
+Scope = Mapping[Term, Poly]  # the value of each index
+DETERMINANT_PRODUCT = "det(AB) = det A det B"
+_REMEMBERED = ("named", "mul", "sum", "matrix_power", "gaussian", "derivative", "det", "count")
+
+
+class Lowering:
+    """With `unroll`, a range that has a small, fixed number of values is written out."""
+
+    def __init__(self, algebra: Algebra, symbols: list[Symbol], unroll: bool) -> None:
+        self.algebra, self.unroll = algebra, unroll
+        self.theorems: dict[str, None] = {}
+        self._heads: dict[Symbol, int] = {}
+        self._sizes: dict[Term, Poly] = {}
+        lengths = [self.size(last) - self.size(first) + 1 for symbol in symbols for first, last in symbol.ranges]
+        lengths += [self.size(size) for symbol in symbols for size in symbol.shape if size != ONE]
+        self._dimensions = list(dict.fromkeys(lengths))
+
+    def size(self, term: Term) -> Poly:
+        if term not in self._sizes:
+            self._sizes[term] = self.scalar(term, {})
+        return self._sizes[term]
+
+    def head(self, symbol: Symbol) -> int:
+        if symbol not in self._heads:
+            domain, slots = symbol.domain, len(symbol.ranges) + sum(size != ONE for size in symbol.shape)
+            head = Head("entry", slots, integer=domain.integer, symbol=symbol)
+            if symbol.is_symmetric and symbol.shape[0] == symbol.shape[1] != ONE:
+                head.symmetries = ((*range(slots - 2), slots - 1, slots - 2),)
+            head.low = None if domain.low is None else (self.size(domain.low), domain.low_open)
+            head.high = None if domain.high is None else (self.size(domain.high), domain.high_open)
+            ends = head.low and head.high and (head.low[0].number, head.high[0].number)
+            head.binary = domain.integer and ends == (0, 1)
+            self._heads[symbol] = self.algebra.head(symbol, head)
+        return self._heads[symbol]
+
+    def points(self, index: Term, scope: Scope, body: Term) -> list[Point]:
+        shift = ranges.shift(index, body) or 0
+        low, high = (self.scalar(end, scope) + shift for end in index.args)
+        found = ranges.points(self.algebra, low, high, self._dimensions, self.unroll)
+        return [point._replace(value=point.value - shift) for point in found] if shift else found
+
+    def axis(self, size: Term) -> list[Point]:
+        """The positions along one side of a matrix."""
+        algebra, length = self.algebra, self.size(size)
+        if (count := length.number) is not None and 1 <= count <= (ranges.MAX_UNROLLED if self.unroll else 1):
+            return [Point(algebra.number(k + 1), None, algebra.one) for k in range(int(count))]
+        variable = algebra.variable(algebra.range_of(length))
+        return [Point(algebra.value(variable), variable, algebra.one)]
+
+    def total(self, points: list[Point], body: Callable[[Poly], Poly]) -> Poly:
+        terms = [(body(at) if weight == self.algebra.one else body(at) * weight, v) for at, v, weight in points if weight]
+        return self.algebra.add(term if v is None else self.algebra.sum(term, v) for term, v in terms)
+
+    def over_entries(self, term: Term, body: Callable[[Poly, Poly], Poly]) -> Poly:
+        rows, columns = term.shape
+        return self.total(self.axis(rows), lambda i: self.total(self.axis(columns), lambda j: body(i, j)))
+
+    def scalar(self, term: Term, scope: Scope) -> Poly:
+        return self.entry(term, scope, self.algebra.one, self.algebra.one)
+
+    def entry(self, term: Term, scope: Scope, i: Poly, j: Poly) -> Poly:
+        algebra = self.algebra
+        if term.op not in _REMEMBERED:
+            return self._entry(term, scope, i, j)
+        free = algebra.memo.setdefault(("free", term), tuple(term.free))
+        places = [place for place, size in zip((i, j), term.shape) if size != ONE] + [scope[index] for index in free]
+        at = [index for index in map(algebra.position, places) if index is not None]
+        if len(at) < len(places):
+            return self._entry(term, scope, i, j)
+        key = (term, *(k if algebra.index[k].fixed else (at.index(k), algebra.index[k].range) for k in at))
+        if key not in algebra.memo:
+            algebra.memo[key] = at, self._entry(term, scope, i, j)
+        before, poly = algebra.memo[key]
+        return poly if before == at else algebra.rename(poly, dict(zip(before, at)))
+
+    def _entry(self, term: Term, scope: Scope, i: Poly, j: Poly) -> Poly:
+        algebra, op, args = self.algebra, term.op, term.args
+
+        def part(k: int, i: Poly = i, j: Poly = j) -> Poly:
+            return self.entry(args[k], scope, i, j)
+
+        match op:
+            case "var":
+                return self._variable(term, scope, i, j)
+            case "index":
+                return scope[term]
+            case "num":
+                return algebra.number(term.data)
+            case "add":
+                return algebra.add(self.entry(arg, scope, i, j) for arg in args)
+            case "neg":
+                return -part(0)
+            case "mul" | "hadamard":
+                if op == "hadamard" or args[0].is_scalar or args[1].is_scalar:
+                    return part(0) * part(1)
+                return self.total(self.axis(args[0].shape[1]), lambda k: part(0, i, k) * part(1, k, j))
+            case "transpose":
+                return part(0, j, i)
+            case "named":
+                return part(-1)
+            case "entry":
+                return part(0, part(1), part(2))
+            case "row" | "column":
+                i = i if term.shape[0] != ONE else algebra.one
+                return part(0, part(1), i) if op == "row" else part(0, i, part(1))
+            case "div":
+                return part(0) * self._power(args[1], scope, i, j, -algebra.one)
+            case "power" | "sqrt":
+                return self._power(args[0], scope, i, j, part(1) if op == "power" else algebra.number(Fraction(1, 2)))
+            case "sum" | "prod" | "max_over" | "min_over":
+                return self._big(term, scope, i, j)
+            case "table":
+                i, j = (place if size != ONE else algebra.one for place, size in zip((i, j), term.shape))
+                return self.scalar(args[2], {**scope, args[0]: i, args[1]: j})
+            case "norm" if term.data == "1":
+                return self.over_entries(args[0], lambda i, j: algebra.absolute(part(0, i, j)))
+            case "norm":
+                return self._power(term, scope, i, j, algebra.one)
+            case "dot":
+                return self.over_entries(args[0], lambda i, j: part(0, i, j) * part(1, i, j))
+            case "trace":
+                return self.total(self.axis(args[0].shape[0]), lambda k: part(0, k, k))
+            case "diag" | "identity":
+                same = algebra.one if term.is_scalar else algebra.is_zero(i - j)
+                return same * part(0) if op == "diag" else same
+            case "true" | "ones" | "zeros":
+                return algebra.zero if op == "zeros" else algebra.one
+            case "pi":
+                return algebra.atom(algebra.pi())
+            case "exp" | "log" | "abs" | "sin" | "cos" | "factorial" | "binomial":
+                return algebra.apply(op, [part(k) for k in range(len(args))])
+            case "derivative" | "gaussian" | "tanh" | "max" | "min":
+                return self.entry(calculus.unfold(term), scope, i, j)
+            case "matrix_power":
+                return self._matrix_power(args[0], term.data, scope, i, j)
+            case "det":
+                return self._determinant(args[0], scope)
+            case "eigenvalues" | "eigenvectors":
+                i, j = (place if size != ONE else algebra.one for place, size in zip((i, j), term.shape))
+                return self._of_matrix(op, args[0], scope, *((i,) if op == "eigenvalues" else (i, j)))
+            case "member":
+                return part(1, part(0), algebra.one)
+            case "count":
+                return self.over_entries(args[0], lambda i, j: part(0, i, j))
+            case "complement" | "not":
+                return 1 - part(0)
+            case "cases":
+                return (chosen := part(0)) * part(1) + (1 - chosen) * part(2)
+            case "implies":
+                return 1 - part(0) * (1 - part(1))
+            case "and" | "or":
+                result = algebra.one
+                for k in range(len(args)):
+                    result *= part(k) if op == "and" else 1 - part(k)
+                return result if op == "and" else 1 - result
+            case "delta" | "=" | "!=" | "<" | "<=" | ">" | ">=":
+                return self._relation(term, scope)
+        raise Refused(f"cannot reason about {op}")
+
+    def _variable(self, term: Term, scope: Scope, i: Poly, j: Poly) -> Poly:
+        symbol = term.data
+        places = [self.scalar(arg, scope) for arg in term.args]
+        for k, (first, _) in enumerate(symbol.ranges):
+            if first != ONE:
+                places[k] += 1 - self.size(first)
+        places += [place for place, size in zip((i, j), symbol.shape) if size != ONE]
+        value = self.algebra.entry(self.head(symbol), places)
+        return value * self.algebra.is_zero(i - j) if "diagonal" in symbol.properties and not term.is_scalar else value
+
+    def _power(self, base: Term, scope: Scope, i: Poly, j: Poly, exponent: Poly) -> Poly:
+        """Whole powers go inside products and powers first, so that less is multiplied out."""
+        algebra, op, args = self.algebra, base.op, base.args
+        number = exponent.number
+        if op == "named":
+            return self._power(args[-1], scope, i, j, exponent)
+        if op == "norm" and base.data != "1":
+            squares = self.over_entries(args[0], lambda i, j: algebra.power(self.entry(args[0], scope, i, j), 2))
+            if number is not None:
+                return algebra.raised(squares, exponent * Fraction(1, 2))
+            return algebra.raised(algebra.power(squares, Fraction(1, 2)), exponent)
+        inner = forms.rational(args[1]) if op == "power" else None
+        if number and inner and not inner % 1:
+            if not number % 1:
+                return self._power(args[0], scope, i, j, exponent * inner)
+            return algebra.absolute(self.entry(args[0], scope, i, j), number * inner)
+        if number and (op == "div" or (op == "mul" and (args[0].is_scalar or args[1].is_scalar))):
+            second = -exponent if op == "div" else exponent
+            return self._power(args[0], scope, i, j, exponent) * self._power(args[1], scope, i, j, second)
+        return algebra.raised(self.entry(base, scope, i, j), exponent)
+
+    def _big(self, term: Term, scope: Scope, i: Poly, j: Poly) -> Poly:
+        algebra, (index, guard, body) = self.algebra, term.args
+        parts = []
+        for at, variable, weight in self.points(index, scope, build.cases(guard, body, body) if guard.free else body):
+            inner = {**scope, index: at}
+            if weight := weight * self.scalar(guard, inner):
+                parts.append((self.entry(body, inner, i, j), weight, variable))
+        if term.op == "sum":
+            return algebra.add(value * weight if v is None else algebra.sum(value * weight, v) for value, weight, v in parts)
+        if term.op == "prod":
+            result = algebra.one
+            for value, weight, v in parts:
+                factor = algebra.chosen(value, weight)
+                result *= factor if v is None else algebra.prod(factor, v)
+            return result
+        side = 1 if term.op == "max_over" else -1
+        if not parts or (len(parts) > 1 and any(weight != algebra.one for _, weight, _ in parts)):
+            raise Refused("cannot reason about this range of a max or min")
+        best, *others = (x * side if v is None else algebra.maximum(x * side, weight, v) for x, weight, v in parts)
+        for other in others:
+            best = (best + other + algebra.absolute(best - other)) * Fraction(1, 2)
+        return best * side
+
+    def _relation(self, term: Term, scope: Scope) -> Poly:
+        algebra, (left, right) = self.algebra, term.args
+
+        def fails(i: Poly, j: Poly) -> Poly:
+            gap = self.entry(left, scope, i, j) - self.entry(right, scope, i, j)
+            if term.op in ("delta", "=", "!="):
+                return 1 - algebra.is_zero(gap)
+            gap = gap if term.op[0] == ">" else -gap
+            return algebra.step(-gap) if term.op[-1] == "=" else 1 - algebra.step(gap)
+
+        holds = 1 - fails(algebra.one, algebra.one) if left.is_scalar else algebra.is_zero(self.over_entries(left, fails))
+        return 1 - holds if term.op == "!=" else holds
+
+    def _of_matrix(self, name: str, matrix: Term, scope: Scope, *places: Poly) -> Poly:
+        algebra = self.algebra
+        range = algebra.range_of(self.size(matrix.shape[0]))
+        bound = algebra.variable(range), algebra.variable(range)
+        at = tuple(index for index in map(algebra.position, places) if index is not None)
+        return algebra.apply(name, [self.entry(matrix, scope, *map(algebra.value, bound))], bound, at)
+
+    def _matrix_power(self, matrix: Term, exponent: Fraction, scope: Scope, i: Poly, j: Poly) -> Poly:
+        inner = forms.unnamed(matrix)
+        if matrix.is_scalar:
+            return self._power(matrix, scope, i, j, self.algebra.number(exponent))
+        if exponent in (0, 1):
+            return self.entry(matrix, scope, i, j) if exponent else self.algebra.is_zero(i - j)
+        if exponent == Fraction(1, 2):
+            return self._of_matrix("root", matrix, scope, i, j)
+        if exponent == -1 and not _is_product_of_squares(inner):
+            return self._of_matrix("inverse", matrix, scope, i, j)
+        if exponent == -1:
+            result = build.mul(*(build.matrix_power(arg, -1) for arg in reversed(inner.args)))
+        elif exponent % 1:
+            result = build.matrix_power(build.matrix_power(matrix, -exponent), -1)
+        else:
+            half = int(exponent / 2)
+            result = build.mul(build.matrix_power(matrix, half), build.matrix_power(matrix, exponent - half))
+        return self.entry(result, scope, i, j)
+
+    def _determinant(self, matrix: Term, scope: Scope) -> Poly:
+        algebra, inner, size = self.algebra, forms.unnamed(matrix), self.size(matrix.shape[0])
+        if matrix.is_scalar:
+            return self.scalar(matrix, scope)
+        if self.unroll and size.number in (2, 3, 4):
+            total = algebra.zero
+            for order in permutations(range(int(size.constant))):
+                term = algebra.number((-1) ** sum(a > b for k, a in enumerate(order) for b in order[k:]))
+                for row, column in enumerate(order):
+                    term *= self.entry(matrix, scope, algebra.number(row + 1), algebra.number(column + 1))
+                total += term
+            if inner.op != "matrix_power":
+                return total
+        if inner.op == "matrix_power":
+            self.theorems[DETERMINANT_PRODUCT] = None
+            return algebra.raised(self._determinant(inner.args[0], scope), algebra.number(inner.data))
+        if _is_product_of_squares(inner):
+            if not any(arg.is_scalar for arg in inner.args):
+                self.theorems[DETERMINANT_PRODUCT] = None
+            left, right = (
+                algebra.raised(self.scalar(arg, scope), size) if arg.is_scalar else self._determinant(arg, scope)
+                for arg in inner.args
+            )
+            return left * right
+        return self._of_matrix("det", matrix, scope)
+
+
+def _is_product_of_squares(term: Term) -> bool:
+    return term.op == "mul" and all(arg.shape[0] == arg.shape[1] for arg in term.args)

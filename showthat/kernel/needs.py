@@ -1,0 +1,131 @@
+"""Side conditions: what must hold for a term to be defined, each only where its part is used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from showthat.kernel import calculus, forms, signs
+from showthat.kernel.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE
+from showthat.terms import ONE, TRUE, ZERO, Term, affine, build
+
+# The way down to a part: each index that is bound on it (or None), with the guard that is passed there.
+Path = tuple[tuple[Term | None, Term], ...]
+_OF_FUNCTION = {"log": POSITIVE, "sqrt": NONNEGATIVE, "factorial": NONNEGATIVE, "binomial": NONNEGATIVE, "abs": ANY}
+
+
+@dataclass(frozen=True)
+class Need:
+    """Every entry of `subject` has a sign among `allowed`. With ANY, it only asks that the sign be looked at.
+
+    A `narrow` need may exclude values at which the claim has a meaning.
+    """
+
+    path: Path
+    subject: Term
+    allowed: int
+    narrow: bool = False
+
+
+@lru_cache(maxsize=512)
+def needs(term: Term) -> tuple[Need, ...]:
+    """The needs of a term, inner ones first. One that is both narrow and not is given once, as not narrow."""
+    found: dict[tuple[Path, Term, int], bool] = {}
+    seen: set[tuple[Term, Path, bool]] = set()
+
+    def visit(term: Term, path: Path, narrow: bool) -> None:
+        if not term.args or term.op == "index" or (term, path, narrow) in seen:
+            return
+        seen.add((term, path, narrow))
+        for part, further, is_narrow in _parts(term):
+            visit(part, path + further, narrow or is_narrow)
+        for further, subject, allowed, is_narrow in _own(term):
+            key = (_shortened(path + further, subject), subject, allowed)
+            found[key] = found.get(key, True) and (narrow or is_narrow)
+
+    visit(term, (), False)
+    return tuple(Need(*key, narrow) for key, narrow in found.items())
+
+
+def _shortened(path: Path, subject: Term) -> Path:
+    """Without the sums that surely have a term and make no difference."""
+    kept: Path = ()
+    used = subject.free
+    for bound, guard in reversed(path):
+        if bound is None or bound in used or not forms.is_occupied(bound, guard):
+            kept, used = ((bound, guard), *kept), used | guard.free | (bound.free if bound else used)
+    return kept
+
+
+def _parts(term: Term) -> Iterator[tuple[Term, Path, bool]]:
+    op, args = term.op, term.args
+    if op in ("sum", "prod", "max_over", "min_over"):
+        yield args[1], ((args[0], TRUE),), False
+        yield args[2], ((args[0], args[1]),), False
+    elif op == "table":
+        yield args[2], ((args[0], TRUE), (args[1], TRUE)), False
+    elif op in ("cases", "implies", "and", "or"):  # a later part is reached only past the earlier ones
+        for k, arg in enumerate(args):
+            passed = args[:1] if op == "cases" else args[:k]
+            failed = op == "or" or (op == "cases" and k == 2)
+            yield arg, tuple((None, build.logic("not", c) if failed else c) for c in passed if k), False
+    elif op == "derivative":
+        yield args[0], (), False
+        yield calculus.unfold(term), (), True
+    elif op == "gaussian":
+        yield calculus.unfold(term), (), False
+    elif op == "power" and args[0].op == "norm" and forms.rational(args[1]) == 2:
+        yield args[0].args[0], (), False
+    elif op != "limit":
+        yield from ((arg, (), False) for arg in (args[-1:] if op == "named" else args))
+
+
+def _own(term: Term) -> Iterator[tuple[Path, Term, int, bool]]:
+    op, args = term.op, term.args
+    if op in _OF_FUNCTION:
+        yield (), args[0], _OF_FUNCTION[op], False
+    elif op == "div" and not forms.rational(args[1]):
+        yield (), args[1], NONZERO, False
+    elif op == "norm":
+        yield (), build.dot(args[0], args[0]), ANY, False
+    elif op == "power":
+        exponent = forms.rational(args[1])
+        if exponent is None and forms.is_integer(args[1]):
+            yield ((None, build.relation("<", args[1], ZERO)),), args[0], NONZERO, False
+        elif exponent is None:
+            yield (), args[0], NONNEGATIVE if forms.sign(args[1]) == POSITIVE else POSITIVE, True
+        elif exponent < 0 or exponent % 1:
+            yield (), args[0], (NONNEGATIVE if exponent % 1 else ANY) & (NONZERO if exponent < 0 else ANY), False
+    elif op == "matrix_power" and (term.data < 0 or term.data % 1):
+        matrix = forms.unnamed(args[0])
+        whole = matrix.args[0] if matrix.op == "diag" else matrix if term.is_scalar else build.of_square("det", args[0])
+        yield (), whole, POSITIVE if term.data % 1 else NONZERO, False
+    elif op in ("max_over", "min_over") and not forms.is_occupied(args[0], args[1]):
+        yield (), build.over("sum", args[0], ONE, args[1]), POSITIVE, False
+    for position, first, last in positions(term):
+        if (position.op != "index" or position.args != (first, last)) and position not in (first, last):
+            for gap in (build.sub(position, first), build.sub(last, position)):
+                if not _is_never_negative(gap):
+                    yield (), gap, NONNEGATIVE, False
+
+
+def positions(term: Term) -> list[tuple[Term, Term, Term]]:
+    """The positions at which a term looks something up, each with the first and last that there are."""
+    args = term.args
+    if term.op == "var":
+        return [(position, *ends) for position, ends in zip(args, term.data.ranges)]
+    if term.op == "entry":
+        return [(position, ONE, size) for position, size in zip(args[1:], args[0].shape)]
+    if term.op in ("row", "column"):
+        return [(args[1], ONE, args[0].shape[term.op == "column"])]
+    return [(args[0], ONE, args[1].shape[0])] if term.op == "member" else []
+
+
+@lru_cache(maxsize=512)
+def _is_never_negative(gap: Term) -> bool:
+    parts = affine.coefficients(gap)
+    for part, scale in parts.items():
+        if part.op == "index":
+            return _is_never_negative(build.add(gap, build.mul(build.num(scale), build.sub(part.args[scale < 0], part))))
+    return all(scale > 0 and signs.among(forms.sign(part), NONNEGATIVE) for part, scale in parts.items())

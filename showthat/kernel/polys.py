@@ -1,0 +1,134 @@
+"""Polynomials in indexed atoms: the data of the normal form."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from showthat.kernel.ring import Ring
+
+Number = int | Fraction
+Indices = tuple[int, ...]
+# A head, its indices and an exponent. x^0 is 1 where x is not 0, and 0 where it is.
+Factor = tuple[int, Indices, Number]
+Monomial = tuple[Factor, ...]
+Terms = dict[Monomial, Number]
+
+
+class Refused(Exception):
+    """The kernel does not accept a step, or cannot express a term."""
+
+
+class Exhausted(Refused):
+    """The budget of work is spent."""
+
+
+@dataclass(slots=True)
+class Index:
+    """A variable, which runs from 1 to a size of at least 1 and means "for all"; or a `fixed` index of the claim;
+    or a constant, which is fixed and has a `value`. Indices with the same `range` number run from 1 to one size."""
+
+    low: Poly | None = None
+    high: Poly | None = None
+    range: int = -1
+    fixed: bool = False
+    value: Poly | None = None
+
+
+@dataclass(slots=True)
+class Head:
+    """A function of indices. The first `slots` are positions, as in an entry. The others, all different, stand for
+    the placeholders 0, 1, ... in the `body` polynomials, where the next placeholders are bound over `binds`."""
+
+    name: Any
+    slots: int = 0
+    body: tuple[Terms, ...] = ()
+    binds: tuple[int, ...] = ()
+    symmetries: tuple[Indices, ...] = ()  # the reorderings of its indices that leave it unchanged
+    counts: bool = False  # it does arithmetic on its indices
+    # The declared bounds, each with whether it is strict.
+    low: tuple[Poly, bool] | None = None
+    high: tuple[Poly, bool] | None = None
+    integer: bool = False
+    binary: bool = False
+    symbol: Any = None  # that of an entry
+    known: list[Any] = field(default_factory=list)
+
+
+class Poly:
+    """A rational combination of monomials, each a sorted tuple of factors. It is never changed."""
+
+    __slots__ = ("ring", "terms")
+
+    def __init__(self, ring: Ring, terms: Terms) -> None:
+        self.ring, self.terms = ring, terms
+
+    @property
+    def constant(self) -> Number:
+        return self.terms.get((), 0)
+
+    @property
+    def number(self) -> Number | None:
+        return self.constant if len(self.terms) == (() in self.terms) else None
+
+    @property
+    def atom(self) -> tuple[int, Indices] | None:
+        """The head and indices, where the polynomial is just one atom."""
+        if len(self.terms) == 1:
+            ((monomial, coefficient),) = self.terms.items()
+            if coefficient == 1 and len(monomial) == 1 and monomial[0][2] == 1:
+                return monomial[0][:2]
+        return None
+
+    @property
+    def indices(self) -> list[int]:
+        return sorted({index for monomial in self.terms for factor in monomial for index in factor[1]})
+
+    def __add__(self, other: Poly | Number) -> Poly:
+        return Poly(self.ring, accumulate(dict(self.terms), other.terms if isinstance(other, Poly) else {(): other}))
+
+    def __sub__(self, other: Poly | Number) -> Poly:
+        terms = other.terms if isinstance(other, Poly) else {(): other}
+        return Poly(self.ring, accumulate(dict(self.terms), terms, -1))
+
+    def __rsub__(self, other: Number) -> Poly:
+        return -self + other
+
+    def __neg__(self) -> Poly:
+        return self * -1
+
+    def __mul__(self, other: Poly | Number) -> Poly:
+        if isinstance(other, Poly):
+            return self.ring.multiply(self, other)
+        return self if other == 1 else Poly(self.ring, accumulate({}, self.terms, other))
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __bool__(self) -> bool:
+        return bool(self.terms)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Poly) and self.terms == other.terms
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.terms))
+
+
+def exact(number: Number) -> Number:
+    """An int where possible, as those are much faster."""
+    return number.numerator if number.denominator == 1 else number
+
+
+def accumulate(total: Terms, terms: Terms, scale: Number = 1) -> Terms:
+    """Add a multiple of `terms` to `total`, in place."""
+    for monomial, coefficient in terms.items():
+        value = coefficient if scale == 1 else coefficient * scale
+        if monomial in total:
+            value += total[monomial]
+        if value:
+            total[monomial] = value if type(value) is int else exact(value)
+        else:
+            total.pop(monomial, None)
+    return total

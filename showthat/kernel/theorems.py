@@ -1,0 +1,109 @@
+"""Finished proofs: a task is established by facts that reach its goals, or by a tactic that splits it into others."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from showthat.kernel import laws, signs  # noqa: F401  (the laws register themselves as rules)
+from showthat.kernel.context import Context, Task
+from showthat.kernel.polys import Refused
+from showthat.kernel.ranges import MAX_UNROLLED
+from showthat.kernel.rules import THEOREMS, Fact, require
+from showthat.terms import ONE, Term, build, walk
+
+
+@dataclass(frozen=True)
+class Theorem:
+    """An established task. `uses` are the assumptions and lemmas that it rests on, and `named` the theorems.
+    It was reached by `facts` in a `context`, or by a `tactic` with its `args` from the theorems `parts`."""
+
+    task: Task
+    uses: tuple[Term, ...]
+    named: tuple[str, ...]
+    context: Context | None = None
+    facts: tuple[Fact, ...] = ()
+    tactic: str = ""
+    args: tuple[Any, ...] = ()
+    parts: tuple[Theorem, ...] = ()
+
+
+def ancestry(facts: Sequence[Fact]) -> list[Fact]:
+    """The facts and all that they follow from, premises first."""
+    order: dict[Fact, None] = {}
+    stack = [(fact, False) for fact in reversed(facts)]
+    while stack:
+        fact, ready = stack.pop()
+        if ready:
+            order[fact] = None
+        elif fact not in order:
+            stack += [(fact, True), *((arg, False) for arg in reversed(fact.args) if isinstance(arg, Fact))]
+    return list(order)
+
+
+def conclude(context: Context, facts: Sequence[Fact]) -> Theorem:
+    """Each goal needs a fact that says as much, or one that is absurd."""
+    require(len(facts) == len(context.goals), "one fact for each goal")
+    for fact, goal in zip(facts, context.goals):
+        absurd = not fact.signs & (signs.ANY if fact.poly.number is None else signs.of(fact.poly.number))
+        if fact.context is not context or not (absurd or (fact.poly == goal.poly and signs.among(fact.signs, goal.signs))):
+            raise Refused("the proof does not reach the claim")
+    steps = ancestry(facts)
+    origins = [*(context.sources[step.args[0]][2] for step in steps if step.rule == "given"), *context.algebra.consulted]
+    named = [*(THEOREMS[step.rule] for step in steps if step.rule in THEOREMS), *context.lowering.theorems]
+    uses = tuple(dict.fromkeys(origin for origin in origins if origin is not None))
+    return Theorem(context.task, uses, tuple(dict.fromkeys(named)), context, tuple(facts))
+
+
+def _with_claim(task: Task, claim: Term, **changes: Any) -> Task:
+    return replace(task, problem=replace(task.problem, claim=claim), **changes)
+
+
+def unroll(task: Task) -> list[Task]:
+    return [replace(task, unroll=True)]
+
+
+def split(task: Task, condition: Term) -> list[Task]:
+    require(condition.free <= task.problem.claim.free, "a condition on the claim's own indices")
+    return [replace(task, supposed=(*task.supposed, case)) for case in (condition, build.logic("not", condition))]
+
+
+def each_value(task: Task, index: Term) -> list[Task]:
+    require(index.op == "index" and not task.supposed and all(end.op == "num" for end in index.args), "a fixed range")
+    first, last = (end.data for end in index.args)
+    require(not first % 1 and last - first < MAX_UNROLLED, "a short range")
+    values = map(build.num, range(int(first), int(last) + 1))
+    return [_with_claim(task, walk.substitute(task.problem.claim, {index: value})) for value in values]
+
+
+def induction(task: Task, count: Term) -> list[Task]:
+    """On an integer with a least value and no greatest, which nothing but the claim mentions."""
+    problem, symbol = task.problem, count.data
+    require(count.op == "var" and count.is_scalar and not count.args and symbol.domain.integer, "an integer")
+    domain = symbol.domain
+    require(domain.low and domain.low.op == "num" and not domain.low.data % 1, "a least value")
+    require(not (domain.low_open or domain.nonzero or domain.high or symbol.properties), "all later integers")
+    others = (*problem.assumptions, *problem.lemmas, *task.supposed, *task.inductive, *problem.claim.free)
+    mentions = [term.symbols for term in others] + [s.mentions for s in problem.claim.symbols if s != symbol]
+    require(not any(symbol in found for found in mentions), "a count that the claim alone mentions")
+    base, step = (walk.substitute(problem.claim, {count: value}) for value in (domain.low, build.add(count, ONE)))
+    require(not task.supposed, "a claim that is not yet split into cases")
+    return [_with_claim(task, base), _with_claim(task, step, inductive=(*task.inductive, problem.claim))]
+
+
+TACTICS: dict[str, Callable[..., list[Task]]] = {
+    tactic.__name__: tactic for tactic in (unroll, split, each_value, induction)
+}
+
+
+def by_tactic(task: Task, tactic: str, args: tuple[Any, ...], prove: Callable[[int, Task], Theorem]) -> Theorem:
+    """`prove` is asked for each of the tasks that the tactic leaves."""
+    require(tactic in TACTICS, "a tactic that exists")
+    parts = []
+    for number, part in enumerate(TACTICS[tactic](task, *args)):
+        parts.append(prove(number, part))
+        require(parts[-1].task == part, "a proof of each case")
+    uses = tuple(dict.fromkeys(use for part in parts for use in part.uses))
+    named = tuple(dict.fromkeys(name for part in parts for name in part.named))
+    return Theorem(task, uses, named, tactic=tactic, args=args, parts=tuple(parts))
