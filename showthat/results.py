@@ -39,6 +39,8 @@ class Repair:
     problem: Problem
     verdict: Verdict
     span: Span | None = None
+    template: str = ""  # the hint with a `{}` for each of `quoted`, for reports that typeset them
+    quoted: tuple[Term, ...] = ()
 
 
 @dataclass(frozen=True)
