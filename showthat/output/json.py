@@ -13,7 +13,7 @@ from typing import Any
 
 from showthat.output.maths.glyphs import ACCENTS, FONTS, TOKEN, safe_name
 from showthat.output.text import text
-from showthat.output.wording import Wording, claim_of, is_derivation
+from showthat.output.wording import Wording, claim_of, hypotheses, is_derivation
 from showthat.results import Fault, NumericCheck, Place, Result, Step
 from showthat.terms.evidence import Value
 
@@ -36,7 +36,7 @@ def _result(result: Result) -> dict[str, Any]:
         "steps": [_step(step, result.name) for step in result.steps],
         **({"slips": [_step(slip, result.name) for slip in result.slips]} if is_derivation(result) else {}),
         **_present(
-            hypotheses=[f"{verb} {line.plain}" for verb, line in Wording(result).hypotheses()]
+            hypotheses=[f"{verb} {line.plain}" for verb, line in hypotheses(Wording(result))]
             if is_derivation(result)
             else [],
             statement=[

@@ -1,5 +1,6 @@
 """Terms and results for the output tests, built without a front end."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from showthat.results import (
@@ -79,9 +80,10 @@ def refuted(verdict=Verdict.REFUTED):
 
 def derivation(title="The k-means loss by pairs", because="expand the square"):
     first, second, cancel = equal(loss, expanded), equal(expanded, halved), equal(b.div(a, a), ONE)
+    resting = proved(second, uses=(first, unit), theorems=("the spectral theorem",))
     steps = (
         Step(proved(first), first, because=because, heading="Expand about the mean."),
-        Step(proved(second, uses=(first, unit), theorems=("the spectral theorem",)), second, continues=True),
+        Step(replace(resting, problem=Problem(second, (unit,), (first,))), second, continues=True),
         Step(proved(cancel, provided=(b.relation("!=", a, ZERO),)), cancel, supposing=(b.relation("<", a, ONE),)),
     )
     table = Table("Purity", ("features", "K", "purity"), (("raw", 3, 0.893333333), (title, 4, 0.88)))

@@ -23,10 +23,10 @@ def complaints(source, folder):
 
 
 def test_a_step_has_its_number_its_reason_and_its_side_conditions():
-    document = latex.document([derivation()])
+    document = latex.document([derivation()], standalone=True)
     assert r"\tag*{{\small expand the square}\quad(1)} \\" in document
     assert r"\frac{a}{a} &= 1 \tag*{{\small provided $a \ne 0$}\quad(3)}" in document
-    assert "not proved" not in document and "documentclass" not in document
+    assert "not proved" not in document and "documentclass" not in latex.document([derivation()])
 
 
 def test_a_step_that_is_not_proved_is_marked():
@@ -34,7 +34,7 @@ def test_a_step_that_is_not_proved_is_marked():
     steps = (Step(refuted()), Step(tested), Step(Outcome(Verdict.UNCHECKED, reason="not understood")))
     document = latex.document([Result("r", steps)])
     assert all(rf"\textbf{{not proved ({step.verdict})}}" in document for step in steps)
-    assert "$x_2 = (1)$" in document
+    assert "$x_2 = 1$" in document
 
 
 def test_a_supposition_ends_with_its_part():

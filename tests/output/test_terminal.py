@@ -48,7 +48,7 @@ Proof
 
 def test_a_derivation_shows_its_slips_and_checks_and_ends_with_its_verdict():
     report = " ".join(shown(terminal.derivation(derivation())).split())
-    assert "counterexample n = 2, d = 1, K = 1, x_1 = (0), x_2 = (1), C_1 = {1, 2}" in report
+    assert "counterexample n = 2, d = 1, K = 1, x_1 = 0, x_2 = 1, C_1 = {1, 2}" in report
     assert "left side 1/2 right side 1 repair the right side is 2 times the left side" in report
     assert "worst relative error 2e-16" in report
     assert report.endswith("pairs: proved for all n, d and K, provided a ≠ 0 (3 steps; 1 slip refuted)")

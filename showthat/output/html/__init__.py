@@ -56,18 +56,18 @@ class _Row:
 def _proof(words: Wording) -> Iterator[tuple[Sentence, list[_Row]]]:
     """Each chain's opening words and rows."""
     numbered = {id(step): number for number, step in enumerate(words.result.steps, 1)}
-    for chain in wording.chains(words.result.steps):
+    for opening, chain in words.openings():
         claims = [claim for step in chain if (claim := claim_of(step))]
         if len(chain) == 1:
             formula = words.formula(claims[0]) if claims else Sentence()
-            yield words.opening(chain[0]), [_Row(formula, number=numbered[id(chain[0])], step=chain[0])]
+            yield opening, [_Row(formula, number=numbered[id(chain[0])], step=chain[0])]
             continue
         layout = words.layout(*claims)
         rows = [_Row(Sentence(Maths(layout.sides(claims[0])[0]), words.for_ranges(unstated_ranges(layout, *claims))))]
         for step, claim in zip(chain, claims):
             sign, right = layout.link(claim)
             rows.append(_Row(Sentence(Maths(right)), Sentence(Maths(sign)), numbered[id(step)], step))
-        yield words.opening(chain[0]), rows
+        yield opening, rows
 
 
 def _marked(excerpt: Excerpt) -> Iterator[tuple[int, str, str, str]]:

@@ -56,14 +56,14 @@ class Section:
 
     def _set_off(self, sentence: Sentence) -> str:
         """A formula on lines of its own, at the size of a display."""
-        formula, *ranges = sentence
+        formula, *conditions = sentence
         room = self._width - _LIST_INDENT - 2 * _QUAD
         first, *later = break_rows(formula, formula_width, room, room - 2 * _QUAD, "\\times")
         rows = [f"\\quad$\\displaystyle {first}$", *(f"\\qquad$\\displaystyle {{}}{row}$" for row in later)]
-        return "\\\\[4pt]\n  ".join(rows) + self._prose(Sentence(*ranges))
+        return "\\\\[4pt]\n  ".join(rows) + self._prose(Sentence(*conditions))
 
     def _hypotheses(self) -> Iterator[str]:
-        hypotheses = list(self._words.hypotheses())
+        hypotheses = list(wording.hypotheses(self._words))
         if declared := [said for verb, said in hypotheses if verb == "let"]:
             yield self._prose(Sentence("Let ", series(declared, "; "), "."))
         for verb, said in hypotheses[len(declared) :]:
@@ -71,24 +71,27 @@ class Section:
 
     def _statement(self) -> Iterator[str]:
         for conclusion in self._result.conclusions:
-            parts = [self._prose(self._words.conclusion(conclusion))]
+            parts = [_breakable(conclusion.text)]
             if conclusion.claim:
-                parts.append(self._set_off(self._words.formula(conclusion.claim)))
+                parts.append(self._set_off(self._words.conditional(conclusion.claim, conclusion.supposing)))
             mark = "" if conclusion.verdict == Verdict.PROVED else f" \\quad{_unproved(conclusion.verdict)}"
             yield "\\\\*[4pt]\n  ".join(filter(None, parts)) + mark
 
     def _slip(self, slip: Step) -> str:
         words, claim = self._words, claim_of(slip)
-        parts = [self._prose(words.opening(slip, slip.because)), self._set_off(words.formula(claim)) if claim else ""]
+        parts = [
+            _breakable(wording.described(slip)),
+            self._set_off(words.conditional(claim, slip.supposing)) if claim else "",
+        ]
         verdict = f"\\textbf{{{escaped(words.slip_verdict(slip).plain.capitalize())}.}} "
         parts.append(verdict + self._prose(_run_in(words.grounds(slip))))
         return "\\\\*[4pt]\n  ".join(filter(None, parts))
 
     def _proof(self) -> Iterator[str]:
         number = 1
-        for chain in wording.chains(self._result.steps):
+        for opening, chain in self._words.openings():
             yield "\n\\subsection*{Proof}" if number == 1 else "\n\\medskip"
-            if opening := self._words.opening(chain[0]):
+            if opening:
                 yield self._prose(opening)
             if claims := [claim for step in chain if (claim := claim_of(step))]:
                 problems = (step.outcome.problem for step in chain if step.outcome.problem)
@@ -103,7 +106,7 @@ class Section:
     def _note(self, number: int, step: Step) -> str:
         if step.verdict != Verdict.PROVED:
             return f"({number}) is {_unproved(step.verdict)}. {self._prose(_run_in(self._words.grounds(step)))}"
-        rests_on = self._words.rests_on(step.outcome, cite="({})")
+        rests_on = wording.rests_on(self._words, step, cite="({})")
         return self._prose(Sentence(f"({number}) rests on ", rests_on, ".")) if rests_on else ""
 
     def _rows(self, chain: Sequence[Step], first: int) -> Iterator[str]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import string
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 
 from showthat.output.maths.pieces import (
@@ -19,7 +20,7 @@ from showthat.output.maths.pieces import (
     decimal,
     digits,
 )
-from showthat.output.maths.rows import CLAUSE, FACTOR, SIGN, unmarked
+from showthat.output.maths.rows import CLAUSE, FACTOR, LAST_RESORT, SIGN, unmarked
 from showthat.output.maths.spelling import Spelling
 from showthat.terms import ONE, Term, build
 
@@ -27,8 +28,9 @@ from showthat.terms import ONE, Term, build
 class Arithmetic(ABC):
     """Each method `_op` lays out the operator `op`."""
 
-    def __init__(self, spelling: Spelling) -> None:
-        self.spell = spelling
+    def __init__(self, spelling: Spelling, words: Container[str]) -> None:
+        """`words` are the names of more than one letter."""
+        self.spell, self._words = spelling, words
         self._stacks = spelling.stacks
         self._minus = spelling.glyph("-")
 
@@ -105,16 +107,20 @@ class Arithmetic(ABC):
         factors = [factor for factor in _factors(term) if factor != ONE] or [ONE]
         if len(factors) == 1:
             return self.piece(factors[0])
-        pieces = [self.operand(factor, ATOM if factor.op == "mul" else PRODUCT) for factor in factors]
-        text = previous = pieces[0].before_factor
-        for place, piece in enumerate(pieces[1:], 2):
-            following = piece.text if place == len(pieces) else piece.before_factor
-            if following[0].isdigit() or (previous[-1].isdigit() and factors[place - 1].op == "num"):
+        *leading, last = factors
+        pieces = [self.operand(factor, ATOM if factor.op == "mul" else PRODUCT) for factor in leading]
+        slashed = last.op == "div" and last.is_scalar and last.args[0].op != "num"  # `a b/c`, but `a (1/c)`
+        pieces.append(self.operand(last, ATOM if last.op == "mul" else QUOTIENT if slashed else PRODUCT))
+        text = run = pieces[0].before_factor  # `run` holds the latest factors with no gap between them
+        for factor, piece in zip(factors[1:], pieces[1:]):
+            following = piece.text if piece is pieces[-1] else piece.before_factor
+            if following[0] in string.digits or (text[-1] in string.digits and factor.op == "num"):
                 joint = " {}{} ".format(SIGN, self.spell.glyph("\\cdot"))
             else:
-                joint = self.spell.gap(previous, following) + FACTOR
-            start, text, previous = text + joint, text + joint + following, following
-        return Piece(text, PRODUCT, pieces[-1].closed and start + pieces[-1].closed)
+                joint = self.spell.gap(run, following, self._words) + FACTOR
+            start = text + joint
+            text, run = start + following, run + following if joint == FACTOR else following
+        return Piece(text, min(PRODUCT, pieces[-1].level), pieces[-1].closed and start + pieces[-1].closed)
 
     def _div(self, term: Term) -> Piece:
         top, bottom = map(self.piece, term.args)
@@ -123,7 +129,7 @@ class Arithmetic(ABC):
         if positive := _without_minus(term.args[0]):
             return self._neg(build.neg(build.div(positive, term.args[1])))
         above, below = self.at_least(PRODUCT, top).before_factor, self.at_least(CALL, bottom).text
-        return Piece(f"{above}{SIGN}/{below}", QUOTIENT)
+        return Piece(f"{above}{LAST_RESORT}/{below}", QUOTIENT)
 
     def _hadamard(self, term: Term) -> Piece:
         left, right = term.args

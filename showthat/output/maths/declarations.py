@@ -146,13 +146,22 @@ def unstated_ranges(layout: Layout, *terms: Term) -> tuple[Range, ...]:
     return ranges_of(layout, (index for index in free if not has_evident_range(index, *terms)))
 
 
-def equation(definition: Definition, spell: Spelling, names: Names | None = None) -> tuple[str, tuple[Range, ...]]:
+def head(definition: Definition) -> Term:
+    return build.named(definition, *definition.parameters, definition.body)
+
+
+def equation(
+    definition: Definition, spell: Spelling, names: Names | None = None, by_entries: bool = False
+) -> tuple[str, tuple[Range, ...]]:
     """`name = body`, and the ranges of the subscripts that the body does not tell."""
-    head = build.named(definition, *definition.parameters, definition.body)
-    layout = Layout(spell, head, definition.body, names=names)
-    indices = definition.parameters[: definition.subscripts]
-    ranges = ranges_of(layout, (index for index in indices if not has_evident_range(index, definition.body)))
-    return f"{layout.piece(head).text} {CLAUSE}= {layout.piece(definition.body).text}", ranges
+    left, body, indices = head(definition), definition.body, definition.parameters[: definition.subscripts]
+    if by_entries and body.op == "table" and not definition.parameters:
+        row, column, body = body.args
+        indices = (row,) if column.args[1] == ONE and column not in body.free else (row, column)
+        left = build.entry(left, *indices)
+    layout = Layout(spell, left, body, names=names)
+    ranges = ranges_of(layout, (index for index in indices if not has_evident_range(index, body)))
+    return f"{layout.piece(left).text} {CLAUSE}= {layout.piece(body).text}", ranges
 
 
 def for_ranges(ranges: Sequence[Range]) -> str:

@@ -23,15 +23,16 @@ from showthat.output.maths.pieces import (
     RELATION,
     Piece,
 )
-from showthat.output.maths.rows import CLAUSE, unmarked
+from showthat.output.maths.rows import CLAUSE, LAST_RESORT, unmarked
 from showthat.output.maths.spelling import Spelling
 from showthat.terms import ONE, Term, build
 
 RELATIONS = {"=": "=", "!=": "\\ne", "<": "<", "<=": "\\le", ">": ">", ">=": "\\ge"}
 _BIG = {"sum": "\\sum", "prod": "\\prod", "max_over": "\\max", "min_over": "\\min"}
 _FUNCTIONS = {name: "\\" + name for name in ("log", "tanh", "sin", "cos", "det")} | {"trace": "\\operatorname{tr}"}
+_SPECTRA = ("eigenvalues", "eigenvectors")
 _CALLS = {name: "\\" + name for name in ("exp", "max", "min")} | {
-    name: f"\\operatorname{{{name}}}" for name in ("diag", "eigenvalues", "eigenvectors")
+    name: f"\\operatorname{{{name}}}" for name in ("diag", *_SPECTRA)
 }
 _BARE_ARGUMENTS = ("var", "named", "index", "num", "pi", "entry")
 _BARE_UNDER_LOG = ("sum", "prod", "gaussian", "count", "det")
@@ -44,10 +45,10 @@ class Layout(Arithmetic):
     """
 
     def __init__(self, spelling: Spelling, *terms: Term, names: Names | None = None) -> None:
-        super().__init__(spelling)
         self._terms = terms
         parts = list(shown(*terms))
         self.names = names or Names(parts)
+        super().__init__(spelling, self.names.words)
         self._wanted = {part.data for part in parts if part.op == "index"}
         self._indices: dict[Term, str] = {}
         self._bound: list[Term] = []
@@ -186,7 +187,8 @@ class Layout(Arithmetic):
         if term.data is not None:
             return self._member_of(self.names.of(owner(term)), [position])
         place = self._positions([position])
-        text = self.spell.subscript(self.operand(matrix, ATOM).text, f"{place},:" if term.op == "row" else f":,{place}")
+        whole = self.operand(matrix, CALL if matrix.op in _SPECTRA else ATOM).text
+        text = self.spell.subscript(whole, f"{place},:" if term.op == "row" else f":,{place}")
         if term.op == "column":
             return Piece(text, LOWERED)
         return Piece(self.spell.superscript(text, self.spell.glyph("\\top")), RAISED)
@@ -204,7 +206,8 @@ class Layout(Arithmetic):
                 return Piece(self.spell.subscript(self.piece(matrix).text, self._positions(positions)), RAISED)
             if len(subscripts) == len(positions) == 1 or not self.names.has(name, subscripted=True):
                 return self._member_of(name, [*subscripts, *positions])
-        return Piece(self.spell.subscript(self.brackets(self.piece(matrix).text), self._positions(positions)), LOWERED)
+        whole = self.piece(matrix).text if matrix.op in _SPECTRA else self.brackets(self.piece(matrix).text)
+        return Piece(self.spell.subscript(whole, self._positions(positions)), LOWERED)
 
     def _delta(self, term: Term) -> Piece:
         return self._member_of("\\delta", term.args)
@@ -251,7 +254,7 @@ class Layout(Arithmetic):
     # Operators that reach to the next sign
 
     def _prefixed(self, operator: str, body: Piece) -> Piece:
-        text = f"{operator} {self.at_least(QUOTIENT, body).text}"
+        text = f"{operator} {LAST_RESORT}{self.at_least(QUOTIENT, body).text}"
         return Piece(text, PRODUCT, self.brackets(text))
 
     @contextmanager

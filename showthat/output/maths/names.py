@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Hashable, Iterable, Iterator
 
 from showthat.output.maths.glyphs import safe_name, unicode
 from showthat.terms import ONE, Definition, Symbol, Term
 
 _BUILT_IN = {"pi": ("\\pi", False), "identity": ("I", False), "delta": ("\\delta", True)}
+_FUNCTIONS = ("log", "ln", "exp", "sin", "cos", "tanh", "det", "tr", "diag", "abs", "binom", "max", "min", "lim")
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _KINDRED = ("ijlp", "klm", "abc", "pqr", "stu")
 
 
@@ -40,6 +43,7 @@ class Names:
     def __init__(self, parts: Iterable[Term] = (), declared: Iterable[Symbol | Definition] = ()) -> None:
         self._names: dict[Hashable, str] = {}
         self._taken: set[tuple[str, bool]] = set()
+        self.words = set(_FUNCTIONS)
         parts = list(parts)
         for op in _BUILT_IN.keys() & {part.op for part in parts}:
             name, subscripted = _BUILT_IN[op]
@@ -57,6 +61,8 @@ class Names:
                 name = primed(name)
             self._taken.add((unicode(name), subscripted))
             self._names[thing] = name
+            if word := _WORD.match(unicode(name)):
+                self.words.add(word[0])
         return self._names[thing]
 
     def has(self, name: str, subscripted: bool = False) -> bool:

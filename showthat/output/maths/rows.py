@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-CLAUSE, SIGN, FACTOR, OPEN, CLOSE = "\x01\x02\x03\x04\x05"
+CLAUSE, SIGN, FACTOR, LAST_RESORT, OPEN, CLOSE = "\x01\x02\x03\x04\x05\x06"
 
-_MARKS = re.compile("[\x01-\x05]")
-_BREAKS = re.compile("(?=[\x01-\x03])")
-_COSTS = {CLAUSE: 0, SIGN: 2, FACTOR: 9}
+_MARKS = re.compile("[\x01-\x06]")
+_BREAKS = re.compile("(?=[\x01-\x04])")
+_COSTS = {CLAUSE: 0, SIGN: 2, FACTOR: 9, LAST_RESORT: 14}
 _ROW_COST, _BRACKET_COST, _OVERFLOW_COST = 4, 5, 1000
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Protocol
 
 from showthat.output.escaping import escaped, printable
 from showthat.output.maths import glyphs
-from showthat.output.maths.rows import CLOSE, OPEN, SIGN, unmarked
+from showthat.output.maths.rows import CLAUSE, CLOSE, OPEN, SIGN, unmarked
 
 
 class Spelling(Protocol):
@@ -19,7 +19,7 @@ class Spelling(Protocol):
     def glyph(self, latex: str) -> str: ...
     def words(self, text: str) -> str: ...
     def join(self, parts: Sequence[str]) -> str: ...
-    def gap(self, left: str, right: str) -> str: ...
+    def gap(self, left: str, right: str, words: Container[str]) -> str: ...
     def fence(self, left: str, body: str, right: str) -> str: ...
     def subscript(self, base: str, *lines: str) -> str: ...
     def superscript(self, base: str, above: str) -> str: ...
@@ -30,6 +30,9 @@ class Spelling(Protocol):
 
 class Unicode:
     stacks = False
+    _LETTER = r"(?:[^\W\d_²³¹⁰-ⁿᵀ][\u0300-\u036f]*)"
+    _FIRST_LETTERS = re.compile(_LETTER + "+")
+    _PLAIN_FACTORS = re.compile(rf"(?:.*[ᵀ²³¹⁰-⁹])?[0-9.]*({_LETTER}*)′*")
     _LOOSE = re.compile(r" ?([=≠<≤>≥∈∉+−→×]) ?")
 
     def glyph(self, latex: str) -> str:
@@ -41,8 +44,14 @@ class Unicode:
     def join(self, parts: Sequence[str]) -> str:
         return "".join(parts)
 
-    def gap(self, left: str, right: str) -> str:
-        return "" if left[-1] == "ᵀ" or (left[-1] == ")" and right[0] == "(") else " "
+    def gap(self, left: str, right: str, words: Container[str]) -> str:
+        """Between two factors. Letters close up, as in `2πϵ` and `xᵀAx`, unless they might be taken for a word."""
+        if (left[-1] == "ᵀ" and right[0] not in "∑∏") or left[0] + left[-1] + right[0] == "()(":
+            return ""
+        before, after = self._PLAIN_FACTORS.fullmatch(left), self._FIRST_LETTERS.match(right)
+        if not before or not after or any(run in words for run in (before[1], after[0], before[1] + after[0])):
+            return " "
+        return ""
 
     def fence(self, left: str, body: str, right: str) -> str:
         if left == "|" and "|" in body:
@@ -59,7 +68,7 @@ class Unicode:
         return "binom" + self.fence("(", f"{top}, {bottom}", ")")
 
     def cases(self, branches: Sequence[tuple[str, str]]) -> str:
-        return self.fence("\\{", "; ".join(f"{value} {condition}" for value, condition in branches), "\\}")
+        return self.fence("\\{", f"; {CLAUSE}".join(f"{value} {condition}" for value, condition in branches), "\\}")
 
     def matrix(self, rows: Sequence[Sequence[str]]) -> str:
         return self.fence("[", f", {SIGN}".join(f"[{', '.join(row)}]" for row in rows), "]")
@@ -88,7 +97,7 @@ class Latex:
             joined += " " + part if part[:1].isalnum() and self._OPEN_COMMAND.search(joined[-20:]) else part
         return joined
 
-    def gap(self, left: str, right: str) -> str:
+    def gap(self, left: str, right: str, words: Container[str]) -> str:
         """A thin space keeps an upright word, such as vol, off its neighbours, and bars off bars."""
         word = r"\\(mathrm|text)\{\w\w+\}"
         bars = left[-1] == "|" and right.startswith(("|", "\\|"))

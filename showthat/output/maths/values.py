@@ -43,7 +43,8 @@ def _members(name: str, value: Value, uses: Sequence[Term], spell: Spelling) -> 
             shown = (
                 spell.superscript(shown, f"({numbers})") if use and use.data.raised else spell.subscript(shown, numbers)
             )
-        yield f"{shown} = {written(member, spell, as_set=bool(use and is_set(use)))}"
+        sign = spell.glyph("\\approx") if _is_rounded(member) else "="
+        yield f"{shown} {sign} {written(member, spell, as_set=bool(use and is_set(use)))}"
 
 
 def _starts(use: Term) -> list[int | None]:
@@ -71,12 +72,26 @@ def _numbered(value: Value, starts: Sequence[int | None]) -> Iterator[tuple[tupl
             yield (number, *place), part
 
 
+def side(value: Value, spell: Spelling) -> str:
+    return (spell.glyph("\\approx") + " ") * _is_rounded(value) + written(value, spell)
+
+
+def _is_rounded(value: Value) -> bool:
+    if isinstance(value, list):
+        return any(map(_is_rounded, value))
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return not isinstance(value, str) and max(abs(value.numerator), value.denominator) > _LONGEST_EXACT
+
+
 def written(value: Value, spell: Spelling, as_set: bool = False) -> str:
     """A number, a vector `(1, 2)`, a set or a matrix."""
     if isinstance(value, str):
         return spell.words(value)
     if not isinstance(value, list):
         return _number(value, spell)
+    if len(value) == 1 == _depth(value) and not as_set:
+        return written(value[0], spell)
     rows = [row for row in value if isinstance(row, list) and 0 < len(row) <= _MOST_COLUMNS]
     if _depth(value) == 2 and len(rows) == len(value) <= _MOST_COLUMNS and not as_set:
         return spell.matrix([[written(entry, spell) for entry in row] for row in rows])
@@ -92,7 +107,7 @@ def _number(value: int | Fraction | float, spell: Spelling) -> str:
         if not math.isfinite(value):
             return spell.words("undefined") if math.isnan(value) else minus * (value < 0) + spell.glyph("\\infty")
         rounded = f"{value:.8g}"
-    elif max(abs(value.numerator), value.denominator) > _LONGEST_EXACT:
+    elif _is_rounded(value):
         rounded = f"{Decimal(int(value.numerator)) / Decimal(int(value.denominator)):.8g}"
     else:
         return str(value).replace("-", minus)

@@ -6,18 +6,20 @@ from collections.abc import Sequence
 
 from showthat.output import wording
 from showthat.output.maths.declarations import unstated_ranges
-from showthat.output.terminal.sheet import ACCENT, BOLD, DIM, PLAIN, VERDICTS, Sheet, cells
+from showthat.output.terminal.sheet import ACCENT, BOLD, DIM, PLAIN, VERDICTS, Cell, Sheet, cells
 from showthat.output.wording import Maths, Sentence, Wording, claim_of
 from showthat.results import Fault, NumericCheck, Outcome, Result, Step, Table, Verdict
 
 _FORMULA = 8  # the column where formulas start, after a step's number and its relation
+_SET_OFF = (" " * _FORMULA, PLAIN)
+_SHORT = 10  # the widest left side that shares a row with its first link
 
 
 def write(sheet: Sheet, result: Result) -> None:
     words = Wording(result)
     sheet.write(f"{result.name}: {result.title}" if result.title else result.name, BOLD)
     sheet.rule()
-    if hypotheses := list(words.hypotheses()):
+    if hypotheses := list(wording.hypotheses(words)):
         _section(sheet, "Hypotheses")
         sheet.labelled(hypotheses, indent=2, hang=4)
     if result.conclusions:
@@ -51,15 +53,15 @@ def _section(sheet: Sheet, title: str) -> None:
     sheet.write(title, BOLD)
 
 
-def _judged(sheet: Sheet, lead: str, content: Sentence, verdict: Verdict, said: str | Sentence) -> None:
+def _judged(sheet: Sheet, content: Sentence, verdict: Verdict, said: str | Sentence, *lead: Cell) -> None:
     """`content` beside `lead`, with what is `said` of it at the right edge: on its last row, or just below."""
-    margin, style = cells(lead), VERDICTS[verdict]
+    margin, style = sum(cells(text) for text, _ in lead), VERDICTS[verdict]
     rows = sheet.rows(content, sheet.width - margin - len(verdict) - 2, hang=2)
     label = sheet.rows(said, sheet.width - margin)
     for number, row in enumerate(rows, 1):
         space = sheet.width - margin - cells(row) - cells(label[0]) if label else 0
         beside = [(" " * space + label.pop(), style)] if number == len(rows) and len(label) == 1 and space > 1 else []
-        sheet.line((lead if number == 1 else " " * margin, ACCENT), (row, PLAIN), *beside)
+        sheet.line(*(lead if number == 1 else [(" " * margin, PLAIN)]), (row, PLAIN), *beside)
     indent = sheet.width - max(map(cells, label), default=0)
     for row in label:
         sheet.line((" " * indent + row, style))
@@ -67,21 +69,21 @@ def _judged(sheet: Sheet, lead: str, content: Sentence, verdict: Verdict, said: 
 
 def _statement(sheet: Sheet, words: Wording) -> None:
     for conclusion in words.result.conclusions:
-        prose, verdict = words.conclusion(conclusion), conclusion.verdict
+        prose, verdict = Sentence(conclusion.text), conclusion.verdict
         if conclusion.claim is None:
-            _judged(sheet, "  ", prose, verdict, verdict.value)
+            _judged(sheet, prose, verdict, verdict.value, ("  ", PLAIN))
             continue
         if prose:
             sheet.write(prose, indent=2)
-        _judged(sheet, " " * _FORMULA, words.formula(conclusion.claim), verdict, verdict.value)
+        _judged(sheet, words.conditional(conclusion.claim, conclusion.supposing), verdict, verdict.value, _SET_OFF)
 
 
 def _proof(sheet: Sheet, words: Wording) -> None:
     number = 1
-    for chain in wording.chains(words.result.steps):
+    for opening, chain in words.openings():
         if number > 1:
             sheet.gap()
-        if opening := words.opening(chain[0]):
+        if opening:
             sheet.write(opening, indent=2)
         _chain(sheet, words, chain, number)
         number += len(chain)
@@ -90,33 +92,33 @@ def _proof(sheet: Sheet, words: Wording) -> None:
 def _chain(sheet: Sheet, words: Wording, chain: Sequence[Step], first: int) -> None:
     """Numbers, relations, formulas and verdicts, each in a column, with what a step rests on under it."""
     claims = [claim for step in chain if (claim := claim_of(step))]
-    layout = words.layout(*claims)
-    ranges = words.for_ranges(unstated_ranges(layout, *claims))
-    for number, step in enumerate(chain, first):
-        claim, outcome, sign = claim_of(step), step.outcome, ""
-        if claim is None:
-            content = Sentence("(not understood)")
-        elif len(chain) == 1:
-            content = words.formula(claim)
-        else:
-            left, sign, right = layout.sides(claim)
-            if number == first:
-                sheet.write(Sentence(Maths(left), ranges), indent=_FORMULA, hang=2)
-            content = Sentence(Maths(right))
-        _judged(sheet, f"{number:>3}  {sheet.safe(sign):>2} ", content, step.verdict, words.verdict(outcome))
+    left, links = "", [("", words.formula(claims[0]) if claims else Sentence("(not understood)"))]
+    if len(chain) > 1:
+        layout = words.layout(*claims)
+        links = [(sheet.safe(sign), Sentence(Maths(right))) for sign, right in map(layout.link, claims)]
+        start = Sentence(Maths(layout.sides(claims[0])[0]), words.for_ranges(unstated_ranges(layout, *claims)))
+        left = sheet.safe(start.plain) + " "
+        if cells(left) > _SHORT or len(start) > 1:
+            sheet.write(start, indent=_FORMULA, hang=2)
+            left = ""
+    for number, (step, (sign, content)) in enumerate(zip(chain, links), first):
+        before = f"   {left if number == first else ' ' * cells(left)}{sign} " if left else f"{sign:>2} "
+        lead = (f"{number:>3}  ", ACCENT), (before, PLAIN)
+        _judged(sheet, content, step.verdict, words.verdict(step.outcome), *lead)
+        indent = sum(cells(text) for text, _ in lead) + 2
         if step.because:
-            sheet.write(step.because, DIM, indent=_FORMULA + 2)
-        sheet.labelled(words.grounds(step), _FORMULA + 2, DIM if step.verdict == Verdict.PROVED else PLAIN)
+            sheet.write(step.because, DIM, indent=indent)
+        sheet.labelled(words.grounds(step), indent, DIM if step.verdict == Verdict.PROVED else PLAIN)
 
 
 def _slip(sheet: Sheet, words: Wording, slip: Step) -> None:
     if slip is not words.result.slips[0]:
         sheet.gap()
-    if opening := words.opening(slip, slip.because):
+    if opening := wording.described(slip):
         sheet.write(opening, indent=2)
     claim = claim_of(slip)
-    content = words.formula(claim) if claim else Sentence("(not understood)")
-    _judged(sheet, " " * _FORMULA, content, slip.verdict, words.slip_verdict(slip))
+    content = words.conditional(claim, slip.supposing) if claim else Sentence("(not understood)")
+    _judged(sheet, content, slip.verdict, words.slip_verdict(slip), _SET_OFF)
     sheet.labelled(words.grounds(slip), _FORMULA + 2)
 
 

@@ -1,0 +1,48 @@
+"""What every report says. Each format decides only how it looks."""
+
+from showthat.output.wording.citations import rests_on
+from showthat.output.wording.judgements import Wording
+from showthat.output.wording.places import blamed, guilty_lines, lines_of, position
+from showthat.output.wording.sentences import Labelled, Maths, Sentence, counted, series
+from showthat.output.wording.setting import hypotheses
+from showthat.output.wording.steps import chains, claim_of, claims, is_derivation, is_link, unchecked_by_reason
+from showthat.output.wording.tables import numeric_columns, table_rows
+from showthat.output.wording.verdicts import (
+    MUST_FAIL,
+    NO_CLAIM,
+    checks,
+    described,
+    explanation,
+    findings_in_brief,
+    tally,
+)
+
+__all__ = [
+    "Labelled",
+    "MUST_FAIL",
+    "Maths",
+    "NO_CLAIM",
+    "Sentence",
+    "Wording",
+    "blamed",
+    "chains",
+    "checks",
+    "claim_of",
+    "claims",
+    "counted",
+    "described",
+    "explanation",
+    "findings_in_brief",
+    "guilty_lines",
+    "hypotheses",
+    "is_derivation",
+    "is_link",
+    "lines_of",
+    "numeric_columns",
+    "position",
+    "rests_on",
+    "series",
+    "table_rows",
+    "tally",
+    "unchecked_by_reason",
+]

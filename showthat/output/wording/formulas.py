@@ -1,0 +1,64 @@
+"""The formulas of one result, as sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from showthat.output.maths import declarations
+from showthat.output.maths.layout import Layout
+from showthat.output.maths.names import Names, shown
+from showthat.output.maths.spelling import UNICODE, Spelling
+from showthat.output.wording.sentences import Maths, Sentence, series
+from showthat.output.wording.steps import claim_of, is_derivation
+from showthat.results import Result
+from showthat.terms import Symbol, Term
+
+
+class Formulas:
+    """In a derivation, a symbol has one name from the hypotheses to the slips."""
+
+    def __init__(self, result: Result, spell: Spelling = UNICODE) -> None:
+        self.result, self.spell = result, spell
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        """All that a derivation states."""
+        result, steps = self.result, (*self.result.steps, *self.result.slips)
+        stated = [
+            *(definition.body for definition in result.definitions),
+            *(premise.condition for premise in result.premises),
+            *(term for conclusion in result.conclusions for term in (*conclusion.supposing, conclusion.claim)),
+            *(term for step in steps for term in (*step.supposing, claim_of(step))),
+        ]
+        return [term for term in stated if term]
+
+    @cached_property
+    def names(self) -> Names | None:
+        result = self.result
+        return Names(shown(*self.terms), (*result.symbols, *result.definitions)) if is_derivation(result) else None
+
+    @cached_property
+    def letters(self) -> dict[Symbol, tuple[str, ...]]:
+        return declarations.letters_used(self.terms)
+
+    def layout(self, *terms: Term) -> Layout:
+        return Layout(self.spell, *terms, names=self.names)
+
+    def formula(self, term: Term) -> Sentence:
+        """With the range of each free index, where its uses do not tell it."""
+        layout = self.layout(term)
+        return Sentence(Maths(layout.formula(term)), self.for_ranges(declarations.unstated_ranges(layout, term)))
+
+    def formulas(self, terms: Iterable[Term]) -> Sentence:
+        return series(map(self.formula, terms), last=" and ")
+
+    def for_ranges(self, ranges: Sequence[declarations.Range]) -> Sentence:
+        listed = [Maths(f"{index} = {self._from(first, last)}") for index, first, last in ranges]
+        return Sentence(" for " * bool(ranges), series(listed))
+
+    def _from(self, first: str, last: str) -> str:
+        return f"{first}, \\dots, {last}" if self.spell.stacks else f"{first}..{last}".replace(" ", "")
+
+    def conditional(self, claim: Term, supposing: Sequence[Term]) -> Sentence:
+        return Sentence(self.formula(claim), " if " * bool(supposing), self.formulas(supposing))

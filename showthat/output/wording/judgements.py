@@ -1,0 +1,127 @@
+"""What a report says of each step, and of a derivation as a whole."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from showthat.output.maths import declarations, values
+from showthat.output.wording.citations import rests_on
+from showthat.output.wording.formulas import Formulas
+from showthat.output.wording.places import comment
+from showthat.output.wording.sentences import Labelled, Maths, Sentence, series
+from showthat.output.wording.setting import hypotheses
+from showthat.output.wording.steps import chains, claim_of, claims, is_derivation
+from showthat.output.wording.verdicts import MUST_FAIL, explanation, findings_in_brief, spot_checks
+from showthat.results import Outcome, Premise, Repair, Result, Step, Verdict
+from showthat.terms import Definition, Symbol, Term
+
+
+class Wording(Formulas):
+    def verdict(self, outcome: Outcome, explained: bool = False) -> Sentence:
+        """The verdict with its side conditions."""
+        why = explanation(outcome) if explained else ""
+        return Sentence(outcome.verdict.value, self.provided(outcome.provided), f": {why}" * bool(why))
+
+    def provided(self, conditions: Sequence[Term]) -> Sentence:
+        return Sentence(", provided " * bool(conditions), self.formulas(conditions))
+
+    def slip_verdict(self, slip: Step) -> Sentence:
+        return Sentence(self.verdict(slip.outcome), MUST_FAIL * (slip.verdict != Verdict.REFUTED))
+
+    def openings(self) -> Iterator[tuple[Sentence, list[Step]]]:
+        """Each chain of a derivation, after its heading and any change in what is supposed."""
+        before: tuple[Term, ...] = ()
+        for chain in chains(self.result.steps):
+            heading, now = chain[0].heading, chain[0].supposing
+            change = self._change(before, now)
+            stop = "." * bool(heading and change and heading[-1] not in ".:?!")
+            yield series(filter(None, (heading + stop, change)), " "), chain
+            before = now
+
+    def _change(self, before: Sequence[Term], now: Sequence[Term]) -> Sentence:
+        if set(before) == set(now):
+            return Sentence()
+        if not now:
+            return Sentence("No longer suppose ", self.formulas(before), ".")
+        if set(before) <= set(now):
+            added = self.formulas(term for term in now if term not in before)
+            return Sentence("Suppose also " if before else "Suppose ", added, ".")
+        return Sentence("Now suppose only ", self.formulas(now), ".")
+
+    def closing(self) -> Sentence:
+        """A derivation's verdict, with what it covers."""
+        result, steps = self.result, claims(self.result)
+        sizes = (
+            [Maths(self.spell.glyph(self.names.of(size))) for size in declarations.sizes_of(self.result.symbols)]
+            if self.names
+            else []
+        )
+        scope = Sentence(" for all ", series(sizes, last=" and ")) if sizes else Sentence()
+        conditions = tuple(dict.fromkeys(term for step in steps for term in step.outcome.provided))
+        covered = scope if result.verdict == Verdict.PROVED else Sentence()
+        return Sentence(result.verdict.value, covered, self.provided(conditions), f" ({findings_in_brief(result)})")
+
+    def evidence(self, outcome: Outcome) -> Iterator[Labelled]:
+        """The counterexample with both sides, and the repair."""
+        if example := outcome.counterexample:
+            for label, given in (("counterexample", example.values), ("so", example.derived)):
+                if listed := values.assignments(given, outcome.problem, self.spell):
+                    yield label, series(map(Maths, listed))
+            yield "left side", Sentence(Maths(values.side(example.left, self.spell)))
+            yield "right side", Sentence(Maths(values.side(example.right, self.spell)))
+        if repair := outcome.repair:
+            doubt = f" ({repair.verdict}, not proved)" * (repair.verdict != Verdict.PROVED)
+            yield "repair", Sentence(self._hint(repair), doubt)
+
+    def _hint(self, repair: Repair) -> Sentence:
+        """In a write-up, a repair quotes LaTeX that the author can type."""
+        first, *rest = repair.template.split("{}")
+        in_writeup = self.result.steps and not is_derivation(self.result)
+        if in_writeup or not repair.quoted or len(rest) != len(repair.quoted):
+            return Sentence(repair.hint)
+        quotes = map(self.layout(*repair.quoted).formula, repair.quoted)
+        return Sentence(first, *(Sentence(Maths(quote), after) for quote, after in zip(quotes, rest)))
+
+    def findings(self, step: Step) -> Iterator[Labelled]:
+        """All that there is to say under a step of a write-up that did not go through."""
+        problem = step.outcome.problem
+        if step.outcome.counterexample and problem and problem.claim != claim_of(step):
+            yield "what fails", self.formula(problem.claim)
+        yield from self.evidence(step.outcome)
+        yield from self.readings(step)
+
+    def grounds(self, step: Step) -> Iterator[Labelled]:
+        """All that there is to say under a step of a derivation."""
+        outcome = step.outcome
+        if outcome.verdict != Verdict.PROVED and (outcome.reason or not outcome.counterexample):
+            yield "as" if outcome.verdict == Verdict.GIVEN else "why", Sentence(explanation(outcome))
+        if cited := rests_on(self, step):
+            yield "rests on", cited
+        yield from self.findings(step)
+
+    def setting(self, outcome: Outcome) -> Iterator[Labelled]:
+        """The symbols, definitions and assumptions of a problem that stands alone."""
+        if problem := outcome.problem:
+            needed = declarations.needed((problem.claim, *problem.assumptions))
+            symbols = tuple(thing for thing in needed if isinstance(thing, Symbol))
+            definitions = tuple(thing for thing in needed if isinstance(thing, Definition))
+            premises = tuple(map(Premise, problem.assumptions))
+            alone = Result("", (Step(outcome),), symbols=symbols, definitions=definitions, premises=premises)
+            yield from hypotheses(Formulas(alone, self.spell))
+
+    def about(self, outcome: Outcome) -> Iterator[Labelled]:
+        """All that there is to say under a claim that stands alone."""
+        yield from self.setting(outcome)
+        if cited := rests_on(self, Step(outcome)):
+            yield "rests on", cited
+        if spot := spot_checks([Step(outcome)]):
+            yield "spot checks", Sentence(spot)
+        yield from self.evidence(outcome)
+
+    def readings(self, step: Step) -> Iterator[Labelled]:
+        for note in step.notes:
+            yield "note", Sentence(note)
+        for directive in step.inferred:
+            yield "inferred", Sentence(directive)
+        for directive in step.settle.splitlines():
+            yield "to settle, add", Sentence(comment(directive, step.place.path if step.place else self.result.name))
