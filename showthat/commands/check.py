@@ -91,7 +91,8 @@ class _Run:
     def once(self) -> list[Checked]:
         from showthat.commands.checking import check_files
 
-        bar, finished = Bar("Checking", len(self.files)), []
+        bar = Bar("Checking", len(self.files))
+        finished: list[Checked] = []
         try:
             for checked in check_files(self.files, self.jobs, bar.update):
                 if self.form in ("text", "directives"):

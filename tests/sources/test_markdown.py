@@ -84,7 +84,8 @@ def test_headings():
 
 
 def test_directives():
-    text = "<!-- showthat: let a \\in\n S -->\n<!--\nshowthat:\n  let b \\in S\n  claim\n-->\n<!-- let it be -->\n% showthat: skip"
+    text = "<!-- showthat: let a \\in\n S -->\n<!--\nshowthat:\n  let b \\in S\n  claim\n-->\n"
+    text += "<!-- let it be -->\n% showthat: skip"
     assert texts(text, "directive") == [r"leta\inS", r"letb\inS", "claim", "skip"]
 
 

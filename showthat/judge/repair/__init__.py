@@ -15,10 +15,12 @@ from showthat import refuter
 from showthat.judge.decide import decide
 from showthat.judge.repair import slips
 from showthat.judge.repair.fitting import Fitter
+from showthat.judge.repair.hints import describe, word
 from showthat.judge.repair.premises import missing_premises
 from showthat.judge.repair.sites import Edit, Path, Site, sites_of, way_up
+from showthat.judge.repair.vacuity import is_empty, is_trivial
 from showthat.results import Outcome, Repair, Verdict
-from showthat.terms import ZERO, Problem, Span, Term, TermError, build
+from showthat.terms import Problem, Span, Term, TermError, build
 from showthat.terms.walk import subterms
 
 MAX_SITES = 400  # a larger claim is tried for a factor between its sides alone
@@ -74,26 +76,25 @@ def _repair(problem: Problem, decide: Decide) -> tuple[Repair, Path] | None:
 def _repair_clash(problem: Problem, decide: Decide) -> tuple[Repair, Path] | None:
     search = _Search(problem)
     edits = search.single((slips.transpose, slips.order, slips.operator, slips.symbol))
-    return _confirm(filter(_passes_trials, islice(search.applied(edits), MAX_PREMISES)), decide)
+    return _confirm([filter(_passes_trials, islice(search.applied(edits), MAX_PREMISES))], decide)
 
 
-def _confirm(candidates: Iterable[_Candidate], decide: Decide) -> tuple[Repair, Path] | None:
-    best = None
-    for candidate in islice(candidates, MAX_DECIDED):
-        verdict = decide(candidate.problem).verdict
-        if verdict == Verdict.PROVED or (verdict == Verdict.TESTED and best is None):
-            hint = candidate.hint.format(*map(_quote, candidate.quoted))
-            best = Repair(hint, candidate.problem, verdict), candidate.blamed
-        if verdict == Verdict.PROVED:
-            break
-    return best
-
-
-def _quote(term: Term) -> str:
-    from showthat.output.latex import formula
-
-    text = formula(term)
-    return text if text.lstrip("-").isalnum() and (term.op != "var" or len(text) == 1) else f"`{text}`"
+def _confirm(classes: Iterable[Iterable[_Candidate]], decide: Decide) -> tuple[Repair, Path] | None:
+    """The first candidate that is proved, or else tested, from the first class that has either."""
+    budget = MAX_DECIDED
+    for candidates in classes:
+        passed = None
+        for candidate in islice(candidates, budget):
+            budget -= 1
+            verdict = decide(candidate.problem).verdict
+            if verdict == Verdict.PROVED or (verdict == Verdict.TESTED and passed is None):
+                problem, blamed, hint, quoted = candidate
+                passed = Repair(word(hint, quoted), problem, verdict, template=hint, quoted=quoted), blamed
+            if verdict == Verdict.PROVED:
+                break
+        if passed:
+            return passed
+    return None
 
 
 def _passes_trials(candidate: _Candidate) -> bool:
@@ -112,31 +113,33 @@ class _Search:
         self.names = list(dict.fromkeys(part for part in parts if part.op in ("var", "named", "count", "entry")))
         self.tried = {self.claim}
 
-    def candidates(self) -> Iterator[_Candidate]:
-        """Those that survive the samples, the smallest change first."""
+    def candidates(self) -> Iterator[Iterable[_Candidate]]:
+        """Those that survive the samples, class by class, the smallest changes first."""
         bench = refuter.Bench(self.problem)
         fitter = Fitter(self.claim, bench, self.sites, self.names) if self.claim.op == "=" else None
 
         def screened(edits: Iterable[Edit]) -> Iterator[_Candidate]:
             for candidate in islice(self.applied(edits), MAX_EDITS):
-                if bench.survives(candidate.problem.claim) and not self._vanishes(candidate.problem.claim, bench):
+                if bench.survives(candidate.problem.claim) and not is_empty(candidate.problem.claim, self.claim, bench):
                     yield candidate
 
         if fitter:
-            yield from screened(fitter.side_factors(symbolic=False))
+            yield screened(fitter.side_factors(symbolic=False))
         else:
-            yield from (candidate for candidate in self._relations() if bench.survives(candidate.problem.claim))
-        yield from screened(self.single(slips.SMALL))
-        yield from screened(edit for site in self.sites for edit in slips.surplus(site))
+            yield (candidate for candidate in self._relations() if bench.survives(candidate.problem.claim))
+        yield screened(self.single(slips.MARKS))
         if fitter:
-            yield from screened(fitter.term_factors(symbolic=False))
-            yield from screened(fitter.side_factors(symbolic=True))
-            yield from screened(fitter.term_factors(symbolic=True))
-        yield from screened(self.single(slips.LARGER))
-        yield from filter(_passes_trials, self._premises())
-        yield from screened(self._repeated())
+            yield screened(edit for site in self.sites for edit in slips.surplus(site))
+            yield screened(fitter.term_factors(symbolic=False))
+        yield screened(self.single(slips.COUNTS_AND_NAMES))
         if fitter:
-            yield from screened(fitter.missing_terms())
+            yield screened(fitter.side_factors(symbolic=True))
+            yield screened(fitter.term_factors(symbolic=True))
+        yield screened(self.single(slips.LARGER))
+        yield filter(_passes_trials, self._premises())
+        if fitter:
+            yield screened(fitter.missing_terms())
+        yield screened(self._repeated())
 
     def single(self, kinds: Iterable[slips.Slip]) -> Iterator[Edit]:
         """Smaller sites first, so that the least is blamed. Only an index or a count can slip in a subscript."""
@@ -150,9 +153,9 @@ class _Search:
         """The same slip made twice or more: on each copy of a term, or on two terms of one kind."""
         for slip in slips.REPEATED:
             changes = [edit.changes[0] for edit in self.single([slip])]
-            copies: dict[tuple[Term, Term], list[tuple[Site, Term]]] = {}
+            copies: dict[tuple[str, Term, Term], list[tuple[Site, Term]]] = {}
             for site, new in changes:
-                copies.setdefault((site.term, new), []).append((site, new))
+                copies.setdefault((site.side, site.term, new), []).append((site, new))
             yield from (Edit(tuple(group)) for group in copies.values() if len(group) > 2)
             pairs = (pair for pair in combinations(changes, 2) if _alike(*pair))
             yield from map(Edit, islice(pairs, MAX_PAIRS))
@@ -165,9 +168,9 @@ class _Search:
             except TermError:
                 continue
             path = edit.changes[0][0].path
-            if claim not in self.tried and claim.free <= self.claim.free and not _is_trivial(claim, path):
+            if claim not in self.tried and claim.free <= self.claim.free and not is_trivial(claim, self.claim, path):
                 self.tried.add(claim)
-                yield _Candidate(replace(self.problem, claim=claim), edit.blamed or path, *_wording(edit))
+                yield _Candidate(replace(self.problem, claim=claim), edit.blamed or path, *describe(edit))
 
     def _relations(self) -> Iterator[_Candidate]:
         signs = {"<": "<", ">": ">", "<=": r"\le", ">=": r"\ge"}
@@ -182,49 +185,9 @@ class _Search:
                 path = next((site.path for site in self.sites if site.term == premise.subject), (1,))
                 yield _Candidate(premise.problem, path, premise.hint, premise.quoted)
 
-    def _vanishes(self, claim: Term, bench: refuter.Bench) -> bool:
-        """Whether an edit has made a side 0 on every sample, where neither side was before."""
-        if any(side == ZERO or side.op == "zeros" for side in self.claim.args):
-            return False
-        rows = bench.sides(claim)
-        return any(not any(any(row[side]) for row in rows) for side in (1, 2)) and all(
-            any(any(row[side]) for row in bench.sides(self.claim)) for side in (1, 2)
-        )
-
 
 def _alike(first: tuple[Site, Term], second: tuple[Site, Term]) -> bool:
     (one, new), (other, also) = first, second
     apart = one.path != other.path[: len(one.path)] and other.path != one.path[: len(other.path)]
     kind = [(term.op, term.nodes) for term in (one.term, other.term, new, also)]
     return apart and one.side == other.side and kind[0] == kind[1] and kind[2] == kind[3]
-
-
-def _is_trivial(claim: Term, path: Path) -> bool:
-    """Whether the sides are now the same, or the edit at `path` has made a `t - t` or a `t / t`."""
-    left, right = claim.args
-    term = claim
-    for step in path:
-        term = term.args[step]
-        if term.op == "div" and term.args[0] == term.args[1]:
-            return True
-        if term.op == "add" and any(arg.op == "neg" and arg.args[0] in term.args for arg in term.args):
-            return True
-        if term.op == "named":
-            break
-    return left == right
-
-
-def _wording(edit: Edit) -> tuple[str, tuple[Term, ...]]:
-    if edit.hint:
-        return edit.hint, edit.quoted
-    pairs = dict.fromkeys(_as_read(site, new) for site, new in edit.changes)
-    where = " in each place" if len(pairs) < len(edit.changes) else ""
-    return "holds with " + " and ".join(["{} for {}"] * len(pairs)) + where, tuple(t for pair in pairs for t in pair)
-
-
-def _as_read(site: Site, new: Term) -> tuple[Term, Term]:
-    """The new and the old term, a subscript being shown on its name."""
-    if site.position and site.parent.op != "add":
-        around = Site((0, site.path[-1]), site.term, site.parent, site.indices)
-        return Edit.of(around, new).sides(site.parent, site.parent)[0], site.parent
-    return new, site.term

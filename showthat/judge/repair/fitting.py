@@ -65,7 +65,7 @@ class Fitter:
         site = self.sites[0]
         shape, free = site.term.shape, self.claim.free
         parts = [other.term for other in self.sites if len(other.path) > 1 and other.term.op not in ("num", "neg")]
-        constant = [ONE] if site.term.is_scalar else [build.constant("identity", *shape)] * (shape[0] == shape[1])
+        constant = [ONE if site.term.is_scalar else build.constant("identity", shape[0], shape[0])]
         pool = dict.fromkeys([*constant, *self._products(), *sorted(parts, key=lambda part: part.nodes)])
         for part in [part for part in pool if part.shape == shape and part.free <= free][: 4 * MAX_ATOMS]:
             ratios = _ratios(self.gaps, self._values(part))
@@ -85,7 +85,7 @@ class Fitter:
         return [[_float(a - b) for a, b in zip(left, right)] for _, left, right in self.bench.sides(claim)]
 
     def _values(self, term: Term) -> Rows:
-        return [row and [_float(entry) for entry in row] for row in self.bench.values(term)]
+        return [None if row is None else [_float(entry) for entry in row] for row in self.bench.values(term)]
 
     @cached_property
     def _factors(self) -> list[tuple[tuple[Term, ...], tuple[Term, ...], list[float]]]:

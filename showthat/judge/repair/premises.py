@@ -81,9 +81,9 @@ def _redeclare(problem: Problem, old: Symbol, new: Symbol) -> Problem:
     def visit(term: Term) -> Term:
         if old not in term.symbols:
             return term
-        data = new if term.op == "var" and term.data == old else term.data
+        data: object = new if term.op == "var" and term.data == old else term.data
         if term.op == "named":
-            data = replace(data, body=visit(data.body))
+            data = replace(term.data, body=visit(term.data.body))
         return build.make(term.op, tuple(map(visit, term.args)), data)
 
     return Problem(visit(problem.claim), tuple(map(visit, problem.assumptions)))

@@ -13,6 +13,7 @@ from showthat.terms.walk import substitute
 
 TWO = build.num(2)
 _NAMES = ("var", "named", "count")
+_PARTS = {"add": "term", "mul": "factor", "div": "division by"}
 _OPPOSITES = {"max": "min", "max_over": "min_over", "sum": "prod", "sin": "cos", "exp": "log", "trace": "det"}
 _OPPOSITES |= {new: old for old, new in _OPPOSITES.items()}
 
@@ -23,7 +24,7 @@ def sign(site: Site, names: Sequence[Term]) -> Iterator[Term]:
     term = site.term
     if term.op == "neg":
         yield term.args[0]
-    elif term != ZERO and (site.is_addend or site.parent.op in ("exp", "power") or len(site.path) == 1):
+    elif term != ZERO and (site.is_addend or site.parent.op in ("exp", "power")):
         yield build.neg(term)
 
 
@@ -31,7 +32,11 @@ def transpose(site: Site, names: Sequence[Term]) -> Iterator[Term]:
     term = site.term
     if term.op == "transpose":
         yield term.args[0]
-    elif not term.is_scalar and site.parent.op != "transpose" and term.op not in ("identity", "zeros", "neg"):
+    elif (
+        not term.is_scalar
+        and site.parent.op not in ("transpose", "entry")
+        and term.op not in ("identity", "zeros", "neg")
+    ):
         yield build.transpose(term)
 
 
@@ -107,7 +112,8 @@ def off_by_one(site: Site, names: Sequence[Term]) -> Iterator[Term]:
     term = site.term
     counts = term.op == "index" or (term.op == "var" and term.is_scalar and term.data.domain.integer)
     if (counts or (term.op == "num" and term.data.denominator == 1)) and not _is_lone_column(site):
-        yield from (new for step in (1, -1) if (new := affine.tidy(term, step)) != ZERO)
+        idle = (ZERO, ONE) if site.parent.op in ("mul", "div", "power") else (ZERO,)  # those edits drop a part
+        yield from (new for step in (1, -1) if (new := affine.tidy(term, step)) not in idle)
 
 
 def limits(site: Site, names: Sequence[Term]) -> Iterator[Term]:
@@ -117,7 +123,8 @@ def limits(site: Site, names: Sequence[Term]) -> Iterator[Term]:
         return
     bound, guard, body = term.args
     first, last = bound.args
-    for early, late in ((0, -1), (0, 1), (1, 0), (-1, 0)):
+    mirrored = -2 * int(affine.coefficients(last).get(ONE, 0)) * (last.op == "add")  # n - 1 for n + 1
+    for early, late in ((0, -1), (0, 1), (1, 0), (-1, 0), (0, mirrored)):
         moved = build.index(bound.data, affine.tidy(first, early), affine.tidy(last, late))
         for new_guard, new_body in zip(*(_attempt(substitute, part, {bound: moved}) for part in (guard, body))):
             yield build.over(term.op, moved, new_body, new_guard)
@@ -138,7 +145,7 @@ def operator(site: Site, names: Sequence[Term]) -> Iterator[Term]:
         yield term.args[0]
     if len(site.path) == 1 and _is_square(term):
         yield build.of_square("trace", term)
-    if term.is_scalar and (len(site.path) == 1 or site.parent.op == "log") and term.op not in ("abs", "num"):
+    if term.is_scalar and (len(site.path) == 1 or site.parent.op == "log" or term.op == "var") and term.op != "num":
         yield build.function("abs", term)
 
 
@@ -146,19 +153,23 @@ def half(site: Site, names: Sequence[Term]) -> Iterator[Term]:
     """A factor of 2 inside a function, a power or a product with itself, where no factor can be solved for."""
     term, parent = site.term, site.parent
     if term.op == "num" and term != ZERO and not site.position:
-        yield from (build.num(term.data * factor) for factor in (Fraction(2), Fraction(1, 2)))
+        yield from (build.num(term.data * factor) for factor in (2, Fraction(1, 2)) if term.data * factor != 1)
     elif (site.is_addend or parent.op in (*build.FUNCTIONS, "named", "power")) and not site.position:
-        yield from (build.mul(TWO, term), build.div(term, TWO))
+        size = term.args[0] if term.op == "neg" else term
+        for new in (build.mul(TWO, size), build.div(size, TWO)):
+            yield build.neg(new) if term.op == "neg" else new
 
 
 def surplus(site: Site) -> Iterator[Edit]:
     """A term or a factor too many."""
     term = site.term
-    if term.op in ("add", "mul", "div") and not site.position:
+    if term.op in _PARTS and not site.position:
         for number in range(term.op == "div", len(term.args)):
             rest = term.args[:number] + term.args[number + 1 :]
             new = rest[0] if len(rest) == 1 else build.add(*rest)
-            yield Edit(((site, new),), "holds without {}", (term.args[number],), (*site.path, number))
+            yield Edit(
+                ((site, new),), f"holds without the {_PARTS[term.op]} {{}}", (term.args[number],), (*site.path, number)
+            )
 
 
 def missing_factor(site: Site, names: Sequence[Term]) -> Iterator[Term]:
@@ -169,7 +180,8 @@ def missing_factor(site: Site, names: Sequence[Term]) -> Iterator[Term]:
                 yield from (build.mul(name, site.term), build.div(site.term, name))
 
 
-SMALL: tuple[Slip, ...] = (sign, transpose, inverse, square, index, order, limits, off_by_one, symbol)
+MARKS: tuple[Slip, ...] = (sign, transpose, inverse, square, index, order)
+COUNTS_AND_NAMES: tuple[Slip, ...] = (limits, off_by_one, symbol)
 LARGER: tuple[Slip, ...] = (half, operator, root, missing_factor)
 REPEATED: tuple[Slip, ...] = (index, sign, transpose, inverse, square, root, half, symbol)
 

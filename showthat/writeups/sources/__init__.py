@@ -50,4 +50,4 @@ def from_text(text: str, name: str) -> Document:
 def _unreadable(name: str, error: Unreadable) -> Document:
     name = printable(name)
     place = Place(name, *error.position) if error.position else None
-    return Document(name, (), {}, (Fault(str(error), place, fatal=True),))
+    return Document(name, (), {}, (Fault(str(error) if place else f"{name}: {error}", place, fatal=True),))

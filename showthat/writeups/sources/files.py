@@ -63,7 +63,7 @@ def read_text(path: str) -> str:
             with open(path, "rb") as file:
                 data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise Unreadable(f"cannot read the file: {str(error.strerror).lower()}") from error
+        raise Unreadable(str(error.strerror).lower()) from error
     if len(data) > MAX_BYTES:
         raise Unreadable(f"the file is past the limit of {MAX_BYTES // 10**6} MB")
     if b"\0" in data or data.startswith(b"%PDF"):

@@ -75,7 +75,8 @@ class Gathering:
 
     def expand(self, tokens: Iterable[Token]) -> tuple[list[Token], str]:
         """`tokens` with their definitions taken and their calls expanded, and the first trouble in doing so."""
-        stream, expanded, trouble = Stream(tokens), [], ""
+        stream, trouble = Stream(tokens), ""
+        expanded: list[Token] = []
         while True:
             try:
                 if (token := self.macros.next(stream)) is None:

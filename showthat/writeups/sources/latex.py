@@ -10,8 +10,24 @@ from showthat.writeups.sources.gathering import BEGINNINGS, Gathering
 from showthat.writeups.sources.macros import Trouble
 from showthat.writeups.sources.tokens import PARAGRAPH, Runaway, Stream, Token, lex, spell
 
-_VERBATIM = ("verbatim", "verbatim*", "Verbatim", "BVerbatim", "lstlisting", "minted", "alltt", "comment", "pycode")
-_VERBATIM += ("filecontents", "filecontents*", "Sinput", "Soutput", "Highlighting", "tcblisting", "luacode")
+_VERBATIM = (
+    "verbatim",
+    "verbatim*",
+    "Verbatim",
+    "BVerbatim",
+    "lstlisting",
+    "minted",
+    "alltt",
+    "comment",
+    "pycode",
+    "filecontents",
+    "filecontents*",
+    "Sinput",
+    "Soutput",
+    "Highlighting",
+    "tcblisting",
+    "luacode",
+)
 _NEW_VERBATIM = (r"\lstnewenvironment", r"\DefineVerbatimEnvironment", r"\excludecomment", r"\newtcblisting")
 _HEADINGS = (r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection", r"\paragraph", r"\frametitle")
 _INLINE = {"$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}

@@ -1,0 +1,39 @@
+"""Edits that make a claim true by taking its content away, and so are no repair."""
+
+from __future__ import annotations
+
+from showthat import refuter
+from showthat.judge.repair.sites import Path, way_up
+from showthat.terms import Term
+from showthat.terms.term import BINDERS
+
+
+def is_trivial(edited: Term, original: Term, path: Path) -> bool:
+    """Whether the sides are now the same, or the edit at `path` made a `t - t`, a `t / t` or an idle sum or limit."""
+    holders = zip(way_up(edited, path[:-1]), way_up(original, path[:-1]))
+    return edited.args[0] == edited.args[1] or any(_is_idle(new) and not _is_idle(old) for new, old in holders)
+
+
+def _is_idle(term: Term) -> bool:
+    if term.op == "div":
+        return term.args[0] == term.args[1]
+    if term.op == "add":
+        return any(arg.op == "neg" and arg.args[0] in term.args for arg in term.args)
+    if term.op == "limit":
+        return term.args[0].data not in term.args[-1].symbols
+    return term.op in BINDERS and term.args[0] not in term.args[-1].free
+
+
+def is_empty(edited: Term, original: Term, bench: refuter.Bench) -> bool:
+    """Whether the edited claim is seldom defined, or holds only as a side vanishes or 0 parts the sides."""
+    before, after = bench.sides(original), bench.sides(edited)
+    if edited.free == original.free and 2 * len(after) <= len(before):
+        return True
+    if any(_signs(before, side) == {0} for side in (1, 2)):
+        return False
+    left, right = _signs(after, 1), _signs(after, 2)
+    return bool(after) and ({0} in (left, right) or (edited.op != "=" and not (left & right) - {0}))
+
+
+def _signs(rows: list, side: int) -> set[int]:
+    return {(entry > 0) - (entry < 0) for row in rows for entry in row[side]}

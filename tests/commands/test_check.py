@@ -1,0 +1,150 @@
+import json
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from showthat.commands import checking, main
+from showthat.judge.decide import SoundnessError
+
+CLI = [sys.executable, str(Path(__file__).parents[2] / "cli.py")]
+LET = "% showthat: let a, b \\in \\mathbb{R}\n"
+FILES = {
+    "true.tex": LET + r"\[ (a + b)^2 = a^2 + 2ab + b^2 \]",
+    "false.tex": LET + r"\[ (a + b)^2 = a^2 + b^2 \]",
+    "unread.tex": LET + r"\[ a + = \frac{b} \]",
+    "bare.md": r"Let $x \in \mathbb{R}^n$. $$\|2x\|^2 = 4 x^T x$$",
+    "main.tex": r"\input{true}",
+}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in FILES.items():
+        Path(name).write_text(text)
+
+
+def check(*arguments, **options):
+    return CliRunner().invoke(main, ["check", *arguments], catch_exceptions=False, **options)
+
+
+def verdicts(output):
+    return [(result["name"], result["verdict"]) for result in json.loads(output)["results"]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        ("true.tex", 0),
+        ("true.tex --fail-on tested", 0),
+        ("true.tex false.tex unread.tex absent.tex", 1),
+        ("true.tex unread.tex", 3),
+        ("unread.tex --fail-on doubtful", 0),
+        ("false.tex --fail-on refuted", 1),
+        ("absent.tex true.tex", 2),
+        ("absent.tex --fail-on refuted", 2),
+        (".", 2),
+        ("", 2),
+        ("true.tex --json --format github", 2),
+        ("- --watch", 2),
+    ],
+)
+def test_exit_status(arguments, status):
+    assert check(*arguments.split()).exit_code == status
+
+
+def test_an_unreadable_file_is_named_and_the_others_are_checked():
+    output = check("absent.tex", "false.tex").output
+    assert "absent.tex: no such file" in output and "false.tex:2" in output
+
+
+def test_standard_input():
+    assert verdicts(check("--json", "-", input=FILES["false.tex"]).stdout) == [("<stdin>", "refuted")]
+
+
+def test_github_annotations():
+    assert check("--format", "github", "false.tex").stdout.startswith("::error file=false.tex,line=2,")
+
+
+def test_suggestions_are_comments_that_can_be_pasted():
+    directives = check("--suggest", "bare.md").stdout
+    assert r"<!-- showthat: let x \in \mathbb{R}^n -->" in directives
+    Path("bare.md").write_text(directives + "\n" + FILES["bare.md"])
+    assert "showthat:" not in check("--suggest", "bare.md").stdout
+
+
+def test_jobs_give_the_same_results_in_the_same_order():
+    files = [*FILES, "absent.tex", "-"]
+    pooled = subprocess.run([*CLI, "check", "--json", "-j2", *files], input=LET, capture_output=True, text=True)
+    assert pooled.stdout == check("--json", *files, input=LET).stdout
+
+
+def test_the_page_and_the_certificate_are_saved():
+    assert check("true.tex", "--html", "page.html", "--certificate", "proofs.json").exit_code == 0
+    assert "true.tex" in Path("page.html").read_text("utf-8")
+    assert CliRunner().invoke(main, ["replay", "proofs.json"]).exit_code == 0
+
+
+@pytest.mark.parametrize("output", ["main.tex", "true.tex", "link.tex", "absent/page.html"])
+def test_no_input_is_overwritten(output):
+    Path("link.tex").symlink_to("main.tex")
+    result = check("main.tex", "--html", output)
+    assert result.exit_code == 2 and output in result.stderr
+    assert all(Path(name).read_text() == text for name, text in FILES.items())
+
+
+def test_a_step_whose_meaning_is_unchanged_is_not_decided_again():
+    check("true.tex", "false.tex")
+    decided = checking._remembered.cache_info().misses
+    Path("both.tex").write_text(LET + "\n\\[ (a+b)^2=a^2+b^2 \\]")
+    assert "both.tex:3:12" in check("both.tex").output
+    assert checking._remembered.cache_info().misses == decided
+
+
+def test_a_soundness_error_stops_the_run(monkeypatch):
+    def fail(problem):
+        raise SoundnessError("both proved and refuted")
+
+    monkeypatch.setattr(checking, "_remembered", fail)
+    result = check("true.tex")
+    assert (result.exit_code, result.stdout) == (70, "") and "both proved and refuted" in result.stderr
+
+
+def test_a_closed_pipe_ends_quietly():
+    with subprocess.Popen([*CLI, "check", "false.tex"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_check_does_not_load_sympy():
+    imports = subprocess.run([CLI[0], "-X", "importtime", CLI[1], "check", "true.tex"], capture_output=True, text=True)
+    assert "showthat.judge" in imports.stderr and "sympy" not in imports.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C is sent as a POSIX signal")
+def test_watch_follows_an_included_file_that_is_saved_by_renaming():
+    command = [*CLI, "check", "--watch", "--json", "main.tex"]
+    process = subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
+    )
+    reports = queue.Queue()
+    threading.Thread(target=lambda: [reports.put(line) for line in process.stdout], daemon=True).start()
+    try:
+        assert verdicts(reports.get(timeout=60)) == [("main.tex", "proved")]
+        Path("draft").write_text(FILES["false.tex"])
+        Path("draft").replace("true.tex")
+        assert verdicts(reports.get(timeout=60)) == [("main.tex", "refuted")]
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=60) == 130 and "Traceback" not in process.stderr.read()
+    finally:
+        process.kill()
