@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from showthat import refuter
@@ -20,7 +20,7 @@ def decide_chain(problems: Sequence[Problem], decide: Callable[[Problem], Outcom
     outcomes = [decide(problem) for problem in problems]
     for run in _runs(problems, outcomes):
         links = tuple(problems[position] for position in run)
-        if found := _narrowing(links):
+        if all(outcomes[position].verdict != Verdict.REFUTED for position in run) and (found := _narrowing(links)):
             link, counterexample = found
             trials = outcomes[run[link]].trials
             refuted = Outcome(Verdict.REFUTED, _ends(links), _NARROWED, trials=trials, counterexample=counterexample)
@@ -28,8 +28,8 @@ def decide_chain(problems: Sequence[Problem], decide: Callable[[Problem], Outcom
     return outcomes
 
 
-def _runs(problems: Sequence[Problem], outcomes: Sequence[Outcome]) -> Iterator[range]:
-    """The longest stretches of two or more links that join up, point one way, and hold no refuted one."""
+def _runs(problems: Sequence[Problem], outcomes: Sequence[Outcome]) -> list[range]:
+    """The stretches of links that join up, point one way and hold no refuted one; the longest first."""
     claims = [problem.claim for problem in problems]
     usable = [
         claim.op in _DIRECTIONS and outcome.verdict != Verdict.REFUTED for claim, outcome in zip(claims, outcomes)
@@ -42,7 +42,7 @@ def _runs(problems: Sequence[Problem], outcomes: Sequence[Outcome]) -> Iterator[
             if not fits or (end > start and claims[end - 1].args[1] != claims[end].args[0]):
                 runs[range(start, end)] = None
                 start = end if fits else end + 1
-    return (run for run in runs if len(run) > 1)
+    return sorted((run for run in runs if len(run) > 1), key=len, reverse=True)
 
 
 def _ends(links: Sequence[Problem]) -> Problem:

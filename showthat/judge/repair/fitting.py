@@ -30,6 +30,8 @@ class Fitter:
         left, right = self.claim.args
         site = self.sites[0]
         for number, above, below in self._monomials(_ratios(self._values(right), self._values(left)), symbolic):
+            if left in below and right in above:  # as any `b` is `b / a` times `a`
+                continue
             new = _times((1 / number, below, above), right)
             if number == -1 and not above and not below:
                 yield Edit.of(site, new, "the two sides differ in sign")

@@ -1,0 +1,147 @@
+"""Time `showthat check` beside `python -c "import sympy, numpy, rich.console"`, the baseline.
+
+    python benchmarks/writeups.py [sheet] [slowest] [long] [longer] [watch] [jobs]
+
+The long files are made of the textbook cases with their letters shuffled, so that no two steps are the same.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import random
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import tomllib
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+CHECK = [sys.executable, str(ROOT / "cli.py"), "check"]
+BASELINE = [sys.executable, "-c", "import sympy, numpy, rich.console"]
+ALPHABETS = ("abcdfghijklmnpqrstuvwxyz", "ABCDEGHJKLMNPQRSUVWXYZ")  # without e, F, I and T, which have a meaning
+NOT_A_NAME = r"\\(?:operatorname|mathrm|mathsf|mathbb|mathcal|text)\{\w+\}|\\[a-zA-Z]+|\b(?:for|let|[a-z]{4,})\b"
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def run(command: list[str]) -> Run:
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=output)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        return Run(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), output.read())
+
+
+def paired(label: str, command: list[str], pairs: int) -> Run:
+    runs = [(run(BASELINE), run(command)) for _ in range(pairs)]
+    ratio = statistics.median(ours.seconds / baseline.seconds for baseline, ours in runs)
+    middle = sorted((ours for _, ours in runs), key=lambda each: each.seconds)[pairs // 2]
+    print(f"{label}: {middle.seconds:.2f} s, {ratio:.2f} times the baseline, {middle.megabytes:.0f} MB", flush=True)
+    return middle
+
+
+def cases(*names: str) -> list[dict[str, Any]]:
+    files = [ROOT / "tests" / "cases" / f"{name}.toml" for name in names]
+    return [case for file in files for case in tomllib.loads(file.read_text("utf-8"))["case"]]
+
+
+def step(case: dict[str, Any], side: str, seed: int | None = None) -> str:
+    """A claim with its directives; with a `seed`, in other letters."""
+    letters = {}
+    for alphabet in ALPHABETS if seed is not None else ():
+        letters |= dict(zip(alphabet, random.Random(seed).sample(alphabet, len(alphabet))))
+    *given, claim = (
+        re.sub(f"{NOT_A_NAME}|[a-zA-Z]", lambda match: letters.get(match[0], match[0]), line)
+        for line in (*case["given"], case[side])
+    )
+    return "".join(f"% showthat: {line}\n" for line in ["reset", *given, "claim"]) + f"\\[ {claim} \\]\n"
+
+
+def steps(count: int) -> list[str]:
+    """Every tenth is false. Each round through the cases has its own order."""
+    book, order = cases("textbook"), random.Random(0)
+    rounds = [case for _ in range(count // len(book) + 1) for case in order.sample(book, len(book))]
+    return [step(case, "wrong" if n % 10 == 9 else "right", n) for n, case in enumerate(rounds[:count])]
+
+
+def save(path: Path, text: str) -> str:
+    path.write_text(text, encoding="utf-8")
+    return str(path)
+
+
+def sheet(folder: Path) -> None:
+    paired("20 steps", [*CHECK, save(folder / "sheet.tex", "".join(steps(20)))], pairs=7)
+
+
+def slowest(folder: Path) -> None:
+    claims = [(c, side) for c in cases("textbook", "errata", "traps") for side in ("right", "wrong") if side in c]
+    times = {
+        f"{c['id']} ({side})": run([*CHECK, save(folder / "one.tex", step(c, side))]).seconds for c, side in claims
+    }
+    worst = ", ".join(f"{name} {times[name]:.2f} s" for name in sorted(times, key=times.__getitem__)[:-4:-1])
+    print(f"one claim, of {len(times)}: median {statistics.median(times.values()):.2f} s; slowest {worst}")
+
+
+def long(folder: Path, count: int = 1000) -> None:
+    file = save(folder / "long.tex", "".join(steps(count)))
+    [result] = json.loads(paired(f"{count:,} steps", [*CHECK, "--json", file], 3 if count <= 1000 else 1).output)[
+        "results"
+    ]
+    print("  ", dict(Counter(each["verdict"] for each in result["steps"])))
+
+
+def longer(folder: Path) -> None:
+    long(folder, 10_000)
+
+
+def watch(folder: Path) -> None:
+    """From a save to the new report, as a share of the time to the first one."""
+    parts, file, waits = steps(209), folder / "watched.tex", []
+    parts, spare = parts[:200], parts[200:]
+    command = [*CHECK, "--watch", save(file, "".join(parts))]
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        assert process.stderr
+        process.stderr.readline()
+        first = time.perf_counter() - start
+        for number, edited in enumerate(spare):
+            time.sleep(0.5)
+            parts[20 * number] = edited
+            start = time.perf_counter()
+            Path(save(folder / "draft", "".join(parts))).replace(file)
+            process.stderr.readline()
+            waits.append(time.perf_counter() - start)
+        process.terminate()
+    wait = statistics.median(waits)
+    print(f"--watch on 200 steps: first {first:.2f} s, after an edit {wait:.3f} s, {wait / first:.1%} of it")
+
+
+def jobs(folder: Path) -> None:
+    parts = steps(1000)
+    files = [save(folder / f"{n}.tex", "".join(parts[n::200])) for n in range(200)]
+    one, many = (run([*CHECK, "--json", "--jobs", count, *files]) for count in ("1", "0"))
+    same = "the same" if one.output == many.output else "DIFFERENT"
+    print(f"200 files: {one.seconds:.2f} s, and {many.seconds:.2f} s on {os.cpu_count()} processors; {same} results")
+
+
+if __name__ == "__main__":
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (sheet, slowest, long, longer, watch, jobs)}
+    if unknown := set(sys.argv[1:]) - set(benchmarks):
+        sys.exit(f"there is no benchmark {min(unknown)}; choose from {', '.join(benchmarks)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in sys.argv[1:] or benchmarks:
+            benchmarks[name](Path(scratch))
