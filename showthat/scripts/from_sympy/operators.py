@@ -16,7 +16,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from sympy.tensor.array.array_derivatives import ArrayDerivative
 
 from showthat.scripts.from_sympy.domains import exact
-from showthat.scripts.from_sympy.linear import LETTERS, Binding, Unsupported, linear, shifted
+from showthat.scripts.from_sympy.linear import LETTERS, Binding, Unsupported, linear, plus, shifted
 from showthat.scripts.instances import is_whole
 from showthat.scripts.literals import number
 from showthat.terms import INFINITY, ONE, PI, TRUE, ZERO, Symbol, Term, build, walk
@@ -113,9 +113,13 @@ def _over(reading: Reading, node: Any) -> Term:
         forwards = between(reading.form(binding.first), reading.form(binding.last))
         if reading.survey.order.runs_forwards(binding, reading.scope):
             return forwards
-        # With reversed limits SymPy takes the terms between them away. One of the two ranges is always empty.
-        backwards = between(reading.form(shifted(binding.last, 1)), reading.form(shifted(binding.first, -1)))
-        return (build.sub if op == "sum" else build.div)(forwards, backwards)
+        # With reversed limits SymPy takes away the terms between them.
+        before = reading.form(shifted(binding.first, -1))
+        backwards = between(reading.form(shifted(binding.last, 1)), before)
+        backwards = build.neg(backwards) if op == "sum" else build.div(ONE, backwards)
+        if reading.survey.order.nonnegative(shifted(plus(binding.first, binding.last, -1), -2), reading.scope):
+            return backwards
+        return build.cases(build.relation(">=", reading.form(binding.last), before), forwards, backwards)
 
     return nest(len(node.args) - 1)
 

@@ -40,10 +40,10 @@ class Reading:
         for letter in claim.atoms(sp.Symbol) if self._declared else ():
             known = self._declared.get(name_of(letter.name))
             if isinstance(known, Term):
-                self._indices[letter], domains[letter] = known, Domain(*known.args[:2], integer=True)
+                self._indices[letter], domains[letter] = known, Domain(known.args[0], known.args[1], integer=True)
             elif known and not known.ranges:
                 domains[letter] = known.domain
-        self.survey = Survey(self._conditions, domains)
+        self.survey = Survey(self._conditions, domains, tuple(domains) if self._declared else ())
         for letter in sorted((k for k in self.survey.integers if k in domains and not domains[k].integer), key=str):
             raise Unsupported(f"{letter} is a size, a limit or a subscript, but was not declared an integer")
         self.symbols: dict[Any, Symbol] = {}
@@ -103,7 +103,7 @@ class Reading:
             if letter in self._fixed and (position == 0 or letter not in self._part.subscripts()):
                 first, last = self._ends(self._fixed[letter])
                 self.bound[letter] = build.var(self._symbol(letter, domain=Domain(first, last, integer=True)))
-            elif letter not in self._indices and not isinstance(self._declared.get(name_of(letter.name)), Symbol):
+            else:
                 self.bound[letter] = self.index(letter.name, *self._ends(ends))
         return self.term(node)
 
@@ -211,7 +211,8 @@ def read_in_script(expression: Any, declared: Mapping[str, Symbol | Term]) -> Te
     """An expression whose symbols are those of the script that have the same names."""
     reading = Reading(expression, declared=declared)
     term = reading.claim()
-    if reading.survey.spare in reading.symbols:
+    ends = (end for symbol in term.symbols for pair in symbol.ranges for end in pair)
+    if reading.survey.spare in reading.symbols or any(end.free for end in ends):
         raise Unsupported(f"the ranges in {expression} are not known: declare its families and indices on the page")
     return term
 

@@ -6,7 +6,7 @@ over the entries that the sums do. One of an assumption runs over all the entrie
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -66,7 +66,8 @@ class Part:
 class Survey:
     """`parts` has the claim first. `settled` is false where an assumption says more than its ranges can hold."""
 
-    def __init__(self, conditions: Sequence[Any], domains: Mapping[Any, Domain]) -> None:
+    def __init__(self, conditions: Sequence[Any], domains: Mapping[Any, Domain], known: Container[Any] = ()) -> None:
+        """`known` are the letters that a script has declared, which need no range."""
         self.integers: set[Any] = set()
         self.sizes: dict[Any, bool] = {}  # true of a dimension, which is positive even if declared non-negative
         self.axes: dict[Axis, Interval] = {}
@@ -77,7 +78,7 @@ class Survey:
         for condition, part in zip(conditions, self.parts):
             self._visit(condition, (), part)
         self.order = Order(self._floor, [fact for condition in conditions[1:] for fact in self._facts(condition)])
-        self._find_ranges()
+        self._find_ranges(known)
 
     def domain(self, letter: Any) -> Domain:
         if letter not in self._domains:
@@ -110,7 +111,7 @@ class Survey:
             matrix, *subscripts = node.args
             self._visit(matrix, scope, part)
             for subscript, size in zip(subscripts, matrix.shape):
-                bounds = {}, shifted(linear(sp.sympify(size)), -1)
+                bounds: Interval = {}, shifted(linear(sp.sympify(size)), -1)
                 self._subscript(subscript, Use(linear(subscript), scope, None, bounds), part)
         elif kind in _SHAPED:
             for dimension in node.shape:
@@ -158,11 +159,11 @@ class Survey:
             if all(key is None or self.domain(key).integer for key in gap):
                 yield plus({None: offset} if offset else {}, gap, sign)
 
-    def _find_ranges(self) -> None:
+    def _find_ranges(self, known: Container[Any]) -> None:
         claim, *assumptions = self.parts
         unranged = [[k for k in part.subscripts() if k not in part.indices] for part in self.parts]
         for part, letters in zip(self.parts, unranged):
-            letters[:] = [letter for letter in letters if letter not in claim.in_limits]
+            letters[:] = [letter for letter in letters if letter not in claim.in_limits and letter not in known]
             for letter in letters:
                 if letter in part.in_limits:
                     raise Unsupported(f"{letter} is a limit and a free subscript in one assumption; make it an Idx")
