@@ -106,12 +106,10 @@ def test_each_equals_sign_is_located_where_it_stands(sample):
     assert places and {document.lines[p.path, None][p.line - 1][p.column - 1] for p in places} == {"="}
 
 
-PIECES = (
-    r"""$ $$ \[ \] \( \) { } [ ] # #1 % ` ``` ```math <!-- --> showthat: > - \ \\ \a \def \let \newcommand x =
+MARKS = r"""$ $$ \[ \] \( \) { } [ ] # #1 % ` ``` ```math <!-- --> showthat: > - \ \\ \a \def \let \newcommand x =
 \newenvironment \begin{align} \end{align} \begin{alignat} \begin{verbatim} \section \input \usepackage \iffalse
-\DeclarePairedDelimiter \NewDocumentCommand \global \verb --- * \ensuremath""".split()
-    + ["\n", "\n\n", " ", "    "]
-)
+\DeclarePairedDelimiter \NewDocumentCommand \global \verb --- * \ensuremath"""
+PIECES = [*MARKS.split(), "\n", "\n\n", " ", "    "]
 
 
 @settings(max_examples=300, deadline=None, derandomize=True)
