@@ -41,8 +41,6 @@ class Scope:
             lines = (line.op, self._words.layout(line).names.of(owner(line))) if line else None
             yield directives.declare(thing, self._words.letters.get(thing, ()), lines, names)
         elif isinstance(thing, Definition):
-            for argument in thing.parameters[thing.subscripts :]:
-                yield from (line for needs in needed([argument]) for line in self._introduce(needs))
             yield directives.define(thing, names)
         elif thing.args[0].op != "var" or not _alike(thing, self._own_lines(thing.args[0].data)):
             yield directives.define_lines(thing, names)

@@ -20,6 +20,8 @@ from showthat.results import Result, Step, Verdict
 
 # In points.
 _LIST_INDENT, _QUAD, _SIGN, _NUMBER, _TAG_GAP = 25, 10, 14, 30, 22
+_NEXT_LINE = "\\\\*[4pt]\n  "
+_TALL = re.compile(r"\\Big|\\bigg|\\frac\{.*\}\{\\sum")  # what is illegible at the size of running text
 _SMALL = 0.93  # the width of \small text, as a share
 
 
@@ -52,7 +54,8 @@ class Section:
     def _inline(self, formula: str) -> str:
         room = self._width - _LIST_INDENT - 2 * _QUAD
         rows = break_rows(formula, formula_width, room, room, "\\times")
-        return "$" + " \\allowbreak ".join(rows) + "$"
+        style = "\\displaystyle " * bool(_TALL.search(formula))
+        return "$" + style + " \\allowbreak ".join(rows) + "$"
 
     def _set_off(self, sentence: Sentence) -> str:
         """A formula on lines of its own, at the size of a display."""
@@ -60,7 +63,7 @@ class Section:
         room = self._width - _LIST_INDENT - 2 * _QUAD
         first, *later = break_rows(formula, formula_width, room, room - 2 * _QUAD, "\\times")
         rows = [f"\\quad$\\displaystyle {first}$", *(f"\\qquad$\\displaystyle {{}}{row}$" for row in later)]
-        return "\\\\[4pt]\n  ".join(rows) + self._prose(Sentence(*conditions))
+        return _NEXT_LINE.join(rows) + "\\quad" * bool(conditions) + self._prose(Sentence(*conditions))
 
     def _hypotheses(self) -> Iterator[str]:
         hypotheses = list(wording.hypotheses(self._words))
@@ -69,13 +72,17 @@ class Section:
         for verb, said in hypotheses[len(declared) :]:
             yield self._prose(Sentence(f"{verb.title()} ", said, "."))
 
-    def _statement(self) -> Iterator[str]:
+    def _statement(self) -> list[str]:
+        """A formula with no words of its own belongs to the sentence before it."""
+        items: list[list[str]] = []
         for conclusion in self._result.conclusions:
-            parts = [_breakable(conclusion.text)]
+            if conclusion.text or not items:
+                items.append([_breakable(conclusion.text)] * bool(conclusion.text))
             if conclusion.claim:
-                parts.append(self._set_off(self._words.conditional(conclusion.claim, conclusion.supposing)))
-            mark = "" if conclusion.verdict == Verdict.PROVED else f" \\quad{_unproved(conclusion.verdict)}"
-            yield "\\\\*[4pt]\n  ".join(filter(None, parts)) + mark
+                items[-1].append(self._set_off(self._words.conditional(conclusion.claim, conclusion.supposing)))
+            if conclusion.verdict != Verdict.PROVED and items[-1]:
+                items[-1][-1] += f" \\quad{_unproved(conclusion.verdict)}"
+        return [_NEXT_LINE.join(lines) for lines in items]
 
     def _slip(self, slip: Step) -> str:
         words, claim = self._words, claim_of(slip)
@@ -85,14 +92,15 @@ class Section:
         ]
         verdict = f"\\textbf{{{escaped(words.slip_verdict(slip).plain.capitalize())}.}} "
         parts.append(verdict + self._prose(_run_in(words.grounds(slip))))
-        return "\\\\*[4pt]\n  ".join(filter(None, parts))
+        return _NEXT_LINE.join(filter(None, parts))
 
     def _proof(self) -> Iterator[str]:
         number = 1
         for opening, chain in self._words.openings():
-            yield "\n\\subsection*{Proof}" if number == 1 else "\n\\medskip"
+            if number == 1:
+                yield "\n\\subsection*{Proof}"
             if opening:
-                yield self._prose(opening)
+                yield "\n\\smallskip\n" * (number > 1) + self._prose(opening)
             if claims := [claim for step in chain if (claim := claim_of(step))]:
                 problems = (step.outcome.problem for step in chain if step.outcome.problem)
                 assumptions = [term for problem in problems for term in problem.assumptions]
@@ -100,7 +108,7 @@ class Section:
                 yield from (f"% showthat: {directive}" for directive in (*directives, "claim"))
                 yield "\\begin{align*}\n  " + " \\\\\n  ".join(self._rows(chain, number)) + "\n\\end{align*}"
             if notes := [note for place, step in enumerate(chain, number) if (note := self._note(place, step))]:
-                yield "{\\small " + "\n".join(notes) + "\\par}"
+                yield "{\\small " + "\n".join(notes) + "}"
             number += len(chain)
 
     def _note(self, number: int, step: Step) -> str:
@@ -122,16 +130,15 @@ class Section:
             links[-1] += f" {CLAUSE}\\quad \\text{{for }} {listed}"
         margin = formula_width(unmarked(left))
         if margin > room / 6 and margin + max(formula_width(unmarked(link)) for link in links) > room * 0.8:
-            yield from self._broken("", left, room)
+            yield from (f"&{row}" for row in _broken(left, room))
             left, margin = "", 0
         for number, (step, link) in enumerate(zip(chain, links), first):
-            *rows, last = self._broken(unmarked(left) if number == first else "", link, room - margin)
-            yield from rows
-            yield from self._tagged(last, margin + formula_width(last.partition("&")[2]), number, step)
-
-    def _broken(self, left: str, formula: str, room: float) -> list[str]:
-        first, *later = break_rows(formula, formula_width, room, room - 2 * _QUAD - _SIGN, "\\times")
-        return [f"{left} &{first}".lstrip(), *(f"&\\qquad {{}}{row}" for row in later)]
+            start = f"{unmarked(left)} " if left and number == first else ""
+            *rows, last = _broken(link, room - margin)
+            for row in rows:
+                yield f"{start}&{row}"
+                start = ""
+            yield from self._tagged(f"{start}&{last}", margin + formula_width(last), number, step)
 
     def _tagged(self, row: str, used: float, number: int, step: Step) -> Iterator[str]:
         """A step's last row with its number and reason. A reason that does not fit there goes on the rows below."""
@@ -153,6 +160,11 @@ class Section:
     def _maths_in_tag(self, formula: str) -> str:
         room = self._width * 0.7
         return f" {CLAUSE}".join(f"${row}$" for row in break_rows(formula, formula_width, room, room, "\\times"))
+
+
+def _broken(formula: str, room: float) -> list[str]:
+    first, *later = break_rows(formula, formula_width, room, room - 2 * _QUAD - _SIGN, "\\times")
+    return [first, *(f"\\qquad {{}}{row}" for row in later)]
 
 
 def _unproved(verdict: Verdict) -> str:

@@ -94,12 +94,13 @@ class Arithmetic(ABC):
             terms[:1] = terms[0].args
         first, *others = terms if term.is_scalar else sizeless(terms)
         grouped = first.op == "add" and any(other.op == "add" for other in others)
-        parts = [self.operand(first, HADAMARD if grouped else SUM).text]
+        pieces, signs = [self.operand(first, HADAMARD if grouped else SUM)], [""]
         for other in others:
             subtracted = _without_minus(other)
-            sign = self._minus if subtracted else "+"
-            parts.append(f" {SIGN}{sign} {self.operand(subtracted or other, HADAMARD).text}")
-        return Piece("".join(parts), SUM)
+            signs.append(f" {SIGN}{self._minus if subtracted else '+'} ")
+            pieces.append(self.operand(subtracted or other, HADAMARD))
+        texts = [self.brackets(p.text) if _ends_in_extreme(t) else p.text for t, p in zip(terms[:-1], pieces)]
+        return Piece("".join(sign + text for sign, text in zip(signs, (*texts, pieces[-1].text))), SUM)
 
     def _mul(self, term: Term) -> Piece:
         if _without_minus(term):
@@ -123,11 +124,11 @@ class Arithmetic(ABC):
         return Piece(text, min(PRODUCT, pieces[-1].level), pieces[-1].closed and start + pieces[-1].closed)
 
     def _div(self, term: Term) -> Piece:
+        if _without_minus(term):
+            return self._neg(term)
         top, bottom = map(self.piece, term.args)
         if self._stacks:
             return Piece(unmarked(f"\\frac{{{top.text}}}{{{bottom.text}}}"), CALL)
-        if positive := _without_minus(term.args[0]):
-            return self._neg(build.neg(build.div(positive, term.args[1])))
         above, below = self.at_least(PRODUCT, top).before_factor, self.at_least(CALL, bottom).text
         return Piece(f"{above}{LAST_RESORT}/{below}", QUOTIENT)
 
@@ -183,9 +184,16 @@ def _without_minus(term: Term) -> Term | None:
         return term.args[0]
     if term.op == "num":
         return build.num(-term.data) if term.data < 0 else None
-    if term.op == "mul" and (rest := _without_minus(term.args[0])):
-        return build.mul(rest, term.args[1])
+    if term.op in ("mul", "div") and (rest := _without_minus(term.args[0])):
+        return build.make(term.op, (rest, term.args[1]))
     return None
+
+
+def _ends_in_extreme(term: Term) -> bool:
+    """Whether `term` ends in a max or min over an index, which readers take to reach past a following sign."""
+    if term.op in ("mul", "neg", "sum", "prod", "limit", "derivative"):
+        return _ends_in_extreme(term.args[0 if term.op == "derivative" else -1])
+    return term.op in ("max_over", "min_over")
 
 
 def _factors(term: Term) -> list[Term]:

@@ -77,19 +77,19 @@ def needed(terms: Iterable[Term]) -> list[Symbol | Definition | Term]:
     """The symbols, definitions and `named_lines` that `terms` rest on, each after those that it mentions."""
     found: dict[Hashable, Symbol | Definition | Term] = {}
 
-    def collect(terms: Iterable[Term | None], parameters: Sequence[Term] = ()) -> None:
+    def collect(terms: Iterable[Term | None]) -> None:
         for part in shown(*filter(None, terms)):
-            if not is_named(part) or owner(part) in found or part in parameters:
+            if not is_named(part) or owner(part) in found:
                 continue
             thing = part.data
             if part.op == "named":
-                collect([thing.body], thing.parameters)
+                collect([thing.body, *thing.parameters])
             elif part.op == "var":
                 ends = (end for ends in thing.ranges for end in ends)
                 collect([*ends, *thing.shape, thing.domain.low, thing.domain.high])
             else:
                 matrix, place = part.args
-                collect([matrix], parameters)
+                collect([matrix])
                 index = build.index(place.data if place.op == "index" else "i", ONE, matrix.shape[part.op == "column"])
                 thing = build.line(part.op, matrix, index, part.data)
             found[owner(part)] = thing

@@ -115,7 +115,12 @@ class Layout(Arithmetic):
         branches = []
         while term.op == "cases":
             condition, then, term = term.args
-            branches.append((self.piece(then).text, self.spell.words("if ") + self.condition(condition).text))
+            branches.append(
+                (
+                    self.piece(then).text,
+                    self.spell.words("if ") + " " * self.spell.stacks + self.condition(condition).text,
+                )
+            )
         branches.append((self.piece(term).text, self.spell.words("otherwise")))
         text = self.spell.cases(branches)
         return Piece(text, PRODUCT, self.brackets(text)) if self.spell.stacks else Piece(text)

@@ -95,7 +95,12 @@ def index_name(wanted: str, taken: Container[str], unwelcome: Container[str] = (
 
 def has_evident_range(index: Term, *terms: Term) -> bool:
     """Whether the places where `index` is a subscript in `terms` tell its range."""
-    return {ends for part in shown(*terms) for place, ends in _subscripts(part) if place == index} == {index.args}
+    ranges, stack = set(), list(terms)
+    while stack:
+        if index in (part := stack.pop()).free:
+            ranges |= {ends for place, ends in _subscripts(part) if place == index}
+            stack += part.args[:-1] if part.op == "named" else part.args
+    return ranges == {index.args}
 
 
 def _subscripts(term: Term) -> Iterable[tuple[Term, tuple[Term, ...]]]:
@@ -107,6 +112,4 @@ def _subscripts(term: Term) -> Iterable[tuple[Term, tuple[Term, ...]]]:
         return zip(term.args[1:], ((ONE, size) for size in term.args[0].shape))
     if term.op in ("row", "column"):
         return [(term.args[1], (ONE, term.args[0].shape[term.op == "column"]))]
-    if term.op == "member":
-        return [(term.args[0], (ONE, term.args[1].shape[0]))]
     return ()

@@ -1,0 +1,56 @@
+"""What `showthat latex` prints, `showthat check` reads with the same meaning."""
+
+from functools import cache
+
+import pytest
+from output.examples import equal, proved
+from output.random_terms import SYMBOLS, random_term
+from output.test_latex import ARTICLE, complaints, needs_pdflatex
+
+from showthat import refuter
+from showthat.output import latex
+from showthat.results import Outcome, Result, Step, Verdict
+from showthat.scripts import catalogue
+from showthat.terms import Problem
+from showthat.writeups.check import check_document
+from showthat.writeups.sources import from_text
+
+SCRIPTS = catalogue.scripts_in(catalogue.built_in())
+
+
+@cache
+def result_of(script):
+    return catalogue.prove_script(script, numeric=False)
+
+
+def read_back(result, **options):
+    return check_document(from_text(latex.document([result]), "proof.tex"), **options)
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_a_random_term_is_read_back_with_its_meaning(seed):
+    term = random_term(seed)
+    written = Result("r", (Step(proved(equal(term, term))),), symbols=SYMBOLS)
+    [step] = read_back(written, decide=lambda problem: Outcome(Verdict.PROVED, problem)).steps
+    assert step.verdict == Verdict.PROVED, step.outcome.reason
+    for side in {*step.outcome.problem.claim.args} - {term}:
+        trials = refuter.try_values(Problem(equal(term, side)), thorough=False)
+        assert trials.count and trials.counterexample is None
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.stem)
+def test_a_derivation_is_read_back_and_proved_again(script):
+    """A write-up cites no lemmas, so a step that needs one may only be tested."""
+    result = result_of(script)
+    again = read_back(result)
+    assert not again.faults and len(again.steps) == len(result.steps)
+    for first, second in zip(result.steps, again.steps):
+        needs_lemma = set(first.outcome.uses) & set(first.outcome.problem.lemmas)
+        assert second.verdict in (first.verdict, Verdict.PROVED, *[Verdict.TESTED] * bool(needs_lemma)), first.place
+
+
+@needs_pdflatex
+@pytest.mark.parametrize("standalone", [True, False])
+def test_the_catalogue_compiles_with_no_overfull_line(standalone, tmp_path):
+    document = latex.document(map(result_of, SCRIPTS), standalone)
+    assert complaints(document if standalone else ARTICLE % document, tmp_path) == []
