@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
-from showthat.judge.decide import decide
-from showthat.results import Outcome, Result
+from showthat.judge.decide import SoundnessError, decide
+from showthat.results import Fault, Outcome, Result
 from showthat.terms import Problem
 from showthat.terms.walk import subterms
 from showthat.writeups.check import check_document
@@ -43,7 +43,14 @@ def decide_once(problem: Problem) -> Outcome:
 def check_file(path: str, progress: Callable[[int, int], None] | None = None) -> Checked:
     document = load(path)
     files = tuple(dict.fromkeys([path, *(file for file, _ in document.lines)]))
-    return Checked(check_document(document, decide_once, progress), files, document.comment)
+    try:
+        result = check_document(document, decide_once, progress)
+    except SoundnessError:
+        raise
+    except Exception as error:  # the other files keep their verdicts
+        message = f"{document.name}: showthat failed with {error!r}; please report this bug"
+        result = Result(document.name, faults=(Fault(message, fatal=True),))
+    return Checked(result, files, document.comment)
 
 
 def check_files(paths: Sequence[str], jobs: int, progress: Callable[[float], None]) -> Iterator[Checked]:

@@ -116,6 +116,13 @@ def test_a_soundness_error_stops_the_run(monkeypatch):
     assert (result.exit_code, result.stdout) == (70, "") and "both proved and refuted" in result.stderr
 
 
+def test_a_failure_on_one_file_spares_the_others(monkeypatch):
+    monkeypatch.setattr(checking, "_remembered", lambda problem: 1 / 0)
+    result = check("--json", "true.tex", "unread.tex")
+    failed, other = json.loads(result.stdout)["results"]
+    assert "ZeroDivisionError" in failed["errors"][0]["message"] and other["steps"] and result.exit_code
+
+
 def test_a_closed_pipe_ends_quietly():
     with subprocess.Popen([*CLI, "check", "false.tex"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()

@@ -197,7 +197,7 @@ class Macros:
         name = spell(stream.argument())
         stream.accept("=")
         text = spell(stream.argument())
-        if text in (r"\relax", r"\undefined"):
+        if text in ("", r"\relax", r"\undefined"):
             self.known.pop(name, None)
         else:
             self._define(name, self.known.get(text) or Macro((text,), built_in=True))
