@@ -50,6 +50,7 @@ def main() -> int:
     if args.runs < 1 or not set(args.names) <= set(COMMANDS):
         parser.error(f"give at least one run, and names from {', '.join(COMMANDS)}")
     missed = False
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the baseline's modules come compiled, so let ours be too
     with tempfile.TemporaryDirectory() as folder:
         for name in args.names or COMMANDS:
             arguments, most_time, most_memory = COMMANDS[name]

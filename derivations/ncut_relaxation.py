@@ -52,7 +52,8 @@ encoded = page.show(
     equals(cut * (outside / inside + 2 + inside / outside), "expand the square"),
     equals(vol * ncut, "the two volumes sum to the whole"),
 )
-page.slip((D * table(cases(A.has(i), high, low), i)).T * ones(n) == 0, "the minus sign of f lost")
+unsigned = page.define("f'", table(cases(A.has(i), high, low), i))
+page.slip((D * unsigned).T * ones(n) == 0, "the minus sign of f lost")
 
 root, inverse_root = D ** frac(1, 2), D ** -frac(1, 2)
 S = page.define("S", inverse_root * L * inverse_root)

@@ -12,6 +12,7 @@ from typing import Any
 
 from showthat.results import Fault, Place, Result
 from showthat.scripts.derivation import Derivation
+from showthat.scripts.display import Report
 from showthat.terms import TermError
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -132,7 +133,7 @@ def describe(script: Path) -> Result:
     """A script's title and statement, with nothing proved."""
     page = load(script)
     if isinstance(page, Fault):
-        return Result(script.stem, faults=(page,))
+        return Report(script.stem, faults=(page,))
     return Result(script.stem, title=page.title, topic=page.topic, summary=page.summary)
 
 
@@ -140,7 +141,7 @@ def prove_script(script: Path, *, numeric: bool = True, **options: Any) -> Resul
     """Decides a script's steps and runs its partner, which takes the `options`."""
     page = load(script)
     if isinstance(page, Fault):
-        return Result(script.stem, faults=(page,))
+        return Report(script.stem, faults=(page,))
     result, partner = page.prove(script.stem), partner_of(script)
     if partner is None or not numeric:
         return result

@@ -11,6 +11,7 @@ import sympy as sp
 
 from showthat.judge.decide import decide
 from showthat.results import Outcome, Verdict
+from showthat.scripts.display import plain_text
 from showthat.scripts.from_sympy import Reading
 from showthat.terms import Problem, ShapeError, Term, TermError
 from showthat.terms.evidence import Counterexample
@@ -83,12 +84,7 @@ class Checked:
         return Group(*map(Text, self._received()), terminal.outcome(self._mended))
 
     def __repr__(self) -> str:
-        from rich.console import Console
-
-        console = Console(width=80, color_system=None, force_jupyter=False)
-        with console.capture() as capture:
-            console.print(self)
-        return "\n".join(line.rstrip() for line in capture.get().splitlines())
+        return plain_text(self)
 
     def _repr_html_(self) -> str:
         from html import escape

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from showthat import refuter
 from showthat.judge.decide import decide
 from showthat.results import Conclusion, Outcome, Result, Step, Verdict, worst
+from showthat.scripts.display import Report
 from showthat.scripts.instances import substituted
 from showthat.scripts.steps import Citation, Claim
 from showthat.terms import Problem, Term, TermError
@@ -28,7 +29,7 @@ def prove(derivation: Derivation, name: str) -> Result:
     established: dict[Claim, Step] = {}
     for claim in derivation.claims:
         _establish(claim, established)
-    return Result(
+    return Report(
         name,
         tuple(map(_step, shown)),
         title=derivation.title,
