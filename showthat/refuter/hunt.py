@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from random import Random
 
@@ -15,13 +16,14 @@ from showthat.refuter.evaluator import Scope
 from showthat.refuter.readings import FINE_BITS, Reading, State, confirm, is_loosely_met, read, readings
 from showthat.refuter.sampler import styles
 from showthat.refuter.sampler.gaps import misfit
+from showthat.refuter.sampler.groups import FEW_STEPS, MOST_STEPS, USUAL_STEPS
 from showthat.refuter.sampler.points import Point
 from showthat.refuter.sampler.setting import Plan, Setting, Unmet
-from showthat.refuter.sampler.sizes import Defect
+from showthat.refuter.sampler.sizes import Choice, Defect
 from showthat.terms import Term, build
 
 SPOT_INSTANCES, SPOT_ATTEMPTS, SPOT_STEPS = 3, 8, 250_000
-INSTANCES, STEPS = 400, 500_000
+INSTANCES, STEPS = 400, 600_000
 INSTANCE_STEPS, PATIENT_STEPS = 40_000, 250_000
 CLIMBS, CLIMB_MOVES = 4, 150
 OPPOSITES = {"<": ("=", ">"), ">": ("=", "<"), "<=": (">",), ">=": ("<",), "!=": ("=",)}
@@ -45,10 +47,11 @@ class Hunt:
         self.breach: Breach | None = None
         self.suspect = False  # ordinary values seemed to break the claim, but that was not confirmed
         self.failure: NoValue | None = None  # the first reason why a side had no value
-        self.met: list[set[Defect]] = []  # the defects of the sizes at which the assumptions were met
-        self.defined: list[tuple[set[Defect], set[int]]] = []  # and where the sides were defined, with the empty sums
+        self.met: dict[Choice, set[Defect]] = {}  # the sizes at which the assumptions were met, with their defects
+        self.defined: list[tuple[set[Defect], set[int]]] = []  # the defects and empty sums where it was defined
         self.entered: set[int] = set()  # the sums that have had a term
         self.tight: list[tuple[float, Point, tuple[int, ...]]] = []  # inequalities that held, with their margins
+        self.misses: Counter[Choice] = Counter()  # sizes at which the assumptions keep failing are given up
         self.thorough = False
 
     def spot_check(self) -> None:
@@ -63,7 +66,7 @@ class Hunt:
         self.thorough, end = True, work.spent + steps
         climbing = self.claim.op != "="
         self.spot_check()
-        for plan in filter(None, islice(self._plans(), instances if self.setting.symbols else 1)):
+        for plan in filter(None, islice(self._plans(), instances if self.setting.symbols else 2)):
             if self.breach or work.spent > end - climbing * bool(self.tight) * steps // 3:
                 break
             self._try(plan)
@@ -77,7 +80,7 @@ class Hunt:
             if defects:
                 defects = defects - self.setting.sizes.forced
             if self.thorough:  # by now we know which sizes the assumptions tie, and which sums never have a term
-                defects = {d for d in defects if len(d) == 1 or not all(d in seen for seen in self.met)}
+                defects = {d for d in defects if len(d) == 1 or not all(d in seen for seen in self.met.values())}
                 empty = empty & self.entered
             if not defects and not empty:
                 return not self.suspect
@@ -90,42 +93,53 @@ class Hunt:
                 small = sizes.random(Random(0), (1, 2, 3))
                 yield Plan(choice if small is None else small, styles.SMALL, 0)
             style = styles.FRACTIONS if seed % 3 == 1 else styles.GENERIC
-            yield Plan(choice, style, seed, patient=self.thorough and (seed == 1 or not self.count))
+            if self.thorough and seed > 1:
+                yield Plan(choice, style, seed, steps=MOST_STEPS if seed == 2 or not self.count else USUAL_STEPS)
+            else:  # the first sizes may rule the assumptions out, as they do for orthonormal columns
+                yield Plan(choice, style, seed, steps=FEW_STEPS if seed < 2 or self.count else USUAL_STEPS)
 
     def _plans(self) -> Iterator[Plan | None]:
         sizes, rng = self.setting.sizes, Random(1)
         constants = styles.numerals(self.claim, *self.setting.conditions)
         near = styles.around(constants)
         telling = [int(c) + step for c in constants if 3 < c < 300 for step in (0, 1, 2)]
-        kinds = cycle([styles.SMALL, *styles.STYLES, near, styles.SMALL, near, styles.SPARSE, styles.GENERIC])
-        planned = cycle(list(sizes.planned()))
+        kinds = cycle([styles.SMALL, *styles.STYLES, near, styles.MODEST, near, styles.SPARSE, styles.GENERIC])
+        planned = cycle(list(sizes.planned())[: 6 if self.defined else None])
         for seed, style in enumerate(kinds, start=SPOT_ATTEMPTS):
             if seed % 3 == 0 or (seed % 3 == 1 and not self.defined):
                 choice = next(planned, None)
             elif style.generic:
-                choice = sizes.random(rng, [*range(1, 6 + min(seed // 20, 7)), *telling])
+                choice = sizes.random(rng, [*range(1, 6 + min(seed // 20, 7)), *telling * (seed > 20)])
             else:
                 choice = sizes.random(rng, [-1, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4] + telling * (seed % 5 == 0))
-            yield None if choice is None else Plan(choice, style, seed, patterned=seed % 4 == 1)
+            if choice is None or (self.met and choice not in self.met and self.misses[choice] > 2 + seed // 100):
+                yield None
+            else:
+                yield Plan(choice, style, seed, seed % 4 == 1, USUAL_STEPS if style.generic else 2 * FEW_STEPS)
 
     def _try(self, plan: Plan) -> None:
-        steps = PATIENT_STEPS if plan.patient else INSTANCE_STEPS
+        trusted = not self.suspect
+        steps = PATIENT_STEPS if plan.steps == MOST_STEPS else INSTANCE_STEPS
         try:
             with working(steps):
                 point = self.setting.instance(plan)
                 defects = self.setting.sizes.defects(plan.choice)
-                self.met.append(defects)
+                self.met[plan.choice] = defects
                 self._examine(point, defects, plan.style.generic and not plan.patterned)
         except Unmet:
             work.spent += 100
+            self.misses[plan.choice] += 1
         except NoValue as failure:
             work.spent += steps // 8 if isinstance(failure, TooLarge) else 100
             self.failure = self.failure or failure
+        if trusted and self.suspect and plan.steps < MOST_STEPS:  # with more work, the root may be made sure
+            self._try(replace(plan, steps=MOST_STEPS))
 
     def _examine(self, point: Point, defects: set[Defect], ordinary: bool) -> None:
         scope, empty = point.scope, None
+        closely = self.thorough and self.count == 1  # once, for a gap that is far below the usual precision
         for reading in readings(self.claim, point, 64 if self.thorough else 4):
-            if reading.state is State.BLURRED or isinstance(reading.failure, Undecided):
+            if reading.state is State.BLURRED or isinstance(reading.failure, Undecided) or closely:
                 reading, scope = self._sharpened(point, reading)
             if reading.state is State.BROKEN:
                 if self._confirms(point, reading):

@@ -163,7 +163,7 @@ def confirm(claim: Term, assumptions: tuple[Term, ...], point: Point, indices: t
                 if indices and indices not in assignments(claim, fresh.scope):
                     return None
                 reading = read(claim, fresh.scope, indices)
-                if reading.state is State.HOLDS and not reading.margin or isinstance(reading.failure, Undefined):
+                if isinstance(reading.failure, Undefined):
                     return None
                 if reading.state is State.BROKEN and is_sure(conjuncts(assumptions), point):
                     return None if _assumes_a_side(reading, assumptions) else reading

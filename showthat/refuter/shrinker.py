@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice, product
+from math import inf
 from random import Random
 
 from flint import fmpq
@@ -16,13 +17,17 @@ from showthat.refuter.hunt import Breach
 from showthat.refuter.readings import State, confirm, readings
 from showthat.refuter.sampler import styles
 from showthat.refuter.sampler.gaps import misfit
+from showthat.refuter.sampler.groups import FEW_STEPS
 from showthat.refuter.sampler.points import Layout, Point
 from showthat.refuter.sampler.setting import Plan, Setting
 from showthat.refuter.sampler.sizes import Choice
-from showthat.terms import Term
+from showthat.refuter.sampler.solver import Solver
+from showthat.refuter.sampler.styles import Style
+from showthat.terms import Symbol, Term
 
 STEPS, CANDIDATE_STEPS = 120_000, 30_000
-SMALLER_SIZES = 24
+SMALLER_SIZES, REDRAWS = 24, 20
+PLAIN = 36  # the complexity of a number that is still easy to work with
 SIMPLE = [fmpq(n) for n in (0, 1, -1, 2, -2, 3)] + [HALF, fmpq(1, 3), fmpq(1, 4)]
 
 
@@ -39,16 +44,25 @@ class Shrinker:
         self._end = work.spent + STEPS
 
     def shrink(self) -> Breach:
-        self._shrink_sizes()
-        self._end = max(self._end, work.spent + STEPS // 2)
-        if self.setting.conditions or any("orthogonal" in symbol.properties for symbol in self.setting.unknowns):
+        self._shrink_sizes((styles.SMALL, styles.GENERIC, styles.SMALL))
+        self._polish()
+        if not self._is_plain():
+            self._end = work.spent + STEPS
             self._redraw()
+            self._polish()
+        return self.best
+
+    def _polish(self) -> None:
+        self._end = max(self._end, work.spent + STEPS // 2)
         for _ in range(3):
             before = self.best
             self._shrink_numbers()
+            self._shrink_sizes(())
             if self.best is before:
                 break
-        return self.best
+
+    def _is_plain(self) -> bool:
+        return all(complexity(n) <= PLAIN for symbol in self.setting.unknowns for n in self.best.point.numbers[symbol])
 
     def _sizes(self, point: Point) -> Choice:
         return tuple(point.size(symbol) for symbol in self.setting.sizes.symbols)
@@ -72,14 +86,14 @@ class Shrinker:
                     return confirmed is not None
         return False
 
-    def _shrink_sizes(self) -> None:
+    def _shrink_sizes(self, draws: tuple[Style, ...]) -> None:
         current = self._sizes(self.best.point)
         spans = [sorted({*range(1, min(size, 6)), max(size - 1, min(size, 1)), size}) for size in current]
         smaller = sorted(islice(product(*spans), 2000), key=lambda choice: (sum(choice), choice))[:-1]
         for choice in islice(filter(self.setting.sizes.allows, smaller), SMALLER_SIZES):
             if self._adopt(self._cut, choice) or any(
-                self._adopt(self.setting.instance, Plan(choice, style, seed))
-                for seed, style in enumerate((styles.SMALL, styles.GENERIC, styles.SMALL))
+                self._adopt(self.setting.instance, Plan(choice, style, seed, steps=FEW_STEPS * (1 + 4 * style.generic)))
+                for seed, style in enumerate(draws)
             ):
                 return
 
@@ -101,9 +115,20 @@ class Shrinker:
         return point if point.admits(self.setting.symbols) and not misfit(self.setting.conditions, point) else None
 
     def _redraw(self) -> None:
-        """Numbers that are tied to each other are hard to simplify one by one."""
-        for seed, style in enumerate((styles.BITS, styles.SMALL) * 3):
-            self._adopt(self.setting.instance, Plan(self._sizes(self.best.point), style, seed))
+        """Numbers that are tied to each other are hard to simplify one by one, so draw small ones afresh."""
+        rng, sizes = Random(0), self.setting.sizes
+        solver = self.setting.solver(styles.SMALL, rng)
+        for seed, style in enumerate((styles.SMALL, styles.BITS, styles.MODEST, styles.POSITIVE) * REDRAWS):
+            choice = tuple(size - (size > 2 and rng.random() < 0.3) for size in self._sizes(self.best.point))
+            if sizes.allows(choice):
+                self._adopt(self.setting.instance, Plan(choice, style, seed, steps=FEW_STEPS * (1 + 3 * style.generic)))
+            for symbol in self.setting.unknowns:
+                self._adopt(self._restored, solver, symbol, solver.nudged, symbol, style)
+            if self._is_plain():
+                return
+
+    def _restored(self, solver: Solver, symbol: Symbol, change: Callable[..., Point], *how: object) -> Point | None:
+        return solver.restored(solver.conditions, change(self.best.point, *how), symbol)
 
     def _shrink_numbers(self) -> None:
         solver = self.setting.solver(styles.SMALL, Random(0))
@@ -111,20 +136,27 @@ class Shrinker:
             if not symbol.properties.isdisjoint(("orthogonal", "partition")):
                 continue
 
-            def restored(point: Point) -> Point | None:
-                return solver.restored(solver.conditions, point, symbol)  # noqa: B023
-
             layout = self.best.point.layouts[symbol]
-            if layout.count > 4 or (symbol.properties and layout.count > 1):
-                unit = [fmpq(at % layout.each // layout.columns == at % layout.columns) for at in range(layout.count)]
-                for numbers in ([ZERO] * layout.count, unit):
-                    self._adopt(lambda new: restored(self.best.point.changed(new)), {symbol: numbers})
+            for numbers in _simpler_wholes(layout, self.best.point.numbers[symbol]):
+                if self._adopt(self._restored, solver, symbol, Point.changed, {symbol: numbers}):
+                    break
             for cell in layout.cells:
                 for number in _simpler(self.best.point.at(cell)):
-                    if self._adopt(lambda *change: restored(self.best.point.with_cells(*change)), [cell], [number]):
+                    if self._adopt(self._restored, solver, symbol, Point.with_cells, [cell], [number]):
                         break
                 if work.spent > self._end:
                     return
+
+
+def _simpler_wholes(layout: Layout, numbers: list[Number]) -> Iterator[list[Number]]:
+    """Zeros, the identity, or the same proportions in small whole numbers."""
+    cost = sum(map(complexity, numbers))
+    if cost > layout.count > 1 and (layout.count > 4 or layout.symbol.properties):
+        yield [ZERO] * layout.count
+        yield [fmpq(at % layout.each // layout.columns == at % layout.columns) for at in range(layout.count)]
+    sizes = [scalars.rounded(number) for number in numbers]
+    if layout.count > 1 and cost > PLAIN * layout.count and 0 < (largest := max(map(abs, sizes))) < inf:
+        yield from ([fmpq(round(size / largest * top)) for size in sizes] for top in (2, 5, 10, 30))
 
 
 def _simpler(number: Number) -> Iterator[fmpq]:

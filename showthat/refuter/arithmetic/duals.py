@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from flint import fmpq, fmpq_mat
+
 from showthat.refuter.arithmetic import scalars
 from showthat.refuter.arithmetic.grids import Value, times
 from showthat.refuter.arithmetic.scalars import ONE, Number
@@ -91,15 +93,34 @@ class Dual:
         value = scalars.tanh(self.value)
         return self._through(value, ONE - value * value)
 
+    def whole_power(self, n: int) -> Dual:
+        lower = scalars.whole_power(self.value, n - 1)
+        return self._through(lower * self.value, fmpq(n) * lower)
+
     def power(self, exponent: Number) -> Dual:
         """A constant power of a positive number."""
         value = scalars.power(self.value, exponent)
         return self._through(value, exponent * value * scalars.reciprocal(self.value))
 
+    def exponent_of(self, base: Number) -> Number:
+        """A positive `base` to this power."""
+        if type(base) is Dual:
+            return scalars.exp(self * scalars.log(base))
+        value = scalars.power(base, self.value)
+        return self._through(value, value * scalars.log(base))
+
     def integer(self) -> int:
         raise Undefined("it is differentiated where a whole number is needed")
 
     factorial = alternation = integer
+
+
+def heft(value: Value) -> int:
+    """The extra steps that the digits of an exact value cost, judged by one entry."""
+    value = steady(value)
+    if type(value) is fmpq_mat:
+        return value[0, 0].height_bits() // 256 * value.nrows() * value.ncols()
+    return value.height_bits() // 256 if type(value) is fmpq else 0
 
 
 def steady(value: Value) -> Value:

@@ -1,43 +1,29 @@
 """Germs: how a quantity behaves as t falls to 0, as its first few terms and a bound on the rest.
 
-A term is a coefficient times a magnitude. With L = log(1/t), a magnitude is the exponential of a combination of
-scales: the scale (a, b) is t^-a · L^b, and (0, 0) stands for log L. That covers t^p, L^q and e^(-c/t), but no tower of
-exponentials. Whatever cannot be bounded rigorously raises Undecided.
+A term is a coefficient times a magnitude. Whatever cannot be bounded rigorously raises Undecided.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cmp_to_key
 from math import factorial
 from typing import TypeAlias
 
 from flint import arb, fmpq, fmpq_mat
 
-from showthat.refuter.arithmetic import scalars
+from showthat.refuter.arithmetic import magnitudes, scalars
+from showthat.refuter.arithmetic.duals import heft
 from showthat.refuter.arithmetic.grids import Grid, Value
+from showthat.refuter.arithmetic.magnitudes import LOG, UNIT, Logarithm, Magnitude, OutOfReach, order, raised
 from showthat.refuter.arithmetic.scalars import HALF, ONE, ZERO, Number
 from showthat.refuter.arithmetic.work import Undecided, Undefined, spend
 
-Scale: TypeAlias = tuple[fmpq, fmpq]
-Magnitude: TypeAlias = tuple[tuple[Scale, Number], ...]  # largest scale first, with no zero multiple
 Part: TypeAlias = tuple[Magnitude, Number]
 
-LOG: Scale = (ZERO, ONE)
-LOG_LOG: Scale = (ZERO, ZERO)
-UNIT: Magnitude = ()
 
-
-class TooShort(Undecided):
+class TooShort(OutOfReach):
     """More terms might settle it."""
-
-    def __init__(self) -> None:
-        super().__init__("its limit could not be worked out")
-
-
-def _beyond() -> Undecided:
-    return Undecided("its limit could not be worked out")
 
 
 @dataclass
@@ -56,56 +42,6 @@ class Approach:
     presumed: bool = False  # a limit was read off as if rounding alone had left terms that grow
 
 
-def _product(a: Magnitude, b: Magnitude) -> Magnitude:
-    if not a or not b:
-        return a or b
-    merged: list[tuple[Scale, Number]] = []
-    for scale, multiple in sorted(a + b, key=lambda pair: pair[0], reverse=True):
-        if merged and merged[-1][0] == scale:
-            multiple = multiple + merged.pop()[1]
-        if scalars.sign(multiple):
-            merged.append((scale, multiple))
-    return tuple(merged)
-
-
-def _raised(a: Magnitude, exponent: Number) -> Magnitude:
-    return tuple([(scale, multiple * exponent) for scale, multiple in a])
-
-
-def _order(a: Magnitude, b: Magnitude) -> int:
-    """The sign of log(a/b) for small t."""
-    if a is b:
-        return 0
-    for (scale, multiple), (other_scale, other) in zip(a, b):
-        if scale != other_scale:
-            return scalars.sign(multiple) if scale > other_scale else -scalars.sign(other)
-        if side := scalars.compare(multiple, other):
-            return side
-    if len(a) == len(b):
-        return 0
-    return scalars.sign(a[len(b)][1]) if len(a) > len(b) else -scalars.sign(b[len(a)][1])
-
-
-_SIZE = cmp_to_key(_order)
-
-
-def _largest(*magnitudes: Magnitude | None) -> Magnitude | None:
-    return max((m for m in magnitudes if m is not None), key=_SIZE, default=None)
-
-
-def _magnitude(scale: Scale) -> Magnitude:
-    if scale == LOG_LOG:
-        raise _beyond()
-    return tuple((key, power) for key, power in zip((LOG, LOG_LOG), scale) if power)
-
-
-def _scale(magnitude: Magnitude) -> Scale:
-    if any(key not in (LOG, LOG_LOG) or type(power) is not fmpq for key, power in magnitude):
-        raise _beyond()
-    a, b = (next((power for key, power in magnitude if key == wanted), ZERO) for wanted in (LOG, LOG_LOG))
-    return a, b
-
-
 def _is_zero(coefficient: Number) -> bool:
     try:
         return not scalars.sign(coefficient)
@@ -119,12 +55,12 @@ class Germ:
     __slots__ = ("approach", "parts", "rest")
 
     def __init__(self, approach: Approach, parts: list[Part], rest: Magnitude | None = None) -> None:
-        spend(10 + 8 * len(parts))
+        spend(10 + sum([8 + heft(coefficient) for _, coefficient in parts]))
         merged: list[Part] = []
-        for magnitude, coefficient in sorted(parts, key=lambda part: _SIZE(part[0]), reverse=True):
-            if rest is not None and _order(magnitude, rest) <= 0:
+        for magnitude, coefficient in sorted(parts, key=lambda part: magnitudes.SIZE(part[0]), reverse=True):
+            if rest is not None and order(magnitude, rest) <= 0:
                 break
-            if merged and not _order(merged[-1][0], magnitude):
+            if merged and not order(merged[-1][0], magnitude):
                 coefficient = coefficient + merged.pop()[1]
             if not _is_zero(coefficient):
                 merged.append((magnitude, coefficient))
@@ -152,7 +88,7 @@ class Germ:
             return self
         if (other := self._like(value)) is None:
             return NotImplemented
-        return Germ(self.approach, self.parts + other.parts, _largest(self.rest, other.rest))
+        return Germ(self.approach, self.parts + other.parts, magnitudes.largest(self.rest, other.rest))
 
     __radd__ = __add__
 
@@ -173,8 +109,10 @@ class Germ:
         if (other := self._like(value)) is None:
             return NotImplemented
         pairs = (self.rest, other._bound()), (other.rest, self._bound())
-        rest = _largest(*(_product(a, b) for a, b in pairs if a is not None and b is not None))
-        return Germ(self.approach, [(_product(m, n), a * b) for m, a in self.parts for n, b in other.parts], rest)
+        rest = magnitudes.largest(*(magnitudes.product(a, b) for a, b in pairs if a is not None and b is not None))
+        return Germ(
+            self.approach, [(magnitudes.product(m, n), a * b) for m, a in self.parts for n, b in other.parts], rest
+        )
 
     __rmul__ = __mul__
 
@@ -189,7 +127,7 @@ class Germ:
     def limit(self) -> Number:
         """A number, or an infinite float."""
         for magnitude, coefficient in self.parts:
-            if _order(magnitude, UNIT) <= 0:
+            if order(magnitude, UNIT) <= 0:
                 break
             if type(coefficient) is fmpq or not abs(coefficient) < scalars.TINY or not coefficient.contains(0):
                 return self.sign() * float("inf")
@@ -198,9 +136,9 @@ class Germ:
 
     def _split(self) -> tuple[list[Part], Number, Germ]:
         """The parts that grow, the constant, and what vanishes."""
-        if self.rest is not None and _order(self.rest, UNIT) >= 0:
+        if self.rest is not None and order(self.rest, UNIT) >= 0:
             raise TooShort
-        sides = [_order(magnitude, UNIT) for magnitude, _ in self.parts]
+        sides = [order(magnitude, UNIT) for magnitude, _ in self.parts]
         growing, constant, vanishing = ([p for p, side in zip(self.parts, sides) if side == s] for s in (1, 0, -1))
         return growing, constant[0][1] if constant else ZERO, Germ(self.approach, vanishing, self.rest)
 
@@ -209,13 +147,13 @@ class Germ:
         if not self.sign():
             raise Undefined("it divides by zero")
         magnitude, coefficient = self.parts[0]
-        lead = Germ(self.approach, [(_raised(magnitude, -ONE), scalars.reciprocal(coefficient))])
+        lead = Germ(self.approach, [(raised(magnitude, -ONE), scalars.reciprocal(coefficient))])
         return magnitude, coefficient, Germ(self.approach, self.parts[1:], self.rest) * lead
 
     def _series(self, coefficient: Callable[[int], Number]) -> Germ:
         """A convergent power series in this vanishing germ."""
         bound, length = self._bound(), self.approach.length
-        total = Germ(self.approach, [(UNIT, coefficient(0))], None if bound is None else _raised(bound, fmpq(length)))
+        total = Germ(self.approach, [(UNIT, coefficient(0))], None if bound is None else raised(bound, fmpq(length)))
         power = self
         for n in range(1, length if bound is not None else 0):
             total = total + power * coefficient(n)
@@ -226,33 +164,51 @@ class Germ:
     def reciprocal(self) -> Germ:
         return self.power(-ONE)
 
+    def whole_power(self, n: int) -> Germ:
+        if n > 4 and self.parts:
+            return self.power(fmpq(n))
+        half = scalars.whole_power(self, n // 2)
+        return half * half * self if n % 2 else half * half
+
     def power(self, exponent: fmpq) -> Germ:
         magnitude, coefficient, small = self._factor()
 
         def binomial(n: int) -> fmpq:
             return binomial(n - 1) * (exponent - (n - 1)) / n if n else ONE
 
-        lead = Germ(self.approach, [(_raised(magnitude, exponent), scalars.power(coefficient, exponent))])
+        lead = Germ(self.approach, [(raised(magnitude, exponent), scalars.power(coefficient, exponent))])
         return lead * small._series(binomial)
 
     def exp(self) -> Germ:
-        if self.parts and _order(self.parts[0][0], UNIT) > 0 and self.sign() < 0:
+        if self.parts and order(self.parts[0][0], UNIT) > 0 and self.sign() < 0:
             try:
                 return self._exp()
             except Undecided:  # it still vanishes faster than any power of its argument
-                return Germ(self.approach, [], _raised(self.parts[0][0], fmpq(-self.approach.length)))
+                return Germ(self.approach, [], raised(self.parts[0][0], fmpq(-self.approach.length)))
         return self._exp()
 
     def _exp(self) -> Germ:
         growing, constant, small = self._split()
         if any(not scalars.sign(coefficient) for _, coefficient in growing):
             raise TooShort
-        magnitude = tuple((_scale(part), coefficient) for part, coefficient in growing)
+        magnitude = tuple((magnitudes.as_scale(part), coefficient) for part, coefficient in growing)
         return Germ(self.approach, [(magnitude, scalars.exp(constant))]) * small._series(lambda n: ONE / factorial(n))
+
+    def exponent_of(self, base: Number) -> Number:
+        """A positive `base` to this power."""
+        if type(base) is not fmpq or any(type(coefficient) is not fmpq for _, coefficient in self.parts):
+            return scalars.exp(self * scalars.log(base))
+        if base == ONE:
+            return ONE
+        growing, constant, small = self._split()
+        magnitude = tuple((magnitudes.as_scale(part), Logarithm(factor, base)) for part, factor in growing)
+        return Germ(self.approach, [(magnitude, scalars.power(base, constant))]) * (small * scalars.log(base)).exp()
 
     def log(self) -> Germ:
         magnitude, coefficient, small = self._factor()
-        lead = [(_magnitude(scale), multiple) for scale, multiple in magnitude] + [(UNIT, scalars.log(coefficient))]
+        lead = [(magnitudes.of_scale(scale), magnitudes.number(multiple)) for scale, multiple in magnitude] + [
+            (UNIT, scalars.log(coefficient))
+        ]
         return Germ(self.approach, lead) + small._series(lambda n: fmpq(-((-1) ** n), n) if n else ZERO)
 
     def tanh(self) -> Number:
@@ -267,7 +223,7 @@ class Germ:
     def _wave(self, quarters: int) -> Germ:
         """The sine, so many quarter turns on."""
         approach = self.approach
-        if (bound := self._bound()) is not None and _order(bound, UNIT) > 0:
+        if (bound := self._bound()) is not None and order(bound, UNIT) > 0:
             approach.oscillates = True
             if approach.phase is None or approach.whole:
                 return Germ(approach, [], UNIT)
@@ -286,20 +242,24 @@ class Germ:
         ratio = growing[0][1] * scalars.reciprocal(angle[0][1])
         difference = Germ(self.approach, growing + [(m, -ratio * coefficient) for m, coefficient in angle])
         if type(ratio) is not fmpq or ratio.q != 1 or difference.sign():
-            raise _beyond()
+            raise OutOfReach
         return int(ratio.p)
 
     def integer(self) -> int:
-        raise _beyond()
+        raise OutOfReach
 
     def _whole_polynomial(self) -> list[tuple[int, int]]:
         """The powers and coefficients of a polynomial in the whole number 1/t."""
-        terms = [(_scale(magnitude), coefficient) for magnitude, coefficient in self.parts]
+        terms = [(magnitudes.as_scale(magnitude), coefficient) for magnitude, coefficient in self.parts]
         if not self.approach.whole or self.rest is not None:
-            raise _beyond()
+            raise OutOfReach
         if any(b or a < 0 or a.q != 1 or type(c) is not fmpq or c.q != 1 for (a, b), c in terms):
-            raise _beyond()
+            raise OutOfReach
         return [(int(a.p), int(c.p)) for (a, _), c in terms]
+
+    def is_counting(self) -> bool:
+        """Whether it runs through ever larger whole numbers."""
+        return any(power for power, _ in self._whole_polynomial()) and self.sign() > 0
 
     def alternation(self) -> Number:
         """-1 to this power."""
@@ -311,9 +271,9 @@ class Germ:
 
     def factorial(self) -> Number:
         """By Stirling's series, whose error is below its first term left out."""
-        if not any(power for power, _ in self._whole_polynomial()):
-            return scalars.factorial(self.limit())
+        if not self.is_counting():
+            raise OutOfReach
         inverse = self.reciprocal()
-        rest = Germ(self.approach, [], _raised(self.parts[0][0], fmpq(-3)))
+        rest = Germ(self.approach, [], raised(self.parts[0][0], fmpq(-3)))
         stirling = (self + HALF) * scalars.log(self) - self + inverse * fmpq(1, 12) + rest
         return stirling.exp() * (2 * arb.pi()).sqrt()

@@ -130,6 +130,8 @@ def whole_power(base: Number, n: int) -> Number:
         base = arb(base)
     if n < 2:
         return base if n else ONE
+    if type(base) is not arb:
+        return base.whole_power(n)
     spend(2 * n.bit_length())
     result = base
     for bit in bin(n)[3:]:  # FLINT's own power is undefined on a ball around 0
@@ -160,7 +162,7 @@ def power(base: Number, exponent: Number) -> Number:
         return base.power(exponent)
     if rational and exponent.q == 2:
         return whole_power(arb(base).sqrt(), int(exponent.p))
-    return exp(exponent * log(base))
+    return exp(exponent * log(base)) if type(exponent) in (fmpq, arb) else exponent.exponent_of(base)
 
 
 def factorial(x: Number) -> Number:

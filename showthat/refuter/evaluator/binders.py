@@ -6,9 +6,8 @@ from collections.abc import Callable
 from functools import reduce
 from operator import add
 
-from flint import fmpq
-
 from showthat.refuter.arithmetic import matrices, scalars
+from showthat.refuter.arithmetic.duals import heft
 from showthat.refuter.arithmetic.grids import Value
 from showthat.refuter.arithmetic.scalars import ONE, Number
 from showthat.refuter.arithmetic.work import Undefined, spend
@@ -26,6 +25,7 @@ from showthat.refuter.evaluator.compiler import (
     whole,
 )
 from showthat.refuter.evaluator.conditions import truth
+from showthat.refuter.evaluator.series import closed_sum
 from showthat.terms import TRUE, Term, build
 
 LONG = 16  # exact sums and products with more terms pay for the growth of their digits
@@ -63,8 +63,7 @@ def _fold(combine: Callable[[Value, Value], Value], found: list[Value]) -> Value
     total = found[0]
     for part in found[1:]:
         total = combine(total, part)
-        if type(total) is fmpq:
-            spend(total.height_bits() // 512)
+        spend(heft(total))
     return total
 
 
@@ -75,7 +74,14 @@ def _over(term: Term) -> Code:
     terms = _loop(bound, guard, value(body) if changing else kept(body), weight(body) + weight(guard), hash(term))
     if term.op == "sum":
         zero = build.constant("zeros", *term.shape)
-        return lambda scope: _fold(add, found) if (found := terms(scope)) else value(zero)(scope)
+
+        def total(scope: Scope) -> Value:
+            if scope.outer is not None and (closed := closed_sum(term, scope)) is not None:
+                scope.filled.add(hash(term))
+                return closed
+            return _fold(add, found) if (found := terms(scope)) else value(zero)(scope)
+
+        return total
     if term.op == "prod":
         return lambda scope: _fold(lambda a, b: a * b, [ONE, *terms(scope)])
 

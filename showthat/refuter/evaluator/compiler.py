@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 from flint import arb, fmpq
 
 from showthat.refuter.arithmetic import matrices, scalars
+from showthat.refuter.arithmetic.duals import heft
 from showthat.refuter.arithmetic.grids import Value
 from showthat.refuter.arithmetic.scalars import Number
 from showthat.refuter.arithmetic.work import NoValue, Undecided, Undefined, spend
@@ -111,6 +112,8 @@ def _remembering(term: Term, code: Code) -> Code:
             else:
                 spend(steps)
                 known = code(scope)
+                if extra := heft(known):
+                    spend(extra)
             scope.memory[key] = known
         return known
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import cycle, islice
 from random import Random
+from zlib import crc32
 
 from showthat.refuter.arithmetic.work import NoValue, TooLarge, work, working
 from showthat.refuter.sampler import draws, styles
@@ -17,7 +18,7 @@ from showthat.refuter.sampler.solver import Solver
 from showthat.refuter.sampler.styles import Style
 from showthat.terms import Symbol, Term, build
 
-USUAL_STEPS, MOST_STEPS = 40_000, 300_000  # for one attempt at one group
+FEW_STEPS, USUAL_STEPS, MOST_STEPS = 4_000, 40_000, 300_000  # for one attempt at one group
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,9 @@ class Attempt:
 @lru_cache(4096)
 def attempt(group: Group, given: Choice, style: Style, seed: int, steps: int) -> Attempt:
     """One try at a group. It depends on its arguments alone, and its steps are the caller's to account for."""
-    rng, before = Random(seed), work.spent
+    # Groups draw different numbers, except now and then, so that two distributions can also be equal.
+    salt = 0 if seed % 8 == 7 else crc32(ascii(group.symbols[0].name).encode())
+    rng, before = Random(seed + salt), work.spent
     try:
         with working(steps):
             point = _own_sizes(group, given, style, rng)

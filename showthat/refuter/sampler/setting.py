@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from showthat.refuter.arithmetic.work import TooLarge, Undefined, work
+from showthat.refuter.arithmetic.work import Undefined, work
 from showthat.refuter.sampler import draws, groups
 from showthat.refuter.sampler.points import Point, in_order
 from showthat.refuter.sampler.sizes import Choice, choices_for, demands, sizes_in
@@ -21,13 +21,13 @@ class Unmet(Undefined):
 
 @dataclass(frozen=True)
 class Plan:
-    """How one instance is made. A `patient` plan may spend far more work on it."""
+    """How one instance is made. Each group of assumptions may take `steps` to solve."""
 
     choice: Choice
     style: Style
     seed: int
     patterned: bool = False
-    patient: bool = False
+    steps: int = groups.USUAL_STEPS
 
 
 class Setting:
@@ -51,18 +51,17 @@ class Setting:
     def instance(self, plan: Plan) -> Point:
         """Values that meet the declarations and the assumptions, at these sizes."""
         sizes, parts = dict(zip(self.sizes.symbols, plan.choice)), []
-        steps = groups.MOST_STEPS if plan.patient else groups.USUAL_STEPS
         for at, group in enumerate(self.groups):
             given = tuple(sizes[symbol] for symbol in group.given)
             if group in self.bearing:
-                found = groups.attempt(group, given, plan.style, plan.seed, steps)
+                found = groups.attempt(group, given, plan.style, plan.seed, plan.steps)
                 self._pay(found.steps)
             else:
                 found = groups.any_solution(group, given)
                 self._pay(0 if (at, given) in self._paid else found.steps // 4)
                 self._paid.add((at, given))
             if found.point is None:
-                raise TooLarge("its assumptions take too much work to meet") if found.too_large else Unmet()
+                raise Unmet
             parts.append(found.point)
         point = Point.of_sizes(sizes, *parts)
         draws.fill(point, self.symbols, plan.style, Random(plan.seed), patterned=plan.patterned)

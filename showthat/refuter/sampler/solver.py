@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from math import inf
 from random import Random
 
 from flint import fmpq
@@ -60,13 +61,16 @@ class Solver:
         return point
 
     def approximate(self, point: Point) -> Point | None:
-        """Newton's method: first with the largest symbols, which are usually the data, held still."""
-        largest = max((point.layouts[symbol].count for symbol in self.real), default=0)
-        few = [symbol for symbol in self.real if point.layouts[symbol].count < largest]
+        """Newton's method: on a symbol with one number per equation, on all but the largest symbols, then on all."""
         for start in self._eigenvector_starts(point):
             if (found := newton_solution(self.conditions, *start)) is not None:
                 return found
-        for symbols in [few] * (0 < len(few) < len(self.real)) + [self.real]:
+        counts = {symbol: len(point.layouts[symbol].cells) for symbol in self.real}
+        equations = len(residuals(self.conditions, point)) if misfit(self.conditions, point) < inf else 0
+        fitting = [[s] for s in self.rng.sample(self.real, len(self.real)) if counts[s] == equations][:2]
+        few = [symbol for symbol in self.real if counts[symbol] < max(counts.values())]
+        few *= sum(counts[symbol] for symbol in few) >= equations // 2
+        for symbols in dict.fromkeys(map(tuple, [*fitting, few, self.real])):
             if (found := newton_solution(self.conditions, point, symbols)) is not None:
                 return found
         return None
@@ -117,7 +121,8 @@ class Solver:
     def _last_resorts(self, stage: Sequence[Term], point: Point) -> Iterator[Point]:
         yield from self._collapsed(stage, point)
         if self.style.generic:
-            yield from self._patterned(stage, point, patterns.TRIVIAL + patterns.RICH[2:])
+            several = sum(symbol in stage[-1].symbols for symbol in self.real) > 1
+            yield from self._patterned(stage, point, patterns.TRIVIAL + patterns.RICH[2:] * several)
 
     def _stationary(self, stage: Sequence[Term], point: Point) -> Iterator[Point]:
         """Where the last condition's gap is flat: in all its symbols, or in one."""
