@@ -60,7 +60,7 @@ class Context:
         self.algebra = Algebra(budget)
         self.lowering = Lowering(self.algebra, symbols, task.unroll)
         self.sources: list[tuple[Term | Need, Scope, Term | None]] = []
-        self.open_needs: list[tuple[Need, Term | None]] = []  # those of the claim and the lemmas that are not evident
+        self.open_needs: list[tuple[Need, Term | None]] = []  # assumed, and neither evident nor given
         self.fixed: list[int] = []
         for fact in (fact for symbol in symbols for fact in declared(symbol)):
             self._assume(fact, {}, None)
@@ -129,7 +129,7 @@ class Context:
                 self._assume(Need(unguarded, need.subject, known), {}, None)
             if not among(known, need.allowed) and not self._is_evident(need, scope):
                 self._assume(need, scope, origin)
-                if origin is None or origin not in self.task.problem.assumptions:
+                if origin is None or need.narrow or origin not in self.task.problem.assumptions:
                     self.open_needs.append((need, origin))
 
     def _is_evident(self, need: Need, scope: Scope) -> bool:

@@ -102,7 +102,8 @@ class Knowledge(Ring):
             case "abs":
                 return signs.size(inner)
             case "log":
-                return self.sign(argument - 1) if inner == POSITIVE else ANY
+                size = {POSITIVE: argument, NEGATIVE: -argument}.get(inner)
+                return ANY if size is None else self.sign(size - 1)
             case "sum":
                 return signs.plus(inner, inner)
             case "max":

@@ -7,7 +7,7 @@ from fractions import Fraction
 from showthat.kernel import forms, signs
 from showthat.kernel.context import Context, Statement, free_indices
 from showthat.kernel.lowering import DETERMINANT_PRODUCT
-from showthat.kernel.polys import Indices, Number, Poly
+from showthat.kernel.polys import IndexName, Indices, Number, Poly
 from showthat.kernel.rules import are_variables, require, rule, theorem
 from showthat.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE, ZERO
 from showthat.terms import ONE, Term, build, walk
@@ -58,7 +58,7 @@ def trichotomy(context: Context, poly: Poly) -> list[Statement]:
 
 
 @rule
-def inverse(context: Context, matrix: Poly, row: int, column: int) -> list[Statement]:
+def inverse(context: Context, matrix: Poly, row: IndexName, column: IndexName) -> list[Statement]:
     """M M⁻¹ = I and M⁻¹ M = I, where det M is not 0"""
     algebra, bound = context.algebra, (row, column)
     regular = algebra.power(algebra.apply("det", [matrix], bound), 0)
@@ -70,7 +70,7 @@ def inverse(context: Context, matrix: Poly, row: int, column: int) -> list[State
 
 
 @rule
-def telescope(context: Context, poly: Poly, variable: int) -> Statement:
+def telescope(context: Context, poly: Poly, variable: IndexName) -> Statement:
     """Σ (P(i + 1) − P(i)) = P(n + 1) − P(1)"""
     are_variables(context, variable)
     algebra = context.algebra
@@ -80,7 +80,7 @@ def telescope(context: Context, poly: Poly, variable: int) -> Statement:
 
 
 @rule
-def reflect(context: Context, poly: Poly, variable: int) -> Statement:
+def reflect(context: Context, poly: Poly, variable: IndexName) -> Statement:
     """Σ P(i) = Σ P(n + 1 − i)"""
     are_variables(context, variable)
     algebra = context.algebra
@@ -89,7 +89,7 @@ def reflect(context: Context, poly: Poly, variable: int) -> Statement:
 
 
 @rule
-def count_below(context: Context, index: int, variable: int) -> Statement:
+def count_below(context: Context, index: IndexName, variable: IndexName) -> Statement:
     """Σ_j [j < i] = i − 1"""
     algebra = context.algebra
     require(index != variable and algebra.within(index, variable), "an index in range")
@@ -107,7 +107,7 @@ def pascal(context: Context, top: Poly, bottom: Poly) -> list[Statement]:
 
 
 @rule
-def upper_bound(context: Context, poly: Poly, guard: Poly, variable: int) -> Statement:
+def upper_bound(context: Context, poly: Poly, guard: Poly, variable: IndexName) -> Statement:
     """G(j) (max P − P(j)) ≥ 0"""
     algebra = context.algebra
     require(algebra.evident(guard, NONNEGATIVE), "a guard that is never negative")
@@ -115,7 +115,7 @@ def upper_bound(context: Context, poly: Poly, guard: Poly, variable: int) -> Sta
 
 
 @rule
-def attained(context: Context, poly: Poly, variable: int) -> Statement:
+def attained(context: Context, poly: Poly, variable: IndexName) -> Statement:
     """Σ_j [P(j) = max P] > 0"""
     algebra = context.algebra
     largest = algebra.apply("max", [poly, algebra.one], (variable,))
@@ -134,7 +134,7 @@ def by_form(context: Context, term: Term, indices: Indices) -> Statement:
 
 
 @rule
-def quadratic_form(context: Context, matrix: Term, indices: Indices, vector: Poly, variable: int) -> Statement:
+def quadratic_form(context: Context, matrix: Term, indices: Indices, vector: Poly, variable: IndexName) -> Statement:
     """vᵀ A v ≥ 0, for an A that is positive semidefinite by its form"""
     algebra = context.algebra
     are_variables(context, variable)

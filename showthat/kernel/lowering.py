@@ -141,7 +141,12 @@ class Lowering:
                 return algebra.zero if op == "zeros" else algebra.one
             case "pi":
                 return algebra.atom(algebra.pi())
-            case "exp" | "log" | "abs" | "sin" | "cos" | "factorial" | "binomial":
+            case "log":
+                return self._log(args[0], scope, i, j)
+            case "abs" if args[0].op in ("mul", "div", "power"):
+                half = self._power(args[0], scope, i, j, algebra.number(Fraction(1, 2)))
+                return half * half if len(half.terms) == 1 else algebra.absolute(part(0))
+            case "exp" | "abs" | "sin" | "cos" | "factorial" | "binomial":
                 return algebra.apply(op, [part(k) for k in range(len(args))])
             case "derivative" | "gaussian" | "tanh" | "max" | "min":
                 return self.entry(calculus.unfold(term), scope, i, j)
@@ -201,6 +206,17 @@ class Lowering:
             second = -exponent if op == "div" else exponent
             return self._power(args[0], scope, i, j, exponent) * self._power(args[1], scope, i, j, second)
         return algebra.raised(self.entry(base, scope, i, j), exponent)
+
+    def _log(self, term: Term, scope: Scope, i: Poly, j: Poly) -> Poly:
+        """Split over products and powers as they are written, since multiplying out hides the factors."""
+        algebra, op, args = self.algebra, (term := forms.unnamed(term)).op, term.args
+        if op == "div" or (op == "mul" and (args[0].is_scalar or args[1].is_scalar)):
+            a, b = (self._log(arg, scope, i, j) for arg in args)
+            has_a, has_b = (algebra.power(self._power(arg, scope, i, j, -algebra.one), 0) for arg in args)
+            return a * has_b + b * has_a * (1 if op == "mul" else -1)
+        if op == "power":
+            return self.scalar(args[1], scope) * self._log(args[0], scope, i, j)
+        return algebra.log(self.entry(term, scope, i, j))
 
     def _big(self, term: Term, scope: Scope, i: Poly, j: Poly) -> Poly:
         algebra, (index, guard, body) = self.algebra, term.args

@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from showthat.kernel.ring import Ring
 
 Number = int | Fraction
-Indices = tuple[int, ...]
+IndexName = int  # a place in a ring's table of indices
+Indices = tuple[IndexName, ...]
 # A head, its indices and an exponent. x^0 is 1 where x is not 0, and 0 where it is.
 Factor = tuple[int, Indices, Number]
 Monomial = tuple[Factor, ...]

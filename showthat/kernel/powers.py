@@ -7,7 +7,7 @@ A "base" atom is a polynomial kept whole because its exponent is negative, fract
 from __future__ import annotations
 
 from fractions import Fraction
-from math import floor
+from math import floor, prod
 
 from showthat.kernel.knowledge import Knowledge, content
 from showthat.kernel.polys import Exhausted, Factor, Head, Indices, Number, Poly, Terms, accumulate, exact
@@ -162,6 +162,12 @@ class Powers(Knowledge):
         natural = shift > 0 and self.evident(exponent - shift, NONNEGATIVE)
         if shift and self.is_integer(exponent) and (natural or self.evident(base, NONZERO)):
             return self.power(base, shift) * self.raised(base, exponent - shift)
+        coefficient, factors = self.factor(base)
+        if self.is_integer(exponent) and all(e and not e % 1 for _, _, e in factors):
+            parts = [(self.number(coefficient), 1)] if coefficient != 1 else []
+            parts += [(self.product([(head, indices, 1)]), e) for head, indices, e in factors]
+            if len(parts) > 1 or (parts and parts[0][1] != 1):
+                return prod((self.raised(part, exponent * e) for part, e in parts), start=self.one)
         if not base and self.evident(exponent, NONZERO):
             return self.zero
         return self.atom(*self.function("pow", [base, exponent]))

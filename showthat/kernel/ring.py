@@ -245,18 +245,20 @@ class Ring(ABC):
     ) -> tuple[int, Indices]:
         """The atom for a function of polynomials, which binds `binds` in them and is taken at the positions `at`.
 
-        An inverse or a determinant may swap its two bound indices, the former along with its positions.
+        An inverse or a determinant may swap its two bound indices, the former along with its positions;
+        an absolute value or a logarithm may negate its argument.
         """
         free = sorted({index for arg in args for index in arg.indices}.difference(binds))
         if len(free) + len(binds) > PLACEHOLDERS:
             raise Exhausted("a function has too many indices")
         options: dict[Any, list[Indices]] = {}
         marks = tuple(range(-len(at), 0))  # the positions may repeat, so marks stand in for them
-        turns = (1, -1) if name in ("inverse", "det") else (1,)
+        turns = (1, -1) if name in ("inverse", "det", "abs", "log") else (1,)
         for order, turn in product(permutations(free) if len(free) <= 4 else [tuple(free)], turns):
             self.spend(sum(len(arg.terms) for arg in args))
             names = {index: k for k, index in enumerate(order + binds[::turn])}
-            body = tuple(tuple(sorted((self._abstract(m, names), c) for m, c in arg.terms.items())) for arg in args)
+            side = 1 if binds else turn
+            body = tuple(tuple(sorted((self._abstract(m, names), c * side) for m, c in a.terms.items())) for a in args)
             options.setdefault(body, []).append(marks[::turn] + order)
         best = min(options)
         bodies: list[Terms] = [{} for _ in best]

@@ -12,7 +12,7 @@ from typing import Any
 
 from showthat.kernel import signs
 from showthat.kernel.context import Context, Statement
-from showthat.kernel.polys import Indices, Number, Poly, Refused
+from showthat.kernel.polys import IndexName, Indices, Number, Poly, Refused
 from showthat.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE, ZERO, among
 
 Rule = Callable[..., "Statement | list[Statement]"]
@@ -203,7 +203,7 @@ def monotone(context: Context, name: str, exponent: Number, gap: Fact, smaller: 
 
 
 @rule
-def least_bound(context: Context, fact: Fact, bound: Poly, poly: Poly, guard: Poly, variable: int) -> Statement:
+def least_bound(context: Context, fact: Fact, bound: Poly, poly: Poly, guard: Poly, variable: IndexName) -> Statement:
     """G(i) (B − P(i)) ≥ 0 for all i  ⊢  B − max P ≥ 0, where some G(i) is not 0"""
     algebra = context.algebra
     shows(fact, guard * (bound - poly), NONNEGATIVE)

@@ -1,0 +1,36 @@
+"""The search for proofs. It is not trusted: it only proposes steps, and the kernel takes or refuses each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from showthat.kernel.context import Task
+from showthat.kernel.polys import Refused
+from showthat.search.certificates import Certificate, record
+from showthat.search.provisos import provisos
+from showthat.search.strategy import Search
+from showthat.terms import Problem, Term, TermError
+
+
+@dataclass(frozen=True)
+class Proof:
+    certificate: Certificate
+    provided: tuple[Term, ...]
+    uses: tuple[Term, ...]
+    theorems: tuple[str, ...]
+    borrows_conditions: bool  # some of `provided` may fail where the claim is defined
+
+
+def prove(problem: Problem, thorough: bool = True) -> Proof | None:
+    """A proof for all sizes and values, if one is found within a fixed amount of work."""
+    attempts = [(problem, thorough)]
+    if problem.lemmas:
+        attempts.insert(1 if thorough else 0, (replace(problem, lemmas=()), thorough))
+    for attempt, effort in attempts:
+        try:
+            theorem = Search(effort).establish(Task(attempt))
+        except (Refused, TermError, RecursionError):
+            continue
+        provided, borrows = provisos(problem, theorem.uses)
+        return Proof(record(theorem), provided, theorem.uses, theorem.named, borrows)
+    return None

@@ -1,0 +1,177 @@
+"""The equations that the atoms of a goal bring with them."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import combinations, permutations
+from typing import TYPE_CHECKING, Any
+
+from showthat.kernel.polys import Exhausted, Indices, Monomial, Number, Poly, Refused
+from showthat.kernel.powers import MAX_EXPANDED
+from showthat.kernel.ring import VALUE
+from showthat.kernel.rules import Fact, derive, derive_all
+from showthat.search.factoring import split_in_two
+from showthat.search.matching import flat
+
+if TYPE_CHECKING:
+    from showthat.search.equations import Equations
+
+MAX_SHIFTED_SUMS = 10
+MAX_COMPARISONS = 12
+
+
+class AtomLaws:
+    def __init__(self, equations: Equations) -> None:
+        self.equations, self.context, self.algebra = equations, equations.context, equations.algebra
+        self._met: set[Any] = set()
+        self._shifted = 0
+
+    def heads_in(self, monomial: Monomial) -> set[int]:
+        """The heads of a monomial, at any depth."""
+        inner = (m for head, _, _ in monomial for body in self.algebra.heads[head].body for m in body)
+        return {head for head, _, _ in monomial}.union(*map(self.heads_in, inner))
+
+    def _general(self, head: int, indices: Indices) -> tuple[Any, ...]:
+        known = self.algebra.index
+        return head, *(i if known[i].fixed else (known[i].range,) for i in indices[self.algebra.heads[head].slots :])
+
+    def _fresh(self, indices: Indices) -> Indices:
+        return tuple(i if self.algebra.index[i].fixed else self.algebra.variable(self.algebra.index[i].range) for i in indices)
+
+    def _first_time(self, *key: Any) -> bool:
+        new = key not in self._met
+        self._met.add(key)
+        return new
+
+    def _use(self, rule: str, *args: Any, lead: Monomial | None = None, anchor: int | None = None) -> None:
+        try:
+            for fact in derive_all(self.context, rule, *args):
+                self.equations.add(fact, lead, anchor)
+        except Exhausted:
+            raise
+        except Refused:
+            pass  # the law does not apply here
+
+    def meet(self, monomial: Monomial, deep: bool) -> None:
+        """Add the laws of atoms not seen before: the defining ones, and if `deep` those that are seldom needed."""
+        if not self._first_time(monomial, deep):
+            return
+        heads = self.algebra.heads
+        sums = [factor for factor in monomial if heads[factor[0]].name == "sum"] if deep else []
+        for head, indices, exponent in (*flat(self.algebra, monomial).factors, *sums):
+            kind = exponent if heads[head].name == "base" and (exponent == 0 or exponent > MAX_EXPANDED) else None
+            if heads[head].body and heads[head].name != "prime":
+                if self._first_time("define", self._general(head, indices), kind):
+                    self._define(head, self._fresh(indices), exponent)
+                if deep and self._first_time("relate", self._general(head, indices), exponent % 1):
+                    self._relate(head, self._fresh(indices), exponent)
+                key = (self._general(head, indices), exponent, len(self.equations.hypotheses))
+                if deep and (heads[head].name != "sum" or exponent < 1 or exponent % 1) and self._first_time(*key):
+                    self._simplify_inside(head, self._fresh(indices), exponent)
+
+    def _define(self, head: int, indices: Indices, exponent: Number) -> None:
+        name = self.algebra.heads[head].name
+        if name not in ("base", "inverse", "step"):
+            return
+        bound, (argument,) = self.algebra.open(head, indices)
+        if name == "inverse":
+            self._use("inverse", argument, *bound)
+        elif name == "step":
+            self.equations.add(derive_all(self.context, "trichotomy", argument)[0], ((head, indices, 1),))
+        elif exponent > MAX_EXPANDED:
+            self._use("next_power", argument, exponent // 1 - 1, lead=((head, indices, exponent // 1),))
+        else:
+            self._use("next_power", argument, 0 if exponent == 0 else -1, anchor=head)
+            self._use("power_of_product", -self.algebra.one, argument, -1, anchor=head)
+
+    def _relate(self, head: int, indices: Indices, exponent: Number) -> None:
+        algebra, spec = self.algebra, self.algebra.heads[head]
+        bound, args = algebra.open(head, indices)
+        if spec.name in ("base", "log", "abs") and (parts := split_in_two(args[0])):
+            if spec.name == "log":
+                self._use("log_of_product", *parts, lead=((head, indices, 1),))
+            else:
+                self._use("power_of_product", *parts, exponent, lead=((head, indices, exponent),))
+        if spec.name in ("step", "abs"):
+            self._use("trichotomy", args[0])
+        if spec.name == "step" and len(indices) == 2:
+            for index, other in permutations(indices):
+                if not algebra.index[other].fixed:
+                    self._use("count_below", index, other)
+        if spec.name == "binomial":
+            self._use("pascal", args[0] - 1, args[1])
+        if spec.name == "pow" and len(args[1].terms) > 1:
+            for monomial, coefficient in args[1].terms.items():
+                part = Poly(algebra, {monomial: coefficient})
+                self._use("sum_of_exponents", args[0], part, args[1] - part)
+                self._use("sum_of_exponents", args[0], -part, args[1])
+        if spec.name == "sum" and spec.counts and self._shifted < MAX_SHIFTED_SUMS:
+            self._shifted += 1
+            for variable in bound:
+                self._shift(algebra.sum(args[0], *(other for other in bound if other != variable)), variable)
+
+    def _shift(self, summand: Poly, variable: int) -> None:
+        """Relate a sum to the sums of its terms shifted, weighted by their position, or reversed."""
+        algebra, heads = self.algebra, self.algebra.heads
+        counting = {h for m in summand.terms for h, indices, _ in m if variable in indices and heads[h].counts}
+        if not counting:
+            return
+        position = algebra.value(variable)
+        if counting == {VALUE} and all(len(f[1]) == 0 or f[0] == VALUE for m in summand.terms for f in m):
+            self._use("telescope", summand * position, variable)
+            return
+        with suppress(Refused):
+            self._use("telescope", algebra.substitute(summand, {variable: position - 1}), variable)
+        self._use("telescope", summand, variable)
+        self._use("reflect", summand, variable)
+
+    def _simplify_inside(self, head: int, indices: Indices, exponent: Number) -> None:
+        """Rewrite an atom's arguments with the equations at hand."""
+        algebra, spec = self.algebra, self.algebra.heads[head]
+        bound, args = ((), [algebra.atom(head, indices)]) if spec.name == "sum" else algebra.open(head, indices)
+        reduced = [self.equations.reduce(arg) for arg in args]
+        if all(arg == simpler for arg, (simpler, _) in zip(args, reduced)):
+            return
+        name = "base" if spec.name == "sum" else spec.name
+        right, equal = tuple(simpler for simpler, _ in reduced), [fact for _, fact in reduced]
+        at = indices[: spec.slots]
+        fact = derive(self.context, "congruence", name, exponent, algebra.one, tuple(args), right, bound, at, *equal)
+        self.equations.add(fact, ((head, algebra.orient(head, indices), exponent),))
+
+    def compare(self, monomials: list[Monomial]) -> None:
+        """Equal arguments give equal values: try the pairs of atoms of one function."""
+        algebra, tried = self.algebra, 0
+        atoms = {
+            (self._general(head, indices), exponent): (head, indices, exponent)
+            for monomial in monomials
+            for head, indices, exponent in flat(algebra, monomial).factors
+            if algebra.heads[head].body and algebra.heads[head].name not in ("prime", "sum", "step")
+        }
+        for first, second in combinations(atoms.values(), 2):
+            a, b = algebra.heads[first[0]], algebra.heads[second[0]]
+            if first[0] == second[0] or (a.name, a.binds, first[2]) != (b.name, b.binds, second[2]):
+                continue
+            if tried < MAX_COMPARISONS and self._first_time("compare", first[0], second[0], first[2]):
+                tried += 1
+                self._compare(first[0], self._fresh(first[1]), second[0], second[1], first[2])
+
+    def _compare(self, head: int, indices: Indices, other: int, others: Indices, exponent: Number) -> None:
+        algebra, slots = self.algebra, self.algebra.heads[head].slots
+        bound, left = algebra.open(head, indices)
+        movable = [index for index in others[slots:] if not algebra.index[index].fixed]
+        for chosen in permutations([index for index in indices[slots:] if not algebra.index[index].fixed], len(movable)):
+            if any(algebra.index[a].range != algebra.index[b].range for a, b in zip(chosen, movable)):
+                continue
+            names = dict(zip(movable, chosen))
+            inner, right = algebra.open(other, tuple(names.get(index, index) for index in others))
+            right = [algebra.rename(poly, dict(zip(inner, bound))) for poly in right]
+            equal: list[Fact] = []
+            for a, b in zip(left, right):
+                if (fact := self.equations.prove(a - b, depth=2, thorough=False)) is None:
+                    break
+                equal.append(fact)
+            else:
+                name, at = algebra.heads[head].name, indices[:slots]
+                args = (name, exponent, algebra.one, tuple(left), tuple(right), bound, at, *equal)
+                self.equations.add(derive(self.context, "congruence", *args))
+                return

@@ -1,0 +1,96 @@
+"""Multiplying through: by a denominator, by an inverted matrix, or by a factor that is not zero."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from showthat.kernel.polys import Indices, Monomial, Number, Poly
+from showthat.kernel.ring import DELTA
+from showthat.kernel.rules import Fact, derive, derive_all
+from showthat.search.elimination import combine, times
+from showthat.search.matching import flat, is_unit, variables_of
+
+if TYPE_CHECKING:
+    from showthat.search.equations import Equations
+
+
+def clear(equations: Equations, poly: Poly, depth: int) -> Fact | None:
+    """Prove poly = 0 from a multiple of it that has fewer denominators or inverses."""
+    if cleared := over_denominator(equations, poly):
+        numerator, reciprocal, difference = cleared
+        found = equations.prove(numerator, depth + 1)
+        return found and combine(equations.context, (1, times(found, reciprocal)), (-1, difference))
+    return _through_inverse(equations, poly, depth)
+
+
+def over_denominator(equations: Equations, poly: Poly) -> tuple[Poly, Poly, Fact] | None:
+    """A numerator N, the reciprocal R of one denominator that stands under no sum, and the fact R N − poly = 0."""
+    algebra = equations.algebra
+    below = [f for m in poly.terms for f in m if f[2] < 0 and algebra.heads[f[0]].name == "base" and is_unit(algebra, f)]
+    if not below:
+        return None
+    atom = max(below)[:2]
+
+    def exponent(monomial: Monomial) -> Number:
+        return sum(factor[2] for factor in monomial if factor[:2] == atom)
+
+    least, steps = min(map(exponent, poly.terms)), []
+    relation = derive(equations.context, "next_power", algebra.open(*atom)[1][0], -1)
+    while higher := {m: c for m, c in poly.terms.items() if exponent(m) >= least + 1}:
+        steps.append((1, times(relation, Poly(algebra, higher))))
+        poly += steps[-1][1].poly
+        if len(steps) > 2 - least:
+            return None
+    numerator = algebra.add(algebra.product([*m, (*atom, -least)]) * c for m, c in poly.terms.items())
+    reciprocal = algebra.product([(*atom, least)])
+    return (numerator, reciprocal, combine(equations.context, *steps)) if numerator * reciprocal == poly else None
+
+
+def _through_inverse(equations: Equations, poly: Poly, depth: int) -> Fact | None:
+    """Where a free index of G sits on M⁻¹, show M G = 0; then G = M⁻¹ M G = 0."""
+    algebra, context = equations.algebra, equations.context
+    options: dict[tuple[int, Indices, int, int], None] = {}
+    for monomial in poly.terms:
+        whole = flat(algebra, monomial)
+        for head, indices, _ in whole.factors:
+            if algebra.heads[head].name == "inverse" and set(whole.bound).isdisjoint(indices[2:]):
+                for side, index in enumerate(indices[:2]):
+                    if index not in whole.bound and index not in indices[2:] and algebra.index[index].range >= 0:
+                        options[head, (index, index, *indices[2:]), side, index] = None
+    for head, indices, side, index in sorted(options, key=lambda o: -len(algebra.heads[o[0]].body[0]))[:2]:
+        (row, column), (matrix,) = algebra.open(head, indices)
+        law = derive_all(context, "inverse", matrix, row, column)[1 - side]
+        inner, middle = (algebra.variable(algebra.index[row].range) for _ in range(2))
+        if algebra.index[index].range != algebra.index[row].range:
+            continue
+        general = algebra.rename(poly, {index: inner})
+        turn = -1 if side else 1
+        entry = algebra.rename(matrix, dict(zip((row, column), (middle, inner)[::turn])))
+        if found := equations.prove(algebra.sum(entry * general, inner), depth):
+            undone = times(found, algebra.apply("inverse", [matrix], (row, column), (index, middle)[::turn]), middle)
+            identity = derive(context, "instance", law, law.variables, (index, inner)[::turn])
+            result = combine(context, (1, undone), (-1, times(identity, general, inner)))
+            remainder, closing = equations.reduce(poly - result.poly)
+            if not remainder:
+                return combine(context, (1, result), (1, closing))
+    return None
+
+
+def insertions(equations: Equations, monomials: list[Monomial]) -> Iterator[Fact]:
+    """Put an identity such as M M⁻¹ between two factors of each monomial."""
+    algebra, context = equations.algebra, equations.context
+    for monomial in monomials:
+        whole = flat(algebra, monomial)
+        slots = [(k, j) for k, factor in enumerate(whole.factors) for j in range(algebra.heads[factor[0]].slots)]
+        for fact, _ in list(equations.facts):
+            pair = variables_of(fact.poly)
+            if len(pair) != 2 or ((DELTA, pair, 1),) not in fact.poly.terms:
+                continue
+            for k, j in slots:
+                head, indices, exponent = whole.factors[k]
+                if exponent == 1 and algebra.index[indices[j]].range == algebra.index[pair[0]].range:
+                    new = algebra.variable(algebra.index[pair[0]].range)
+                    moved = algebra.atom(head, (*indices[:j], new, *indices[j + 1 :]))
+                    rest = moved * algebra.product(whole.factors[:k] + whole.factors[k + 1 :])
+                    yield times(derive(context, "instance", fact, pair, (indices[j], new)), rest, new, *whole.bound)

@@ -1,0 +1,101 @@
+"""The order in which a task is attacked: directly, then with fixed sizes written out, by cases, or by induction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from showthat.kernel.context import Context, Statement, Task, free_indices, symbols_of
+from showthat.kernel.polys import Refused
+from showthat.kernel.ranges import MAX_UNROLLED
+from showthat.kernel.rules import Fact, derive
+from showthat.kernel.signs import ZERO as IS_ZERO
+from showthat.kernel.signs import among
+from showthat.kernel.theorems import Theorem, by_tactic, conclude
+from showthat.search.equations import Equations
+from showthat.search.inequalities import prove_sign
+from showthat.terms import ONE, ZERO, Term, TermError, build, walk
+from showthat.terms.symbols import BINARY
+
+QUICK_WORK, THOROUGH_WORK, TOTAL_WORK = 30_000, 120_000, 300_000
+MAX_TACTICS = 4
+
+
+class Search:
+    """One attempt at a problem, with one budget of work for all its cases."""
+
+    def __init__(self, thorough: bool) -> None:
+        self.thorough = thorough
+        self.budget = TOTAL_WORK if thorough else 2 * QUICK_WORK
+
+    def establish(self, task: Task, depth: int = MAX_TACTICS) -> Theorem:
+        """Raises Refused where no proof is found."""
+        tactics = list(_tactics(task)) if depth else []
+        with suppress(Refused):
+            return self.directly(task, self.thorough and not tactics)
+        for tactic, *args in tactics[:3] if self.thorough else [t for t in tactics if t[0] == "unroll"]:
+            with suppress(Refused, TermError):
+                return by_tactic(task, tactic, tuple(args), lambda _, part: self.establish(part, depth - 1))
+            if self.thorough and depth == MAX_TACTICS and (tactic, *args) == tactics[0]:
+                with suppress(Refused):
+                    return self.directly(task, True)
+        raise Refused("no proof was found")
+
+    def directly(self, task: Task, thorough: bool) -> Theorem:
+        allowance = min(self.budget, THOROUGH_WORK if thorough else QUICK_WORK)
+        self.budget -= allowance
+        context = Context(task, allowance)
+        try:
+            equations = Equations(context, thorough)
+            return conclude(context, [_reach(equations, goal) for goal in context.goals])
+        finally:
+            self.budget += max(0, context.algebra.budget - 500)
+
+
+def _reach(equations: Equations, goal: Statement) -> Fact:
+    fact: Fact | None = derive(equations.context, "evident", goal.poly) if goal.signs != IS_ZERO or not goal.poly else None
+    if fact is None or not among(fact.signs, goal.signs):
+        fact = equations.prove(goal.poly) if goal.signs == IS_ZERO else None
+        fact = fact or prove_sign(equations, goal.poly, goal.signs)
+    if fact is None:
+        raise Refused("no proof was found")
+    return fact
+
+
+def _tactics(task: Task) -> Iterator[tuple[Any, ...]]:
+    claim = task.problem.claim
+    parts = list(walk.subterms(claim))
+    ends = [part.args[1] for part in parts if part.op == "index"]
+    ends += [size for symbol in symbols_of(claim) for size in (*symbol.shape, *(last for _, last in symbol.ranges))]
+    short = [end for end in ends if end.op == "num" and 1 < end.data <= MAX_UNROLLED]
+    if short and not task.unroll:
+        yield ("unroll",)
+    for index in free_indices(claim) if task.unroll and not task.supposed else ():
+        if all(end.op == "num" for end in index.args):
+            yield "each_value", index
+    cases = (condition for part in reversed(parts) if part.free <= claim.free for condition in _conditions(part))
+    yield from (("split", c) for c in dict.fromkeys(cases) if not {c, build.logic("not", c)} & set(task.supposed))
+    if not task.inductive and not task.supposed:
+        counted = [part.args[0].args[1] for part in parts if part.op in ("sum", "prod")]
+        counted += [part.args[-1] for part in parts if part.op in ("power", "factorial")]
+        declared = {s for symbol in claim.symbols for s in symbol.mentions if s != symbol}
+        for symbol in symbols_of(*counted):
+            if symbol.domain.integer and not symbol.ranges and symbol not in declared and symbol.domain.high is None:
+                yield "induction", build.var(symbol)
+
+
+def _conditions(term: Term) -> Iterator[Term]:
+    """The conditions on which a term's formula changes."""
+    if not term.is_scalar and term.op != "cases":
+        return
+    if term.op == "cases":
+        yield term.args[0]
+    elif term.op == "abs":
+        yield build.relation(">=", term.args[0], ZERO)
+    elif term.op in ("max", "min"):
+        yield from (build.relation(">=", a, b) for k, a in enumerate(term.args) for b in term.args[:k])
+    elif term.op == "delta":
+        yield build.relation("=", *term.args)
+    elif term.op == "var" and term.data.domain == BINARY:
+        yield build.relation("=", term, ONE)

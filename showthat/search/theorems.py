@@ -1,0 +1,90 @@
+"""The instances of named theorems that a problem's terms call for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+from itertools import permutations
+from typing import Any
+
+from showthat.kernel import forms
+from showthat.kernel.context import Context
+from showthat.kernel.needs import Need
+from showthat.kernel.polys import Exhausted, Refused
+from showthat.kernel.rules import Fact, derive_all
+from showthat.kernel.signs import ZERO
+from showthat.terms import ONE, Term, TermError, build, walk
+
+
+def theorem_instances(context: Context) -> list[Fact]:
+    terms = [source for source, _, origin in context.sources if origin is not None and not isinstance(source, Need)]
+    calls = {call: None for term in walk.subterms(context.task.problem.claim, *terms) for call in _calls(term)}
+    facts: list[Fact] = []
+    for call in calls:
+        try:
+            facts += derive_all(context, *call)
+        except Exhausted:
+            raise
+        except (Refused, TermError):
+            continue  # the theorem does not apply here
+    return facts
+
+
+def with_decided(facts: list[Fact]) -> list[Fact]:
+    """The facts, and what their signs settle: indicators, and absolute values."""
+    signed = [fact for fact in facts if fact.signs != ZERO and len(fact.poly.terms) <= 8]
+    return facts + [each for fact in signed for each in derive_all(fact.context, "decided", fact)]
+
+
+def _calls(term: Term) -> Iterator[tuple[Any, ...]]:
+    if term.op in ("eigenvalues", "eigenvectors"):
+        yield "spectral", term.args[0]
+    elif term.op == "matrix_power" and term.data % 1:
+        yield "matrix_root", term.args[0]
+    elif term.op == "det":
+        yield from _determinant_calls(forms.unnamed(term.args[0]))
+    elif term.op == "gaussian" and not term.args[2].is_scalar:
+        yield from _determinant_calls(forms.unnamed(term.args[2]))
+    elif term.op == "sum":
+        yield from _binomial_calls(term)
+
+
+def _cuts(term: Term) -> Iterator[tuple[Term, Term]]:
+    """A term as a product of two matrices."""
+    sign = [build.num(-1)] if term.op == "neg" else []
+    term = forms.unnamed(term.args[0] if sign else term)
+    if term.op == "div":
+        sign, term = [*sign, build.div(ONE, term.args[1])], term.args[0]
+    parts = forms.factors(term)
+    scalars, chain = sign + [p for p in parts if p.is_scalar], [p for p in parts if not p.is_scalar]
+    for k in range(1, len(chain)):
+        try:
+            yield reduce(build.mul, scalars + chain[:k]), reduce(build.mul, chain[k:])
+        except TermError:
+            return
+
+
+def _determinant_calls(matrix: Term) -> Iterator[tuple[Any, ...]]:
+    if matrix.op == "matrix_power":
+        yield from _determinant_calls(forms.unnamed(matrix.args[0]))
+    if matrix.op == "add":
+        for k, part in enumerate(matrix.args):
+            others = matrix.args[:k] + matrix.args[k + 1 :]
+            for left, right in _cuts(part) if others else ():
+                yield "sylvester", build.add(*others), left, right
+        squares = {t: None for t in walk.subterms(matrix) if t.op in ("var", "matrix_power") and t.shape == matrix.shape}
+        for factor in squares:
+            other = factor.args[0] if factor.op == "matrix_power" else build.matrix_power(factor, -1)
+            yield "determinant_product", other, matrix
+            yield "determinant_product", matrix, other
+
+
+def _binomial_calls(total: Term) -> Iterator[tuple[Any, ...]]:
+    index = total.args[0]
+    inside = [part for part in walk.subterms(total.args[2]) if index in part.free]
+    tops = [part.args[0] for part in inside if part.op == "binomial" and index not in part.args[0].free]
+    bases = [part.args[0] for part in inside if part.op == "power" and index not in part.args[0].free]
+    for top in tops[:1]:
+        for a, b in dict.fromkeys(permutations([*bases[:2], ONE, ONE][:2], 2)):
+            for start in range(3):
+                yield "binomial_theorem", a, b, build.sub(top, build.num(start)), start
