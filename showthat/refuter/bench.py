@@ -14,6 +14,7 @@ from showthat.refuter.arithmetic import scalars
 from showthat.refuter.arithmetic.scalars import Number
 from showthat.refuter.arithmetic.work import NoValue, working
 from showthat.refuter.evaluator import cells, kept, slot
+from showthat.refuter.evaluator.compiler import prepare
 from showthat.refuter.evaluator.conditions import free_indices
 from showthat.refuter.readings import Reading, State, readings
 from showthat.refuter.sampler import styles
@@ -52,6 +53,7 @@ class Bench:
 
     def _readings(self, claim: Term) -> Iterator[tuple[Point, Reading]]:
         """Where the claim is defined. A claim with new symbols gets instances of its own."""
+        prepare(claim)
         bench = self
         if new := claim.symbols.difference(self._setting.symbols):
             bench = self._wider[new] = self._wider.get(new) or Bench(self._problem, claim)

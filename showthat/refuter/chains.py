@@ -8,6 +8,7 @@ from random import Random
 
 from showthat.refuter.arithmetic.work import NoValue, Undefined, working
 from showthat.refuter.evaluator import assignments, truth
+from showthat.refuter.evaluator.compiler import prepare
 from showthat.refuter.evaluator.conditions import free_indices
 from showthat.refuter.hunt import INSTANCE_STEPS, Breach, Hunt
 from showthat.refuter.report import describe
@@ -42,6 +43,7 @@ def narrowing(problems: Sequence[Problem], ends: Problem) -> tuple[int, Countere
 
 def _is_undefined(link: Term, ends: Term, breach: Breach) -> bool:
     """Whether a link is undefined at a counterexample, for some values of the symbols and indices that it adds."""
+    prepare(link)
     chosen = dict(zip(free_indices(ends), breach.reading.indices))
     with suppress(NoValue), working(INSTANCE_STEPS, strict=True):
         point = Point(breach.point)

@@ -56,7 +56,7 @@ class Hunt:
 
     def spot_check(self) -> None:
         end = work.spent + SPOT_STEPS
-        for plan in islice(self._spot_plans(), SPOT_ATTEMPTS):
+        for plan in self._spot_plans():
             self._try(plan)
             enough = self.count >= SPOT_INSTANCES or not self.setting.symbols or work.spent > end - SPOT_STEPS * 0.9
             if self.breach or work.spent > end or (enough and self.witnessed):
@@ -87,16 +87,20 @@ class Hunt:
         return False
 
     def _spot_plans(self) -> Iterator[Plan]:
+        """Two hasty tries first, since the first sizes may rule the assumptions out."""
         sizes = self.setting.sizes
-        for seed, choice in enumerate(cycle(sizes.planned())):
-            if seed == 2 and self.witnessed:
-                small = sizes.random(Random(0), (1, 2, 3))
-                yield Plan(choice if small is None else small, styles.SMALL, 0)
-            style = styles.FRACTIONS if seed % 3 == 1 else styles.GENERIC
-            if self.thorough and seed > 1:
-                yield Plan(choice, style, seed, steps=MOST_STEPS if seed == 2 or not self.count else USUAL_STEPS)
-            else:  # the first sizes may rule the assumptions out, as they do for orthonormal columns
-                yield Plan(choice, style, seed, steps=FEW_STEPS if seed < 2 or self.count else USUAL_STEPS)
+        choices = cycle(sizes.planned())
+        for seed in range(SPOT_ATTEMPTS):
+            if seed == 2 and self.witnessed and (small := sizes.random(Random(0), (1, 2, 3))) is not None:
+                yield Plan(small, styles.SMALL, 0, steps=FEW_STEPS)
+            if seed == 2 and not self.met:
+                choices = cycle(sizes.planned())
+            if seed < 2 or (self.witnessed and not self.thorough):
+                steps = FEW_STEPS
+            else:
+                steps = MOST_STEPS if self.thorough and (seed == 2 or not self.count) else USUAL_STEPS
+            if (choice := next(choices, None)) is not None:
+                yield Plan(choice, styles.FRACTIONS if seed % 3 == 1 else styles.GENERIC, seed, steps=steps)
 
     def _plans(self) -> Iterator[Plan | None]:
         sizes, rng = self.setting.sizes, Random(1)
@@ -109,7 +113,7 @@ class Hunt:
             if seed % 3 == 0 or (seed % 3 == 1 and not self.defined):
                 choice = next(planned, None)
             elif style.generic:
-                choice = sizes.random(rng, [*range(1, 6 + min(seed // 20, 7)), *telling * (seed > 20)])
+                choice = sizes.random(rng, [*range(1, 5 + min(self.count // 10, 8)), *telling * (seed > 20)])
             else:
                 choice = sizes.random(rng, [-1, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4] + telling * (seed % 5 == 0))
             if choice is None or (self.met and choice not in self.met and self.misses[choice] > 2 + seed // 100):

@@ -117,10 +117,11 @@ class Dual:
 
 def heft(value: Value) -> int:
     """The extra steps that the digits of an exact value cost, judged by one entry."""
-    value = steady(value)
+    value, count = steady(value), 1
     if type(value) is fmpq_mat:
-        return value[0, 0].height_bits() // 256 * value.nrows() * value.ncols()
-    return value.height_bits() // 256 if type(value) is fmpq else 0
+        value, count = value[0, 0], value.nrows() * value.ncols()
+    words = value.height_bits() // 256 if type(value) is fmpq else 0
+    return words and count * words * (1 + words // 4)
 
 
 def steady(value: Value) -> Value:

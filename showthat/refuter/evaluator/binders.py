@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import reduce
-from operator import add
+from operator import add, mul
 
 from showthat.refuter.arithmetic import matrices, scalars
 from showthat.refuter.arithmetic.duals import heft
@@ -28,7 +28,7 @@ from showthat.refuter.evaluator.conditions import truth
 from showthat.refuter.evaluator.series import closed_sum
 from showthat.terms import TRUE, Term, build
 
-LONG = 16  # exact sums and products with more terms pay for the growth of their digits
+SHORT = 16  # longer sums, and all products, pay for the growth of their digits
 
 
 def _loop(bound: Term, guard: Term, body: Code, steps: int, name: int) -> Callable[[Scope], list[Value]]:
@@ -58,7 +58,7 @@ def _loop(bound: Term, guard: Term, body: Code, steps: int, name: int) -> Callab
 
 
 def _fold(combine: Callable[[Value, Value], Value], found: list[Value]) -> Value:
-    if len(found) <= LONG:
+    if combine is add and len(found) <= SHORT:
         return reduce(combine, found)
     total = found[0]
     for part in found[1:]:
@@ -83,7 +83,7 @@ def _over(term: Term) -> Code:
 
         return total
     if term.op == "prod":
-        return lambda scope: _fold(lambda a, b: a * b, [ONE, *terms(scope)])
+        return lambda scope: _fold(mul, [ONE, *terms(scope)])
 
     def extreme(found: list[Number]) -> Number:
         if not found:

@@ -19,6 +19,7 @@ from showthat.refuter.arithmetic.scalars import Number
 from showthat.refuter.arithmetic.work import NoValue, Undecided, Undefined, spend
 from showthat.terms import Symbol, Term
 from showthat.terms.term import BINDERS
+from showthat.terms.walk import subterms
 
 CACHED_TERMS = 20_000
 _LEAVES = frozenset(("num", "var", "index", "true"))
@@ -30,13 +31,15 @@ class Scope:
     """The values of symbols and indices, by slot, with what has been worked out from them.
 
     A family's value is a dictionary by index, or by tuple of indices. Inside a derivative or limit, the scope has an
-    `outer` one, which answers for all that does not mention the `varied` symbol. `held` lists the defined names that
+    `outer` one, which answers for all that mentions no `varied` symbol. `held` lists the defined names that
     are being varied. The last three sets say which sums were reached, had a term to work out, and got a value for it.
     """
 
     __slots__ = ("values", "index", "memory", "outer", "varied", "held", "level", "reached", "entered", "filled")
 
-    def __init__(self, values: dict[int, Any], outer: Scope | None = None, varied: Symbol | None = None) -> None:
+    def __init__(
+        self, values: dict[int, Any], outer: Scope | None = None, varied: frozenset[Symbol] | None = None
+    ) -> None:
         self.values, self.outer, self.varied = values, outer, varied
         self.memory: dict[Hashable, Value] = {}
         self.index: dict[int, int] = outer.index if outer else {}
@@ -78,6 +81,13 @@ def kept(term: Term) -> Code:
     return value(term) if term.op in _LEAVES or term.op in _COSTLY else _remembering(term, value(term))
 
 
+def prepare(*terms: Term) -> None:
+    """Compile deep terms from their leaves up, since compiling takes several frames of the stack per level."""
+    if any(term.depth > 50 for term in terms):
+        for part in sorted(subterms(*terms), key=lambda part: part.depth):
+            value(part)
+
+
 def operand(parent: Term, term: Term) -> Code:
     """An argument, kept where it stays the same while its parent changes."""
     return kept(term) if len(term.free) < len(parent.free) or term.op in BINDERS else value(term)
@@ -107,7 +117,7 @@ def _remembering(term: Term, code: Code) -> Code:
         key = name if position is None else (name, position(scope.index))
         known = scope.memory.get(key)
         if known is None:
-            if scope.outer is not None and scope.varied is not None and scope.varied not in symbols:
+            if scope.outer is not None and scope.varied is not None and scope.varied.isdisjoint(symbols):
                 known = recall(scope.outer)
             else:
                 spend(steps)

@@ -81,10 +81,10 @@ def _directions(by: Term, target: Term) -> Callable[[Scope], list[Value]]:
 
 
 def _vary_symbol(target: Term) -> Callable[[Scope, Value], Scope]:
-    at, key = slot(target.data), member_key(target.args)
+    at, key, varied = slot(target.data), member_key(target.args), frozenset({target.data})
 
     def vary(scope: Scope, direction: Value) -> Scope:
-        inner, current = Scope(dict(scope.values), scope, target.data), scope.values[at]
+        inner, current = Scope(dict(scope.values), scope, varied), scope.values[at]
         if target.args:
             member = key(scope)
             inner.values[at] = {**current, member: Dual(inner.level, current[member], direction)}

@@ -77,7 +77,7 @@ def _limit(term: Term) -> Code:
         def along(side: int, t: Number) -> list[Number]:
             spend(steps)
             place = fmpq(-side) * scalars.reciprocal(t) if end else centre + fmpq(side) * t
-            found = cells(body, code(Scope({**scope.values, slot(symbol): place}, scope, symbol)))
+            found = cells(body, code(Scope({**scope.values, slot(symbol): place}, scope, frozenset({symbol}))))
             if Dual in map(type, [centre, *found]):
                 raise Undecided("it has a limit inside a derivative")
             return found

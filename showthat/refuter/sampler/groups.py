@@ -73,7 +73,6 @@ class Attempt:
 
     point: Point | None
     steps: int
-    too_large: bool = False
 
 
 @lru_cache(4096)
@@ -89,8 +88,8 @@ def attempt(group: Group, given: Choice, style: Style, seed: int, steps: int) ->
                 draws.fill(point, group.unknowns, style, rng, patterned=not style.generic and seed % 3 == 2)
                 point = Solver(group.conditions, group.unknowns, style, rng).meet(point)
         return Attempt(point, work.spent - before)
-    except NoValue as failure:
-        return Attempt(None, work.spent - before, isinstance(failure, TooLarge))
+    except NoValue:
+        return Attempt(None, work.spent - before)
     finally:
         work.spent = before
 
@@ -114,18 +113,20 @@ def _own_sizes(group: Group, given: Choice, style: Style, rng: Random) -> Point 
 @lru_cache(4096)
 def any_solution(group: Group, given: Choice) -> Attempt:
     """For a group that does not bear on the claim. A solution that is sure is best, as a counterexample needs one."""
-    steps, rough, too_large = 0, None, False
-    order = (styles.SMALL, styles.BITS, styles.POSITIVE, styles.GENERIC, styles.SPARSE, styles.FRACTIONS)
+    steps, rough = 0, None
+    order = (styles.SMALL, styles.BITS, styles.MODEST, styles.POSITIVE, styles.FRACTIONS, styles.SPARSE)
     for seed, style in enumerate(islice(cycle(order), 18)):
-        found = attempt(group, given, style, seed, MOST_STEPS if too_large and style.generic else USUAL_STEPS)
-        steps, too_large = steps + found.steps, found.too_large
+        found = attempt(
+            group, given, style, seed, (MOST_STEPS if seed > 5 else USUAL_STEPS) if style.generic else 2 * FEW_STEPS
+        )
+        steps += found.steps
         if found.point is not None:
             if _is_sure(group, found.point):
                 return Attempt(found.point, steps)
             rough = rough or found.point
         if steps > (2 * USUAL_STEPS if rough else MOST_STEPS):
             break
-    return Attempt(rough, steps, too_large)
+    return Attempt(rough, steps)
 
 
 def _is_sure(group: Group, point: Point) -> bool:

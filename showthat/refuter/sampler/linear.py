@@ -39,7 +39,7 @@ def linear_solutions(
         return
 
     def change(cells: list[Cell], steps: list[fmpq]) -> fmpq_mat | None:
-        moved = point.with_cells(cells, [point.at(cell) + step for cell, step in zip(cells, steps)])
+        moved = point.probe(cells, [point.at(cell) + step for cell, step in zip(cells, steps)])
         found = _exact_residuals(conditions, moved, start.nrows())
         return None if found is None else found - start
 

@@ -82,7 +82,7 @@ def _converge(
     conditions: Sequence[Term], point: Point, symbols: Sequence[Symbol], cells: list[Cell]
 ) -> tuple[list[arb], float] | None:
     def errors_at(x: arb_mat, checked: bool = False) -> arb_mat | None:
-        moved = point.with_cells(cells, x.entries())
+        moved = point.probe(cells, x.entries())
         if checked and not moved.admits(s for s in point.numbers if "orthogonal" not in s.properties):
             return None
         try:

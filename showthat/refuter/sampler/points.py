@@ -37,10 +37,11 @@ class Layout:
         self.columns: int = 1 if self.scalar else whole(symbol.shape[1])(scope)
         if self.rows < 1 or self.columns < 1:
             raise Undefined("a matrix has no rows or no columns")
-        self.members = prod(max(0, span.stop - span.start) for span in self.ranges)
+        lengths = [max(0, span.stop - span.start) for span in self.ranges]
+        self.members = prod(lengths)
         self.each = self.rows * self.columns
         self.count = self.members * self.each
-        spend(8 + self.count)
+        spend(8 + max(self.count, 0, *lengths))
         self.keys: Any = self.ranges[0] if len(self.ranges) == 1 else list(product(*self.ranges))
 
     @cached_property
@@ -120,6 +121,12 @@ class Point:
             for place in places:
                 numbers[symbol][place] = new
         return self.changed(numbers)
+
+    def probe(self, cells: list[Cell], values: Iterable[Number]) -> Point:
+        """A short-lived point nearby, which reuses whatever has been worked out from the other symbols."""
+        point = self.with_cells(cells, values)
+        point.scope = Scope(point.scope.values, self.scope, frozenset(symbol for symbol, _ in cells))
+        return point
 
     def size(self, symbol: Symbol) -> int:
         return scalars.integer(self.numbers[symbol][0])

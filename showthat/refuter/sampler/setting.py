@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from random import Random
 
 from showthat.refuter.arithmetic.work import Undefined, work
+from showthat.refuter.evaluator.compiler import prepare
 from showthat.refuter.sampler import draws, groups
 from showthat.refuter.sampler.points import Point, in_order
 from showthat.refuter.sampler.sizes import Choice, choices_for, demands, sizes_in
@@ -34,6 +35,7 @@ class Setting:
     """The symbols of some terms, with the assumptions. A group of assumptions is `bearing` if it shares an unknown."""
 
     def __init__(self, terms: Sequence[Term], assumptions: tuple[Term, ...]) -> None:
+        prepare(*terms, *assumptions)
         own, sizes = frozenset().union(*(term.symbols for term in terms)), tuple(in_order(sizes_in(*terms)))
         on_sizes, self.groups = groups.split(assumptions, sizes)
         self.bearing = [group for group in self.groups if not own.isdisjoint(group.symbols)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from math import inf
 from random import Random
@@ -45,22 +45,32 @@ class Solver:
             stage = self.conditions[:count]
             if not misfit(stage[-1:], point):
                 continue
-            if not has_equation(stage[-1]):
-                found = self._walk(stage, point) or self._first(stage, self._stationary(stage, point))
-                if found is None and self.style.generic:
-                    return self.approximate(point)
-            elif (found := self._first(stage, self._constructions(stage, point))) is None:
-                if self.style.generic:
-                    with suppress(TooLarge), working(remaining() * 2 // 3):
-                        if (solved := self.approximate(point)) is not None:
-                            return solved
-                found = self._first(stage, self._last_resorts(stage, point)) or self._walk(stage, point)
-            if found is None:
+            for share, method in self._methods(stage[-1]):
+                with suppress(TooLarge), working(int(remaining() * share)):
+                    if (found := method(stage, point)) is not None:
+                        point = found
+                        break
+            else:
                 return None
-            point = found
         return point
 
-    def approximate(self, point: Point) -> Point | None:
+    def _methods(self, condition: Term) -> list[tuple[float, Callable[[Sequence[Term], Point], Point | None]]]:
+        """What to try in turn, each with its share of the steps that are left."""
+        newton = [(0.8, self._approximate)] * self.style.generic
+        if has_equation(condition):
+            return [(0.3 if newton else 0.7, self._construct), *newton, (0.7, self._simplify), (1, self._walk)]
+        return [(0.6, self._walk), (0.5, self._flatten), *newton]
+
+    def _construct(self, stage: Sequence[Term], point: Point) -> Point | None:
+        return self._first(stage, self._constructions(stage, point))
+
+    def _simplify(self, stage: Sequence[Term], point: Point) -> Point | None:
+        return self._first(stage, self._last_resorts(stage, point))
+
+    def _flatten(self, stage: Sequence[Term], point: Point) -> Point | None:
+        return self._first(stage, self._stationary(stage, point))
+
+    def _approximate(self, stage: Sequence[Term], point: Point) -> Point | None:
         """Newton's method: on a symbol with one number per equation, on all but the largest symbols, then on all."""
         for start in self._eigenvector_starts(point):
             if (found := newton_solution(self.conditions, *start)) is not None:
