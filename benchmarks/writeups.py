@@ -7,6 +7,7 @@ The long files are made of the textbook cases with their letters shuffled, so th
 
 from __future__ import annotations
 
+import compileall
 import json
 import os
 import random
@@ -73,9 +74,12 @@ def step(case: dict[str, Any], side: str, seed: int | None = None) -> str:
 
 def steps(count: int) -> list[str]:
     """Every tenth is false. Each round through the cases has its own order."""
-    book, order = cases("textbook"), random.Random(0)
-    rounds = [case for _ in range(count // len(book) + 1) for case in order.sample(book, len(book))]
-    return [step(case, "wrong" if n % 10 == 9 else "right", n) for n, case in enumerate(rounds[:count])]
+    order, pools = random.Random(0), {}
+    for side in ("right", "wrong"):
+        book = [case for case in cases("textbook") if side in case]
+        pools[side] = [case for _ in range(count // len(book) + 1) for case in order.sample(book, len(book))]
+    sides = ["wrong" if number % 10 == 9 else "right" for number in range(count)]
+    return [step(pools[side].pop(), side, number) for number, side in enumerate(sides)]
 
 
 def save(path: Path, text: str) -> str:
@@ -142,6 +146,7 @@ if __name__ == "__main__":
     benchmarks = {benchmark.__name__: benchmark for benchmark in (sheet, slowest, long, longer, watch, jobs)}
     if unknown := set(sys.argv[1:]) - set(benchmarks):
         sys.exit(f"there is no benchmark {min(unknown)}; choose from {', '.join(benchmarks)}")
+    compileall.compile_dir(ROOT / "showthat", quiet=1)  # as installing does, and has done for the baseline
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or benchmarks:
             benchmarks[name](Path(scratch))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from showthat.judge.decide import SoundnessError, decide
-from showthat.results import Fault, Outcome, Result
+from showthat.results import Fault, Outcome, Result, Verdict
 from showthat.terms import Problem
 from showthat.terms.walk import subterms
 from showthat.writeups.check import check_document
@@ -16,7 +16,7 @@ from showthat.writeups.sources import load
 
 REMEMBERED_STEPS = 20_000
 
-_remembered = lru_cache(maxsize=REMEMBERED_STEPS)(decide)
+_FAILED = "showthat failed with {!r}; please report this bug"
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,16 @@ class Checked:
     result: Result
     files: tuple[str, ...]
     comment: str
+
+
+@lru_cache(maxsize=REMEMBERED_STEPS)
+def _remembered(problem: Problem) -> Outcome:
+    try:
+        return decide(problem)
+    except SoundnessError:
+        raise
+    except Exception as error:  # the other steps keep their verdicts
+        return Outcome(Verdict.UNCHECKED, problem, _FAILED.format(error))
 
 
 def decide_once(problem: Problem) -> Outcome:
@@ -48,8 +58,7 @@ def check_file(path: str, progress: Callable[[int, int], None] | None = None) ->
     except SoundnessError:
         raise
     except Exception as error:  # the other files keep their verdicts
-        message = f"{document.name}: showthat failed with {error!r}; please report this bug"
-        result = Result(document.name, faults=(Fault(message, fatal=True),))
+        result = Result(document.name, faults=(Fault(f"{document.name}: {_FAILED.format(error)}", fatal=True),))
     return Checked(result, files, document.comment)
 
 

@@ -111,8 +111,8 @@ def test_a_soundness_error_stops_the_run(monkeypatch):
     def fail(problem):
         raise SoundnessError("both proved and refuted")
 
-    monkeypatch.setattr(checking, "_remembered", fail)
-    result = check("true.tex")
+    monkeypatch.setattr(checking, "decide", fail)
+    result = check("-", input=LET + r"\[ 19 a = a + 18 a \]")
     assert (result.exit_code, result.stdout) == (70, "") and "both proved and refuted" in result.stderr
 
 
@@ -121,6 +121,12 @@ def test_a_failure_on_one_file_spares_the_others(monkeypatch):
     result = check("--json", "true.tex", "unread.tex")
     failed, other = json.loads(result.stdout)["results"]
     assert "ZeroDivisionError" in failed["errors"][0]["message"] and other["steps"] and result.exit_code
+
+
+def test_a_failure_on_one_step_leaves_it_unchecked(monkeypatch):
+    monkeypatch.setattr(checking, "decide", lambda problem: 1 / 0)
+    [result] = json.loads(check("--json", "-", input=LET + r"\[ 17 a = a + 16 a \]").stdout)["results"]
+    assert result["verdict"] == "unchecked" and "ZeroDivisionError" in result["steps"][0]["reason"]
 
 
 def test_a_closed_pipe_ends_quietly():
