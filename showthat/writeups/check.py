@@ -2,51 +2,181 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from showthat.judge.decide import decide
-from showthat.results import Fault, Outcome, Result, Step, Verdict
-from showthat.writeups import places
+from showthat.results import Fault, Outcome, Place, Result, Step, Verdict
+from showthat.terms import Span
+from showthat.writeups.entries import Entry, entries_of
 from showthat.writeups.meaning import directives
 from showthat.writeups.meaning.links import Link
-from showthat.writeups.meaning.scope import EMPTY
 from showthat.writeups.sources.passages import Document
-from showthat.writeups.syntax.displays import split_display
-from showthat.writeups.verdicts import Decide, judge_chain
+from showthat.writeups.steps import cues, places
+from showthat.writeups.steps.judging import Decide, Finding, Judge
+from showthat.writeups.steps.reader import Chain, Marks, Reader
+from showthat.writeups.syntax.displays import Side, Statement
+from showthat.writeups.syntax.tokens import tokenize
+
+Progress = Callable[[int, int], None]
 
 
-def check_document(
-    document: Document, decide: Decide = decide, progress: Callable[[int, int], None] | None = None
-) -> Result:
-    scope, steps, faults = EMPTY, [], list(document.faults)
-    for passage in document.passages:
-        if passage.kind == "directive":
-            word = directives.keyword(passage.text)
-            if word == "reset":
-                scope = EMPTY
-            elif word not in ("claim", "skip"):
-                scope, error = directives.apply(scope, passage.text)
-                if error:
-                    faults.append(Fault(str(error), passage.locate(error.span[0] if error.span else 0)))
-        elif passage.kind == "display":
-            for statement in split_display(passage.text):
-                sides = statement.sides
-                links = [
-                    Link(a, s.text, b, tuple(statement.conditions), tuple(sides))
-                    for a, s, b in zip(sides, statement.signs, sides[1:])
-                ]
-                for place, finding in enumerate(judge_chain([(link, scope) for link in links], decide)):
-                    excerpt = places.excerpt(
-                        document, passage, (sides[place].span[0], sides[place + 1].span[1]), finding.guilty
-                    )
-                    steps.append(
-                        Step(
-                            finding.outcome,
-                            finding.reading.claim,
-                            passage.locate(statement.signs[place].start),
-                            excerpt,
-                            continues=place > 0,
-                            notes=finding.reading.notes,
-                        )
-                    )
-    return Result(document.name, tuple(steps), tuple(faults))
+def check_document(document: Document, decide: Decide = decide, progress: Progress | None = None) -> Result:
+    """`progress(done, total)` is called after each step."""
+    parts = entries_of(document)
+    displays = (entry for part in parts for entry in part if entry.kind == "display")
+    check = _Check(
+        document, progress, sum(len(statement.signs) for entry in displays for statement in entry.statements)
+    )
+    judge = Judge(decide)
+    for entries in parts:
+        check.read(entries, Reader(entries, judge))
+    return Result(document.name, tuple(check.steps), (*document.faults, *check.faults), tuple(check.suggestions))
+
+
+class _Check:
+    def __init__(self, document: Document, progress: Progress | None, total: int) -> None:
+        self.document, self.progress, self.total = document, progress, total
+        self.steps: list[Step] = []
+        self.faults: list[Fault] = []
+        self.suggestions: list[tuple[Place, str]] = []
+        self.open: tuple[Side, Side] | None = None  # the first and the last side of the latest chain
+
+    def read(self, entries: Sequence[Entry], reader: Reader) -> None:
+        self.open = None
+        for place, entry in enumerate(entries):
+            reader.enter(entry.section)
+            if entry.kind == "directive":
+                self.directive(entry, reader)
+            elif entry.kind == "inline":
+                reader.inline(entry)
+            else:
+                if not reader.marks.skip:
+                    self.display(entry, entries[place + 1 : place + 12], reader)
+                reader.marks, reader.conditions.passing = Marks(), []
+
+    def directive(self, entry: Entry, reader: Reader) -> None:
+        text, marks = entry.passage.text, reader.marks
+        word = directives.keyword(text)
+        rest = text.strip()[len(word) :]
+        if entry.trouble:
+            self.faults.append(Fault(entry.trouble, entry.passage.locate(0)))
+        elif word in ("claim", "skip") and not rest.strip(" ."):
+            setattr(marks, word, True)
+        elif word in ("given", "unsure") and re.fullmatch(r"[\s,]*(\d{1,4}\b[\s,]*)*", rest, re.ASCII):
+            getattr(marks, word).update(map(int, re.findall(r"\d+", rest) or "0"))
+        else:
+            for statement in entry.statements:
+                reader.bring_for_directive(entry, statement)
+            self.suggest(entry, reader.ledger.take_pending())
+            if error := reader.ledger.direct(text):
+                self.faults.append(Fault(str(error), places.ends(entry.passage, error.span or (0, 0))[0]))
+
+    def suggest(self, entry: Entry, texts: Sequence[str]) -> None:
+        self.suggestions += [(entry.passage.locate(0), text) for text in texts]
+
+    def display(self, entry: Entry, following: Sequence[Entry], reader: Reader) -> None:
+        reader.cut, reader.implied = None, Marks()
+        statements = entry.statements
+        if reader.marks.claim and any(statement.lead in ("implies", "or") for statement in statements[1:]):
+            self.compound(entry, reader)
+            statements = ()
+        elif not reader.marks.claim:
+            self.explanations(entry, following, reader)
+        number = 1
+        for statement, after in zip(statements, (*statements[1:], None)):
+            next_lead = (
+                after or next((one for later in following[:1] for one in later.statements[:1]), statement)
+            ).lead
+            self.statement(entry, statement, number, next_lead == "implies" and after is not statement, reader)
+            number += len(statement.signs)
+        if entry.trouble or (statements and number == 1 and not _is_continued(following)):
+            verdict = Verdict.UNCHECKED if entry.trouble or reader.marks.claim else Verdict.GIVEN
+            excerpt = places.excerpt(self.document, entry.passage, (0, len(entry.passage.text)))
+            self.steps.append(
+                Step(
+                    Outcome(verdict, reason=entry.trouble or "a formula with no relation"),
+                    place=excerpt.start,
+                    excerpt=excerpt,
+                )
+            )
+        marks = [
+            f"{word} {', '.join(map(str, sorted(numbers)))}"
+            for word in ("given", "unsure")
+            if (numbers := getattr(reader.implied, word))
+        ]
+        self.suggest(entry, [*reader.ledger.take_pending(reader.cut), *marks])
+
+    def explanations(self, entry: Entry, following: Sequence[Entry], reader: Reader) -> None:
+        """What "where" says, in a display or just after it, holds for the display too."""
+        clauses = [(entry, statement) for statement in entry.statements[1:] if statement.lead == "where"]
+        if following and cues.explains(following[0]) and following[0].section == entry.section:
+            same_sentence = takewhile(
+                lambda pair: not pair[0].stops and pair[0].kind == "inline", zip(following, following[1:])
+            )
+            for later in (following[0], *(pair[1] for pair in same_sentence)):
+                if later.kind == "inline":
+                    reader.inline(later)
+                elif later.kind == "display" and len(later.before) < 12:
+                    clauses += [(later, statement) for statement in later.statements]
+        for owner, statement in clauses:
+            reader.read_ahead(owner, statement)
+
+    def statement(self, entry: Entry, statement: Statement, number: int, implies: bool, reader: Reader) -> None:
+        sides = list(statement.sides)
+        head = sides[0]
+        if not head.tokens and self.open is not None:
+            head, sides[0] = (side.carried for side in self.open)
+        if statement.lead not in ("where", "constraint"):
+            self.open = head, sides[-1]
+        chain = Chain(entry, statement, sides, number, head, implies)
+        for place, finding in enumerate(reader.chain(chain)):
+            sign = statement.signs[place]
+            own = [side.span for side in statement.sides[place : place + 2] if side.tokens] + [(sign.start, sign.end)]
+            span = min(start for start, _ in own), max(end for _, end in own)
+            self.step(entry, finding, sign.start, span, place > 0 or chain.continues, reader)
+
+    def compound(self, entry: Entry, reader: Reader) -> None:
+        """A claim such as `P \\implies Q` is one step."""
+        for statement in entry.statements:
+            reader.ledger.bring(entry, statement)
+        conditions = tuple(entry.statements[-1].conditions)
+        start, end = entry.statements[0].whole.span[0], entry.statements[-1].whole.span[1]
+        side = Side(
+            tuple(
+                token
+                for token in tokenize(entry.passage.text)
+                if start <= token.start < end and token.text not in ("&", r"\\", r"\quad")
+            )
+        )
+        finding = reader.judge.finish(reader.judge.attempt(Link(side, "", side, conditions), reader.ledger.scope))
+        self.step(entry, finding, start, (start, end), False, reader)
+
+    def step(self, entry: Entry, finding: Finding, sign: int, span: Span, continues: bool, reader: Reader) -> None:
+        reading, outcome = finding.reading, finding.outcome
+        is_judged = outcome.verdict not in (Verdict.GIVEN, Verdict.UNCHECKED)
+        assumptions = outcome.problem.assumptions if outcome.problem else ()
+        assumed = [found for found in reading.assumed if len(assumptions) >= len(reading.assumed)]
+        inferred = [found for found in (*reading.used, *assumed) if found.inferred and is_judged]
+        self.steps.append(
+            Step(
+                outcome,
+                reading.claim,
+                entry.passage.locate(sign),
+                places.excerpt(self.document, entry.passage, span, finding.guilty),
+                continues=continues,
+                supposing=finding.supposing,
+                notes=tuple(dict.fromkeys((*reading.notes * is_judged, *finding.notes, *finding.doubts))),
+                inferred=tuple(dict.fromkeys(found.directive for found in inferred)),
+                settle=reader.settling(finding) if outcome.verdict == Verdict.DOUBTFUL else "",
+            )
+        )
+        if self.progress:
+            self.progress(min(len(self.steps), self.total), self.total)
+
+
+def _is_continued(following: Sequence[Entry]) -> bool:
+    """Whether the next display starts with a relation sign."""
+    later = next((entry for entry in following if entry.kind == "display"), None)
+    return later is not None and any(not statement.sides[0].tokens for statement in later.statements[:1])

@@ -8,7 +8,7 @@ from functools import reduce
 from showthat.terms import ONE, ZERO, Term, build
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import Context, Handler
-from showthat.writeups.syntax.tree import Key, Node, ReadError, bare
+from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, name_node
 
 BARS = "|x| of a vector is taken entry by entry"
 TRANSPOSE = "^T of a scalar is a transpose"
@@ -147,6 +147,8 @@ def power(context: Context, node: Node) -> Term:
     base_node, exponent_node = node.args
     if base_node.letter == "e" and "e" not in context.bound and context.find(Key("e")) is None:
         return _entrywise("exp", context.term(exponent_node), node)
+    if base_node.op == "name" and exponent_node.data == 2 and context.find(Key(names.squared(base_node))):
+        return context.term(name_node(names.squared(base_node), node.span))
     base = context.term(base_node)
     if names.is_set(base) and exponent_node.letter in ("c", r"\mathrm{c}", "C"):
         return build.of_set("complement", base)

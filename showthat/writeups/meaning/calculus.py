@@ -5,13 +5,8 @@ from __future__ import annotations
 from showthat.terms import INFINITY, ONE, Definition, Symbol, Term, build, walk
 from showthat.writeups.meaning.context import LAYOUT, Context, Handler
 from showthat.writeups.meaning.scope import Declaration
+from showthat.writeups.meaning.stand_ins import has_opaque
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare
-
-OPAQUE = "opaque"  # the property of a symbol that stands for the value of an unknown function
-
-
-def has_opaque(term: Term) -> bool:
-    return any(OPAQUE in symbol.properties for symbol in term.symbols)
 
 
 def derivative(context: Context, node: Node) -> Term:
@@ -33,7 +28,7 @@ def derivative(context: Context, node: Node) -> Term:
 
 def differentiate(context: Context, term: Term, by: Term) -> Term:
     if has_opaque(term):
-        raise ReadError("a derivative of an unknown function is not read", term.span)
+        raise ReadError("what is differentiated has no formula", term.span)
     target = by
     while target.op not in ("var", "named") and target.args:
         target = target.args[0]

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from showthat.terms import ONE, ZERO, Definition, Symbol, Term, build, walk
 from showthat.writeups.meaning import names
-from showthat.writeups.meaning.calculus import OPAQUE, differentiate, has_opaque, held
+from showthat.writeups.meaning.calculus import differentiate, held
+from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque, has_opaque
 from showthat.writeups.meaning.conditions import condition
-from showthat.writeups.meaning.context import INDICATORS, NORMALS, Context, Handler
-from showthat.writeups.meaning.scope import Declaration, Function, Range
+from showthat.writeups.meaning.context import INDICATORS, NORMALS, PROBABILITIES, Context, Handler, is_built_in_call
+from showthat.writeups.meaning.scope import Declaration, Function, Range, signature_key, unknown_key
+from showthat.writeups.meaning.rewriting import shown_as
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
 
@@ -20,11 +24,24 @@ _OF_VECTORS = ("transpose", "power_or_transpose", "norm", "inner", "entry", "ove
 
 def call(context: Context, node: Node) -> Term:
     head, *args = node.args
+    found = context.find(signature_key(head, args, node.data))
+    if found is not None and found.function is not None and _arguments(found.function, args) is not None:
+        return _apply(context, context.use(found), head, args, 0)
     found = context.callee(head)
     if found is None:
+        if not is_built_in_call(head, Node("group", tuple(args), node.data)):
+            raise ReadError(f"{head.data.base} is not defined for these arguments", node.span)
         if head.data.base in INDICATORS:
             return build.cases(condition(context, args[0]), ONE, ZERO)
         return _normal(context, node) if head.data.base in NORMALS else context.handlers["moment"](context, node)
+    unknown = context.find(unknown_key(head.data.base)) if head.data.base in PROBABILITIES else None
+    if (
+        unknown
+        and found.function
+        and signature_key(head, args, node.data)
+        != signature_key(head, found.function.parameters, "(" + "," * (len(found.function.parameters) - 1))
+    ):
+        found = unknown  # p(x) has a formula, but p(z) is another function
     context.use(found, head.span)
     if found.function is None:
         return opaque(context, node, found.symbol or Symbol(""))
@@ -46,15 +63,11 @@ def slope(context: Context, node: Node) -> Term:
 def _apply(context: Context, found: Declaration, head: Node, args: list[Node], order: int) -> Term:
     function = found.function
     assert function is not None
-    if len(args) != len(function.parameters):
-        raise ReadError(f"{head.data.base} takes {len(function.parameters)} arguments, not {len(args)}", head.span)
-    values = []
-    for parameter, arg in zip(function.parameters, args):
-        if is_variable(function, parameter):
-            values.append(context.term(arg))
-        elif parameter != arg:
-            raise ReadError(f"{head.data.base} is defined only at {latex(parameter)}", arg.span)
-    subscripts = head.args if found.key and found.key.below + found.key.above else ()
+    matched = _arguments(function, args)
+    if matched is None:
+        raise ReadError(f"{head.data.base} is not defined for these arguments", head.span)
+    values = [context.term(arg) for arg in matched[0]]
+    subscripts = (*(head.args if found.key and found.key.below + found.key.above else ()), *matched[1].values())
 
     def at(*arguments: Term) -> Term:
         try:
@@ -64,8 +77,11 @@ def _apply(context: Context, found: Declaration, head: Node, args: list[Node], o
         context.doubts |= inner.doubts
         indices = definition.parameters[: definition.subscripts]
         places = names.positions(context, subscripts, [(index.args[0], index.args[1]) for index in indices])
-        if has_opaque(definition.body) and list(definition.parameters[len(indices) :]) != list(arguments):
-            raise ReadError(f"{head.data.base} rests on an unknown function, at other arguments", head.span)
+        for parameter, argument in zip(definition.parameters[len(indices) :], arguments):
+            if parameter.data.domain.integer and not all(symbol.domain.integer for symbol in argument.symbols):
+                raise ReadError(f"{head.data.base} is defined for integers", head.span)
+            if parameter != argument and _hides(definition.body, parameter.data, found.inferred):
+                raise ReadError(f"it is not plain how {head.data.base} depends on its argument", head.span)
         if not order:
             return walk.use(definition, *places, *arguments)
         if len(arguments) != 1:
@@ -87,21 +103,55 @@ def _apply(context: Context, found: Declaration, head: Node, args: list[Node], o
     return at(*values)
 
 
+def _arguments(function: Function, args: Sequence[Node]) -> tuple[list[Node], dict[str, Node]] | None:
+    """The arguments for the variables, and the indices for a parameter such as `x_i`. Any other must be as defined."""
+    values, indices = [], {}
+    for parameter, arg in zip(function.parameters, args):
+        if is_variable(function, parameter):
+            values.append(arg)
+        elif letters := _parameter_letters(function, parameter):
+            if arg.op != "name" or (arg.data.base, len(arg.args)) != (parameter.data.base, len(letters)):
+                return None
+            if any(indices.setdefault(letter, index) != index for letter, index in zip(letters, arg.args)):
+                return None
+        elif parameter != arg:
+            return None
+    return (values, indices) if len(args) == len(function.parameters) else None
+
+
+def _parameter_letters(function: Function, parameter: Node) -> list[str]:
+    """The indices of a parameter that are free in the body."""
+    letters = [index.letter or "" for index in parameter.args] if parameter.op == "name" else []
+    own, free = [index.letter for index in function.head.args], free_letters(function.body)
+    return letters if all(free.get(letter) == "index" and letter not in own for letter in letters) else []
+
+
+def _hides(body: Term, parameter: Symbol, is_inferred: bool) -> bool:
+    """Whether `body` may depend on a parameter in a way that substitution would miss."""
+    others = (symbol for symbol in body.symbols if symbol != parameter and not symbol.domain.integer)
+    is_namesake = any(
+        re.split("[_^]", symbol.name)[0] in (parameter.name, *re.findall(r"\{(.*)\}", parameter.name))
+        for symbol in others
+    )
+    is_size = any(parameter in symbol.mentions for symbol in body.symbols if symbol != parameter)
+    return has_opaque(body) or is_size or (is_inferred and (is_namesake or parameter not in body.symbols))
+
+
 def is_variable(function: Function, parameter: Node) -> bool:
     """Whether other arguments can take a parameter's place. They cannot where it is a defined name or a family."""
     if parameter.op != "name":
         return False
     found = function.scope.names.get(Key(parameter.data.spelled()))
     if found is not None:
-        return found.symbol is not None and not found.is_integer or found.symbol is not None and "size" in found.traits
+        return found.symbol is not None
     return not parameter.args and not any(key.name == parameter.letter for key in function.scope.names)
 
 
 def _is_of_scalars(function: Function) -> bool:
     parameter = next(parameter for parameter in function.parameters if is_variable(function, parameter))
     found = function.scope.names.get(Key(parameter.data.spelled()))
-    if found is not None and found.symbol is not None and found.symbol.shape == ONE.shape:
-        return True
+    if found is not None and found.symbol is not None:
+        return found.symbol.shape == ONE.shape
     return not any(
         node.op in _OF_VECTORS or (node.op == "apply" and node.data in ("trace", "det"))
         for node in nodes(function.body)
@@ -122,21 +172,24 @@ def specialise(found: Declaration, shapes: tuple[Shape, ...], kind: type[Context
         symbol = known.symbol if known and known.symbol and known.symbol.shape == shape else Symbol(key.name, shape)
         local[key] = Declaration(key, symbol=symbol)
     with context.binding(names=local):
-        definition = define(context, found.key, function.head, function.body, dict(function.ranges))
+        fixed = (parameter for parameter in function.parameters if parameter not in variables)
+        letters = [index.letter or "" for index in family_indices(found.key, function.head)]
+        letters += dict.fromkeys(letter for parameter in fixed for letter in _parameter_letters(function, parameter))
+        key = found.key._replace(name=function.head.data.base) if found.key.name.endswith(")") else found.key
+        definition = define(context, key, letters, function.body, dict(function.ranges))
     parameters = tuple(build.var(declaration.symbol) for declaration in local.values() if declaration.symbol)
     return replace(definition, parameters=definition.parameters + parameters), context
 
 
-def define(context: Context, key: Key, head: Node, body: Node, ranges: dict[str, Range]) -> Definition:
-    """`head = body`, where the indices of the head take their ranges from the body unless `ranges` gives them."""
-    letters = [index.letter or "" for index in family_indices(key, head)]
+def define(context: Context, key: Key, letters: list[str], body: Node, ranges: dict[str, Range]) -> Definition:
+    """The indices `letters` take their ranges from the body, unless `ranges` gives them."""
     context.free = free_letters(body) | dict.fromkeys(letters, "index")
 
     def attempt() -> Definition:
         indices = {
             letter: build.index(letter, *ranges[letter])
             if letter in ranges
-            else context.floating_index(letter, letter, head.span)
+            else context.floating_index(letter, letter, body.span)
             for letter in letters
         }
         with context.binding(indices):
@@ -155,7 +208,7 @@ def family_indices(key: Key, head: Node) -> tuple[Node, ...]:
 
 def opaque(context: Context, node: Node, values: Symbol) -> Term:
     """An unknown function's value: a symbol of its own for each spelling of the call, with one index per bound letter."""
-    context.inconclusive = "it may rest on a law of probability, or on what an unknown function is"
+    context.inconclusive = UNKNOWN
     uses = free_letters(node)
     letters = [part.letter for part in nodes(node) if part.letter in uses]
     indices: dict[str, Term] = {}
@@ -173,8 +226,8 @@ def opaque(context: Context, node: Node, values: Symbol) -> Term:
         raise ReadError("an unknown function in a sum with moving limits is not read", node.span)
     spelled = latex(node, {letter: rf"\#{place + 1}" for place, letter in enumerate(indices)})
     ranges = tuple((index.args[0], index.args[1]) for index in indices.values())
-    symbol = Symbol(spelled, values.shape, ranges, values.domain, frozenset({OPAQUE}))
-    return build.named(Definition(latex(node), (), ZERO), build.var(symbol, *indices.values()))
+    symbol = Opaque(spelled, values.shape, ranges, values.domain)
+    return shown_as(latex(node), build.var(symbol, *indices.values()))
 
 
 def _normal(context: Context, node: Node) -> Term:

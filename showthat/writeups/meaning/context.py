@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import ClassVar, TypeVar
 
 from showthat.terms import ONE, ShapeError, Span, Term, TermError, build
-from showthat.writeups.meaning.scope import Declaration, Range, Scope
+from showthat.writeups.meaning.scope import Declaration, Range, Scope, signature_key, unknown_key
 from showthat.writeups.meaning.sizes import Sizes
 from showthat.writeups.syntax.grouping import Grouper
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
@@ -30,6 +30,14 @@ class Unknown(ReadError):
     """A name that nothing declares."""
 
 
+class TwoRanges(ReadError):
+    """An index that is used on two different ranges."""
+
+
+class Unsized(ReadError):
+    """A size or a range that nothing tells."""
+
+
 class Context:
     """`handlers` types each kind of node; `formula.Formula` fills it in."""
 
@@ -49,8 +57,9 @@ class Context:
         self.used: dict[Declaration, None] = {}
         self.notes: dict[str, None] = {}
         self.doubts: dict[str, None] = {}  # guesses, on which a counterexample would rest
-        self.facts: dict[Term, None] = {}  # what is known of the symbols that the reader itself brings in
         self.inconclusive = ""  # why a counterexample would show nothing
+        self.measures: set[str] = set()  # the distributions that its expectations are taken under
+        self.sampled = False  # expectations are means over a sample space, not moments
         self.unsure = ""  # why a clash of shapes would show nothing
 
     def find(self, key: Key) -> Declaration | None:
@@ -71,12 +80,17 @@ class Context:
         found = next(filter(None, map(self.find, keys)), None) or self.find(
             Key(data.base.rstrip("'"), lower, data.raised)
         )
-        return found if found and (found.function or not found.traits.isdisjoint(("opaque", "function"))) else None
+        if found and (found.function or "function" in found.traits):
+            return found
+        return self.find(unknown_key(data.base.rstrip("'")))
 
     def is_function(self, name: Node, brackets: Node) -> bool:
         if name.letter in self.bound:
             return False
-        if self.callee(name):
+        if found := self.callee(name):
+            is_also_value = "opaque" in found.traits and self.find(Key(name.data.spelled())) is not None
+            return not is_also_value or lists_arguments(brackets)
+        if self.find(signature_key(name, brackets.args, brackets.data)):
             return True
         if self.find(Key(name.data.spelled())) and len(brackets.args) == 1:
             return False
@@ -123,7 +137,7 @@ class Context:
             return
         fits = [self.sizes.unify(own, end, unit=True) for own, end in zip(index.args, ends)]
         if not all(fits) and index in self.floating:
-            raise ReadError(f"the index {index.data} is used on two different ranges; write its limits", span)
+            raise TwoRanges(f"the index {index.data} is used on two different ranges; write its limits", span)
 
     def fit(self, one: Term, other: Term) -> bool:
         """Unify two sizes, and remember them if they differ."""
@@ -154,7 +168,13 @@ class Context:
         while True:
             fills = self.sizes.fills
             self.opened = {}
-            result = attempt()
+            try:
+                result = attempt()
+            except Clash:
+                if self.sizes.fills == fills:
+                    raise
+                self.take_hints()
+                continue  # so that the clash is told in sizes that are known
             if self.sizes.fills == fills and not self.opened:
                 return result
             if any(map(self.sizes.is_open, self.opened)):
@@ -184,7 +204,7 @@ class Context:
                 self.doubts[f"a size that is not written is taken to be {name}"] = None
                 return build.size(name)
         what = f"the range of {owner}" if owner else "the size of this"
-        raise ReadError(f"{what} cannot be told from its use", span)
+        raise Unsized(f"{what} cannot be told from its use", span)
 
 
 class _Positioned:
@@ -206,6 +226,9 @@ class _Positioned:
 
 
 EXPECTATIONS = ("E", r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")
+PROBABILITIES = frozenset(
+    ("p", "q", "P", r"\mathbb{P}", r"\mathrm{P}", r"\mathrm{Pr}", r"\mathrm{p}", r"\mathrm{Prob}")
+)
 VARIANCES = (r"\mathbb{V}", r"\mathrm{V}")
 INDICATORS = (r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}")
 NORMALS = (r"\mathcal{N}", "N", r"\mathrm{N}", r"\mathscr{N}", r"\mathrm{Normal}")
@@ -219,10 +242,25 @@ _UNREAD = {
 }
 
 
+def lists_arguments(brackets: Node) -> bool:
+    """Whether brackets hold what nobody would bracket to multiply by: a list, a relation or one name."""
+    [first, *others] = brackets.args
+    return bool(others) or first.op == "relation" or (first.op == "row" and [arg.op for arg in first.args] == ["name"])
+
+
 def is_built_in_call(name: Node, brackets: Node) -> bool:
     base = name.data.base
     if base in INDICATORS:
-        return any(node.op in ("relation", "logic") for node in nodes(brackets))
+        return brackets.args[0].op in ("relation", "logic")
     if base in NORMALS:
         return len(brackets.args) > 1
-    return base in VARIANCES or (base in EXPECTATIONS and (base != "E" or brackets.data[0] == "["))
+    return base in VARIANCES or (
+        base in EXPECTATIONS and (base != "E" or brackets.data[0] == "[" or lists_random(brackets))
+    )
+
+
+def lists_random(brackets: Node) -> bool:
+    """`E(X)` is an expectation, but `E(w)` an error function."""
+    return len(brackets.args) == 1 and any(
+        node.op == "name" and re.search(r"[X-Z]|epsilon|hat", node.data.base) for node in nodes(brackets)
+    )

@@ -6,17 +6,19 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from showthat.terms import ONE, SCALAR, Symbol, Term, build, symbols
+from showthat.terms import ONE, SCALAR, Definition, Symbol, Term, build, symbols
 from showthat.writeups.meaning import calls, names, sets
+from showthat.writeups.meaning.stand_ins import Opaque, recast
 from showthat.writeups.meaning.conditions import condition
-from showthat.writeups.meaning.context import Clash, Unknown
+from showthat.writeups.meaning.context import Clash, Unknown, Unsized
 from showthat.writeups.meaning.formula import Formula
-from showthat.writeups.meaning.scope import Declaration, Function, Range, Scope
+from showthat.writeups.meaning.scope import Declaration, Function, Range, Scope, signature_key, unknown_key
 from showthat.writeups.syntax.parser import parse
 from showthat.writeups.syntax.tokens import Token, tokenize
-from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, cover, free_letters, nodes
+from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, cover, free_letters, name_node, nodes
 
-TRAITS = ("random", "independent")
+DECLARING = ("let", "define", "assume")
+TRAITS = ("random", "independent", "iid", "unknown")
 _PROPERTY = "|".join(
     word.replace(" ", r"[\s-]+").replace("semi", "semi-?") for word in (*symbols.MATRIX_PROPERTIES, *TRAITS)
 )
@@ -55,11 +57,25 @@ def head_of(tokens: sets.Tokens) -> tuple[Node, Node | None]:
     row = parse(tokens)
     factors = list(row.args) if row.op == "row" else [row]
     brackets = factors.pop() if len(factors) > 1 and factors[-1].op == "group" else None
+    if len(factors) == 1 and factors[0].op == "power" and _is_variance(*factors[0].args):
+        return name_node(names.squared(factors[0].args[0]), row.span), brackets
     *front, last = factors
     word = "".join(factor.letter or "?" for factor in front)
     if last.op != "name" or (front and not (word + last.data.base).isalpha()):
         raise ReadError("a name is needed here", row.span)
     return Node("name", last.args, Name(word + last.data.base, *last.data[1:]), cover(factors[0], last)), brackets
+
+
+def _is_variance(base: Node, exponent: Node) -> bool:
+    """`\\hat\\sigma^2` and `s^2` are names."""
+    return bool(base.letter and re.search(r"sigma|^[sSR](_|$)", base.letter)) and [
+        arg.data for arg in exponent.args
+    ] == [2]
+
+
+def function_key(key: Key, head: Node, brackets: Node) -> Key:
+    is_probability = "|" in brackets.data or any(arg.op == "relation" for arg in brackets.args)
+    return signature_key(head, brackets.args, brackets.data) if is_probability else key
 
 
 def key_of(head: Node, letters: set[str] | dict[str, Range]) -> Key:
@@ -95,7 +111,7 @@ class _Directive:
             self.clauses[name] = self.tokens(mark.end(), stop)
             if word != "let" and name != "for":
                 raise ReadError(f'"{name}" belongs in a let', mark.span())
-        if word not in ("let", "define", "assume"):
+        if word not in DECLARING:
             raise ReadError("a directive is let, define, assume, claim, skip or reset", (start - len(word), start))
         if not self.body:
             raise ReadError(f"{word} needs a formula", (start - len(word), start))
@@ -142,7 +158,10 @@ class _Directive:
             symbol = replace(
                 model, name=key.name, ranges=tuple(map(self.ranges.__getitem__, letters)), raised=key.above > 0
             )
-            own = traits | {"random"} if traits else frozenset({"opaque"} if brackets else ())
+            own = traits - {"unknown"}
+            own = frozenset({"opaque"}) if brackets else own | {"random"} if own else own
+            key = unknown_key(key.name) if brackets else key
+            symbol = recast(symbol, Opaque) if "unknown" in traits else symbol
             declaration = replace(self.declaration(key), symbol=symbol, traits=own)
             scope = self.parts(scope.declare(declaration), declaration, symbol)
         return scope
@@ -200,14 +219,27 @@ class _Directive:
         key = key_of(head, indices | set(self.ranges)) if not _shares(head, indices) else self.subjects[0]
         self.subjects = [key]
         if brackets is None:
-            definition = calls.define(context, key, head, body, self.ranges)
+            definition = self.definition(key, head, body)
+            key = self.subjects[0]
             declaration = replace(self.declaration(key), definition=definition)
         else:
             parameters = tuple(map(context.grouper.group, brackets.args))
+            key = self.subjects[0] = function_key(key, head, brackets)
             declaration = self.function(key, Function(head, parameters, body, self.scope, tuple(self.ranges.items())))
         if declaration.mentions(key):
             raise ReadError(f"{key.name} is defined in terms of itself", head.span)
         return with_sizes(self.scope, self.context).declare(declaration)
+
+    def definition(self, key: Key, head: Node, body: Node) -> Definition:
+        """A script that indexes nothing, as in `x_t = x_{t-1} + 1` with names for both, is a part of the name."""
+        letters = [index.letter or "" for index in calls.family_indices(key, head)]
+        try:
+            return calls.define(self.context, key, letters, body, self.ranges)
+        except Unsized:
+            if not letters or any(part.letter in letters for part in (body, *_outside_names(body))):
+                raise
+        self.subjects = [Key(head.data.spelled())]
+        return calls.define(self.context, self.subjects[0], [], body, {})
 
     def is_index(self, letter: str, head: Node) -> bool:
         """Whether a letter of a defined name's script is an index, as k is in `\\mu_k`, but not n in `S_n`."""
@@ -254,6 +286,11 @@ class _Directive:
             for part in term.args if term.op == "and" else (term,):
                 scope = scope.declare(replace(self.declaration(None), condition=part))
         return with_sizes(scope, context)
+
+
+def _outside_names(node: Node) -> list[Node]:
+    """The parts of a formula, but not the scripts of its names."""
+    return [] if node.op == "name" else [part for arg in node.args for part in (arg, *_outside_names(arg))]
 
 
 def _open_letters(body: Node) -> set[str]:

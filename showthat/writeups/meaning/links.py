@@ -2,26 +2,34 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 
-from showthat.terms import Problem, Term, build
-from showthat.writeups.meaning import sets
+from showthat.terms import Domain, Problem, Symbol, Term, TermError, build, walk
+from showthat.writeups.meaning import modulo, moments, sets
+from showthat.writeups.meaning.binders import is_discrete
+from showthat.writeups.meaning.stand_ins import UNKNOWN, has_moments, has_opaque
 from showthat.writeups.meaning.conditions import compare, condition
-from showthat.writeups.meaning.context import LAYOUT, Clash
+from showthat.writeups.meaning.context import LAYOUT, Clash, TwoRanges
 from showthat.writeups.meaning.formula import Formula
+from showthat.writeups.meaning.rewriting import shown_as, unshown
 from showthat.writeups.meaning.scope import Declaration, Scope
 from showthat.writeups.syntax.displays import Side, Statement
 from showthat.writeups.syntax.grouping import REACH
+from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.lexicon import COMPARISONS
 from showthat.writeups.syntax.parser import parse
-from showthat.writeups.syntax.tokens import Token
-from showthat.writeups.syntax.tree import Node, ReadError
+from showthat.writeups.syntax.tree import Key, Node, ReadError, nodes
+
+Attempts = Callable[[tuple[Term, ...]], Iterator[modulo.Attempt]]  # from the assumptions
+
+_UNREAD = {r"\approx": "an approximation is not checked", r"\to": "a limit written with an arrow is not read"}
 
 
 @dataclass(frozen=True)
 class Link:
-    """Two sides and their sign. `chain` holds all the sides, which may tell sizes and ranges that these two do not."""
+    """Two sides and their sign, or with no sign one condition. `chain` holds all the sides, which may tell sizes."""
 
     left: Side
     sign: str
@@ -32,11 +40,12 @@ class Link:
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """A problem, or the error that stands in its way. The fields are as in `Context`."""
+    """A problem, or the error that stands in its way. The fields that are not explained here are as in `Context`."""
 
     claim: Term | None = None
     problem: Problem | None = None
     error: ReadError | None = None
+    attempts: Attempts | None = None  # where the relation holds only up to a constant, these stand for the problem
     used: tuple[Declaration, ...] = ()
     assumed: tuple[Declaration, ...] = ()
     notes: tuple[str, ...] = ()
@@ -46,16 +55,16 @@ class Reading:
     inconclusive: str = ""
     unsure: str = ""
 
+    @property
+    def is_inferred(self) -> bool:
+        return any(found.inferred for found in self.used)
+
 
 @lru_cache(maxsize=16384)
 def read_link(link: Link, scope: Scope, others: frozenset[str] = frozenset()) -> Reading:
     """The usual reading or, where its shapes clash, another one whose shapes fit."""
     reading = _read(link, scope, others)
-    if (
-        isinstance(reading.error, Clash)
-        or isinstance(reading.error, ReadError)
-        and "two different" in str(reading.error)
-    ):
+    if isinstance(reading.error, Clash | TwoRanges):
         for choice in sorted(reading.choices, key=lambda choice: choice != LAYOUT):
             if choice != REACH and choice not in others:
                 other = _read(link, scope, others | {choice})
@@ -66,101 +75,180 @@ def read_link(link: Link, scope: Scope, others: frozenset[str] = frozenset()) ->
 
 def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
     context = Formula(scope, others)
-    claim = problem = error = None
-    assumed: tuple[Declaration, ...] = ()
     try:
-        claim = _claim(context, link)
-        assumed = _relevant(scope, claim)
-        problem = Problem(claim, (*(found.condition for found in assumed if found.condition), *context.facts))
-    except ReadError as caught:
-        error = caught.with_traceback(None)
-    except RecursionError:
-        error = ReadError("the formula is nested too deeply")
-    notes = (*context.notes, *(f"the reading taken: {choice}" for choice in sorted(others)))
-    doubts = (*context.doubts, *(doubt for found in assumed for doubt in found.doubts))
-    choices = tuple(context.grouper.met)
-    return Reading(
-        claim,
-        problem,
-        error,
-        tuple(context.used),
-        assumed,
-        notes,
-        doubts,
-        choices,
-        others,
-        context.inconclusive,
-        context.unsure,
+        claim, attempts = _Typing(context, link).run()
+        plain = unshown(claim)
+        assumed = relevant(scope, plain)
+        problem = Problem(plain, tuple(unshown(found.condition) for found in assumed if found.condition))
+        reading = Reading(claim, problem, attempts=attempts, assumed=assumed)
+        context.inconclusive = context.inconclusive or _why_inconclusive(context, plain)
+    except ReadError as error:
+        reading = Reading(error=error.with_traceback(None))
+    except (TermError, RecursionError) as error:
+        reading = Reading(
+            error=ReadError(str(error) if isinstance(error, TermError) else "the formula is nested too deeply")
+        )
+    return replace(
+        reading,
+        used=tuple(context.used),
+        notes=(*context.notes, *(f"the reading taken: {choice}" for choice in sorted(others))),
+        doubts=(*context.doubts, *(doubt for found in reading.assumed for doubt in found.doubts)),
+        choices=tuple(context.grouper.met),
+        taken=others,
+        inconclusive=context.inconclusive,
+        unsure=context.unsure,
     )
 
 
-def _claim(context: Formula, link: Link) -> Term:
-    for side in (link.left, link.right):
-        if not side.tokens:
+def _why_inconclusive(context: Formula, claim: Term) -> str:
+    if has_opaque(claim):
+        return UNKNOWN
+    if has_moments(claim) and (context.sampled or (moments.CORRELATED in context.notes and claim.op != "=")):
+        return "it may rest on more than the linearity of expectations"
+    return ""
+
+
+class _Typing:
+    def __init__(self, context: Formula, link: Link) -> None:
+        self.context, self.link = context, link
+
+    def run(self) -> tuple[Term, Attempts | None]:
+        context, link = self.context, self.link
+        if not link.left.tokens or not link.right.tokens:
             raise ReadError("a side of this relation is missing")
-    if link.sign not in COMPARISONS:
-        raise ReadError(f"the relation {link.sign} is not read")
-    indices, tests = _qualifiers(context, link.conditions)
-    left, right, *guards = context.prepare(link.left.tree, link.right.tree, *tests)
+        if link.sign not in (*COMPARISONS, "", r"\propto", r"\in", r"\notin"):
+            raise ReadError(_UNREAD.get(link.sign, f"the relation {link.sign} is not read"))
+        indices, tests = self.qualifiers()
+        left, right, *guards = context.prepare(link.left.tree, link.right.tree, *tests)
 
-    def attempt() -> Term:
+        def attempt() -> tuple[Term, Attempts | None]:
+            with context.binding(indices):
+                claim, attempts = self.relation(left, right)
+                for guard in guards if attempts is None else ():
+                    try:
+                        claim = build.logic("implies", condition(context, guard), claim)
+                    except ReadError:
+                        context.inconclusive = "the condition beside it is not read"
+            return claim, attempts
+
+        return context.settle(attempt, self.neighbours)
+
+    def relation(self, left: Node, right: Node) -> tuple[Term, Attempts | None]:
+        context, sign = self.context, self.link.sign
+        if sign in ("", r"\in", r"\notin"):
+            return condition(context, Node("relation", (left, right), (sign,)) if sign else left), None
+        if sign == "=" and _is_optimum(left) and _is_optimum(right):
+            return self.optima(left, right)
+        kept = [self.without_constant(side) for side in (left, right)]
+        if sign != r"\propto" and (sign != "=" or kept == [left, right]):
+            return compare(context, sign, context.term(left), context.term(right)), None
+        claim = compare(context, "=", *map(context.term, kept))
+        one, other = map(unshown, claim.args)
+        if sign == r"\propto" and not one.is_scalar:
+            raise ReadError("∝ between vectors or matrices is not read", left.span)
+        shown = [shown_as(latex(side), term) for side, term in zip((left, right), claim.args)]
+        if sign == r"\propto":
+            shown[1] = shown_as(rf"\text{{const}} \cdot ({latex(right)})", claim.args[1])
+        method = modulo.proportional if sign == r"\propto" else modulo.up_to_a_constant
+        return build.relation("=", *shown), partial(method, one, other, self.parameters())
+
+    def without_constant(self, side: Node) -> Node:
+        last = side.args[-1] if side.op == "add" and len(side.args) > 1 else None
+        if last and (last.op == "const" or (last.letter in ("C", "c") and not self.context.find(Key(last.letter)))):
+            return Node("add", side.args[:-1], side.data[:-1], side.span)
+        return side
+
+    def parameters(self) -> frozenset[Symbol]:
+        """The symbols that the head of the chain is a function of: in `p(\\theta | x)`, those before the bar."""
+        try:
+            head = self.context.grouper.group((self.link.chain or (self.link.left,))[0].tree)
+        except ReadError:
+            return frozenset()
+        call = next((node for node in nodes(head) if node.op == "call"), None)
+        count = len(call.data.replace(";", "|").partition("|")[0]) if call else 0
+        return self.symbols_named(*call.args[1 : count + 1]) if call else frozenset()
+
+    def symbols_named(self, *trees: Node) -> frozenset[Symbol]:
+        """The symbols that names stand for. A bare letter also stands for the family of that name."""
+        bases = {node.data.base for node in nodes(*trees) if node.op == "name"}
+        found = (one.symbol for key, one in self.context.scope.names.items() if key.name in bases)
+        return frozenset(symbol for symbol in found if symbol and (symbol.ranges or not symbol.domain.integer))
+
+    def optima(self, *sides: Node) -> tuple[Term, Attempts | None]:
+        context = self.context
+        below = sides[0].args[0] if sides[0].args[0].op != "nothing" else sides[1].args[0]
+        if below.op == "nothing" or any(side.args[0] != below and side.args[0].op != "nothing" for side in sides):
+            raise ReadError("two optima are compared only over the same variable", sides[1].span)
+        letter, indices = sides[0].data.letters[0] if sides[0].data.letters else "", {}
+        if is_discrete(sides[0]):
+            index = context.floating_index(letter, (sides[0].span, letter), below.span)
+            fixed = build.var(Symbol(letter, domain=Domain(*index.args, integer=True)))
+            indices, varying = {letter: index}, frozenset({fixed.data})
+        else:
+            subjects = [
+                item.args[0] if item.op == "relation" else item
+                for item in (below.args if below.op == "list" else (below,))
+            ]
+            varying = self.symbols_named(*subjects)
+            if not varying:
+                raise ReadError("the variable of this optimum is not a symbol", below.span)
         with context.binding(indices):
-            claim = compare(context, link.sign, context.term(left), context.term(right))
-            for guard in guards:
-                try:
-                    claim = build.logic("implies", condition(context, guard), claim)
-                except ReadError:
-                    context.inconclusive = "the condition beside it is not read"
-        return claim
+            bodies = [context.term(side.args[2]) for side in sides]
+            tests = (
+                [unshown(condition(context, below))]
+                if below.op == "relation" and below.data[0] in COMPARISONS and not indices
+                else []
+            )
+        if not all(body.is_scalar for body in bodies):
+            raise ReadError("an objective must be a scalar", sides[0].span)
+        objectives = [
+            unshown(build.neg(body) if side.data.op == "argmax" else body) for side, body in zip(sides, bodies)
+        ]
+        if indices and not context.sizes.is_open(index.args[1]):
+            objectives = [walk.substitute(objective, {index: fixed}) for objective in objectives]
+        shown = build.relation("=", *(shown_as(latex(side), body) for side, body in zip(sides, bodies)))
+        return shown, lambda assumptions: modulo.same_optimum(
+            objectives[0], objectives[1], varying, (*assumptions, *tests)
+        )
 
-    def neighbours() -> None:
-        other = Formula(context.scope, context.grouper.others, context.sizes)
-        for pair in zip(link.chain, link.chain[1:]):
+    def neighbours(self) -> None:
+        other = Formula(self.context.scope, self.context.grouper.others, self.context.sizes)
+        for pair in zip(self.link.chain, self.link.chain[1:]):
             try:
                 compare(other, "=", *map(other.term, other.prepare(*(side.tree for side in pair))))
             except ReadError:
                 continue
 
-    return context.settle(attempt, neighbours)
+    def qualifiers(self) -> tuple[dict[str, Term], list[Node]]:
+        """What follows "for" or "if": the ranges of free indices, and other conditions."""
+        indices, tests = {}, []
+        for statement in self.link.conditions:
+            texts = [token.text for token in statement.tokens]
+            try:
+                if r"\dots" in texts:
+                    ranges = sets.read_ranges(self.context, statement.tokens)
+                    indices |= {letter: build.index(letter, *ends) for letter, ends in ranges.items()}
+                elif statement.signs and r"\mathbb{R}" not in texts:
+                    tests.append(parse(statement.tokens))
+            except ReadError:
+                self.context.inconclusive = "the condition beside it is not read"
+        return indices, tests
 
 
-def _qualifiers(context: Formula, conditions: tuple[Statement, ...]) -> tuple[dict[str, Term], list[Node]]:
-    """What follows "for" or "if": the ranges of free indices, and other conditions."""
-    indices, tests = {}, []
-    for statement in conditions:
-        tokens = joined(statement)
-        texts = [token.text for token in tokens]
-        try:
-            if r"\dots" in texts:
-                ranges = sets.read_ranges(context, tokens)
-                indices |= {letter: build.index(letter, *ends) for letter, ends in ranges.items()}
-            elif statement.signs and r"\mathbb{R}" not in texts:
-                tests.append(parse(tokens))
-        except ReadError:
-            context.inconclusive = "the condition beside it is not read"
-    return indices, tests
+def _is_optimum(node: Node) -> bool:
+    return node.op == "over" and node.data.op in ("argmin", "argmax")
 
 
-def joined(statement: Statement) -> list[Token]:
-    tokens = list(statement.sides[0].tokens)
-    for sign, side in zip(statement.signs, statement.sides[1:]):
-        tokens += [sign, *side.tokens]
-    return tokens
-
-
-def _relevant(scope: Scope, claim: Term) -> tuple[Declaration, ...]:
+def relevant(scope: Scope, claim: Term) -> tuple[Declaration, ...]:
     """All declared assumptions, and those inferred ones that share a symbol with the claim or with one another."""
     symbols = {symbol for symbol in claim.symbols if not symbol.domain.integer or symbol.ranges}
-    chosen = {found for found in scope.assumptions if not found.inferred}
-    while True:
-        more = [
-            found
-            for found in scope.assumptions
-            if found not in chosen
-            and found.condition
-            and (not symbols.isdisjoint(found.condition.symbols) or found.condition.symbols <= claim.symbols)
-        ]
-        if not more:
-            return tuple(found for found in scope.assumptions if found in chosen)
+    conditions = {found: found.condition for found in scope.assumptions if found.condition}
+    chosen = {found for found in conditions if not found.inferred}
+    while more := [
+        found
+        for found, term in conditions.items()
+        if found not in chosen and (not symbols.isdisjoint(term.symbols) or term.symbols <= claim.symbols)
+    ]:
         chosen.update(more)
-        symbols.update(s for found in more if found.condition for s in found.condition.symbols if not s.domain.integer)
+        symbols.update(symbol for found in more for symbol in conditions[found].symbols if not symbol.domain.integer)
+    return tuple(found for found in conditions if found in chosen)

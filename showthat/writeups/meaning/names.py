@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 
 from showthat.terms import ONE, PI, ZERO, Term, affine, build, walk
 from showthat.writeups.meaning.context import Context, Unknown
-from showthat.writeups.meaning.scope import Declaration
+from showthat.writeups.meaning.scope import Declaration, unknown_key
 from showthat.writeups.syntax.lexicon import ACCENTS, BOLD
-from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, bare, cover, nodes
+from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, bare, cover, name_node, nodes
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathbb{I}", r"\mathrm{I}", r"\mathrm{Id}")
 
@@ -20,7 +20,9 @@ def name(context: Context, node: Node) -> Term:
         return context.bound[spelled]
     term = declared(context, node)
     if term is None:
-        term = _derived(context, node) or _built_in(context, node)
+        term = derived(context, node) or _built_in(context, node)
+    if term is None and context.find(unknown_key(node.data.base)):
+        raise ReadError(f"the function {node.data.base} has no formula", node.span)
     if term is None:
         raise Unknown(f"{spelled} is not declared", node.span)
     return term
@@ -38,9 +40,7 @@ def declared(context: Context, node: Node) -> Term | None:
     return None
 
 
-def keys(
-    node: Node, bound: Sequence[str] | dict[str, Term] = ()
-) -> Iterator[tuple[Key, tuple[Node, ...], tuple[Node, ...]]]:
+def keys(node: Node, bound: Container[str] = ()) -> Iterator[tuple[Key, tuple[Node, ...], tuple[Node, ...]]]:
     """What a name may refer to, the most literal first: the key, the family's indices, and those of an entry."""
     data = node.data
     raised, lower = node.args[: data.raised], node.args[data.raised :]
@@ -59,6 +59,10 @@ def keys(
             if raised and lower and fixed_above:
                 yield Key(Name(base, *data[1:]).spelled(below=False), count), lower[:count], lower[count:]
             yield Key(base, count, len(raised)), raised + lower[:count], lower[count:]
+
+
+def squared(node: Node) -> str:
+    return f"{node.data.spelled()}^2"
 
 
 def emboldened(base: str) -> str:
@@ -176,9 +180,11 @@ def _unfolded(term: Term) -> Term:
     return walk.with_args(term, map(_unfolded, term.args)) if term.op in ("add", "neg", "mul") else term
 
 
-def _derived(context: Context, node: Node) -> Term | None:
-    """A name made from a declared one: a transpose by a prime, a complement, or a power in brackets."""
+def derived(context: Context, node: Node) -> Term | None:
+    """A name made from a declared one: a transpose by a prime, a complement, a root or a power in brackets."""
     data = node.data
+    if Key(squared(node)) in context.scope.names:
+        return build.function("sqrt", name(context, name_node(squared(node), node.span)))
     if data.base.endswith("'"):
         plain = declared(context, Node("name", node.args, data._replace(base=data.base[:-1]), node.span))
         if plain is not None and not plain.is_scalar:
@@ -226,7 +232,7 @@ def _built_in(context: Context, node: Node) -> Term | None:
         return name(context, Node("name", scripts, Name(r"\delta", node.data.below), node.span))
     elif len(scripts) == 1:
         marked = declared(context, scripts[0]) if scripts[0].op == "name" else None
-        marked = marked or (_derived(context, scripts[0]) if scripts[0].op == "name" else None)
+        marked = marked or (derived(context, scripts[0]) if scripts[0].op == "name" else None)
         if marked is not None and is_set(marked) and base == r"\mathbf{1}":
             return marked
         rows = size(context, scripts[0])

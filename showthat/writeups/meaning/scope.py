@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,6 +10,22 @@ from showthat.terms import Definition, Symbol, Term
 from showthat.writeups.syntax.tree import Key, Node
 
 Range = tuple[Term, Term]
+
+
+def unknown_key(name: str) -> Key:
+    """An unknown function has a key of its own, since `p(x)` and `p` may stand side by side."""
+    return Key(name + "()")
+
+
+def signature_key(head: Node, arguments: Sequence[Node], brackets: str) -> Key:
+    """Each probability, such as `p(x | z)`, is a function of its own, told apart by the letters of its arguments."""
+
+    def letters(node: Node) -> str:
+        own = node.data.base if node.op == "name" else str(node.data) if node.op == "num" else None
+        return own or " ".join(map(letters, node.args))
+
+    gaps = brackets.lstrip("([").replace(";", "|")
+    return Key(f"{head.data.base}({''.join(letters(argument) + gap for argument, gap in zip(arguments, gaps + ')'))}")
 
 
 @dataclass(frozen=True)
@@ -28,7 +44,7 @@ class Declaration:
     """What one directive says of one name, or an assumption, which has a `condition` and no `key`.
 
     `traits` may hold "size" (never declared, only used as one), "opaque" (an unknown function with the values of
-    `symbol`), "random" and "independent".
+    `symbol`), "random", "independent" and "iid".
     """
 
     key: Key | None
@@ -68,7 +84,7 @@ class Scope:
     @cached_property
     def words(self) -> frozenset[str]:
         """The names that are runs of plain letters, such as `SS`."""
-        return frozenset(key.name for key in self.names if len(key.name) > 1 and key.name.isalpha())
+        return frozenset(word for key in self.names if len(word := key.name.removesuffix("()")) > 1 and word.isalpha())
 
     def declare(self, declaration: Declaration) -> Scope:
         """A name replaces its namesake, and drops the definitions and assumptions that mention that."""

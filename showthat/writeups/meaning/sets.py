@@ -10,6 +10,7 @@ from showthat.writeups.meaning import names
 from showthat.writeups.meaning.algebra import number_of
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.scope import Range
+from showthat.writeups.syntax.lexicon import CLOSERS
 from showthat.writeups.syntax.parser import parse
 from showthat.writeups.syntax.tokens import Token, spell
 from showthat.writeups.syntax.tree import Node, ReadError
@@ -26,7 +27,7 @@ def split(tokens: Tokens, *separators: str) -> list[Tokens]:
     parts: list[list[Token]] = [[]]
     level = 0
     for token in tokens:
-        level += (token.text in ("(", "[", "{", r"\{")) - (token.text in (")", "]", "}", r"\}"))
+        level += (token.text in CLOSERS) - (token.text in CLOSERS.values())
         if level == 0 and token.text in separators:
             parts.append([])
         else:

@@ -17,9 +17,14 @@ class Sizes:
 
     def hole(self, key: Hashable) -> Term:
         if key not in self.holes:
-            self.holes[key] = hole = build.size(f"?{len(self.holes)}")
+            self.holes[key] = hole = build.size(f"?{len(self.values)}")
             self.values[hole] = None
         return self.find(self.holes[key])
+
+    def begin(self) -> dict[Term, Term | None]:
+        """Start on another formula, whose keys are its own. Returns the values, to go back to if it does not fit."""
+        self.holes.clear()
+        return dict(self.values)
 
     def find(self, size: Term) -> Term:
         while (value := self.values.get(size)) is not None:

@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from itertools import takewhile
+
 from showthat.terms import Span
 from showthat.writeups.syntax import lexicon
 from showthat.writeups.syntax.parser import parse
@@ -69,10 +71,14 @@ class Statement:
     conditions: list[Statement] = field(default_factory=list)  # what follows "if" or "for"
     unsure: dict[int, str] = field(default_factory=dict)  # links whose extent or conditions were guessed, and why
 
-    @property
-    def span(self) -> Span:
-        tokens = [token for side in self.sides for token in (*side.tokens[:1], *side.tokens[-1:])] + self.signs
-        return min(token.start for token in tokens), max(token.end for token in tokens)
+    @cached_property
+    def tokens(self) -> tuple[Token, ...]:
+        later = (token for sign, side in zip(self.signs, self.sides[1:]) for token in (sign, *side.tokens))
+        return (*self.sides[0].tokens, *later)
+
+    @cached_property
+    def whole(self) -> Side:
+        return Side(self.tokens)
 
 
 @dataclass
@@ -157,6 +163,8 @@ def _pieces(tokens: tuple[Token, ...]) -> list[_Piece]:
     pieces = [_Piece([], new_row=True)]
     opened: list[str] = []
     for place, token in enumerate(tokens):
+        if token.text == r"\to" and not opened and pieces[-1].signs and _equation_follows(tokens, place):
+            token = token._replace(text=r"\implies")
         text, piece = token.text, pieces[-1]
         following = [later.text for later in tokens[place + 1 : place + 4] if later.text not in ("&", r"\quad")]
         inside = "{" in opened or r"\begin" in opened
@@ -182,11 +190,17 @@ def _pieces(tokens: tuple[Token, ...]) -> list[_Piece]:
     return pieces
 
 
+def _equation_follows(tokens: tuple[Token, ...], place: int) -> bool:
+    row = takewhile(lambda token: token.text != r"\\", tokens[place + 1 : place + 200])
+    return any(token.text == "=" for token in row)
+
+
 def _joined(pieces: list[_Piece]) -> list[_Piece]:
     """Pieces are put together again where a break was only spacing, or a long side went on in the next row."""
     out: list[_Piece] = []
     for place, piece in enumerate(pieces):
-        last = out[-1] if out else None
+        spoken = [earlier for earlier in out[-4:] if earlier.tokens and (earlier.lead != "remark" or earlier.new_row)]
+        last = (spoken or out)[-1] if piece.new_row and out else out[-1] if out else None
         if last is None or not last.tokens or not piece.tokens or piece.lead:
             out.append(piece)
             continue
@@ -214,8 +228,7 @@ def _joined(pieces: list[_Piece]) -> list[_Piece]:
             else:
                 out.append(piece)
         elif first in _OPERATORS and (first != "-" or not is_left_side or not last.signs or piece.follows("&")):
-            target = next((earlier for earlier in reversed(out) if earlier.lead != "remark"), last)
-            target.extend(piece, [])
+            last.extend(piece, [])
         elif last.signs and (is_left_side or (piece.new_row and leads_to_sign)) or (piece.new_row and not last.signs):
             out.append(piece)
         else:

@@ -9,7 +9,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from showthat.writeups.syntax.ellipsis import close_dots
-from showthat.writeups.syntax.tree import NOTHING, Binder, Name, Node, ReadError, bare, cover, free_letters, nodes
+from showthat.writeups.syntax.tree import (
+    NOTHING,
+    Binder,
+    Name,
+    Node,
+    ReadError,
+    bare,
+    cover,
+    free_letters,
+    name_node,
+    nodes,
+)
 
 REACH = "each sum ends at the next + or -"
 SLASH = "the other extent of what follows /"
@@ -71,19 +82,19 @@ class Grouper:
         for word in sorted(self.words, key=lambda word: (-len(word), word)):
             for place in range(len(out) - len(word), -1, -1):
                 *front, last = out[place : place + len(word)] or [NOTHING]
-                core = _core(last)
-                if core.op == "name" and [*(part.letter for part in front), core.data.base] == list(word):
-                    name = Node("name", core.args, Name(word, *core.data[1:]), cover(front[0], core))
+                inner = core(last)
+                if inner.op == "name" and [*(part.letter for part in front), inner.data.base] == list(word):
+                    name = Node("name", inner.args, Name(word, *inner.data[1:]), cover(front[0], inner))
                     out[place : place + len(word)] = [_around(last, name)]
         return out
 
     def calls(self, factors: list[Node]) -> list[Node]:
         out: list[Node] = []
         for factor in factors:
-            core = _core(factor)
-            head = _core(out[-1]) if out else NOTHING
-            if core.op == "group" and core.data[0] != "{" and head.op == "name" and self.is_function(head, core):
-                call = Node("call", (head, *core.args), core.data, cover(head, core))
+            inner = core(factor)
+            head = core(out[-1]) if out else NOTHING
+            if inner.op == "group" and inner.data[0] != "{" and head.op == "name" and self.is_function(head, inner):
+                call = Node("call", (head, *inner.args), inner.data, cover(head, inner))
                 written = out.pop()
                 if written is not head and (written.op != "power" or written.args[1].op == "add"):
                     raise ReadError("the inverse or transpose of a function is not read", call.span)
@@ -160,6 +171,8 @@ class Grouper:
         return self.bound(head, below, above, body, tail), left
 
     def bound(self, head: Node, below: Node, above: Node, body: Node, tail: Tail) -> Node:
+        if head.data == "sum":
+            below, body = _by_index(below, body)
         letters, is_open = _bound_letters(below, body)
         own = letters[:1] if is_open else letters
         reach = max((place + 1 for place, term in enumerate(tail) if _mentions(term[1], own)), default=0)
@@ -175,9 +188,9 @@ class Grouper:
     def differentiated(self, derivative: Node, rest: list[Node], tail: Tail) -> tuple[Node, list[Node]]:
         """A derivative reaches to the next + or -, but in `\\nabla f(x)^\\top v` the transpose is the gradient's."""
         first = rest[0]
-        core = _core(first)
-        if core.op == "call" and first.op in ("transpose", "power_or_transpose"):
-            inner = Node("derivative", (self.group(core), *derivative.args[1:]), None, cover(derivative, core))
+        inner = core(first)
+        if inner.op == "call" and first.op in ("transpose", "power_or_transpose"):
+            inner = Node("derivative", (self.group(inner), *derivative.args[1:]), None, cover(derivative, inner))
             return self.group(first).with_args(inner, *map(self.group, first.args[1:])), rest[1:]
         if len(rest) > 1 and first.op not in ("operator", "function") and self.other(OPERATOR):
             body, rest = self.group(first), rest[1:]
@@ -188,19 +201,19 @@ class Grouper:
     def applied(self, head: Node, rest: list[Node], tail: Tail) -> tuple[Node, list[Node]]:
         """A function takes the brackets that follow it, or else the factors up to the next sign or function."""
         below, above = map(self.group, head.args)
-        first, core = rest[0], _core(rest[0])
-        bracketed = core.op == "group"
-        if bracketed and head.data == "log" and (first is not core or _plain_run(rest[1:])):
+        first, inner = rest[0], core(rest[0])
+        bracketed = inner.op == "group"
+        if bracketed and head.data == "log" and (first is not inner or _plain_run(rest[1:])):
             # `\log(x)^2` squares the logarithm, but `\log(1-p)^{n-k}` is the logarithm of a power.
             exponent = _factors(first.args[1])[0] if first.op == "power" else None
             usual = (
-                first is core
+                first is inner
                 or first.op == "entry"
                 or (exponent is not None and exponent.op == "num" and len(_factors(first.args[1])) == 1)
             )
             bracketed = usual != self.other(FUNCTION)
         if bracketed:
-            args, rest = [*map(self.group, core.args)], rest[1:]
+            args, rest = [*map(self.group, inner.args)], rest[1:]
         elif first.op in ("operator", "function") or (first.op == "frac" and self.derivative(first)):
             argument, rest = self.operand(rest, tail)
             args = [argument]
@@ -212,30 +225,30 @@ class Grouper:
             elif count > 1 and self.other(FUNCTION):
                 count = 1
             args, rest = [self.product(rest[:count], [])], rest[count:]
-        if bracketed and core.data[1:].strip(","):
-            raise ReadError(f"a conditional {head.data} is not read", core.span)
-        node = Node("apply", (below, *args), head.data, cover(head, core if bracketed else args[-1]))
+        if bracketed and inner.data[1:].strip(","):
+            raise ReadError(f"a conditional {head.data} is not read", inner.span)
+        node = Node("apply", (below, *args), head.data, cover(head, inner if bracketed else args[-1]))
         if above is not NOTHING:
             if above.op != "num":
                 raise ReadError(f"this power of {head.data} is not read", head.span)
             node = Node("power", (node, above), None, node.span)
         return (self.group_around(first, node) if bracketed else node), rest
 
-    def group_around(self, written: Node, core: Node) -> Node:
+    def group_around(self, written: Node, inner: Node) -> Node:
         if written.op not in _POSTFIX:
-            return core
-        args = (self.group_around(written.args[0], core), *map(self.group, written.args[1:]))
-        return Node(written.op, args, written.data, cover(core, written))
+            return inner
+        args = (self.group_around(written.args[0], inner), *map(self.group, written.args[1:]))
+        return Node(written.op, args, written.data, cover(inner, written))
 
     def derivative(self, fraction: Node) -> Node | None:
         """The derivative that a fraction spells, if it does. Its body is NOTHING where it acts on what follows."""
         top, bottom = map(_factors, fraction.args)
         partial = _is_partial(top[0]) and _is_partial(bottom[0])
-        if not partial and not (_core(top[0]).letter in _DIFFERENTIALS and bottom[0].letter in _DIFFERENTIALS):
+        if not partial and not (core(top[0]).letter in _DIFFERENTIALS and bottom[0].letter in _DIFFERENTIALS):
             return None
         variables = [factor for factor in bottom if not (_is_partial(factor) or factor.letter in _DIFFERENTIALS)]
         if not partial:
-            if not variables or len(variables) * 2 != len(bottom) or any(_core(v).op != "name" for v in variables):
+            if not variables or len(variables) * 2 != len(bottom) or any(core(v).op != "name" for v in variables):
                 return None
             if bottom[0].letter == "d" and self.other(FRACTION):
                 return None
@@ -270,19 +283,19 @@ def _is_squared(partial: Node) -> bool:
     return partial.op == "operator" and partial.args[1] is not NOTHING
 
 
-def _core(node: Node) -> Node:
+def core(node: Node) -> Node:
     """`node` without its scripts."""
     while node.op in _POSTFIX:
         node = node.args[0]
     return node
 
 
-def _around(written: Node, core: Node) -> Node:
-    """`core` with the scripts of `written`."""
+def _around(written: Node, inner: Node) -> Node:
+    """`inner` with the scripts of `written`."""
     if written.op not in _POSTFIX:
-        return core
-    span = min(core.span[0], written.span[0]), max(core.span[1], written.span[1])
-    return Node(written.op, (_around(written.args[0], core), *written.args[1:]), written.data, span)
+        return inner
+    span = min(inner.span[0], written.span[0]), max(inner.span[1], written.span[1])
+    return Node(written.op, (_around(written.args[0], inner), *written.args[1:]), written.data, span)
 
 
 def _plain_run(factors: Sequence[Node]) -> int:
@@ -311,6 +324,36 @@ def _mentions(node: Node, letters: Sequence[str]) -> bool:
 def _indexes(body: Node, letters: Sequence[str]) -> bool:
     uses = free_letters(body)
     return any(uses.get(letter) == "index" for letter in letters)
+
+
+def _by_index(below: Node, body: Node) -> tuple[Node, Node]:
+    """A sum over the points `x, y \\in C` or `x_i \\in C` as one over the indices of the family `x_i`."""
+    *others, last = below.args if below.op == "list" else (below,)
+    if last.op != "relation" or last.data != (r"\in",):
+        return below, body
+    points = [*others, last.args[0]]
+    if all(point.op == "name" and len(point.args) == 1 and point.args[0].letter for point in points):
+        indices, members = [point.args[0] for point in points], {}
+    elif all(point.letter and point.letter.removeprefix(r"\mathbf{")[0] in "xy" for point in points) and not _indexes(
+        body, [point.letter or "" for point in points]
+    ):
+        taken = {node.letter for node in nodes(below, body)}
+        spare = [letter for letter in ("i", "j", "l", "r", "i'", "j'") if letter not in taken]
+        indices = [name_node(letter, point.span) for letter, point in zip(spare, points)]
+        members = {point.letter: index for point, index in zip(points, indices)}
+    else:
+        return below, body
+
+    def indexed(node: Node) -> Node:
+        if node.letter not in members:
+            return node.with_args(*map(indexed, node.args))
+        index = members[node.letter]
+        return Node(
+            "name", (index,), Name(node.data.base.replace("{y}", "{x}").replace("y", "x"), index.data.base), node.span
+        )
+
+    last = last.with_args(indices[-1], last.args[1])
+    return below.with_args(*indices[:-1], last) if others else last, indexed(body) if members else body
 
 
 def _bound_letters(below: Node, body: Node) -> tuple[tuple[str, ...], bool]:

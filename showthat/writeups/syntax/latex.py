@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from showthat.writeups.syntax.lexicon import CLOSERS
+from showthat.writeups.syntax.tokens import Token
 from showthat.writeups.syntax.tree import NOTHING, Node
 
 SIGNS = {
@@ -18,6 +20,9 @@ SIGNS = {
     "×": r"\times",
     "⊙": r"\odot",
 }
+_TOKENS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "const": r"\text{const}"}
+_COMMANDS = ("log", "exp", "det", "sin", "cos", "tan", "tanh", "max", "min", "lim")
+_KINDS = {"function": r"\operatorname{{{}}}", "words": r"\text{{ {} }}", "environment": "{{{}}}"}
 _FORMS = {
     "frac": r"\frac{{{}}}{{{}}}",
     "binom": r"\binom{{{}}}{{{}}}",
@@ -70,6 +75,19 @@ def latex(node: Node, renamed: Mapping[str, str] = {}) -> str:
         order = "^2" * (len(args) > 2)
         return rf"\frac{{\partial{order} ({args[0]})}}{{" + " ".join(rf"\partial {by}" for by in args[1:]) + "}"
     return rf"\operatorname{{{op}{data or ''}}}({', '.join(args)})"
+
+
+def written(tokens: Sequence[Token]) -> str:
+    """Tokens as LaTeX that reads back as the same tokens."""
+    text, end = "", tokens[0].start if tokens else 0
+    for token in tokens:
+        is_command = token.kind == "function" and token.text in _COMMANDS
+        word = (r"\{}" if is_command else _KINDS.get(token.kind, "{}")).format(_TOKENS.get(token.text, token.text))
+        word += "{matrix}" * (word == r"\end") + "{c}" * (word == "{array}")
+        is_run_on = word[0].isalpha() and re.search(r"\\[a-zA-Z]+$", text[-20:])
+        is_apart = token.start > end and text[-1] not in "_^{([" and word[0] not in "_^})]"
+        text, end = text + " " * bool(is_run_on or is_apart) + word, token.end
+    return text
 
 
 def _script(mark: str, text: str) -> str:

@@ -176,7 +176,9 @@ class _Scanner:
 
     def plain_command(self, out: list[Token], word: str, start: int, end: int) -> None:
         name = word.removeprefix("\\")
-        if name in lexicon.FUNCTIONS:
+        if word == r"\Pr":
+            out.append(Token("name", r"\mathrm{Pr}", start, end))
+        elif name in lexicon.FUNCTIONS:
             if name in ("min", "max") and out and out[-1].text in (r"\arg", r"\mathrm{arg}"):
                 name, start = "arg" + name, out.pop().start
             elif name in ("min", "max") and spell(out[-3:]) == "arg":
@@ -198,7 +200,7 @@ class _Scanner:
         if word in ("0", "1") and font in (BOLD, r"\mathbb"):
             return [Token("name", rf"\mathbf{{{word}}}", start, end)]
         is_word = word.isalpha() and len(word) > 1
-        if font == UPRIGHT and re.fullmatch(r"[A-Za-z][A-Za-z.\-]*", word) or is_word and font == "":
+        if font == UPRIGHT and re.fullmatch(r"[A-Za-z][A-Za-z0-9.\-]*", word) or is_word and font == "":
             return self.words(re.sub(r"\\[,;: ]|~", " ", source) if is_word else word, first, last, start, end, depth)
         tokens = self.run(first, last, None if font == UPRIGHT else font, depth + 1)
         return [tokens[0]._replace(start=start, end=end)] if len(tokens) == 1 else tokens

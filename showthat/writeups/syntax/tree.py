@@ -123,7 +123,8 @@ def free_letters(node: Node) -> dict[str, str]:
                 visit(arg, bound, "limit" if sized else "index")
         else:
             for place, arg in enumerate(node.args):
-                visit(arg, bound, "index" if node.op == "entry" and place else use)
+                is_index = (node.op == "entry" and place) or (use == "limit" and node.data == ("!=",))
+                visit(arg, bound, "index" if is_index else use)
 
     visit(node, frozenset(), "value")
     return found

@@ -1,0 +1,105 @@
+"""The sizes of undeclared names: every link of the document is typed with holes for them, which unification fills."""
+
+from __future__ import annotations
+
+from showthat.terms import ONE, Symbol, Term, TermError, build
+from showthat.writeups.meaning.conditions import compare
+from showthat.writeups.meaning.context import EXPECTATIONS, LAYOUT, Context
+from showthat.writeups.meaning.formula import Formula
+from showthat.writeups.meaning.scope import Range, Scope, unknown_key
+from showthat.writeups.meaning.sizes import Sizes
+from showthat.writeups.syntax.tree import Node, ReadError, free_letters
+
+
+def _shaped(rows: Term, columns: Term) -> Term:
+    return build.var(Symbol("?", (rows, columns)))
+
+
+def _call(context: Context, node: Node) -> Term:
+    """Only the shapes of a call matter: those of the result, and of the parameter that a definition names."""
+    head, *args = node.args
+    found = context.scope.names.get(unknown_key(head.data.base.rstrip("'")))
+    if found is None or not found.inferred or found.symbol is None:
+        return Formula.handlers["call"](context, node)
+    terms = []
+    for arg in args:
+        try:
+            terms.append(context.term(arg))
+        except ReadError:
+            terms.append(ONE)
+    result = build.var(found.symbol)
+    for parameter, term in zip(found.rests_on, terms):
+        if parameter.symbol is not None and parameter.symbol.shape == result.shape == ONE.shape and len(terms) == 1:
+            return _shaped(*term.shape)
+        if parameter.symbol is not None:
+            context.alike(build.var(Symbol("?", parameter.symbol.shape)), term)
+    return result
+
+
+def _derivative(context: Context, node: Node) -> Term:
+    body, *variables = node.args
+    term = context.term(body)
+    for variable in variables:
+        if variable.op == "nothing" and body.op != "call":
+            raise ReadError("no variable")
+        by = context.term(body.args[1] if variable.op == "nothing" else variable)
+        rows = by.shape[by.shape[0] == ONE]
+        term = _shaped(*(by.shape if term.is_scalar else term.shape if by.is_scalar else (term.shape[0], rows)))
+    return build.transpose(term) if context.other(LAYOUT) else term
+
+
+def _moment(context: Context, node: Node) -> Term:
+    terms = [context.term(arg) for arg in node.args[1 : 3 if node.op == "apply" and node.data == "cov" else 2]]
+    is_mean = node.op == "call" and node.args[0].data.base in EXPECTATIONS
+    return terms[0] if is_mean else _shaped(terms[0].shape[0], terms[-1].shape[0])
+
+
+def _over(context: Context, node: Node) -> Term:
+    try:
+        return Formula.handlers["over"](context, node)
+    except ReadError:
+        if node.data.op in ("sum", "prod"):
+            raise
+        return context.term(node.args[2])
+
+
+class Draft(Formula):
+    handlers = {
+        **Formula.handlers,
+        "call": _call,
+        "derivative": _derivative,
+        "moment": _moment,
+        "over": _over,
+        "const": lambda context, node: ONE,
+    }
+
+    def place(self, index: Term, ends: Range, span: tuple[int, int] | None) -> None:
+        """A sum over part of a range, such as from 2 or up to i, tells the range only if nothing else does."""
+        if index.op == "index" and index not in self.floating and (index.args[0] != ONE or index.args[1].op != "var"):
+            if not index.args[1].free:
+                self.hints += [
+                    (ends[1], index.args[1]),
+                    (ends[0], index.args[0] if index.args[0].op == "num" and index.args[0].data < 1 else ONE),
+                ]
+        else:
+            super().place(index, ends, span)
+
+
+def fit(sides: list[Node], scope: Scope, sizes: Sizes) -> list[tuple[Term, Term]] | None:
+    """Unify what one link, or one lone formula, requires. Returns its hints, or None, changing nothing, if it clashes."""
+    for others in (frozenset[str](), frozenset({LAYOUT})):
+        saved = sizes.begin()
+        context = Draft(scope, others, sizes)
+        context.free = free_letters(Node("list", tuple(sides)))
+        try:
+            terms = [context.term(side) for side in sides]
+            if len(terms) > 1 and not any(side.op == "over" and "arg" in side.data.op for side in sides):
+                compare(context, "=", *terms)
+        except (ReadError, TermError, RecursionError):
+            sizes.values = dict.fromkeys(sizes.values) | saved
+            if LAYOUT in context.grouper.met:
+                continue
+            return None
+        floating = [(index.args[1], build.size(f"for {index.data}")) for index in context.floating]
+        return context.hints + sorted(floating, key=lambda hint: hint[1].data.name)
+    return None

@@ -1,0 +1,224 @@
+"""Scalar, vector or matrix: the kinds under which a document's formulas fit best, with typography as the tie-break.
+
+Each link is reduced to an outline of its operations. An assignment of kinds has a cost, which local search lowers.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from showthat.writeups.inference.prose import COLUMN, MATRIX, SCALAR
+from showthat.writeups.syntax.tree import Key
+
+ROW, VECTOR, ANY = "row", "vector", "any"  # a gradient may be a column or a row, and 0 is anything
+KINDS = (SCALAR, COLUMN, MATRIX)
+CLASH = 10
+MAX_TRIALS = 60_000
+
+# A kind, a name's key, or an operation with its operands.
+Outline = Any
+
+_FLIPPED = {COLUMN: ROW, ROW: COLUMN}
+_PRODUCTS = {
+    (ROW, COLUMN): SCALAR,
+    (COLUMN, ROW): MATRIX,
+    (MATRIX, COLUMN): COLUMN,
+    (ROW, MATRIX): ROW,
+    (MATRIX, MATRIX): MATRIX,
+}
+# What an operation makes of its one operand: the result and the cost for a scalar, a vector and a matrix.
+_SAME = "same"
+_UNARY = {
+    "scalar": ((SCALAR, 0), (SCALAR, CLASH), (SCALAR, CLASH)),
+    "entrywise": ((SCALAR, 0), (_SAME, 3), (_SAME, 6)),
+    "power": ((SCALAR, 0), (_SAME, 4), (_SAME, 0.5)),
+    "inverse": ((SCALAR, 1), (_SAME, CLASH), (_SAME, 0)),
+    "norm": ((SCALAR, 5), (SCALAR, 0), (SCALAR, 3)),
+    "frobenius": ((SCALAR, 6), (SCALAR, 3), (SCALAR, 0)),
+    "bars": ((SCALAR, 0), (SCALAR, 1), (SCALAR, 0)),
+    "square": ((SCALAR, 2), (SCALAR, CLASH), (SCALAR, 0)),
+    "diag": ((MATRIX, 5), (MATRIX, 0), (MATRIX, 3)),
+    "component": ((SCALAR, CLASH), (SCALAR, 0), (SCALAR, 4)),
+    "cell": ((SCALAR, CLASH), (SCALAR, CLASH), (SCALAR, 0)),
+    "variance": ((SCALAR, 0), (MATRIX, 0), (MATRIX, CLASH)),
+    "free": ((ANY, 0), (ANY, 0), (ANY, 0)),
+}
+
+
+class _Cost:
+    """Works out the kind of an outline, and adds up what is odd on the way."""
+
+    def __init__(self, kinds: Mapping[Key, str]) -> None:
+        self.kinds, self.total = kinds, 0.0
+
+    def kind(self, outline: Outline) -> str:
+        if isinstance(outline, str):
+            return outline
+        if isinstance(outline, Key):
+            return self.kinds[outline]
+        op, *operands = outline
+        kinds = [self.kind(operand) for operand in operands]
+        if op not in _UNARY:
+            return getattr(self, op)(*kinds)
+        if kinds[0] == ANY:
+            result = _UNARY[op][1][0]
+            return ANY if result == _SAME or op == "variance" else result
+        result, cost = _UNARY[op][0 if kinds[0] == SCALAR else 2 if kinds[0] == MATRIX else 1]
+        self.total += cost
+        return kinds[0] if result == _SAME else result
+
+    def first(self, *kinds: str) -> str:
+        return kinds[0]
+
+    def transpose(self, kind: str) -> str:
+        self.total += 5 * (kind == SCALAR)
+        return _FLIPPED.get(kind, kind)
+
+    def same(self, *kinds: str, spread: float = CLASH) -> str:
+        found = set(kinds) - {ANY}
+        if VECTOR in found and found & {ROW, COLUMN}:
+            found.remove(VECTOR)
+        if len(found) > 1:
+            self.total += spread if len(found) == 2 and SCALAR in found and MATRIX not in found else CLASH
+        return next((kind for kind in (MATRIX, COLUMN, ROW, VECTOR, SCALAR) if kind in found), ANY)
+
+    def add(self, *kinds: str) -> str:
+        return self.same(*kinds, spread=4)
+
+    def equal(self, *kinds: str) -> str:
+        kind = self.same(*kinds)
+        self.total += kind == ROW and VECTOR not in kinds
+        return kind
+
+    def inner(self, *kinds: str) -> str:
+        self.total += {SCALAR: 5, MATRIX: 1}.get(self.same(*kinds), 0)
+        return SCALAR
+
+    def dot(self, left: str, right: str) -> str:
+        return SCALAR if left == right == COLUMN else self.product(left, right)
+
+    def product(self, *kinds: str) -> str:
+        if ANY in kinds:
+            return ANY
+        stack = [SCALAR]
+        for before, kind in zip((SCALAR, *kinds), kinds):
+            kind = COLUMN if kind == VECTOR else kind
+            if kind == SCALAR:
+                self.total += {ROW: 2, MATRIX: 1.5, COLUMN: 0.2}.get(before, 0)  # scalars are written first
+            elif stack[-1] == SCALAR:
+                stack[-1] = kind
+            elif (stack[-1], kind) in _PRODUCTS:
+                stack[-1] = _PRODUCTS[stack[-1], kind]
+                if stack[-1] == SCALAR and len(stack) > 1:
+                    stack.pop()
+            elif kind == ROW:
+                self.total += 1
+                stack.append(ROW)
+            else:
+                self.total += CLASH
+        self.total += CLASH * (len(stack) > 1)
+        return VECTOR if VECTOR in kinds and set(kinds) <= {VECTOR, SCALAR} else stack[0]
+
+    def derivative(self, body: str, by: str) -> str:
+        if ANY in (body, by):
+            return ANY
+        if SCALAR in (body, by):
+            self.total += 0.5 * (body != SCALAR)
+            kind = by if body == SCALAR else body
+            return kind if kind in (SCALAR, MATRIX) else VECTOR
+        self.total += CLASH if MATRIX in (body, by) else 0.5 * (body != VECTOR)
+        return MATRIX
+
+    def normal(self, point: str, mean: str, covariance: str) -> str:
+        kind = self.same(point, mean)
+        self.total += CLASH * (kind == MATRIX)
+        self.same(covariance, {SCALAR: SCALAR, ANY: ANY}.get(kind, MATRIX))
+        return SCALAR
+
+    def call(self, result: str, parameter: str, argument: str) -> str:
+        if parameter == SCALAR == result and argument not in (SCALAR, ANY):
+            self.total += 2
+            return argument
+        self.total += 5 * (argument not in (parameter, ANY))
+        return result
+
+    def part(self, whole: str, member: str) -> str:
+        """`x` and `x_i`: an entry, or one more of a kind."""
+        self.total += 0 if member == whole or (whole, member) == (COLUMN, SCALAR) else 1 if whole == MATRIX else 3
+        return ANY
+
+
+def keys_in(outline: Outline) -> list[Key]:
+    if isinstance(outline, Key):
+        return [outline]
+    return [] if isinstance(outline, str) else [key for operand in outline[1:] for key in keys_in(operand)]
+
+
+class Solver:
+    def __init__(self, outlines: Iterable[Outline], prior: Callable[[Key], Mapping[str, float]]) -> None:
+        self.outlines = list(dict.fromkeys(outlines))
+        self.keys = [tuple(dict.fromkeys(keys_in(outline))) for outline in self.outlines]
+        self.uses: defaultdict[Key, list[int]] = defaultdict(list)
+        for number, keys in enumerate(self.keys):
+            for key in keys:
+                self.uses[key].append(number)
+        self.priors = {key: prior(key) for key in self.uses}
+        self.kinds = {key: min(KINDS, key=costs.__getitem__) for key, costs in self.priors.items()}
+        self.known: dict[tuple[int, tuple[str, ...]], float] = {}
+        self.trials = 0
+
+    def cost(self, number: int) -> float:
+        """One link never costs much more than one clash, so that a slip cannot outweigh the rest."""
+        self.trials += 1
+        case = number, tuple(map(self.kinds.__getitem__, self.keys[number]))
+        if case not in self.known:
+            cost = _Cost(self.kinds)
+            cost.kind(self.outlines[number])
+            self.known[case] = min(cost.total, CLASH + cost.total / 4)
+        return self.known[case]
+
+    def local(self, key: Key) -> float:
+        return self.priors[key][self.kinds[key]] + sum(map(self.cost, self.uses[key]))
+
+    def change(self, key: Key, kind: str) -> float:
+        before = self.local(key)
+        self.kinds[key] = kind
+        return self.local(key) - before
+
+    def descend(self, keys: Iterable[Key], frozen: Key | None = None) -> float:
+        """Change one name at a time while that helps, and return the change in cost."""
+        waiting, gain = dict.fromkeys(keys), 0.0
+        while waiting and (frozen is None or self.trials < MAX_TRIALS):
+            key = next(iter(waiting))
+            del waiting[key]
+            start, costs = self.kinds[key], {}
+            for self.kinds[key] in (start, *(kind for kind in KINDS if kind != start and key != frozen)):
+                costs[self.kinds[key]] = self.local(key)
+            self.kinds[key] = best = min(costs, key=lambda kind: round(costs[kind], 6))
+            if best != start:
+                gain += costs[best] - costs[start]
+                waiting.update(dict.fromkeys(self.troubled(key)))
+        return gain
+
+    def troubled(self, key: Key) -> list[Key]:
+        return [other for number in self.uses[key] if self.cost(number) for other in self.keys[number] if other != key]
+
+    def solve(self) -> dict[Key, str]:
+        """After the descent, each name in a costly link is forced to another kind, to see if its neighbours follow."""
+        self.descend(list(self.uses))
+        self.trials, improved = 0, True
+        while improved:
+            improved = False
+            for key in self.uses:
+                for kind in KINDS:
+                    if self.trials > MAX_TRIALS or kind == self.kinds[key] or self.priors[key][kind] > 2 * CLASH:
+                        continue
+                    if max(map(self.cost, self.uses[key])) >= 1.5:
+                        saved = dict(self.kinds)
+                        if self.change(key, kind) + self.descend(self.troubled(key), key) < -1e-6:
+                            improved = True
+                        else:
+                            self.kinds = saved
+        return self.kinds

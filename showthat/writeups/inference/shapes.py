@@ -1,0 +1,212 @@
+"""The shapes and ranges of the names in a survey."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+from showthat.terms import ONE, Symbol, Term, build, symbols
+from showthat.writeups.inference import draft
+from showthat.writeups.inference.prose import COLUMN, MATRIX
+from showthat.writeups.inference.survey import Survey, read_set
+from showthat.writeups.inference.vocabulary import Clause
+from showthat.writeups.meaning import names
+from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
+from showthat.writeups.meaning.sizes import Sizes
+from showthat.writeups.syntax.tree import Key
+
+_PARTS = {"entries": "entry", "rows": "row", "columns": "column"}
+_CLUSTERS = re.compile(r"cluster|partition|\bgroups?\b|disjoint|\bclasses\b")
+_COUNTS = {
+    "i": "nNm",
+    "n": "N",
+    "j": "nNm",
+    "k": "K",
+    "t": "T",
+}  # the letters that usually count what an index runs over
+
+
+class Shapes:
+    """`symbols` holds each name with its sizes; `sizes` the letters among them. Links that fit nowhere are left out."""
+
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        self.holes = Sizes()
+        self.symbols = {
+            key: self.blank(key) for key in survey.examples if survey.wholes.get(key, ("lines",))[0] == "lines"
+        }
+        self.results = {name: self.blank(survey.result_key(name)) for name in sorted(survey.vocabulary.functions)}
+        self.parts = {key: whole for key, whole in survey.wholes.items() if whole[0] in _PARTS}
+        self.sizes = set(survey.vocabulary.sizes)
+        self.sizes.update(
+            size.name for symbol in self.symbols.values() for size in symbol.mentions - {symbol} if "?" not in size.name
+        )
+        if self.symbols:
+            self.fit()
+        self.symbols = {
+            key: self.filled(symbol)
+            for key, symbol in self.symbols.items()
+            if Key(key.name) != key or key.name not in self.sizes
+        }
+        self.results = {name: self.filled(symbol) for name, symbol in self.results.items()}
+
+    def hole(self) -> Term:
+        return self.holes.hole(object())
+
+    def blank(self, key: Key) -> Symbol:
+        survey = self.survey
+        stated, kind = survey.prose.stated.get(key), survey.kind(key)
+        ranges = tuple(
+            (ONE, build.size(stated.last)) if stated and stated.last else (self.hole(), self.hole())
+            for _ in range(key.below + key.above)
+        )
+        if survey.usage.has(key, "set"):
+            is_partition = (
+                len(ranges) == 1 and _CLUSTERS.search(survey.prose.text) and not key.name.endswith(("N", "N}"))
+            )
+            properties = frozenset({"partition"} if is_partition else {"subset"} if not ranges else ())
+            return Symbol(key.name, (self.hole(), ONE), ranges, symbols.BINARY, properties, key.above > 0)
+        found = read_set(stated.set) if stated and stated.set else None
+        shape = (
+            found[1]
+            if found
+            else (self.hole() if kind in (COLUMN, MATRIX) else ONE, self.hole() if kind == MATRIX else ONE)
+        )
+        described = [survey.prose.stated[one] for one in (key, *self.members(key)) if one in survey.prose.stated]
+        if any(one.properties.keys() & symbols.MATRIX_PROPERTIES for one in described):
+            self.holes.unify(*shape)
+        return Symbol(key.name, shape, ranges, raised=key.above > 0)
+
+    def members(self, key: Key) -> list[Key]:
+        return [member for member, (how, whole) in self.survey.wholes.items() if whole == key and how != "lines"]
+
+    def scope(self, declared: Scope) -> Scope:
+        """What is declared, over what is guessed."""
+        guessed = {key: Declaration(key, inferred=True, symbol=symbol) for key, symbol in self.symbols.items()}
+        guessed |= {Key(letter): names.size_declaration(letter) for letter in self.sizes}
+        for key, (how, whole) in self.parts.items():
+            if whole in self.symbols:
+                guessed[key] = Declaration(key, part=(_PARTS[how], build.var(self.symbols[whole])))
+        for name, symbol in self.results.items():
+            parameters = tuple(guessed[key] for key in self.survey.parameters.get(name, ()) if key in guessed)
+            guessed[unknown_key(name)] = Declaration(
+                unknown_key(name), inferred=True, symbol=symbol, rests_on=parameters
+            )
+            guessed.setdefault(Key(name), Declaration(Key(name), symbol=symbol))
+        return Scope({**guessed, **declared.names}, (), declared.letters)
+
+    def fit(self) -> None:
+        survey, holes = self.survey, self.holes
+        scopes: dict[Scope, Scope] = {}
+        hints: list[tuple[Term, Term]] = []
+        for clause in survey.clauses:
+            if any(True for _ in survey.symbols_in(clause)):
+                if clause.scope not in scopes:
+                    scopes[clause.scope] = self.scope(clause.scope)
+                for sides in _links(clause):
+                    hints += draft.fit(sides, scopes[clause.scope], holes) or ()
+        self.find_lines()
+        by_letter: dict[str, list[Term]] = {}
+        for one, other in hints:
+            if other.op == "var" and other.data.name.startswith("for "):
+                by_letter.setdefault(other.data.name[4:], []).append(one)
+            else:
+                holes.unify(one, other, unit=other == ONE)
+        for key, symbol in self.symbols.items():
+            for letter, (_, last) in zip(survey.index_letters(key), symbol.ranges):
+                by_letter.setdefault(letter, []).append(last)
+            if (plain := self.symbols.get(Key(key.name))) and survey.kind(key) == survey.kind(Key(key.name)):
+                for one, other in zip(plain.shape, symbol.shape):
+                    holes.unify(one, other)
+        self.name_sizes(by_letter)
+
+    def find_lines(self) -> None:
+        """`x_i` is a row or a column of `X` where their sizes show which."""
+        for key, (how, whole) in self.survey.wholes.items():
+            if (
+                how == "lines"
+                and whole in self.symbols
+                and not any(other[1] == whole and other[0] != "entries" for other in self.parts.values())
+            ):
+                member, (rows, columns) = self.symbols[key], map(self.holes.find, self.symbols[whole].shape)
+                length, number = self.holes.find(member.shape[0]), self.holes.find(member.ranges[0][1])
+                as_rows, as_columns = columns == length or rows == number, rows == length or columns == number
+                if as_rows != as_columns:
+                    sizes = (rows, columns) if as_rows else (columns, rows)
+                    if self.holes.unify(sizes[0], number) and self.holes.unify(sizes[1], length):
+                        self.parts[key] = "rows" if as_rows else "columns", whole
+                        del self.symbols[key]
+
+    def name_sizes(self, by_letter: dict[str, list[Term]]) -> None:
+        """Open sizes take the letters that the document has for them, and then new ones."""
+        holes, survey = self.holes, self.survey
+        spare = [
+            key.name
+            for key in survey.examples
+            if key == Key(key.name)
+            and key.name in "nNmKTdDpM"
+            and self.symbols.get(key)
+            and self.symbols[key].shape == ONE.shape
+            and not survey.usage.has(key, "left", "variable", "differentiated", "below one", "averaged")
+            and not (key in survey.prose.stated and survey.prose.stated[key].set not in ("", r"\mathbb{N}"))
+        ]
+        for letter, ends in by_letter.items():
+            known = Counter(end for end in map(holes.find, ends) if not holes.is_open(end))
+            usual = next((size for size in _COUNTS.get(letter, "") if size in spare), None)
+            for end in ends:
+                if holes.is_open(end) and (known or usual):
+                    holes.unify(end, known.most_common(1)[0][0] if known else build.size(usual or ""))
+                    self.sizes.update([usual] if usual and not known else ())
+        lengths = Counter(
+            holes.find(symbol.shape[0])
+            for key, symbol in self.symbols.items()
+            if survey.kind(key) == COLUMN and not symbol.properties
+        )
+        dimension = survey.prose.dimension or next((letter for letter in "dD" if letter in spare), "")
+        if (
+            dimension
+            and build.size(dimension) not in lengths
+            and (Key(dimension) not in self.symbols or dimension in spare)
+        ):
+            length = next((size for size, _ in lengths.most_common() if holes.is_open(size)), None)
+            if length is not None:
+                holes.unify(length, build.size(dimension))
+                self.sizes.add(dimension)
+
+    def fresh(self) -> Iterator[str]:
+        vocabulary = self.survey.vocabulary
+        taken = (
+            self.sizes
+            | vocabulary.scripts
+            | vocabulary.summed
+            | vocabulary.functions
+            | {key.name for key in self.survey.examples}
+        )
+        taken |= {key.name for clause in self.survey.clauses[-1:] for key in clause.scope.names}
+        yield from (letter for letter in "dnmpqrsNMKD" if letter not in taken)
+        yield from (name for number in count(1) if (name := rf"\mathrm{{n{number}}}") not in taken)
+
+    def filled(self, symbol: Symbol) -> Symbol:
+        def size(term: Term) -> Term:
+            if self.holes.is_open(term):
+                self.sizes.add(name := next(self.fresh()))
+                self.holes.unify(term, build.size(name))
+            return self.holes.find(term)
+
+        ranges = tuple((ONE if self.holes.is_open(first) else size(first), size(last)) for first, last in symbol.ranges)
+        return replace(symbol, shape=(size(symbol.shape[0]), size(symbol.shape[1])), ranges=ranges)
+
+
+def _links(clause: Clause) -> Iterator[list]:
+    """Each pair of sides that must have one shape, and each side that is in no such pair."""
+    signs = [sign.text for sign in clause.statement.signs]
+    for place, side in enumerate(clause.sides):
+        if side is not None and signs[place - 1 : place] != [r"\in"]:
+            following = clause.sides[place + 1] if signs[place : place + 1] not in ([], [r"\in"], [r"\sim"]) else None
+            if following is not None:
+                yield [side, following]
+            elif not place or clause.sides[place - 1] is None:
+                yield [side]

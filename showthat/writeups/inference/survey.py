@@ -1,0 +1,214 @@
+"""The kind of each undeclared name in a stretch of a document, and which names are parts of others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from showthat.terms import ONE, Domain, Term
+from showthat.writeups.inference import kinds
+from showthat.writeups.inference.outlines import Outliner, kind_of_shape
+from showthat.writeups.inference.prose import COLUMN, MATRIX, SCALAR, Prose
+from showthat.writeups.inference.usage import Usage
+from showthat.writeups.inference.vocabulary import PROBABILITIES, Clause, Vocabulary, root
+from showthat.writeups.meaning import names, sets
+from showthat.writeups.meaning.formula import Formula
+from showthat.writeups.meaning.scope import EMPTY, Scope
+from showthat.writeups.syntax.lexicon import BOLD
+from showthat.writeups.syntax.tokens import tokenize
+from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
+
+_RANKS = {SCALAR: 0, COLUMN: 1, MATRIX: 2}
+_LINKS = ("=", "<", "<=", ">", ">=", ":=", "=:", "=!", r"\equiv", r"\gets", r"\approx", r"\propto")
+
+
+@lru_cache(maxsize=1024)
+def read_set(text: str) -> tuple[Domain, tuple[Term, Term]] | None:
+    context = Formula(EMPTY)
+    context.free = {token.text: "limit" for token in tokenize(text) if token.kind == "name"}
+    try:
+        domain, shape = sets.read_set(context, tokenize(text))
+    except (ReadError, IndexError):
+        return None
+    is_numeric = domain.integer or not any(end and end.symbols for end in (domain.low, domain.high))
+    return domain if is_numeric else Domain(), shape
+
+
+def is_capital(name: str) -> bool:
+    return root(name).lstrip("\\")[:1].isupper()
+
+
+class Survey:
+    """`examples` has an occurrence of each symbol. `wholes` maps a name to the vector or matrix that it is part of."""
+
+    def __init__(self, clauses: Sequence[Clause]) -> None:
+        self.clauses = clauses
+        self.vocabulary = vocabulary = Vocabulary(clauses)
+        self.prose = Prose(clauses, vocabulary)
+        self.usage = Usage(clauses, vocabulary)
+        self.examples: dict[Key, Node] = {}
+        for clause in clauses:
+            for node in self.symbols_in(clause):
+                key = vocabulary.key(node)
+                if key not in self.examples or not all(
+                    arg.letter and arg.letter not in vocabulary.sizes for arg in self.examples[key].args
+                ):
+                    self.examples[key] = node
+        self.parameters: dict[str, list[Key]] = {}
+        for clause in clauses:
+            left = clause.sides[0]
+            if clause.statement.signs and left and left.op == "call" and left.args[0].data.base in vocabulary.defined:
+                self.parameters.setdefault(
+                    left.args[0].data.base, [vocabulary.key(arg) for arg in left.args[1:] if arg.op == "name"]
+                )
+        self.kinds = kinds.Solver(self.outlines(), self.prior).solve() if self.examples else {}
+        self.wholes: dict[Key, tuple[str, Key]] = {}
+        for key in self.examples:
+            if whole := next(self.fitting_wholes(key), None):
+                self.wholes[key] = whole
+
+    def kind(self, key: Key) -> str:
+        return self.kinds.get(key) or min(kinds.KINDS, key=self.prior(key).__getitem__)
+
+    def symbols_in(self, clause: Clause) -> Iterator[Node]:
+        """The names in a clause that are neither declared, nor built in, nor indices or sizes."""
+        vocabulary = self.vocabulary
+        for node, _ in vocabulary.occurrences(clause):
+            node = vocabulary.unprimed(node)
+            if node.letter in vocabulary.sizes or node.letter in vocabulary.family_letters:
+                continue
+            if not self.is_built_in(node) and (
+                node.data.base not in vocabulary.functions or node.data.base in vocabulary.values
+            ):
+                yield node
+
+    def is_built_in(self, node: Node) -> bool:
+        base, key = node.data.base, self.vocabulary.key(node)
+        if base in (r"\mathbf{1}", r"\mathbf{0}") or base.startswith(r"\mathbb{R"):
+            return True
+        if base.startswith(r"\bar{") and self.usage.has(key._replace(name=base[5:-1]), "set"):
+            return True
+        is_claimed = self.usage.has(key, "left", "variable", "below one", "averaged") or (
+            key in self.prose.stated and self.prose.stated[key].set
+        )
+        if node.letter == "e":
+            return not (is_claimed or self.usage.has(key, "transposed"))
+        is_constant = base in names.IDENTITIES or node.letter == r"\pi" or (base == r"\delta" and len(node.args) == 2)
+        return (is_constant and not is_claimed) or self.usage.roles.get(key) == {"trailing"}
+
+    def outlines(self) -> Iterator[kinds.Outline]:
+        for clause in self.clauses:
+            if not any(True for _ in self.symbols_in(clause)):
+                continue
+            outliner = Outliner(lambda node, scope=clause.scope: self.leaf(node, scope), self.function)  # type: ignore[misc]
+            sides = [side and outliner(side) for side in clause.sides]
+            for sign, left, right in zip(clause.statement.signs, sides, sides[1:]):
+                if left and right and sign.text in _LINKS:
+                    yield "equal", left, right
+                elif left or right:
+                    yield "first", kinds.ANY, *filter(None, (left, right))
+            if len(sides) == 1 and sides[0]:
+                yield sides[0]
+        for key, node in self.examples.items():
+            for whole, _, rest in names.keys(node):
+                if rest and whole in self.examples and whole.name.count(BOLD) == key.name.count(BOLD):
+                    yield "part", whole, key
+
+    def leaf(self, node: Node, scope: Scope) -> kinds.Outline:
+        plain = self.vocabulary.unprimed(node)
+        if plain is not node:
+            return "transpose", self.leaf(plain, scope)
+        key = self.vocabulary.key(node)
+        for known, _, rest in names.keys(node):
+            if found := scope.names.get(known):
+                term = found.symbol or (found.definition and found.definition.body)
+                shape = term.shape if term else None
+                return SCALAR if rest else kind_of_shape(shape[0] == ONE, shape[1] == ONE) if shape else kinds.ANY
+        if key in self.examples and not self.usage.has(key, "set"):
+            return key
+        if node.data.base in self.vocabulary.functions:
+            return Key(node.data.base)
+        if node.data.base in names.IDENTITIES and len(node.args) < 2:
+            return MATRIX
+        return {r"\mathbf{1}": COLUMN, r"\mathbf{0}": kinds.ANY}.get(node.data.base, SCALAR)
+
+    def function(self, head: Node) -> tuple[Key | str, Key | None] | None:
+        base = head.data.base.rstrip("'")
+        if base not in self.vocabulary.functions:
+            return None
+        parameters = self.parameters.get(base, [])
+        result = SCALAR if base in PROBABILITIES else self.result_key(base)
+        return result, parameters[0] if len(parameters) == 1 and parameters[0] in self.examples else None
+
+    def result_key(self, function: str) -> Key:
+        return Key(function + "()" * (function in self.vocabulary.values))
+
+    def prior(self, key: Key) -> dict[str, float]:
+        """The cost of each kind, by what is stated, or else by typography."""
+        stated, usage = self.prose.stated.get(key), self.usage
+        if stated and stated.set and (found := read_set(stated.set)):
+            kind = kind_of_shape(*(size == ONE for size in found[1]))
+            return {other: 40.0 * (other != kind) for other in kinds.KINDS}
+        is_bold = BOLD in key.name or r"\vec" in key.name
+        indices = key.below + key.above
+        if key not in self.examples:
+            costs = [0.0, 0.5, 1.0] if not is_bold else [1.0, 0.0, 0.5]
+        elif key.below > 1 and not is_bold:
+            costs = [0.0, 4.0, 5.0]
+        elif is_bold:
+            costs = [8.0, 3.0, 0.0] if is_capital(key.name) else [7.0 - 2 * indices, 0.0, 6.0]
+        elif not is_capital(key.name):
+            costs = [0.0, 1.0, 7.0]
+        elif usage.has(key, "paired") and not usage.has(key, "inside", "averaged"):
+            costs = [4.0, 3.0, 0.0]
+        elif (
+            indices
+            or usage.has(key, "left", "inside", "differentiated")
+            or root(key.name) not in ("A", "B", r"\Sigma", r"\Lambda")
+        ):
+            costs = [0.0, 1.0, 0.4]
+        else:
+            costs = [2.0, 2.0, 0.0]
+        members = any(other.name == key.name and other.below == key.below + 1 for other in self.vocabulary.families)
+        if members and not usage.has(key, "operand"):
+            costs[1] -= 1.5
+        wanted = stated and (stated.kind or (MATRIX if stated.properties.keys() - {"iid", "independent"} else ""))
+        return {kind: cost + 9.0 * bool(wanted and wanted != kind) for kind, cost in zip(kinds.KINDS, costs)}
+
+    def fitting_wholes(self, key: Key) -> Iterator[tuple[str, Key]]:
+        """`x_j` is an entry of the vector `x`, `w_{ij}` one of the matrix `W`, and `x_i` may be a row of `X`."""
+        node, kind = self.examples[key], self.kind(key)
+        for whole, _, rest in names.keys(node) if kind == SCALAR else ():
+            if (
+                rest
+                and whole in self.examples
+                and _RANKS[self.kind(whole)] == len(rest)
+                and all(map(self.vocabulary.may_index, rest))
+            ):
+                yield "indices", whole
+        stated = self.prose.stated.get(key)
+        if stated and stated.lines and stated.lines[1] in self.examples and kind == COLUMN:
+            yield stated.lines
+        letter = root(key.name)
+        upper = letter.upper() if len(letter) == 1 else "\\" + letter[1:].capitalize()
+        plain = key.name.replace(f"{BOLD}{{{letter}}}", letter).replace(rf"\vec{{{letter}}}", letter)
+        if plain == letter != upper and (kind, key.below + key.above) in ((SCALAR, 2), (COLUMN, 1)):
+            for whole in (Key(upper), Key(names.emboldened(upper))):
+                if whole in self.examples and self.kind(whole) == MATRIX:
+                    yield "entries" if kind == SCALAR else "lines", whole
+
+    def index_letters(self, key: Key) -> list[str]:
+        """Letters to declare a family with."""
+        node = self.examples[key]
+        scripts = node.args[: node.data.raised] * bool(key.above) + node.args[node.data.raised :] * bool(key.below)
+        letters: list[str] = []
+        for script in scripts:
+            used = [part.letter for part in nodes(script) if part.letter and part.letter not in self.vocabulary.sizes]
+            letters.append(next(letter for letter in (*used, *"ijklrs") if letter not in letters))
+        return letters
+
+
+def limits_of(clause: Clause) -> list[str]:
+    """The letters that a clause uses as sizes alone."""
+    uses = free_letters(Node("list", tuple(clause.trees)))
+    return [letter for letter, use in uses.items() if use == "limit"]

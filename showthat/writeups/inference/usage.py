@@ -1,0 +1,120 @@
+"""What the use of a name implies: that it is positive, a covariance, a set, random, or differentiated."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from showthat.writeups.inference.vocabulary import Clause, Vocabulary
+from showthat.writeups.meaning.context import EXPECTATIONS, NORMALS, VARIANCES
+from showthat.writeups.syntax.tree import Key, Node, bare, nodes
+
+
+class Usage:
+    """For each role, the names that have it somewhere."""
+
+    def __init__(self, clauses: Sequence[Clause], vocabulary: Vocabulary) -> None:
+        self.roles: dict[Key, set[str]] = {}
+        for clause in clauses:
+            found = [pair for tree in clause.trees for pair in _roles(tree)]
+            has_moments = any(role == "inside" for _, role in found)
+            for node, role in found:
+                if role != "outside" or has_moments:
+                    self.roles.setdefault(vocabulary.key(node), set()).add(role)
+            if clause.statement.signs and (left := clause.sides[0]) is not None:
+                left = left.args[0] if left.op == "call" else left
+                if left.op == "name" and clause.statement.signs[0].text in ("=", ":=", r"\equiv", r"\sim"):
+                    role = "averaged" if clause.statement.signs[0].text == r"\sim" else "left"
+                    self.roles.setdefault(vocabulary.key(left), set()).add(role)
+        self.has_moments = any("inside" in roles for roles in self.roles.values())
+
+    def has(self, key: Key, *roles: str) -> bool:
+        return not self.roles.get(key, set()).isdisjoint(roles)
+
+    def is_random(self, key: Key) -> bool:
+        """What is averaged alone is random, and so is whatever is never taken out of an expectation."""
+        return self.has_moments and (
+            self.has(key, "averaged") or (self.has(key, "inside") and not self.has(key, "outside"))
+        )
+
+
+def is_moment(node: Node) -> bool:
+    if node.op == "call":
+        return node.args[0].data.base in (*EXPECTATIONS, *VARIANCES)
+    return node.op == "apply" and node.data in ("var", "cov")
+
+
+@lru_cache(maxsize=16384)
+def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
+    found: list[tuple[Node, str]] = []
+
+    def mark(node: Node, role: str) -> None:
+        if (node := bare(node)).op == "name":
+            found.append((node, role))
+
+    def positive(node: Node) -> None:
+        """A logarithm or a real power is taken of `node`."""
+        node = bare(node)
+        mark(node, "positive")
+        if node.op in ("product", "frac") or (node.op == "power" and bare(node.args[1]).op != "num"):
+            for arg in node.args[: 1 if node.op == "power" else None]:
+                positive(arg)
+        elif node.op == "add" and node.data == "+-" and node.args[0].data == 1:
+            mark(node.args[1], "below one")
+        elif node.op == "over" and node.data.op == "prod":
+            positive(node.args[2])
+
+    def visit(node: Node, place: str) -> None:
+        if node.op == "name":
+            mark(node, place)
+            return
+        if is_moment(node):
+            place = "inside"
+            for arg in node.args[1:]:
+                mark(arg, "averaged")
+        elif node.op == "apply" and node.data == "log":
+            positive(node.args[1])
+        elif node.op == "sqrt":
+            mark(node.args[0], "positive")
+        elif node.op == "call" and node.args[0].data.base in NORMALS and len(node.args) > 2:
+            mark(node.args[-1], "covariance")
+        elif node.op == "derivative":
+            mark(node.args[0], "differentiated")
+            for by in node.args[1:]:
+                mark(by.args[0] if by.op in ("power", "transpose", "power_or_transpose") else by, "variable")
+        elif node.op == "over":
+            for part in nodes(node.args[0]):
+                if part.op == "relation" and part.data[0] in (r"\in", r"\notin"):
+                    mark(part.args[1], "set")
+                if part.op == "name" and node.data.op not in ("sum", "prod"):
+                    mark(part, "variable")
+        elif node.op == "product":
+            for one, other in zip(node.args, node.args[1:]):
+                if (
+                    one.letter
+                    and other.letter
+                    and one.letter.isupper()
+                    and other.letter.isupper()
+                    and place != "inside"
+                ):
+                    found.extend(((one, "paired"), (other, "paired")))
+        elif (
+            node.op == "abs"
+            or (node.op == "apply" and node.data == "det")
+            or (node.op == "power" and bare(node.args[1]).op == "add")
+        ):
+            mark(node.args[node.op == "apply"], "inverted")
+        elif node.op == "call" and "|" in node.data:
+            mark(node.args[0], "density")
+        elif node.op in ("transpose", "power_or_transpose"):
+            mark(node.args[0], "transposed")
+        for number, arg in enumerate(node.args[node.op == "call" :]):
+            if node.op == "add" and number == len(node.args) - 1 and node is tree and arg.letter in ("C", "c"):
+                found.append((arg, "trailing"))
+            else:
+                visit(arg, place)
+                if arg.op == "name" and node.op not in ("derivative", "call"):
+                    mark(arg, "operand")
+
+    visit(tree, "outside")
+    return tuple(found)

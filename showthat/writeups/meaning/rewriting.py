@@ -1,0 +1,55 @@
+"""Rewriting terms: other symbols in place of some, and names that serve for display alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from showthat.terms import TRUE, Definition, Symbol, Term, build, walk
+
+
+def shown_as(latex: str, term: Term) -> Term:
+    """`term`, to be shown as the author wrote it. `unshown` takes the name off again before it is judged."""
+    return build.named(Definition(latex, (), TRUE), term)
+
+
+def is_shown(term: Term) -> bool:
+    return term.op == "named" and term.data.body == TRUE
+
+
+def rewritten(term: Term, change: Callable[[Term], Term]) -> Term:
+    """`change` applied to every part, from the leaves up."""
+    done: dict[Term, Term] = {}
+
+    def visit(part: Term) -> Term:
+        if part not in done:
+            done[part] = change(walk.with_args(part, map(visit, part.args)))
+        return done[part]
+
+    return visit(term)
+
+
+def unshown(term: Term) -> Term:
+    if not any(map(is_shown, walk.subterms(term))):
+        return term
+    return rewritten(term, lambda part: part.args[-1].at(part.span) if is_shown(part) else part)
+
+
+def primed(term: Term, symbols: frozenset[Symbol]) -> Term:
+    """A copy of `term` in which these symbols, and the definitions that rest on them, are others."""
+
+    def change(part: Term) -> Term:
+        if part.op == "var" and part.data in symbols:
+            return build.var(replace(part.data, name=_prime(part.data.name)), *part.args)
+        if part.op == "named" and (
+            outer := symbols & part.data.body.symbols - {one.data for one in part.data.parameters}
+        ):
+            definition = replace(part.data, name=_prime(part.data.name), body=primed(part.data.body, outer))
+            return build.named(definition, *part.args)
+        return part
+
+    return rewritten(term, change)
+
+
+def _prime(name: str) -> str:
+    return name + "'" if "^" not in name else f"{{{name}}}'"

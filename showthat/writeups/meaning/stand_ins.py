@@ -1,0 +1,33 @@
+"""Symbols that the reader itself brings in. The judge sees ordinary symbols; the class only tells the reader."""
+
+from __future__ import annotations
+
+from dataclasses import fields
+
+from showthat.terms import Symbol, Term
+
+UNKNOWN = "it may rest on a law of probability, or on a formula that is not known"
+
+
+class Opaque(Symbol):
+    """A value that depends on other symbols in a way that is not known."""
+
+
+class Moment(Symbol):
+    """A mean or a covariance, or the values of a random symbol on a sample space."""
+
+
+class OpaqueMoment(Opaque, Moment):
+    """The values of an unknown function on a sample space."""
+
+
+def recast(symbol: Symbol, kind: type[Symbol]) -> Symbol:
+    return kind(*(getattr(symbol, field.name) for field in fields(symbol)))
+
+
+def has_opaque(term: Term) -> bool:
+    return any(isinstance(symbol, Opaque) for symbol in term.symbols)
+
+
+def has_moments(term: Term) -> bool:
+    return any(isinstance(symbol, Moment) for symbol in term.symbols)

@@ -1,0 +1,1 @@
+"""From statements to steps: which are claims, what each may rest on, and its verdict."""

@@ -1,0 +1,100 @@
+"""The words and forms by which an author marks what is not a claim."""
+
+from __future__ import annotations
+
+import re
+
+from showthat.writeups.entries import Entry
+from showthat.writeups.inference.vocabulary import head, root
+from showthat.writeups.syntax.displays import Side
+from showthat.writeups.syntax.tree import Node, ReadError, nodes
+
+_DEFINING = re.compile(
+    r"\b(where|let|defin\w+|denot\w+|writ(e|ing)|put|introduc\w+|abbreviat\w+|call|name|instead|redefin\w+)\b"
+)
+_EXPLAINING = re.compile(r"[\s,;.]*(and )?(where|with|here|in which|using|since|because)\b")
+_ASSUMING = re.compile(
+    r"\b(with|where|such that|so that|satisf\w+|obey\w*|subject to|s\.t|constrain\w+|assum\w+|suppos\w+|take|given|since|because"
+    r"|using|use|recall|let|requir\w+|normali[sz]\w+|must|impos\w+|fact|not(e|ing) that|as|unit|orthonormal|orthogonal|cent(re|ere)d)\b"
+)
+_HYPOTHETICAL = re.compile(
+    r"\b(if|when|whenever|unless|case|at|for|example|e\.g|setting|set|choos\w+|plug\w*|substitut\w+|limit)\b[^.;]{0,50}$"
+)
+_GOAL = re.compile(r"\b(show|prove|whether|verify|check|want|goal|claim|not|wrong|false|only)\b")
+_STATIONARY = re.compile(r"\b(zero|vanish\w*|stationary|sett?(ing)?|equat(e|ing)|solv\w+|optim\w+|first[- ]order|0)\b")
+
+
+def defines(entry: Entry) -> bool:
+    return bool(_DEFINING.search(entry.sentence[-120:]))
+
+
+def explains(entry: Entry) -> bool:
+    """Whether a formula is in a sentence that explains the display before it."""
+    return bool(_EXPLAINING.match(entry.before))
+
+
+def assumes(entry: Entry) -> bool:
+    return bool(_ASSUMING.search(entry.sentence[-120:])) and not is_hypothetical(entry) and not is_goal(entry)
+
+
+def is_hypothetical(entry: Entry) -> bool:
+    return bool(_HYPOTHETICAL.search(re.sub(r"\bfor (all|each|every|any)\b", "", entry.sentence.rpartition(",")[2])))
+
+
+def is_conditional(entry: Entry) -> bool:
+    return bool(re.search(r"\b(if|when|whenever|unless|case|at)\b[^,]{0,30}$", entry.sentence)) and not defines(entry)
+
+
+def is_goal(entry: Entry) -> bool:
+    return bool(_GOAL.search(entry.sentence))
+
+
+def is_about_stationarity(entry: Entry) -> bool:
+    return bool(_STATIONARY.search(entry.sentence))
+
+
+def is_zero(side: Side) -> bool:
+    return [token.text for token in side.tokens if token.text not in "{}"][:2] in (
+        ["0"],
+        [r"\mathbf{0}"],
+        ["0", "^"],
+        [r"\mathbf{0}", "^"],
+        [r"\mathbf{0}", "_"],
+    )
+
+
+def is_numeral(side: Side) -> bool:
+    return not any(token.kind in ("name", "words") for token in side.tokens)
+
+
+def has_derivative(side: Side) -> bool:
+    texts = [token.text for token in side.tokens]
+    is_total = any(
+        texts[place : place + 2] == [r"\frac", "{"] and root(text) == "d" for place, text in enumerate(texts[2:])
+    )
+    is_primed = texts[1:3] == ["'", "("]
+    return r"\partial" in texts or r"\nabla" in texts or is_total or is_primed
+
+
+def is_update(left: Side, right: Side) -> bool:
+    """Whether the left side is the next value of a name on the right: `x_{t+1}` of `x_t`, or `x^{new}` of `x`."""
+    found = head(left)
+    if found is None or found[1] is not None or isinstance(right.parsed, ReadError):
+        return False
+    name = found[0]
+    earlier = [
+        node for node in nodes(right.parsed) if node.op == "name" and node != name and _stem(node) == _stem(name)
+    ]
+    if "new" in name.data.base:
+        return any("new" not in node.data.base for node in earlier)
+    return any(_is_shifted(name, node) or _is_shifted(node, name) for node in earlier)
+
+
+def _stem(name: Node) -> str:
+    return re.split(r"[_^]", name.data.base)[0]
+
+
+def _is_shifted(one: Node, other: Node) -> bool:
+    return len(one.args) == len(other.args) and any(
+        index.op == "add" and index != partner for index, partner in zip(one.args, other.args)
+    )

@@ -1,0 +1,117 @@
+"""Which equations define a name, and the `define` directive that each amounts to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from showthat.writeups.entries import Entry
+from showthat.writeups.inference.vocabulary import head
+from showthat.writeups.meaning import directives
+from showthat.writeups.meaning.stand_ins import has_opaque
+from showthat.writeups.meaning.context import PROBABILITIES, lists_arguments
+from showthat.writeups.meaning.scope import Declaration
+from showthat.writeups.steps.ledger import Ledger
+from showthat.writeups.syntax.displays import Side, Statement
+from showthat.writeups.syntax.latex import written
+from showthat.writeups.syntax.tree import Key, Node, ReadError, nodes
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A side that is no more than a name, or a function at its parameters."""
+
+    side: Side
+    name: Node
+    key: Key
+    is_function: bool
+    known: Declaration | None  # what the scope has for it, or for the vector that it is an entry of
+
+    @property
+    def is_declared(self) -> bool:
+        return self.known is not None and not self.known.inferred
+
+    @property
+    def is_defined(self) -> bool:
+        return self.known is not None and (self.known.definition or self.known.function) is not None
+
+
+def subject(ledger: Ledger, side: Side) -> Subject | None:
+    found, survey, scope = head(side), ledger.survey, ledger.scope
+    if found is None:
+        return None
+    name, brackets = found
+    base, vocabulary = name.data.base, survey.vocabulary
+    if len(base) > 1 and base.isalpha() and base not in vocabulary.words and base not in scope.words:
+        return None
+    if brackets is not None:
+        is_listed = all(lists_arguments(brackets.with_args(arg)) for arg in brackets.args)
+        key = directives.function_key(
+            directives.key_of(name, {index.letter or "" for index in name.args}), name, brackets
+        )
+        known = scope.names.get(key)
+        if not is_listed or (base not in vocabulary.functions and not (known and known.function)):
+            return None
+        return Subject(side, name, key, True, known if known and known.function else None)
+    key = vocabulary.key(name)
+    whole = survey.wholes.get(key, ("", key))[1] if survey.wholes.get(key, ("lines",))[0] != "lines" else key
+    known = scope.names.get(key) or scope.names.get(whole)
+    if known is None and key not in survey.examples and not base.endswith("^2") and base not in vocabulary.functions:
+        known = Declaration(key)  # built in, a size, an index, or a part of what a directive declares
+    return Subject(side, name, key, False, known)
+
+
+def mentions(side: Side, target: Subject) -> bool:
+    if isinstance(side.parsed, ReadError):
+        return any(token.text == target.name.data.base for token in side.tokens)
+    own = target.name.data
+    alike = (node.data for node in nodes(side.parsed) if node.op == "name" and node.data.base == own.base)
+    is_family = target.key.below + target.key.above > 0
+    return any(
+        other == own
+        or target.is_function
+        or (is_family and (bool(other.below), bool(other.above)) == (bool(own.below), bool(own.above)))
+        for other in alike
+    )
+
+
+def define(ledger: Ledger, entry: Entry, statement: Statement, target: Subject, bodies: list[Side]) -> ReadError | None:
+    """Define a name by the first of `bodies` that is explicit, or else by the first that can be read at all."""
+    ledger.bring(entry, statement, but=target.key)
+    texts = [f"define {written(target.side.tokens)} = {written(body.tokens)}" for body in bodies]
+    ranges = [
+        written(part.tokens) for part in statement.conditions if any(token.text == r"\dots" for token in part.tokens)
+    ]
+    suffix = f" for {', '.join(ranges)}" if ranges and target.name.args else ""
+    errors, usable = [], []
+    for text in texts:
+        after, error = directives.apply(ledger.scope, text + suffix, True)
+        if error is not None:
+            errors.append(error)
+            continue
+        found = next(found for found in reversed(after.names.values()) if found.directive == text + suffix)
+        is_opaque = (
+            has_opaque(found.definition.body)
+            if found.definition
+            else any("opaque" in one.traits for one in found.rests_on)
+        )
+        if not (is_opaque and target.name.data.base in PROBABILITIES):
+            usable.append((is_opaque, text + suffix))
+    if not usable:
+        _leave_unknown(ledger, target)
+        return errors[0] if errors else None
+    ledger.infer(min(usable, key=lambda option: option[0])[1])
+    whole = ledger.survey.wholes.get(target.key, ("", None))[1]
+    if whole in ledger.scope.names and whole is not None and (table := ledger.guesses.table(whole, ledger.scope)):
+        ledger.infer(table)
+    return None
+
+
+def _leave_unknown(ledger: Ledger, target: Subject) -> None:
+    """A name whose definition is not read still has a shape, but depends on the others in an unknown way."""
+    if target.is_function and target.known is not None:
+        ledger.forget(target.key)
+    elif not target.is_function and not target.is_declared and not ledger.survey.usage.has(target.key, "variable"):
+        whole = ledger.survey.wholes.get(target.key, ("lines", target.key))
+        key = target.key if whole[0] == "lines" else whole[1]
+        if key in ledger.guesses.shapes.symbols:
+            ledger.infer(ledger.guesses.let(key, unknown=True))

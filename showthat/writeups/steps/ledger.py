@@ -1,0 +1,103 @@
+"""The scope as the reading goes on: real directives, inferred ones, and the list of those to suggest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from showthat.writeups.entries import Entry
+from showthat.writeups.inference.guesses import Guesses
+from showthat.writeups.inference.survey import limits_of
+from showthat.writeups.meaning import directives, names
+from showthat.writeups.meaning.scope import EMPTY, Declaration, Scope
+from showthat.writeups.syntax.displays import Statement
+from showthat.writeups.syntax.tree import Key, ReadError
+
+
+class Ledger:
+    def __init__(self, guesses: Guesses) -> None:
+        self.guesses = guesses
+        self.survey = guesses.survey
+        self.scope = EMPTY
+        self.pending: list[str] = []  # inferred directives since the last display
+
+    def direct(self, text: str) -> ReadError | None:
+        self.scope, error = directives.apply(self.scope, text)
+        return error
+
+    def infer(self, text: str) -> ReadError | None:
+        """Apply an inferred directive, if it can be read. What mentioned a name that it replaces is read again."""
+        before = self.scope
+        after, error = directives.apply(before, text, True)
+        if error is not None:
+            return error
+        self.scope = after
+        self.pending.append(text)
+        kept = {*after.names.values(), *after.assumptions}
+        dropped = (
+            found
+            for found in (*before.names.values(), *before.assumptions)
+            if found not in kept and found.key not in after.names
+        )
+        for directive, inferred in dict.fromkeys(
+            (found.directive, found.inferred) for found in dropped if found.part is None
+        ):
+            again, fault = directives.apply(self.scope, directive, inferred)
+            if fault is None:
+                self.scope = again
+                self.pending.append(directive)
+        return None
+
+    def withdraw(self, assumptions: Iterable[Declaration]) -> None:
+        self.scope = _without(self.scope, frozenset(assumptions))
+
+    def forget(self, key: Key) -> None:
+        self.scope = self.scope.without([key])
+
+    def bring(self, entry: Entry, statement: Statement, but: Key | None = None) -> None:
+        """Declare all that a statement mentions, `but` the name that it defines."""
+        for part in (statement, *statement.conditions):
+            clause = self.guesses.clauses[entry, part]
+            for letter in limits_of(clause):
+                if Key(letter) not in self.scope.names and letter not in self.scope.letters:
+                    self.scope = _with_size(self.scope, letter)
+            for node, _ in self.survey.vocabulary.occurrences(clause):
+                if (
+                    node.letter in self.survey.vocabulary.sizes
+                    and node.letter not in self.scope.letters
+                    and Key(node.letter) not in self.scope.names
+                ):
+                    self.scope = _with_size(self.scope, node.letter)
+            for node in self.survey.symbols_in(clause):
+                if (key := self.survey.vocabulary.key(node)) != but and Key(names.squared(node)) not in (
+                    but,
+                    *self.scope.names,
+                ):
+                    self.need(key)
+            for text in self.guesses.functions(
+                clause.trees[but is not None and part is statement and clause.sides[0] is not None :], self.scope
+            ):
+                self.infer(text)
+
+    def need(self, key: Key) -> None:
+        if key not in self.scope.names:
+            for needed in self.guesses.declarations(key, lambda: self.scope):
+                if isinstance(needed, Key):
+                    self.need(needed)
+                else:
+                    self.infer(needed)
+
+    def take_pending(self, count: int | None = None) -> list[str]:
+        taken = self.pending[:count]
+        del self.pending[:count]
+        return taken
+
+
+@lru_cache(maxsize=4096)
+def _with_size(scope: Scope, letter: str) -> Scope:
+    return scope.declare(names.size_declaration(letter))
+
+
+@lru_cache(maxsize=4096)
+def _without(scope: Scope, assumptions: frozenset[Declaration]) -> Scope:
+    return Scope(scope.names, tuple(found for found in scope.assumptions if found not in assumptions), scope.letters)
