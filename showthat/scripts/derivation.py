@@ -11,9 +11,9 @@ from typing import Any
 from showthat.results import Place, Premise, Result
 from showthat.scripts.declarations import Declarations, several
 from showthat.scripts.expressions import condition, lift
-from showthat.scripts.instances import instance, substituted
 from showthat.scripts.steps import Citation, Claim, Fact, Link, grounds, here
 from showthat.terms import Problem, Term, TermError, build
+from showthat.terms.instances import instance, substituted
 
 
 class Derivation(Declarations):

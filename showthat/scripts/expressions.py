@@ -8,9 +8,9 @@ from contextvars import ContextVar
 from fractions import Fraction
 from typing import Any
 
-from showthat.scripts.instances import is_whole
 from showthat.scripts.literals import latex_name, number, typed
 from showthat.terms import ONE, Symbol, Term, TermError, affine, build
+from showthat.terms.instances import is_whole
 
 # The symbols and indices of the derivation being written, by LaTeX name, for SymPy expressions to share.
 NAMES: ContextVar[dict[str, Symbol | Term]] = ContextVar("names")

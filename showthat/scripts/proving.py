@@ -10,9 +10,9 @@ from showthat import refuter
 from showthat.judge.decide import decide
 from showthat.results import Conclusion, Outcome, Result, Step, Verdict, worst
 from showthat.scripts.display import Report
-from showthat.scripts.instances import substituted
 from showthat.scripts.steps import Citation, Claim
 from showthat.terms import Problem, Term, TermError
+from showthat.terms.instances import substituted
 
 if TYPE_CHECKING:
     from showthat.scripts.derivation import Derivation

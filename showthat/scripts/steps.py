@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from showthat.results import Place, Step
 from showthat.scripts.expressions import lift
-from showthat.scripts.instances import Substitution
 from showthat.terms import Term, TermError
+from showthat.terms.instances import Substitution
 
 
 @dataclass(eq=False)

@@ -10,8 +10,8 @@ import pytest
 
 from showthat import refuter, search
 from showthat.scripts import catalogue
-from showthat.scripts.instances import instance
 from showthat.terms import ONE, TermError, build, walk
+from showthat.terms.instances import instance
 
 SCRIPTS = catalogue.scripts_in(catalogue.built_in())
 SUBJECTS = catalogue.scripts_in(Path(__file__).parent / "subjects")

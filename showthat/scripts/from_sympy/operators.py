@@ -17,9 +17,9 @@ from sympy.tensor.array.array_derivatives import ArrayDerivative
 
 from showthat.scripts.from_sympy.domains import exact
 from showthat.scripts.from_sympy.linear import LETTERS, Binding, Unsupported, linear, plus, shifted
-from showthat.scripts.instances import is_whole
 from showthat.scripts.literals import number
 from showthat.terms import INFINITY, ONE, PI, TRUE, ZERO, Symbol, Term, build, walk
+from showthat.terms.instances import is_whole
 from showthat.terms.symbols import NATURALS
 
 if TYPE_CHECKING:
