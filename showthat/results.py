@@ -180,3 +180,13 @@ class Result:
         if self.faults or numeric_failed or any(slip.verdict != Verdict.REFUTED for slip in self.slips):
             verdicts.append(Verdict.UNCHECKED)
         return worst(verdicts)
+
+
+@dataclass(frozen=True)
+class Replayed:
+    """`problem` holds where its claim, and the `lemmas` that it rests on at any remove, are defined."""
+
+    line: int | None
+    problem: Problem
+    lemmas: tuple[Term, ...]
+    theorems: tuple[str, ...]

@@ -131,7 +131,9 @@ class Algebra(Powers):
             return poly
         scale, common, rest = self.take_out(varying, (variable,))
         outside = self.product(f for f in common if signs.among(signs.power(self.atom_sign(*f[:2]), f[2]), NONNEGATIVE))
-        rest *= self.product(f for f in common if not signs.among(signs.power(self.atom_sign(*f[:2]), f[2]), NONNEGATIVE))
+        rest *= self.product(
+            f for f in common if not signs.among(signs.power(self.atom_sign(*f[:2]), f[2]), NONNEGATIVE)
+        )
         return poly - varying + outside * self.atom(*self.function("max", [rest, guard], (variable,))) * scale
 
     def of_matrix(self, name: str, poly: Poly, bound: Indices, at: Indices) -> Poly:

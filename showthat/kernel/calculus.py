@@ -41,7 +41,9 @@ def _derivative(term: Term) -> Term:
     body, by = term.args
     target = by if by.op in ("var", "named") else by.args[0]
     subscripts = target.args if target.op == "var" else target.args[:-1]
-    if (target.op == "named" and len(subscripts) != target.data.subscripts) or not all(map(forms.is_integer, subscripts)):
+    if (target.op == "named" and len(subscripts) != target.data.subscripts) or not all(
+        map(forms.is_integer, subscripts)
+    ):
         raise Refused("a derivative is taken by a variable")
     made: list[Term] = []
 

@@ -46,7 +46,9 @@ def free_indices(*terms: Term) -> list[Term]:
 
 
 def symbols_of(*terms: Term) -> list[Symbol]:
-    return sorted(frozenset().union(*(term.symbols for term in terms)), key=lambda s: (s.name, repr(s.shape), len(s.ranges)))
+    return sorted(
+        frozenset().union(*(term.symbols for term in terms)), key=lambda s: (s.name, repr(s.shape), len(s.ranges))
+    )
 
 
 class Context:

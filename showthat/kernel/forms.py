@@ -75,7 +75,10 @@ def sign(term: Term) -> int:
             return signs.of(term.data)
         case "var":
             domain, found = term.data.domain, NONZERO if term.data.domain.nonzero else ANY
-            for end, is_open, side in ((domain.low, domain.low_open, NONNEGATIVE), (domain.high, domain.high_open, NONPOSITIVE)):
+            for end, is_open, side in (
+                (domain.low, domain.low_open, NONNEGATIVE),
+                (domain.high, domain.high_open, NONPOSITIVE),
+            ):
                 if end is not None and among(sign(end), side):
                     found &= side & NONZERO if is_open or not sign(end) & ZERO else side
             return found & (definite(term) or ANY) if term.is_scalar else found

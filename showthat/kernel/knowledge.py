@@ -64,7 +64,7 @@ class Knowledge(Ring):
         if (number := poly.number) is not None:
             return signs.of(number)
         if poly not in self.memo:
-            self.spend(len(poly.terms))
+            self.spend(8 + 4 * len(poly.terms))
             self.memo[poly] = ANY  # until it is worked out, so that no sign rests on itself
             found = ANY
             for method in (self._sign_by_form, self._sign_by_bounds, self._sign_by_learning, self._sign_by_factors):
@@ -135,7 +135,8 @@ class Knowledge(Ring):
         if len(poly.terms) == 1:
             return found
         coefficient, factors = self.factor(poly)
-        return found & self._monomial_sign(tuple(factors), coefficient) if len(factors) > 1 else found
+        is_whole = len(factors) == 1 and factors[0][2] == 1 and self.heads[factors[0][0]].name == "base"
+        return found if is_whole else found & self._monomial_sign(tuple(factors), coefficient)
 
     def bases(self, poly: Poly) -> tuple[tuple[int, Indices], tuple[int, Indices]]:
         """A polynomial and its negative, each kept whole as one atom."""
@@ -216,5 +217,3 @@ def content(poly: Poly) -> Fraction:
     """The positive number that leaves coprime integer coefficients."""
     values = poly.terms.values()
     return Fraction(gcd(*(v.numerator for v in values)), lcm(*(v.denominator for v in values))) or Fraction(1)
-
-

@@ -25,7 +25,7 @@ def best_labellings(ring: Ring, factors: Monomial, colours: Indices) -> tuple[Mo
 
     def refine(current: list[int]) -> list[int]:
         while (classes := len(set(current))) < count:
-            ring.spend(len(factors))
+            ring.spend(2 * len(factors))
             seen: list[list[Any]] = [[] for _ in current]
             for head, indices, exponent in factors:
                 for index in set(indices):

@@ -45,7 +45,9 @@ def sum_of_exponents(context: Context, base: Poly, first: Poly, second: Poly) ->
     whole = algebra.is_integer(first) and algebra.is_integer(second)
     require(natural or algebra.evident(base, NONZERO), "a base that is not zero")
     require(whole or algebra.evident(base, NONNEGATIVE), "whole exponents")
-    return Statement(algebra.raised(base, first + second) - algebra.raised(base, first) * algebra.raised(base, second), ZERO)
+    return Statement(
+        algebra.raised(base, first + second) - algebra.raised(base, first) * algebra.raised(base, second), ZERO
+    )
 
 
 @rule
@@ -54,7 +56,9 @@ def trichotomy(context: Context, poly: Poly) -> list[Statement]:
     algebra = context.algebra
     above, below, on, size = algebra.step(poly), algebra.step(-poly), algebra.is_zero(poly), algebra.absolute(poly)
     equations = _equations(above + below + on - 1, above * below, on * poly, size - poly * (above - below))
-    return equations + [Statement(each, NONNEGATIVE) for each in (above * poly, -below * poly, size - poly, size + poly)]
+    return equations + [
+        Statement(each, NONNEGATIVE) for each in (above * poly, -below * poly, size - poly, size + poly)
+    ]
 
 
 @rule
@@ -143,7 +147,9 @@ def quadratic_form(context: Context, matrix: Term, indices: Indices, vector: Pol
     require(context.lowering.size(matrix.shape[0]) == algebra.sizes[range], "a vector that fits")
     other = algebra.variable(range)
     entry = context.lowering.entry(matrix, _scope(context, matrix, indices), *map(algebra.value, (variable, other)))
-    return Statement(algebra.sum(vector * entry * algebra.rename(vector, {variable: other}), variable, other), NONNEGATIVE)
+    return Statement(
+        algebra.sum(vector * entry * algebra.rename(vector, {variable: other}), variable, other), NONNEGATIVE
+    )
 
 
 @rule

@@ -62,7 +62,9 @@ class Lowering:
         return [Point(algebra.value(variable), variable, algebra.one)]
 
     def total(self, points: list[Point], body: Callable[[Poly], Poly]) -> Poly:
-        terms = [(body(at) if weight == self.algebra.one else body(at) * weight, v) for at, v, weight in points if weight]
+        terms = [
+            (body(at) if weight == self.algebra.one else body(at) * weight, v) for at, v, weight in points if weight
+        ]
         return self.algebra.add(term if v is None else self.algebra.sum(term, v) for term, v in terms)
 
     def over_entries(self, term: Term, body: Callable[[Poly, Poly], Poly]) -> Poly:
@@ -226,7 +228,9 @@ class Lowering:
             if weight := weight * self.scalar(guard, inner):
                 parts.append((self.entry(body, inner, i, j), weight, variable))
         if term.op == "sum":
-            return algebra.add(value * weight if v is None else algebra.sum(value * weight, v) for value, weight, v in parts)
+            return algebra.add(
+                value * weight if v is None else algebra.sum(value * weight, v) for value, weight, v in parts
+            )
         if term.op == "prod":
             result = algebra.one
             for value, weight, v in parts:
@@ -251,7 +255,9 @@ class Lowering:
             gap = gap if term.op[0] == ">" else -gap
             return algebra.step(-gap) if term.op[-1] == "=" else 1 - algebra.step(gap)
 
-        holds = 1 - fails(algebra.one, algebra.one) if left.is_scalar else algebra.is_zero(self.over_entries(left, fails))
+        holds = (
+            1 - fails(algebra.one, algebra.one) if left.is_scalar else algebra.is_zero(self.over_entries(left, fails))
+        )
         return 1 - holds if term.op == "!=" else holds
 
     def _of_matrix(self, name: str, matrix: Term, scope: Scope, *places: Poly) -> Poly:

@@ -127,5 +127,7 @@ def _is_never_negative(gap: Term) -> bool:
     parts = affine.coefficients(gap)
     for part, scale in parts.items():
         if part.op == "index":
-            return _is_never_negative(build.add(gap, build.mul(build.num(scale), build.sub(part.args[scale < 0], part))))
+            return _is_never_negative(
+                build.add(gap, build.mul(build.num(scale), build.sub(part.args[scale < 0], part)))
+            )
     return all(scale > 0 and signs.among(forms.sign(part), NONNEGATIVE) for part, scale in parts.items())

@@ -32,7 +32,9 @@ def replay(task: Task, proof: Any) -> Theorem:
     try:
         if "tactic" in proof:
             require(proof.keys() == {"tactic", "args", "parts"}, "no stray field")
-            return by_tactic(task, proof["tactic"], tuple(proof["args"]), lambda k, part: replay(part, proof["parts"][k]))
+            return by_tactic(
+                task, proof["tactic"], tuple(proof["args"]), lambda k, part: replay(part, proof["parts"][k])
+            )
         require(proof.keys() == {"indices", "heads", "steps", "goals"}, "no stray field")
         reader = _Reader(Context(task, WORK), proof)
         for step in proof["steps"]:

@@ -101,11 +101,13 @@ class Ring(ABC):
         return Poly(self, total)
 
     def multiply(self, left: Poly, right: Poly) -> Poly:
-        self.spend(len(left.terms) * len(right.terms))
+        self.spend(len(left.terms) * len(right.terms) // 2)
         total: Terms = {}
         for first, a in left.terms.items():
             for second, b in right.terms.items():
-                accumulate(total, self.product(first + second).terms if first and second else {first + second: 1}, a * b)
+                accumulate(
+                    total, self.product(first + second).terms if first and second else {first + second: 1}, a * b
+                )
         return Poly(self, total)
 
     def product(self, factors: Iterable[Factor]) -> Poly:
@@ -116,6 +118,7 @@ class Ring(ABC):
                 factor = (factor[0], factor[1], exact(merged.pop()[2] + factor[2]))
             merged.append(factor)
             special = special or factor[2] != 1 or factor[0] == DELTA or self.heads[factor[0]].name in REDUCED
+        self.spend(1 + len(merged) // 2)
         for k, (head, indices, exponent) in enumerate(merged if special else ()):
             if self.heads[head].binary:
                 merged[k] = (head, indices, 1)
@@ -135,7 +138,7 @@ class Ring(ABC):
 
     def rename(self, poly: Poly, names: Mapping[int, int]) -> Poly:
         """Replace indices, each by one that lies in its range."""
-        self.spend(len(poly.terms))
+        self.spend(sum(map(len, poly.terms)) // 2)
         total: Terms = {}
         for monomial, coefficient in poly.terms.items():
             kept, rebuilt = [], []
@@ -204,6 +207,7 @@ class Ring(ABC):
         return poly
 
     def _sum_monomial(self, monomial: Monomial, variable: int) -> Poly:
+        self.spend(4 + len(monomial))
         outside = tuple([factor for factor in monomial if variable not in factor[1]])
         if len(outside) == len(monomial):
             return Poly(self, {monomial: 1}) * self.sizes[self.index[variable].range]
@@ -255,7 +259,7 @@ class Ring(ABC):
         marks = tuple(range(-len(at), 0))  # the positions may repeat, so marks stand in for them
         turns = (1, -1) if name in ("inverse", "det", "abs", "log") else (1,)
         for order, turn in product(permutations(free) if len(free) <= 4 else [tuple(free)], turns):
-            self.spend(sum(len(arg.terms) for arg in args))
+            self.spend(2 + sum(len(monomial) for arg in args for monomial in arg.terms))
             names = {index: k for k, index in enumerate(order + binds[::turn])}
             side = 1 if binds else turn
             body = tuple(tuple(sorted((self._abstract(m, names), c * side) for m, c in a.terms.items())) for a in args)

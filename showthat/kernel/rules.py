@@ -97,7 +97,9 @@ def instance(context: Context, fact: Fact, variables: Indices, indices: Indices)
 def multiple(context: Context, fact: Fact, multiplier: Poly, summed: Indices) -> Statement:
     """P  ⊢  Σ M P, with the sign that M evidently has"""
     known = fact.signs if fact.signs == ZERO else signs.times(fact.signs, context.algebra.sign(multiplier))
-    return Statement(context.algebra.sum(fact.poly * multiplier, *summed), signs.plus(known, known) if summed else known)
+    return Statement(
+        context.algebra.sum(fact.poly * multiplier, *summed), signs.plus(known, known) if summed else known
+    )
 
 
 @rule
@@ -138,6 +140,14 @@ def root(context: Context, fact: Fact, poly: Poly) -> Statement:
     """P² ≤ 0  ⊢  P = 0;   P² ≠ 0  ⊢  P ≠ 0"""
     shows(fact, poly * poly, signs.ANY)
     return Statement(poly, fact.signs & ZERO | (NONZERO if fact.signs & POSITIVE else 0))
+
+
+@rule
+def larger_root(context: Context, gap: Fact, larger: Fact, smaller: Poly) -> Statement:
+    """P² − Q² ≥ 0, P ≥ 0  ⊢  P − Q ≥ 0"""
+    require(among(larger.signs, NONNEGATIVE), "a side that is not negative")
+    shows(gap, larger.poly * larger.poly - smaller * smaller, NONNEGATIVE)
+    return Statement(larger.poly - smaller, POSITIVE if gap.signs == POSITIVE else NONNEGATIVE)
 
 
 @rule

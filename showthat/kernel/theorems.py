@@ -47,10 +47,15 @@ def conclude(context: Context, facts: Sequence[Fact]) -> Theorem:
     require(len(facts) == len(context.goals), "one fact for each goal")
     for fact, goal in zip(facts, context.goals):
         absurd = not fact.signs & (signs.ANY if fact.poly.number is None else signs.of(fact.poly.number))
-        if fact.context is not context or not (absurd or (fact.poly == goal.poly and signs.among(fact.signs, goal.signs))):
+        if fact.context is not context or not (
+            absurd or (fact.poly == goal.poly and signs.among(fact.signs, goal.signs))
+        ):
             raise Refused("the proof does not reach the claim")
     steps = ancestry(facts)
-    origins = [*(context.sources[step.args[0]][2] for step in steps if step.rule == "given"), *context.algebra.consulted]
+    origins = [
+        *(context.sources[step.args[0]][2] for step in steps if step.rule == "given"),
+        *context.algebra.consulted,
+    ]
     named = [*(THEOREMS[step.rule] for step in steps if step.rule in THEOREMS), *context.lowering.theorems]
     uses = tuple(dict.fromkeys(origin for origin in origins if origin is not None))
     return Theorem(context.task, uses, tuple(dict.fromkeys(named)), context, tuple(facts))

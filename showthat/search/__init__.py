@@ -23,12 +23,9 @@ class Proof:
 
 def prove(problem: Problem, thorough: bool = True) -> Proof | None:
     """A proof for all sizes and values, if one is found within a fixed amount of work."""
-    attempts = [(problem, thorough)]
-    if problem.lemmas:
-        attempts.insert(1 if thorough else 0, (replace(problem, lemmas=()), thorough))
-    for attempt, effort in attempts:
+    for attempt in (problem, replace(problem, lemmas=()))[: 2 if problem.lemmas else 1]:  # lemmas may get in the way
         try:
-            theorem = Search(effort).establish(Task(attempt))
+            theorem = Search(thorough).establish(Task(attempt))
         except (Refused, TermError, RecursionError):
             continue
         provided, borrows = provisos(problem, theorem.uses)

@@ -36,7 +36,9 @@ class AtomLaws:
         return head, *(i if known[i].fixed else (known[i].range,) for i in indices[self.algebra.heads[head].slots :])
 
     def _fresh(self, indices: Indices) -> Indices:
-        return tuple(i if self.algebra.index[i].fixed else self.algebra.variable(self.algebra.index[i].range) for i in indices)
+        return tuple(
+            i if self.algebra.index[i].fixed else self.algebra.variable(self.algebra.index[i].range) for i in indices
+        )
 
     def _first_time(self, *key: Any) -> bool:
         new = key not in self._met
@@ -159,7 +161,9 @@ class AtomLaws:
         algebra, slots = self.algebra, self.algebra.heads[head].slots
         bound, left = algebra.open(head, indices)
         movable = [index for index in others[slots:] if not algebra.index[index].fixed]
-        for chosen in permutations([index for index in indices[slots:] if not algebra.index[index].fixed], len(movable)):
+        for chosen in permutations(
+            [index for index in indices[slots:] if not algebra.index[index].fixed], len(movable)
+        ):
             if any(algebra.index[a].range != algebra.index[b].range for a, b in zip(chosen, movable)):
                 continue
             names = dict(zip(movable, chosen))

@@ -59,7 +59,12 @@ class _Writer:
 
     def step(self, fact: Fact) -> None:
         args = [self.argument(arg, kind) for arg, kind in zip(fact.args, argument_kinds(fact.rule))]
-        step = {"rule": fact.rule, "args": args, "piece": fact.piece, "variables": list(map(self.index, fact.variables))}
+        step = {
+            "rule": fact.rule,
+            "args": args,
+            "piece": fact.piece,
+            "variables": list(map(self.index, fact.variables)),
+        }
         self._listed(fact, self.steps, step)
 
     def argument(self, arg: Any, kind: str) -> Any:
@@ -100,7 +105,10 @@ class _Writer:
 
     def poly(self, terms: dict[Monomial, Any]) -> list[Any]:
         return [
-            [_number(coefficient), *([self.head(h), _number(e), *map(self.index, indices)] for h, indices, e in monomial)]
+            [
+                _number(coefficient),
+                *([self.head(h), _number(e), *map(self.index, indices)] for h, indices, e in monomial),
+            ]
             for monomial, coefficient in terms.items()
         ]
 

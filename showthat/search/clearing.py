@@ -27,7 +27,9 @@ def clear(equations: Equations, poly: Poly, depth: int) -> Fact | None:
 def over_denominator(equations: Equations, poly: Poly) -> tuple[Poly, Poly, Fact] | None:
     """A numerator N, the reciprocal R of one denominator that stands under no sum, and the fact R N − poly = 0."""
     algebra = equations.algebra
-    below = [f for m in poly.terms for f in m if f[2] < 0 and algebra.heads[f[0]].name == "base" and is_unit(algebra, f)]
+    below = [
+        f for m in poly.terms for f in m if f[2] < 0 and algebra.heads[f[0]].name == "base" and is_unit(algebra, f)
+    ]
     if not below:
         return None
     atom = max(below)[:2]

@@ -13,9 +13,10 @@ from showthat.kernel.rules import Fact, derive_all
 from showthat.kernel.signs import ZERO
 from showthat.search import clearing
 from showthat.search.atoms import AtomLaws
+from showthat.search.consequences import consequences
 from showthat.search.elimination import Echelon, combine
 from showthat.search.matching import Pattern, flat, is_unit, variables_of
-from showthat.search.theorems import theorem_instances, with_decided
+from showthat.search.theorems import theorem_instances
 
 QUICK_ROWS, THOROUGH_ROWS = 80, 500
 SOLVED_WEIGHT = 40
@@ -40,7 +41,7 @@ class Equations:
         """All that is given, of any sign, and the instances of named theorems that the problem's terms call for."""
         context = self.context
         facts = [fact for number in range(len(context.sources)) for fact in derive_all(context, "given", number)]
-        facts = [fact for fact in with_decided(facts) + theorem_instances(context) if fact.poly]
+        facts = [fact for fact in facts + consequences(facts) + theorem_instances(context) if fact.poly]
         for fact in facts:
             if fact.signs == ZERO:
                 self._weigh_solved(fact.poly)
@@ -54,7 +55,11 @@ class Equations:
             entries = [f for f in monomial if f[1] or not is_unit(self.algebra, f) or len(monomial) == 1]
             if len(entries) == 1 and entries[0][2] == 1 and self.algebra.heads[head := entries[0][0]].name == "entry":
                 others = {h for other in poly.terms if other != monomial for h in self.laws.heads_in(other)}
-                if head not in others and others.isdisjoint(self._heavy) and set(variables_of(poly)) <= set(entries[0][1]):
+                if (
+                    head not in others
+                    and others.isdisjoint(self._heavy)
+                    and set(variables_of(poly)) <= set(entries[0][1])
+                ):
                     self._heavy[head] = SOLVED_WEIGHT
                     return
 

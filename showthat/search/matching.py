@@ -76,7 +76,9 @@ class Pattern:
         self.spare: list[Factor] = []
         for factor in sorted(whole.factors, key=lambda f: len(f[1])) if loose else ():
             others = [f for f in self.needed if f is not factor]
-            pinned = all(i not in whole.bound and (i not in self.variables or any(i in f[1] for f in others)) for i in factor[1])
+            pinned = all(
+                i not in whole.bound and (i not in self.variables or any(i in f[1] for f in others)) for i in factor[1]
+            )
             if others and factor[0] != anchor and pinned and is_unit(self.algebra, factor):
                 self.needed = others
                 self.spare.append(factor)
@@ -101,7 +103,9 @@ class Pattern:
                     seen.add(key)
                     at = dict(zip(self.variables, indices))
                     inverses = self.algebra.rename(self.algebra.product((h, i, -e) for h, i, e in self.spare), at)
-                    multiplier = self.algebra.product(factors) * inverses if self.spare else self.algebra.product(factors)
+                    multiplier = (
+                        self.algebra.product(factors) * inverses if self.spare else self.algebra.product(factors)
+                    )
                     yield Match(self.fact, self.variables, indices, multiplier, summed)
 
     def _completions(self, names: dict[int, int], target: Flat, used: set[int]) -> Iterator[Indices]:

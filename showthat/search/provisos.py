@@ -24,14 +24,19 @@ def provisos(problem: Problem, used: tuple[Term, ...]) -> tuple[tuple[Term, ...]
             if not is_given and not signs.among(forms.sign(need.subject), need.allowed):
                 condition = _condition(need)
                 found[condition] = found.get(condition, False) or own
-    left = [c for c in found if not _follows(c, problem.assumptions)]
+    left: list[Term] = []
+    for condition in sorted(found, key=lambda c: (c.op == "implies", c.op != ">")):  # the stronger ones first
+        if not _follows(condition, (*problem.assumptions, *(c for c in left if found[c] and not c.free))):
+            left.append(condition)
     return tuple(left), not all(found[condition] for condition in left)
 
 
 def _condition(need: Need) -> Term:
     subject = need.subject
     if not subject.is_scalar and need.allowed == signs.NONZERO:  # "!=" would mean in some entry
-        places = (ONE if size == ONE else walk.fresh_index(i, ONE, size, subject) for i, size in zip("ij", subject.shape))
+        places = (
+            ONE if size == ONE else walk.fresh_index(i, ONE, size, subject) for i, size in zip("ij", subject.shape)
+        )
         subject = build.entry(subject, *places)
     condition = build.relation(_RELATION[need.allowed], subject, ZERO)
     guards = [guard for _, guard in need.path if guard != TRUE]

@@ -54,7 +54,9 @@ class Search:
 
 
 def _reach(equations: Equations, goal: Statement) -> Fact:
-    fact: Fact | None = derive(equations.context, "evident", goal.poly) if goal.signs != IS_ZERO or not goal.poly else None
+    fact: Fact | None = (
+        derive(equations.context, "evident", goal.poly) if goal.signs != IS_ZERO or not goal.poly else None
+    )
     if fact is None or not among(fact.signs, goal.signs):
         fact = equations.prove(goal.poly) if goal.signs == IS_ZERO else None
         fact = fact or prove_sign(equations, goal.poly, goal.signs)

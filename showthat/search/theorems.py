@@ -12,7 +12,6 @@ from showthat.kernel.context import Context
 from showthat.kernel.needs import Need
 from showthat.kernel.polys import Exhausted, Refused
 from showthat.kernel.rules import Fact, derive_all
-from showthat.kernel.signs import ZERO
 from showthat.terms import ONE, Term, TermError, build, walk
 
 
@@ -28,12 +27,6 @@ def theorem_instances(context: Context) -> list[Fact]:
         except (Refused, TermError):
             continue  # the theorem does not apply here
     return facts
-
-
-def with_decided(facts: list[Fact]) -> list[Fact]:
-    """The facts, and what their signs settle: indicators, and absolute values."""
-    signed = [fact for fact in facts if fact.signs != ZERO and len(fact.poly.terms) <= 8]
-    return facts + [each for fact in signed for each in derive_all(fact.context, "decided", fact)]
 
 
 def _calls(term: Term) -> Iterator[tuple[Any, ...]]:
@@ -72,7 +65,9 @@ def _determinant_calls(matrix: Term) -> Iterator[tuple[Any, ...]]:
             others = matrix.args[:k] + matrix.args[k + 1 :]
             for left, right in _cuts(part) if others else ():
                 yield "sylvester", build.add(*others), left, right
-        squares = {t: None for t in walk.subterms(matrix) if t.op in ("var", "matrix_power") and t.shape == matrix.shape}
+        squares = {
+            t: None for t in walk.subterms(matrix) if t.op in ("var", "matrix_power") and t.shape == matrix.shape
+        }
         for factor in squares:
             other = factor.args[0] if factor.op == "matrix_power" else build.matrix_power(factor, -1)
             yield "determinant_product", other, matrix

@@ -74,9 +74,7 @@ def _keep_variable(term: Term, values: Mapping[Term, Term]) -> None:
     while variable.op not in ("var", "named"):
         variable = variable.args[0]
     for key, value in values.items():
-        if key != value and any(
-            part.op == variable.op and part.data == variable.data for part in subterms(key, value)
-        ):
+        if key != value and any(part.op == variable.op and part.data == variable.data for part in subterms(key, value)):
             raise TermError(f"cannot substitute into a {term.op} by {variable.data.name}")
 
 

@@ -1,0 +1,67 @@
+"""The report of a replay, made from nothing but the terms that the kernel checked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from showthat.output.maths import declarations
+from showthat.output.maths.layout import Layout
+from showthat.output.maths.spelling import UNICODE
+from showthat.output.terminal.sheet import BOLD, VERDICTS, Report, Sheet
+from showthat.output.wording import Labelled, Maths, Sentence
+from showthat.output.wording.sentences import counted
+from showthat.results import Replayed, Verdict
+from showthat.terms import Term, build, walk
+
+
+def replayed(results: Sequence[tuple[str, Sequence[Replayed]]]) -> Report:
+    def write(sheet: Sheet) -> None:
+        for name, statements in results:
+            sheet.gap()
+            sheet.write(name, BOLD)
+            said: dict[str, str] = {}
+            for statement in statements:
+                sheet.gap()
+                sheet.labelled(_setting(statement, said), 2)
+                sheet.write(
+                    Sentence(_formula(statement.problem.claim)), BOLD, ("proved  ", VERDICTS[Verdict.PROVED]), indent=2
+                )
+                sheet.labelled(_grounds(statement), 10)
+        sheet.gap()
+        total = counted(sum(len(statements) for _, statements in results), "statement")
+        sheet.write(f"The kernel accepts {total}, each wherever it and its lemmas are defined.")
+
+    return Report(write)
+
+
+def _formula(term: Term) -> Maths:
+    layout = Layout(UNICODE, term)
+    ranges = declarations.for_ranges(declarations.ranges_of(layout, sorted(term.free, key=lambda index: index.data)))
+    return Maths(layout.formula(term) + ranges)
+
+
+def _setting(statement: Replayed, said: dict[str, str]) -> Iterator[Labelled]:
+    """The declarations and meanings of its names, but for those that stand as they were last `said`."""
+    problem = statement.problem
+    parts = list(walk.subterms(problem.claim, *problem.assumptions, *statement.lemmas))
+    lines = []
+    for symbol in sorted({s for part in parts for s in part.symbols}, key=lambda s: (len(s.mentions), s.name)):
+        declared = declarations.declaration(symbol, UNICODE)
+        text = declarations.phrase(declared, UNICODE) + declarations.for_ranges(declared.ranges)
+        lines.append(("let", declared.head, text))
+    for part in sorted(parts, key=lambda part: part.depth):
+        if part.op == "named" or (part.op in ("row", "column") and part.data):
+            meaning = part.args[-1] if part.op == "named" else build.line(part.op, part.args[0], part.args[1])
+            lines.append(("define", repr(part), _formula(build.relation("=", part, meaning))))
+    for verb, name, text in lines:
+        if said.get(name) != text:
+            said[name] = text
+            yield verb, Sentence(Maths(text))
+
+
+def _grounds(statement: Replayed) -> Iterator[Labelled]:
+    if statement.line is not None:
+        yield "line", Sentence(str(statement.line))
+    for label, terms in (("assuming", statement.problem.assumptions), ("by lemma", statement.lemmas)):
+        yield from ((label, Sentence(_formula(term))) for term in terms)
+    yield from (("by theorem", Sentence(name)) for name in statement.theorems)
