@@ -42,7 +42,7 @@ class _Subcommands(click.Group):
 @click.version_option("0.1.0", prog_name="showthat")
 def main() -> None:
     """Prove the steps of a derivation for all sizes, or refute them with a small counterexample."""
-    gc.set_threshold(50_000, 10, 100)  # terms are many, small and long-lived, and collecting them often frees little
+    gc.set_threshold(5000, 100, 100)  # what outlives a step is mostly kept to the end, so seldom look at it again
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a write-up may hold letters that the terminal lacks
