@@ -1,0 +1,1 @@
+"""What a term is worth at a point, worked out from the operators' definitions alone."""

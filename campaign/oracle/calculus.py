@@ -1,0 +1,65 @@
+"""Derivatives and limits by taking tiny steps at high precision, which neither the kernel nor the refuter does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from operator import sub
+
+from flint import arb, fmpq
+
+from campaign.oracle.matrices import Value, cells, each, pairwise
+from campaign.oracle.numbers import Number, Undefined, Unsure, blurred
+
+# For each depth of nesting, the bits of the step and the bits that the result is trusted to.
+_STEPS = ((90, 50), (270, 170))
+_NEAR, _NEARER = 2**70 + 1, 3**90  # odd, so the even integers beside them are tried too
+
+
+class NoLimit(Undefined):
+    """A limit that does not exist, which makes the claim of it false."""
+
+
+def _gap(left: Value, right: Value) -> Number:
+    """The largest relative difference."""
+    gaps = [abs(arb(x - y)) / (1 + abs(arb(y))) for x, y in zip(cells(left), cells(right))]
+    if not all(gap.is_finite() for gap in gaps):
+        raise Unsure
+    return max(gaps, key=lambda gap: gap.upper())
+
+
+def slope(moved: Callable[[Number], Value], depth: int) -> Value:
+    """The derivative at 0, where the quotients from the left and from the right agree."""
+    if depth >= len(_STEPS):
+        raise Unsure
+    bits, trusted = _STEPS[depth]
+    here, scale = moved(0), 2**bits
+    right = each(lambda x: x * scale, pairwise(sub, moved(fmpq(1, scale)), here))
+    try:
+        left = each(lambda x: x * scale, pairwise(sub, here, moved(fmpq(-1, scale))))
+    except Undefined:
+        raise Unsure from None
+    gap = _gap(left, right)
+    if gap < 2.0**-trusted:
+        return each(lambda x: blurred(x, trusted), right)
+    raise Unsure
+
+
+def limit(approaches: Sequence[Callable[[int], Value]]) -> Value:
+    """The value that each approach settles at as its argument grows."""
+    ends = []
+    for approach in approaches:
+        try:
+            near, beside, nearer = approach(_NEAR), approach(_NEAR + 1), approach(_NEARER)
+        except Undefined:
+            raise Unsure from None
+        if _gap(near, nearer) < 2.0**-50 and _gap(beside, nearer) < 2.0**-50:
+            ends.append(nearer)
+        elif _gap(near, beside) > 0.01 or any(abs(y) > 2**30 * (1 + abs(x)) for x, y in zip(*map(cells, (near, nearer)))):
+            raise NoLimit
+        else:
+            raise Unsure
+    if not ends:
+        raise Undefined
+    if _gap(ends[0], ends[-1]) > 2.0**-30:
+        raise NoLimit
+    return each(lambda x: blurred(x, 45), ends[0])

@@ -1,0 +1,1 @@
+"""The ways by which a claim reaches showthat."""
