@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import signal
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
@@ -68,14 +69,18 @@ def check_files(paths: Sequence[str], jobs: int, progress: Callable[[float], Non
         for number, path in enumerate(paths):
             yield check_file(path, partial(_part_done, progress, number))
         return
-    from multiprocessing import Pool
+    import multiprocessing
 
     files = [path for path in paths if path != "-"]  # only this process has the standard input
-    with Pool(min(jobs, len(paths)), signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+    with multiprocessing.Pool(min(jobs, len(paths)), signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
         finished = pool.imap(check_file, files)
-        for number, path in enumerate(paths, 1):
-            yield check_file(path) if path == "-" else next(finished)
-            progress(number)
+        for number, path in enumerate(paths):
+            checked = check_file(path) if path == "-" else None
+            while checked is None:
+                progress(number)
+                with suppress(multiprocessing.TimeoutError):
+                    checked = finished.next(timeout=0.2)
+            yield checked
 
 
 def _part_done(progress: Callable[[float], None], files: int, steps: int, total: int) -> None:

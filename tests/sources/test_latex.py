@@ -157,3 +157,8 @@ def test_a_missing_argument_spoils_only_its_own_display():
 def test_an_iffalse_without_its_end_is_a_fault():
     [fault] = from_text("a\n\\iffalse \\[ a = b \\]", "notes.tex").faults
     assert r"no \fi" in fault.message and fault.place.line == 2
+
+
+def test_deeply_nested_calls_spoil_only_their_own_display():
+    first, second = passages(r"\def\f#1{(#1)} \[" + r"\f{" * 1000 + "}" * 1000 + r"\] \[\f{a}\]")
+    assert (first.trouble, second.text, second.trouble) == (r"\f is nested too deeply", "(a)", "")

@@ -90,18 +90,24 @@ class Gathering:
         """Add a passage, after the directives that stand in it. A blank one is left out."""
         kept = []
         for token in tokens:
-            if marker := token.text[:1] == "%" and kind != "prose" and DIRECTIVE.match(token.text):
-                self.add_directive(token.source, token.offset + marker.end(), token.end)
+            if token.text[:1] == "%" and kind != "prose":
+                self.add_comment(token)
             else:
                 kept.append(token)
-        if kept and (trouble or kind == "directive" or any(token.text.strip() for token in kept)):
+        if kept and (trouble or any(token.text.strip() for token in kept)):
             self.passages.append(Passage(kind, *trace(kept), environment, trouble))
+
+    def add_comment(self, comment: Token) -> None:
+        if marker := DIRECTIVE.match(comment.text):
+            self.add_directive(comment.source, comment.offset + marker.end(), comment.end)
 
     def add_directive(self, source: Source, start: int, end: int) -> None:
         text = source.text[start:end]
-        start, end = end - len(text.lstrip()), start + len(text.rstrip())
-        tokens, trouble = self.expand(token for token in lex(source, start, end) if token.text[0] != "%")
-        self.add("directive", tokens or [Token("", source, start)], trouble=trouble)
+        whole = Token(text.strip(), source, end - len(text.lstrip()))
+        tokens, trouble = [whole], ""
+        if "%" in text or self.macros.are_used_in(text):
+            tokens, trouble = self.expand(t for t in lex(source, whole.offset, whole.end) if t.text[0] != "%")
+        self.passages.append(Passage("directive", *trace(tokens or [whole.made("")]), trouble=trouble))
 
     def add_display(self, tokens: Sequence[Token], trouble: str = "") -> None:
         """Add a display without its display environments, of which MathJax allows several between one pair of `$$`."""

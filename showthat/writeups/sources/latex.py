@@ -80,7 +80,7 @@ class _Reader:
                     continue
                 elif token.text[0] == "%":
                     self._end_prose()
-                    self.gathering.add("inline", [token])
+                    self.gathering.add_comment(token)
                 else:
                     self._follow_groups(token.text)
                     self.prose.append(token)

@@ -13,11 +13,14 @@ from functools import partial
 from showthat.writeups.sources.tokens import Runaway, Stream, Token, spell
 
 MAX_GROWTH = 100_000  # characters that one call may add, with all the calls that it leads to
+MAX_MOVED = 400_000  # tokens that it may move, which nested arguments make many
 MAX_WORK = 2_000_000  # tokens that the calls in one write-up may move, beyond a share for each character of it
 
 _PROGRAMMING = re.compile(
     r"\\(if(?!f$).*|@.+|char|catcode|csname|expandafter|futurelet|loop|foreach|IfNoValue.*|IfBoolean.*)"
 )
+_TOO_LARGE = f"{{}} expands past the limit of {MAX_GROWTH:,} characters"
+_COMMAND = re.compile(r"\\(?:[a-zA-Z@]+|.)")
 _IDLE = (r"\xspace", r"\protect", r"\relax")
 _PARAMETER = re.compile(r"#[1-9]")
 
@@ -57,7 +60,7 @@ class Macros:
     def __init__(self) -> None:
         self.known: dict[str, Macro] = {}
         self.work_left = MAX_WORK
-        self._growth, self._root = 0, ""
+        self._growth, self._moved, self._root = 0, 0, ""  # of the outermost call under way
         self._endless: set[str] = set()
         self._groups: list[dict[str, Macro]] = []  # the meanings that each open group has replaced
         self.definers: dict[str, Callable[[Stream], None]] = {
@@ -75,6 +78,9 @@ class Macros:
             r"\DeclarePairedDelimiterX": partial(self._delimiter, with_body=True),
         }
 
+    def are_used_in(self, text: str) -> bool:
+        return bool(self.known) and not self.known.keys().isdisjoint(_COMMAND.findall(text))
+
     def open_group(self) -> None:
         self._groups.append({})
 
@@ -85,7 +91,7 @@ class Macros:
         """The next token that is neither a definition nor a call. Raises `Trouble` where one cannot be carried out."""
         while True:
             if not stream.pending:
-                self._growth, self._root = 0, ""
+                self._growth, self._moved, self._root = 0, 0, ""
             token = stream.take()
             if token is None or (token.text not in self.known and token.text not in self.definers):
                 return token
@@ -102,17 +108,17 @@ class Macros:
             except Runaway as error:
                 raise Trouble(f"{error} after {token.text}", token) from error
             except Overflow as error:
-                message = f"{self._root} expands past the limit of {MAX_GROWTH:,} characters"
+                message = _TOO_LARGE.format(self._root)
                 if self._growth > MAX_GROWTH:
-                    stream.pending.clear()
-                self._endless.add(self._root)
-                self._growth, self._root = 0, ""
+                    self._endless.add(self._root)
+                else:
+                    message = f"{self._root} is nested too deeply"
+                stream.pending.clear()
                 raise Trouble(message, token) from error
 
     def _expand(self, call: Token, macro: Macro, stream: Stream) -> None:
         if call.text in self._endless:
-            self._root = call.text
-            raise Overflow
+            raise Trouble(_TOO_LARGE.format(call.text), call)
         self._root = self._root or call.text
         if macro.sized and not stream.accept("*"):
             stream.optional()
@@ -133,6 +139,9 @@ class Macros:
             if self._growth > MAX_GROWTH:
                 raise Overflow
         self.work_left -= len(tokens) + 1
+        self._moved += len(tokens)
+        if self._moved > MAX_MOVED:
+            raise Overflow
         stream.put_back(tokens)
 
     def _define(self, name: str, macro: Macro) -> None:
