@@ -1,0 +1,118 @@
+"""What is known to be at least 0: the hypotheses, and the bounds that atoms bring with them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from showthat.kernel.context import Context
+from showthat.kernel.polys import Indices, Monomial, Poly
+from showthat.kernel.rules import Fact, derive, derive_all
+from showthat.kernel.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, among
+from showthat.search.elimination import combine, times
+from showthat.search.equations import Equations
+from showthat.search.inequalities.monomials import as_poly, factors_in, named, summands
+from showthat.search.matching import variables_of
+
+
+def upright(fact: Fact) -> Fact | None:
+    """The fact as one that says "at least 0", if it is an inequality."""
+    if among(fact.signs, NONNEGATIVE):
+        return fact
+    return combine(fact.context, (-1, fact)) if among(fact.signs, NONPOSITIVE) else None
+
+
+def summed(fact: Fact, *variables: int) -> Fact:
+    return times(fact, fact.context.algebra.one, *variables) if variables else fact
+
+
+def plainly(context: Context, poly: Poly) -> Fact | None:
+    """That a polynomial is at least 0, where this is evident, or it is a sum of terms of which it is."""
+    algebra = context.algebra
+    if algebra.evident(poly, NONNEGATIVE):
+        return derive(context, "evident", poly)
+    if len(poly.terms) != 1 or algebra.evident(poly, NONPOSITIVE):
+        return None
+    if ("plainly", poly) not in algebra.memo:
+        ((monomial, coefficient),) = poly.terms.items()
+        algebra.memo["plainly", poly] = None
+        for outer, term in summands(algebra, monomial) if _may_have_sign(context, monomial) else ():
+            if outer and algebra.evident(term * coefficient, NONNEGATIVE):
+                fact = summed(derive(context, "evident", term * coefficient), *outer)
+                algebra.memo["plainly", poly] = fact if fact.poly == poly else None
+                break
+    return algebra.memo["plainly", poly]
+
+
+def _may_have_sign(context: Context, monomial: Monomial) -> bool:
+    """A symbol of unknown sign must occur an even number of times."""
+    algebra = context.algebra
+    degrees: dict[int, int] = {}
+    for head, indices, exponent in factors_in(algebra, [monomial]):
+        spec = algebra.heads[head]
+        if exponent % 2 == 1 and not spec.known and not among(algebra.atom_sign(head, indices), NONNEGATIVE):
+            degrees[head] = degrees.get(head, 0) + (not among(algebra.atom_sign(head, indices), NONPOSITIVE))
+    return not any(degree % 2 for degree in degrees.values())
+
+
+def given(equations: Equations) -> Iterator[Fact]:
+    """The hypotheses that are inequalities. A positive integer is at least 1."""
+    algebra = equations.algebra
+    for hypothesis in equations.hypotheses:
+        if hypothesis.signs != ZERO and (fact := upright(hypothesis)):
+            yield fact
+            if fact.signs == POSITIVE and algebra.is_integer(fact.poly):
+                yield derive(equations.context, "whole", fact)
+
+
+def unguarded(equations: Equations, fact: Fact, positions: Indices) -> Iterator[Fact]:
+    """The instances of a fact about indices in order, at fixed positions where the equations remove its guard."""
+    algebra, variables = equations.algebra, variables_of(fact.poly)
+
+    def is_guarded(poly: Poly) -> bool:
+        return bool(named(algebra, factors_in(algebra, poly.terms), "step"))
+
+    for variable in variables if is_guarded(fact.poly) else ():
+        for position in positions:
+            if algebra.within(position, variable):
+                instance = derive(equations.context, "instance", fact, (variable,), (position,))
+                simpler, difference = equations.reduce(instance.poly)
+                if simpler and not is_guarded(simpler):
+                    yield combine(equations.context, (1, instance), (-1, difference))
+
+
+def of_atom(context: Context, head: int, indices: Indices) -> Iterator[Fact]:
+    """Declared bounds; |P| ≥ ±P; and a maximum is at least each term."""
+    algebra = context.algebra
+    spec, atom = algebra.heads[head], algebra.atom(head, indices)
+    for upper in (False, True):
+        if (end := algebra.bound(head, indices, upper)) and end[0]:
+            yield derive(context, "evident", end[0] - atom if upper else atom - end[0])
+    if spec.name in ("abs", "step"):
+        laws = derive_all(context, "trichotomy", algebra.open(head, indices)[1][0])
+        yield from laws[-2:] if spec.name == "abs" else laws[-4:-2]
+    elif spec.name == "max":
+        (variable,), (body, guard) = algebra.open(head, indices)
+        if algebra.evident(guard, NONNEGATIVE):
+            yield (bound := derive(context, "upper_bound", body, guard, variable))
+            yield summed(bound, variable)
+
+
+def terms_below(context: Context, monomial: Monomial) -> Iterator[Fact]:
+    """A sum of terms that are not negative is at least each of them."""
+    algebra = context.algebra
+    for outer, term in summands(algebra, monomial):
+        if outer and algebra.evident(term, NONNEGATIVE):
+            fact = one_term(derive(context, "evident", term), outer)
+            if fact.poly - as_poly(algebra, monomial):
+                yield fact
+
+
+def one_term(term: Fact, variables: Indices, at: Indices = ()) -> Fact:
+    """P(i) ≥ 0  ⊢  Σ P(i) − P(j) ≥ 0, where j is `at` or new"""
+    context, algebra = term.context, term.context.algebra
+    at = at or tuple(algebra.variable(algebra.index[variable].range) for variable in variables)
+    same = algebra.one
+    for variable, position in zip(variables, at):
+        same *= algebra.is_zero(algebra.value(variable) - algebra.value(position))
+    others = derive(context, "square", 1 - same)
+    return summed(derive(context, "product", term, others), *variables)

@@ -1,0 +1,87 @@
+"""An exact simplex method that takes its columns as they are found."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from showthat.kernel.polys import Number, accumulate, exact
+
+Vector = dict[Any, Number]  # sparse, by row number
+
+
+def ratio(top: Number, bottom: Number) -> Number:
+    return top * bottom if bottom in (1, -1) else exact(Fraction(top) / bottom)
+
+
+class Cone:
+    """Is the goal a combination of the columns, with no negative weight but on those that are free?
+
+    Each row starts with an artificial variable. Those of the goal's rows are to be driven to 0; the others stay there.
+    While the answer is no, `wanted` says why: a column can help only if it agrees in sign with one of those rows.
+    """
+
+    def __init__(self, goal: Mapping[Any, Number], spend: Callable[[int], None]) -> None:
+        self._spend = spend
+        self._rows: dict[Hashable, int] = {key: row for row, key in enumerate(goal)}
+        self._columns: list[tuple[Vector, bool]] = []
+        self._basic: dict[int, int] = {}  # the column that has replaced a row's artificial variable
+        self._values: Vector = {row: abs(value) for row, value in enumerate(goal.values())}
+        self._prices: Vector = {row: 1 if value > 0 else -1 for row, value in enumerate(goal.values())}
+        self._inverse: list[Vector] = [{row: price} for row, price in self._prices.items()]
+        self._goal_rows = len(goal)
+
+    @property
+    def wanted(self) -> list[tuple[Any, int]]:
+        keys = list(self._rows)
+        return [(keys[row], 1 if price > 0 else -1) for row, price in sorted(self._prices.items())]
+
+    def add(self, column: Mapping[Any, Number], free: bool = False) -> None:
+        for key in column:
+            if key not in self._rows:
+                self._rows[key] = row = len(self._rows)
+                self._inverse.append({row: 1})
+        self._columns.append(({self._rows[key]: value for key, value in column.items()}, free))
+
+    def solve(self) -> dict[int, Number] | None:
+        """The weights by column number, if there are any. Bland's rule keeps it from cycling."""
+        while any(row not in self._basic for row in self._values):
+            if not self._improve():
+                return None
+        return {self._basic[row]: value for row, value in self._values.items()}
+
+    def _improve(self) -> bool:
+        prices = self._prices
+        for number, (column, free) in enumerate(self._columns):
+            if not prices.keys().isdisjoint(column):
+                gain = sum(prices[row] * value for row, value in column.items() if row in prices)
+                if gain > 0 or (free and gain):
+                    self._spend(2 + number // 4)
+                    self._enter(number, gain)
+                    return True
+        self._spend(len(self._columns) // 4)
+        return False
+
+    def _enter(self, number: int, gain: Number) -> None:
+        change: Vector = {}
+        for row, value in self._columns[number][0].items():
+            accumulate(change, self._inverse[row], value)
+        limits = []
+        for row, rate in change.items():
+            basic = self._basic.get(row, -1)
+            if basic < 0 and row >= self._goal_rows:
+                limits.append((0, basic, row))
+            elif (rate > 0) == (gain > 0) and (basic < 0 or not self._columns[basic][1]):
+                limits.append((ratio(self._values.get(row, 0), abs(rate)), basic, row))
+        leaving = min(limits)[2]
+        pivot = change[leaving]
+        self._basic[leaving] = number
+        change[leaving] = pivot - 1
+        for row, vector in enumerate([*self._inverse, self._values]):
+            if leaving in vector:
+                scale = ratio(vector[leaving], pivot)
+                self._spend(1 + len(change) // 4)
+                accumulate(vector, change, -scale)
+                if vector is not self._values:
+                    accumulate(self._prices, {row: gain}, -scale)  # type: ignore[dict-item]
