@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from showthat import refuter, search
 from showthat.results import Outcome, Verdict
-from showthat.terms import Problem
+from showthat.terms import Problem, Term
 
 
 class SoundnessError(RuntimeError):
@@ -20,7 +20,7 @@ def decide(problem: Problem) -> Outcome:
     trials = refuter.try_values(problem, thorough=False)
     if proof is None and trials.counterexample is None:
         proof = search.prove(problem, thorough=True)
-    if trials.counterexample is None and (proof is None or not trials.witnessed):
+    if trials.counterexample is None and (proof is None or proof.borrows_conditions or not trials.witnessed):
         trials = refuter.try_values(problem, thorough=True)
 
     if trials.counterexample is not None:
@@ -30,7 +30,7 @@ def decide(problem: Problem) -> Outcome:
         return Outcome(Verdict.REFUTED, problem, trials=trials, counterexample=trials.counterexample)
     if not trials.witnessed:
         return Outcome(Verdict.UNCHECKED, problem, trials.reason, trials=trials)
-    if proof is None:
+    if proof is None or (proof.borrows_conditions and not _is_possible(problem, proof.provided)):
         return Outcome(Verdict.TESTED, problem, "no proof was found", trials=trials)
     return Outcome(
         Verdict.PROVED,
@@ -41,3 +41,9 @@ def decide(problem: Problem) -> Outcome:
         trials=trials,
         certificate=proof.certificate,
     )
+
+
+def _is_possible(problem: Problem, provided: tuple[Term, ...]) -> bool:
+    """Side conditions that the claim's own witness need not meet want a witness too."""
+    narrowed = Problem(problem.claim, problem.assumptions + provided)
+    return any(refuter.try_values(narrowed, thorough=thorough).witnessed for thorough in (False, True))

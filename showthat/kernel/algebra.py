@@ -16,6 +16,7 @@ from showthat.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, P
 
 MAX_FACTORIAL = 5000
 MATRIX_FUNCTIONS = ("inverse", "det", "root", "eigenvalues", "eigenvectors")
+_EXPONENTS: dict[str, Number] = {"inverse": -1, "root": Fraction(1, 2)}  # the root of any M is (MᵀM)^¼
 
 
 class Algebra(Powers):
@@ -142,7 +143,7 @@ class Algebra(Powers):
         size = self.sizes[self.index[row].range]
         if name.startswith("eigen") or not poly:
             return self.atom(*self.function(name, [poly], bound, at))
-        exponent = {"inverse": -1, "root": Fraction(1, 2)}.get(name)
+        exponent = _EXPONENTS.get(name)
         if all((DELTA, self.orient(DELTA, bound), 1) in monomial for monomial in poly.terms):
             diagonal = self.rename(poly, {column: row})
             if exponent is None:
@@ -154,11 +155,12 @@ class Algebra(Powers):
         scale, common, rest = self.take_out(poly, bound)
         outside = self.raised(self.product(common) * scale, size if name == "det" else -self.one)
         head, indices = rest.atom or (DELTA, ())
-        if self.heads[head].name == "inverse" and sorted(indices[:2]) == sorted(bound):
+        inside = self.heads[head].name
+        if (inside == "inverse" or (inside, name) == ("root", "det")) and sorted(indices[:2]) == sorted(bound):
             if not set(bound) & set(indices[2:]) and self.heads[head].binds[0] == self.index[row].range:
                 inner, (matrix,) = self.open(head, indices)
                 if name == "det":
-                    return outside * self.power(self.of_matrix(name, matrix, inner, ()), -1)
+                    return outside * self.power(self.of_matrix(name, matrix, inner, ()), _EXPONENTS[inside])
                 places = map(self.value, at if indices[:2] == bound else at[::-1])
                 return outside * self.substitute(matrix, dict(zip(inner, places)))
         return outside * self.atom(*self.function(name, [rest], bound, at))

@@ -9,7 +9,7 @@ from showthat.kernel import signs
 from showthat.kernel.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, among
 from showthat.terms import ONE, TRUE, Term, build
 
-_FIXED = {"exp": POSITIVE, "pi": POSITIVE, "gaussian": POSITIVE, "factorial": POSITIVE, "count": POSITIVE}
+_FIXED = {"exp": POSITIVE, "pi": POSITIVE, "gaussian": POSITIVE, "factorial": POSITIVE}
 _FIXED |= {"ones": POSITIVE, "zeros": ZERO}
 _FIXED |= dict.fromkeys(("identity", "delta", "binomial", *build.CONDITIONS), NONNEGATIVE)
 
@@ -44,8 +44,15 @@ def is_occupied(bound: Term, guard: Term) -> bool:
     first, last = bound.args
     if guard.op == "member":
         position, members = guard.args
-        return position == bound and bound not in members.free and (first, last) == (ONE, members.shape[0])
+        whole = position == bound and bound not in members.free and (first, last) == (ONE, members.shape[0])
+        return whole and _has_members(members)
     return guard == TRUE and first.op == "num" and first.data in (0, 1) and is_integer(last) and sign(last) == POSITIVE
+
+
+def _has_members(members: Term) -> bool:
+    """The complement of a cluster may be empty."""
+    inner = members.args[0] if members.op == "complement" else None
+    return inner is None or (inner.op == "var" and "subset" in inner.data.properties)
 
 
 def factors(term: Term) -> list[Term]:
@@ -82,6 +89,8 @@ def sign(term: Term) -> int:
                 if end is not None and among(sign(end), side):
                     found &= side & NONZERO if is_open or not sign(end) & ZERO else side
             return found & (definite(term) or ANY) if term.is_scalar else found
+        case "count":
+            return POSITIVE if _has_members(args[0]) else NONNEGATIVE
         case "neg":
             return signs.flip(sign(args[0]))
         case "add":

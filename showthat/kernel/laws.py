@@ -154,10 +154,11 @@ def quadratic_form(context: Context, matrix: Term, indices: Indices, vector: Pol
 
 @rule
 def matrix_root(context: Context, matrix: Term) -> list[Statement]:
-    """A^½ A^½ = A"""
+    """A^½ A^½ = A, and A^-½ A^-½ = A⁻¹ where that exists"""
     require(forms.definite(matrix), "a positive semidefinite matrix")
-    root = matrix_power(matrix, Fraction(1, 2))
-    return context.statements(relation("=", mul(root, root), matrix), {})
+    halves = [Fraction(1, 2), Fraction(-1, 2)][: 2 if forms.definite(matrix) == POSITIVE else 1]
+    squares = [(mul(matrix_power(matrix, e), matrix_power(matrix, e)), matrix_power(matrix, 2 * e)) for e in halves]
+    return [each for sides in squares for each in context.statements(relation("=", *sides), {})]
 
 
 @theorem("log t ≤ t − 1")
@@ -191,6 +192,7 @@ def spectral(context: Context, matrix: Term) -> list[Statement]:
 def determinant_product(context: Context, left: Term, right: Term) -> list[Statement]:
     """For square A and B; the product is written out entry by entry, so that it is not split again."""
     size = left.shape[0]
+    require(left.shape == right.shape == (size, size), "square matrices of one size")
     i = walk.fresh_index("i", ONE, size, left, right)
     j = walk.fresh_index("j", ONE, size, left, right)
     whole = of_square("det", build.table(i, j, build.entry(mul(left, right), i, j)))
@@ -208,11 +210,11 @@ def sylvester(context: Context, matrix: Term, left: Term, right: Term) -> list[S
 
 
 @theorem("the binomial theorem")
-def binomial_theorem(context: Context, a: Term, b: Term, top: Term, start: int) -> list[Statement]:
-    """Σ_k C(n, k) aᵏ bⁿ⁻ᵏ = (a + b)ⁿ for n ≥ 0, with the sum's index counted from `start`."""
-    require(forms.is_integer(top) and not start % 1 and a.is_scalar and b.is_scalar, "a whole power of scalars")
-    index = walk.fresh_index("k", build.num(start), add(top, build.num(start)), a, b)
-    k = sub(index, build.num(start))
-    total = build.over("sum", index, mul(build.binomial(top, k), mul(build.power(a, k), build.power(b, sub(top, k)))))
-    equal = relation("=", total, build.power(add(a, b), top))
+def binomial_theorem(context: Context, a: Term, b: Term, top: Term, order: int) -> list[Statement]:
+    """Σ_k C(k, r) C(n, k) aᵏ bⁿ⁻ᵏ = C(n, r) aʳ (a + b)ⁿ⁻ʳ for n ≥ 0: the theorem, differentiated r times."""
+    require(forms.is_integer(top) and order in range(5) and a.is_scalar and b.is_scalar, "a whole power of scalars")
+    k, r, power = walk.fresh_index("k", NOUGHT, top, a, b), build.num(order), build.power
+    term = mul(mul(build.binomial(k, r), build.binomial(top, k)), mul(power(a, k), power(b, sub(top, k))))
+    closed = mul(build.binomial(top, r), mul(power(a, r), power(add(a, b), sub(top, r))))
+    equal = relation("=", build.over("sum", k, term), closed)
     return context.statements(build.logic("implies", relation(">=", top, NOUGHT), equal), {})

@@ -21,7 +21,7 @@ class Lowering:
     """With `unroll`, a range that has a small, fixed number of values is written out."""
 
     def __init__(self, algebra: Algebra, symbols: list[Symbol], unroll: bool) -> None:
-        self.algebra, self.unroll = algebra, unroll
+        self.algebra, self.symbols, self.unroll = algebra, frozenset(symbols), unroll
         self.theorems: dict[str, None] = {}
         self._heads: dict[Symbol, int] = {}
         self._sizes: dict[Term, Poly] = {}
@@ -36,6 +36,8 @@ class Lowering:
 
     def head(self, symbol: Symbol) -> int:
         if symbol not in self._heads:
+            if symbol not in self.symbols:
+                raise Refused("a symbol is not declared in the problem")
             domain, slots = symbol.domain, len(symbol.ranges) + sum(size != ONE for size in symbol.shape)
             head = Head("entry", slots, integer=domain.integer, symbol=symbol)
             if symbol.is_symmetric and symbol.shape[0] == symbol.shape[1] != ONE:
@@ -275,6 +277,10 @@ class Lowering:
             return self.entry(matrix, scope, i, j) if exponent else self.algebra.is_zero(i - j)
         if exponent == Fraction(1, 2):
             return self._of_matrix("root", matrix, scope, i, j)
+        if exponent == -1 and self.unroll and self.size(matrix.shape[0]).number in (2, 3):
+            if not (i.number and j.number and max(i.number, j.number) <= self.size(matrix.shape[0]).constant):
+                raise Refused("an inverse is written out at fixed positions only")
+            return self._leibniz(matrix, scope, i, j) * self.algebra.power(self._leibniz(matrix, scope), -1)
         if exponent == -1 and not _is_product_of_squares(inner):
             return self._of_matrix("inverse", matrix, scope, i, j)
         if exponent == -1:
@@ -286,19 +292,22 @@ class Lowering:
             result = build.mul(build.matrix_power(matrix, half), build.matrix_power(matrix, exponent - half))
         return self.entry(result, scope, i, j)
 
+    def _leibniz(self, matrix: Term, scope: Scope, column: Poly | None = None, row: Poly | None = None) -> Poly:
+        """A determinant written out; for Cramer's rule, with one `column` replaced by the unit vector of a `row`."""
+        algebra, total = self.algebra, self.algebra.zero
+        for order in permutations(range(1, int(self.size(matrix.shape[0]).constant) + 1)):
+            term = algebra.number((-1) ** sum(a > b for k, a in enumerate(order) for b in order[k:]))
+            for i, j in ((algebra.number(k), algebra.number(place)) for k, place in enumerate(order, 1)):
+                term *= algebra.is_zero(i - row) if row and j == column else self.entry(matrix, scope, i, j)
+            total += term
+        return total
+
     def _determinant(self, matrix: Term, scope: Scope) -> Poly:
         algebra, inner, size = self.algebra, forms.unnamed(matrix), self.size(matrix.shape[0])
         if matrix.is_scalar:
             return self.scalar(matrix, scope)
-        if self.unroll and size.number in (2, 3, 4):
-            total = algebra.zero
-            for order in permutations(range(int(size.constant))):
-                term = algebra.number((-1) ** sum(a > b for k, a in enumerate(order) for b in order[k:]))
-                for row, column in enumerate(order):
-                    term *= self.entry(matrix, scope, algebra.number(row + 1), algebra.number(column + 1))
-                total += term
-            if inner.op != "matrix_power":
-                return total
+        if self.unroll and size.number in (2, 3, 4) and inner.op != "matrix_power":
+            return self._leibniz(matrix, scope)
         if inner.op == "matrix_power":
             self.theorems[DETERMINANT_PRODUCT] = None
             return algebra.raised(self._determinant(inner.args[0], scope), algebra.number(inner.data))

@@ -40,12 +40,22 @@ def needs(term: Term) -> tuple[Need, ...]:
         seen.add((term, path, narrow))
         for part, further, is_narrow in _parts(term):
             visit(part, path + further, narrow or is_narrow)
-        for further, subject, allowed, is_narrow in _own(term):
-            key = (_shortened(path + further, subject), subject, allowed)
-            found[key] = found.get(key, True) and (narrow or is_narrow)
+        for further, whole, allowed, is_narrow in _own(term):
+            for subject in _factors(whole) if allowed == NONZERO else (whole,):
+                key = (_shortened(path + further, subject), subject, allowed)
+                found[key] = found.get(key, True) and (narrow or is_narrow)
 
     visit(term, (), False)
     return tuple(Need(*key, narrow) for key, narrow in found.items())
+
+
+def _factors(term: Term) -> list[Term]:
+    """Parts that are all non-zero just where the term is."""
+    if term.op in ("neg", "div") or (term.op == "power" and forms.rational(term.args[1])):
+        return _factors(term.args[0])
+    if term.op == "mul" and any(arg.is_scalar for arg in term.args):
+        return [*_factors(term.args[0]), *_factors(term.args[1])]
+    return [term]
 
 
 def _shortened(path: Path, subject: Term) -> Path:

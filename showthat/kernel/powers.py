@@ -92,6 +92,14 @@ class Powers(Knowledge):
                     factors.append((self.head(("prime", divisor), Head("prime", body=({(): divisor},))), (), exponent))
         return factors
 
+    def of_magnitude(self, head: int, indices: Indices, exponent: Number) -> Poly | None:
+        is_safe = exponent.denominator == 1 or self.heads[head].name == "abs"
+        return (
+            None
+            if is_safe or among(self.atom_sign(head, indices), NONNEGATIVE)
+            else self._magnitude(head, indices, exponent)
+        )
+
     def _magnitude(self, head: int, indices: Indices, exponent: Number) -> Poly:
         """A power of an atom's absolute value."""
         sign, name = self.atom_sign(head, indices), self.heads[head].name

@@ -55,6 +55,10 @@ class Ring(ABC):
         """What replaces a factor with a REDUCED head or the exponent 0, if anything does."""
 
     @abstractmethod
+    def of_magnitude(self, head: int, indices: Indices, exponent: Number) -> Poly | None:
+        """A fractional power of an atom that may be negative, as that of its absolute value."""
+
+    @abstractmethod
     def within(self, index: int, variable: int) -> bool:
         """Whether `index` is known to lie in the range of `variable`."""
 
@@ -113,7 +117,9 @@ class Ring(ABC):
     def product(self, factors: Iterable[Factor]) -> Poly:
         merged: list[Factor] = []
         special = False
-        for factor in sorted(factors):
+        for k, factor in enumerate(factors := sorted(factors)):
+            if type(factor[2]) is not int and (safe := self.of_magnitude(*factor)) is not None:
+                return self.product(factors[:k] + factors[k + 1 :]) * safe
             if merged and merged[-1][0] == factor[0] and merged[-1][1] == factor[1]:
                 factor = (factor[0], factor[1], exact(merged.pop()[2] + factor[2]))
             merged.append(factor)

@@ -14,6 +14,7 @@ from showthat.kernel import signs
 from showthat.kernel.context import Context, Statement
 from showthat.kernel.polys import IndexName, Indices, Number, Poly, Refused
 from showthat.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE, ZERO, among
+from showthat.terms import Term
 
 Rule = Callable[..., "Statement | list[Statement]"]
 RULES: dict[str, Rule] = {}
@@ -36,6 +37,8 @@ def derive_all(context: Context, name: str, *args: Any) -> list[Fact]:
         raise Refused(f"there is no rule {name}")
     if any(isinstance(arg, Fact) and arg.context is not context for arg in args):
         raise Refused("a fact belongs to another proof")
+    if any(isinstance(arg, Term) and not arg.symbols <= context.lowering.symbols for arg in args):
+        raise Refused("a term has a symbol that the problem does not declare")
     found = RULES[name](context, *args)
     return [Fact(context, *each, name, args, k) for k, each in enumerate(found if isinstance(found, list) else [found])]
 

@@ -76,6 +76,7 @@ def split(task: Task, condition: Term) -> list[Task]:
 
 def each_value(task: Task, index: Term) -> list[Task]:
     require(index.op == "index" and not task.supposed and all(end.op == "num" for end in index.args), "a fixed range")
+    require(index in task.problem.claim.free, "an index of the claim")
     first, last = (end.data for end in index.args)
     require(not first % 1 and last - first < MAX_UNROLLED, "a short range")
     values = map(build.num, range(int(first), int(last) + 1))
@@ -105,6 +106,7 @@ TACTICS: dict[str, Callable[..., list[Task]]] = {
 def by_tactic(task: Task, tactic: str, args: tuple[Any, ...], prove: Callable[[int, Task], Theorem]) -> Theorem:
     """`prove` is asked for each of the tasks that the tactic leaves."""
     require(tactic in TACTICS, "a tactic that exists")
+    require(tactic == "limits" or all(arg.symbols <= task.problem.claim.symbols for arg in args), "the claim's symbols")
     parts = []
     for number, part in enumerate(TACTICS[tactic](task, *args)):
         parts.append(prove(number, part))

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from fractions import Fraction
 from itertools import combinations, permutations
 from typing import TYPE_CHECKING, Any
 
-from showthat.kernel.polys import Exhausted, Indices, Monomial, Number, Poly, Refused
+from showthat.kernel.polys import Exhausted, Indices, Monomial, Number, Poly, Refused, Terms
 from showthat.kernel.powers import MAX_EXPANDED
 from showthat.kernel.ring import VALUE
 from showthat.kernel.rules import Fact, derive, derive_all
+from showthat.kernel.signs import POSITIVE
+from showthat.search.elimination import combine
 from showthat.search.factoring import split_in_two
 from showthat.search.matching import flat
+from showthat.terms.symbols import SIGNS
 
 if TYPE_CHECKING:
     from showthat.search.equations import Equations
@@ -56,7 +60,8 @@ class AtomLaws:
 
     def meet(self, monomial: Monomial, deep: bool) -> None:
         """Add the laws of atoms not seen before: the defining ones, and if `deep` those that are seldom needed."""
-        if not self._first_time(monomial, deep):
+        thorough = deep and self.equations.thorough
+        if not self._first_time(monomial, deep, thorough):
             return
         heads = self.algebra.heads
         sums = [factor for factor in monomial if heads[factor[0]].name == "sum"] if deep else []
@@ -65,9 +70,9 @@ class AtomLaws:
             if heads[head].body and heads[head].name != "prime":
                 if self._first_time("define", self._general(head, indices), kind):
                     self._define(head, self._fresh(indices), exponent)
-                if deep and self._first_time("relate", self._general(head, indices), exponent % 1):
+                if deep and self._first_time("relate", self._general(head, indices), exponent, thorough):
                     self._relate(head, self._fresh(indices), exponent)
-                key = (self._general(head, indices), exponent, len(self.equations.hypotheses))
+                key = (self._general(head, indices), exponent, thorough)
                 if deep and (heads[head].name != "sum" or exponent < 1 or exponent % 1) and self._first_time(*key):
                     self._simplify_inside(head, self._fresh(indices), exponent)
 
@@ -100,6 +105,8 @@ class AtomLaws:
             for index, other in permutations(indices):
                 if not algebra.index[other].fixed:
                     self._use("count_below", index, other)
+        if self.equations.thorough and spec.name != "sum" and not spec.slots:
+            self._by_values(head, indices, exponent, bound, args)
         if spec.name == "binomial":
             self._use("pascal", args[0] - 1, args[1])
         if spec.name == "pow" and len(args[1].terms) > 1:
@@ -112,6 +119,25 @@ class AtomLaws:
             for variable in bound:
                 self._shift(algebra.sum(args[0], *(other for other in bound if other != variable)), variable)
 
+    def _by_values(self, head: int, indices: Indices, exponent: Number, bound: Indices, args: list[Poly]) -> None:
+        """f(y) = [y = 1] f(1) + [y ≠ 1] f(other), for an entry y that is 0 or 1, or −1 or 1."""
+        algebra, context = self.algebra, self.context
+        for atom in sorted({f[:2] for arg in args for m in arg.terms for f in m if set(bound).isdisjoint(f[1])}):
+            symbol = algebra.heads[atom[0]].symbol
+            if not algebra.heads[atom[0]].binary and not (symbol and symbol.domain == SIGNS):
+                continue
+            low, cases = (0 if algebra.heads[atom[0]].binary else -1), []
+            is_one = (algebra.atom(*atom) - low) * Fraction(1, 1 - low)
+            for guard, value in ((is_one, 1), (1 - is_one, low)):
+                fixed = tuple(_with_value(arg, atom, value) for arg in args)
+                equal = [self.equations.reduce(guard * (a - b)) for a, b in zip(args, fixed)]
+                if any(remainder for remainder, _ in equal):
+                    return
+                how = (algebra.heads[head].name, exponent, guard, tuple(args), fixed, bound, ())
+                cases.append((1, derive(context, "congruence", *how, *(fact for _, fact in equal))))
+            self.equations.add(combine(context, *cases), ((head, algebra.orient(head, indices), exponent),))
+            return
+
     def _shift(self, summand: Poly, variable: int) -> None:
         """Relate a sum to the sums of its terms shifted, weighted by their position, or reversed."""
         algebra, heads = self.algebra, self.algebra.heads
@@ -122,6 +148,8 @@ class AtomLaws:
         if counting == {VALUE} and all(len(f[1]) == 0 or f[0] == VALUE for m in summand.terms for f in m):
             self._use("telescope", summand * position, variable)
             return
+        if summand == algebra.log(position):
+            self._use("telescope", algebra.log(algebra.factorial(position - 1)), variable)
         with suppress(Refused):
             self._use("telescope", algebra.substitute(summand, {variable: position - 1}), variable)
         self._use("telescope", summand, variable)
@@ -131,6 +159,8 @@ class AtomLaws:
         """Rewrite an atom's arguments with the equations at hand."""
         algebra, spec = self.algebra, self.algebra.heads[head]
         bound, args = ((), [algebra.atom(head, indices)]) if spec.name == "sum" else algebra.open(head, indices)
+        for monomial in (monomial for arg in args for monomial in arg.terms if spec.name != "sum"):
+            self.meet(monomial, deep=True)
         reduced = [self.equations.reduce(arg) for arg in args]
         if all(arg == simpler for arg, (simpler, _) in zip(args, reduced)):
             return
@@ -139,6 +169,23 @@ class AtomLaws:
         at = indices[: spec.slots]
         fact = derive(self.context, "congruence", name, exponent, algebra.one, tuple(args), right, bound, at, *equal)
         self.equations.add(fact, ((head, algebra.orient(head, indices), exponent),))
+
+    def compare_logarithms(self, terms: Terms) -> None:
+        """Two products of exponentials are equal where their logarithms are."""
+        algebra, equations = self.algebra, self.equations
+        wholes = [Poly(algebra, {monomial: abs(coefficient)}) for monomial, coefficient in terms.items()]
+        parts = [algebra.product(f for f in monomial if algebra.heads[f[0]].name == "exp") for monomial in terms]
+        pairs = list(combinations(dict.fromkeys(parts), 2)) if equations.thorough and len(set(parts)) <= 4 else []
+        if len(wholes) == 2 and set(parts) != {algebra.one} and all(algebra.evident(p, POSITIVE) for p in wholes):
+            pairs = [(wholes[0], wholes[1])]
+        for pair in pairs:
+            left, right = map(algebra.log, pair)
+            if self._first_time("logarithms", *pair, equations.thorough) and (
+                equal := equations.prove(left - right, 2)
+            ):
+                equations.add(
+                    derive(self.context, "congruence", "exp", 1, algebra.one, (left,), (right,), (), (), equal)
+                )
 
     def compare(self, monomials: list[Monomial]) -> None:
         """Equal arguments give equal values: try the pairs of atoms of one function."""
@@ -179,3 +226,13 @@ class AtomLaws:
                 args = (name, exponent, algebra.one, tuple(left), tuple(right), bound, at, *equal)
                 self.equations.add(derive(self.context, "congruence", *args))
                 return
+
+
+def _with_value(poly: Poly, atom: tuple[int, Indices], value: int) -> Poly:
+    """`poly` with a number for an atom, wherever that stands as a factor."""
+    ring = poly.ring
+    return ring.add(
+        ring.product(f for f in monomial if f[:2] != atom)
+        * (coefficient * value ** sum(f[2] % 2 for f in monomial if f[:2] == atom))
+        for monomial, coefficient in poly.terms.items()
+    )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from showthat.kernel.polys import Indices, Monomial, Number, Poly
 from showthat.kernel.ring import DELTA
 from showthat.kernel.rules import Fact, derive, derive_all
+from showthat.kernel.signs import NONZERO, among
 from showthat.search.elimination import combine, times
 from showthat.search.matching import flat, is_unit, variables_of
 
@@ -96,3 +97,12 @@ def insertions(equations: Equations, monomials: list[Monomial]) -> Iterator[Fact
                     moved = algebra.atom(head, (*indices[:j], new, *indices[j + 1 :]))
                     rest = moved * algebra.product(whole.factors[:k] + whole.factors[k + 1 :])
                     yield times(derive(context, "instance", fact, pair, (indices[j], new)), rest, new, *whole.bound)
+
+
+def by_known_factor(equations: Equations, poly: Poly) -> Fact | None:
+    """Prove M × poly = 0 for an M that is assumed not to be 0, and cancel it."""
+    factors = [fact for fact in equations.hypotheses if among(fact.signs, NONZERO) and not variables_of(fact.poly)]
+    for factor in [fact for fact in factors if len(fact.poly.terms) > 1][:3]:
+        if found := equations.prove(factor.poly * poly, depth=1, thorough=False):
+            return derive(equations.context, "cancel", found, factor, poly)
+    return None

@@ -63,10 +63,17 @@ class Equations:
                     self._heavy[head] = SOLVED_WEIGHT
                     return
 
+    def _weight(self, head: int) -> int:
+        """A determinant goes before the products that theorems turn it into."""
+        spec = self.algebra.heads[head]
+        if spec.name == "det" and head not in self._heavy:
+            self._heavy[head] = 5 * sum(2 + self.rank(monomial)[0] for monomial in spec.body[0]) ** 2
+        return self._heavy.get(head, head != DELTA)
+
     def rank(self, monomial: Monomial) -> Any:
         if monomial not in self._ranks:
             whole = flat(self.algebra, monomial)
-            degree = sum(self._heavy.get(h, h != DELTA) * (abs(e) or 0.5) for h, _, e in whole.factors)
+            degree = sum(self._weight(h) * (abs(e) or 0.5) for h, _, e in whole.factors)
             self._ranks[monomial] = degree, len(whole.bound), sorted(whole.heads, reverse=True), monomial
         return self._ranks[monomial]
 
@@ -124,7 +131,9 @@ class Equations:
                 return combine(self.context, (1, before), (1, cleared)) if before else cleared
             if not self.thorough:
                 break
-        return attempt.result()[1] if attempt.widen() else None
+        if attempt.widen():
+            return attempt.result()[1]
+        return clearing.by_known_factor(self, poly) if self.thorough and depth else None
 
 
 class _Attempt:
@@ -176,6 +185,7 @@ class _Attempt:
             pass
 
     def widen(self) -> bool:
+        self.equations.laws.compare_logarithms(self.residue)
         self.close()
         for monomials in (self.residue, self.goal.terms):
             self.expand(monomials, wide=True)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
-from itertools import permutations
 from typing import Any
 
 from showthat.kernel import forms
@@ -12,7 +11,7 @@ from showthat.kernel.context import Context
 from showthat.kernel.needs import Need
 from showthat.kernel.polys import Exhausted, Refused
 from showthat.kernel.rules import Fact, derive_all
-from showthat.terms import ONE, Term, TermError, build, walk
+from showthat.terms import ONE, ZERO, Term, TermError, affine, build, walk
 
 
 def theorem_instances(context: Context) -> list[Fact]:
@@ -70,16 +69,24 @@ def _determinant_calls(matrix: Term) -> Iterator[tuple[Any, ...]]:
         }
         for factor in squares:
             other = factor.args[0] if factor.op == "matrix_power" else build.matrix_power(factor, -1)
+            if factor.op == "var" and "orthogonal" in factor.data.properties:
+                other = build.transpose(factor)
             yield "determinant_product", other, matrix
             yield "determinant_product", matrix, other
+            yield "determinant_product", build.mul(other, matrix), factor
 
 
 def _binomial_calls(total: Term) -> Iterator[tuple[Any, ...]]:
-    index = total.args[0]
+    """The two bases are what each term gains and loses from one index to the next."""
+    index, bases = total.args[0], {1: ONE, -1: ONE}
     inside = [part for part in walk.subterms(total.args[2]) if index in part.free]
     tops = [part.args[0] for part in inside if part.op == "binomial" and index not in part.args[0].free]
-    bases = [part.args[0] for part in inside if part.op == "power" and index not in part.args[0].free]
-    for top in tops[:1]:
-        for a, b in dict.fromkeys(permutations([*bases[:2], ONE, ONE][:2], 2)):
-            for start in range(3):
-                yield "binomial_theorem", a, b, build.sub(top, build.num(start)), start
+    for part in inside if tops else ():
+        if part.op == "exp":
+            after, before = (walk.substitute(part, {index: value}) for value in (ONE, ZERO))
+            bases[1] = build.mul(bases[1], build.div(after, before))
+        elif part.op == "power" and index not in part.args[0].free:
+            slope = affine.coefficients(part.args[1]).get(index, 1)
+            side = 1 if slope > 0 else -1
+            bases[side] = build.mul(bases[side], build.power(part.args[0], build.num(abs(slope))))
+    yield from (("binomial_theorem", bases[1], bases[-1], top, order) for top in tops[:1] for order in range(4))
