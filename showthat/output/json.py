@@ -11,7 +11,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from showthat.output.maths.glyphs import ACCENTS, FONTS, TOKEN, safe_name
+from showthat.output.maths.glyphs import ACCENTS, FONTS, TOKEN
+from showthat.output.maths.labels import label
 from showthat.output.text import text
 from showthat.output.wording import Wording, claim_of, hypotheses, is_derivation
 from showthat.results import Fault, NumericCheck, Place, Result, Step
@@ -109,7 +110,7 @@ def _values(values: dict[str, Value]) -> dict[str, Any]:
 
 def plain_key(name: str) -> str:
     r"""`\mu` is "mu", `\mathbf{x}` is "x" and `\hat\beta` is "beta_hat"."""
-    tokens = TOKEN.findall(safe_name(name))
+    tokens = TOKEN.findall(label(name).latex)
     stem = "".join(token.lstrip("\\") for token in tokens if token not in ACCENTS and token not in FONTS)
     return "_".join((re.sub(r"[{} ]", "", stem), *(token[1:] for token in tokens if token in ACCENTS)))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from showthat.output.maths.glyphs import safe_name, unicode
+from showthat.output.maths.labels import label
 from showthat.output.maths.layout import Layout
 from showthat.output.maths.rows import unmarked
 from showthat.output.maths.spelling import UNICODE
@@ -14,4 +14,4 @@ def text(term: Term) -> str:
 
 
 def name_text(latex_name: str) -> str:
-    return unicode(safe_name(latex_name))
+    return label(latex_name).text

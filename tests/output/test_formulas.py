@@ -154,10 +154,25 @@ def test_names(latex, expected):
     assert name_text(latex) == expected
 
 
-@pytest.mark.parametrize("name", [r"\input{a}", "a$b", "a}{", "x_1_2", "x^", r"\hat", "a%", "a\x1bb", "", r"x_{\def}"])
-def test_a_name_that_is_not_one_becomes_a_word(name):
-    written = formula(b.var(Symbol(name))).removeprefix(r"\mathrm{").removesuffix("}")
-    assert written == r"\ast" or written.replace(r"\_", "a").isalnum()
+@pytest.mark.parametrize(
+    "name, expected",
+    [
+        (r"\input{a}", r"\mathrm{input}{a}"),
+        ("a$b", r"a\mathrm{U0024}b"),
+        ("a}{", r"a\mathrm{U007D}{}"),
+        ("x_1_2", "{{}x_1}_2"),
+        ("x^", "x^{}"),
+        (r"\text{\def x}", r"\mathrm{\mathrm{def}\ x}"),
+        ("", r"\ast"),
+    ],
+)
+def test_a_name_can_only_be_mathematics(name, expected):
+    assert formula(b.var(Symbol(name))) == expected
+
+
+def test_a_name_that_is_a_formula_is_bracketed_as_one():
+    mean, total = (b.var(Symbol(name)) for name in ("E[{X}^{2}]", r"\frac{a}{2} + \log b"))
+    assert text(b.mul(b.power(mean, TWO), total)) == "(E[X²])² ((a/2) + log b)"
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import random
 import re
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from output.random_terms import SYMBOLS, random_term
 from showthat.output import latex
 from showthat.output.escaping import escaped
 from showthat.results import Outcome, Result, Step, Verdict
+from showthat.terms import Symbol, build
 
 needs_pdflatex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 ARTICLE = "\\documentclass{article}\\usepackage{amsmath,amssymb}\\begin{document}\n%s\n\\end{document}\n"
@@ -62,5 +64,8 @@ def test_awkward_words_and_long_formulas_compile_with_no_overfull_line(tmp_path)
     words = f"[{HOSTILE}] é μ² x̄ ‖·‖ 中 " + "m" * 90
     terms = [random_term(seed, 4) for seed in range(40)]
     steps = tuple(Step(proved(equal(term, term)), because="it is so " * (n % 9)) for n, term in enumerate(terms))
+    pieces = [*"{}_^'$%&#~ a\\é", r"\frac", r"\hat", r"\text", r"\mu", r"\input", r"\sqrt", r"\mathbf"]
+    names = [build.var(Symbol("".join(random.Random(seed).choices(pieces, k=4)))) for seed in range(150)]
+    steps += tuple(Step(proved(equal(build.power(name, name), name))) for name in names)
     results = [derivation(words, words), Result(words, steps, symbols=SYMBOLS)]
     assert complaints(ARTICLE % latex.document(results), tmp_path) == []

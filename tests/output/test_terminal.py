@@ -69,7 +69,7 @@ def test_a_writeup_is_reported_as_a_compiler_would():
     assert report.count("integrals are not read") == 1 and "also  line 12" in report
     assert report.count("proved, provided a ≠ 0") == 2
     assert r"% showthat: let a \in \mathbb{R}" in report
-    assert r"let x_i \in \mathbb{R}^d for i = 1..n  (line 4)" in report
+    assert r"from line 4  let x_i \in \mathbb{R}^d for i = 1..n" in report
 
 
 def test_explain_shows_the_reading_and_the_proof():

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from showthat.output.escaping import printable
 from showthat.output.maths.rows import break_rows
 from showthat.output.maths.widths import formula_width
-from showthat.output.wording import Maths, Sentence
+from showthat.output.wording import Code, Maths, Sentence
 
 _WIDTH = 330  # of a formula's column, in TeX's points at 10pt
 # Browsers would space these as operators.
@@ -21,10 +21,13 @@ _CLOSE_SET, _BEFORE_NEGATION = set("|‖/…"), set("([{⟨|‖=≠<≤>≥,;")
 
 
 def typeset(sentence: Sentence) -> Markup:
-    return Markup().join(
-        Markup(" ").join(_mathml(row, "inline") for row in _rows(part)) if isinstance(part, Maths) else printable(part)
-        for part in sentence
-    )
+    return Markup().join(map(_typeset, sentence))
+
+
+def _typeset(part: str) -> str:
+    if isinstance(part, Maths):
+        return Markup(" ").join(_mathml(row, "inline") for row in _rows(part))
+    return Markup("<code>{}</code>").format(printable(part.strip("`"))) if isinstance(part, Code) else printable(part)
 
 
 def displayed(sentence: Sentence) -> Markup:

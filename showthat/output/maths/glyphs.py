@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from functools import lru_cache
+from contextlib import suppress
 
 
 def _table(pairs: str) -> dict[str, str]:
@@ -30,100 +29,36 @@ ACCENTS = _table("""
     check \u030c breve \u0306 acute \u0301 grave \u0300 mathring \u030a underline \u0332 vec \u20d7
 """)
 FONTS = _table("""
-    mathbf BOLD boldsymbol BOLD textbf BOLD mathcal SCRIPT mathbb DOUBLE-STRUCK mathfrak FRAKTUR mathsf - mathtt -
-    mathrm - mathit - text - textrm - operatorname -
+    mathbf BOLD boldsymbol BOLD mathcal SCRIPT mathbb DOUBLE-STRUCK mathfrak FRAKTUR mathsf - mathtt -
+    mathrm - mathit - operatorname -
 """)
-_WORDS = {"\\" + word: word for word in ("log", "ln", "exp", "sin", "cos", "tanh", "det", "lim", "max", "min")}
-_GLYPHS = LETTERS | SIGNS | _WORDS | {"-": "−", "'": "′", "\\{": "{", "\\}": "}", "\\_": "_", "\\,": " ", "\\ ": " "}
-_COMMANDS = {glyph: command for command, glyph in LETTERS.items()}
-_OTHER_FONTS = {"\\bm": "\\boldsymbol", "\\mathscr": "\\mathcal", "\\mathds": "\\mathbb", "\\mathbbm": "\\mathbb"}
+WORDS = _table("log log ln ln exp exp sin sin cos cos tanh tanh det det lim lim max max min min arg arg")
+GLYPHS = LETTERS | SIGNS | WORDS | {"-": "−", "'": "′", "\\{": "{", "\\}": "}", "\\_": "_", "\\,": " ", "\\ ": " "}
 
-SUPERSCRIPTS = dict(zip("0123456789+−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾"))
 TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
-_GROUP = re.compile(r"\{[^{}]*\}")
+_SUPERSCRIPTS = dict(zip("0123456789+−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾"))
 
 
-@lru_cache(maxsize=4096)
-def safe_name(name: str) -> str:
-    """`name` as LaTeX that needs only amsmath and amssymb. What is not a well-formed name becomes an upright word."""
-    tokens = [_OTHER_FONTS.get(t) or (_COMMANDS[t] + " " if t in _COMMANDS else t) for t in TOKEN.findall(name)]
-    latex = re.sub(r" (?![a-zA-Z])", "", "".join(tokens))
-    if _is_name(latex):
-        return latex
-    word = "".join(c if c.isascii() and c.isalnum() else "\\_" for c in name.replace("\\", ""))
-    return f"\\mathrm{{{word}}}" if word else "\\ast"
+def in_font(font: str, text: str) -> str:
+    """`text` in Unicode's letters for the font command `font`, where there are any."""
+    return "".join(_letter(FONTS[font], char) for char in text)
 
 
-def _is_name(latex: str) -> bool:
-    known = LETTERS | SIGNS | ACCENTS | FONTS | _WORDS
-    if not all(t in known or re.fullmatch(r"[\w{}()\[\]^'*+,.|=/ -]|\\[_, ]", t, re.A) for t in TOKEN.findall(latex)):
-        return False
-    outline = re.sub(r"\\[a-zA-Z]+ ?|\\.", lambda m: "@" if m[0].strip() in ACCENTS | FONTS else "a", latex)
-    well_scripted = re.compile(r"(?:[^_^'@{}](?:'*(?:\^[^_^'@])?(?:_[^_^'@])?|_[^_^'@]'*(?:\^[^_^'@])?))*")
-
-    def collapse(part: str) -> str:
-        return re.sub(r"@+[^_^'@{}]", "a", part)
-
-    while group := _GROUP.search(outline):
-        if not well_scripted.fullmatch(collapse(group[0][1:-1])):
-            return False
-        outline = outline[: group.start()] + "a" + outline[group.end() :]
-    outline = collapse(outline)
-    return bool(re.fullmatch(r"[a-zA-Z](?:[_^].|')*", outline) and well_scripted.fullmatch(outline))
-
-
-def scripts_of(latex: str) -> str:
-    """The marks `_`, `^` and `'` that a name carries outside its braces."""
-    while _GROUP.search(latex):
-        latex = _GROUP.sub("", latex)
-    return "".join(token for token in TOKEN.findall(latex) if token in "_^'")
-
-
-@lru_cache(maxsize=4096)
-def unicode(latex: str) -> str:
-    """A name or an operator in Unicode."""
-    return unicodedata.normalize("NFC", _read(iter(TOKEN.findall(latex))))
-
-
-def _read(tokens: Iterator[str], words: bool = False) -> str:
-    parts = []
-    for token in tokens:
-        if token == "}":
-            break
-        parts.append(token if words and token in " -" else _item(token, tokens, words))
-    return "".join(parts)
-
-
-def _item(token: str, tokens: Iterator[str], words: bool = False) -> str:
-    if token == "{":
-        return _read(tokens, words)
-    if token in ACCENTS or token in FONTS or token in "_^":
-        argument = _item(next((t for t in tokens if t != " "), " "), tokens, token.startswith("\\text"))
-        if token in FONTS:
-            return "".join(_in_font(FONTS[token], char) for char in argument)
-        if token in ACCENTS:
-            return argument[:1] + ACCENTS[token] + argument[1:]
-        return subscript(argument) if token == "_" else superscript(argument)
-    return _GLYPHS.get(token, token.strip())
-
-
-def _in_font(font: str, char: str) -> str:
+def _letter(font: str, char: str) -> str:
     letter = re.sub(r"LATIN |GREEK |LETTER |LUNATE ", "", unicodedata.name(char, ""))
     for name in (f"MATHEMATICAL {font} {letter}", f"{font} {letter}"):
-        try:
+        with suppress(KeyError):
             return unicodedata.lookup(name)
-        except KeyError:
-            continue
     return char
 
 
 def subscript(text: str) -> str:
-    return "_" + text if re.fullmatch(r"[^\W_][\w′]*", text) and "_" not in text else f"_{{{text}}}"
+    return "_" + text if re.fullmatch(r"[^\W_]([^\W_]|′)*", text) else f"_{{{text}}}"
 
 
 def superscript(text: str) -> str:
     if text.removeprefix("−") == "⊤":
         return "ᵀ" if text == "⊤" else "⁻ᵀ"
-    if all(char in SUPERSCRIPTS for char in text):
-        return "".join(SUPERSCRIPTS[char] for char in text)
+    if all(char in _SUPERSCRIPTS for char in text):
+        return "".join(_SUPERSCRIPTS[char] for char in text)
     return "^" + text if re.fullmatch(r".′*|\([^()]*\)", text) else f"^{{{text}}}"

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 
 from showthat.output.maths import binders
 from showthat.output.maths.arithmetic import Arithmetic, sizeless
-from showthat.output.maths.glyphs import scripts_of
+from showthat.output.maths.labels import label
 from showthat.output.maths.names import Names, has_evident_range, index_name, is_named, is_set, owner, shown
 from showthat.output.maths.pieces import (
     AND,
@@ -21,6 +22,7 @@ from showthat.output.maths.pieces import (
     QUOTIENT,
     RAISED,
     RELATION,
+    SUM,
     Piece,
 )
 from showthat.output.maths.rows import CLAUSE, LAST_RESORT, unmarked
@@ -34,6 +36,7 @@ _SPECTRA = ("eigenvalues", "eigenvectors")
 _CALLS = {name: "\\" + name for name in ("exp", "max", "min")} | {
     name: f"\\operatorname{{{name}}}" for name in ("diag", *_SPECTRA)
 }
+_BRACKETED = re.compile(r"\(.*\)|\[.*\]")
 _BARE_ARGUMENTS = ("var", "named", "index", "num", "pi", "entry")
 _BARE_UNDER_LOG = ("sum", "prod", "gaussian", "count", "det")
 
@@ -128,8 +131,11 @@ class Layout(Arithmetic):
     # Names, entries and sets
 
     def name(self, latex: str) -> Piece:
-        marks = scripts_of(latex) if len(latex) > 1 else ""
-        return Piece(self.spell.glyph(latex), RAISED if "^" in marks else LOWERED if "_" in marks else ATOM)
+        _, text, marks = label(latex)
+        level = RAISED if "^" in marks else LOWERED if "_" in marks else ATOM
+        if text[-1] in ")]" and not marks or " " in text:  # a name that is a formula, such as E[X] or a + b
+            level = SUM if " " in _BRACKETED.sub("", text) else CALL
+        return Piece(self.spell.glyph(latex), level)
 
     def _index(self, term: Term) -> Piece:
         return self.name(self._indices.get(term) or self._name_index(term))
@@ -146,10 +152,10 @@ class Layout(Arithmetic):
         if raised:
             above = f"({self._positions(positions, ',')})"
             return Piece(self.spell.superscript(self.at_least(LOWERED, base).text, above), RAISED)
-        if "_" in scripts_of(name):
+        if "_" in label(name).marks:
             base = Piece(self.brackets(base.text))
         text = self.spell.subscript(base.text, self._positions(positions))
-        return Piece(text, RAISED if base.level == RAISED or "'" in scripts_of(name) else LOWERED)
+        return Piece(text, RAISED if base.level == RAISED or "'" in label(name).marks else LOWERED)
 
     def _positions(self, positions: Sequence[Term], separator: str = "") -> str:
         with self.inline():

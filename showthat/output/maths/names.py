@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Hashable, Iterable, Iterator
 
-from showthat.output.maths.glyphs import safe_name, unicode
+from showthat.output.maths.labels import label
 from showthat.terms import ONE, Definition, Symbol, Term
 
 _BUILT_IN = {"pi": ("\\pi", False), "identity": ("I", False), "delta": ("\\delta", True)}
 _FUNCTIONS = ("log", "ln", "exp", "sin", "cos", "tanh", "det", "tr", "diag", "abs", "binom", "max", "min", "lim")
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_KINDRED = ("ijlp", "klm", "abc", "pqr", "stu")
+_KINDRED = ("ijlp", "klm", "abc", "pqr", "stu", "nm")
 
 
 def shown(*terms: Term) -> Iterator[Term]:
@@ -47,7 +47,7 @@ class Names:
         parts = list(parts)
         for op in _BUILT_IN.keys() & {part.op for part in parts}:
             name, subscripted = _BUILT_IN[op]
-            self._taken.add((unicode(name), subscripted))
+            self._taken.add((label(name).text, subscripted))
         for thing in declared:
             self.of(thing)
         for part in parts:
@@ -57,24 +57,24 @@ class Names:
     def of(self, thing: Hashable) -> str:
         if thing not in self._names:
             name, subscripted = _wanted(thing)
-            while (unicode(name), subscripted) in self._taken:
+            while (label(name).text, subscripted) in self._taken:
                 name = primed(name)
-            self._taken.add((unicode(name), subscripted))
+            self._taken.add((label(name).text, subscripted))
             self._names[thing] = name
-            if word := _WORD.match(unicode(name)):
+            if word := _WORD.match(label(name).text):
                 self.words.add(word[0])
         return self._names[thing]
 
     def has(self, name: str, subscripted: bool = False) -> bool:
-        return (unicode(name), subscripted) in self._taken
+        return (label(name).text, subscripted) in self._taken
 
 
 def _wanted(thing: Hashable) -> tuple[str, bool]:
     if isinstance(thing, Symbol):
-        return safe_name(thing.name), bool(thing.ranges)
+        return label(thing.name).latex, bool(thing.ranges)
     if isinstance(thing, Definition):
-        return safe_name(thing.name), thing.subscripts > 0
-    return safe_name(thing[-1]), True  # type: ignore[index]
+        return label(thing.name).latex, thing.subscripts > 0
+    return label(thing[-1]).latex, True  # type: ignore[index]
 
 
 def primed(name: str) -> str:
@@ -83,7 +83,7 @@ def primed(name: str) -> str:
 
 def index_name(wanted: str, taken: Container[str], unwelcome: Container[str] = ()) -> str:
     """`wanted` if it is free; else a kindred letter that is neither taken nor `unwelcome`; else with primes."""
-    name = safe_name(wanted)
+    name = label(wanted).latex
     if name not in taken:
         return name
     kindred = next((letters for letters in _KINDRED if name in letters), "")

@@ -8,6 +8,8 @@ from typing import Protocol
 
 from showthat.output.escaping import escaped, printable
 from showthat.output.maths import glyphs
+from showthat.output.maths.glyphs import GLYPHS
+from showthat.output.maths.labels import label
 from showthat.output.maths.rows import CLAUSE, CLOSE, OPEN, SIGN, unmarked
 
 
@@ -36,7 +38,7 @@ class Unicode:
     _LOOSE = re.compile(r" ?([=≠<≤>≥∈∉+−→×]) ?")
 
     def glyph(self, latex: str) -> str:
-        return glyphs.unicode(latex)
+        return GLYPHS.get(latex) or label(latex).text
 
     def words(self, text: str) -> str:
         return printable(text)
@@ -56,7 +58,7 @@ class Unicode:
     def fence(self, left: str, body: str, right: str) -> str:
         if left == "|" and "|" in body:
             return "abs" + self.fence("(", body, ")")
-        return f"{glyphs.unicode(left)}{OPEN}{body}{CLOSE}{glyphs.unicode(right)}"
+        return f"{self.glyph(left)}{OPEN}{body}{CLOSE}{self.glyph(right)}"
 
     def subscript(self, base: str, *lines: str) -> str:
         return base + glyphs.subscript(self._tight(", ".join(lines)))

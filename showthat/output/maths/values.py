@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
-from showthat.output.maths.glyphs import safe_name, scripts_of
+from showthat.output.maths.labels import label
 from showthat.output.maths.names import is_set
 from showthat.output.maths.rows import SIGN
 from showthat.output.maths.spelling import Spelling
@@ -30,14 +30,14 @@ def assignments(values: dict[str, Value], problem: Problem | None, spell: Spelli
 
 
 def _members(name: str, value: Value, uses: Sequence[Term], spell: Spelling) -> Iterator[str]:
-    head = spell.glyph(safe_name(name))
+    head = spell.glyph(label(name).latex)
     use = next((use for use in uses if _depth(value) == len(_starts(use)) + _own_depth(use)), None)
     members = list(_numbered(value, _starts(use))) if use else []
     if not use or not 0 < len(members) <= _MOST_MEMBERS or None in _starts(use):
         members = [((), value)]
     for place, member in members:
         shown, numbers = head, ",".join(map(str, place))
-        if place and scripts_of(name).strip("'"):
+        if place and "_" in label(name).marks:
             shown = f"({head})"
         if place:
             shown = (
@@ -76,6 +76,10 @@ def side(value: Value, spell: Spelling) -> str:
     return (spell.glyph("\\approx") + " ") * _is_rounded(value) + written(value, spell)
 
 
+def _is_single(row: Value) -> bool:
+    return isinstance(row, list) and len(row) == 1 == _depth(row)
+
+
 def _is_rounded(value: Value) -> bool:
     if isinstance(value, list):
         return any(map(_is_rounded, value))
@@ -90,7 +94,7 @@ def written(value: Value, spell: Spelling, as_set: bool = False) -> str:
         return spell.words(value)
     if not isinstance(value, list):
         return _number(value, spell)
-    if len(value) == 1 == _depth(value) and not as_set:
+    if len(value) == 1 and not as_set and (_depth(value) == 1 or _is_single(value[0])):
         return written(value[0], spell)
     rows = [row for row in value if isinstance(row, list) and 0 < len(row) <= _MOST_COLUMNS]
     if _depth(value) == 2 and len(rows) == len(value) <= _MOST_COLUMNS and not as_set:

@@ -12,7 +12,7 @@ from rich.style import Style
 
 from showthat.output.escaping import encodable, printable
 from showthat.output.maths.rows import CLAUSE, CLOSE, OPEN, break_rows
-from showthat.output.wording import Labelled, Maths, Sentence
+from showthat.output.wording import Code, Labelled, Maths, Sentence
 from showthat.results import Verdict
 
 PLAIN, BOLD, DIM, ACCENT = Style(), Style(bold=True), Style(dim=True), Style(color="cyan")
@@ -64,10 +64,7 @@ class Sheet:
 
     def rows(self, content: str | Sentence, room: int, hang: int = 0) -> list[str]:
         """Safe rows that fit `room`, broken between words or at a formula's signs. Later ones `hang` further in."""
-        marked = "".join(
-            OPEN + part + CLOSE if isinstance(part, Maths) else re.sub(" (?! )", " " + CLAUSE, printable(part))
-            for part in (content if isinstance(content, Sentence) else (content,))
-        )
+        marked = "".join(map(_marked, content if isinstance(content, Sentence) else (content,)))
         rest = max(room - hang, 2)
         first, *later = break_rows(encodable(marked, self._encoding), cells, room, rest, self.safe("×"))
         if not later and cells(first) <= room:
@@ -85,12 +82,27 @@ class Sheet:
 
     def labelled(self, lines: Iterable[Labelled], indent: int, style: Style = PLAIN, hang: int = 0) -> None:
         """Sentences in a column beside their labels. A label that repeats is shown once."""
-        listed, previous = list(lines), ""
+        listed, previous = [(self.clipped(self.safe(label), self.width // 3), text) for label, text in lines], ""
         column = max((len(label) for label, _ in listed), default=0) + 2
         for label, sentence in listed:
             lead = (label * (label != previous)).ljust(column)
-            self.write(sentence, style, (lead, ACCENT), indent=indent, hang=hang)
+            if _is_comment(sentence) and indent + column + cells(sentence.plain) > self.width:
+                self.line((" " * indent + lead.rstrip(), ACCENT))
+                self.write(sentence, style, indent=min(indent + 2, max(self.width - cells(sentence.plain), 0)))
+            else:
+                self.write(sentence, style, (lead, ACCENT), indent=indent, hang=hang)
             previous = label
+
+
+def _is_comment(sentence: Sentence) -> bool:
+    """A comment is pasted into a write-up, and so must stay on one line."""
+    return len(sentence) == 1 and isinstance(sentence[0], Code) and sentence[0].startswith(("%", "<!--"))
+
+
+def _marked(part: str) -> str:
+    """Words may break at a space, but not after a count. Formulas and code break less readily."""
+    text = part if isinstance(part, Maths) else re.sub(r"(?<!\d) (?! )", " " + CLAUSE, printable(part))
+    return OPEN + text + CLOSE if isinstance(part, Maths | Code) else text
 
 
 def _folded(row: str, room: int) -> Iterator[str]:

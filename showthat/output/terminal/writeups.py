@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from showthat.output import wording
 from showthat.output.maths.rows import unmarked
@@ -10,7 +11,7 @@ from showthat.output.terminal.derivations import write_fault
 from showthat.output.terminal.excerpts import write_excerpt
 from showthat.output.terminal.sheet import ACCENT, BOLD, DIM, PLAIN, VERDICTS, Sheet, cells
 from showthat.output.wording import Labelled, Sentence, Wording, claim_of
-from showthat.results import Result, Step, Verdict
+from showthat.results import Excerpt, Result, Step, Verdict
 
 _DETAILS = 7  # the column of the verdicts, after the line numbers
 
@@ -65,7 +66,7 @@ def _line(sheet: Sheet, words: Wording, step: Step) -> None:
     elif claim:
         shown.append(unmarked(words.layout(claim).formula(claim)))
     elif step.excerpt:
-        shown.append(" ".join(" ".join(step.excerpt.lines).split()))
+        shown.append(" ".join(_own_text(step.excerpt).split()))
     formula = sheet.clipped(sheet.safe(" ".join(shown)), sheet.width - cells(lead[0]) - len(label))
     sheet.line(lead, (label if formula else label.rstrip(), style), (formula, DIM if style is DIM else PLAIN))
     remarks = [wording.explanation(outcome)] * (step.verdict == Verdict.TESTED) + list(step.notes)
@@ -75,9 +76,16 @@ def _line(sheet: Sheet, words: Wording, step: Step) -> None:
         sheet.write(remark, DIM, indent=_DETAILS + len(label))
 
 
+def _own_text(excerpt: Excerpt) -> str:
+    lines = wording.guilty_lines(replace(excerpt, guilty=None))
+    return " ".join(line[part.start : part.stop] for _, line, part in lines)
+
+
 def _reading(words: Wording, step: Step) -> Iterator[Labelled]:
     if claim := claim_of(step):
         yield "read as", words.formula(claim)
+    elif step.excerpt and step.verdict == Verdict.GIVEN:
+        yield "source", Sentence(" ".join(_own_text(step.excerpt).split()))
 
 
 def _explained(sheet: Sheet, words: Wording, step: Step) -> None:
@@ -96,7 +104,8 @@ def _finding(sheet: Sheet, words: Wording, step: Step, explain: bool) -> None:
     sheet.write(wording.explanation(step.outcome), BOLD, (f"{step.verdict}: ", style))
     _show_source(sheet, step)
     declared = words.setting(step.outcome) if explain else ()
-    sheet.labelled([*_reading(words, step), *declared, *words.findings(step)], _DETAILS, hang=2)
+    details = [*_reading(words, step), *declared, *words.findings(step)]
+    sheet.labelled(details if explain else _abridged(sheet, details, _DETAILS), _DETAILS, hang=2)
     sheet.gap()
 
 
@@ -118,28 +127,30 @@ def _unchecked(sheet: Sheet, result: Result) -> None:
 
 
 def _readings(sheet: Sheet, result: Result) -> None:
-    passed = (step for step in result.steps if step.verdict in (Verdict.PROVED, Verdict.TESTED))
-    used: dict[str, list[Step]] = {}
-    for step in passed:
-        for directive in step.inferred:
-            used.setdefault(directive, []).append(step)
-    if used:
+    """Each inferred directive once, beside the line that first rests on it."""
+    first_uses: dict[str, Step] = {}
+    for step in result.steps:
+        if step.verdict in (Verdict.PROVED, Verdict.TESTED):
+            for directive in step.inferred:
+                first_uses.setdefault(directive, step)
+    if first_uses:
         sheet.gap()
-        sheet.write("* under these inferred readings, which --suggest prints as directives:", BOLD)
-    for directive, steps in used.items():
-        sheet.write(f"{directive}  ({_some_lines(steps, result)})", indent=2, hang=4)
+        sheet.write("* under inferred readings, which --suggest prints as directives:", BOLD)
+        lines = [(f"from {wording.lines_of([step], result)}", Sentence(d)) for d, step in first_uses.items()]
+        sheet.labelled(_abridged(sheet, lines, 2), indent=2, hang=2)
 
 
-def _some_lines(steps: Sequence[Step], result: Result) -> str:
-    if len(steps) > 4:
-        return f"{len(steps)} steps, from {wording.lines_of(steps[:1], result)}"
-    return wording.lines_of(steps, result)
+def _abridged(sheet: Sheet, lines: Sequence[Labelled], indent: int) -> Iterator[Labelled]:
+    """A definition repeats the write-up, so one line of it is enough."""
+    room = sheet.width - indent - max((len(label) for label, _ in lines), default=0) - 2
+    for label, sentence in lines:
+        is_definition = sentence.plain.startswith("define ")
+        yield label, Sentence(sheet.clipped(sheet.safe(sentence.plain), room)) if is_definition else sentence
 
 
 def _summary(sheet: Sheet, words: Wording) -> None:
     result = words.result
     closing = f"{result.name}: {result.verdict} ({wording.findings_in_brief(result)})"
     sheet.write(closing, VERDICTS[result.verdict] + BOLD, hang=2)
-    for step in result.steps:
-        if step.outcome.provided:
-            sheet.write(Sentence(wording.lines_of([step], result), ": ", words.verdict(step.outcome)), indent=2, hang=2)
+    for steps in wording.side_conditions(result):
+        sheet.write(Sentence(wording.lines_of(steps, result), ": ", words.verdict(steps[0].outcome)), indent=2, hang=2)

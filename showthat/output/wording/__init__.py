@@ -3,9 +3,17 @@
 from showthat.output.wording.citations import rests_on
 from showthat.output.wording.judgements import Wording
 from showthat.output.wording.places import blamed, guilty_lines, lines_of, position
-from showthat.output.wording.sentences import Labelled, Maths, Sentence, counted, series
+from showthat.output.wording.sentences import Code, Labelled, Maths, Sentence, counted, series
 from showthat.output.wording.setting import hypotheses
-from showthat.output.wording.steps import chains, claim_of, claims, is_derivation, is_link, unchecked_by_reason
+from showthat.output.wording.steps import (
+    chains,
+    claim_of,
+    claims,
+    is_derivation,
+    is_link,
+    side_conditions,
+    unchecked_by_reason,
+)
 from showthat.output.wording.tables import numeric_columns, table_rows
 from showthat.output.wording.verdicts import (
     MUST_FAIL,
@@ -18,6 +26,7 @@ from showthat.output.wording.verdicts import (
 )
 
 __all__ = [
+    "Code",
     "Labelled",
     "MUST_FAIL",
     "Maths",
@@ -42,6 +51,7 @@ __all__ = [
     "position",
     "rests_on",
     "series",
+    "side_conditions",
     "table_rows",
     "tally",
     "unchecked_by_reason",

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from showthat.output.maths import declarations, values
 from showthat.output.wording.citations import rests_on
 from showthat.output.wording.formulas import Formulas
 from showthat.output.wording.places import comment
-from showthat.output.wording.sentences import Labelled, Maths, Sentence, series
+from showthat.output.wording.sentences import Code, Labelled, Maths, Sentence, series
 from showthat.output.wording.setting import hypotheses
 from showthat.output.wording.steps import chains, claim_of, claims, is_derivation
 from showthat.output.wording.verdicts import MUST_FAIL, explanation, findings_in_brief, spot_checks
@@ -78,7 +79,7 @@ class Wording(Formulas):
         first, *rest = repair.template.split("{}")
         in_writeup = self.result.steps and not is_derivation(self.result)
         if in_writeup or not repair.quoted or len(rest) != len(repair.quoted):
-            return Sentence(repair.hint)
+            return Sentence(*(Code(part) if part[:1] == "`" else part for part in re.split("(`[^`]*`)", repair.hint)))
         quotes = map(self.layout(*repair.quoted).formula, repair.quoted)
         return Sentence(first, *(Sentence(Maths(quote), after) for quote, after in zip(quotes, rest)))
 
@@ -122,6 +123,9 @@ class Wording(Formulas):
         for note in step.notes:
             yield "note", Sentence(note)
         for directive in step.inferred:
-            yield "inferred", Sentence(directive)
+            yield "inferred", Sentence(Code(directive))
         for directive in step.settle.splitlines():
-            yield "to settle, add", Sentence(comment(directive, step.place.path if step.place else self.result.name))
+            yield (
+                "to settle, add",
+                Sentence(Code(comment(directive, step.place.path if step.place else self.result.name))),
+            )

@@ -11,6 +11,10 @@ class Maths(str):
     """A spelled formula among words. It may carry the marks of `rows`."""
 
 
+class Code(str):
+    """What a user might type, such as a directive."""
+
+
 class Sentence(tuple[str, ...]):
     """Words, which each format must escape, and Maths."""
 

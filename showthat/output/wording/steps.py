@@ -49,3 +49,12 @@ def unchecked_by_reason(result: Result) -> dict[str, list[Step]]:
         if step.verdict == Verdict.UNCHECKED:
             groups.setdefault(step.outcome.reason, []).append(step)
     return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
+
+
+def side_conditions(result: Result) -> list[list[Step]]:
+    """The steps that have side conditions, with those together that have the same."""
+    groups: dict[tuple[Term, ...], list[Step]] = {}
+    for step in result.steps:
+        if step.outcome.provided:
+            groups.setdefault(step.outcome.provided, []).append(step)
+    return list(groups.values())
