@@ -21,7 +21,7 @@ from showthat import (
 page = Derivation(
     "k-means as the limit of a Gaussian mixture",
     topic="Gaussian mixtures",
-    summary="As the variance ε tends to 0, the log-likelihood times −2ε tends to the k-means loss",
+    summary="As the variance tends to 0, a mixture is k-means",
 )
 
 n, d, K = page.sizes("n d K")

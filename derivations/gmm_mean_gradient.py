@@ -5,7 +5,7 @@ from showthat import Derivation, Sum, derivative, equals, gaussian, identity, lo
 page = Derivation(
     "The gradient of a Gaussian mixture in its centres",
     topic="Gaussian mixtures",
-    summary="At a stationary point each centre is the mean of the points, weighted by responsibility",
+    summary="Stationary centres are weighted means: the M step",
 )
 
 n, d, K = page.sizes("n d K")

@@ -5,7 +5,7 @@ from showthat import Derivation, Product, Sum, at_least, at_most, equals, exp, f
 page = Derivation(
     "How many random centres cover K clusters",
     topic="k-means",
-    summary="K draws cover K equal clusters with probability K!/Kᴷ, and cK ln K draws almost surely",
+    summary="cK ln K random centres almost surely hit K clusters",
 )
 
 K = page.scalar("K", "integer", at_least=2)

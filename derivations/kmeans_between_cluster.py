@@ -5,7 +5,7 @@ from showthat import Derivation, Sum, count, equals, norm
 page = Derivation(
     "Scatter within and between clusters",
     topic="k-means",
-    summary="Minimising the loss maximises the weighted squared distances between the means",
+    summary="Least loss is most scatter between the means",
 )
 
 n, d, K = page.sizes("n d K")

@@ -5,7 +5,7 @@ from showthat import Derivation, Sum, count, equals, norm
 page = Derivation(
     "The k-means loss from pairwise distances",
     topic="k-means",
-    summary="The loss is the sum of squared distances within each cluster, over twice its size",
+    summary="The loss as a sum over pairs within each cluster",
 )
 
 n, d, K = page.sizes("n d K")

@@ -5,7 +5,7 @@ from showthat import Derivation, Sum, dot, equals, identity, norm, trace
 page = Derivation(
     "The two costs of LLE as quadratic forms",
     topic="Embeddings",
-    summary="The reconstruction cost is wᵀCw where the weights sum to 1; the embedding cost is tr(YᵀMY)",
+    summary="The two costs of LLE are wᵀCw and tr(YᵀMY)",
 )
 
 n, d, K, p = page.sizes("n d K p")

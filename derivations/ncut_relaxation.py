@@ -21,7 +21,7 @@ from showthat import (
 page = Derivation(
     "The normalised cut and its relaxation",
     topic="Graphs",
-    summary="Ncut is a quadratic form in the Laplacian, and so is at least the second eigenvalue λ₂",
+    summary="Ncut is a quadratic form, and at least λ₂",
 )
 
 n = page.scalar("n", "integer", at_least=2)
@@ -43,14 +43,13 @@ high, low = sqrt(outside / inside), sqrt(inside / outside)
 f = page.define("f", table(cases(A.has(i), high, -low), i))
 
 page.say("The vector f encodes the cut.")
-balanced = page.show((D * f).T * ones(n), equals(high * inside - low * outside, "sum over each side"), equals(0))
-scaled = page.show(f.T * D * f, equals(high**2 * inside + low**2 * outside, "sum over each side"), equals(vol))
+balanced = page.show((D * f).T * ones(n) == 0, "the sums over the two sides cancel")
+scaled = page.show(f.T * D * f == vol, "each side contributes the other's volume")
 form = page.show(g.T * L * g == frac(1, 2) * Sum(W[i, j] * (g[i] - g[j]) ** 2, i, j), "for any g, as W is symmetric")
 encoded = page.show(
     f.T * L * f,
     equals(cut * (high + low) ** 2, "only edges across the cut count", form.at({g: f})),
-    equals(cut * (outside / inside + 2 + inside / outside), "expand the square"),
-    equals(vol * ncut, "the two volumes sum to the whole"),
+    equals(vol * ncut, "expand the square; the two volumes sum to the whole"),
 )
 unsigned = page.define("f'", table(cases(A.has(i), high, low), i))
 page.slip((D * unsigned).T * ones(n) == 0, "the minus sign of f lost")
@@ -67,22 +66,17 @@ b = page.index("b", n - 1)
 page.say("Take orthonormal eigenvectors of S, the largest eigenvalue first, so that λ₂ is the second smallest.")
 nonnegative = page.show(
     nu[a],
-    equals(v[a].T * S * v[a], "the spectral theorem"),
     equals(
         frac(1, 2) * Sum(W[i, j] * (v[a][i] / sqrt(d[i]) - v[a][j] / sqrt(d[j])) ** 2, i, j),
-        "as for g above",
-        form.at({g: inverse_root * v[a]}),
+        "the quadratic form of S at its eigenvector",
     ),
     at_least(0, "no term is negative"),
 )
 null = page.show(S * z == 0, "each row of L sums to 0")
-apart = page.show(nu[a] * t[a], equals(v[a].T * S * z, "the spectral theorem"), equals(0, null))
-length = page.show(Sum(t[a] ** 2, a), equals(z.T * z, "the basis is orthonormal"), equals(vol))
+apart = page.show(nu[a] * t[a] == 0, "multiply that by an eigenvector", null)
+length = page.show(Sum(t[a] ** 2, a) == vol, "the squared length of z")
 not_positive = page.show(
-    nu[n] * vol,
-    equals(nu[n] * Sum(t[a] ** 2, a), length),
-    at_most(Sum(nu[a] * t[a] ** 2, a), "the smallest eigenvalue"),
-    equals(0, apart),
+    nu[n] * vol, at_most(Sum(nu[a] * t[a] ** 2, a), "the smallest eigenvalue", length), equals(0, apart)
 )
 smallest = page.show(nu[n] == 0, "it is not negative either", not_positive, nonnegative)
 
@@ -93,10 +87,8 @@ square = page.show(
     equals(0, apart),
 )
 across = page.show(second * t[b] == 0, "its square is not positive", square)
-along = page.show(
-    second * z, equals(second * Sum(t[a] * v[a], a), "in the basis"), equals(second * t[n] * v[n], across)
-)
-weight = page.show(second * vol, equals(second * Sum(t[a] ** 2, a), length), equals(second * t[n] ** 2, across))
+along = page.show(second * z == second * t[n] * v[n], "write z in the basis", across)
+weight = page.show(second * vol == second * t[n] ** 2, "its squared length", length, across)
 
 constraints = [(D * g).T * ones(n) == 0, g.T * D * g == vol]
 c = page.define("c", v[a].T * root * g, per=a)
@@ -107,13 +99,11 @@ with page.suppose(*constraints):
     last = page.show(
         second * c[n],
         equals(second * t[n] ** 2 * c[n] / vol, weight),
-        equals(t[n] * second * (z.T * root * g) / vol, along),
-        equals(0, "the first constraint"),
+        equals(0, "by the first constraint, z is orthogonal to the rescaled g", along),
     )
     gap = page.show(
         g.T * L * g - second * vol,
-        equals(g.T * root * S * root * g - second * (g.T * D * g), "the second constraint"),
-        equals(Sum((nu[a] - second) * c[a] ** 2, a), "the spectral theorem"),
+        equals(Sum((nu[a] - second) * c[a] ** 2, a), "the spectral theorem and the second constraint"),
         equals(excess, "the last term is 0", smallest, last),
     )
     bound = page.show(g.T * L * g >= second * vol, "no term is negative", gap)
@@ -122,15 +112,14 @@ with page.suppose(*constraints):
     error = norm(S * root * g - second * root * g) ** 2
     near = page.show(
         error,
-        equals(Sum((nu[a] - second) ** 2 * c[a] ** 2, a), "the spectral theorem"),
-        equals(Sum((nu[b] - second) ** 2 * c[b] ** 2, b), "the last term is 0", smallest, last),
+        equals(Sum((nu[b] - second) ** 2 * c[b] ** 2, b), "in the basis, as above", smallest, last),
         at_most((nu[1] - second) * excess, "no gap is wider than the widest"),
         equals((nu[1] - second) * (g.T * L * g - second * vol), gap),
     )
     with page.suppose(g.T * L * g == second * vol):
         no_error = page.show(error <= 0, "there is no excess", near)
         exact = page.show(S * root * g == second * root * g, "only the zero vector has length 0", no_error)
-        only = page.show(L * g, equals(root * S * root * g, "definition of S"), equals(second * D * g, exact))
+        only = page.show(L * g == second * D * g, "definition of S", exact)
         walk = page.show(inverse(D) * L * g == second * g, "divide by the degrees", only)
 
 page.say("The bound is reached. Combine the last two eigenvectors into one that is orthogonal to z, and scale it.")
@@ -139,18 +128,16 @@ h = page.define("h", alpha * v[n - 1] - t[n - 1] * v[n])
 best = page.define(r"\hat{g}", sqrt(vol / (alpha**2 + t[n - 1] ** 2)) * inverse_root * h)
 nonzero = page.show(alpha**2 + t[n - 1] ** 2 > 0, "by the choice of α")
 size = page.show(h.T * h == alpha**2 + t[n - 1] ** 2, "the basis is orthonormal")
-orthogonal = page.show(z.T * h, equals((alpha - t[n]) * t[n - 1]), equals(0, "by the choice of α"))
-eigen = page.show(
-    S * h,
-    equals(alpha * second * v[n - 1] - t[n - 1] * nu[n] * v[n], "the spectral theorem"),
-    equals(second * h, smallest, across),
-)
+orthogonal = page.show(z.T * h == 0, "by the choice of α")
+eigen = page.show(S * h == second * h, "both terms belong to λ₂ or vanish", smallest, across)
 general = page.show(L * best == second * D * best, "definition of S", eigen, nonzero)
-feasible = [
-    page.show((D * best).T * ones(n) == 0, orthogonal, nonzero),
-    page.show(best.T * D * best == vol, size, nonzero),
-]
-value = page.show(best.T * L * best == second * vol, general, feasible[1])
+page.show((D * best).T * ones(n) == 0, "the first constraint", orthogonal, nonzero)
+page.show(best.T * D * best == vol, "the second constraint", size, nonzero)
+value = page.show(
+    best.T * L * best,
+    equals(vol / (alpha**2 + t[n - 1] ** 2) * (h.T * S * h), "definition of S", nonzero),
+    equals(second * vol, eigen, size, nonzero),
+)
 minimum = page.minimum(g.T * L * g, over=g, subject_to=constraints, at=best, using=[bound, value])
 
 page.say("The vector of any cut meets both constraints.")

@@ -4,8 +4,8 @@ from showthat import Derivation, Sum, at_least, at_most, eigenvalues, eigenvecto
 
 page = Derivation(
     "Least residual is most variance",
-    topic="PCA",
-    summary="The unit vectors of least mean residual are exactly the top eigenvectors of Σ",
+    topic="Factorisations",
+    summary="The top eigenvectors leave the least residual",
 )
 
 n, d = page.sizes("n d")
