@@ -10,7 +10,8 @@ from showthat.refuter.arithmetic.work import NoValue, Undefined, working
 from showthat.refuter.evaluator import assignments, truth
 from showthat.refuter.evaluator.compiler import prepare
 from showthat.refuter.evaluator.conditions import free_indices
-from showthat.refuter.hunt import INSTANCE_STEPS, Breach, Hunt
+from showthat.refuter.hunt import INSTANCE_STEPS, Hunt
+from showthat.refuter.readings import Breach
 from showthat.refuter.report import describe
 from showthat.refuter.sampler import draws, styles
 from showthat.refuter.sampler.points import Point, in_order

@@ -4,38 +4,27 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import cycle, islice
 from random import Random
 
 from flint import arb
 
-from showthat.refuter.arithmetic.work import NoValue, TooLarge, Undecided, remaining, work, working
+from showthat.refuter.arithmetic.work import FINE_BITS, NoValue, TooLarge, Undecided, work, working
+from showthat.refuter.descent import descend
 from showthat.refuter.evaluator import Scope
-from showthat.refuter.readings import FINE_BITS, Reading, State, confirm, is_loosely_met, read, readings
+from showthat.refuter.readings import ROUGH, Breach, Reading, State, confirm, is_loosely_met, read, readings
 from showthat.refuter.sampler import styles
-from showthat.refuter.sampler.gaps import misfit
 from showthat.refuter.sampler.groups import FEW_STEPS, MOST_STEPS, USUAL_STEPS
 from showthat.refuter.sampler.points import Point
 from showthat.refuter.sampler.setting import Plan, Setting, Unmet
 from showthat.refuter.sampler.sizes import Choice, Defect
-from showthat.terms import Term, build
+from showthat.terms import Term
 
-SPOT_INSTANCES, SPOT_ATTEMPTS, SPOT_STEPS = 3, 8, 250_000
+SPOT_INSTANCES, SPOT_ATTEMPTS = 3, 8
+SPOT_ENOUGH, SPOT_STEPS = 25_000, 250_000  # steps after which one witness will do, and after which it gives up
 INSTANCES, STEPS = 400, 600_000
 INSTANCE_STEPS, PATIENT_STEPS = 40_000, 250_000
-CLIMBS, CLIMB_MOVES = 4, 150
-OPPOSITES = {"<": ("=", ">"), ">": ("=", "<"), "<=": (">",), ">=": ("<",), "!=": ("=",)}
-ROUGH = 1e-12  # the relative gap that a point from Newton's method may show on a true claim
-
-
-@dataclass(frozen=True)
-class Breach:
-    """A confirmed counterexample."""
-
-    point: Point
-    reading: Reading
 
 
 class Hunt:
@@ -50,28 +39,27 @@ class Hunt:
         self.met: dict[Choice, set[Defect]] = {}  # the sizes at which the assumptions were met, with their defects
         self.defined: list[tuple[set[Defect], set[int]]] = []  # the defects and empty sums where it was defined
         self.entered: set[int] = set()  # the sums that have had a term
-        self.tight: list[tuple[float, Point, tuple[int, ...]]] = []  # inequalities that held, with their margins
+        self.held: list[tuple[Point, Reading]] = []  # where an inequality held, at sizes small enough to search
         self.misses: Counter[Choice] = Counter()  # sizes at which the assumptions keep failing are given up
         self.thorough = False
 
     def spot_check(self) -> None:
-        end = work.spent + SPOT_STEPS
+        start = work.spent
         for plan in self._spot_plans():
             self._try(plan)
-            enough = self.count >= SPOT_INSTANCES or not self.setting.symbols or work.spent > end - SPOT_STEPS * 0.9
-            if self.breach or work.spent > end or (enough and self.witnessed):
+            enough = self.count >= SPOT_INSTANCES or not self.setting.symbols or work.spent - start > SPOT_ENOUGH
+            if self.breach or work.spent - start > SPOT_STEPS or (enough and self.witnessed):
                 return
 
     def search(self, instances: int = INSTANCES, steps: int = STEPS) -> None:
         self.thorough, end = True, work.spent + steps
-        climbing = self.claim.op != "="
         self.spot_check()
         for plan in filter(None, islice(self._plans(), instances if self.setting.symbols else 2)):
-            if self.breach or work.spent > end - climbing * bool(self.tight) * steps // 3:
+            if self.breach or work.spent > end - bool(self.held) * steps // 3:
                 break
             self._try(plan)
-        if climbing and self.setting.unknowns:
-            self._climb_all(max(end, work.spent + steps // 6))
+        if self.breach is None and self.setting.unknowns:
+            self.breach = descend(self.claim, self.setting, self.held, max(end - work.spent, steps // 6))
 
     @property
     def witnessed(self) -> bool:
@@ -146,7 +134,8 @@ class Hunt:
             if reading.state is State.BLURRED or isinstance(reading.failure, Undecided) or closely:
                 reading, scope = self._sharpened(point, reading)
             if reading.state is State.BROKEN:
-                if self._confirms(point, reading):
+                self.breach = confirm(self.claim, self.setting.assumptions, point, reading)
+                if self.breach is not None:
                     self.count += 1
                     return
                 rough = any(type(number) is arb for numbers in point.numbers.values() for number in numbers)
@@ -163,7 +152,7 @@ class Hunt:
             if reading.relation is not None and reading.relation.op == "=":
                 self.worst_error = max(self.worst_error, reading.margin)
             elif self.thorough and sum(map(len, point.numbers.values())) < 40:
-                self.tight.append((reading.margin, point, reading.indices))
+                self.held.append((point, reading))
         self.entered |= scope.entered
         if empty is not None:
             self.count += 1
@@ -175,45 +164,3 @@ class Hunt:
             reading = read(self.claim, scope, reading.indices)
         work.spent += 2 * (work.spent - before)
         return reading, scope
-
-    def _confirms(self, point: Point, reading: Reading) -> bool:
-        confirmed = confirm(self.claim, self.setting.assumptions, point, reading.indices)
-        if confirmed is not None:
-            self.breach = Breach(point, confirmed)
-        return confirmed is not None
-
-    def _climb_all(self, end: int) -> None:
-        """Start from the instances that came closest to breaking an inequality, but did not sit on its edge."""
-        loose = sorted((found for found in self.tight if found[0] > ROUGH), key=lambda found: found[0])
-        starts = loose[: CLIMBS // 2] + loose[CLIMBS // 2 :: max(1, 2 * len(loose) // CLIMBS)]
-        for seed, (margin, point, indices) in enumerate(starts):
-            if self.breach or work.spent > end:
-                return
-            try:
-                with working((end - work.spent) // (len(starts) - seed)):
-                    self._touch(point, Random(seed))
-                    self._climb(point, margin, indices, Random(seed))
-            except NoValue:
-                continue
-
-    def _touch(self, point: Point, rng: Random) -> None:
-        """Solve for the opposite of an inequality as if it were an assumption, and for its case of equality."""
-        for op in OPPOSITES.get(self.claim.op, ()):
-            with suppress(TooLarge), working(remaining() // 3):
-                found = self.setting.solver(styles.GENERIC, rng, build.relation(op, *self.claim.args)).meet(point)
-                for reading in readings(self.claim, found, 4) if found else ():
-                    if found and reading.state is State.BROKEN and self._confirms(found, reading):
-                        return
-
-    def _climb(self, point: Point, margin: float, indices: tuple[int, ...], rng: Random) -> None:
-        solver = self.setting.solver(styles.GENERIC, rng)
-        for _ in range(0 if self.breach else CLIMB_MOVES):
-            symbol = rng.choice(self.setting.unknowns)
-            moved = solver.restored(solver.conditions, solver.nudged(point, symbol, rng.choice(styles.STYLES)), symbol)
-            if moved is None or misfit(solver.conditions, moved):
-                continue
-            reading = read(self.claim, moved.scope, indices)
-            if reading.state is State.BROKEN and self._confirms(moved, reading):
-                return
-            if reading.state is State.HOLDS and ROUGH < reading.margin <= margin:
-                point, margin = moved, reading.margin

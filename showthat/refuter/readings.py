@@ -10,7 +10,7 @@ from math import inf, isfinite
 from flint import arb, fmpq
 
 from showthat.refuter.arithmetic.scalars import ONE, TINY, ZERO, Number
-from showthat.refuter.arithmetic.work import BITS, NoValue, TooLarge, Undecided, Undefined, spend, working
+from showthat.refuter.arithmetic.work import BITS, FINE_BITS, NoValue, TooLarge, Undecided, Undefined, spend, working
 from showthat.refuter.evaluator import Scope, assignments, cells, kept, slot, truth
 from showthat.refuter.evaluator.conditions import SIGNS, free_indices
 from showthat.refuter.evaluator.limits import NoLimit, Presumed, infinite
@@ -19,8 +19,8 @@ from showthat.refuter.sampler.groups import conjuncts
 from showthat.refuter.sampler.points import Point
 from showthat.terms import Term
 
-FINE_BITS = 8 * BITS
 CONFIRMING_STEPS = 400_000
+ROUGH = 1e-12  # the relative gap that a point from Newton's method may show on a true claim
 
 
 class State(Enum):
@@ -44,6 +44,14 @@ class Reading:
     margin: float = 0.0
     failure: NoValue | None = None
     relation: Term | None = None  # the part of the claim that the sides belong to
+
+
+@dataclass(frozen=True)
+class Breach:
+    """A confirmed counterexample."""
+
+    point: Point
+    reading: Reading
 
 
 def index_values(claim: Term, scope: Scope, most: int) -> list[tuple[int, ...]]:
@@ -151,11 +159,14 @@ def is_loosely_met(reading: Reading) -> bool:
     return 0 in SIGNS[reading.relation.op] and all(16 * arb(a - b).rad() < 1 + abs(arb(a).mid()) for a, b in pairs)
 
 
-def confirm(claim: Term, assumptions: tuple[Term, ...], point: Point, indices: tuple[int, ...]) -> Reading | None:
-    """The reading, if the point surely meets every declaration and assumption, and surely breaks the claim.
+def confirm(claim: Term, assumptions: tuple[Term, ...], point: Point, seen: Reading) -> Breach | None:
+    """Whether a point that was seen to break the claim surely does, and surely meets every declaration and assumption.
 
     This alone makes a counterexample. It works everything out afresh, and no ball is taken for 0.
     """
+    if seen.state is not State.BROKEN:
+        return None
+    indices = seen.indices
     for bits in (BITS, FINE_BITS):
         try:
             with working(CONFIRMING_STEPS, strict=True, bits=bits):
@@ -166,7 +177,7 @@ def confirm(claim: Term, assumptions: tuple[Term, ...], point: Point, indices: t
                 if isinstance(reading.failure, Undefined):
                     return None
                 if reading.state is State.BROKEN and is_sure(conjuncts(assumptions), point):
-                    return None if _assumes_a_side(reading, assumptions) else reading
+                    return None if _assumes_a_side(reading, assumptions) else Breach(point, reading)
         except NoValue:
             return None
     return None

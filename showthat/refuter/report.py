@@ -13,7 +13,7 @@ from showthat.refuter.arithmetic.scalars import Number
 from showthat.refuter.arithmetic.work import BITS, NoValue, working
 from showthat.refuter.evaluator import assignments, cells, kept
 from showthat.refuter.evaluator.conditions import free_indices
-from showthat.refuter.hunt import Breach
+from showthat.refuter.readings import Breach
 from showthat.refuter.sampler.points import Point
 from showthat.refuter.sampler.setting import Setting
 from showthat.terms import ONE, Definition, Symbol, Term

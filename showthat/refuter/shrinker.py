@@ -13,8 +13,7 @@ from flint import fmpq
 from showthat.refuter.arithmetic import scalars
 from showthat.refuter.arithmetic.scalars import HALF, ZERO, Number
 from showthat.refuter.arithmetic.work import NoValue, Undefined, work, working
-from showthat.refuter.hunt import Breach
-from showthat.refuter.readings import State, confirm, readings
+from showthat.refuter.readings import Breach, confirm, readings
 from showthat.refuter.sampler import styles
 from showthat.refuter.sampler.gaps import misfit
 from showthat.refuter.sampler.groups import FEW_STEPS
@@ -80,10 +79,9 @@ class Shrinker:
             if point is None or self._cost(point) >= self._cost(self.best.point):
                 return False
             for reading in readings(self.claim, point, 32):
-                if reading.state is State.BROKEN:
-                    confirmed = confirm(self.claim, self.setting.assumptions, point, reading.indices)
-                    self.best = self.best if confirmed is None else Breach(point, confirmed)
-                    return confirmed is not None
+                if breach := confirm(self.claim, self.setting.assumptions, point, reading):
+                    self.best = breach
+                    return True
         return False
 
     def _shrink_sizes(self, draws: tuple[Style, ...]) -> None:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from showthat.refuter.arithmetic.work import Undefined
-from showthat.refuter.hunt import Breach, Hunt
+from showthat.refuter.hunt import Hunt
+from showthat.refuter.readings import Breach
 from showthat.refuter.report import describe
 from showthat.refuter.shrinker import Shrinker
 from showthat.terms import Problem, Term

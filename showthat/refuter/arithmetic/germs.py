@@ -39,6 +39,7 @@ class Approach:
     phase: int | None = None
     angle: list[Part] | None = None
     oscillates: bool = False
+    smooth: bool = True  # all so far is a Laurent series in t, which holds for negative t too
     presumed: bool = False  # a limit was read off as if rounding alone had left terms that grow
 
 
@@ -117,6 +118,12 @@ class Germ:
     __rmul__ = __mul__
 
     def sign(self) -> int:
+        """Whoever asks for the sign of what vanishes or grows may go another way on the other side."""
+        if self.parts and self.parts[0][0]:
+            self.approach.smooth = False
+        return self._sign()
+
+    def _sign(self) -> int:
         if self.parts:
             if side := scalars.sign(self.parts[0][1]):
                 return side
@@ -140,11 +147,12 @@ class Germ:
             raise TooShort
         sides = [order(magnitude, UNIT) for magnitude, _ in self.parts]
         growing, constant, vanishing = ([p for p, side in zip(self.parts, sides) if side == s] for s in (1, 0, -1))
+        self.approach.smooth &= not growing
         return growing, constant[0][1] if constant else ZERO, Germ(self.approach, vanishing, self.rest)
 
     def _factor(self) -> tuple[Magnitude, Number, Germ]:
         """m, c and a vanishing u, such that this is c·m·(1 + u)."""
-        if not self.sign():
+        if not self._sign():
             raise Undefined("it divides by zero")
         magnitude, coefficient = self.parts[0]
         lead = Germ(self.approach, [(raised(magnitude, -ONE), scalars.reciprocal(coefficient))])
@@ -224,7 +232,7 @@ class Germ:
         """The sine, so many quarter turns on."""
         approach = self.approach
         if (bound := self._bound()) is not None and order(bound, UNIT) > 0:
-            approach.oscillates = True
+            approach.oscillates, approach.smooth = True, False
             if approach.phase is None or approach.whole:
                 return Germ(approach, [], UNIT)
         growing, constant, small = self._split()

@@ -7,7 +7,7 @@ stands for log L. That covers t^p, L^q, e^(-c/t) and r^(1/t), but no tower of ex
 from __future__ import annotations
 
 from functools import cmp_to_key
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq
 
@@ -24,7 +24,7 @@ class Logarithm(NamedTuple):
 
 
 Scale: TypeAlias = tuple[fmpq, fmpq]
-Multiple: TypeAlias = Number | Logarithm
+Multiple: TypeAlias = Any  # a Number or a Logarithm
 Magnitude: TypeAlias = tuple[tuple[Scale, Multiple], ...]  # largest scale first, with no zero multiple
 
 LOG: Scale = (ZERO, ONE)

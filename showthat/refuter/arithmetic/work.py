@@ -10,7 +10,7 @@ from flint import ctx
 
 from showthat.terms import Term
 
-BITS = 256
+BITS, FINE_BITS = 256, 2048
 
 
 class NoValue(Exception):

@@ -21,7 +21,7 @@ from showthat.terms import Symbol, Term
 from showthat.terms.term import BINDERS
 from showthat.terms.walk import subterms
 
-CACHED_TERMS = 20_000
+CACHED_TERMS = 8192
 _LEAVES = frozenset(("num", "var", "index", "true"))
 _COSTLY = frozenset(("named", "derivative", "limit", "matrix_power", "eigenvalues", "eigenvectors", "gaussian"))
 _SELF_CHARGING = _COSTLY.union(BINDERS)

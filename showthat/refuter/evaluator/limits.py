@@ -89,6 +89,8 @@ def _limit(term: Term) -> Code:
                 found += _one_sided(partial(along, side), symbol.domain.integer, approaches)
             except Undefined as undefined:
                 failure = undefined  # a limit is taken where its body is defined
+            if found and approaches[-1].smooth and not approaches[-1].presumed:
+                break
         if not found:
             raise failure
         return matrices.matrix(
@@ -144,6 +146,7 @@ def _one_sided(body: Callable[[Number], list[Number]], whole: bool, followed: li
         break
     if work.strict:
         raise failure
+    followed[-1].smooth = False
     return [_estimate(body, whole, failure)]
 
 

@@ -58,7 +58,8 @@ def closed_sum(term: Term, scope: Scope) -> Value | None:
     if not scalars.sign(ratio):
         raise OutOfReach
     # The differences at 0 of q, where the term at first + m is q(m)·ratio^m.
-    at, row = slot(bound), []
+    row: list[Value] = []
+    at = slot(bound)
     hidden = scope.index.get(at, 0)
     try:
         for scope.index[at] in range(first, first + degree + 1):

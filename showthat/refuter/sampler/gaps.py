@@ -41,7 +41,7 @@ def gaps(condition: Term, scope: Scope) -> list[Gap]:
     """What the condition asks, for all values of its free indices."""
     code = _compiled(condition)
     found = [gap for _ in assignments(condition, scope) for gap in code(scope)]
-    spend(10 + 3 * len(found))
+    spend(16 + 4 * len(found))
     return found
 
 

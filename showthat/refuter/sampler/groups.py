@@ -9,16 +9,17 @@ from itertools import cycle, islice
 from random import Random
 from zlib import crc32
 
-from showthat.refuter.arithmetic.work import NoValue, TooLarge, work, working
+from showthat.refuter.arithmetic.work import FINE_BITS, NoValue, work, working
 from showthat.refuter.sampler import draws, styles
-from showthat.refuter.sampler.gaps import is_sure
+from showthat.refuter.sampler.gaps import is_sure, misfit
 from showthat.refuter.sampler.points import Point, in_order
 from showthat.refuter.sampler.sizes import Choice, choices_for, demands, sizes_in
 from showthat.refuter.sampler.solver import Solver
 from showthat.refuter.sampler.styles import Style
 from showthat.terms import Symbol, Term, build
 
-FEW_STEPS, USUAL_STEPS, MOST_STEPS = 4_000, 40_000, 300_000  # for one attempt at one group
+MODERATE = 500  # the largest number in a solution that is not sure
+FEW_STEPS, USUAL_STEPS, MOST_STEPS = 5_000, 50_000, 300_000  # for one attempt at one group
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ class Attempt:
 
     point: Point | None
     steps: int
+    sure: bool = False  # no ball had to be taken for 0
 
 
 @lru_cache(4096)
@@ -87,11 +89,21 @@ def attempt(group: Group, given: Choice, style: Style, seed: int, steps: int) ->
             if point is not None:
                 draws.fill(point, group.unknowns, style, rng, patterned=not style.generic and seed % 3 == 2)
                 point = Solver(group.conditions, group.unknowns, style, rng).meet(point)
-        return Attempt(point, work.spent - before)
+        with working(steps):
+            if point is None or is_sure(group.conditions, point):
+                return Attempt(point, work.spent - before, sure=point is not None)
+        return Attempt(point if _is_close(group, point, steps) else None, work.spent - before)
     except NoValue:
         return Attempt(None, work.spent - before)
     finally:
         work.spent = before
+
+
+def _is_close(group: Group, point: Point, steps: int) -> bool:
+    """Whether the conditions still seem to hold at moderate values and a finer precision, as tanh x = 1 does not."""
+    with working(steps, bits=FINE_BITS):
+        moderate = all(abs(number) < MODERATE for symbol in group.unknowns for number in point.numbers[symbol])
+        return moderate and not misfit(group.conditions, Point(point))
 
 
 def _own_sizes(group: Group, given: Choice, style: Style, rng: Random) -> Point | None:
@@ -120,21 +132,9 @@ def any_solution(group: Group, given: Choice) -> Attempt:
             group, given, style, seed, (MOST_STEPS if seed > 5 else USUAL_STEPS) if style.generic else 2 * FEW_STEPS
         )
         steps += found.steps
-        if found.point is not None:
-            if _is_sure(group, found.point):
-                return Attempt(found.point, steps)
-            rough = rough or found.point
+        if found.sure:
+            return Attempt(found.point, steps, sure=True)
+        rough = rough or found.point
         if steps > (2 * USUAL_STEPS if rough else MOST_STEPS):
             break
     return Attempt(rough, steps)
-
-
-def _is_sure(group: Group, point: Point) -> bool:
-    before = work.spent
-    try:
-        with working(MOST_STEPS):
-            return is_sure(group.conditions, point)
-    except TooLarge:
-        return False
-    finally:
-        work.spent = before

@@ -20,7 +20,7 @@ from showthat.refuter.sampler.points import Cell, Point, orthogonality_gaps
 from showthat.terms import Symbol, Term
 
 ITERATIONS = 45
-MODERATE = 10**6
+FARTHEST = 10**6
 RESIDUAL, LAST_STEP = 1e-66, 1e-28  # both must be reached, so that a slide towards infinity is no root
 RADIUS = 1e-62
 NUDGE = arb(2) ** -130
@@ -96,7 +96,7 @@ def _converge(
     errors, ratio, stalls = errors_at(x), 1.0, 0
     inverse = x
     for _ in range(ITERATIONS):
-        if errors is None or not errors.nrows() or stalls > 5 or not _length(x) < MODERATE:
+        if errors is None or not errors.nrows() or stalls > 5 or not _length(x) < FARTHEST:
             return None
         if ratio > 1e-4:  # otherwise the last slopes are good enough
             columns = []

@@ -105,7 +105,7 @@ class Point:
     def changed(self, numbers: Mapping[Symbol, list[Number]]) -> Point:
         point = Point(self)
         for symbol, new in numbers.items():
-            spend(8 + len(new) // 2)
+            spend(16 + len(new))
             point.put(self.layouts[symbol], new)
         point.solved = frozenset(equation for equation in self.solved if equation.symbols.isdisjoint(numbers))
         return point
