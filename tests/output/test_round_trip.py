@@ -8,6 +8,7 @@ from output.random_terms import SYMBOLS, random_term
 from output.test_latex import ARTICLE, complaints, needs_pdflatex
 
 from showthat import refuter
+from showthat.judge.decide import decide
 from showthat.output import latex
 from showthat.results import Outcome, Result, Step, Verdict
 from showthat.scripts import catalogue
@@ -23,30 +24,33 @@ def result_of(script):
     return catalogue.prove_script(script, numeric=False)
 
 
-def read_back(result, **options):
-    return check_document(from_text(latex.document([result]), "proof.tex"), **options)
+def read_back(result):
+    """The steps as `check` reads them, left undecided."""
+    again = check_document(from_text(latex.document([result]), "proof.tex"), lambda p: Outcome(Verdict.PROVED, p))
+    assert not again.faults
+    assert [step.outcome.reason for step in again.steps if step.verdict != Verdict.PROVED] == []
+    return [step.outcome.problem for step in again.steps]
 
 
 @pytest.mark.parametrize("seed", range(120))
 def test_a_random_term_is_read_back_with_its_meaning(seed):
     term = random_term(seed)
     written = Result("r", (Step(proved(equal(term, term))),), symbols=SYMBOLS)
-    [step] = read_back(written, decide=lambda problem: Outcome(Verdict.PROVED, problem)).steps
-    assert step.verdict == Verdict.PROVED, step.outcome.reason
-    for side in {*step.outcome.problem.claim.args} - {term}:
+    [problem] = read_back(written)
+    for side in {*problem.claim.args} - {term}:
         trials = refuter.try_values(Problem(equal(term, side)), thorough=False)
         assert trials.count and trials.counterexample is None
 
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.stem)
 def test_a_derivation_is_read_back_and_proved_again(script):
-    """A write-up cites no lemmas, so a step that needs one may only be tested."""
+    """A write-up cites no lemmas, so a step that needs one is only tried on values."""
     result = result_of(script)
-    again = read_back(result)
-    assert not again.faults and len(again.steps) == len(result.steps)
-    for first, second in zip(result.steps, again.steps):
-        needs_lemma = set(first.outcome.uses) & set(first.outcome.problem.lemmas)
-        assert second.verdict in (first.verdict, Verdict.PROVED, *[Verdict.TESTED] * bool(needs_lemma)), first.place
+    for step, problem in zip(result.steps, read_back(result), strict=True):
+        if step.verdict == Verdict.PROVED and set(step.outcome.uses).isdisjoint(step.outcome.problem.lemmas):
+            assert decide(problem).verdict == Verdict.PROVED, step.place
+        else:
+            assert refuter.try_values(problem, thorough=False).counterexample is None, step.place
 
 
 @needs_pdflatex

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from showthat.output import wording
+from showthat.output.maths.layout import Layout
 from showthat.output.maths.rows import unmarked
+from showthat.output.maths.spelling import UNICODE
 from showthat.output.terminal.derivations import write_fault
 from showthat.output.terminal.excerpts import write_excerpt
 from showthat.output.terminal.sheet import ACCENT, BOLD, DIM, PLAIN, VERDICTS, Sheet, cells
 from showthat.output.wording import Labelled, Sentence, Wording, claim_of
 from showthat.results import Excerpt, Result, Step, Verdict
+from showthat.terms import Term
 
 _DETAILS = 7  # the column of the verdicts, after the line numbers
 
@@ -61,10 +65,8 @@ def _line(sheet: Sheet, words: Wording, step: Step) -> None:
         sheet.write(Sentence(f"{step.verdict}{star}", words.provided(outcome.provided)), style, lead, hang=9)
         lead, label = (" " * _DETAILS, PLAIN), " " * len(label)
     shown = [f"({outcome.reason})"] if step.verdict == Verdict.GIVEN and outcome.reason else []
-    if claim and step.continues and wording.is_link(claim):
-        shown.append(unmarked(" ".join(words.layout(claim).link(claim))))
-    elif claim:
-        shown.append(unmarked(words.layout(claim).formula(claim)))
+    if claim:
+        shown.append(_in_one_line(claim, step.continues))
     elif step.excerpt:
         shown.append(" ".join(_own_text(step.excerpt).split()))
     formula = sheet.clipped(sheet.safe(" ".join(shown)), sheet.width - cells(lead[0]) - len(label))
@@ -74,6 +76,12 @@ def _line(sheet: Sheet, words: Wording, step: Step) -> None:
         remarks.append(f"rests on {'; '.join(outcome.theorems)}")
     for remark in remarks:
         sheet.write(remark, DIM, indent=_DETAILS + len(label))
+
+
+@lru_cache(maxsize=4096)  # --watch reports the same steps again and again
+def _in_one_line(claim: Term, continues: bool) -> str:
+    layout = Layout(UNICODE, claim)
+    return unmarked(" ".join(layout.link(claim)) if continues and wording.is_link(claim) else layout.formula(claim))
 
 
 def _own_text(excerpt: Excerpt) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from showthat.output.maths import declarations
 from showthat.output.maths.layout import Layout
@@ -47,8 +47,8 @@ class Formulas:
 
     def formula(self, term: Term) -> Sentence:
         """With the range of each free index, where its uses do not tell it."""
-        layout = self.layout(term)
-        return Sentence(Maths(layout.formula(term)), self.for_ranges(declarations.unstated_ranges(layout, term)))
+        formula, ranges = _laid_out(term, self.spell, self.names)
+        return Sentence(Maths(formula), self.for_ranges(ranges))
 
     def formulas(self, terms: Iterable[Term]) -> Sentence:
         return series(map(self.formula, terms), last=" and ")
@@ -62,3 +62,9 @@ class Formulas:
 
     def conditional(self, claim: Term, supposing: Sequence[Term]) -> Sentence:
         return Sentence(self.formula(claim), " if " * bool(supposing), self.formulas(supposing))
+
+
+@lru_cache(maxsize=1024)  # --watch reports the same steps again and again
+def _laid_out(term: Term, spell: Spelling, names: Names | None) -> tuple[str, tuple[declarations.Range, ...]]:
+    layout = Layout(spell, term, names=names)
+    return layout.formula(term), declarations.unstated_ranges(layout, term)
