@@ -11,11 +11,13 @@ from showthat.results import Fault, Outcome, Place, Result, Step, Verdict
 from showthat.terms import Span
 from showthat.writeups.entries import Entry, entries_of
 from showthat.writeups.meaning import directives
+from showthat.writeups.meaning.context import Unknown
 from showthat.writeups.meaning.links import Link
 from showthat.writeups.sources.passages import Document
-from showthat.writeups.steps import cues, places
+from showthat.writeups.steps import claims, cues, definitions, places, remarks, roles
+from showthat.writeups.steps.chains import Chain, Marks
 from showthat.writeups.steps.judging import Decide, Finding, Judge
-from showthat.writeups.steps.reader import Chain, Marks, Reader
+from showthat.writeups.steps.reader import Reader
 from showthat.writeups.syntax.displays import Side, Statement
 from showthat.writeups.syntax.tokens import tokenize
 
@@ -50,7 +52,7 @@ class _Check:
             if entry.kind == "directive":
                 self.directive(entry, reader)
             elif entry.kind == "inline":
-                reader.inline(entry)
+                remarks.read_inline(reader, entry)
             else:
                 if not reader.marks.skip:
                     self.display(entry, entries[place + 1 : place + 12], reader)
@@ -67,8 +69,11 @@ class _Check:
         elif word in ("given", "unsure") and re.fullmatch(r"[\s,]*(\d{1,4}\b[\s,]*)*", rest, re.ASCII):
             getattr(marks, word).update(map(int, re.findall(r"\d+", rest) or "0"))
         else:
-            for statement in entry.statements:
-                reader.bring_for_directive(entry, statement)
+            if isinstance(directives.apply(reader.ledger.scope, text)[1], Unknown):
+                # A directive may mention names that only the document declares.
+                for statement in entry.statements:
+                    target = definitions.subject(reader, statement.sides[0]) if word == "define" else None
+                    reader.ledger.bring(entry, statement, but=target.key if target else None)
             self.suggest(entry, reader.ledger.take_pending())
             if error := reader.ledger.direct(text):
                 self.faults.append(Fault(str(error), places.ends(entry.passage, error.span or (0, 0))[0]))
@@ -77,7 +82,8 @@ class _Check:
         self.suggestions += [(entry.passage.locate(0), text) for text in texts]
 
     def display(self, entry: Entry, following: Sequence[Entry], reader: Reader) -> None:
-        reader.cut, reader.implied = None, Marks()
+        reader.displays += 1
+        reader.implied = Marks()
         statements = entry.statements
         if reader.marks.claim and any(statement.lead in ("implies", "or") for statement in statements[1:]):
             self.compound(entry, reader)
@@ -106,7 +112,7 @@ class _Check:
             for word in ("given", "unsure")
             if (numbers := getattr(reader.implied, word))
         ]
-        self.suggest(entry, [*reader.ledger.take_pending(reader.cut), *marks])
+        self.suggest(entry, [*reader.ledger.take_pending(), *marks])
 
     def explanations(self, entry: Entry, following: Sequence[Entry], reader: Reader) -> None:
         """What "where" says, in a display or just after it, holds for the display too."""
@@ -117,11 +123,11 @@ class _Check:
             )
             for later in (following[0], *(pair[1] for pair in same_sentence)):
                 if later.kind == "inline":
-                    reader.inline(later)
+                    remarks.read_inline(reader, later)
                 elif later.kind == "display" and len(later.before) < 12:
                     clauses += [(later, statement) for statement in later.statements]
         for owner, statement in clauses:
-            reader.read_ahead(owner, statement)
+            roles.read_ahead(reader, owner, statement)
 
     def statement(self, entry: Entry, statement: Statement, number: int, implies: bool, reader: Reader) -> None:
         sides = list(statement.sides)
@@ -131,7 +137,7 @@ class _Check:
         if statement.lead not in ("where", "constraint"):
             self.open = head, sides[-1]
         chain = Chain(entry, statement, sides, number, head, implies)
-        for place, finding in enumerate(reader.chain(chain)):
+        for place, finding in enumerate(claims.read_chain(reader, chain)):
             sign = statement.signs[place]
             own = [side.span for side in statement.sides[place : place + 2] if side.tokens] + [(sign.start, sign.end)]
             span = min(start for start, _ in own), max(end for _, end in own)
@@ -159,6 +165,7 @@ class _Check:
         assumptions = outcome.problem.assumptions if outcome.problem else ()
         assumed = [found for found in reading.assumed if len(assumptions) >= len(reading.assumed)]
         inferred = [found for found in (*reading.used, *assumed) if found.inferred and is_judged]
+        reader.note_use([found.directive for found in assumed if set(outcome.uses) & {found.condition}])
         self.steps.append(
             Step(
                 outcome,
@@ -169,7 +176,7 @@ class _Check:
                 supposing=finding.supposing,
                 notes=tuple(dict.fromkeys((*reading.notes * is_judged, *finding.notes, *finding.doubts))),
                 inferred=tuple(dict.fromkeys(found.directive for found in inferred)),
-                settle=reader.settling(finding) if outcome.verdict == Verdict.DOUBTFUL else "",
+                settle=claims.settling(reader, finding) if outcome.verdict == Verdict.DOUBTFUL else "",
             )
         )
         if self.progress:

@@ -16,27 +16,42 @@ from showthat.writeups.inference.shapes import Shapes
 from showthat.writeups.inference.survey import Survey, read_set
 from showthat.writeups.inference.vocabulary import PROBABILITIES, Clause, root
 from showthat.writeups.meaning import directives
-from showthat.writeups.meaning.context import Unknown
+from showthat.writeups.meaning.context import Clash, Unknown
+from showthat.writeups.meaning.links import Link, read_link
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.scope import EMPTY, Scope, unknown_key
 from showthat.writeups.syntax.displays import Statement
 from showthat.writeups.syntax.tree import Key, Node, nodes
 
 
+_NOTHING_TO_INFER = Survey(())
+
+
+def _is_declared(entry: Entry, statement: Statement, scope: Scope) -> bool:
+    """Whether a statement is read as it stands."""
+    sides, conditions = tuple(statement.sides), tuple(statement.conditions)
+    links = (
+        Link(left, sign.text, right, conditions, sides) for left, sign, right in zip(sides, statement.signs, sides[1:])
+    )
+    return entry.kind == "display" and all(isinstance(read_link(link, scope).error, Clash | None) for link in links)
+
+
 class Guesses:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.clauses: dict[tuple[Entry, Statement], Clause] = {}
-        scope = EMPTY
+        scope, is_declared = EMPTY, True
         for entry in entries:
             for statement in entry.statements:
                 for part in (statement, *statement.conditions):
-                    self.clauses[entry, part] = Clause(entry, part, scope)
+                    self.clauses[entry, part] = Clause(entry, part, scope, [None] * len(part.sides))
+                is_declared = is_declared and (entry.kind == "directive" or _is_declared(entry, statement, scope))
             if entry.kind == "directive" and directives.keyword(entry.passage.text) in directives.DECLARING:
                 after, error = directives.apply(scope, entry.passage.text)
                 scope = scope if isinstance(error, Unknown) else after
+                is_declared = is_declared and error is None
                 for statement in entry.statements:
                     self.clauses[entry, statement].scope = scope
-        self.survey = Survey(list(self.clauses.values()))
+        self.survey = _NOTHING_TO_INFER if is_declared else Survey(list(self.clauses.values()))
 
     @cached_property
     def shapes(self) -> Shapes:
@@ -75,8 +90,8 @@ class Guesses:
             yield whole
             found = scope().names.get(whole)
             if how != "indices" and found is not None and found.symbol is None:
-                part = {"entries": "{}_{{{} {}}}", "rows": r"{}_{{{},:}}^\top", "columns": "{}_{{:,{}}}"}[how]
-                yield f"define {self.head(key)} = {part.format(whole.name, *survey.index_letters(key))}"
+                part = {"entries": "({})_{{{}}}", "rows": r"{}_{{{},:}}^\top", "columns": "{}_{{:,{}}}"}[how]
+                yield f"define {self.head(key)} = {part.format(whole.name, ' '.join(survey.index_letters(key)))}"
         elif key not in shapes.symbols:
             yield rf"let {key.name} \in \mathbb{{N}}"
         elif table := self.table(key, scope()):
@@ -88,6 +103,15 @@ class Guesses:
         elif shapes.symbols[key].properties or not survey.usage.has(key, "set"):
             yield self.let(key)
 
+    def restated(self, clause: Clause) -> Iterator[tuple[Key, str]]:
+        """The names that a formula puts in a set of another shape than their first, with the directive for each."""
+        for key, stated in self.survey.prose.restated.get(clause, {}).items():
+            found = read_set(stated.set)
+            if found and key == Key(key.name) and key in self.survey.examples:
+                is_square = found[1][0] == found[1][1] != ONE
+                properties = [name for name in symbols.MATRIX_PROPERTIES if name in stated.properties and is_square]
+                yield key, rf"let {key.name} \in {stated.set} {', '.join(properties)}".strip()
+
     def head(self, key: Key) -> str:
         letters = self.survey.index_letters(key)
         above = f"^{{({','.join(letters[: key.above])})}}" * bool(key.above)
@@ -97,7 +121,12 @@ class Guesses:
         """The vector or matrix of a family that is defined entry by entry."""
         for member in self.shapes.members(key):
             found = scope.names.get(member)
-            if found and found.definition and found.definition.body.is_scalar and member.below > key.below:
+            if (
+                found
+                and found.definition
+                and found.definition.body.is_scalar
+                and member.below + member.above > key.below + key.above
+            ):
                 letters = self.survey.index_letters(member)
                 own = key.below + key.above
                 if len(found.definition.parameters) == len(letters) and letters[:own] == self.survey.index_letters(key):

@@ -20,7 +20,7 @@ MAX_TRIALS = 60_000
 # A kind, a name's key, or an operation with its operands.
 Outline = Any
 
-_FLIPPED = {COLUMN: ROW, ROW: COLUMN}
+_FLIPPED = {COLUMN: ROW, ROW: COLUMN, VECTOR: ROW}
 _PRODUCTS = {
     (ROW, COLUMN): SCALAR,
     (COLUMN, ROW): MATRIX,

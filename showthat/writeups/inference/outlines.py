@@ -38,7 +38,7 @@ class Outliner:
             "transpose": lambda: ("transpose", args[0]),
             "power_or_transpose": lambda: ("transpose", ("inverse", args[0]) if node.data else args[0]),
             "sqrt": lambda: ("entrywise", args[0]),
-            "abs": lambda: ("bars", args[0]),
+            "abs": lambda: ("norm", self(node.args[0].args[0])) if node.args[0].op == "abs" else ("bars", args[0]),
             "norm": lambda: ("frobenius" if node.data == "F" else "norm", args[0]),
             "inner": lambda: ("inner", *args),
             "entry": lambda: ("component" if len(node.args) == 2 else "cell", args[0]),

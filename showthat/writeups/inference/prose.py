@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 
 from showthat.writeups.inference.vocabulary import Clause, Vocabulary, root
 from showthat.writeups.syntax.latex import latex, written
+from showthat.writeups.syntax.lexicon import BOLD
 from showthat.writeups.syntax.tree import Key, Node, bare
 
 SCALAR, COLUMN, MATRIX = "scalar", "column", "matrix"
 
 _PROPERTIES = {
-    "symmetric": r"symmetric",
+    "symmetric": r"symmetric|(scatter|gram|kernel|similarity) matri",
     "positive definite": r"positive[- ]definite|\bs?pd\b|covariance matri|precision matri",
     "positive semidefinite": r"semi-? ?definite|\bpsd\b",
     "invertible": r"invertible|non-?singular",
@@ -30,6 +31,9 @@ _KINDS = {MATRIX: r"matri(x|ces)", COLUMN: r"vectors?", SCALAR: r"scalars?|real 
 _NEGATED = re.compile(r"\b(not|non|never|need not|no longer|n't)\b[^,;]*?(?=[,;)]|$)")
 _LINKED = re.compile(
     r"\(?\s*,?\s*(and )?(is|are|be|being|to be|has|have|denotes?|must be|as|an?|symmetric|positive|invertible)\b"
+)
+_SIMPLEX = re.compile(
+    r"probability (vector|distribution)|one-hot|mix(ing|ture) (weight|coefficient|proportion)|sums? to one"
 )
 _HYPOTHETICAL = re.compile(r"\b(if|when|case|whenever|unless)\b")
 _GOAL = re.compile(r"\b(show|prove|whether|verify|check)\b")
@@ -48,11 +52,17 @@ class Stated:
     lines: tuple[str, Key] | None = None  # it is the "rows" or "columns" of this matrix
 
 
+def _shape(text: str) -> str:
+    return re.sub(r"[\s{}]", "", text.partition("^")[2])
+
+
 class Prose:
     def __init__(self, clauses: Sequence[Clause], vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.stated: defaultdict[Key, Stated] = defaultdict(Stated)
         self.assumptions: defaultdict[Clause, list[str]] = defaultdict(list)  # what holds from a mention on
+        self.restated: defaultdict[Clause, dict[Key, Stated]] = defaultdict(dict)  # a letter that is used anew
+        self.again: dict[Key, Stated] = {}  # the latest of those
         self.dimension = ""  # the letter for the length of the data's vectors
         self.text = " ".join(f"{clause.entry.before} {clause.entry.after}" for clause in clauses)
         self.used: set[Key] = set()
@@ -84,8 +94,12 @@ class Prose:
         keys = self.names(clause.sides[0])
         is_sure = clause.entry.kind == "inline" and not re.search(r"\b(if|when|case|or)\b[^,]*$", clause.entry.sentence)
         if signs == [r"\in"]:
+            text = written(statement.sides[1].tokens)
             for key in keys:
-                self.stated[key].set = self.stated[key].set or written(statement.sides[1].tokens)
+                first = self.stated[key].set
+                if first and (key in self.again or _shape(first) != _shape(text)) and "^" in text:
+                    self.again[key] = self.restated[clause][key] = Stated(set=text)
+                self.stated[key].set = first or text
         elif len(signs) == 1 and (
             bound := _BOUNDS.get((signs[0], written(statement.sides[1].tokens).replace(r"\mathbf{0}", "0")))
         ):
@@ -107,7 +121,7 @@ class Prose:
 
     def note(self, key: Key, fact: str) -> None:
         if fact in _PROPERTIES:
-            self.stated[key].properties[fact] = None
+            self.again.get(key, self.stated[key]).properties[fact] = None
         else:
             self.stated[key].domain = self.stated[key].domain or fact
 
@@ -143,7 +157,7 @@ class Prose:
         )
         after = self.clauses[last].entry.after
         trail = (
-            re.split(r"[;:]|\b(?:of|whose|then|so|that|which|if|where|we|and the)\b", after)[0]
+            re.split(r"[;:]|\b(?:of|whose|then|so|that|which(?! is| are)|if|where|we|and the)\b", after)[0]
             if _LINKED.match(after)
             else ""
         )
@@ -177,9 +191,10 @@ class Prose:
             for kind, pattern in _KINDS.items()
             if (found := re.search(rf"\b({pattern})\b", words))
         ]
-        stated.kind = stated.kind or (min(kinds)[1] if kinds else "")
+        if kinds and not (key.below and _SIMPLEX.search(words)):  # there the members are the entries of the vector
+            stated.kind = stated.kind or min(kinds)[1]
         facts = [fact for fact, pattern in (_PROPERTIES | _DOMAINS).items() if re.search(pattern, words)]
-        is_late = key in self.used and _HYPOTHETICAL.search(sentence)
+        is_late = key in self.used and key not in self.restated.get(clause, ()) and _HYPOTHETICAL.search(sentence)
         for fact in facts if not _GOAL.search(sentence) or _HYPOTHETICAL.search(sentence) else ():
             if not is_late:
                 self.note(key, fact)
@@ -193,6 +208,10 @@ class Prose:
             if re.search("orthonormal columns", f"{words} {clause.entry.after[:40]}"):
                 self.assumptions[clause].append(rf"{{{name}}}^\top {name} = I")
                 stated.properties.pop("orthogonal", None)
+        if _SIMPLEX.search(words) and (key.below or not clause.statement.signs) and not key.above:
+            indices = "ijk"[: max(key.below, 1)] + "k" * (key.below == 1 and "one-hot" in words and BOLD in key.name)
+            self.assumptions[clause].append(rf"\sum_{indices[-1]} {key.name}_{{{indices}}} = 1")
+            self.note(key, r"[0, 1]")
         around = f"{words} {clause.entry.after[:60]}"
         if re.search(r"\bi\.? ?i\.? ?d\b|identically", around):
             stated.properties["iid"] = None

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from showthat.terms import ONE, Domain, Term
+from showthat.writeups.entries import Entry
 from showthat.writeups.inference import kinds
 from showthat.writeups.inference.outlines import Outliner, kind_of_shape
 from showthat.writeups.inference.prose import COLUMN, MATRIX, SCALAR, Prose
@@ -19,6 +21,7 @@ from showthat.writeups.syntax.tokens import tokenize
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
 
 _RANKS = {SCALAR: 0, COLUMN: 1, MATRIX: 2}
+_MATRIX_LETTERS = (*"ABHUVW", r"\Sigma", r"\Lambda", r"\Phi")
 _LINKS = ("=", "<", "<=", ">", ">=", ":=", "=:", "=!", r"\equiv", r"\gets", r"\approx", r"\propto")
 
 
@@ -47,9 +50,11 @@ class Survey:
         self.prose = Prose(clauses, vocabulary)
         self.usage = Usage(clauses, vocabulary)
         self.examples: dict[Key, Node] = {}
+        self.homes: defaultdict[str, set[Entry]] = defaultdict(set)  # where each name occurs
         for clause in clauses:
             for node in self.symbols_in(clause):
                 key = vocabulary.key(node)
+                self.homes[key.name].add(clause.entry)
                 if key not in self.examples or not all(
                     arg.letter and arg.letter not in vocabulary.sizes for arg in self.examples[key].args
                 ):
@@ -69,6 +74,21 @@ class Survey:
 
     def kind(self, key: Key) -> str:
         return self.kinds.get(key) or min(kinds.KINDS, key=self.prior(key).__getitem__)
+
+    def whole(self, key: Key) -> Key:
+        """The vector or matrix that a name is known to be part of, or else the name itself."""
+        how, whole = self.wholes.get(key, ("lines", key))
+        return key if how == "lines" else whole
+
+    def is_rare(self, name: str) -> bool:
+        return len(self.homes.get(name, ())) == 1
+
+    def is_tied(self, name: str) -> bool:
+        """Whether some equation has this name on its left, or it is made of other names."""
+        keys = [key for key in self.examples if key.name == name]
+        return any(self.usage.has(key, "left") for key in keys) or any(
+            whole in keys and how != "indices" for how, whole in self.wholes.values()
+        )
 
     def symbols_in(self, clause: Clause) -> Iterator[Node]:
         """The names in a clause that are neither declared, nor built in, nor indices or sizes."""
@@ -93,7 +113,11 @@ class Survey:
         )
         if node.letter == "e":
             return not (is_claimed or self.usage.has(key, "transposed"))
-        is_constant = base in names.IDENTITIES or node.letter == r"\pi" or (base == r"\delta" and len(node.args) == 2)
+        is_constant = (
+            (base in names.IDENTITIES and len(node.args) < 2)
+            or node.letter == r"\pi"
+            or (base == r"\delta" and len(node.args) == 2)
+        )
         return (is_constant and not is_claimed) or self.usage.roles.get(key) == {"trailing"}
 
     def outlines(self) -> Iterator[kinds.Outline]:
@@ -192,6 +216,13 @@ class Survey:
         letter = root(key.name)
         upper = letter.upper() if len(letter) == 1 else "\\" + letter[1:].capitalize()
         plain = key.name.replace(f"{BOLD}{{{letter}}}", letter).replace(rf"\vec{{{letter}}}", letter)
+        if plain == letter and (kind, key.below + key.above) == (SCALAR, 1):
+            forms = (letter, names.emboldened(letter), rf"\vec{{{letter}}}", upper, names.emboldened(upper))
+            yield from (
+                ("entries", Key(form))
+                for form in forms
+                if Key(form) in self.examples and self.kind(Key(form)) == COLUMN
+            )
         if plain == letter != upper and (kind, key.below + key.above) in ((SCALAR, 2), (COLUMN, 1)):
             for whole in (Key(upper), Key(names.emboldened(upper))):
                 if whole in self.examples and self.kind(whole) == MATRIX:

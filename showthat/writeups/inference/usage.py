@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from showthat.writeups.inference.vocabulary import Clause, Vocabulary
-from showthat.writeups.meaning.context import EXPECTATIONS, NORMALS, VARIANCES
+from showthat.writeups.meaning.context import NORMALS
+from showthat.writeups.meaning.moments import is_moment
 from showthat.writeups.syntax.tree import Key, Node, bare, nodes
 
 
@@ -36,12 +37,6 @@ class Usage:
         return self.has_moments and (
             self.has(key, "averaged") or (self.has(key, "inside") and not self.has(key, "outside"))
         )
-
-
-def is_moment(node: Node) -> bool:
-    if node.op == "call":
-        return node.args[0].data.base in (*EXPECTATIONS, *VARIANCES)
-    return node.op == "apply" and node.data in ("var", "cov")
 
 
 @lru_cache(maxsize=16384)

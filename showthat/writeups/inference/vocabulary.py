@@ -191,6 +191,8 @@ class Vocabulary:
             is_mention = not statement.signs and clause.entry.kind == "inline"
             for name, brackets in (found for side in statement.sides for found in _applications(side)):
                 base = name.data.base.rstrip("'")
+                if clause.scope.names and any(key in clause.scope.names for key, _, _ in names.keys(name)):
+                    continue
                 if brackets is None and not is_mention:
                     values.add(base)
                 elif brackets is None or is_built_in_call(name, brackets) or base in names.IDENTITIES:

@@ -5,13 +5,15 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import reduce
 
-from showthat.terms import ONE, ZERO, Term, build
+from showthat.terms import ONE, ZERO, Term, build, walk
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, name_node
 
 BARS = "|x| of a vector is taken entry by entry"
 TRANSPOSE = "^T of a scalar is a transpose"
+
+ZERO_COLUMN = "0 as a column"
 
 MAX_MATRIX_POWER = 1000
 
@@ -65,8 +67,10 @@ def product(context: Context, node: Node) -> Term:
 
 def _factor(context: Context, node: Node) -> Term:
     inner = node.args[0] if node.op in ("transpose", "power_or_transpose") else node
-    if inner.letter == r"\mathbf{0}":
+    if inner.letter == r"\mathbf{0}" or (inner.op == "num" and not inner.data):
         context.unsure = "the shape of this 0 is not plain"
+        if not context.other(ZERO_COLUMN):
+            return ZERO.at(node.span)
         zeros = build.constant("zeros", context.hole(inner.span, "", inner.span), ONE)
         return (zeros if inner is node else build.transpose(zeros)).at(node.span)
     return context.term(node)
@@ -150,8 +154,6 @@ def power(context: Context, node: Node) -> Term:
     if base_node.op == "name" and exponent_node.data == 2 and context.find(Key(names.squared(base_node))):
         return context.term(name_node(names.squared(base_node), node.span))
     base = context.term(base_node)
-    if names.is_set(base) and exponent_node.letter in ("c", r"\mathrm{c}", "C"):
-        return build.of_set("complement", base)
     if exponent_node.letter == "t" and not base.is_scalar and "t" not in context.bound and not context.find(Key("t")):
         return build.transpose(base)
     exponent = context.term(exponent_node)
@@ -202,9 +204,12 @@ def _entrywise(name: str, argument: Term, node: Node) -> Term:
 
 
 def bars(context: Context, node: Node) -> Term:
+    inner = node.args[0]
+    if inner.op == "abs" and not names.as_set(context, inner.args[0]):  # two bars of any size are a norm
+        return norm(context, Node("norm", inner.args, "", node.span))
+    if members := names.as_set(context, inner):
+        return build.of_set("count", members)
     body = context.term(node.args[0])
-    if names.is_set(body):
-        return build.of_set("count", body)
     if _is_matrix(body):
         if body.shape[0] != body.shape[1]:
             context.unsure = "bars around a matrix that is not square are not read"
@@ -213,6 +218,16 @@ def bars(context: Context, node: Node) -> Term:
         context.notes["|x| of a vector is read as its length"] = None
         return build.norm(body)
     return build.function("abs", body)
+
+
+def norm(context: Context, node: Node) -> Term:
+    body = context.term(node.args[0])
+    if node.data == r"\infty" and body.shape[1] == ONE:
+        index = walk.fresh_index("i", ONE, body.shape[0], body)
+        return build.over("max_over", index, build.function("abs", build.entry(body, index)))
+    if node.data not in ("", "1", "2", "F") or (node.data != "F" and _is_matrix(body)):
+        raise ReadError("this norm is not read", node.span)
+    return build.norm(body, node.data)
 
 
 def apply(context: Context, node: Node) -> Term:
@@ -276,7 +291,7 @@ def matrix(context: Context, node: Node) -> Term:
 
 HANDLERS: dict[str, Handler] = {
     "num": lambda context, node: build.num(node.data),
-    "name": names.name,
+    "name": names.value,
     "group": group,
     "add": add,
     "product": product,
@@ -286,7 +301,7 @@ HANDLERS: dict[str, Handler] = {
     "transpose": lambda context, node: build.transpose(_transposable(context, node)),
     "sqrt": root,
     "abs": bars,
-    "norm": lambda context, node: build.norm(context.term(node.args[0]), node.data),
+    "norm": norm,
     "inner": lambda context, node: build.dot(*context.alike(*_pair(context, node))),
     "binom": lambda context, node: build.binomial(*map(context.term, node.args)),
     "factorial": lambda context, node: _entrywise("factorial", context.term(node.args[0]), node),

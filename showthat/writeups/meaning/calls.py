@@ -78,6 +78,8 @@ def _apply(context: Context, found: Declaration, head: Node, args: list[Node], o
         indices = definition.parameters[: definition.subscripts]
         places = names.positions(context, subscripts, [(index.args[0], index.args[1]) for index in indices])
         for parameter, argument in zip(definition.parameters[len(indices) :], arguments):
+            if found.inferred and not any(parameter.data.name in symbol.name for symbol in definition.body.symbols):
+                context.inconclusive = "a function's formula does not show how it depends on its argument"
             if parameter.data.domain.integer and not all(symbol.domain.integer for symbol in argument.symbols):
                 raise ReadError(f"{head.data.base} is defined for integers", head.span)
             if parameter != argument and _hides(definition.body, parameter.data, found.inferred):
@@ -224,10 +226,10 @@ def opaque(context: Context, node: Node, values: Symbol) -> Term:
                 continue
     if any(index.op != "index" or index.args[0].free or index.args[1].free for index in indices.values()):
         raise ReadError("an unknown function in a sum with moving limits is not read", node.span)
-    spelled = latex(node, {letter: rf"\#{place + 1}" for place, letter in enumerate(indices)})
+    spelled = latex(node, {letter: r"\cdot" + "'" * place for place, letter in enumerate(indices)})
     ranges = tuple((index.args[0], index.args[1]) for index in indices.values())
     symbol = Opaque(spelled, values.shape, ranges, values.domain)
-    return shown_as(latex(node), build.var(symbol, *indices.values()))
+    return shown_as(latex(node).replace(r"\mid", "|").replace(";", ","), build.var(symbol, *indices.values()))
 
 
 def _normal(context: Context, node: Node) -> Term:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from showthat.terms import ONE, ZERO, Term, build
+from showthat.terms import ONE, ZERO, Term, TermError, build
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import Clash, Context, Handler
 from showthat.writeups.syntax.lexicon import COMPARISONS
@@ -20,11 +20,12 @@ def compare(context: Context, sign: str, left: Term, right: Term) -> Term:
             sides = [build.mul(side, ones).at(side.span) if side.is_scalar else side for side in sides]
         sides = context.alike(*sides)
     try:
-        with context.at(span):
-            return build.relation(sign, *sides)
-    except Clash as clash:
-        clash.sides = sides[0], sides[1]
-        raise
+        return build.relation(sign, *sides)
+    except TermError as error:
+        clash = context.positioned(error, span)
+        if isinstance(clash, Clash):
+            clash.sides = sides[0], sides[1]
+        raise clash from None
 
 
 def condition(context: Context, node: Node) -> Term:
@@ -50,8 +51,8 @@ def _link(context: Context, sign: str, left: Node, right: Node) -> Term:
 
 
 def membership(context: Context, index: Term, of: Node) -> Term:
-    members = context.term(of)
-    if not names.is_set(members):
+    members = names.as_set(context, of)
+    if members is None:
         raise ReadError("this is not a declared set of indices", of.span)
     context.place(index, (ONE, members.shape[0]), of.span)
     return build.member(index, members)

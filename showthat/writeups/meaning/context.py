@@ -88,7 +88,8 @@ class Context:
         if name.letter in self.bound:
             return False
         if found := self.callee(name):
-            is_also_value = "opaque" in found.traits and self.find(Key(name.data.spelled())) is not None
+            keys = Key(name.data.spelled()), Key(name.data.base, len(name.args) - name.data.raised, name.data.raised)
+            is_also_value = "opaque" in found.traits and any(map(self.find, keys))
             return not is_also_value or lists_arguments(brackets)
         if self.find(signature_key(name, brackets.args, brackets.data)):
             return True
@@ -106,12 +107,19 @@ class Context:
         handler = self.handlers.get(node.op)
         if handler is None:
             raise ReadError(_UNREAD.get(node.op, "this is not read"), node.span)
-        with self.at(node.span):
+        try:
             term = handler(self, node)
+        except TermError as error:
+            raise self.positioned(error, node.span) from None
         return self.sizes.cast(term if term.span == node.span else term.at(node.span))
 
-    def at(self, span: Span) -> _Positioned:
-        return _Positioned(self, span)
+    def positioned(self, error: TermError, span: Span) -> ReadError:
+        """An error of the term builders, as one of the formula."""
+        if not isinstance(error, ShapeError):
+            return ReadError(str(error), span)
+        clash = Clash(re.sub(r"\?\d+", "any", str(error)), span)
+        clash.sizes = self.mismatch
+        return clash
 
     def other(self, choice: str) -> bool:
         return self.grouper.other(choice)
@@ -205,24 +213,6 @@ class Context:
                 return build.size(name)
         what = f"the range of {owner}" if owner else "the size of this"
         raise Unsized(f"{what} cannot be told from its use", span)
-
-
-class _Positioned:
-    """Gives the errors of the term builders a position."""
-
-    def __init__(self, context: Context, span: Span) -> None:
-        self.context, self.span = context, span
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if isinstance(error, ShapeError):
-            clash = Clash(re.sub(r"\?\d+", "any", str(error)), self.span)
-            clash.sizes = self.context.mismatch
-            raise clash from None
-        if isinstance(error, TermError):
-            raise ReadError(str(error), self.span) from None
 
 
 EXPECTATIONS = ("E", r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")

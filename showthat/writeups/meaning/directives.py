@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from showthat.terms import ONE, SCALAR, Definition, Symbol, Term, build, symbols
+from showthat.terms import ONE, SCALAR, Definition, Symbol, Term, TermError, build, symbols
 from showthat.writeups.meaning import calls, names, sets
 from showthat.writeups.meaning.stand_ins import Opaque, recast
 from showthat.writeups.meaning.conditions import condition
@@ -40,6 +40,8 @@ def apply(scope: Scope, text: str, inferred: bool = False) -> tuple[Scope, ReadE
         return directive.run(), None
     except ReadError as error:
         return directive.spoiled(error), error
+    except TermError as error:
+        return directive.spoiled(ReadError(str(error))), ReadError(str(error))
     except RecursionError:
         return scope, ReadError("the directive is nested too deeply")
 
@@ -192,9 +194,10 @@ class _Directive:
             if clause in self.clauses:
                 head, _ = head_of(self.clauses[clause])
                 key = key_of(head, {index.letter or "" for index in head.args})
-                if symbol.ranges or key.below + key.above != (2 if op == "entry" else 1) or symbol.shape == SCALAR:
+                sizes = [size for size in symbol.shape if size != ONE]
+                if symbol.ranges or key.below + key.above != (len(sizes) if op == "entry" else 1) or not sizes:
                     raise ReadError(f"this name does not fit the {clause[5:]} of a matrix", head.span)
-                ends = symbol.shape if op == "entry" else [symbol.shape[op == "column"]]
+                ends = sizes if op == "entry" else [symbol.shape[op == "column"]]
                 scope = scope.with_letters({index.data.base: (ONE, last) for index, last in zip(head.args, ends)})
                 scope = scope.declare(
                     replace(

@@ -146,9 +146,13 @@ class _Typing:
         one, other = map(unshown, claim.args)
         if sign == r"\propto" and not one.is_scalar:
             raise ReadError("∝ between vectors or matrices is not read", left.span)
-        shown = [shown_as(latex(side), term) for side, term in zip((left, right), claim.args)]
+        constant = shown_as(r"\mathrm{const}", build.constant("zeros", *one.shape))
+        shown = [
+            term if side is part else build.add(term, constant)
+            for side, part, term in zip((left, right), kept, claim.args)
+        ]
         if sign == r"\propto":
-            shown[1] = shown_as(rf"\text{{const}} \cdot ({latex(right)})", claim.args[1])
+            shown[1] = build.mul(constant, claim.args[1])
         method = modulo.proportional if sign == r"\propto" else modulo.up_to_a_constant
         return build.relation("=", *shown), partial(method, one, other, self.parameters())
 
@@ -206,7 +210,13 @@ class _Typing:
         ]
         if indices and not context.sizes.is_open(index.args[1]):
             objectives = [walk.substitute(objective, {index: fixed}) for objective in objectives]
-        shown = build.relation("=", *(shown_as(latex(side), body) for side, body in zip(sides, bodies)))
+        shown = build.relation(
+            "=",
+            *(
+                shown_as(rf"\mathrm{{{side.data.op}}}_{{{latex(below)}}}", body, body)
+                for side, body in zip(sides, bodies)
+            ),
+        )
         return shown, lambda assumptions: modulo.same_optimum(
             objectives[0], objectives[1], varying, (*assumptions, *tests)
         )

@@ -10,13 +10,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from showthat.terms import ONE, SCALAR, ZERO, Symbol, Term, build, symbols, walk
-from showthat.writeups.meaning.stand_ins import Moment, Opaque, OpaqueMoment, recast
-from showthat.writeups.meaning.context import EXPECTATIONS, Context, Handler
+from showthat.writeups.meaning.stand_ins import Moment, Opaque, OpaqueMoment, has_moments, recast
+from showthat.writeups.meaning.context import EXPECTATIONS, VARIANCES, Context, Handler
 from showthat.writeups.meaning.rewriting import rewritten, shown_as, unshown
 from showthat.writeups.syntax.latex import latex
-from showthat.writeups.syntax.tree import Node, ReadError
+from showthat.writeups.syntax.tree import Node, ReadError, nodes
 
 CORRELATED = "no independence is assumed beyond what is stated"
+_NAMES = {"mean": r"\mathbb{E}", "var": r"\mathrm{Var}", "cov": r"\mathrm{Cov}"}
 _LINEAR = ("add", "neg", "transpose", "trace", "diag")
 _OUTCOMES = build.size(r"\Omega")
 
@@ -31,37 +32,31 @@ def moment(context: Context, node: Node) -> Term:
     args = list(node.args[1:])
     if node.op == "call" and "|" in node.data:
         args, measure = args[:1], measure + "|" + ",".join(map(latex, args[1:]))
+    if "|" in measure or node.args[0].op == "given":
         context.inconclusive = "it may rest on what the condition fixes"
     context.measures.add(measure)
     if len(context.measures) > 1 or (measure and any(map(_holds_moment, args))):
         raise ReadError("expectations under different distributions are not read", node.span)
     if len(args) > 1 + (name == "cov"):
         raise ReadError(f"this {name} has too many arguments", node.span)
-    terms = [unshown(context.term(arg)) for arg in args]
+    written = [context.term(arg) for arg in args]
+    terms = [unshown(term) for term in written]
     moments = _Moments(context)
     if not any(map(moments.is_random, terms)) and any(found.inferred for found in context.used):
         raise ReadError("it is not stated what is random here", node.span)
     if name != "mean" and any(term.shape[1] != ONE for term in terms):
         raise ReadError("a variance is taken of a scalar or a column", node.span)
-    if not context.sampled:
-        try:
-            return shown_as(
-                latex(node), moments.mean(terms[0]) if name == "mean" else moments.covariances(terms[0], terms[-1])
-            )
-        except _NotQuadratic:
-            context.sampled = True
-            context.sizes.fills += 1  # so that the whole formula is typed again in this way
-    if any(found.traits & {"independent", "iid"} for found in context.used) or context.scope.assumptions:
-        context.inconclusive = "it may rest on independence, or on moments past the second"
-    average = moments.average
-    if name == "mean":
-        return shown_as(latex(node), average(terms[0]))
-    one, other = terms[0], terms[-1] if terms[-1].is_scalar else build.transpose(terms[-1])
-    return shown_as(latex(node), build.sub(average(build.mul(one, other)), build.mul(average(one), average(other))))
+    return shown_as(_NAMES[name], moments.of(name, terms[0], terms[-1]), *written)
 
 
 def _holds_moment(node: Node) -> bool:
-    return (node.op == "call" and node.args[0].data.base in EXPECTATIONS) or any(map(_holds_moment, node.args))
+    return any(map(is_moment, nodes(node)))
+
+
+def is_moment(node: Node) -> bool:
+    if node.op == "call":
+        return node.args[0].data.base in (*EXPECTATIONS, *VARIANCES)
+    return node.op == "apply" and node.data in ("var", "cov")
 
 
 class _Moments:
@@ -70,6 +65,22 @@ class _Moments:
         self.random = {
             found.symbol: found for found in context.scope.names.values() if found.symbol and "random" in found.traits
         }
+
+    def of(self, name: str, one: Term, other: Term) -> Term:
+        context = self.context
+        if not context.sampled:
+            try:
+                return self.mean(one) if name == "mean" else self.covariances(one, other)
+            except _NotQuadratic:
+                context.sampled = True
+                context.sizes.fills += 1  # so that the whole formula is typed again in this way
+        is_stated = any(found.condition and has_moments(found.condition) for found in context.scope.assumptions)
+        if is_stated or any(found.traits & {"independent", "iid"} for found in context.used):
+            context.inconclusive = "it may rest on independence, or on moments past the second"
+        if name == "mean":
+            return self.average(one)
+        other = other if other.is_scalar else build.transpose(other)
+        return build.sub(self.average(build.mul(one, other)), build.mul(self.average(one), self.average(other)))
 
     def varies(self, symbol: Symbol) -> bool:
         return symbol in self.random or type(symbol) is Opaque

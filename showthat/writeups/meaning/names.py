@@ -28,6 +28,25 @@ def name(context: Context, node: Node) -> Term:
     return term
 
 
+def value(context: Context, node: Node) -> Term:
+    term = name(context, node)
+    if is_set(term) and node.data.base != r"\mathbf{1}":
+        raise ReadError(f"the set {node.data.base} is not a number or a vector", node.span)
+    return term
+
+
+def as_set(context: Context, node: Node) -> Term | None:
+    """The declared set, or its complement, that `node` stands for."""
+    node = bare(node)
+    if node.op == "power" and node.args[1].letter in ("c", r"\mathrm{c}", "C"):
+        inner = as_set(context, node.args[0])
+        return inner and build.of_set("complement", inner)
+    if node.op != "name" or node.data.spelled() in context.bound:
+        return None
+    term = declared(context, node) or derived(context, node)
+    return context.sizes.cast(term) if term is not None and is_set(term) else None
+
+
 def declared(context: Context, node: Node) -> Term | None:
     """The name as a declaration gives it, with the indices that are left over picking an entry."""
     for reading in (node, _merged(node)) if len(node.args) > 1 else (node,):
@@ -228,12 +247,8 @@ def _built_in(context: Context, node: Node) -> Term | None:
         return None
     if len(scripts) == 1 and scripts[0].op == "product" and scripts[0].data == ("", "×"):
         rows, columns = (size(context, side) for side in scripts[0].args)
-    elif len(scripts) == 2 and base in IDENTITIES:
-        return name(context, Node("name", scripts, Name(r"\delta", node.data.below), node.span))
     elif len(scripts) == 1:
-        marked = declared(context, scripts[0]) if scripts[0].op == "name" else None
-        marked = marked or (derived(context, scripts[0]) if scripts[0].op == "name" else None)
-        if marked is not None and is_set(marked) and base == r"\mathbf{1}":
+        if base == r"\mathbf{1}" and (marked := as_set(context, scripts[0])):
             return marked
         rows = size(context, scripts[0])
         columns = rows if base in IDENTITIES else ONE

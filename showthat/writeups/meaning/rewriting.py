@@ -8,9 +8,9 @@ from dataclasses import replace
 from showthat.terms import TRUE, Definition, Symbol, Term, build, walk
 
 
-def shown_as(latex: str, term: Term) -> Term:
-    """`term`, to be shown as the author wrote it. `unshown` takes the name off again before it is judged."""
-    return build.named(Definition(latex, (), TRUE), term)
+def shown_as(name: str, term: Term, *arguments: Term) -> Term:
+    """`term`, to be shown as a name with these arguments. `unshown` takes the name off again before it is judged."""
+    return build.named(Definition(name, (), TRUE), *arguments, term)
 
 
 def is_shown(term: Term) -> bool:

@@ -6,9 +6,17 @@ from dataclasses import dataclass, field, replace
 
 from showthat.results import Verdict
 from showthat.terms import Problem, Symbol, Term, walk
+from showthat.writeups.meaning.links import Link, read_link
+from showthat.writeups.meaning.scope import Scope
+from showthat.writeups.steps import cues
+from showthat.writeups.steps.chains import Chain
 from showthat.writeups.steps.judging import HOLDS, Finding, Judge
+from showthat.writeups.syntax.displays import Side
+from showthat.writeups.syntax.tokens import tokenize
 
 MAX_RECALLED = 3
+
+_ZERO = Side(tokenize("0")).carried
 
 
 @dataclass(frozen=True)
@@ -27,10 +35,6 @@ def reals(*terms: Term) -> frozenset[Symbol]:
     )
 
 
-def has_derivative(term: Term) -> bool:
-    return any(part.op == "derivative" for part in walk.subterms(term))
-
-
 @dataclass
 class Conditions:
     """Those of the current section. `last` is the equation that the next statement may be solved from."""
@@ -39,12 +43,39 @@ class Conditions:
     recent: list[Condition] = field(default_factory=list)
     passing: list[Condition] = field(default_factory=list)  # they hold for the next display alone
     last: Condition | None = None
+    solving: bool = False  # the statements just before were equations to solve, read or not
+    holds: bool = False  # the statement just before was shown to hold
+    gradients: dict[str, tuple[Side, int]] = field(
+        default_factory=dict
+    )  # the last derivative by each name, and its line
+    solutions: dict[str, Term] = field(default_factory=dict)  # for a name such as \hat\mu, the equation \mu = ...
 
-    def add(self, finding: Finding, line: int) -> None:
+    def for_next_section(self) -> Conditions:
+        return Conditions(self.judge, gradients=self.gradients, solutions=self.solutions)
+
+    def add(self, finding: Finding, line: int, solving: bool = True) -> None:
         problem = finding.reading.problem
-        self.last = Condition(problem.claim, line) if problem and finding.reading.attempts is None else None
-        if self.last:
-            self.recent.append(self.last)
+        condition = Condition(problem.claim, line) if problem and finding.reading.attempts is None else None
+        self.recent += [condition] if condition else []
+        self.last, self.solving = condition if solving else None, solving
+
+    def note_gradient(self, chain: Chain, left: Term) -> None:
+        left = left.args[0] if left.op == "transpose" else left
+        if left.op == "derivative" and left.args[0].op != "derivative":
+            by = next((part for part in walk.subterms(left.args[1]) if part.op in ("var", "named")), left)
+            self.gradients[by.data.name] = self.gradients[by.data.name + "^2"] = chain.sides[0], chain.line(0)
+
+    def source(self, chain: Chain, variable: str | None, equation: Term, scope: Scope) -> Condition | None:
+        """What an equation is solved from: the one before it, or a derivative that the words set to zero."""
+        if self.last is not None and (chain.statement.lead == "implies" or reals(equation) <= reals(self.last.term)):
+            return self.last
+        known = [self.gradients[name] for name in self.gradients if variable in (None, name)]
+        if known and cues.is_about_stationarity(chain.entry):
+            side, line = max(known, key=lambda gradient: gradient[1])
+            stationary = read_link(Link(side, "=", _ZERO), scope).problem
+            if stationary is not None and reals(equation) <= reals(stationary.claim):
+                return Condition(stationary.claim, line)
+        return None
 
     def solved(self, finding: Finding, condition: Condition, also: tuple[Term, ...] = ()) -> Finding:
         """An equation follows from the condition, or else it is one solution of it."""
@@ -88,12 +119,22 @@ class Conditions:
         ]
         groups = [[one] for one in reversed(related[-MAX_RECALLED:])]
         explicit = list({one.term.args[0]: one for one in related if _is_explicit(one.term)}.values())
-        for group in [self.passing] * bool(self.passing) + groups + [explicit] * (len(explicit) > 1):
+        plain = [one for one in related if not _has_derivative(one.term)][-MAX_RECALLED:]
+        for group in (
+            [self.passing] * bool(self.passing) + groups + [some for some in (explicit, plain) if len(some) > 1]
+        ):
             found = self.judge.under(finding, [one.term for one in group])
-            if found.verdict in HOLDS:
+            is_sampled = not any(
+                _has_derivative(one.term) for one in group
+            )  # stationary points found are often trivial
+            if found.verdict == Verdict.PROVED or (found.verdict == Verdict.TESTED and is_sampled):
                 lines = ", ".join(dict.fromkeys(str(one.line) for one in group))
                 return replace(found, notes=(f"checked under the condition in line {lines}",))
         return None
+
+
+def _has_derivative(term: Term) -> bool:
+    return any(part.op == "derivative" for part in walk.subterms(term))
 
 
 def _is_explicit(equation: Term) -> bool:

@@ -20,6 +20,10 @@ _ASSUMING = re.compile(
 _HYPOTHETICAL = re.compile(
     r"\b(if|when|whenever|unless|case|at|for|example|e\.g|setting|set|choos\w+|plug\w*|substitut\w+|limit)\b[^.;]{0,50}$"
 )
+_IMPOSING = re.compile(
+    r"\b(subject to|s\.t|such that|constraints?|assum\w+|suppose|satisf\w+|obeys?|requir\w+|impos\w+|where|with)\b[^,]{0,20}$"
+)
+_SUPPOSING = re.compile(r"\b(if|when|whenever|suppose|provided|assum\w+)\b(?! (we|you|one|i)\b).*\$")
 _GOAL = re.compile(r"\b(show|prove|whether|verify|check|want|goal|claim|not|wrong|false|only)\b")
 _STATIONARY = re.compile(r"\b(zero|vanish\w*|stationary|sett?(ing)?|equat(e|ing)|solv\w+|optim\w+|first[- ]order|0)\b")
 
@@ -35,6 +39,15 @@ def explains(entry: Entry) -> bool:
 
 def assumes(entry: Entry) -> bool:
     return bool(_ASSUMING.search(entry.sentence[-120:])) and not is_hypothetical(entry) and not is_goal(entry)
+
+
+def imposes(entry: Entry) -> bool:
+    """Whether the words just before a display make it a constraint."""
+    return bool(_IMPOSING.search(entry.sentence[-60:])) and not is_goal(entry)
+
+
+def supposes(entry: Entry) -> bool:
+    return bool(_SUPPOSING.search(entry.sentence))
 
 
 def is_hypothetical(entry: Entry) -> bool:

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from showthat.writeups.entries import Entry
 from showthat.writeups.inference.vocabulary import head
 from showthat.writeups.meaning import directives
 from showthat.writeups.meaning.stand_ins import has_opaque
-from showthat.writeups.meaning.context import PROBABILITIES, lists_arguments
+from showthat.writeups.meaning.context import PROBABILITIES
 from showthat.writeups.meaning.scope import Declaration
+from showthat.writeups.steps import cues
 from showthat.writeups.steps.ledger import Ledger
+from showthat.writeups.steps.reader import Reader
 from showthat.writeups.syntax.displays import Side, Statement
 from showthat.writeups.syntax.latex import written
 from showthat.writeups.syntax.tree import Key, Node, ReadError, nodes
+
+SIGNS = ("=", ":=", r"\equiv")
 
 
 @dataclass(frozen=True)
@@ -35,8 +40,8 @@ class Subject:
         return self.known is not None and (self.known.definition or self.known.function) is not None
 
 
-def subject(ledger: Ledger, side: Side) -> Subject | None:
-    found, survey, scope = head(side), ledger.survey, ledger.scope
+def subject(reader: Reader, side: Side) -> Subject | None:
+    found, survey, scope = head(side), reader.survey, reader.ledger.scope
     if found is None:
         return None
     name, brackets = found
@@ -44,20 +49,30 @@ def subject(ledger: Ledger, side: Side) -> Subject | None:
     if len(base) > 1 and base.isalpha() and base not in vocabulary.words and base not in scope.words:
         return None
     if brackets is not None:
-        is_listed = all(lists_arguments(brackets.with_args(arg)) for arg in brackets.args)
+        is_listed = not base.endswith("'") and all(map(_is_parameter, brackets.args))
         key = directives.function_key(
             directives.key_of(name, {index.letter or "" for index in name.args}), name, brackets
         )
         known = scope.names.get(key)
         if not is_listed or (base not in vocabulary.functions and not (known and known.function)):
             return None
-        return Subject(side, name, key, True, known if known and known.function else None)
+        is_same = (
+            known and known.function and (not known.inferred or len(known.function.parameters) == len(brackets.args))
+        )
+        return Subject(side, name, key, True, known if is_same else None)
     key = vocabulary.key(name)
-    whole = survey.wholes.get(key, ("", key))[1] if survey.wholes.get(key, ("lines",))[0] != "lines" else key
-    known = scope.names.get(key) or scope.names.get(whole)
+    known = scope.names.get(key) or scope.names.get(survey.whole(key))
     if known is None and key not in survey.examples and not base.endswith("^2") and base not in vocabulary.functions:
         known = Declaration(key)  # built in, a size, an index, or a part of what a directive declares
     return Subject(side, name, key, False, known)
+
+
+def _is_parameter(arg: Node) -> bool:
+    """A name, a case such as `y = 1`, a variance, or a set of names."""
+    [first, *others] = arg.args if arg.op == "row" else [arg]
+    return not others and (
+        first.op in ("name", "relation", "entry", "group") or (first.op == "power" and first.args[0].op == "name")
+    )
 
 
 def mentions(side: Side, target: Subject) -> bool:
@@ -74,9 +89,37 @@ def mentions(side: Side, target: Subject) -> bool:
     )
 
 
-def define(ledger: Ledger, entry: Entry, statement: Statement, target: Subject, bodies: list[Side]) -> ReadError | None:
-    """Define a name by the first of `bodies` that is explicit, or else by the first that can be read at all."""
+def is_new(reader: Reader, entry: Entry, statement: Statement, target: Subject) -> bool:
+    """Whether the first link defines its left side. A name in use is defined only if it is no unknown being solved for."""
+    body = statement.sides[1]
+    if target.is_declared or target.is_defined or mentions(body, target):
+        return False
+    if target.known is None:
+        return True
+    is_one_entry = target.known.key != target.key and target.key.below + target.key.above == 0
+    if cues.is_numeral(body) or is_one_entry or statement.lead in ("implies", "constraint"):
+        return False
+    clause = reader.ledger.guesses.clauses[entry, statement]
+    keys = map(reader.survey.vocabulary.key, reader.survey.symbols_in(clause))
+    brings_names = any(
+        reader.survey.whole(key) not in reader.ledger.scope.names for key in keys
+    )  # so it is not solved for
+    if statement.lead == "where" or cues.defines(entry) or brings_names:
+        return True
+    is_unknown = any(reader.survey.usage.has(key, "variable") for key in (target.key, target.known.key) if key)
+    return entry.kind == "display" and not is_unknown and reader.conditions.last is None
+
+
+def define(
+    reader: Reader, entry: Entry, statement: Statement, target: Subject, bodies: Sequence[Side], later: bool = False
+) -> ReadError | None:
+    """Define a name by the first of `bodies` that is explicit, or else by the first that can be read at all.
+
+    With `later`, the directive is to be pasted after the display, which then still reads as a definition.
+    """
+    ledger = reader.ledger
     ledger.bring(entry, statement, but=target.key)
+    reader.defined_in[target.key] = reader.section
     texts = [f"define {written(target.side.tokens)} = {written(body.tokens)}" for body in bodies]
     ranges = [
         written(part.tokens) for part in statement.conditions if any(token.text == r"\dots" for token in part.tokens)
@@ -97,11 +140,14 @@ def define(ledger: Ledger, entry: Entry, statement: Statement, target: Subject, 
         if not (is_opaque and target.name.data.base in PROBABILITIES):
             usable.append((is_opaque, text + suffix))
     if not usable:
-        _leave_unknown(ledger, target)
+        if not any(token.text in (r"\begin", r"\dots") for token in bodies[0].tokens):
+            _leave_unknown(ledger, target)
         return errors[0] if errors else None
-    ledger.infer(min(usable, key=lambda option: option[0])[1])
-    whole = ledger.survey.wholes.get(target.key, ("", None))[1]
-    if whole in ledger.scope.names and whole is not None and (table := ledger.guesses.table(whole, ledger.scope)):
+    _, text = min(usable, key=lambda option: option[0])
+    ledger.infer(text, later)
+    reader.note_use([text])
+    whole = ledger.survey.whole(target.key)
+    if whole != target.key and whole in ledger.scope.names and (table := ledger.guesses.table(whole, ledger.scope)):
         ledger.infer(table)
     return None
 
@@ -109,9 +155,8 @@ def define(ledger: Ledger, entry: Entry, statement: Statement, target: Subject, 
 def _leave_unknown(ledger: Ledger, target: Subject) -> None:
     """A name whose definition is not read still has a shape, but depends on the others in an unknown way."""
     if target.is_function and target.known is not None:
-        ledger.forget(target.key)
+        ledger.withdraw([target.known])
     elif not target.is_function and not target.is_declared and not ledger.survey.usage.has(target.key, "variable"):
-        whole = ledger.survey.wholes.get(target.key, ("lines", target.key))
-        key = target.key if whole[0] == "lines" else whole[1]
+        key = ledger.survey.whole(target.key)
         if key in ledger.guesses.shapes.symbols:
             ledger.infer(ledger.guesses.let(key, unknown=True))

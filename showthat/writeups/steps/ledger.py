@@ -20,18 +20,21 @@ class Ledger:
         self.survey = guesses.survey
         self.scope = EMPTY
         self.pending: list[str] = []  # inferred directives since the last display
+        self.cut: int | None = None  # those from here on belong after the current one
 
     def direct(self, text: str) -> ReadError | None:
         self.scope, error = directives.apply(self.scope, text)
         return error
 
-    def infer(self, text: str) -> ReadError | None:
+    def infer(self, text: str, later: bool = False) -> ReadError | None:
         """Apply an inferred directive, if it can be read. What mentioned a name that it replaces is read again."""
         before = self.scope
         after, error = directives.apply(before, text, True)
         if error is not None:
             return error
         self.scope = after
+        if later and self.cut is None:
+            self.cut = len(self.pending)
         self.pending.append(text)
         kept = {*after.names.values(), *after.assumptions}
         dropped = (
@@ -48,11 +51,16 @@ class Ledger:
                 self.pending.append(directive)
         return None
 
-    def withdraw(self, assumptions: Iterable[Declaration]) -> None:
-        self.scope = _without(self.scope, frozenset(assumptions))
+    def replace(self, key: Key, text: str) -> None:
+        """Declare a name anew, as another thing than before."""
+        after, error = directives.apply(self.scope, text, True)
+        known = self.scope.names.get(key)
+        if error is None and key in after.names and (known is None or known.symbol != after.names[key].symbol):
+            self.scope = after
+            self.pending.append(text)
 
-    def forget(self, key: Key) -> None:
-        self.scope = self.scope.without([key])
+    def withdraw(self, declarations: Iterable[Declaration]) -> None:
+        self.scope = _without(self.scope, frozenset(declarations))
 
     def bring(self, entry: Entry, statement: Statement, but: Key | None = None) -> None:
         """Declare all that a statement mentions, `but` the name that it defines."""
@@ -87,9 +95,10 @@ class Ledger:
                 else:
                     self.infer(needed)
 
-    def take_pending(self, count: int | None = None) -> list[str]:
-        taken = self.pending[:count]
-        del self.pending[:count]
+    def take_pending(self) -> list[str]:
+        """The directives that belong before the current display."""
+        taken = self.pending[: self.cut]
+        self.pending, self.cut = self.pending[len(taken) :], None
         return taken
 
 
@@ -99,5 +108,6 @@ def _with_size(scope: Scope, letter: str) -> Scope:
 
 
 @lru_cache(maxsize=4096)
-def _without(scope: Scope, assumptions: frozenset[Declaration]) -> Scope:
-    return Scope(scope.names, tuple(found for found in scope.assumptions if found not in assumptions), scope.letters)
+def _without(scope: Scope, gone: frozenset[Declaration]) -> Scope:
+    kept = scope.without([key for key, found in scope.names.items() if found in gone])
+    return Scope(kept.names, tuple(found for found in kept.assumptions if found not in gone), kept.letters)

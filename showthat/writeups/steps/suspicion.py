@@ -3,74 +3,85 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from showthat.output.text import name_text
-from showthat.terms import Symbol
+from showthat.terms import ONE, Symbol, Term, build
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.steps.conditions import reals
 from showthat.writeups.steps.judging import Finding
 
-ALIKE = 0.6  # the share of their tokens that two sides have in common, when one is a slip of the pen from the other
+_ALIKE = 0.7  # the share of their tokens that two sides have in common, when one is a slip of the pen from the other
+_SHORT = 30  # tokens
+_SIMPLEX = re.compile(r"one-hot|sums? (up )?to (one|1)|probability (vector|distribution)|indicator|convex combination")
+_ORTHOGONAL = re.compile(r"\bsvd\b|singular value|orthonormal|orthogonal|eigen-?decomposition|spectral theorem")
+_SYMMETRIC = re.compile(
+    r"(?<!not )(?<!non-)(?<!necessarily )(?<!need not be )\bsymmetric|covariance matri|scatter matri"
+)
+
+
+def _sides(finding: Finding) -> tuple[Term, Term]:
+    assert finding.reading.problem is not None
+    claim = finding.reading.problem.claim
+    while claim.op == "implies":
+        claim = claim.args[-1]
+    return claim.args[0], claim.args[-1]
 
 
 def one_sided(finding: Finding) -> tuple[frozenset[Symbol], frozenset[Symbol]]:
     """The symbols of the left side alone, and of the right side alone, that no assumption ties to the other side."""
     assert finding.reading.problem is not None
-    problem = finding.reading.problem
-    claim = problem.claim.args[-1] if problem.claim.op == "implies" else problem.claim
-    left, right = reals(claim.args[0]), reals(claim.args[-1])
-    tied = reals(*(one for one in problem.assumptions if reals(one) & left and reals(one) & right))
+    left, right = map(reals, _sides(finding))
+    tied = reals(*(one for one in finding.reading.problem.assumptions if reals(one) & left and reals(one) & right))
     return left - right - tied, right - left - tied
 
 
 def looks_like_a_condition(finding: Finding) -> bool:
     """An equation with a constant side, or one that relates different symbols, says something about them."""
-    assert finding.reading.problem is not None
-    claim = finding.reading.problem.claim
-    sides = claim.args[-1].args if claim.op == "implies" else claim.args
-    if not all(reals(side) for side in sides):
-        return bool(reals(claim))
-    left_only, right_only = one_sided(finding)
-    return bool(left_only or right_only) and (
-        not are_alike(finding) or bool(left_only and right_only and _is_short(finding))
-    )
+    left, right = map(reals, _sides(finding))
+    if not (left and right):
+        return bool(left or right)
+    if left == right:
+        return False
+    one, other = ([token.text for token in side.tokens[:400]] for side in (finding.link.left, finding.link.right))
+    is_alike = len(one) + len(other) >= _SHORT and SequenceMatcher(None, one, other, autojunk=False).ratio() >= _ALIKE
+    return not is_alike or not (left < right or right < left)
 
 
-def are_alike(finding: Finding) -> bool:
-    left, right = (
-        [token.text for token in side.tokens[:400] if token.text not in "{}"]
-        for side in (finding.link.left, finding.link.right)
-    )
-    return SequenceMatcher(None, left, right, autojunk=False).ratio() >= ALIKE
-
-
-def _is_short(finding: Finding) -> bool:
-    return len(finding.link.left.tokens) + len(finding.link.right.tokens) < 24
-
-
-def unconnected(finding: Finding) -> str:
-    """Why the failure may come from a connection between symbols that we missed. Empty if there is no sign of one."""
-    left_only, right_only = one_sided(finding)
-    assert finding.reading.problem is not None
-    symbols = reals(finding.reading.problem.claim)
-    namesakes = {
-        one
-        for one in left_only | right_only
-        for other in symbols
-        if one != other
-        and _letter(one) == _letter(other)
-        and (other not in left_only | right_only or (one in left_only) != (other in left_only))
-    }
-    if len(right_only) > 1 or (right_only and not are_alike(finding)) or (right_only and namesakes & right_only):
-        return "it brings in a symbol whose tie to the others was not found"
-    return ""
-
-
-def newcomer(finding: Finding) -> str:
-    _, right_only = one_sided(finding)
-    return ", ".join(sorted(name_text(symbol.name) for symbol in right_only))
+def has_namesake(symbol: Symbol, finding: Finding) -> bool:
+    """Whether the other side has the same letter in another form, as `x_i` is to `X`, and `\\hat y` to `y`."""
+    left, _ = _sides(finding)
+    return any(_letter(other) == _letter(symbol) for other in reals(left))
 
 
 def _letter(symbol: Symbol) -> str:
     return root(re.sub(r"^\\mathrm\{(E|Var|Cov)\}\[|\]$", "", symbol.name)).lower()
+
+
+def customary_premises(finding: Finding, prose: str) -> Iterator[list[Term]]:
+    """What the words of the document suggest of the symbols, though they were not found to state it."""
+    symbols = sorted(reals(*_sides(finding)), key=lambda symbol: (symbol.name, len(symbol.ranges)))
+    matrices = [build.var(symbol) for symbol in symbols if not symbol.ranges and ONE not in symbol.shape]
+    if _SIMPLEX.search(prose):
+        totals = [total for total in map(_sums_to_one, symbols) if total is not None]
+        yield from [[total] for total in totals] + [totals] * (len(totals) > 1)
+    if _ORTHOGONAL.search(prose):
+        bases = [matrix for matrix in matrices if root(matrix.data.name) in "UVQ"]
+        grams = [build.mul(build.transpose(basis), basis) for basis in bases]
+        yield from [[build.relation("=", gram, build.constant("identity", *gram.shape)) for gram in grams]] * bool(
+            grams
+        )
+    if _SYMMETRIC.search(prose) and not any(symbol.is_symmetric for symbol in symbols):
+        squares = [matrix for matrix in matrices if matrix.shape[0] == matrix.shape[1]]
+        yield from [[build.relation("=", build.transpose(matrix), matrix) for matrix in squares]] * bool(squares)
+
+
+def _sums_to_one(symbol: Symbol) -> Term | None:
+    """That the entries add up to 1 along the last index."""
+    sizes = [(ONE, size) for size in symbol.shape if size != ONE]
+    indices = [build.index("ijklmn"[place], *ends) for place, ends in enumerate([*symbol.ranges, *sizes][:6])]
+    if not indices or symbol.properties or len(indices) > 2 or symbol.shape[0] == ONE != symbol.shape[1]:
+        return None
+    member = build.var(symbol, *indices[: len(symbol.ranges)])
+    cell = build.entry(member, *indices[len(symbol.ranges) :]) if sizes else member
+    return build.relation("=", build.over("sum", indices[-1], cell), ONE)

@@ -163,7 +163,12 @@ def _pieces(tokens: tuple[Token, ...]) -> list[_Piece]:
     pieces = [_Piece([], new_row=True)]
     opened: list[str] = []
     for place, token in enumerate(tokens):
-        if token.text == r"\to" and not opened and pieces[-1].signs and _equation_follows(tokens, place):
+        if (
+            token.text == r"\to"
+            and not opened
+            and (pieces[-1].signs or not pieces[-1].tokens)
+            and _equation_follows(tokens, place)
+        ):
             token = token._replace(text=r"\implies")
         text, piece = token.text, pieces[-1]
         following = [later.text for later in tokens[place + 1 : place + 4] if later.text not in ("&", r"\quad")]

@@ -37,6 +37,19 @@ def close_dots(node: Node) -> Node:
     return closed if len(args) == 1 and data != "-" else close_dots(Node(node.op, args, data, node.span))
 
 
+def close_vector(node: Node) -> Node:
+    """A column or a row written from its first entry to its last, as a table."""
+    cells = [bare(cell) for cell in node.args]
+    if node.data not in (1, len(cells)) or [cell.op == "dots" for cell in cells[-2:]] != [True, False]:
+        return node
+    closed = close_dots(Node("add", tuple(cells), "+" * len(cells), node.span))
+    if closed.op != "over" or closed.args[0].args[1].data != 1:
+        return node
+    below, last, body = closed.args
+    column = Node("entry", (body, Node("relation", (below.args[0], last), ("<=",), node.span)), None, node.span)
+    return column if node.data == 1 else Node("transpose", (column,), None, node.span)
+
+
 def _generalise(first: Node, last: Node, index: Node, ends: set[tuple[Node, Node]]) -> Node:
     """`last` with `index` wherever it differs from `first`. The differing pairs are added to `ends`."""
     if first == last:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from showthat.writeups.syntax.ellipsis import close_dots
+from showthat.writeups.syntax.ellipsis import close_dots, close_vector
 from showthat.writeups.syntax.tree import (
     NOTHING,
     Binder,
@@ -58,7 +58,8 @@ class Grouper:
             return derivative
         if node.op in ("operator", "function"):
             raise ReadError(f"{node.data} has nothing to act on", node.span)
-        return node.with_args(*map(self.group, node.args)) if node.args else node
+        node = node.with_args(*map(self.group, node.args)) if node.args else node
+        return close_vector(node) if node.op == "matrix" else node
 
     def terms(self, node: Node) -> Node:
         tail: Tail = []
@@ -137,6 +138,9 @@ class Grouper:
     def operand(self, factors: list[Node], tail: Tail) -> tuple[Node, list[Node]]:
         """The first factor with all that it acts on, and the factors that are left."""
         head, rest = factors[0], factors[1:]
+        if head.op == "minus":
+            body = self.product(rest, tail)
+            return Node("add", (body,), "-", cover(head, body)), []
         if head.op == "frac" and (derivative := self.derivative(head)):
             body = derivative.args[0]
             if body.op == "name" and rest and _lists_names(rest[0]) and self.is_function(body, rest[0]):
@@ -222,10 +226,15 @@ class Grouper:
             goes_on = count + 1 < len(rest) and rest[count].op == "join" and rest[count].data == "/"
             if goes_on and rest[count + 1].op not in ("function", "operator") and self.other(SLASH):
                 count += 2
+            elif count < len(rest) and rest[count].data == "exp" and head.data == "log":
+                count = len(rest) if self.other(FUNCTION) else count
             elif count > 1 and self.other(FUNCTION):
                 count = 1
             args, rest = [self.product(rest[:count], [])], rest[count:]
-        if bracketed and inner.data[1:].strip(","):
+        if bracketed and head.data in ("var", "cov") and "|" in inner.data:
+            count = inner.data.index("|")
+            below, args = Node("given", tuple(args[count:]), None, inner.span), args[:count]
+        elif bracketed and inner.data.lstrip("([{\\").strip(","):
             raise ReadError(f"a conditional {head.data} is not read", inner.span)
         node = Node("apply", (below, *args), head.data, cover(head, inner if bracketed else args[-1]))
         if above is not NOTHING:

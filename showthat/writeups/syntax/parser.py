@@ -14,6 +14,7 @@ from showthat.writeups.syntax.tree import NOTHING, Name, Node, ReadError, cover,
 
 MAX_DIGITS = 400
 
+_DIGITS = {str(digit): Fraction(digit) for digit in range(10)}
 _JOINS = {r"\cdot": "·", "*": "*", r"\times": "×", "/": "/", r"\odot": "⊙", r"\circ": "⊙"}
 _SEPARATORS = {",": ",", ";": ";", ":": ":", r"\mid": "|", r"\\": ","}
 _CONNECTIVES = {r"\implies": "implies", "or": "or", r"\lor": "or", "and": "and", r"\land": "and"}
@@ -107,6 +108,8 @@ class _Parser:
     def separator(self) -> tuple[str, int] | None:
         """The separator that stands next, and its length. A bar is one where it has no partner."""
         text = self.next.text
+        if text == r"\mid" == self.ahead():
+            return "‖", 2
         if text in _SEPARATORS:
             return _SEPARATORS[text], 1
         if text not in ("|", r"\|"):
@@ -167,6 +170,8 @@ class _Parser:
                     negated = self.factor()
                     factors.append(Node("add", (negated,), "-", self.since(token.end)))
                     continue
+            elif token.text == "-" and factors[-1].op == "operator":
+                factors.append(Node("minus", span=(self.take().start, token.end)))
             elif token.text in _ENDS or self.at_closing_bar() or (token.text in ("|", r"\|") and self.separator()):
                 break
             factors.append(self.factor())
@@ -199,6 +204,14 @@ class _Parser:
     def inner(self, tokens: Sequence[Token]) -> Node:
         if not tokens:
             raise ReadError("a formula is missing here", self.since(self.tokens[self.place - 1].start))
+        if len(tokens) == 1 and tokens[0].kind in ("name", "digit"):  # most scripts
+            kind, text, *span = tokens[0]
+            leaf = (
+                Node("num", (), _DIGITS[text], (span[0], span[1]))
+                if kind == "digit"
+                else name_node(text, (span[0], span[1]))
+            )
+            return Node("row", (leaf,), None, leaf.span)
         return _Parser(tokens, self.depth).whole()
 
     def atom(self) -> Node:
@@ -269,8 +282,6 @@ class _Parser:
         [body] = items
         if opener.text in (r"\|", r"\lVert"):
             return self.norm(body, opener.start)
-        if body.op == "row" and len(body.args) == 1 and body.args[0].op == "abs":
-            return self.norm(body.args[0].args[0], opener.start)
         return Node("abs", items, None, self.since(opener.start))
 
     def norm(self, body: Node, start: int) -> Node:
@@ -354,6 +365,8 @@ class _Parser:
             if node.op == "name" and not (below and node.data.below):
                 node, above = self.name(node, below, above, primes, span)
                 below, primes = [], 0
+            if below and node.op == "abs" and [part.op for part in node.args[0].args] == ["abs"]:
+                node = Node("norm", node.args[0].args[0].args, "", span)
             if below and node.op == "norm":
                 node = Node("norm", node.args, spell(below).replace(r"\mathrm", "").strip("{}"), span)
             elif below:

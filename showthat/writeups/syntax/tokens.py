@@ -18,7 +18,7 @@ MAX_FORMULA = 100_000
 _BARE = "|".join(sorted({*lexicon.FUNCTIONS} - {"var", "cov"}, key=lambda word: (-len(word), word)))
 _RAW = re.compile(
     rf"(?:\\(?:operatorname|tag|hspace)\*)|\\[a-zA-Z]+|\\\\(?:\*|\[\s*-?[\d.]+\s*[a-z]{{2}}\s*\])?|\\.|:=|=:|<=|>=|\.\.\.?"
-    rf"|(?<![a-zA-Z])(?:(?:{_BARE}|var|cov)(?=\s*(?:[(\[]|\\left|\\[bB]ig))|(?:log|ln|exp|(?:arg)?m(?:in|ax))(?![a-zA-Z]))"
+    rf"|(?<![a-zA-Z])(?:(?:{_BARE}|var|cov)(?=\s*(?:[(\[]|(?<=[Vv]ar)_|\\left|\\[bB]ig))|(?:log|ln|exp|(?:arg)?m(?:in|ax))(?![a-zA-Z]))"
     r"|(?<![a-zA-Z])(?:s\.t\.?|const(?:ant)?(?![a-zA-Z])\.?)|\S",
     re.DOTALL,
 )
@@ -39,7 +39,7 @@ def tokenize(text: str) -> tuple[Token, ...]:
     if len(text) > MAX_FORMULA:
         raise ReadError(f"the formula is past the limit of {MAX_FORMULA:,} characters", (0, 1))
     scanner = _Scanner(text)
-    return tuple(scanner.run(0, len(scanner.raw), None, 0))
+    return _unpaired_bars(scanner.run(0, len(scanner.raw), None, 0))
 
 
 def spell(tokens: tuple[Token, ...] | list[Token]) -> str:
@@ -129,10 +129,16 @@ class _Scanner:
         )
         is_argument = is_argument or (len(out) > 1 and out[-2].text in (r"\frac", r"\binom"))
         coloured = self.word(first) == r"\color" or self.word(first - 5) == r"\color"
-        loose = not inner or inner[0].text in ("+", "-", "=") or (len(inner) == 1 and inner[0].kind != "digit")
+        loose = (
+            not inner
+            or inner[0].text in ("+", "-", "=", "^")
+            or _is_operator(inner)
+            or (len(inner) == 1 and inner[0].kind != "digit")
+        )
         scripted = self.word(last + 1) in ("^", "_") and len(inner) > 1
         fraction = any(token.text in (r"\over", r"\choose") for token in inner)
         whole = not out and last + 1 >= len(self.raw)
+        is_argument = is_argument and (bool(inner) or before != "}")
         out += inner if (loose or coloured or whole) and not (is_argument or scripted or fraction) else tokens
 
     def command(self, out: list[Token], word: str, place: int, stop: int, font: str | None, depth: int) -> int:
@@ -153,6 +159,10 @@ class _Scanner:
                 out += self.words(self.source(first, last), first, last, start, reach, depth)
         elif word in lexicon.ACCENTS:
             out += _accented(lexicon.ACCENTS[word], self.run(first, last, font, depth + 1), start, reach)
+        elif word == r"\mathchoice":
+            out += self.run(first, last, font, depth + 1)
+            for _ in range(3):
+                after = self.argument(after, stop)[2]
         elif word in lexicon.SILENT_WITH_ARGUMENT:
             pass
         elif word in lexicon.WRAPPERS or word in (r"\textcolor", r"\colorbox", r"\underbrace", r"\overbrace"):
@@ -207,6 +217,8 @@ class _Scanner:
 
     def words(self, text: str, first: int, last: int, start: int, end: int, depth: int) -> list[Token]:
         """Upright text: a function, a name or a remark."""
+        if text.lstrip().startswith(("$", r"\boldmath", r"\bf", r"\scriptstyle")) and text.rstrip().endswith("$"):
+            return self.run(first, last, BOLD if "bold" in text or r"\bf" in text else None, depth + 1)
         word = text.strip()
         joined = word.replace(" ", "")
         if joined in lexicon.FUNCTIONS:
@@ -253,6 +265,19 @@ class _Scanner:
         if name not in lexicon.LAYOUTS:
             out += [Token("symbol", word, *span), *[Token("environment", name, *span)] * (word == r"\begin")]
         return place
+
+
+def _is_operator(tokens: list[Token]) -> bool:
+    """Whether the tokens are a sum sign with its limits and no more."""
+    outline = "".join("a" if token.kind in ("name", "digit") else token.text for token in tokens[:60])
+    return bool(re.fullmatch(r"\\(sum|prod)([_^](a|\{[^{}]*\}))*", outline))
+
+
+def _unpaired_bars(tokens: list[Token]) -> tuple[Token, ...]:
+    """`\\lvert` with no partner, as in `p(x \\lvert z)`, is a separator."""
+    texts = {token.text for token in tokens}
+    lone = {r"\lvert", r"\rvert"} & texts if "|" not in texts else set()
+    return tuple(token._replace(text=r"\mid") if token.text in lone and len(lone) == 1 else token for token in tokens)
 
 
 def _accented(accent: str, tokens: list[Token], start: int, end: int) -> list[Token]:

@@ -17,14 +17,19 @@ class ReadError(ValueError):
         self.span = span
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Node:
-    """An operator with its arguments. Equality ignores `span`."""
+    """An operator with its arguments. Equality ignores `span`. A node is never changed."""
 
     op: str
     args: tuple[Node, ...] = ()
     data: Any = None
     span: Span = field(default=(0, 0), compare=False)
+    _hash: int = field(default=0, init=False, compare=False, repr=False)
+
+    def __hash__(self) -> int:
+        self._hash = self._hash or hash((self.op, self.args, self.data))
+        return self._hash
 
     def with_args(self, *args: Node) -> Node:
         return Node(self.op, args, self.data, self.span)

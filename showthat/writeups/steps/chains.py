@@ -1,0 +1,54 @@
+"""A statement in its display, and what directives say of that display."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from showthat.writeups.entries import Entry
+from showthat.writeups.meaning.links import Link
+from showthat.writeups.syntax.displays import Side, Statement
+
+EQUALS = {":=": "=", "=:": "=", "=!": "=", r"\equiv": "="}
+
+
+@dataclass
+class Marks:
+    """`given` and `unsure` hold the numbers of a display's steps, or 0 for all of them."""
+
+    claim: bool = False
+    skip: bool = False
+    given: set[int] = field(default_factory=set)
+    unsure: set[int] = field(default_factory=set)
+
+
+@dataclass
+class Chain:
+    """`sides` starts with the last side of an earlier display where the statement goes on from one."""
+
+    entry: Entry
+    statement: Statement
+    sides: list[Side]
+    first: int  # the number of its first step in the display
+    head: Side  # where the chain began
+    implies: bool  # an arrow follows it
+
+    @property
+    def signs(self) -> list[str]:
+        return [sign.text for sign in self.statement.signs]
+
+    @property
+    def continues(self) -> bool:
+        return self.sides[0] is not self.statement.sides[0]
+
+    @property
+    def is_lone(self) -> bool:
+        return len(self.sides) == 2 and not self.continues
+
+    def link(self, place: int) -> Link:
+        sign = self.statement.signs[place].text
+        sides = (self.head,) * self.continues + tuple(self.sides)
+        conditions = tuple(self.statement.conditions)
+        return Link(self.sides[place], EQUALS.get(sign, sign), self.sides[place + 1], conditions, sides)
+
+    def line(self, place: int) -> int:
+        return self.entry.passage.locate(self.statement.signs[place].start).line

@@ -1,0 +1,123 @@
+"""The links that are no claims by their very form: definitions, update rules and declarations."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from showthat.results import Outcome, Verdict
+from showthat.terms import walk
+from showthat.writeups.entries import Entry
+from showthat.writeups.inference.vocabulary import root
+from showthat.writeups.meaning.context import Clash
+from showthat.writeups.meaning.links import read_link
+from showthat.writeups.steps import cues, definitions
+from showthat.writeups.steps.chains import EQUALS, Chain
+from showthat.writeups.steps.definitions import Subject
+from showthat.writeups.steps.judging import HOLDS, Finding
+from showthat.writeups.steps.reader import DEFINITION, UPDATE, Reader
+from showthat.writeups.steps.remarks import take_distribution
+from showthat.writeups.syntax.displays import Side, Statement
+from showthat.writeups.syntax.latex import latex
+from showthat.writeups.syntax.tokens import tokenize
+
+_DECLARING = (r"\in", r"\notin", r"\sim", r"\subset", r"\subseteq", r"\succ", r"\succeq", r"\mapsto", r"\perp")
+
+
+def read_ahead(reader: Reader, entry: Entry, statement: Statement) -> None:
+    """Take a definition that follows "where" before the display that it explains."""
+    if statement.signs and statement.signs[0].text in definitions.SIGNS and (entry, statement) not in reader.taken:
+        target = definitions.subject(reader, statement.sides[0])
+        if target is not None and definitions.is_new(reader, entry, statement, target):
+            definitions.define(reader, entry, statement, target, statement.sides[1:2])
+            reader.taken.add((entry, statement))
+
+
+def evident_roles(reader: Reader, chain: Chain) -> dict[int, Finding]:
+    """By the places of the links."""
+    signs = chain.signs
+    roles = {
+        place: reader.given(chain, place, UPDATE if sign == r"\gets" else "a declaration")
+        for place, sign in enumerate(signs)
+        if sign == r"\gets" or sign in _DECLARING
+    }
+    take_distribution(reader, chain.entry, chain.statement)
+    if not signs or reader.marks.given & {0, chain.first}:
+        return roles
+    if (chain.entry, chain.statement) in reader.taken:
+        reader.implied.given.add(chain.first)
+        return roles | {0: reader.given(chain, 0, DEFINITION)}
+    target = None if chain.continues else definitions.subject(reader, chain.sides[0])
+    if target and signs[0] in (*definitions.SIGNS, r"\propto") and (first := _name_on_the_left(reader, chain, target)):
+        roles[0] = first
+    if len(signs) - 1 not in roles and (last := _name_on_the_right(reader, chain)):
+        roles[len(signs) - 1] = last
+    return roles
+
+
+def _name_on_the_left(reader: Reader, chain: Chain, target: Subject) -> Finding | None:
+    entry, statement, signs, body = chain.entry, chain.statement, chain.signs, chain.sides[1]
+    is_update = cues.is_update(chain.sides[0], body) and not target.is_defined
+    if signs[0] == r"\propto":
+        return reader.given(chain, 0, DEFINITION) if target.known is None else None
+    if body.tokens and body.tokens[0].text in ("argmin", "argmax"):
+        return reader.given(chain, 0, DEFINITION)
+    is_recursive = definitions.mentions(body, target)
+    defines = (
+        signs[0] == ":="
+        or (is_update and not target.is_declared)
+        or definitions.is_new(reader, entry, statement, target)
+    )
+    if is_recursive or not defines:
+        reader.ledger.bring(entry, statement)
+        if is_update:
+            return reader.condition(chain, 0, UPDATE)
+        return reader.given(chain, 0, UPDATE) if signs[0] == ":=" else None
+    if target.known is not None and signs[0] != ":=":
+        reader.implied.given.add(chain.first)
+    count = next((place for place, sign in enumerate(signs[1:], 1) if sign != "="), len(signs))
+    reader.ledger.bring(entry, statement, but=target.key)
+    solved = None if is_update else _solution(reader, chain, target)
+    error = definitions.define(reader, entry, statement, target, chain.sides[1 : count + 1], later=target.known is None)
+    if isinstance(error, Clash):
+        return reader.given(chain, 0, "").unchecked("a definition whose shapes do not fit")
+    reason = UPDATE if is_update else f"{DEFINITION}, which is not read: {error}" if error else DEFINITION
+    return solved or reader.given(chain, 0, reason)
+
+
+def _name_on_the_right(reader: Reader, chain: Chain) -> Finding | None:
+    target, sign, body = definitions.subject(reader, chain.sides[-1]), chain.signs[-1], chain.sides[-2]
+    if target is None or target.is_function or sign not in ("=", *EQUALS) or chain.statement.lead == "implies":
+        return None
+    if any(definitions.mentions(side, target) for side in chain.sides[:-1]):
+        return None
+    is_new = target.known is None and not reader.survey.usage.has(target.key, "variable")
+    is_marked = sign in (":=", "=:") and not target.is_defined
+    if not (is_marked or (is_new and not cues.is_numeral(body) and not cues.has_derivative(body))):
+        return None
+    definitions.define(reader, chain.entry, chain.statement, target, [body], later=True)
+    return reader.given(chain, len(chain.signs) - 1, DEFINITION)
+
+
+def _solution(reader: Reader, chain: Chain, target: Subject) -> Finding | None:
+    """`\\hat\\mu = ...` is checked as the value of `\\mu` that meets the condition before it."""
+    scope, conditions = reader.ledger.scope, reader.conditions
+    namesakes = (key for key in scope.names if key[1:] == target.key[1:] and root(key.name) == root(target.key.name))
+    key = next((key for key in namesakes if key != target.key and reader.survey.usage.has(key, "variable")), None)
+    if key is None or target.is_function:
+        return None
+    base = key.name + "^2" * target.key.name.endswith("^2")
+    variable = Side(tokenize(latex(replace(target.name, data=target.name.data._replace(base=base))))).carried
+    link = replace(chain.link(0), left=variable, chain=())
+    reading = read_link(link, scope)
+    if reading.problem is None or reading.attempts:
+        return None
+    equation = reading.problem.claim
+    names = {part.data.name for part in walk.subterms(equation) if part.op == "named"}
+    others = tuple(term for name, term in conditions.solutions.items() if name in names)
+    conditions.solutions[target.key.name] = equation
+    condition = conditions.source(chain, key.name, equation, scope)
+    conditions.last = None
+    if condition is None:
+        return None
+    found = conditions.solved(Finding(link, scope, reading, Outcome(Verdict.UNCHECKED)), condition, others)
+    return found if found.verdict in HOLDS or (found.verdict == Verdict.REFUTED and not reading.inconclusive) else None
