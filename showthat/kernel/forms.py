@@ -42,6 +42,8 @@ def is_integer(term: Term) -> bool:
 def is_occupied(bound: Term, guard: Term) -> bool:
     """Whether some value of the index surely meets the guard."""
     first, last = bound.args
+    if guard.op == "not" and guard.args[0].op == "member":
+        guard = build.member(guard.args[0].args[0], build.of_set("complement", guard.args[0].args[1]))
     if guard.op == "member":
         position, members = guard.args
         whole = position == bound and bound not in members.free and (first, last) == (ONE, members.shape[0])
@@ -62,12 +64,21 @@ def factors(term: Term) -> list[Term]:
         return [*factors(term.args[0]), *factors(term.args[1])]
     if term.op == "transpose":
         inner = reversed(factors(term.args[0]))
-        return [f.args[0] if f.op == "transpose" else f if _is_own_transpose(f) else build.transpose(f) for f in inner]
+        return [f.args[0] if f.op == "transpose" else f if is_symmetric(f) else build.transpose(f) for f in inner]
     return [term]
 
 
-def _is_own_transpose(term: Term) -> bool:
-    return term.is_scalar or term.op == "diag" or (term.op == "var" and term.data.is_symmetric) or bool(definite(term))
+@lru_cache(maxsize=4096)
+def is_symmetric(term: Term) -> bool:
+    term = unnamed(term)
+    if term.is_scalar or term.shape[0] != term.shape[1]:
+        return term.is_scalar
+    if term.op == "mul":
+        chain, mirrored = ([f for f in factors(t) if not f.is_scalar] for t in (term, build.transpose(term)))
+        return chain == mirrored
+    if term.op in ("add", "neg", "div", "transpose", "matrix_power", "hadamard", "sum"):
+        return all(map(is_symmetric, term.args))
+    return term.op in ("diag", "identity", "ones", "zeros") or (term.op == "var" and term.data.is_symmetric)
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from showthat.kernel import calculus, forms, signs
 from showthat.kernel.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE
-from showthat.terms import ONE, TRUE, ZERO, Term, affine, build
+from showthat.terms import ONE, TRUE, ZERO, Symbol, Term, affine, build
 
 # The way down to a part: each index that is bound on it (or None), with the guard that is passed there.
 Path = tuple[tuple[Term | None, Term], ...]
@@ -26,6 +26,10 @@ class Need:
     subject: Term
     allowed: int
     narrow: bool = False
+
+    def mentions(self, symbol: Symbol) -> bool:
+        parts = (self.subject, *(part for step in self.path for part in step if part is not None))
+        return any(symbol in part.symbols for part in parts)
 
 
 @lru_cache(maxsize=512)
@@ -63,6 +67,9 @@ def _shortened(path: Path, subject: Term) -> Path:
     kept: Path = ()
     used = subject.free
     for bound, guard in reversed(path):
+        if bound is not None and guard == TRUE and kept and kept[0][0] is None and kept[0][1].free == {bound}:
+            guard, kept = kept[0][1], kept[1:]  # a choice that is made right under its index
+            used = subject.free.union(*(part.free for step in kept for part in step if part is not None))
         if bound is None or bound in used or not forms.is_occupied(bound, guard):
             kept, used = ((bound, guard), *kept), used | guard.free | (bound.free if bound else used)
     return kept
@@ -87,7 +94,9 @@ def _parts(term: Term) -> Iterator[tuple[Term, Path, bool]]:
         yield calculus.unfold(term), (), False
     elif op == "power" and args[0].op == "norm" and forms.rational(args[1]) == 2:
         yield args[0].args[0], (), False
-    elif op != "limit":
+    elif op == "limit":
+        yield args[1], (), False
+    else:
         yield from ((arg, (), False) for arg in (args[-1:] if op == "named" else args))
 
 
@@ -97,6 +106,8 @@ def _own(term: Term) -> Iterator[tuple[Path, Term, int, bool]]:
         yield (), args[0], _OF_FUNCTION[op], False
     elif op == "div" and not forms.rational(args[1]):
         yield (), args[1], NONZERO, False
+    elif op == "limit":  # that the other needs are met near the point is part of the claim
+        yield from ((n.path, n.subject, n.allowed, n.narrow) for n in needs(args[2]) if not n.mentions(args[0].data))
     elif op == "norm":
         yield (), build.dot(args[0], args[0]), ANY, False
     elif op == "power":
@@ -113,7 +124,7 @@ def _own(term: Term) -> Iterator[tuple[Path, Term, int, bool]]:
         yield (), whole, POSITIVE if term.data % 1 else NONZERO, False
     elif op in ("max_over", "min_over") and not forms.is_occupied(args[0], args[1]):
         yield (), build.over("sum", args[0], ONE, args[1]), POSITIVE, False
-    for position, first, last in positions(term):
+    for position, first, last in () if op == "var" and "opaque" in term.data.properties else positions(term):
         if (position.op != "index" or position.args != (first, last)) and position not in (first, last):
             for gap in (build.sub(position, first), build.sub(last, position)):
                 if not _is_never_negative(gap):

@@ -8,6 +8,8 @@ from typing import Any
 
 from showthat.kernel import laws, signs  # noqa: F401  (the laws register themselves as rules)
 from showthat.kernel.context import Context, Task
+from showthat.kernel.generalising import generalised
+from showthat.kernel.limits import laws as limit_laws  # noqa: F401
 from showthat.kernel.polys import Refused
 from showthat.kernel.ranges import MAX_UNROLLED
 from showthat.kernel.rules import THEOREMS, Fact, require
@@ -69,6 +71,11 @@ def unroll(task: Task) -> list[Task]:
     return [replace(task, unroll=True)]
 
 
+def generalise(task: Task, *templates: Term) -> list[Task]:
+    require(not task.supposed and not task.inductive, "a whole problem")
+    return [replace(task, problem=generalised(task.problem, templates))]
+
+
 def split(task: Task, condition: Term) -> list[Task]:
     require(condition.free <= task.problem.claim.free, "a condition on the claim's own indices")
     return [replace(task, supposed=(*task.supposed, case)) for case in (condition, build.logic("not", condition))]
@@ -99,18 +106,23 @@ def induction(task: Task, count: Term) -> list[Task]:
 
 
 TACTICS: dict[str, Callable[..., list[Task]]] = {
-    tactic.__name__: tactic for tactic in (unroll, split, each_value, induction)
+    tactic.__name__: tactic for tactic in (unroll, generalise, split, each_value, induction)
 }
 
 
 def by_tactic(task: Task, tactic: str, args: tuple[Any, ...], prove: Callable[[int, Task], Theorem]) -> Theorem:
     """`prove` is asked for each of the tasks that the tactic leaves."""
     require(tactic in TACTICS, "a tactic that exists")
-    require(tactic == "limits" or all(arg.symbols <= task.problem.claim.symbols for arg in args), "the claim's symbols")
+    given = (*task.problem.assumptions, *task.problem.lemmas)
+    known = task.problem.claim.symbols.union(*(term.symbols for term in given))
+    require(tactic == "limits" or all(arg.symbols <= known for arg in args), "the problem's own symbols")
     parts = []
     for number, part in enumerate(TACTICS[tactic](task, *args)):
         parts.append(prove(number, part))
         require(parts[-1].task == part, "a proof of each case")
     uses = tuple(dict.fromkeys(use for part in parts for use in part.uses))
+    if tactic == "generalise":
+        general = parts[0].task.problem
+        uses = tuple(term for term, twin in zip(given, (*general.assumptions, *general.lemmas)) if twin in uses)
     named = tuple(dict.fromkeys(name for part in parts for name in part.named))
     return Theorem(task, uses, named, tactic=tactic, args=args, parts=tuple(parts))

@@ -25,7 +25,7 @@ def prove(problem: Problem, thorough: bool = True) -> Proof | None:
     """A proof for all sizes and values, if one is found within a fixed amount of work."""
     for attempt in (problem, replace(problem, lemmas=()))[: 2 if problem.lemmas else 1]:  # lemmas may get in the way
         try:
-            theorem = Search(thorough).establish(Task(attempt))
+            theorem = Search(thorough).settle(Task(attempt))
         except (Refused, TermError, RecursionError):
             continue
         provided, borrows = provisos(problem, theorem.uses)

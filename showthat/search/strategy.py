@@ -14,6 +14,7 @@ from showthat.kernel.signs import ZERO as IS_ZERO
 from showthat.kernel.signs import among
 from showthat.kernel.theorems import Theorem, by_tactic, conclude
 from showthat.search.equations import Equations
+from showthat.search.generalising import generalisations
 from showthat.search.inequalities import prove_sign
 from showthat.terms import ONE, ZERO, Term, TermError, build, walk
 from showthat.terms.symbols import BINARY
@@ -28,6 +29,13 @@ class Search:
     def __init__(self, thorough: bool) -> None:
         self.thorough = thorough
         self.budget = TOTAL_WORK if thorough else 2 * QUICK_WORK
+
+    def settle(self, task: Task) -> Theorem:
+        """Common parts are compared before they are expanded, where the problem has lemmas or spectra."""
+        for templates in generalisations(task.problem):
+            with suppress(Refused, TermError):
+                return by_tactic(task, "generalise", templates, lambda _, part: Search(self.thorough).establish(part))
+        return self.establish(task)
 
     def establish(self, task: Task, depth: int = MAX_TACTICS) -> Theorem:
         """Raises Refused where no proof is found."""
