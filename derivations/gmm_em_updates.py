@@ -1,6 +1,6 @@
 """The E and M steps for a mixture of spherical Gaussians."""
 
-from showthat import Derivation, Sum, derivative, gaussian, identity, log, norm
+from showthat import Derivation, Sum, derivative, equals, gaussian, identity, log, norm, sqrt
 
 page = Derivation(
     "The EM updates of a Gaussian mixture",
@@ -29,15 +29,27 @@ gamma = page.scalar("gamma", "positive", per=(i, k))
 Q = page.define("Q", Sum(gamma[i, l] * log(1 / K * N[i, l]), i, l))
 mass = Sum(gamma[j, k], j)
 
-by_centre = page.show(derivative(Q, mu[k]) == Sum(gamma[i, k] * (x[i] - mu[k]), i) / variance)
-by_variance = page.show(
-    derivative(Q, variance) == Sum(gamma[i, k] * (square / (2 * sigma[k] ** 4) - d / (2 * variance)), i)
+centre = page.define(r"\hat{\mu}", Sum(gamma[i, k] * x[i], i) / mass, per=k)
+spread = page.define(r"\hat{v}", Sum(gamma[i, k] * square, i) / (d * mass), per=k)
+
+by_centre = page.show(
+    derivative(Q, mu[k]),
+    equals(Sum(gamma[i, k] * (x[i] - mu[k]), i) / variance),
+    equals(mass / variance * (centre[k] - mu[k])),
 )
-with page.suppose(derivative(Q, mu[k]) == 0):
-    centre = page.show(mu[k] == Sum(gamma[i, k] * x[i], i) / mass, "solve for the centre", by_centre)
-with page.suppose(derivative(Q, variance) == 0):
-    spread = page.show(variance == Sum(gamma[i, k] * square, i) / (d * mass), "solve for the variance", by_variance)
-    page.slip(variance == Sum(gamma[i, k] * square, i) / mass, "the dimension left out")
+by_variance = page.show(
+    derivative(Q, variance),
+    equals(Sum(gamma[i, k] * (square / (2 * sigma[k] ** 4) - d / (2 * variance)), i)),
+    equals(d * mass / (2 * sigma[k] ** 4) * (spread[k] - variance)),
+)
+positive = page.show(mass > 0, "so each derivative is 0 only where its bracket is")
+with page.suppose(mu[k] == centre[k]):
+    new_centre = page.show(derivative(Q, mu[k]) == 0, by_centre)
+with page.suppose(sigma[k] == sqrt(spread[k])):
+    new_variance = page.show(derivative(Q, variance) == 0, by_variance)
+with page.suppose(sigma[k] == sqrt(Sum(gamma[i, k] * square, i) / mass)):
+    page.slip(derivative(Q, variance) == 0, "the dimension left out of the new variance")
 
 page.conclude("The E step:", e_step, normalised)
-page.conclude("The M step:", centre, spread)
+page.conclude("The M step makes Q stationary:", new_centre, new_variance)
+page.conclude("No other values do:", by_centre, by_variance, positive)

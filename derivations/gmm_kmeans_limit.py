@@ -4,7 +4,6 @@ from showthat import (
     Derivation,
     Min,
     Sum,
-    at_least,
     delta,
     equals,
     exp,
@@ -34,7 +33,8 @@ eps = page.scalar("epsilon", "positive")
 q = page.define("q", norm(x[i] - mu[k]) ** 2, per=(i, k))
 m = page.define("m", Min(q[i, k], over=k), per=i)
 N = page.define("N", gaussian(x[i], mu[k], eps * identity(d)), per=(i, k))
-S = page.define("S", Sum(weight[k] * exp(-(q[i, k] - m[i]) / (2 * eps)), k), per=i)
+T = page.define("T", Sum(weight[l] * exp(-q[i, l] / (2 * eps)), l), per=i)
+soft = page.define("s", -2 * eps * log(T[i]), per=i)
 gamma = page.define("gamma", weight[k] * N[i, k] / Sum(weight[l] * N[i, l], l), per=(i, k))
 miswritten = exp(-q[i, k] / (2 * eps)) / sqrt(2 * pi * eps)
 
@@ -43,43 +43,37 @@ def in_the_limit(value):
     return limit(value, eps, 0, "+")
 
 
-page.say("Take the nearest centre's factor out of each point's density.")
-factored = page.show(
-    Sum(weight[k] * N[i, k], k) == (2 * pi * eps) ** (-d / 2) * exp(-m[i] / (2 * eps)) * S[i], "the normal density"
-)
+page.say("Apart from its normalising constant, each point's term is a soft minimum s of its squared distances.")
+factored = page.show(Sum(weight[k] * N[i, k], k) == (2 * pi * eps) ** (-d / 2) * T[i], "the normal density")
 one_point = page.show(
-    -2 * eps * log(Sum(weight[k] * N[i, k], k)) == m[i] + d * eps * log(2 * pi * eps) - 2 * eps * log(S[i]),
-    "take logs",
-    factored,
+    -2 * eps * log(Sum(weight[k] * N[i, k], k)) == soft[i] + d * eps * log(2 * pi * eps), "take logs", factored
 )
 
-page.say("What remains lies between two positive constants, with ties or without.")
-least_weight = Min(weight[l], over=l)
-upper = page.show(S[i] <= Sum(weight[k], k), "no exponent is positive")
-lower = page.show(
-    S[i],
-    at_least(least_weight * Sum(exp(-(q[i, k] - m[i]) / (2 * eps)), k), "the least weight"),
-    at_least(least_weight, "the term of a nearest centre is 1"),
-)
-above = page.show(eps * log(S[i]) <= eps * log(Sum(weight[k], k)), "log is increasing", upper)
-below = page.show(eps * log(S[i]) >= eps * log(least_weight), "log is increasing", lower)
-squeezed = page.show(in_the_limit(eps * log(S[i])) == 0, "squeezed between the two", above, below)
+page.say("The soft minimum lies within a multiple of ε of the minimum m, with ties or without.")
+least, total = Min(weight[l], over=l), Sum(weight[l], l)
+one_term = page.show(T[i] >= least * exp(-q[i, k] / (2 * eps)), "keep any one term")
+logs = page.show(log(T[i]) >= log(least) - q[i, k] / (2 * eps), "take logs", one_term)
+each = page.show(soft[i] <= q[i, k] - 2 * eps * log(least), logs)
+above = page.show(soft[i] <= m[i] - 2 * eps * log(least), "that holds for every centre", each)
+all_terms = page.show(T[i] <= total * exp(-m[i] / (2 * eps)), "no centre is nearer than the nearest")
+logs = page.show(log(T[i]) <= log(total) - m[i] / (2 * eps), "take logs", all_terms)
+below = page.show(soft[i] >= m[i] - 2 * eps * log(total), logs)
+squeezed = page.show(in_the_limit(soft[i]) == m[i], "squeezed between the two", above, below)
 slow = page.show(in_the_limit(eps * log(2 * pi * eps)) == 0, "log grows more slowly than any power")
 
 loss = Sum(Min(norm(x[i] - mu[k]) ** 2, over=k), i)
 hard_loss = page.show(
     in_the_limit(-2 * eps * Sum(log(Sum(weight[k] * N[i, k], k)), i)),
-    equals(in_the_limit(Sum(m[i] + d * eps * log(2 * pi * eps) - 2 * eps * log(S[i]), i)), "by the above", one_point),
-    equals(loss, "two terms vanish", squeezed, slow),
+    equals(in_the_limit(Sum(soft[i] + d * eps * log(2 * pi * eps), i)), "by the above", one_point),
+    equals(loss, "term by term", squeezed, slow),
 )
 
-page.say("A wrong power in the normalising constant changes only a term that vanishes.")
+page.say("A wrong power in the normalising constant changes only the term that vanishes.")
 page.slip(N[i, k] == miswritten, "the power 1/2 in place of d/2")
-misfactored = page.show(Sum(weight[k] * miswritten, k) == exp(-m[i] / (2 * eps)) * S[i] / sqrt(2 * pi * eps))
 survives = page.show(
     in_the_limit(-2 * eps * Sum(log(Sum(weight[k] * miswritten, k)), i)),
-    equals(in_the_limit(Sum(m[i] + eps * log(2 * pi * eps) - 2 * eps * log(S[i]), i)), "take logs", misfactored),
-    equals(loss, "two terms vanish", squeezed, slow),
+    equals(in_the_limit(Sum(soft[i] + eps * log(2 * pi * eps), i)), "take logs"),
+    equals(loss, "term by term", squeezed, slow),
 )
 
 j, c = page.fixed("j", n), page.fixed("c", K)

@@ -1,6 +1,6 @@
 """Double centring turns Euclidean distances into inner products, so classical MDS is PCA."""
 
-from showthat import Derivation, equals, frac, hadamard, identity, norm, ones, sqrt, table
+from showthat import Derivation, at_least, equals, frac, hadamard, identity, norm, ones, sqrt, table
 
 page = Derivation(
     "Classical MDS is PCA", topic="Embeddings", summary="Double centring gives the Gram matrix, so MDS is PCA"
@@ -31,7 +31,7 @@ with page.suppose(B * v == lam * v, v.T * v == 1):
     page.say("A unit eigenvector of B gives one of S.")
     to_scatter = page.show(S * (Y.T * v), equals(Y.T * (B * v)), equals(lam * (Y.T * v)))
     to_length = page.show(norm(Y.T * v) ** 2 == lam, "so it is not zero")
-    positive = page.show(lam > 0, "it is a square", to_length)
+    positive = page.show(lam, equals(norm(Y.T * v) ** 2, to_length), at_least(0))
     scores = page.show(sqrt(lam) * v == Y * (Y.T * v / sqrt(lam)), "the eigenvector of S, scaled to length 1", positive)
     centred = page.show(one.T * v, equals(one.T * B * v / lam), equals(0, centres))
     coordinates = page.show(one.T * (sqrt(lam) * v) == 0, centred, positive)

@@ -44,7 +44,7 @@ f = page.define("f", table(cases(A.has(i), high, -low), i))
 
 page.say("The vector f encodes the cut.")
 balanced = page.show((D * f).T * ones(n) == 0, "the sums over the two sides cancel")
-scaled = page.show(f.T * D * f == vol, "each side contributes the other's volume")
+scaled = page.show(f.T * D * f, equals(high**2 * inside + low**2 * outside, "sum over each side"), equals(vol))
 form = page.show(g.T * L * g == frac(1, 2) * Sum(W[i, j] * (g[i] - g[j]) ** 2, i, j), "for any g, as W is symmetric")
 encoded = page.show(
     f.T * L * f,
@@ -76,7 +76,10 @@ null = page.show(S * z == 0, "each row of L sums to 0")
 apart = page.show(nu[a] * t[a] == 0, "multiply that by an eigenvector", null)
 length = page.show(Sum(t[a] ** 2, a) == vol, "the squared length of z")
 not_positive = page.show(
-    nu[n] * vol, at_most(Sum(nu[a] * t[a] ** 2, a), "the smallest eigenvalue", length), equals(0, apart)
+    nu[n] * vol,
+    equals(Sum(nu[n] * t[a] ** 2, a), length),
+    at_most(Sum(nu[a] * t[a] ** 2, a), "the smallest eigenvalue"),
+    equals(0, apart),
 )
 smallest = page.show(nu[n] == 0, "it is not negative either", not_positive, nonnegative)
 
@@ -87,7 +90,9 @@ square = page.show(
     equals(0, apart),
 )
 across = page.show(second * t[b] == 0, "its square is not positive", square)
-along = page.show(second * z == second * t[n] * v[n], "write z in the basis", across)
+along = page.show(
+    second * z, equals(second * Sum(t[a] * v[a], a), "write z in the basis"), equals(second * t[n] * v[n], across)
+)
 weight = page.show(second * vol == second * t[n] ** 2, "its squared length", length, across)
 
 constraints = [(D * g).T * ones(n) == 0, g.T * D * g == vol]
@@ -109,34 +114,36 @@ with page.suppose(*constraints):
     bound = page.show(g.T * L * g >= second * vol, "no term is negative", gap)
 
     page.say("The excess over this bound also limits how far g is from being an eigenvector.")
-    error = norm(S * root * g - second * root * g) ** 2
-    near = page.show(
-        error,
-        equals(Sum((nu[b] - second) ** 2 * c[b] ** 2, b), "in the basis, as above", smallest, last),
-        at_most((nu[1] - second) * excess, "no gap is wider than the widest"),
-        equals((nu[1] - second) * (g.T * L * g - second * vol), gap),
-    )
+    widest = nu[1] - second
+    gaps = page.show((nu[b] - second) ** 2 <= widest * (nu[b] - second), "no gap is wider than the widest")
     with page.suppose(g.T * L * g == second * vol):
-        no_error = page.show(error <= 0, "there is no excess", near)
+        no_error = page.show(
+            norm(S * root * g - second * root * g) ** 2,
+            equals(Sum((nu[b] - second) ** 2 * c[b] ** 2, b), "in the basis, as above", smallest, last),
+            at_most(widest * excess, "term by term", gaps),
+            equals(0, "there is no excess", gap),
+        )
         exact = page.show(S * root * g == second * root * g, "only the zero vector has length 0", no_error)
         only = page.show(L * g == second * D * g, "definition of S", exact)
         walk = page.show(inverse(D) * L * g == second * g, "divide by the degrees", only)
 
 page.say("The bound is reached. Combine the last two eigenvectors into one that is orthogonal to z, and scale it.")
-alpha = page.define("alpha", cases((t[n] == 0) & (t[n - 1] == 0), 1, t[n]))
-h = page.define("h", alpha * v[n - 1] - t[n - 1] * v[n])
-best = page.define(r"\hat{g}", sqrt(vol / (alpha**2 + t[n - 1] ** 2)) * inverse_root * h)
-nonzero = page.show(alpha**2 + t[n - 1] ** 2 > 0, "by the choice of α")
-size = page.show(h.T * h == alpha**2 + t[n - 1] ** 2, "the basis is orthonormal")
-orthogonal = page.show(z.T * h == 0, "by the choice of α")
+last_two = t[n] ** 2 + t[n - 1] ** 2
+h = page.define("h", cases(last_two > 0, t[n] * v[n - 1] - t[n - 1] * v[n], v[n - 1]))
+s = page.define("s", cases(last_two > 0, last_two, 1))
+best = page.define(r"\hat{g}", sqrt(vol / s) * inverse_root * h)
+nonzero = page.show(s > 0, "in both cases")
+size = page.show(h.T * h == s, "the basis is orthonormal")
+orthogonal = page.show(z.T * h == 0, "in both cases")
 eigen = page.show(S * h == second * h, "both terms belong to λ₂ or vanish", smallest, across)
 general = page.show(L * best == second * D * best, "definition of S", eigen, nonzero)
 page.show((D * best).T * ones(n) == 0, "the first constraint", orthogonal, nonzero)
 page.show(best.T * D * best == vol, "the second constraint", size, nonzero)
 value = page.show(
     best.T * L * best,
-    equals(vol / (alpha**2 + t[n - 1] ** 2) * (h.T * S * h), "definition of S", nonzero),
-    equals(second * vol, eigen, size, nonzero),
+    equals(vol / s * (h.T * S * h), "definition of S", nonzero),
+    equals(vol / s * second * (h.T * h), eigen),
+    equals(second * vol, size, nonzero),
 )
 minimum = page.minimum(g.T * L * g, over=g, subject_to=constraints, at=best, using=[bound, value])
 

@@ -60,17 +60,17 @@ page.say("There is one, so the bound is the global minimum.")
 least = page.show(R(v[1]) == trace(Sigma) - lam[1], "the first basis vector", reaches.at({u: v[1]}))
 minimum = page.minimum(R(u), over=u, subject_to=unit, at=v[1], using=[bound, least])
 
-with page.suppose(unit):
-    page.say("Conversely, the excess over the minimum bounds how far u is from being a top eigenvector.")
-    near = page.show(
+page.say("Conversely, a minimiser has no excess, and that limits how far it is from being a top eigenvector.")
+widest = lam[1] - lam[d]
+gaps = page.show((lam[1] - lam[a]) ** 2 <= widest * (lam[1] - lam[a]), "no gap is wider than the widest")
+with page.suppose(unit, R(u) == trace(Sigma) - lam[1]):
+    no_error = page.show(
         norm(Sigma * u - lam[1] * u) ** 2,
         equals(Sum((lam[1] - lam[a]) ** 2 * (v[a].T * u) ** 2, a), "the spectral theorem"),
-        at_most((lam[1] - lam[d]) * excess, "no gap is wider than the widest"),
-        equals((lam[1] - lam[d]) * (R(u) - trace(Sigma) + lam[1]), "by the above", mean, gap),
+        at_most(widest * excess, "term by term", gaps),
+        equals(0, "there is no excess", mean, gap),
     )
-    with page.suppose(R(u) == trace(Sigma) - lam[1]):
-        no_gap = page.show(norm(Sigma * u - lam[1] * u) ** 2 <= 0, "there is no excess", near)
-        only = page.show(Sigma * u == lam[1] * u, "only the zero vector has length 0", no_gap)
+    only = page.show(Sigma * u == lam[1] * u, "only the zero vector has length 0", no_error)
 
 page.conclude("The residual is what the projection leaves:", one_point)
 page.conclude("So one direction has less residual than another exactly when it has more projection:", trade)
