@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from showthat.kernel import forms, ranges, signs
 from showthat.kernel.algebra import Algebra
 from showthat.kernel.declared import declared
+from showthat.kernel.limits.unknowns import demands, has_fate, made_symbols, stated_fates, unknowns
 from showthat.kernel.lowering import Lowering, Scope
 from showthat.kernel.needs import Need, Path, needs
 from showthat.kernel.polys import Exhausted, Index, Indices, Poly, Refused
@@ -61,6 +62,8 @@ class Context:
         symbols = symbols_of(problem.claim, *given, *task.supposed)
         self.algebra = Algebra(budget)
         self.lowering = Lowering(self.algebra, symbols, task.unroll)
+        limits = self.lowering.limits = unknowns(problem.claim)
+        self.lowering.symbols |= made_symbols(limits)
         self.sources: list[tuple[Term | Need, Scope, Term | None]] = []
         self.open_needs: list[tuple[Need, Term | None]] = []  # assumed, and neither evident nor given
         self.fixed: list[int] = []
@@ -69,6 +72,9 @@ class Context:
         for condition in given:
             self._assume_defined(condition, {}, condition)
             self._assume(condition, {}, condition)
+            for term, fate in stated_fates(condition).items():
+                if term in limits:
+                    self._assume(has_fate(limits[term], fate), {}, condition)
 
         self.scope: dict[Term, Poly] = {}
         for index in free_indices(problem.claim, *task.supposed):
@@ -84,11 +90,11 @@ class Context:
             self._assume(premise, self.scope, None)
         self._assume_defined(claim, self.scope, None)
         for condition in task.inductive:
-            if not all(self._is_evident(_quantified(need, condition), {}) for need in needs(condition)):
+            if not all(self.meets(_quantified(need, condition), {}) for need in needs(condition)):
                 raise Refused("the inductive hypothesis may be undefined")
             self._assume(condition, {}, None)
         self.claim = claim
-        self.goals = list(self._goals(claim))
+        self.goals = [goal for part in demands(claim, limits) for goal in self._goals(part)]
 
     def _fix(self, low: Poly, high: Poly) -> Poly:
         algebra = self.algebra
@@ -103,7 +109,7 @@ class Context:
                 yield from self._goals(part)
         elif claim.op not in build.RELATIONS or (claim.op == "!=" and not claim.args[0].is_scalar):
             yield Statement(lowering.scalar(claim, self.scope) - 1, ZERO)
-        elif claim.args[0] == claim.args[1] and "limit" not in {part.op for part in walk.subterms(claim)}:
+        elif claim.args[0] == claim.args[1]:
             yield Statement(algebra.zero, signs.OF_RELATION[claim.op])
         else:
             axes = [
@@ -129,16 +135,17 @@ class Context:
             if known != ANY and not plain:
                 unguarded = tuple((index, TRUE) for index in free_indices(need.subject))
                 self._assume(Need(unguarded, need.subject, known), {}, None)
-            if not among(known, need.allowed) and not self._is_evident(need, scope):
+            if not among(known, need.allowed) and not self.meets(need, scope):
                 self._assume(need, scope, origin)
                 if origin is None or need.narrow or origin not in self.task.problem.assumptions:
                     self.open_needs.append((need, origin))
 
-    def _is_evident(self, need: Need, scope: Scope) -> bool:
+    def meets(self, need: Need, scope: Scope, test: Callable[[Poly, int], bool] | None = None) -> bool:
+        """Whether a need is met evidently, or by the `test` of a polynomial's signs."""
         if among(forms.sign(need.subject), need.allowed):
             return True
         with suppress(Refused):
-            return all(self.algebra.evident(poly, known) for poly, known, _ in self._need(need, scope))
+            return all((test or self.algebra.evident)(poly, known) for poly, known, _ in self._need(need, scope))
         return False
 
     def statements(self, source: Term | Need, scope: Scope) -> list[Statement]:
@@ -147,13 +154,13 @@ class Context:
             if isinstance(source, Need):
                 return list(self._need(source, scope))
             path = tuple((index, TRUE) for index in free_indices(source) if index not in scope)
-            return [s for place in self._places(path, source, scope) for s in self._condition(source, *place)]
+            return [s for place in self.places(path, source, scope) for s in self._condition(source, *place)]
         except Exhausted:
             raise
         except Refused:
             return []
 
-    def _places(self, path: Path, body: Term, scope: Scope) -> list[tuple[Scope, Poly, Indices]]:
+    def places(self, path: Path, body: Term, scope: Scope) -> list[tuple[Scope, Poly, Indices]]:
         """Each way down a path: the values of its indices, the indicator of its guards, and its variables."""
         places: list[tuple[Scope, Poly, Indices]] = [(scope, self.algebra.one, ())]
         for index, guard in path:
@@ -169,7 +176,7 @@ class Context:
         return [place for place in places if place[1]]
 
     def _need(self, need: Need, scope: Scope) -> Iterator[Statement]:
-        for place in self._places(need.path, need.subject, scope):
+        for place in self.places(need.path, need.subject, scope):
             yield from self._entrywise(need.subject, None, need.allowed, *place)
 
     def _condition(self, term: Term, scope: Scope, guard: Poly, variables: Indices) -> Iterator[Statement]:

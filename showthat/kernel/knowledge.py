@@ -74,7 +74,11 @@ class Knowledge(Ring):
         return self.memo[poly]
 
     def atom_sign(self, head: int, indices: Indices) -> int:
-        return _ALWAYS.get(self.heads[head].name) or self.sign(self.atom(head, indices))
+        known = self.index  # variables with one range are alike
+        key = (head, *[i if known[i].fixed else (known[i].range, indices.index(i)) for i in indices], "sign")
+        if key not in self.memo:
+            self.memo[key] = _ALWAYS.get(self.heads[head].name) or self.sign(self.atom(head, indices))
+        return self.memo[key]
 
     def _monomial_sign(self, monomial: Monomial, coefficient: Number) -> int:
         found = signs.of(coefficient)
@@ -132,7 +136,7 @@ class Knowledge(Ring):
         return found
 
     def _sign_by_factors(self, poly: Poly, found: int) -> int:
-        if len(poly.terms) == 1:
+        if len(poly.terms) == 1 or not _may_have_common_factor(poly):
             return found
         coefficient, factors = self.factor(poly)
         is_whole = len(factors) == 1 and factors[0][2] == 1 and self.heads[factors[0][0]].name == "base"
@@ -169,6 +173,13 @@ class Knowledge(Ring):
                 found &= known
                 self.consulted[source] = None
         return found
+
+    def is_case_of(self, poly: Poly, general: Poly) -> bool:
+        """Whether `poly` is `general` at some values of its variables."""
+        if len(poly.terms) != len(general.terms):
+            return False
+        (head, indices), (other, pattern) = self.bases(poly)[0], self.bases(general)[0]
+        return head == other and self._is_instance(head, indices, pattern)
 
     def _is_instance(self, head: int, indices: Indices, pattern: Indices) -> bool:
         for order in (range(len(indices)), *self.heads[head].symmetries):
@@ -211,6 +222,11 @@ class Knowledge(Ring):
             self._learnt_compounds.add(len(self.heads[head].body[0]))
         self.knows_fixed |= any(self.index[index].fixed for index in indices)
         self.memo.clear()
+
+
+def _may_have_common_factor(poly: Poly) -> bool:
+    first, *others = ({factor[:2] for factor in monomial} for monomial in poly.terms)
+    return bool(first.intersection(*others)) or any(f[2] < 0 for monomial in poly.terms for f in monomial)
 
 
 def content(poly: Poly) -> Fraction:

@@ -8,13 +8,14 @@ from itertools import permutations
 
 from showthat.kernel import calculus, forms, ranges
 from showthat.kernel.algebra import Algebra
+from showthat.kernel.limits.unknowns import Unknown
 from showthat.kernel.polys import Head, Poly, Refused
 from showthat.kernel.ranges import Point
 from showthat.terms import ONE, Symbol, Term, build
 
 Scope = Mapping[Term, Poly]  # the value of each index
 DETERMINANT_PRODUCT = "det(AB) = det A det B"
-_REMEMBERED = ("named", "mul", "sum", "matrix_power", "gaussian", "derivative", "det", "count")
+_REMEMBERED = ("named", "mul", "sum", "matrix_power", "gaussian", "derivative", "det", "count", "eigenvalues", "eigenvectors")
 
 
 class Lowering:
@@ -23,6 +24,7 @@ class Lowering:
     def __init__(self, algebra: Algebra, symbols: list[Symbol], unroll: bool) -> None:
         self.algebra, self.symbols, self.unroll = algebra, frozenset(symbols), unroll
         self.theorems: dict[str, None] = {}
+        self.limits: dict[Term, Unknown] = {}  # those of the claim
         self._heads: dict[Symbol, int] = {}
         self._sizes: dict[Term, Poly] = {}
         lengths = [self.size(last) - self.size(first) + 1 for symbol in symbols for first, last in symbol.ranges]
@@ -100,6 +102,8 @@ class Lowering:
         match op:
             case "var":
                 return self._variable(term, scope, i, j)
+            case "limit" if term in self.limits:
+                return self._variable(self.limits[term].value, scope, i, j)
             case "index":
                 return scope[term]
             case "num":
@@ -139,7 +143,7 @@ class Lowering:
             case "trace":
                 return self.total(self.axis(args[0].shape[0]), lambda k: part(0, k, k))
             case "diag" | "identity":
-                same = algebra.one if term.is_scalar else algebra.is_zero(i - j)
+                same = algebra.one if term.is_scalar else algebra.delta(i, j)
                 return same * part(0) if op == "diag" else same
             case "true" | "ones" | "zeros":
                 return algebra.zero if op == "zeros" else algebra.one
@@ -188,7 +192,7 @@ class Lowering:
                 places[k] += 1 - self.size(first)
         places += [place for place, size in zip((i, j), symbol.shape) if size != ONE]
         value = self.algebra.entry(self.head(symbol), places)
-        return value * self.algebra.is_zero(i - j) if "diagonal" in symbol.properties and not term.is_scalar else value
+        return value * self.algebra.delta(i, j) if "diagonal" in symbol.properties and not term.is_scalar else value
 
     def _power(self, base: Term, scope: Scope, i: Poly, j: Poly, exponent: Poly) -> Poly:
         """Whole powers go inside products and powers first, so that less is multiplied out."""
@@ -274,7 +278,7 @@ class Lowering:
         if matrix.is_scalar:
             return self._power(matrix, scope, i, j, self.algebra.number(exponent))
         if exponent in (0, 1):
-            return self.entry(matrix, scope, i, j) if exponent else self.algebra.is_zero(i - j)
+            return self.entry(matrix, scope, i, j) if exponent else self.algebra.delta(i, j)
         if exponent == Fraction(1, 2):
             return self._of_matrix("root", matrix, scope, i, j)
         if exponent == -1 and self.unroll and self.size(matrix.shape[0]).number in (2, 3):

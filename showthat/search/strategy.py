@@ -16,6 +16,7 @@ from showthat.kernel.theorems import Theorem, by_tactic, conclude
 from showthat.search.equations import Equations
 from showthat.search.generalising import generalisations
 from showthat.search.inequalities import prove_sign
+from showthat.search.limits import settle_limits
 from showthat.terms import ONE, ZERO, Term, TermError, build, walk
 from showthat.terms.symbols import BINARY
 
@@ -56,6 +57,7 @@ class Search:
         context = Context(task, allowance)
         try:
             equations = Equations(context, thorough)
+            settle_limits(equations)
             return conclude(context, [_reach(equations, goal) for goal in context.goals])
         finally:
             self.budget += max(0, context.algebra.budget - 500)
