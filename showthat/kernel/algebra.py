@@ -30,6 +30,12 @@ class Algebra(Powers):
         orders = (range(len(positions)), *spec.symmetries)
         return self.atom(*min(self.function(("at", head), [positions[k] for k in o], **traits) for o in orders))
 
+    def delta(self, i: Poly, j: Poly) -> Poly:
+        a, b = i.atom, j.atom
+        if a and b and a[0] == b[0] == VALUE and a != b and min(self.index[k].range for k in a[1] + b[1]) >= 0:
+            return self.atom(DELTA, a[1] + b[1])
+        return self.is_zero(i - j)
+
     def is_zero(self, poly: Poly) -> Poly:
         """The indicator of poly = 0; between indices, a Kronecker delta."""
         if not poly or self.evident(poly, NONZERO):
@@ -149,7 +155,7 @@ class Algebra(Powers):
             if exponent is None:
                 return self.prod(diagonal, row)
             i, j = map(self.value, at)
-            return self.is_zero(i - j) * self.power(self.substitute(diagonal, {row: i}), exponent)
+            return self.delta(i, j) * self.power(self.substitute(diagonal, {row: i}), exponent)
         if name == "root":
             return self.atom(*min(self.function(name, [poly], bound, at[::turn]) for turn in (1, -1)))
         scale, common, rest = self.take_out(poly, bound)
@@ -199,7 +205,7 @@ class Algebra(Powers):
     def rebuild(self, head: int, positions: Sequence[Poly], exponent: Number) -> Poly:
         spec = self.heads[head]
         if head in (VALUE, DELTA):
-            value = positions[0] if head == VALUE else self.is_zero(positions[0] - positions[1])
+            value = positions[0] if head == VALUE else self.delta(*positions)
         elif not spec.body:
             value = self.entry(head, positions)
         else:

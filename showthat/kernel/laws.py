@@ -184,8 +184,9 @@ def spectral(context: Context, matrix: Term) -> list[Statement]:
         relation(">=", build.entry(values, ONE), build.entry(values, a)),
         relation(">=", build.entry(values, a), build.entry(values, size)),
     ]
-    symmetric = relation("=", matrix, transpose(matrix))
-    return [each for fact in facts for each in context.statements(build.logic("implies", symmetric, fact), {})]
+    if not forms.is_symmetric(matrix):
+        facts = [build.logic("implies", relation("=", matrix, transpose(matrix)), fact) for fact in facts]
+    return [each for fact in facts for each in context.statements(fact, {})]
 
 
 @theorem(DETERMINANT_PRODUCT)

@@ -15,7 +15,18 @@ from showthat.terms import ONE, Symbol, Term, build
 
 Scope = Mapping[Term, Poly]  # the value of each index
 DETERMINANT_PRODUCT = "det(AB) = det A det B"
-_REMEMBERED = ("named", "mul", "sum", "matrix_power", "gaussian", "derivative", "det", "count", "eigenvalues", "eigenvectors")
+_REMEMBERED = (
+    "named",
+    "mul",
+    "sum",
+    "matrix_power",
+    "gaussian",
+    "derivative",
+    "det",
+    "count",
+    "eigenvalues",
+    "eigenvectors",
+)
 
 
 class Lowering:

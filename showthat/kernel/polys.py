@@ -61,10 +61,10 @@ class Head:
 class Poly:
     """A rational combination of monomials, each a sorted tuple of factors. It is never changed."""
 
-    __slots__ = ("ring", "terms")
+    __slots__ = ("ring", "terms", "_hash")
 
     def __init__(self, ring: Ring, terms: Terms) -> None:
-        self.ring, self.terms = ring, terms
+        self.ring, self.terms, self._hash = ring, terms, 0
 
     @property
     def constant(self) -> Number:
@@ -114,7 +114,8 @@ class Poly:
         return isinstance(other, Poly) and self.terms == other.terms
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.terms))
+        self._hash = self._hash or hash((frozenset(self.terms), self.terms.get((), 0).numerator))
+        return self._hash
 
 
 def exact(number: Number) -> Number:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 
 from showthat.terms.symbols import NATURALS, Definition, Symbol
 from showthat.terms.term import ONE, TRUE, ZERO, ShapeError, Term, TermError
@@ -43,8 +44,9 @@ def _conditions(*terms: Term) -> None:
         raise TermError("a condition is needed here")
 
 
+@lru_cache(maxsize=256)
 def num(value: int | Fraction) -> Term:
-    return Term("num", data=Fraction(value))
+    return ONE if value == 1 else ZERO if value == 0 else Term("num", data=Fraction(value))
 
 
 def var(symbol: Symbol, *indices: Term) -> Term:

@@ -94,6 +94,9 @@ class Term:
             and (self.op, self.data, self.args) == (other.op, other.data, other.args)
         )
 
+    def __ne__(self, other: object) -> bool:
+        return self is not other and not (isinstance(other, Term) and self._hash == other._hash and self == other)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Term, (self.op, self.args, self.data, None if self.is_scalar else self.shape, self.span)
 
