@@ -18,8 +18,8 @@ from showthat.search.inequalities.prover import GivenUp, Prover
 
 QUICK_WORK, THOROUGH_WORK = 2_500, 80_000
 # The passes of a search, each with the reach of its programmes and the number of its moves.
-QUICK_PASSES = ((1, 3), (2, 0))
-THOROUGH_PASSES = ((1, 4), (2, 3), (3, 2), (4, 0))
+QUICK_PASSES = ((0, 4), (1, 2), (2, 0))
+THOROUGH_PASSES = ((0, 4), (1, 4), (2, 3), (3, 2), (4, 0))
 
 
 def prove_sign(equations: Equations, poly: Poly, allowed: int) -> Fact | None:
@@ -39,7 +39,7 @@ def _attempts(prover: Prover, poly: Poly, allowed: int) -> Iterator[Fact | None]
     for level, depth in THOROUGH_PASSES if prover.equations.thorough else QUICK_PASSES:
         prover.level = level
         if allowed == ZERO:
-            yield zeros.by_its_square(prover, poly) if level == 1 else None
+            yield zeros.by_its_square(prover, poly) if level <= 1 else None
             yield zeros.by_both_bounds(prover, poly, depth)
         else:
             yield prover.show(poly, allowed in (POSITIVE, NONZERO), depth)

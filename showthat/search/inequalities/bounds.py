@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from showthat.kernel.context import Context
 from showthat.kernel.polys import Indices, Monomial, Poly
@@ -12,6 +13,8 @@ from showthat.search.elimination import combine, times
 from showthat.search.equations import Equations
 from showthat.search.inequalities.monomials import as_poly, factors_in, named, summands
 from showthat.search.matching import variables_of
+
+HALF = Fraction(1, 2)
 
 
 def upright(fact: Fact) -> Fact | None:
@@ -55,13 +58,21 @@ def _may_have_sign(context: Context, monomial: Monomial) -> bool:
 
 
 def given(equations: Equations) -> Iterator[Fact]:
-    """The hypotheses that are inequalities. A positive integer is at least 1."""
-    algebra = equations.algebra
-    for hypothesis in equations.hypotheses:
-        if hypothesis.signs != ZERO and (fact := upright(hypothesis)):
+    """The hypotheses. A positive integer is at least 1, and a bound on a root bounds its square."""
+    algebra, context = equations.algebra, equations.context
+    for hypothesis in list(equations.hypotheses):
+        if fact := upright(hypothesis):
             yield fact
             if fact.signs == POSITIVE and algebra.is_integer(fact.poly):
-                yield derive(equations.context, "whole", fact)
+                yield derive(context, "whole", fact)
+            roots = {m: c for m, c in fact.poly.terms.items() if any(e == HALF for _, _, e in m)}
+            if len(roots) == 1 and len(fact.poly.terms) <= 3:
+                conjugate = fact.poly - Poly(algebra, roots) * 2
+                if fact.signs == ZERO:
+                    equations.add(squared := times(fact, conjugate))
+                    yield squared
+                elif twice := plainly(context, conjugate - fact.poly):
+                    yield derive(context, "product", fact, combine(context, (1, fact), (1, twice)))
 
 
 def unguarded(equations: Equations, fact: Fact, positions: Indices) -> Iterator[Fact]:
@@ -93,8 +104,7 @@ def of_atom(context: Context, head: int, indices: Indices) -> Iterator[Fact]:
     elif spec.name == "max":
         (variable,), (body, guard) = algebra.open(head, indices)
         if algebra.evident(guard, NONNEGATIVE):
-            yield (bound := derive(context, "upper_bound", body, guard, variable))
-            yield summed(bound, variable)
+            yield derive(context, "upper_bound", body, guard, variable)
 
 
 def terms_below(context: Context, monomial: Monomial) -> Iterator[Fact]:

@@ -13,34 +13,40 @@ from showthat.kernel.rules import Fact
 from showthat.kernel.signs import POSITIVE, ZERO
 from showthat.search.elimination import combine
 from showthat.search.inequalities import bounds, squares
-from showthat.search.inequalities.monomials import as_poly
+from showthat.search.inequalities.monomials import as_poly, heads_of
 from showthat.search.inequalities.simplex import Cone, ratio
-from showthat.search.matching import flat
+from showthat.search.inequalities.supplies import SUPPLIES
 
 if TYPE_CHECKING:
     from showthat.search.inequalities.prover import Prover
 
+Kind = Callable[[Monomial, int], Iterable[Fact]]  # columns that have a monomial with a sign
 STRICT = "strict"  # the row that counts the weight on strict inequalities
 
 
 class Programme:
     """A monomial's age is the number of inequalities between it and the goal. At a `level`, a kind of column is
-    sought for a monomial if its cost and that age add up to no more."""
+    sought for a monomial if its cost and that age add up to no more. An inequality is near if it has no atom
+    that the goal lacks."""
 
     def __init__(self, prover: Prover, goal: Poly, strict: bool) -> None:
         self.prover, self.goal, self.strict = prover, goal, strict
         self.context, self.algebra, self.known = prover.context, prover.algebra, prover.known
-        self.cone = Cone({**goal.terms, STRICT: 1} if strict else goal.terms, prover.spend)
+        self.cone = Cone({**goal.terms, STRICT: 1} if strict else goal.terms, self.algebra.spend)
         self.columns: list[Fact | None] = []
         self.ages: dict[Monomial, int] = dict.fromkeys(goal.terms, 0)
+        self.heads = heads_of(self.algebra, goal.terms)
         self._taken: set[tuple[Poly, int]] = set()
         self._sought: dict[object, int] = {}
         self._closed = 0
-        self._kinds: list[tuple[int, Callable[[Monomial, int], Iterable[Fact]]]] = [
+        self._kinds: list[tuple[int, Kind]] = [
+            (0, self._near_multiples),
+            (1, self._near_products),
+            (1, self._equations),
             (1, self._multiples),
             (2, self._squares),
             (2, self._products),
-            (2, self._any_equations),
+            (3, self._any_equations),
         ]
         if strict:  # the goal may be scaled up, until the strict inequalities weigh at least 1
             self.cone.add((-goal).terms)
@@ -61,9 +67,11 @@ class Programme:
                     self.ages[monomial] = min(age, self.ages.get(monomial, age))
         return len(self.columns) > before
 
-    def solve(self, level: int) -> Fact | None:
+    def solve(self, level: int, allowance: int) -> Fact | None:
+        """The next call goes on from where this one stops."""
+        floor = self.algebra.budget - allowance
         while (weights := self.cone.solve()) is None:
-            if not any(self._growth(level)):
+            if self.algebra.budget < floor or not any(self._growth(level)):
                 return None
         scale: Number = 1 + weights.get(0, 0) if self.strict else 1
         used = ((ratio(weight, scale), fact) for k, weight in sorted(weights.items()) if (fact := self.columns[k]))
@@ -74,39 +82,35 @@ class Programme:
         wanted = [(monomial, sign) for monomial, sign in self.cone.wanted if monomial != STRICT]
         everywhere = [(m, sign) for m in ((), *self.ages) for sign in (1, -1)] if self.strict else []
         yield self._seek(self._signs, wanted + everywhere)
-        yield self.take(self.prover.closed_equations, 1) if self._is_new("closed") else False
-        fresh, self._closed = self.known.closed[self._closed :], len(self.known.closed)
-        yield self.take(fresh, 1)
-        yield self._seek(self._equations, [(monomial, 0) for monomial, _ in wanted], step=0)
-        for reach in range(1, level + 1):
-            for supply in self.prover.supplies(self.goal, reach):
-                if self._is_new(supply, reach):
-                    yield self.take(supply(self.goal), 1) or len(self.known.closed) > self._closed
+        yield self._take_closed()
+        for reach in range(level + 1):
+            for supply in SUPPLIES.get(reach, ()):
+                if self._is_new(supply):
+                    yield self.take(supply(self.prover, self.goal), 1) | self._take_closed()
             for cost, kind in self._kinds:
-                near = [(m, sign) for m, sign in wanted if self.ages.get(m, 0) + cost <= reach]
-                yield (
-                    self._seek(kind, near, len(self.known.facts) if cost == 1 else 0)
-                    or len(self.known.closed) > self._closed
-                )
-            yield self._seek(self._equations, [(m, 0) for m, age in self.ages.items() if age <= reach], step=0)
+                lenient = kind == self._equations and reach > 0
+                rows = [(m, sign) for m, sign in wanted if lenient or self.ages.get(m, 0) + cost <= reach]
+                yield self._seek(kind, rows) | self._take_closed()
+            if reach:
+                yield self._seek(self._equations, [(m, 1) for m, age in self.ages.items() if age <= reach])
+
+    def _take_closed(self) -> bool:
+        fresh, self._closed = self.known.closed[self._closed :], len(self.known.closed)
+        return self.take(fresh, 1)
 
     def _is_new(self, *key: object, version: int = 0) -> bool:
         new = self._sought.get(key) != version
         self._sought[key] = version
         return new
 
-    def _seek(
-        self,
-        kind: Callable[[Monomial, int], Iterable[Fact]],
-        rows: list[tuple[Monomial, int]],
-        version: int = 0,
-        step: int = 1,
-    ) -> bool:
+    def _seek(self, kind: Kind, rows: list[tuple[Monomial, int]]) -> bool:
         before = len(self.columns)
         self.prover.spend(len(rows) // 4)
+        is_equation = kind in (self._equations, self._any_equations)
         for monomial, sign in rows:
-            if self._is_new(kind, monomial, sign, version=version):
-                self.take(kind(monomial, sign), self.ages.get(monomial, 0) + step)
+            version = 0 if is_equation or kind in (self._signs, self._squares) else len(self.known)
+            if self._is_new(kind, monomial, is_equation or sign, version=version):
+                self.take(kind(monomial, sign), self.ages.get(monomial, 0) + (kind != self._equations))
         return len(self.columns) > before
 
     def _signs(self, monomial: Monomial, sign: int) -> Iterable[Fact]:
@@ -116,23 +120,28 @@ class Programme:
         return self.prover.equations.instances(monomial)
 
     def _any_equations(self, monomial: Monomial, _: int) -> Iterable[Fact]:
-        return self.prover.equations.instances(monomial, wide=True) if self.prover.equations.thorough else ()
+        return self.prover.equations.instances(monomial, wide=True)
+
+    def _near_multiples(self, monomial: Monomial, sign: int) -> Iterable[Fact]:
+        return self._new_multiples(monomial, sign, 1, self.heads)
+
+    def _near_products(self, monomial: Monomial, sign: int) -> Iterable[Fact]:
+        return self._new_multiples(monomial, sign, 2, self.heads)
 
     def _multiples(self, monomial: Monomial, sign: int) -> Iterable[Fact]:
-        self.known.meet(monomial)
-        return self.known.multiples(monomial, sign)
+        return self._new_multiples(monomial, sign, 1, None)
 
     def _products(self, monomial: Monomial, sign: int) -> Iterable[Fact]:
-        return self.known.multiples(monomial, sign, factors=2)
+        return self._new_multiples(monomial, sign, 2, None)
+
+    def _new_multiples(self, monomial: Monomial, sign: int, factors: int, heads: frozenset[int] | None) -> list[Fact]:
+        self.known.meet(monomial)
+        found = self.known.multiples(monomial, sign, factors, heads)
+        return [fact for fact in found if (fact.poly, fact.signs) not in self._taken]
 
     def _squares(self, monomial: Monomial, sign: int) -> Iterator[Fact]:
         for reading in squares.readings(self.context, monomial) if sign > 0 else ():
             yield from reading.exchanges()
-        heads = flat(self.algebra, monomial).heads
         for other, age in list(self.ages.items()):
-            if (
-                age <= 1
-                and self.goal.terms.get(other, 1) > 0
-                and (not heads or heads & flat(self.algebra, other).heads)
-            ):
+            if age <= 1 and self.goal.terms.get(other, 1) > 0 and heads_of(self.algebra, [other]) <= self.heads:
                 yield from squares.pairings(self.context, self.goal, other, monomial, sign)

@@ -7,11 +7,10 @@ from itertools import combinations
 from math import lcm
 from typing import TYPE_CHECKING
 
-from showthat.kernel.algebra import Algebra
 from showthat.kernel.polys import Number, Poly
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, POSITIVE
-from showthat.search.elimination import combine
+from showthat.search.elimination import times
 from showthat.search.inequalities import tangents
 from showthat.search.inequalities.monomials import factors_in, kind, named
 from showthat.search.inequalities.simplex import ratio
@@ -19,6 +18,7 @@ from showthat.search.inequalities.simplex import ratio
 if TYPE_CHECKING:
     from showthat.search.inequalities.prover import Prover
 
+MAX_ORDER = 6
 MAX_SQUARED = 24  # terms
 
 
@@ -27,59 +27,47 @@ def _sides(poly: Poly) -> tuple[Poly, Poly]:
     return larger, larger - poly
 
 
-def by_logarithms(prover: Prover, poly: Poly, strict: bool, depth: int) -> Fact | None:
+def by_logarithms(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:
     """A ≥ B from log A ≥ log B, where one side is a product with an exponential."""
-    algebra, sides = prover.algebra, _sides(poly)
-    if not any(len(side.terms) == 1 and named(algebra, next(iter(side.terms)), "exp") for side in sides):
-        return None
-    if not all(algebra.evident(side, POSITIVE) for side in sides):
-        return None
-    larger, smaller = map(algebra.log, sides)
-    gap = prover.show(larger - smaller, strict, depth)
-    return gap and derive(prover.context, "monotone", "exp", 1, gap, derive(prover.context, "evident", smaller))
+    algebra, context, sides = prover.algebra, prover.context, _sides(poly)
+    if any(len(side.terms) == 1 and named(algebra, next(iter(side.terms)), "exp") for side in sides):
+        if all(algebra.evident(side, POSITIVE) for side in sides):
+            larger, smaller = map(algebra.log, sides)
+            if gap := prover.show(larger - smaller, strict, depth):
+                yield derive(context, "monotone", "exp", 1, gap, derive(context, "evident", smaller))
 
 
-def by_exponentials(prover: Prover, poly: Poly, strict: bool, depth: int) -> Fact | None:
-    """A ≥ B from eᴬ ≥ eᴮ, where the terms with logarithms are nothing else."""
+def by_exponentials(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:
+    """A ≥ B from eᴬ ≥ eᴮ, where the logarithms have one positive factor and numbers beside them."""
     algebra, context = prover.algebra, prover.context
-    logarithms = {m: value for m, value in poly.terms.items() if named(algebra, m, "log")}
-    if not logarithms or any(len(monomial) > 1 or monomial[0][2] != 1 for monomial in logarithms):
-        return None
-    scale = min(abs(value) for value in logarithms.values())
-    larger, smaller = (algebra.exp(side * ratio(1, scale)) for side in _sides(poly))
-    positive = prover.aside(smaller, True)
-    gap = positive and prover.show(larger - smaller, strict, depth)
-    return gap and combine(context, (scale, derive(context, "monotone", "log", 1, gap, positive)))
+    logarithms = {m: named(algebra, m, "log") for m in poly.terms if named(algebra, m, "log")}
+    factors = {algebra.product(f for f in m if f != found[0] or f[2] != 1) for m, found in logarithms.items()}
+    if len(factors) != 1 or not algebra.evident(factor := factors.pop(), POSITIVE):
+        return
+    factor *= min(abs(poly.terms[monomial]) for monomial in logarithms)
+    larger, smaller = map(algebra.exp, _sides(poly * algebra.power(factor, -1)))
+    if (positive := prover.aside(smaller, True)) and (gap := prover.show(larger - smaller, strict, depth)):
+        yield times(derive(context, "monotone", "log", 1, gap, positive), factor)
 
 
-def by_squaring(prover: Prover, poly: Poly, strict: bool, depth: int) -> Fact | None:
-    """A ≥ B from A ≥ 0 and A² ≥ B², with a root or an absolute value alone on one side; or by a higher power."""
+def by_squaring(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:
+    """A ≥ B from A ≥ 0 and A² ≥ B², with the roots alone on one side; or by a higher power."""
     algebra, context = prover.algebra, prover.context
-    if len(poly.terms) > MAX_SQUARED:
-        return None
-    orders = {m: lcm(*(2 if _is_absolute(algebra, f[0]) else f[2].denominator for f in m)) for m in poly.terms}
-    roots = Poly(algebra, {m: value for m, value in poly.terms.items() if orders[m] > 1})
-    if not roots:
-        return None
-    if (order := lcm(*orders.values())) > 2:
-        larger, smaller = _sides(poly)
-        low = algebra.evident(larger, NONNEGATIVE) and algebra.evident(smaller, NONNEGATIVE)
-        gap = (
-            low
-            and order <= 6
-            and prover.show(algebra.power(larger, order) - algebra.power(smaller, order), strict, depth)
-        )
-        below = gap and derive(context, "evident", algebra.power(smaller, order))
-        return derive(context, "monotone", "power", ratio(1, order), gap, below) if gap else None
-    above, below = _sides(roots)
-    larger = poly + below if below else above
-    sign = prover.aside(larger, depth=min(depth, 1))
-    gap = sign and prover.show(larger * larger - (larger - poly) * (larger - poly), strict, depth)
-    return gap and derive(context, "larger_root", gap, sign, larger - poly)
-
-
-def _is_absolute(algebra: Algebra, head: int) -> bool:
-    return algebra.heads[head].name == "abs"
+    orders = {m: lcm(*(e.denominator for h, _, e in m if algebra.heads[h].name != "exp")) for m in poly.terms}
+    orders |= {m: 2 for m in poly.terms if orders[m] == 1 and named(algebra, m, "abs")}
+    order = lcm(*orders.values())
+    if len(poly.terms) > MAX_SQUARED or not 2 <= order <= MAX_ORDER:
+        return
+    if order == 2:
+        above, below = _sides(Poly(algebra, {m: value for m, value in poly.terms.items() if orders[m] == 2}))
+        larger = poly + below if below else above
+        smaller, sign = larger - poly, prover.aside(larger, depth=min(depth, 1))
+        if sign and (gap := prover.show(larger * larger - smaller * smaller, strict, depth)):
+            yield derive(context, "larger_root", gap, sign, smaller)
+    elif all(algebra.evident(side, NONNEGATIVE) for side in _sides(poly)):
+        larger, smaller = (algebra.power(side, order) for side in _sides(poly))
+        if gap := prover.show(larger - smaller, strict, depth):
+            yield derive(context, "monotone", "power", ratio(1, order), gap, derive(context, "evident", smaller))
 
 
 def comparisons(prover: Prover, poly: Poly) -> Iterator[Fact]:

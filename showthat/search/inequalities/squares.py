@@ -10,13 +10,13 @@ from math import isqrt
 from showthat.kernel.context import Context
 from showthat.kernel.polys import Factor, Indices, Monomial, Number, Poly, exact
 from showthat.kernel.rules import Fact, derive
-from showthat.kernel.signs import NONNEGATIVE, among
+from showthat.kernel.signs import NONNEGATIVE, POSITIVE, among
 from showthat.search.elimination import times
-from showthat.search.inequalities.monomials import Divisor, renewed, summands
+from showthat.search.inequalities.monomials import Divisor, named, renewed, summands
 from showthat.search.inequalities.simplex import ratio
 from showthat.search.matching import flat
 
-MAX_READINGS = 3
+MAX_READINGS = 4
 MAX_COMPLETIONS = 8
 
 
@@ -59,7 +59,7 @@ def _readings(context: Context, monomial: Monomial) -> Iterator[Square]:
         if len(term.terms) == 1 and (factors := next(iter(term.terms))):
             sums = [factor for factor in factors if algebra.heads[factor[0]].name == "sum"]
             if all(_is_nonnegative(context, factor) for factor in factors):
-                if any(not e % 2 == 0 and not algebra.evident(algebra.atom(h, i), 4) for h, i, e in sums):
+                if any(not e % 2 == 0 and not algebra.evident(algebra.atom(h, i), POSITIVE) for h, i, e in sums):
                     continue  # a reading with more variables will have no root of a sum
                 weight = algebra.product(f for f in factors if algebra.heads[f[0]].binary)
                 root = algebra.product((h, i, ratio(e, 2)) for h, i, e in factors if not algebra.heads[h].binary)
@@ -82,7 +82,10 @@ def rational_root(number: Number) -> Number | None:
 def pairings(context: Context, goal: Poly, square: Monomial, cross: Monomial, direction: int) -> Iterator[Fact]:
     """Squares (u ± t v)² with these two monomials, at the ratios t that the goal's coefficients suggest."""
     a, b = goal.terms.get(square, 0), abs(goal.terms.get(cross, 0))
-    for reading in readings(context, square) if square != cross else ():
+    found = readings(context, square) if square != cross else []
+    if named(context.algebra, flat(context.algebra, cross).factors, "abs"):
+        found = found + [Square(context, r.outer, r.weight, context.algebra.absolute(r.root)) for r in found]
+    for reading in found:
         for other in reading.divisor.quotients(cross)[:2]:
             yield (plain := reading.plus(other * direction))
             third = [m for m in plain.poly.terms if m not in (square, cross)]

@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations, permutations, product
+from typing import TYPE_CHECKING
 
 from showthat.kernel.algebra import Algebra
-from showthat.kernel.polys import Factor, Indices, Poly
+from showthat.kernel.context import Context
+from showthat.kernel.knowledge import content
+from showthat.kernel.polys import Factor, Indices, Monomial, Poly
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, POSITIVE
+from showthat.search.elimination import times
 from showthat.search.equations import Equations
 from showthat.search.inequalities.monomials import Divisor, kind, named, summand
 from showthat.search.inequalities.simplex import ratio
 from showthat.search.matching import flat, variables_of
+
+if TYPE_CHECKING:
+    from showthat.search.inequalities.prover import Prover
 
 MAX_POINTS = 5
 
@@ -46,27 +53,56 @@ def aligned(first: Poly, second: Poly) -> Poly:
     return first.ring.rename(second, names)
 
 
-def at_one(equations: Equations, poly: Poly) -> Iterator[Fact]:
+def at_one(context: Context, poly: Poly) -> Iterator[Fact]:
     """log t ≤ t − 1, log t ≥ 1 − 1/t and eˣ ≥ 1 + x"""
-    algebra = equations.algebra
+    algebra = context.algebra
     logarithms = points(algebra, poly, "log")
     for point in (*logarithms, *(algebra.power(point, -1) for point in logarithms), *points(algebra, poly, "exp")):
-        yield derive(equations.context, "log_bound", point)
+        yield derive(context, "log_bound", point)
 
 
-def at_each_other(equations: Equations, poly: Poly) -> Iterator[Fact]:
-    """The tangent at one argument, as a bound at another."""
-    algebra, context = equations.algebra, equations.context
-    for name in ("log", "exp"):
-        for first, second in permutations(points(algebra, poly, name), 2):
-            yield _tangent(equations, first, aligned(first, second))
-    for point in points(algebra, poly, "exp"):
-        if variables_of(point) or len(points(algebra, poly, "exp")) == 1:
-            yield derive(context, "log_bound", algebra.power(point, -1))
+def at_each_other(prover: Prover, poly: Poly) -> Iterator[Fact]:
+    """The tangent at one argument as a bound at another, by itself and times the coefficient that the goal has."""
+    algebra, context = prover.algebra, prover.context
+    for point, other in permutations(points(algebra, poly, "exp"), 2):
+        other = aligned(point, other)
+        tangent = times(_tangent(context, point, other), other)
+        prover.known.add([tangent])
+        weight = Poly(
+            algebra, {rest: c for m, c in poly.terms.items() if (rest := _without(algebra, m, point)) is not None}
+        )
+        if len(weight.terms) > 1 and (sign := prover.aside(weight)):
+            yield derive(context, "product", sign, tangent)
+    groups = list(_logarithms_by_coefficient(prover, poly))
+    for weight, point in groups:
+        for other in (algebra.one, *(other for _, other in groups if other != point)):
+            yield derive(context, "product", weight, derive(context, "log_bound", point * other))
+    pairs = permutations(points(algebra, poly, "log"), 2)
+    prover.known.add(_tangent(context, a, aligned(a, b)) for a, b in pairs if len(groups) < 2)
 
 
-def _tangent(equations: Equations, point: Poly, touching: Poly) -> Fact:
-    return derive(equations.context, "log_bound", point * equations.algebra.power(touching, -1))
+def _without(algebra: Algebra, monomial: Monomial, exponential: Poly) -> Monomial | None:
+    """The other factors of a monomial that has just these exponentials."""
+    own = tuple(named(algebra, monomial, "exp"))
+    return tuple(factor for factor in monomial if factor not in own) if own in exponential.terms else None
+
+
+def _logarithms_by_coefficient(prover: Prover, poly: Poly) -> Iterator[tuple[Fact, Poly]]:
+    """The parts −w log t of a polynomial, each as the fact w ≥ 0 and t."""
+    algebra = prover.algebra
+    groups: dict[Poly, Poly] = {}
+    for atom in dict.fromkeys(f for m in poly.terms for f in named(algebra, m, "log") if f[2] == 1):
+        weight = Poly(algebra, {tuple(f for f in m if f != atom): c for m, c in poly.terms.items() if atom in m})
+        scale = content(weight) * (1 if weight.terms[min(weight.terms)] > 0 else -1)
+        groups[weight * (1 / scale)] = groups.get(weight * (1 / scale), algebra.zero) + algebra.product([atom]) * scale
+    for weight, total in list(groups.items())[:MAX_POINTS]:
+        if found := prover.either_way(weight, False, 0):
+            for scale in dict.fromkeys([content(total), *map(abs, total.terms.values())]):
+                yield found[1], algebra.exp(total * ratio(-found[0], scale))
+
+
+def _tangent(context: Context, point: Poly, touching: Poly) -> Fact:
+    return derive(context, "log_bound", point * context.algebra.power(touching, -1))
 
 
 def at_means(equations: Equations, poly: Poly) -> Iterator[Fact]:
@@ -78,7 +114,7 @@ def at_means(equations: Equations, poly: Poly) -> Iterator[Fact]:
             total, mass = (equations.reduce(algebra.sum(part, *over))[0] for part in (weight * point, weight))
             means.append(total * algebra.power(mass, -1))
         for mean in dict.fromkeys(means):
-            yield derive(context, "multiple", _tangent(equations, point, mean), weight, outer)
+            yield derive(context, "multiple", _tangent(context, point, mean), weight, outer)
 
 
 def _weighted_logarithms(equations: Equations, poly: Poly) -> Iterator[tuple[Indices, Poly, Poly]]:
@@ -88,15 +124,16 @@ def _weighted_logarithms(equations: Equations, poly: Poly) -> Iterator[tuple[Ind
         for head, indices, exponent in named(algebra, whole.factors, "log"):
             rest = [factor for factor in whole.factors if factor[:2] != (head, indices)]
             weight, outer = algebra.product(rest), whole.bound
-            if exponent != 1 or not algebra.evident(weight, NONNEGATIVE) or len(outer) > 3:
+            if exponent != 1 or not outer or not algebra.evident(weight, NONNEGATIVE) or len(outer) > 3:
                 continue
-            if (total := algebra.sum(weight, *outer)) in seen or (outer and not set(outer) & set(indices)):
+            if (total := algebra.sum(weight, *outer)) in seen or not set(outer) & set(indices):
                 continue
             seen.add(total)
             part = _coefficient(equations, poly, weight, outer)
             logarithms = {m: c for m, c in part.terms.items() if len(m) == 1 and named(algebra, m, "log")}
             varying = {m: c for m, c in part.terms.items() if any(set(outer) & set(f[1]) for f in m)}
-            scales = dict.fromkeys([abs(coefficient), *map(abs, logarithms.values())])
+            varying = {m: c for m, c in varying.items() if all(exponent > 0 for _, _, exponent in m)}
+            scales = dict.fromkeys([abs(coefficient), *map(abs, logarithms.values()), 2 * abs(coefficient)])
             for terms, scale in product((logarithms, varying | logarithms), list(scales)[:2]):
                 point = algebra.exp(Poly(algebra, terms) * ratio(-1, scale))
                 if (total, point) not in seen and algebra.evident(point, POSITIVE):
@@ -107,7 +144,7 @@ def _weighted_logarithms(equations: Equations, poly: Poly) -> Iterator[tuple[Ind
 def _coefficient(equations: Equations, poly: Poly, weight: Poly, outer: Indices) -> Poly:
     """What stands beside a weight in the sums over `outer`."""
     algebra = equations.algebra
-    if outer and set(outer) <= set(weight.indices):
+    if set(outer) <= set(weight.indices):
         return Divisor(equations.context, weight, outer).coefficient(poly)
     ranges, parts = [algebra.index[index].range for index in outer], []
     for monomial, coefficient in poly.terms.items():

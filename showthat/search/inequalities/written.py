@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import combinations
 
 from showthat.kernel import forms
@@ -12,10 +11,9 @@ from showthat.kernel.polys import Indices, Poly
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, among
 from showthat.search.elimination import combine
-from showthat.search.inequalities.bounds import summed
+from showthat.search.inequalities.bounds import HALF, summed
 from showthat.terms import ONE, Term, walk
 
-HALF = Fraction(1, 2)
 MAX_FORMS = 24
 MAX_VECTORS = 5
 

@@ -58,7 +58,7 @@ def from_contradiction(prover: Prover, poly: Poly, allowed: int) -> Fact | None:
     algebra, context = prover.algebra, prover.context
     if not context.task.supposed:
         return None
-    absurd = prover.programme(algebra.zero, True).solve(2)
+    absurd = prover.linearly(algebra.zero, True)
     if absurd is None:
         return None
     zero = derive(context, "cancel", derive(context, "evident", algebra.zero), absurd, poly)
