@@ -193,8 +193,7 @@ def test_declarations(symbol, expected):
     assert directives.declare(symbol) == expected
 
 
-def test_a_range_is_stated_only_where_the_formula_does_not_tell_it():
+def test_ranges_that_a_reader_could_mistake_are_stated():
     assert directives.define(MEAN) == r"define \mu_k = \frac{1}{|C_k|} \sum_{i \in C_k} x_i"
     assert directives.define(Definition("h", (k,), b.div(ONE, k), 1)) == r"define h_k = \frac{1}{k} for k = 1..K"
-    assert directives.assume(equal(x(i), u)) == "assume x_i = u"
     assert directives.assume(equal(x(b.index("i", TWO, n)), u)) == "assume x_i = u for i = 2..n"

@@ -39,7 +39,7 @@ Proof
   1   = ∑_{k=1}^K (∑_{i∈C_k} ‖x_i‖² − |C_k| ‖μ_k‖²)                       proved
           expand the square
   2   = ∑_{k=1}^K (1/(2 |C_k|)) ∑_{i,j∈C_k} ‖x_i − x_j‖²                  proved
-          rests on  unit length; step 1; the spectral theorem
+          rests on  step 1; unit length; the spectral theorem
 
   Suppose a < 1.
   3     a/a = 1                                           proved, provided a ≠ 0

@@ -5,19 +5,19 @@ from __future__ import annotations
 import html
 from functools import lru_cache
 from itertools import pairwise
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 from showthat.output.escaping import printable
+from showthat.output.maths.glyphs import in_font
 from showthat.output.maths.rows import break_rows
 from showthat.output.maths.widths import formula_width
 from showthat.output.wording import Code, Maths, Sentence
 
 _WIDTH = 330  # of a formula's column, in TeX's points at 10pt
-# Browsers would space these as operators.
-_CLOSE_SET, _BEFORE_NEGATION = set("|‖/…"), set("([{⟨|‖=≠<≤>≥,;")
+_CLOSE_SET, _BEFORE_NEGATION = set("|‖/…∞⊤"), set("([{⟨|‖=≠<≤>≥,;")
 
 
 def typeset(sentence: Sentence) -> Markup:
@@ -50,9 +50,22 @@ def _mathml(latex: str, display: str) -> Markup:
     tree.attrib = {"displaystyle": "true"} if display == "block" else {}
     for element in tree.iter():
         element.text = element.text and html.unescape(element.text)
-        if element.tag == "mo" and element.text in _CLOSE_SET:
-            element.attrib |= {"lspace": "0", "rspace": "0"}
-        for before, sign in pairwise(element):
-            if sign.text == "−" and before.text in _BEFORE_NEGATION:
-                sign.set("form", "prefix")
+        _adapt(element)
     return Markup(tostring(tree, encoding="unicode", short_empty_elements=False))
+
+
+def _adapt(element: Element) -> None:
+    """Browsers know only the core of MathML, with no bold variant, and space and stretch signs in their own way."""
+    if element.text and element.attrib.get("mathvariant") == "bold":
+        element.text = in_font("\\mathbf", element.text)
+    if element.tag == "mo" and (element.text in _CLOSE_SET or "minsize" in element.attrib):
+        element.attrib |= {"lspace": "0", "rspace": "0"}
+    if "minsize" in element.attrib:
+        element.attrib |= {"stretchy": "true", "symmetric": "true"}
+    if element.tag in ("msub", "msup", "msubsup") and "minsize" in element[0].attrib:  # it stretches only in a row
+        row = Element("mrow")
+        row.extend((element[0], Element("mi")))
+        element[0] = row
+    for before, sign in pairwise(element):
+        if sign.text == "−" and before.text in _BEFORE_NEGATION:
+            sign.set("form", "prefix")

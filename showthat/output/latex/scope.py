@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from showthat.output import directives
-from showthat.output.maths.declarations import named_lines, needed, sizes_of
+from showthat.output.maths.declarations import going_without_saying, named_lines, needed
 from showthat.output.maths.names import owner
 from showthat.output.wording import Wording
 from showthat.terms import Definition, Symbol, Term
@@ -28,7 +28,7 @@ class Scope:
             self._said = set()
         self._assumed = assumed
         things = needed((*assumptions, *claims))
-        sizes = sizes_of(thing for thing in things if isinstance(thing, Symbol))
+        sizes = going_without_saying(thing for thing in things if isinstance(thing, Symbol))
         wanted = [line for thing in things if thing not in sizes for line in self._introduce(thing)] + assumed
         new = [line for line in dict.fromkeys(wanted) if line not in self._said]
         self._said.update(new)

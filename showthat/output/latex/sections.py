@@ -21,7 +21,7 @@ from showthat.results import Result, Step, Verdict
 # In points.
 _LIST_INDENT, _QUAD, _SIGN, _NUMBER, _TAG_GAP = 25, 10, 14, 30, 22
 _NEXT_LINE = "\\\\*[4pt]\n  "
-_TALL = re.compile(r"\\Big|\\bigg|\\frac\{.*\}\{\\sum")  # what is illegible at the size of running text
+_TALL = re.compile(r"\\substack|\\Big|\\bigg|\\frac\{.*\}\{\\sum")  # what is illegible at the size of running text
 _SMALL = 0.93  # the width of \small text, as a share
 
 
@@ -77,7 +77,7 @@ class Section:
         items: list[list[str]] = []
         for conclusion in self._result.conclusions:
             if conclusion.text or not items:
-                items.append([_breakable(conclusion.text)] * bool(conclusion.text))
+                items.append([self._prose(self._words.prose(conclusion.text))] * bool(conclusion.text))
             if conclusion.claim:
                 items[-1].append(self._set_off(self._words.conditional(conclusion.claim, conclusion.supposing)))
             if conclusion.verdict != Verdict.PROVED and items[-1]:
@@ -87,7 +87,7 @@ class Section:
     def _slip(self, slip: Step) -> str:
         words, claim = self._words, claim_of(slip)
         parts = [
-            _breakable(wording.described(slip)),
+            self._prose(words.prose(wording.described(slip))),
             self._set_off(words.conditional(claim, slip.supposing)) if claim else "",
         ]
         verdict = f"\\textbf{{{escaped(words.slip_verdict(slip).plain.capitalize())}.}} "
@@ -113,9 +113,9 @@ class Section:
 
     def _note(self, number: int, step: Step) -> str:
         if step.verdict != Verdict.PROVED:
-            return f"({number}) is {_unproved(step.verdict)}. {self._prose(_run_in(self._words.grounds(step)))}"
-        rests_on = wording.rests_on(self._words, step, cite="({})")
-        return self._prose(Sentence(f"({number}) rests on ", rests_on, ".")) if rests_on else ""
+            return f"Step ({number}) is {_unproved(step.verdict)}. {self._prose(_run_in(self._words.grounds(step)))}"
+        facts, _ = wording.citations(self._words, step)
+        return self._prose(Sentence(f"Step ({number}) rests on ", series(facts, "; "), ".")) if facts else ""
 
     def _rows(self, chain: Sequence[Step], first: int) -> Iterator[str]:
         """A short left side starts the first row, and a long one has rows of its own."""
@@ -126,7 +126,7 @@ class Section:
         else:
             left, links = "", [layout.formula(claims[0])]
         if ranges := unstated_ranges(layout, *claims):
-            listed = ", ".join(f"{index} = {start}, \\dots, {end}" for index, start, end in ranges)
+            listed = ",\\ ".join(f"{index} = {start}, \\dots, {end}" for index, start, end in ranges)
             links[-1] += f" {CLAUSE}\\quad \\text{{for }} {listed}"
         margin = formula_width(unmarked(left))
         if margin > room / 6 and margin + max(formula_width(unmarked(link)) for link in links) > room * 0.8:
@@ -143,8 +143,10 @@ class Section:
     def _tagged(self, row: str, used: float, number: int, step: Step) -> Iterator[str]:
         """A step's last row with its number and reason. A reason that does not fit there goes on the rows below."""
         remarks = [_unproved(step.verdict)] * (step.verdict != Verdict.PROVED)
-        provided = Sentence("provided ", self._words.formulas(step.outcome.provided))
-        for sentence in (Sentence(step.because), provided if step.outcome.provided else Sentence()):
+        words, (_, earlier) = self._words, wording.citations(self._words, step, cite="({})")
+        by = Sentence("by " * bool(earlier), series(earlier))
+        provided = Sentence("provided " * bool(step.outcome.provided), words.formulas(step.outcome.provided))
+        for sentence in (words.prose(step.because), by, provided):
             marked = (self._maths_in_tag(part) if isinstance(part, Maths) else _spaced(part) for part in sentence)
             remarks += ["".join(marked)] * bool(sentence)
         reason = f"; {CLAUSE}".join(remarks)

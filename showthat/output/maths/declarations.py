@@ -12,6 +12,7 @@ from showthat.output.maths.spelling import Spelling
 from showthat.terms import ONE, SCALAR, Definition, Domain, Symbol, Term, build
 from showthat.terms.affine import tidy
 from showthat.terms.symbols import BINARY, INTEGERS, MATRIX_PROPERTIES, NATURALS, REALS, SIGNS
+from showthat.terms.walk import substitute
 
 _NUMBERS = {REALS: "\\mathbb{R}", NATURALS: "\\mathbb{N}", INTEGERS: "\\mathbb{Z}"}
 _LISTED = {BINARY: "\\{0,1\\}", SIGNS: "\\{-1,1\\}"}
@@ -99,10 +100,14 @@ def needed(terms: Iterable[Term]) -> list[Symbol | Definition | Term]:
 
 
 def sizes_of(symbols: Iterable[Symbol]) -> list[Symbol]:
-    """The positive integers that the ranges and shapes of `symbols` use. They go without saying."""
+    """The integers that the ranges and shapes of `symbols` use."""
     sizes = (term for symbol in symbols for term in (*(last for _, last in symbol.ranges), *symbol.shape))
-    used = (part.data for part in shown(*sizes) if part.op == "var")
-    return [symbol for symbol in dict.fromkeys(used) if symbol == Symbol(symbol.name, domain=NATURALS)]
+    return list(dict.fromkeys(part.data for part in shown(*sizes) if part.op == "var"))
+
+
+def going_without_saying(symbols: Iterable[Symbol]) -> list[Symbol]:
+    """The sizes that are any positive integer, and so need no declaration."""
+    return [size for size in sizes_of(symbols) if size == Symbol(size.name, domain=NATURALS)]
 
 
 def named_lines(terms: Iterable[Term]) -> list[Term]:
@@ -161,7 +166,20 @@ def equation(
         left = build.entry(left, *indices)
     layout = Layout(spell, left, body, names=names)
     ranges = ranges_of(layout, (index for index in indices if not has_evident_range(index, body)))
-    return f"{layout.piece(left).text} {CLAUSE}= {layout.piece(body).text}", ranges
+    right = (by_entries and _listed_diagonal(body, layout)) or layout.piece(body).text
+    return f"{layout.piece(left).text} {CLAUSE}= {right}", ranges
+
+
+def _listed_diagonal(term: Term, layout: Layout) -> str:
+    """`diag(d_1, ..., d_n)`, where `term` is the diagonal matrix of a family."""
+    if term.op != "diag" or term.args[0].op != "table":
+        return ""
+    index, _, entry = term.args[0].args
+    if not is_named(entry) or entry.args[:1] != (index,) or entry.free != {index}:
+        return ""
+    first, last = (layout.formula(substitute(entry, {index: end})) for end in index.args)
+    glyph = layout.spell.glyph
+    return glyph("\\operatorname{diag}") + layout.brackets(", ".join((first, glyph("\\dots"), last)))
 
 
 def for_ranges(ranges: Sequence[Range]) -> str:

@@ -85,7 +85,7 @@ class Latex:
     stacks = True
     _ONE_TOKEN = re.compile(r"\\[a-zA-Z]+|.")
     _OPEN_COMMAND = re.compile(r"\\[a-zA-Z]+$")
-    _SIZES = (("bigg", r"\\(sum|prod|begin|biggl)"), ("Big", r"\\(frac|binom|Bigl|max_|min_|lim_)"))
+    _SIZES = (("bigg", r"\\(sum|prod|begin|biggl|sqrt\{\\frac)"), ("Big", r"\\(frac|binom|Bigl|max_|min_|lim_)"))
 
     def glyph(self, latex: str) -> str:
         return latex

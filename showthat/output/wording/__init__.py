@@ -1,6 +1,5 @@
 """What every report says. Each format decides only how it looks."""
 
-from showthat.output.wording.citations import rests_on
 from showthat.output.wording.judgements import Wording
 from showthat.output.wording.places import blamed, guilty_lines, lines_of, position
 from showthat.output.wording.sentences import Code, Labelled, Maths, Sentence, counted, series
@@ -14,6 +13,7 @@ from showthat.output.wording.steps import (
     side_conditions,
     unchecked_by_reason,
 )
+from showthat.output.wording.support import citations
 from showthat.output.wording.tables import numeric_columns, table_rows
 from showthat.output.wording.verdicts import (
     MUST_FAIL,
@@ -49,7 +49,7 @@ __all__ = [
     "lines_of",
     "numeric_columns",
     "position",
-    "rests_on",
+    "citations",
     "series",
     "side_conditions",
     "table_rows",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
@@ -13,6 +14,8 @@ from showthat.output.wording.sentences import Maths, Sentence, series
 from showthat.output.wording.steps import claim_of, is_derivation
 from showthat.results import Result
 from showthat.terms import Symbol, Term
+
+_LONE_LETTER = re.compile(r"(?<!\S)([a-zA-Z])(?=[,.;:]?(?:\s|$))")
 
 
 class Formulas:
@@ -42,6 +45,18 @@ class Formulas:
     def letters(self) -> dict[Symbol, tuple[str, ...]]:
         return declarations.letters_used(self.terms)
 
+    @cached_property
+    def _letters_in_use(self) -> set[str]:
+        parts = (part for part in shown(*self.terms) if part.op in ("index", "var", "named"))
+        return {part.data if part.op == "index" else part.data.name for part in parts} - set("aAI")
+
+    def prose(self, words: str) -> Sentence:
+        """An author's words. A letter that stands alone and names a symbol is typeset as that symbol is."""
+        parts = _LONE_LETTER.split(words) if self.spell.stacks else [words]
+        return Sentence(
+            *(Maths(part) if place % 2 and part in self._letters_in_use else part for place, part in enumerate(parts))
+        )
+
     def layout(self, *terms: Term) -> Layout:
         return Layout(self.spell, *terms, names=self.names)
 
@@ -53,6 +68,15 @@ class Formulas:
     def formulas(self, terms: Iterable[Term]) -> Sentence:
         return series(map(self.formula, terms), last=" and ")
 
+    def supposed(self, conditions: Iterable[Term]) -> Sentence:
+        """Each condition holds for all values of its own free indices, which a reader might take for the claim's."""
+        sentences = []
+        for condition in conditions:
+            layout, sentence = self.layout(condition), self.formula(condition)
+            indices = [Maths(layout.formula(index)) for index in layout.free_indices()] if len(sentence) == 1 else []
+            sentences.append(Sentence(sentence, " for all " * bool(indices), series(indices)))
+        return series(sentences, last=" and ")
+
     def for_ranges(self, ranges: Sequence[declarations.Range]) -> Sentence:
         listed = [Maths(f"{index} = {self._from(first, last)}") for index, first, last in ranges]
         return Sentence(" for " * bool(ranges), series(listed))
@@ -61,7 +85,7 @@ class Formulas:
         return f"{first}, \\dots, {last}" if self.spell.stacks else f"{first}..{last}".replace(" ", "")
 
     def conditional(self, claim: Term, supposing: Sequence[Term]) -> Sentence:
-        return Sentence(self.formula(claim), " if " * bool(supposing), self.formulas(supposing))
+        return Sentence(self.formula(claim), " if " * bool(supposing), self.supposed(supposing))
 
 
 @lru_cache(maxsize=1024)  # --watch reports the same steps again and again

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from showthat.output.maths import declarations, values
-from showthat.output.wording.citations import rests_on
 from showthat.output.wording.formulas import Formulas
 from showthat.output.wording.places import comment
 from showthat.output.wording.sentences import Code, Labelled, Maths, Sentence, series
 from showthat.output.wording.setting import hypotheses
 from showthat.output.wording.steps import chains, claim_of, claims, is_derivation
+from showthat.output.wording.support import rests_on
 from showthat.output.wording.verdicts import MUST_FAIL, explanation, findings_in_brief, spot_checks
 from showthat.results import Outcome, Premise, Repair, Result, Step, Verdict
 from showthat.terms import Definition, Symbol, Term
@@ -36,18 +36,18 @@ class Wording(Formulas):
             heading, now = chain[0].heading, chain[0].supposing
             change = self._change(before, now)
             stop = "." * bool(heading and change and heading[-1] not in ".:?!")
-            yield series(filter(None, (heading + stop, change)), " "), chain
+            yield series(filter(None, (self.prose(heading + stop), change)), " "), chain
             before = now
 
     def _change(self, before: Sequence[Term], now: Sequence[Term]) -> Sentence:
         if set(before) == set(now):
             return Sentence()
         if not now:
-            return Sentence("No longer suppose ", self.formulas(before), ".")
+            return Sentence("No longer suppose ", self.supposed(before), ".")
         if set(before) <= set(now):
-            added = self.formulas(term for term in now if term not in before)
+            added = self.supposed(term for term in now if term not in before)
             return Sentence("Suppose also " if before else "Suppose ", added, ".")
-        return Sentence("Now suppose only ", self.formulas(now), ".")
+        return Sentence("Now suppose only ", self.supposed(now), ".")
 
     def closing(self) -> Sentence:
         """A derivation's verdict, with what it covers."""

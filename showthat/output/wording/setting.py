@@ -18,7 +18,7 @@ _SPECTRA = {
 
 def hypotheses(words: Formulas) -> Iterator[Labelled]:
     """Each under its verb: let, define or assume."""
-    sizes = declarations.sizes_of(words.result.symbols)
+    sizes = declarations.going_without_saying(words.result.symbols)
     alike: dict[declarations.Declaration, list[str]] = {}
     for symbol in words.result.symbols:
         if symbol not in sizes:

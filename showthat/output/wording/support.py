@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from showthat.output.wording.formulas import Formulas
@@ -11,16 +12,25 @@ from showthat.results import Result, Step, Verdict
 from showthat.terms import Term
 
 
-def rests_on(words: Formulas, step: Step, cite: str = "{}") -> Sentence:
-    """`cite` is the form of a step's number."""
+def rests_on(words: Formulas, step: Step) -> Sentence:
+    facts, steps = citations(words, step)
+    several = len(steps) > 1 or any("–" in number.plain for number in steps)
+    earlier = [Sentence("steps " if several else "step ", series(steps, last=" and "))] * bool(steps)
+    return series((*earlier, *facts), "; ")
+
+
+def citations(words: Formulas, step: Step, cite: str = "{}") -> tuple[list[Sentence], list[Sentence]]:
+    """The premises, other facts and named theorems; and the numbers of earlier steps, in the form `cite`."""
     outcome = step.outcome
-    named = {premise.condition: premise.name for premise in words.result.premises if premise.name}
+    named = {premise.condition: Sentence(premise.name) for premise in words.result.premises}
     numbered = _numbered(words, step, cite)
-    cited = [named.get(term) or words.formula(term) for term in outcome.uses if term not in numbered]
-    if used := [number for lemma, number in numbered.items() if lemma in outcome.uses]:
-        several = len(used) > 1 or "–" in used[0].plain
-        cited.append(Sentence("steps " if several else "step ", series(used, last=" and ")))
-    return series(dict.fromkeys((*cited, *outcome.theorems)), "; ")
+    facts = [named.get(term) or words.formula(term) for term in outcome.uses if term not in numbered]
+    steps = dict.fromkeys(number for lemma, number in numbered.items() if lemma in outcome.uses)
+    return list(dict.fromkeys((*facts, *map(Sentence, outcome.theorems)))), sorted(steps, key=_first_number)
+
+
+def _first_number(citation: Sentence) -> int:
+    return int(re.findall(r"\d+", citation.plain)[0])
 
 
 def _numbered(words: Formulas, step: Step, cite: str) -> dict[Term, Sentence]:
