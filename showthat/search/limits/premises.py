@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from showthat.kernel.limits.asymptotics import Asymptotics, Series
 from showthat.kernel.limits.laws import Approach
-from showthat.kernel.polys import Exhausted, Poly, Refused
+from showthat.kernel.polys import Exhausted, Monomial, Poly, Refused
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NEGATIVE, NONPOSITIVE, POSITIVE, ZERO, among, flip
 from showthat.search.elimination import combine, times
@@ -28,10 +28,11 @@ def unless_refused(step: Callable[..., Result], *args: Any) -> Result | None:
         return None
 
 
-def quotient(poly: Poly, monomial: Any, other: Poly, divisor: Any) -> Poly:
+def quotient(poly: Poly, monomial: Monomial, other: Poly, divisor: Monomial) -> Poly:
     """One term of `poly` over one of `other`."""
-    ratio = Fraction(poly.terms[monomial]) / other.terms[divisor]
-    return poly.ring.product([*monomial, *((head, indices, -e) for head, indices, e in divisor)]) * ratio
+    above = [factor for factor in monomial if factor not in divisor]
+    below = [(head, indices, -e) for head, indices, e in divisor if (head, indices, e) not in monomial]
+    return poly.ring.product(above + below) * (Fraction(poly.terms[monomial]) / other.terms[divisor])
 
 
 class Enquiry(Asymptotics):
@@ -72,11 +73,17 @@ class Enquiry(Asymptotics):
         if among(wanted, NONPOSITIVE):
             opposite = self.prove(-poly, flip(wanted))
             return opposite and combine(self.context, (-1, opposite))
+        self._bound_indicators(poly)
         thorough, self.equations.thorough = self.equations.thorough, False  # many of these questions have no answer
         try:
             return prove_sign(self.equations, poly, wanted)
         finally:
             self.equations.thorough = thorough
+
+    def _bound_indicators(self, poly: Poly) -> None:
+        """Ties leave factors P⁰, which are at most 1."""
+        for factor in dict.fromkeys(factor for monomial in poly.terms for factor in monomial if not factor[2]):
+            self.equations.hypotheses.append(derive(self.context, "square", 1 - Poly(self.algebra, {(factor,): 1})))
 
     def tops(self, speed: Poly, weight: Poly, variable: int) -> Iterator[Poly]:
         for top in super().tops(speed, weight, variable):
