@@ -9,7 +9,7 @@ from typing import Any
 
 from showthat.kernel import signs
 from showthat.kernel.knowledge import content
-from showthat.kernel.polys import Exhausted, Head, Indices, Number, Poly, Refused
+from showthat.kernel.polys import Exhausted, Head, Indices, Number, Poly, Refused, magnitude
 from showthat.kernel.powers import MAX_EXPANDED, Powers
 from showthat.kernel.ring import DELTA, VALUE
 from showthat.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
@@ -26,7 +26,7 @@ class Algebra(Powers):
         if len(indices) == len(positions):
             return self.atom(head, indices)
         spec = self.heads[head]
-        traits = {"low": spec.low, "high": spec.high, "integer": spec.integer, "binary": spec.binary}
+        traits: dict[str, Any] = {"low": spec.low, "high": spec.high, "integer": spec.integer, "binary": spec.binary}
         orders = (range(len(positions)), *spec.symmetries)
         return self.atom(*min(self.function(("at", head), [positions[k] for k in o], **traits) for o in orders))
 
@@ -94,11 +94,11 @@ class Algebra(Powers):
         """The cosine and the sine, by the addition formulas."""
         cosine, sine = self.one, self.zero
         for monomial, coefficient in angle.terms.items():
-            turns = abs(coefficient) if not coefficient % 1 and abs(coefficient) <= MAX_EXPANDED else 1
-            unit = Poly(self, {monomial: 1}) * Fraction(abs(coefficient), turns)
+            turns = magnitude(coefficient) if not coefficient % 1 and magnitude(coefficient) <= MAX_EXPANDED else 1
+            unit = Poly(self, {monomial: 1}) * Fraction(magnitude(coefficient), turns)
             c, s = (self.atom(*self.function(name, [unit], **self.unit_interval)) for name in ("cos", "sin"))
             if len(monomial) == 1 and monomial[0] == (self.pi(), (), 1) and not 2 * coefficient % 1:
-                turns, c, s = abs(2 * coefficient) % 4, self.zero, self.one
+                turns, c, s = magnitude(2 * coefficient) % 4, self.zero, self.one
             s = s if coefficient > 0 else -s
             for _ in range(int(turns)):
                 cosine, sine = cosine * c - sine * s, sine * c + cosine * s
@@ -221,9 +221,10 @@ class Algebra(Powers):
         for monomial, coefficient in poly.terms.items():
             result = self.number(coefficient)
             for head, indices, exponent in monomial:
-                key = (head, exponent, *(values[i] if i in values else self.value(i) for i in indices))
+                places = [values[i] if i in values else self.value(i) for i in indices]
+                key = (head, exponent, *places)
                 if key not in self.memo:
-                    self.memo[key] = self.rebuild(head, key[2:], exponent)
+                    self.memo[key] = self.rebuild(head, places, exponent)
                 result *= self.memo[key]
             terms.append(result)
         return self.add(terms)

@@ -135,7 +135,7 @@ def positions(term: Term) -> list[tuple[Term, Term, Term]]:
     """The positions at which a term looks something up, each with the first and last that there are."""
     args = term.args
     if term.op == "var":
-        return [(position, *ends) for position, ends in zip(args, term.data.ranges)]
+        return [(position, first, last) for position, (first, last) in zip(args, term.data.ranges)]
     if term.op == "entry":
         return [(position, ONE, size) for position, size in zip(args[1:], args[0].shape)]
     if term.op in ("row", "column"):

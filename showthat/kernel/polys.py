@@ -88,11 +88,14 @@ class Poly:
         return sorted({index for monomial in self.terms for factor in monomial for index in factor[1]})
 
     def __add__(self, other: Poly | Number) -> Poly:
-        return Poly(self.ring, accumulate(dict(self.terms), other.terms if isinstance(other, Poly) else {(): other}))
+        return self._plus(other, 1)
 
     def __sub__(self, other: Poly | Number) -> Poly:
-        terms = other.terms if isinstance(other, Poly) else {(): other}
-        return Poly(self.ring, accumulate(dict(self.terms), terms, -1))
+        return self._plus(other, -1)
+
+    def _plus(self, other: Poly | Number, scale: int) -> Poly:
+        terms = (other if isinstance(other, Poly) else self.ring.number(other)).terms
+        return Poly(self.ring, accumulate(dict(self.terms), terms, scale))
 
     def __rsub__(self, other: Number) -> Poly:
         return -self + other
@@ -121,6 +124,10 @@ class Poly:
 def exact(number: Number) -> Number:
     """An int where possible, as those are much faster."""
     return number.numerator if number.denominator == 1 else number
+
+
+def magnitude(number: Number) -> Number:
+    return -number if number < 0 else number
 
 
 def accumulate(total: Terms, terms: Terms, scale: Number = 1) -> Terms:

@@ -58,9 +58,12 @@ class Powers(Knowledge):
             return self.one
         if spec.name == "prime" and (whole := floor(exponent)):
             part = self._raise(Fraction(spec.body[0][()]), whole)
-        elif spec.name == "base" and 1 <= (whole := floor(exponent)) <= MAX_EXPANDED:
-            part = self.power(self.open(head, indices)[1][0], whole)
-        elif spec.name == "abs" and ((whole := exponent // 2 * 2) or exponent == 0):
+        elif (
+            spec.name == "base"
+            and 1 <= (whole := floor(exponent)) <= MAX_EXPANDED
+            or spec.name == "abs"
+            and ((whole := exponent // 2 * 2) or exponent == 0)
+        ):
             part = self.power(self.open(head, indices)[1][0], whole)
         elif spec.name == "cos" and exponent >= 2:
             sine = self.atom(*self.function("sin", self.open(head, indices)[1], **self.unit_interval))
@@ -172,7 +175,7 @@ class Powers(Knowledge):
             return self.power(base, shift) * self.raised(base, exponent - shift)
         coefficient, factors = self.factor(base)
         if self.is_integer(exponent) and all(e and not e % 1 for _, _, e in factors):
-            parts = [(self.number(coefficient), 1)] if coefficient != 1 else []
+            parts: list[tuple[Poly, Number]] = [(self.number(coefficient), 1)] if coefficient != 1 else []
             parts += [(self.product([(head, indices, 1)]), e) for head, indices, e in factors]
             if len(parts) > 1 or (parts and parts[0][1] != 1):
                 return prod((self.raised(part, exponent * e) for part, e in parts), start=self.one)

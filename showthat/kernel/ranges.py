@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from showthat.kernel.algebra import Algebra
 from showthat.kernel.needs import positions
-from showthat.kernel.polys import Poly, Refused
+from showthat.kernel.polys import Poly, Refused, magnitude
 from showthat.kernel.ring import VALUE
 from showthat.kernel.signs import NONNEGATIVE, POSITIVE
 from showthat.terms import ONE, Term, affine, build
@@ -58,7 +58,7 @@ def _size(algebra: Algebra, top: Poly, dimensions: list[Poly]) -> Poly:
     if top in dimensions and algebra.evident(top, POSITIVE):
         return top
     usable = [size for size in dimensions if algebra.evident(size, POSITIVE)]
-    gaps = [(abs(gap), k) for k, size in enumerate(usable) if (gap := (top - size).number) is not None]
+    gaps = [(magnitude(gap), k) for k, size in enumerate(usable) if (gap := (top - size).number) is not None]
     if gaps and min(gaps)[0] <= MAX_BEYOND:
         return usable[min(gaps)[1]]
     core = Poly(algebra, {monomial: scale for monomial, scale in top.terms.items() if monomial and scale > 0})

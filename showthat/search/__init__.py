@@ -28,6 +28,7 @@ def prove(problem: Problem, thorough: bool = True) -> Proof | None:
             theorem = Search(thorough).settle(Task(attempt))
         except (Refused, TermError, RecursionError):
             continue
-        provided, borrows = provisos(problem, theorem.uses)
-        return Proof(record(theorem), provided, theorem.uses, theorem.named, borrows)
+        provided, borrows, settled_by = provisos(problem, theorem.uses)
+        uses = tuple(dict.fromkeys(theorem.uses + settled_by))
+        return Proof(record(theorem), provided, uses, theorem.named, borrows)
     return None

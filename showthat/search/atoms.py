@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import combinations, permutations
 from typing import TYPE_CHECKING, Any
 
-from showthat.kernel.polys import Exhausted, Indices, Monomial, Number, Poly, Refused, Terms
+from showthat.kernel.polys import Exhausted, Indices, Monomial, Number, Poly, Refused, Terms, magnitude
 from showthat.kernel.powers import MAX_EXPANDED
 from showthat.kernel.ring import VALUE
 from showthat.kernel.rules import Fact, derive, derive_all
@@ -173,7 +173,7 @@ class AtomLaws:
     def compare_logarithms(self, terms: Terms) -> None:
         """Two products of exponentials are equal where their logarithms are."""
         algebra, equations = self.algebra, self.equations
-        wholes = [Poly(algebra, {monomial: abs(coefficient)}) for monomial, coefficient in terms.items()]
+        wholes = [Poly(algebra, {monomial: magnitude(coefficient)}) for monomial, coefficient in terms.items()]
         parts = [algebra.product(f for f in monomial if algebra.heads[f[0]].name == "exp") for monomial in terms]
         pairs = list(combinations(dict.fromkeys(parts), 2)) if equations.thorough and len(set(parts)) <= 4 else []
         if len(wholes) == 2 and set(parts) != {algebra.one} and all(algebra.evident(p, POSITIVE) for p in wholes):
@@ -233,6 +233,6 @@ def _with_value(poly: Poly, atom: tuple[int, Indices], value: int) -> Poly:
     ring = poly.ring
     return ring.add(
         ring.product(f for f in monomial if f[:2] != atom)
-        * (coefficient * value ** sum(f[2] % 2 for f in monomial if f[:2] == atom))
+        * (coefficient * (value if any(f[2] % 2 for f in monomial if f[:2] == atom) else 1))
         for monomial, coefficient in poly.terms.items()
     )

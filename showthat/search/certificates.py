@@ -8,8 +8,8 @@ from typing import Any
 
 from showthat.kernel.context import Context
 from showthat.kernel.polys import Monomial, Poly
-from showthat.kernel.ring import PLACEHOLDERS
 from showthat.kernel.replay import argument_kinds
+from showthat.kernel.ring import PLACEHOLDERS
 from showthat.kernel.rules import RULES, THEOREMS, Fact
 from showthat.kernel.theorems import Theorem, ancestry
 from showthat.terms import Term

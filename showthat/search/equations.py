@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from showthat.kernel.context import Context
-from showthat.kernel.polys import Monomial, Number, Poly
+from showthat.kernel.polys import Monomial, Number, Poly, magnitude
 from showthat.kernel.ring import DELTA
 from showthat.kernel.rules import Fact, derive_all
 from showthat.kernel.signs import ZERO
@@ -67,13 +67,13 @@ class Equations:
         """A determinant goes before the products that theorems turn it into."""
         spec = self.algebra.heads[head]
         if spec.name == "det" and head not in self._heavy:
-            self._heavy[head] = 5 * sum(2 + self.rank(monomial)[0] for monomial in spec.body[0]) ** 2
+            self._heavy[head] = 5 * sum(2 + int(self.rank(monomial)[0]) for monomial in spec.body[0]) ** 2
         return self._heavy.get(head, head != DELTA)
 
     def rank(self, monomial: Monomial) -> Any:
         if monomial not in self._ranks:
             whole = flat(self.algebra, monomial)
-            degree = sum(self._weight(h) * (abs(e) or 0.5) for h, _, e in whole.factors)
+            degree = sum(self._weight(h) * float(magnitude(e) or 0.5) for h, _, e in whole.factors)
             self._ranks[monomial] = degree, len(whole.bound), sorted(whole.heads, reverse=True), monomial
         return self._ranks[monomial]
 

@@ -90,7 +90,7 @@ class Pattern:
         if not self.heads <= target.heads or len(self.bound) > len(target.bound):
             return
         left: list[Number | None] = [exponent for _, _, exponent in target.factors]
-        seen = set()
+        seen: set[object] = set()
         for names, rest in islice(self._assign(0, {}, left, target), 8 * MAX_MATCHES):
             used = {names[index] for index in self.bound}
             factors = [(h, i, e) for (h, i, _), e in zip(target.factors, rest) if e is not None]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from showthat.kernel import forms, signs
 from showthat.kernel.context import Task
@@ -14,21 +15,45 @@ from showthat.terms import ONE, TRUE, ZERO, Problem, Term, TermError, build, wal
 _RELATION = {known: op for op, known in signs.OF_RELATION.items()}
 
 
-def provisos(problem: Problem, used: tuple[Term, ...]) -> tuple[tuple[Term, ...], bool]:
-    """The open side conditions of the claim and of what its proof `used`, and whether any is not the claim's own."""
-    found: dict[Term, bool] = {}
+class Provisos(NamedTuple):
+    conditions: tuple[Term, ...]
+    borrowed: bool  # one of them may fail where the claim is defined
+    settled_by: tuple[Term, ...]  # the assumptions and lemmas from which the others follow
+
+
+def provisos(problem: Problem, used: tuple[Term, ...]) -> Provisos:
+    """The open side conditions of the claim and of what its proof `used`."""
+    is_own: dict[Term, bool] = {}
     for term in (problem.claim, *used):
-        for need in needs(term):
-            own = term is problem.claim and not need.narrow
-            is_given = term in problem.assumptions and not need.narrow
-            if not is_given and not signs.among(forms.sign(need.subject), need.allowed):
+        for need in _open_needs(term):
+            if need.narrow or term not in problem.assumptions:
                 condition = _condition(need)
-                found[condition] = found.get(condition, False) or own
+                is_own[condition] = is_own.get(condition, False) or (term is problem.claim and not need.narrow)
     left: list[Term] = []
-    for condition in sorted(found, key=lambda c: (c.op == "implies", c.op != ">")):  # the stronger ones first
-        if not _follows(condition, (*problem.assumptions, *(c for c in left if found[c] and not c.free))):
+    settled_by: list[Term] = []
+    for condition in sorted(is_own, key=lambda c: (c.op == "implies", c.op != ">")):  # the stronger ones first
+        known = (*problem.assumptions, *(c for c in left if is_own[c] and not c.free))
+        grounds = _grounds(condition, known, ())
+        if grounds is None and (bounds := _bounds(problem)):
+            grounds = _grounds(condition, known, bounds)
+        if grounds is None:
             left.append(condition)
-    return tuple(left), not all(found[condition] for condition in left)
+        settled_by += [term for term in grounds or () if term not in left]
+    return Provisos(tuple(left), not all(is_own[condition] for condition in left), tuple(settled_by))
+
+
+def _open_needs(term: Term) -> list[Need]:
+    return [need for need in needs(term) if not signs.among(forms.sign(need.subject), need.allowed)]
+
+
+def _bounds(problem: Problem) -> tuple[Term, ...]:
+    """The lemmas that may settle a side condition: inequalities that have no open one themselves."""
+    return tuple(
+        lemma
+        for lemma in problem.lemmas
+        if lemma.op != "="
+        and all(_grounds(_condition(need), problem.assumptions, ()) is not None for need in _open_needs(lemma))
+    )
 
 
 def _condition(need: Need) -> Term:
@@ -46,9 +71,11 @@ def _condition(need: Need) -> Term:
 
 
 @lru_cache(maxsize=4096)
-def _follows(condition: Term, assumptions: tuple[Term, ...]) -> bool:
+def _grounds(condition: Term, assumptions: tuple[Term, ...], lemmas: tuple[Term, ...]) -> tuple[Term, ...] | None:
+    """What a condition follows from, if it does so quickly."""
+    if condition in (*assumptions, *lemmas):
+        return (condition,)
     try:
-        Search(thorough=False).directly(Task(Problem(condition, assumptions)), thorough=False)
+        return Search(thorough=False).settle(Task(Problem(condition, assumptions, lemmas))).uses
     except (Refused, TermError):
-        return False
-    return True
+        return None

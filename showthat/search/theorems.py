@@ -9,7 +9,7 @@ from typing import Any
 from showthat.kernel import forms
 from showthat.kernel.context import Context
 from showthat.kernel.needs import Need
-from showthat.kernel.polys import Exhausted, Refused
+from showthat.kernel.polys import Exhausted, Refused, magnitude
 from showthat.kernel.rules import Fact, derive_all
 from showthat.terms import ONE, ZERO, Term, TermError, affine, build, walk
 
@@ -88,5 +88,5 @@ def _binomial_calls(total: Term) -> Iterator[tuple[Any, ...]]:
         elif part.op == "power" and index not in part.args[0].free:
             slope = affine.coefficients(part.args[1]).get(index, 1)
             side = 1 if slope > 0 else -1
-            bases[side] = build.mul(bases[side], build.power(part.args[0], build.num(abs(slope))))
+            bases[side] = build.mul(bases[side], build.power(part.args[0], build.num(magnitude(slope))))
     yield from (("binomial_theorem", bases[1], bases[-1], top, order) for top in tops[:1] for order in range(4))

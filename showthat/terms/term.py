@@ -82,7 +82,11 @@ class Term:
 
     def at(self, span: Span | None) -> Term:
         """The same term, read from `span`."""
-        return Term(self.op, self.args, self.data, self.shape, span)
+        twin = object.__new__(Term)
+        twin.op, twin.args, twin.data, twin.shape, twin.span = self.op, self.args, self.data, self.shape, span
+        twin.free, twin.symbols, twin.depth, twin.nodes = self.free, self.symbols, self.depth, self.nodes
+        twin._hash = self._hash
+        return twin
 
     def __hash__(self) -> int:
         return self._hash

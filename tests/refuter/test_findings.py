@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from refuter.claims import equal, hunt, problem, problems
+from problems import equal, hunt, problem, problems
 
 from showthat.refuter import Bench, narrowing, try_values
 from showthat.terms import build
@@ -60,7 +60,7 @@ def test_what_seems_false_but_is_not_confirmed_has_no_witness():
 def test_findings_depend_on_neither_hashing_nor_earlier_problems():
     script = """
 import sys
-from refuter.claims import hunt, problem
+from problems import hunt, problem
 given = [r"let p_i, q_i \\in (0, 1) for i = 1..n", r"assume \\sum_i p_i = 1", r"assume \\sum_i p_i q_i = 1/2"]
 for formula in sys.argv[1:]:
     trials = hunt(problem(given, formula))

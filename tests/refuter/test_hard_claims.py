@@ -2,7 +2,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from refuter.claims import hunt, problem
+from problems import hunt, problem
 
 from showthat.refuter import try_values
 

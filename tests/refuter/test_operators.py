@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from refuter.claims import equal, hunt, matrix, scalar
+from problems import equal, hunt, matrix, scalar
 
 from showthat.refuter import try_values
 from showthat.refuter.evaluator.compiler import RULES
