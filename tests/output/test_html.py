@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 
 import pytest
 from output.examples import derivation, equal, proved, refuted, writeup
+from output.random_terms import SYMBOLS, random_term
 
 from showthat.output import html
 from showthat.results import Figure, Result, Step
@@ -53,6 +54,11 @@ def test_the_page_is_typeset_and_self_contained(tmp_path):
     assert [value for name, value in page.attributes if name == "src"] == ["data:image/png;base64,iVBORw=="]
     assert "lost.png could not be read" in page.text
     assert "://" not in source and "\\" not in page.text
+
+
+def test_no_latex_is_left_in_typeset_formulas():
+    steps = tuple(Step(proved(equal(term, term))) for term in map(random_term, range(150)))
+    assert "\\" not in Parsed(html.page([Result("r", steps, symbols=SYMBOLS)])).text
 
 
 def test_a_writeup_marks_the_guilty_source():

@@ -11,7 +11,7 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 from showthat.output.escaping import printable
-from showthat.output.maths.glyphs import in_font
+from showthat.output.maths.glyphs import GLYPHS, in_font
 from showthat.output.maths.rows import break_rows
 from showthat.output.maths.widths import formula_width
 from showthat.output.wording import Code, Maths, Sentence
@@ -62,6 +62,9 @@ def _adapt(element: Element) -> None:
         element.attrib |= {"lspace": "0", "rspace": "0"}
     if "minsize" in element.attrib:
         element.attrib |= {"stretchy": "true", "symmetric": "true"}
+        element.text = GLYPHS.get(element.text or "", element.text)  # latex2mathml leaves a sized `\|` as it is
+    if element.text and not element.text.strip("′″‴"):
+        element.set("class", "prime")
     if element.tag in ("msub", "msup", "msubsup") and "minsize" in element[0].attrib:  # it stretches only in a row
         row = Element("mrow")
         row.extend((element[0], Element("mi")))

@@ -113,9 +113,9 @@ class Section:
 
     def _note(self, number: int, step: Step) -> str:
         if step.verdict != Verdict.PROVED:
-            return f"Step ({number}) is {_unproved(step.verdict)}. {self._prose(_run_in(self._words.grounds(step)))}"
-        facts, _ = wording.citations(self._words, step)
-        return self._prose(Sentence(f"Step ({number}) rests on ", series(facts, "; "), ".")) if facts else ""
+            return f"Step {number} is {_unproved(step.verdict)}. {self._prose(_run_in(self._words.grounds(step)))}"
+        _, facts = wording.citations(self._words, step)
+        return self._prose(Sentence(f"Step {number} rests on ", facts, ".")) if facts else ""
 
     def _rows(self, chain: Sequence[Step], first: int) -> Iterator[str]:
         """A short left side starts the first row, and a long one has rows of its own."""
@@ -143,8 +143,8 @@ class Section:
     def _tagged(self, row: str, used: float, number: int, step: Step) -> Iterator[str]:
         """A step's last row with its number and reason. A reason that does not fit there goes on the rows below."""
         remarks = [_unproved(step.verdict)] * (step.verdict != Verdict.PROVED)
-        words, (_, earlier) = self._words, wording.citations(self._words, step, cite="({})")
-        by = Sentence("by " * bool(earlier), series(earlier))
+        words, (earlier, _) = self._words, wording.citations(self._words, step)
+        by = Sentence("by " * bool(earlier), earlier)
         provided = Sentence("provided " * bool(step.outcome.provided), words.formulas(step.outcome.provided))
         for sentence in (words.prose(step.because), by, provided):
             marked = (self._maths_in_tag(part) if isinstance(part, Maths) else _spaced(part) for part in sentence)

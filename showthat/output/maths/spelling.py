@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Hashable, Sequence
 from typing import Protocol
 
 from showthat.output.escaping import escaped, printable
@@ -13,7 +13,7 @@ from showthat.output.maths.labels import label
 from showthat.output.maths.rows import CLAUSE, CLOSE, OPEN, SIGN, unmarked
 
 
-class Spelling(Protocol):
+class Spelling(Hashable, Protocol):
     """Glyphs and brackets are named in LaTeX. All other arguments are already spelled."""
 
     stacks: bool  # whether fractions and roots enclose their parts, which then need no brackets

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import string
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
@@ -48,14 +49,13 @@ class Formulas:
     @cached_property
     def _letters_in_use(self) -> set[str]:
         parts = (part for part in shown(*self.terms) if part.op in ("index", "var", "named"))
-        return {part.data if part.op == "index" else part.data.name for part in parts} - set("aAI")
+        names = {part.data if part.op == "index" else part.data.name for part in parts}
+        return names.intersection(string.ascii_letters) - set("aAI")
 
     def prose(self, words: str) -> Sentence:
         """An author's words. A letter that stands alone and names a symbol is typeset as that symbol is."""
         parts = _LONE_LETTER.split(words) if self.spell.stacks else [words]
-        return Sentence(
-            *(Maths(part) if place % 2 and part in self._letters_in_use else part for place, part in enumerate(parts))
-        )
+        return Sentence(*(Maths(part) if part in self._letters_in_use else part for part in parts))
 
     def layout(self, *terms: Term) -> Layout:
         return Layout(self.spell, *terms, names=self.names)

@@ -13,32 +13,31 @@ from showthat.terms import Term
 
 
 def rests_on(words: Formulas, step: Step) -> Sentence:
-    facts, steps = citations(words, step)
-    several = len(steps) > 1 or any("–" in number.plain for number in steps)
-    earlier = [Sentence("steps " if several else "step ", series(steps, last=" and "))] * bool(steps)
-    return series((*earlier, *facts), "; ")
+    return series(filter(None, citations(words, step)), "; ")
 
 
-def citations(words: Formulas, step: Step, cite: str = "{}") -> tuple[list[Sentence], list[Sentence]]:
-    """The premises, other facts and named theorems; and the numbers of earlier steps, in the form `cite`."""
+def citations(words: Formulas, step: Step) -> tuple[Sentence, Sentence]:
+    """The earlier steps; and the premises, other facts and named theorems."""
     outcome = step.outcome
     named = {premise.condition: Sentence(premise.name) for premise in words.result.premises}
-    numbered = _numbered(words, step, cite)
+    numbered = _numbered(words, step)
     facts = [named.get(term) or words.formula(term) for term in outcome.uses if term not in numbered]
-    steps = dict.fromkeys(number for lemma, number in numbered.items() if lemma in outcome.uses)
-    return list(dict.fromkeys((*facts, *map(Sentence, outcome.theorems)))), sorted(steps, key=_first_number)
+    steps = sorted(dict.fromkeys(numbered[term] for term in outcome.uses if term in numbered), key=_first_number)
+    several = len(steps) > 1 or any("–" in number.plain for number in steps)
+    earlier = Sentence(("steps " if several else "step ") * bool(steps), series(steps, last=" and "))
+    return earlier, series(dict.fromkeys((*facts, *map(Sentence, outcome.theorems))), "; ")
 
 
 def _first_number(citation: Sentence) -> int:
     return int(re.findall(r"\d+", citation.plain)[0])
 
 
-def _numbered(words: Formulas, step: Step, cite: str) -> dict[Term, Sentence]:
+def _numbered(words: Formulas, step: Step) -> dict[Term, Sentence]:
     """The lemmas that earlier steps show, as they stand or at other values."""
     lemmas = step.outcome.problem.lemmas if step.outcome.problem else ()
     if not lemmas or not is_derivation(words.result):
         return {}
-    earlier = list(_before(step, words.result, cite))
+    earlier = list(_before(step, words.result))
 
     def number_of(lemma: Term) -> str:
         sides = lemma.args if is_link(lemma) else None
@@ -54,7 +53,7 @@ def _numbered(words: Formulas, step: Step, cite: str) -> dict[Term, Sentence]:
     return numbered
 
 
-def _before(step: Step, result: Result, cite: str) -> Iterator[tuple[str, Term | tuple[Term, Term]]]:
+def _before(step: Step, result: Result) -> Iterator[tuple[str, Term | tuple[Term, Term]]]:
     """The proved steps before `step` with their claims, and the proved chains with their two ends."""
     number = 0
     for chain in chains(result.steps):
@@ -65,9 +64,9 @@ def _before(step: Step, result: Result, cite: str) -> Iterator[tuple[str, Term |
             number += 1
             if link.verdict == Verdict.PROVED and (claim := claim_of(link)):
                 proved.append(claim)
-                yield cite.format(number), claim
+                yield str(number), claim
         if len(proved) == len(chain) > 1:
             yield (
-                f"{cite.format(number - len(chain) + 1)}–{cite.format(number)}",
+                f"{number - len(chain) + 1}–{number}",
                 (proved[0].args[0], proved[-1].args[1]),
             )
