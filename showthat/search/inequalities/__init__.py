@@ -16,7 +16,7 @@ from showthat.search.equations import Equations
 from showthat.search.inequalities import zeros
 from showthat.search.inequalities.prover import GivenUp, Prover
 
-QUICK_WORK, THOROUGH_WORK = 2_500, 80_000
+QUICK_WORK, THOROUGH_WORK = 4_000, 70_000
 # The passes of a search, each with the reach of its programmes and the number of its moves.
 QUICK_PASSES = ((0, 4), (1, 2), (2, 0))
 THOROUGH_PASSES = ((0, 4), (1, 4), (2, 3), (3, 2), (4, 0))
@@ -26,7 +26,7 @@ def prove_sign(equations: Equations, poly: Poly, allowed: int) -> Fact | None:
     """The fact that a polynomial's sign is among those `allowed`: POSITIVE, NONNEGATIVE, NONZERO or ZERO."""
     equations.hypotheses  # noqa: B018  (reading them is not part of the allowance)
     work = THOROUGH_WORK if equations.thorough else QUICK_WORK
-    prover = Prover(equations, work // 4 if allowed == ZERO and equations.thorough else work)
+    prover = Prover(equations, work // 4 if allowed == ZERO else work)
     with suppress(GivenUp):
         return next(filter(None, _attempts(prover, poly, allowed)), None)
     return None
@@ -40,6 +40,7 @@ def _attempts(prover: Prover, poly: Poly, allowed: int) -> Iterator[Fact | None]
         prover.level = level
         if allowed == ZERO:
             yield zeros.by_its_square(prover, poly) if level <= 1 else None
+            yield zeros.by_vanishing_norms(prover, poly) if level == 1 else None
             yield zeros.by_both_bounds(prover, poly, depth)
         else:
             yield prover.show(poly, allowed in (POSITIVE, NONZERO), depth)

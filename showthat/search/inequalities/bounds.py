@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import islice, product
 
 from showthat.kernel.context import Context
 from showthat.kernel.polys import Indices, Monomial, Poly
@@ -13,7 +14,9 @@ from showthat.search.elimination import combine, times
 from showthat.search.equations import Equations
 from showthat.search.inequalities.monomials import as_poly, factors_in, named, summands
 from showthat.search.matching import variables_of
+from showthat.terms import Term
 
+MAX_INSTANCES = 4
 HALF = Fraction(1, 2)
 
 
@@ -73,6 +76,31 @@ def given(equations: Equations) -> Iterator[Fact]:
                     yield squared
                 elif twice := plainly(context, conjugate - fact.poly):
                     yield derive(context, "product", fact, combine(context, (1, fact), (1, twice)))
+
+
+def stated(equations: Equations) -> list[Fact]:
+    """The hypotheses that are assumptions, lemmas or cases, and not declarations, side conditions or theorems."""
+    context = equations.context
+    numbers = {
+        number
+        for number, (source, scope, origin) in enumerate(context.sources)
+        if isinstance(source, Term) and (origin is not None or scope is context.scope)
+    }
+    return [fact for fact in equations.hypotheses if fact.rule == "given" and fact.args[0] in numbers]
+
+
+def instances(fact: Fact, at_hand: Sequence[int]) -> Iterator[Fact]:
+    """The first few instances of a fact at these indices."""
+    algebra, variables = fact.context.algebra, variables_of(fact.poly)
+    places = product(*([index for index in at_hand if algebra.within(index, v)] for v in variables))
+    for indices in islice(places, MAX_INSTANCES) if variables else ():
+        yield derive(fact.context, "instance", fact, variables, indices)
+
+
+def at_the_claim(equations: Equations) -> Iterator[Fact]:
+    """What is stated for all indices, at the claim's own."""
+    for fact in stated(equations):
+        yield from instances(fact, equations.context.fixed)
 
 
 def unguarded(equations: Equations, fact: Fact, positions: Indices) -> Iterator[Fact]:

@@ -91,7 +91,9 @@ class Programme:
                 lenient = kind == self._equations and reach > 0
                 rows = [(m, sign) for m, sign in wanted if lenient or self.ages.get(m, 0) + cost <= reach]
                 yield self._seek(kind, rows) | self._take_closed()
-            if reach:
+            if reach:  # what the goal has to spare may be the only part of a column that can be recognised
+                spare = [(monomial, 1 if value > 0 else -1) for monomial, value in self.goal.terms.items()]
+                yield self._seek(self._multiples if reach > 1 else self._near_multiples, spare)
                 yield self._seek(self._equations, [(m, 1) for m, age in self.ages.items() if age <= reach])
 
     def _take_closed(self) -> bool:

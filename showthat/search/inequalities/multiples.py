@@ -74,12 +74,14 @@ class Known:
         return self.algebra.evident(fact.poly, POSITIVE if fact.signs == POSITIVE else NONNEGATIVE)
 
     def meet(self, monomial: Monomial) -> None:
-        """Add the bounds of atoms not seen before."""
-        if self.first_time(monomial):
-            for head, indices, _ in flat(self.algebra, monomial).factors:
-                if self.first_time(kind(self.algebra, head, indices)):
-                    names = renewed(self.algebra, indices)
-                    self.add(bounds.of_atom(self.context, head, tuple(names.get(i, i) for i in indices)))
+        """Add the bounds of atoms not seen before, and of the atoms in those bounds."""
+        for head, indices, _ in flat(self.algebra, monomial).factors if self.first_time(monomial) else ():
+            if self.first_time(kind(self.algebra, head, indices)):
+                names = renewed(self.algebra, indices)
+                for fact in bounds.of_atom(self.context, head, tuple(names.get(i, i) for i in indices)):
+                    self.add([fact])
+                    for other in fact.poly.terms:
+                        self.meet(other)
 
     def multiples(self, monomial: Monomial, sign: int, factors: int, heads: frozenset[int] | None) -> Iterator[Fact]:
         """Sums of products of this many inequalities, in these `heads` or any, and of a plain factor."""

@@ -10,7 +10,7 @@ from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, POSITIVE, among
 from showthat.search.elimination import combine
 from showthat.search.equations import Equations
-from showthat.search.inequalities import bounds, monotone, moves, sums
+from showthat.search.inequalities import bounds, monotone, moves, sums, written
 from showthat.search.inequalities.linear import Programme
 from showthat.search.inequalities.multiples import Known
 
@@ -22,6 +22,7 @@ MOVES = (
     monotone.by_squaring,
     sums.positive_sum,
     sums.term_by_term,
+    sums.without_one_term,
     moves.reduced,
     moves.by_factors,
 )
@@ -53,6 +54,8 @@ class Prover:
     def known(self) -> Known:
         known = Known(self.context)
         known.add(bounds.given(self.equations))
+        known.add(bounds.at_the_claim(self.equations))
+        known.add(written.by_form(self.context, written.summands(self.context.claim)))
         return known
 
     def show(self, poly: Poly, strict: bool, depth: int) -> Fact | None:

@@ -10,7 +10,7 @@ from showthat.kernel.polys import Monomial, Poly
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, power
 from showthat.search.elimination import combine, times
-from showthat.search.inequalities.bounds import summed
+from showthat.search.inequalities.bounds import one_term, summed
 from showthat.search.inequalities.monomials import common_factors, named, slots, summand
 from showthat.search.matching import flat
 
@@ -66,6 +66,33 @@ def term_by_term(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterat
     for variable, term in unsummed(prover.algebra, poly):
         if fact := prover.show(term, strict, depth):
             yield summed(fact, variable)
+
+
+def generalised(algebra: Algebra, poly: Poly, position: int) -> Iterator[tuple[int, Poly, Poly]]:
+    """A variable for a fixed index, the indicator of that index's range, and the polynomial in the variable."""
+    index = algebra.index[position]
+    if index.value is not None or index.low is None or index.high is None:
+        return
+    for range, size in enumerate(list(algebra.sizes)):
+        if index.range == range or (index.range < 0 and (size - index.high).number is not None):
+            at = algebra.value(variable := algebra.variable(range))
+            if algebra.within(position, variable):
+                guard = (1 - algebra.step(index.low - at)) * (1 - algebra.step(at - index.high))
+                yield variable, guard, algebra.rename(poly, {position: variable})
+                return
+
+
+def without_one_term(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:
+    """R − P(j) from R − Σ P(i), where no P(i) is negative."""
+    algebra = prover.algebra
+    for position in prover.context.fixed if any(named(algebra, monomial, "sum") for monomial in poly.terms) else ():
+        part = Poly(algebra, {m: -c for m, c in poly.terms.items() if any(position in factor[1] for factor in m)})
+        for variable, guard, general in (
+            generalised(algebra, part, position) if 0 < len(part.terms) < len(poly.terms) else ()
+        ):
+            rest = poly + part - algebra.sum(guard * general, variable)
+            if (other := prover.aside(rest, strict)) and (each := prover.show(guard * general, False, depth)):
+                yield combine(prover.context, (1, other), (1, one_term(each, (variable,), (position,))))
 
 
 def positive_sum(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:

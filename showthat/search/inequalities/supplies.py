@@ -6,11 +6,10 @@ A supply adds to what the prover knows, for it to be multiplied; or it gives col
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice, product
 from typing import TYPE_CHECKING
 
 from showthat.kernel.polys import Poly
-from showthat.kernel.rules import Fact, derive
+from showthat.kernel.rules import Fact
 from showthat.kernel.signs import ZERO
 from showthat.search.inequalities import bounds, definite, monotone, squares, tangents, written
 from showthat.search.inequalities.monomials import factors_in, heads_of, named
@@ -19,7 +18,7 @@ from showthat.search.matching import variables_of
 if TYPE_CHECKING:
     from showthat.search.inequalities.prover import Prover
 
-MAX_INSTANCES = 4
+MAX_INSTANTIATED = 24
 
 
 def _atoms(prover: Prover, goal: Poly) -> Iterable[Fact]:
@@ -55,7 +54,7 @@ def _terms_of_sums(prover: Prover, goal: Poly) -> Iterable[Fact]:
 
 def _forms(prover: Prover, goal: Poly) -> Iterable[Fact]:
     if prover.known.first_time("forms"):
-        prover.known.add(written.by_form(prover.context))
+        prover.known.add(written.by_form(prover.context, written.parts(prover.context)))
     return ()
 
 
@@ -86,13 +85,10 @@ def _quadratic_forms(prover: Prover, goal: Poly) -> Iterable[Fact]:
 
 def _instances(prover: Prover, goal: Poly) -> Iterator[Fact]:
     """The inequalities at the goal's own indices, or at 1, whether or not they share a monomial with it."""
-    algebra, heads = prover.algebra, heads_of(prover.algebra, goal.terms)
+    algebra = prover.algebra
     at_hand = [*goal.indices, *filter(None, [algebra.position(algebra.one)])]
-    for inequality in list(prover.known.inequalities):
-        if (variables := variables_of(inequality.fact.poly)) and not heads.isdisjoint(inequality.heads):
-            places = product(*([index for index in at_hand if algebra.within(index, v)] for v in variables))
-            for indices in islice(places, MAX_INSTANCES):
-                yield derive(prover.context, "instance", inequality.fact, variables, indices)
+    for inequality in prover.known.inequalities[:MAX_INSTANTIATED]:
+        yield from bounds.instances(inequality.fact, at_hand)
 
 
 def _comparisons(prover: Prover, goal: Poly) -> Iterable[Fact]:

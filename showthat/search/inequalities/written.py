@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterable, Iterator
+from itertools import combinations, islice
 
 from showthat.kernel import forms
 from showthat.kernel.context import Context, free_indices
@@ -12,9 +12,10 @@ from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, among
 from showthat.search.elimination import combine
 from showthat.search.inequalities.bounds import HALF, summed
-from showthat.terms import ONE, Term, walk
+from showthat.terms import ONE, Term, build, walk
 
-MAX_FORMS = 24
+COMPOUND = ("power", "mul", "div", "dot", "sum", "trace", "det", "max", "min", "cases")
+MAX_FORMS = 32
 MAX_VECTORS = 5
 
 
@@ -40,17 +41,23 @@ def positions(context: Context, term: Term, chosen: dict[Term, int]) -> Indices 
     return tuple(found)
 
 
-def by_form(context: Context) -> Iterator[Fact]:
-    """The parts that are squares, or sums or multiples of such."""
-    count = 0
-    for term in parts(context):
-        hidden = term.op in ("power", "mul", "dot", "sum", "trace", "det", "max", "min") and term.is_scalar
-        if hidden and among(forms.sign(term), NONNEGATIVE) and count < MAX_FORMS:
-            if (indices := positions(context, term, {})) is not None:
-                fact = derive(context, "by_form", term, indices)
-                if not context.algebra.evident(fact.poly, fact.signs):
-                    count += 1
-                    yield fact
+def by_form(context: Context, terms: Iterable[Term]) -> Iterator[Fact]:
+    """The terms that are squares, or sums or multiples of such."""
+    hidden = (term for term in terms if term.op in COMPOUND and term.is_scalar and among(forms.sign(term), NONNEGATIVE))
+    for term in islice(hidden, MAX_FORMS):
+        if (indices := positions(context, term, {})) is not None:
+            fact = derive(context, "by_form", term, indices)
+            if not context.algebra.evident(fact.poly, fact.signs):
+                yield fact
+
+
+def summands(term: Term) -> Iterator[Term]:
+    """What is added or taken away on the sides of a relation."""
+    term = forms.unnamed(term)
+    if term.op in ("add", "neg", *build.RELATIONS):
+        yield from (part for arg in term.args for part in summands(arg))
+    else:
+        yield term
 
 
 def vectors(context: Context) -> list[tuple[Poly, Indices]]:

@@ -4,31 +4,33 @@ from __future__ import annotations
 
 from showthat.kernel.polys import Poly
 from showthat.kernel.rules import Fact, derive
-from showthat.kernel.signs import POSITIVE, ZERO, among
+from showthat.kernel.signs import NONNEGATIVE, ZERO, among
 from showthat.search.elimination import combine
-from showthat.search.inequalities import bounds
-from showthat.search.inequalities.monomials import factors_in, named
+from showthat.search.inequalities import bounds, squares, written
+from showthat.search.inequalities.monomials import heads_of, renewed
 from showthat.search.inequalities.prover import Prover
-from showthat.search.matching import flat
 
 MAX_SQUARED = 16  # terms
 
 
 def may_follow(prover: Prover, poly: Poly) -> bool:
-    """Whether order has any part in an equation: by a hypothesis, by a square that is 0, or by a maximum."""
-    algebra, context = prover.algebra, prover.context
-    conditions = (*context.task.problem.assumptions, *context.task.problem.lemmas, *context.task.supposed)
-    if named(algebra, factors_in(algebra, poly.terms), "max", "abs", "step"):
+    """Whether order may have a part in an equation: by a maximum, by a bound, or by squares that add up to 0."""
+    algebra, equations = prover.algebra, prover.equations
+    heads = heads_of(algebra, poly.terms)
+    if any(algebra.heads[head].name in ("max", "abs", "step") for head in heads):
         return True
-    if not conditions and context.claim is context.task.problem.claim:
+    for fact in bounds.stated(equations):
+        own = heads_of(algebra, fact.poly.terms)
+        is_bound = fact.signs == NONNEGATIVE or (fact.signs == ZERO and _may_be_squares(prover, fact.poly))
+        if is_bound and (heads <= own or (equations.thorough and heads & own)):
+            return True
+    return False
+
+
+def _may_be_squares(prover: Prover, poly: Poly) -> bool:
+    if not prover.equations.thorough or poly.constant:
         return False
-    heads = frozenset().union(*(flat(algebra, monomial).heads for monomial in poly.terms))
-    return any(
-        not heads.isdisjoint(flat(algebra, monomial).heads)
-        for fact in prover.equations.hypotheses
-        if (fact.signs != ZERO or () not in fact.poly.terms) and not fact.signs & POSITIVE == fact.signs
-        for monomial in fact.poly.terms
-    )
+    return any(squares.readings(prover.context, monomial) for monomial in poly.terms)
 
 
 def by_both_bounds(prover: Prover, poly: Poly, depth: int) -> Fact | None:
@@ -38,7 +40,7 @@ def by_both_bounds(prover: Prover, poly: Poly, depth: int) -> Fact | None:
 
 
 def by_its_square(prover: Prover, poly: Poly) -> Fact | None:
-    """P = 0 from P² ≤ 0, or from Σ P² ≤ 0 over some of its indices."""
+    """P = 0 from P² ≤ 0, or from Σ P² ≤ 0 over its last few indices."""
     algebra, context = prover.algebra, prover.context
     if len(poly.terms) > MAX_SQUARED:
         return None
@@ -51,6 +53,21 @@ def by_its_square(prover: Prover, poly: Poly) -> Fact | None:
             if small := prover.as_fact_about(poly * poly, combine(context, (-1, fact), *others)):
                 return derive(context, "root", small, poly)
     return None
+
+
+def by_vanishing_norms(prover: Prover, poly: Poly) -> Fact | None:
+    """Where a norm cannot be positive, its entries are 0: go on with those equations."""
+    algebra, context, found = prover.algebra, prover.context, False
+    for entry, variables in written.vectors(context):
+        square = derive(context, "square", entry)
+        if small := prover.aside(-algebra.sum(square.poly, *variables)):
+            names = renewed(algebra, variables)
+            one = bounds.one_term(square, variables, tuple(names.values()))
+            prover.equations.add(
+                derive(context, "root", combine(context, (-1, small), (-1, one)), algebra.rename(entry, names))
+            )
+            found = True
+    return prover.equations.prove(poly, thorough=False) if found else None
 
 
 def from_contradiction(prover: Prover, poly: Poly, allowed: int) -> Fact | None:
