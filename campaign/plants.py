@@ -2,31 +2,83 @@
 
 from __future__ import annotations
 
-import __future__
-
-import ast
 import gc
 import inspect
+import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import _lru_cache_wrapper
 from pkgutil import resolve_name
 from types import CodeType
+from typing import Any, NamedTuple
+
+from campaign.trial import Trial, attempt, draw
 
 
-@dataclass(frozen=True)
-class Plant:
+class Plant(NamedTuple):
+    """`old` is a pattern, whose first match in `function` becomes `new`. Claims take the one `route`."""
+
     bug: str
-    route: str  # the one that is run to catch it
+    route: str
     function: str
     old: str
     new: str
 
 
 PLANTS = (
-    Plant("the root of a square loses its absolute value", "prover", "kernel.powers:Powers._magnitude", "if among(sign, NONNEGATIVE):", "if True:"),
+    Plant(
+        "the root of a square loses its absolute value",
+        "prover",
+        "kernel.powers:Powers._magnitude",
+        r"among\(sign, NONNEGATIVE\)",
+        "True",
+    ),
+    Plant("a sum of non-negative terms is positive", "prover", "kernel.signs:plus", r"a & b & ZERO", "0"),
+    Plant(
+        "a transpose changes nothing",
+        "prover",
+        "kernel.lowering:Lowering._entry",
+        r"part\(0, j, i\)",
+        "part(0, *((i, j) if term.shape[0] == term.shape[1] else (j, i)))",
+    ),
+    Plant(
+        "a delta takes a sum to an index outside its range",
+        "kernel",
+        "kernel.ring:Ring._sum_monomial",
+        r" and self.within\(other, gone\)",
+        "",
+    ),
+    Plant(
+        "the derivative of the cosine loses its sign",
+        "kernel",
+        "kernel.calculus:_Tangents._partial",
+        r'neg\((times\(function\("sin", u\), change\))\)',
+        r"\1",
+    ),
+    Plant("a square is positive", "kernel", "kernel.rules:square", "NONNEGATIVE", "POSITIVE"),
+    Plant("any fact reaches the goal", "forgery", "kernel.theorems:conclude", r"fact.poly == goal.poly", "True"),
+    Plant(
+        "LaTeX: the condition under a sum is dropped",
+        "latex",
+        "writeups.meaning.binders:over",
+        r"term, joined",
+        "term, TRUE",
+    ),
+    Plant(
+        "LaTeX: the two subscripts of an entry are swapped",
+        "latex",
+        "writeups.meaning.names:entry",
+        r"indices(, \[\(ONE, rows\), )",
+        r"indices[:: -1 if rows == columns else 1]\1",
+    ),
+    Plant(
+        "SymPy: a sum with reversed limits is empty",
+        "sympy",
+        "scripts.from_sympy.operators:_over",
+        r"if reading.survey.order.runs_forwards\(.*\):",
+        "if True:",
+    ),
 )
 
 
@@ -34,26 +86,35 @@ class StalePlant(Exception):
     """The text that a plant edits is no longer there."""
 
 
-def edited(plant: Plant) -> tuple[object, CodeType]:
-    """The function, and its code with the bug."""
-    function = inspect.unwrap(resolve_name(f"showthat.{plant.function}"))
-    source = textwrap.dedent(inspect.getsource(function))
-    if source.count(plant.old) != 1:
-        raise StalePlant(f"{plant.function} does not hold {plant.old!r} just once")
-    module = compile(ast.parse(source.replace(plant.old, plant.new)), "<plant>", "exec", __future__.annotations.compiler_flag)
-    return function, next(c for c in module.co_consts if isinstance(c, CodeType) and c.co_name == function.__name__)
+def catch(plant: Plant, seeds: Iterable[int]) -> Trial | None:
+    """The first wrong verdict that comes with the bug and goes with it. A mere crash does not count."""
+    seeds = iter(seeds)
+    while True:
+        with planted(plant):
+            trials = (attempt(draw(seed, [plant.route])) for seed in seeds)
+            found = next((trial for trial in trials if trial.fault and trial.verdict != "crashed"), None)
+        if found is None or not attempt(draw(found.seed, [plant.route])).fault:
+            return found
 
 
 @contextmanager
 def planted(plant: Plant) -> Iterator[None]:
-    function, code = edited(plant)
-    sound, function.__code__ = function.__code__, code
+    function = inspect.unwrap(resolve_name(f"showthat.{plant.function}"))
+    sound, function.__code__ = function.__code__, _edited(function, plant)
     _forget()
     try:
         yield
     finally:
         function.__code__ = sound
         _forget()
+
+
+def _edited(function: Any, plant: Plant) -> CodeType:
+    source, edits = re.subn(plant.old, plant.new, textwrap.dedent(inspect.getsource(function)), count=1)
+    if not edits:
+        raise StalePlant(f"{plant.function} no longer holds {plant.old}")
+    constants = compile(source, "<plant>", "exec").co_consts
+    return next(code for code in constants if isinstance(code, CodeType) and code.co_name == function.__name__)
 
 
 def _forget() -> None:

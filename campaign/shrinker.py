@@ -4,23 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 from campaign.claims.expressions import grafted, replaced, sites, written
 from campaign.claims.generator import is_sensible, with_assumptions
 from campaign.claims.vocabulary import Vocabulary
-from campaign.trial import Trial, attempt
+from campaign.trial import Case, Trial, attempt
 from showthat.terms import ONE, ZERO, Problem, Term, TermError, build
 
 ATTEMPTS = 250
 
 
-def shrink(trial: Trial, problem: Problem, the: Vocabulary) -> Trial:
-    left = ATTEMPTS
+def shrink(trial: Trial, case: Case) -> Trial:
+    left, problem, the = ATTEMPTS, case.problem, case.the
     while left > 0:
         for smaller in islice(_smaller(problem, the), left):
             left -= 1
-            if (found := attempt(trial.seed, trial.route, smaller, the)).fault == trial.fault:
+            if (found := attempt(replace(case, problem=smaller))).fault == trial.fault:
                 trial, problem = found, smaller
                 break
         else:

@@ -3,25 +3,39 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from random import Random
+from typing import Any
 
 from campaign.claims.generator import generate
 from campaign.claims.points import POOL, points
 from campaign.claims.vocabulary import Vocabulary
+from campaign.effort import hurried
 from campaign.oracle import audit
 from campaign.oracle.audit import Truth
-from campaign.routes import kernel, latex, prover, sympy
+from campaign.routes import forgery, kernel, latex, prover, sympy
 from campaign.routes.answer import Answer, Unsayable
 from campaign.timeouts import Hang, time_limit
+from showthat.output.text import text
 from showthat.results import Verdict
-from showthat.terms import Problem
+from showthat.terms import Problem, Term, build
 
-ROUTES = {"latex": 35, "sympy": 15, "prover": 35, "kernel": 15}  # with their shares
+ROUTES = {"latex": 32, "sympy": 14, "prover": 36, "kernel": 12, "forgery": 6}  # with their shares
+FRONT_ENDS = ("latex", "sympy")
 _ASK: dict[str, Callable[[Problem, int], Answer]] = {"latex": latex.ask, "sympy": sympy.ask, "prover": prover.ask}
-SECONDS = 20
-HUNTED, ENOUGH = 40, 10  # points tried against a proof, and how many of them must tell
+SECONDS = 30
+HUNTED, ENOUGH = 40, 12  # points tried against a proof, and how many of them must tell
+
+
+@dataclass(frozen=True)
+class Case:
+    seed: int
+    route: str
+    problem: Problem
+    the: Vocabulary
+    thorough: bool
 
 
 @dataclass(frozen=True)
@@ -37,54 +51,81 @@ class Trial:
     repro: str = ""
 
 
-def draw(seed: int, routes: tuple[str, ...] = tuple(ROUTES)) -> tuple[str, Problem, Vocabulary]:
-    (route,) = Random(-seed - 1).choices(routes, [ROUTES[route] for route in routes])
-    return route, *generate(seed, plain=route == "sympy")
+def draw(seed: int, routes: Sequence[str] = tuple(ROUTES), thorough: float = 0.0) -> Case:
+    """`thorough` is the share of claims that get the checker's full effort."""
+    random = Random(f"route {seed}")
+    (route,) = random.choices(routes, [ROUTES[route] for route in routes])
+    return Case(seed, route, *generate(seed, plain=route == "sympy"), random.random() < thorough)
 
 
-def attempt(seed: int, route: str, problem: Problem, the: Vocabulary) -> Trial:
+def attempt(case: Case) -> Trial:
     """A claim that a front end cannot be told goes to the prover instead."""
     try:
-        with time_limit(SECONDS):
-            if route == "kernel":
-                checked, false = kernel.examine(problem, seed, points(the, seed, HUNTED))
-                found = Trial(seed, route, "examined", checked > 0, false.split(" at ")[0].split(" (")[0], false)
-            else:
-                found = _audit(seed, route, _ASK[route](problem, seed), the)
+        with time_limit(SECONDS), nullcontext() if case.thorough else hurried():
+            found = _examined(case) if case.route == "kernel" else _audited(case)
     except Unsayable:
-        return attempt(seed, "prover", problem, the)
+        return attempt(replace(case, route="prover"))
     except (Exception, Hang) as error:
-        last = traceback.extract_tb(error.__traceback__)[-1]
-        where = "" if isinstance(error, Hang) else f" in {last.name}"
-        detail = "".join(traceback.format_exception(error, limit=-4))
-        found = Trial(seed, route, "crashed", False, f"{type(error).__name__}{where}", detail)
-    return replace(found, repro=prover.readable(problem, seed)) if found.fault and not found.repro else found
+        found = crash(case.seed, case.route, error)
+    if found.fault == _HIDDEN and not case.thorough:  # it is the thorough hunt that looks past side conditions
+        return attempt(replace(case, thorough=True))
+    return replace(found, repro=_readable(case.problem, case.seed)) if found.fault and not found.repro else found
 
 
-def _audit(seed: int, route: str, answer: Answer, the: Vocabulary) -> Trial:
+def crash(seed: int, route: str, error: BaseException) -> Trial:
+    where = "" if isinstance(error, Hang) else f" in {traceback.extract_tb(error.__traceback__)[-1].name}"
+    detail = "".join(traceback.format_exception(error, limit=-4))
+    return Trial(seed, route, "crashed", fault=type(error).__name__ + where, detail=detail)
+
+
+def _examined(case: Case) -> Trial:
+    checked, fault, detail = kernel.examine(case.problem, case.seed, points(case.the, case.seed, HUNTED))
+    return Trial(case.seed, case.route, "examined", checked > 0, fault, detail)
+
+
+def _audited(case: Case) -> Trial:
+    seed, route, the = case.seed, case.route, case.the
+    answer = forgery.ask(case.problem, seed, the) if route == "forgery" else _ASK[route](case.problem, seed)
     problem, outcome = answer.meant, answer.outcome
     trial = Trial(seed, route, outcome.verdict, detail=outcome.reason)
+
+    def wrong(fault: str, detail: str) -> Trial:
+        return replace(trial, fault=fault, detail=detail, repro=answer.sent or _readable(problem, seed))
+
     if outcome.verdict == Verdict.PROVED:
         told, values = audit.hunt(problem, points(the, seed, HUNTED), ENOUGH)
         if values is None:
             return replace(trial, borne_out=told > 0)
-        if outcome.provided:  # a side condition that the report states may rightly leave such values out
-            assert outcome.problem is not None
-            narrowed = Problem(_within(outcome.problem.claim, outcome.provided), outcome.problem.assumptions)
-            if audit.truth(narrowed, values) != Truth.FAILS and audit.truth(outcome.problem, values) == Truth.FAILS:
-                return replace(trial, verdict="proved", fault="narrowed", detail=f"{outcome.provided} {values}", repro=answer.sent)
-        return replace(trial, fault="a false claim was proved", detail=f"it fails at {values}", repro=answer.sent)
+        if not _is_left_out(outcome.problem, outcome.provided, values):
+            return wrong("a false claim was proved", f"it fails at {values}")
+        # The prover may rely on a side condition, but a front end must then look beyond it.
+        return wrong(_HIDDEN, f"it fails at {values}") if route in FRONT_ENDS else trial
     if outcome.verdict != Verdict.REFUTED:
         return trial
     if outcome.counterexample is None or outcome.problem is None:
-        return replace(trial, fault="shapes that fit were said to clash", repro=answer.sent)
-    reported = outcome.counterexample.values
-    found = audit.confirm(problem, reported, audit.symbols_of(outcome.problem), points(the, seed, POOL))
+        return wrong("shapes that fit were said to clash", outcome.reason)
+    layouts, reported = audit.symbols_of(outcome.problem), outcome.counterexample.values
+    found = audit.confirm(problem, reported, layouts, points(the, seed, POOL))
     if found in (Truth.FAILS, Truth.UNSURE):
         return replace(trial, borne_out=found == Truth.FAILS)
-    return replace(trial, fault=f"refuted where {found}", detail=str(outcome.counterexample), repro=answer.sent)
+    return wrong(f"refuted where {found}", str(outcome.counterexample))
 
 
-def _within(claim, provided):
-    from showthat.terms import build
-    return build.logic("implies", build.logic("and", *provided), claim)
+_HIDDEN = "a side condition hides a counterexample"
+
+
+def _is_left_out(read: Problem | None, provided: tuple[Term, ...], values: dict[str, Any]) -> bool:
+    """Whether the claim fails only where a side condition does. A condition's other indices mean "for all"."""
+    if read is None or not provided or not {symbol.name for symbol in audit.symbols_of(read)} <= set(values):
+        return False
+    own = [condition for condition in provided if condition.free <= read.claim.free]
+    claim = build.logic("implies", build.logic("and", *own), read.claim) if own else read.claim
+    narrowed = Problem(claim, (*read.assumptions, *(condition for condition in provided if condition not in own)))
+    return audit.truth(read, values) == Truth.FAILS != audit.truth(narrowed, values)
+
+
+def _readable(problem: Problem, seed: int) -> str:
+    try:
+        return latex.spell(problem, seed)
+    except Unsayable:
+        return "".join(f"assume {text(assumption)}\n" for assumption in problem.assumptions) + text(problem.claim)

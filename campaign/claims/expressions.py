@@ -36,7 +36,7 @@ class Expr:
     __mul__, __rmul__ = lifted(build.mul), _flipped(build.mul)
     __truediv__, __rtruediv__ = lifted(build.div), _flipped(build.div)
     __rpow__, __neg__ = _flipped(build.power), lifted(build.neg)
-    __eq__, __ne__ = lifted(build.relation, "="), lifted(build.relation, "!=")  # type: ignore[assignment]
+    __eq__, __ne__ = lifted(build.relation, "="), lifted(build.relation, "!=")
     __lt__, __le__ = lifted(build.relation, "<"), lifted(build.relation, "<=")
     __gt__, __ge__ = lifted(build.relation, ">"), lifted(build.relation, ">=")
 
@@ -75,9 +75,18 @@ exp, log, sqrt, Abs, tanh, sin, cos, factorial = (lifted(build.function, name) f
 Max, Min = lifted(build.extreme, "max"), lifted(build.extreme, "min")
 tr, det = lifted(build.of_square, "trace"), lifted(build.of_square, "det")
 count, complement = lifted(build.of_set, "count"), lifted(build.of_set, "complement")
-norm, dot, hadamard, diag = map(lifted, (build.norm, build.dot, build.hadamard, build.diag))
-delta, binomial, gaussian, member = map(lifted, (build.delta, build.binomial, build.gaussian, build.member))
-D, lim, cases, num = map(lifted, (build.derivative, build.limit, build.cases, lambda term: term))
+norm = lifted(build.norm)
+dot = lifted(build.dot)
+hadamard = lifted(build.hadamard)
+diag = lifted(build.diag)
+delta = lifted(build.delta)
+binomial = lifted(build.binomial)
+gaussian = lifted(build.gaussian)
+member = lifted(build.member)
+D = lifted(build.derivative)
+lim = lifted(build.limit)
+cases = lifted(build.cases)
+num = lifted(lambda term: term)
 
 
 def written(term: Term) -> tuple[Term, ...]:

@@ -11,12 +11,15 @@ from campaign.claims import expressions as x
 from campaign.claims.expressions import Expr, is_well_scoped, replaced, sites
 from campaign.claims.laws import INEQUALITIES, INFERENCES, LAWS, WEIGHTS, Law
 from campaign.claims.mutations import mutated
+from campaign.claims.points import points
 from campaign.claims.terms import Terms
 from campaign.claims.vocabulary import SIZES, Vocabulary, vocabulary
+from campaign.oracle.audit import hunt
 from showthat.terms import ONE, Problem, Term, TermError, build
 
 LARGEST = 160  # parts of one claim
-MUTATED = 0.4
+MUTATED = 0.35
+VACUOUS = 0.15  # the share that is kept of the claims that seem never to apply
 
 
 def generate(seed: int, plain: bool = False) -> tuple[Problem, Vocabulary]:
@@ -28,7 +31,7 @@ def generate(seed: int, plain: bool = False) -> tuple[Problem, Vocabulary]:
             problem = _problem(Terms(random, the, plain))
         except TermError:
             continue
-        if is_sensible(problem):
+        if is_sensible(problem) and (random.random() < VACUOUS or hunt(problem, points(the, seed, 20), 1)[0]):
             return problem, the
 
 
@@ -60,6 +63,8 @@ def _problem(terms: Terms) -> Problem:
         law = terms.pick(*INFERENCES)
         assumption, claim = (part.term for part in law(*_fill(law, terms)))
         extra.append(mutated(assumption, terms) if terms.chance(0.15) else assumption)
+    elif terms.chance(0.18):
+        claim = _guess(terms)
     else:
         claim = _statement(terms, 2)
         if terms.chance(0.06):
@@ -69,6 +74,18 @@ def _problem(terms: Terms) -> Problem:
     if terms.chance(0.3):
         claim = build.relation(claim.op.translate(str.maketrans("<>", "><")), *claim.args[::-1])
     return with_assumptions(claim, extra, terms.the)
+
+
+def _guess(terms: Terms) -> Term:
+    """A term against a mutation of itself, or against 0: what a careless normal form or sign rule would prove."""
+    depth = terms.pick(1, 2, 2, 3)
+    term = terms.pick(terms.scalar, terms.scalar, terms.positive, terms.vector, terms.square)(depth)
+    if terms.chance(0.15):
+        variable = terms.focus = _variable(terms)
+        term, terms.focus = x.D(terms.scalar(depth), variable), None
+    if term.term.is_scalar and terms.chance(0.35):
+        return terms.pick(term >= 0, term > 0, term != 0, x.Abs(term) == term).term
+    return mutated((term == term).term, terms)
 
 
 def _statement(terms: Terms, depth: int) -> Term:
@@ -111,7 +128,12 @@ def _context(side: Term, binder: Any, terms: Terms) -> Callable[[Expr], Expr]:
         rest = (lambda hole: hole / other, lambda hole: other / hole, lambda hole: hole**2, lambda h: x.Max(h, other))
         return terms.pick(*arithmetic, *arithmetic, *rest, x.exp, x.log, x.sqrt, x.Abs, lambda h: x.D(h, terms.the.a))
     factor, at = terms.matrix(terms.pick(ONE, terms.size()), rows, 0), (terms.position(rows), terms.position(columns))
-    contexts = [lambda hole: factor * hole, lambda hole: hole.T * other, lambda hole: hole[at], lambda h: x.norm(h, "F")]
+    contexts = [
+        lambda hole: factor * hole,
+        lambda hole: hole.T * other,
+        lambda hole: hole[at],
+        lambda h: x.norm(h, "F"),
+    ]
     return terms.pick(*contexts, *((x.tr, x.det, lambda hole: hole**-1) if rows == columns else ()))
 
 
@@ -125,15 +147,21 @@ def _fill(law: Law, terms: Terms) -> list[Any]:
                 filled[name] = terms.letter(size)
                 terms.taken.add(filled[name].term.data)
     if "t" in names:
-        filled["t"] = terms.either(
-            lambda: terms.symbol(test=lambda symbol: not symbol.domain.integer),
-            lambda: terms.pick(the.a, the.s, the.x, the.A),
-            lambda: terms.entry(terms.pick(the.x, the.A, the.S)),
-            lambda: terms.defined(lambda: terms.scalar(1)) if not terms.plain else the.a,
-        )
-        if filled["t"].term.op == "named" and filled["t"].term.data.parameters:
-            raise TermError("the evaluator holds only plain names as variables")
+        filled["t"] = _variable(terms)
     return [filled[name] if name in filled else _hole(name, terms, filled.get("t")) for name in names]
+
+
+def _variable(terms: Terms) -> Expr:
+    the = terms.the
+    variable = terms.either(
+        lambda: terms.symbol(test=lambda symbol: not symbol.domain.integer),
+        lambda: terms.pick(the.a, the.s, the.x, the.A),
+        lambda: terms.entry(terms.pick(the.x, the.A, the.S)),
+        lambda: terms.defined(lambda: terms.scalar(1)) if not terms.plain else the.a,
+    )
+    if variable.term.op == "named" and variable.term.data.parameters:
+        raise TermError("the evaluator holds only plain names as variables")
+    return variable
 
 
 def _hole(name: str, terms: Terms, variable: Expr | None) -> Any:
@@ -153,7 +181,9 @@ def _hole(name: str, terms: Terms, variable: Expr | None) -> Any:
     if name in "XY":
         return terms.matrix(the.n.term, the.d.term, depth // 2)
     makers = {"abc": terms.scalar, "pq": terms.positive, "xyz": terms.vector, "ABC": terms.square}
-    return next(make for letters, make in makers.items() if name in letters)(depth if name.islower() else (depth + 1) // 2)
+    return next(make for letters, make in makers.items() if name in letters)(
+        depth if name.islower() else (depth + 1) // 2
+    )
 
 
 def _of_indices(count: int, terms: Terms, make: Callable[[], Expr]) -> Callable[..., Expr]:

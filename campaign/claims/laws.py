@@ -46,12 +46,13 @@ from campaign.claims.expressions import (
     num,
     ones,
     ranged,
+    replaced,
     sin,
     sqrt,
     tanh,
     tr,
 )
-from showthat.terms import INFINITY, PI
+from showthat.terms import INFINITY, PI, ZERO
 
 Law = Callable[..., Any]
 HALF, pi, oo = Fraction(1, 2), Expr(PI), Expr(INFINITY)
@@ -231,11 +232,16 @@ MATRICES: list[Law] = [
     lambda x: norm(x / norm(x)) == 1,
     lambda A, x, e, r: (A * x)[e] == Sum(r, A[e, r] * x[r]),
     lambda A, r, s: norm(A, "F") == sqrt(Sum(r, Sum(s, A[s, r] ** 2))),
+    lambda A, x, y, r, s: x.T * A * y == Sum(r, Sum(s, x[r] * A[r, s] * y[s])),
+    lambda A, B, e, r: (A * B)[e, 1] == Sum(r, A[e, r] * B[r, 1]),
+    lambda the, e, r: (the.A * ones(the.d))[e] == Sum(r, the.A[e, r]),
     lambda x, y: diag(x) * y == hadamard(y, x),
     lambda x, a, d: ones(d).T * (x + a) == dot(x, ones(d)) + d * a,
     lambda a, d: tr(a * eye(d)) == d * a,
     lambda i, v, A: A * Sum(i, v(i)) == Sum(i, A * v(i)),
-    lambda i, j, v, n: Sum(i, Sum(j, norm(v(i) - v(j)) ** 2)) / 2 == n * Sum(i, v(i).T * v(i)) - norm(Sum(i, v(i))) ** 2,
+    lambda i, j, v, n: (
+        Sum(i, Sum(j, norm(v(i) - v(j)) ** 2)) / 2 == n * Sum(i, v(i).T * v(i)) - norm(Sum(i, v(i))) ** 2
+    ),
     lambda the, x, y: x.T * the.S * y == y.T * the.S * x,
     lambda the, x: norm(the.Q * x) == norm(x),
     lambda the, A: the.Q * the.Q.T * A == A,
@@ -257,7 +263,7 @@ INVERSES: list[Law] = [
     lambda A, B: A**-1 - B**-1 == A**-1 * (B - A) * B**-1,
     lambda X, p, n, d: (X.T * X + p * eye(d)) ** -1 * X.T == X.T * (X * X.T + p * eye(n)) ** -1,
     lambda X, d: tr(X * (X.T * X) ** -1 * X.T) == d,
-    lambda X, n: X * (X.T * X) ** -1 * X.T == eye(n),
+    lambda X, n: eye(n) == X * (X.T * X) ** -1 * X.T,
     lambda x, y, d: (eye(d) + x * y.T) ** -1 == eye(d) - x * y.T / (1 + y.T * x),
     lambda x, e: (diag(x) ** -1)[e, e] == 1 / x[e],
     lambda A, B: det(A * B) == det(A) * det(B),
@@ -316,6 +322,10 @@ DERIVATIVES: list[Law] = [
     lambda a, the: D(a * the.s**4 + log(the.s), the.s**2) == 2 * a * the.s**2 + 1 / (2 * the.s**2),
 ]
 LIMITS: list[Law] = [
+    lambda t, T, a: lim(t, a, T) == Expr(replaced(T.term, {t.term: a.term})),
+    lambda t, T: lim(t, 0, T) == Expr(replaced(T.term, {t.term: ZERO})),
+    lambda t, T, U: lim(t, 0, T * U, "+") == lim(t, 0, T, "+") * lim(t, 0, U, "+"),
+    lambda t, T: lim(t, oo, T / t) == 0,
     lambda a, b, the: lim(the.tau, 0, a + b * the.tau) == a,
     lambda a, b, p, the: lim(the.t, oo, (a * the.t + b) / (p * the.t + 1)) == a / p,
     lambda a, b, the: lim(the.t, oo, (a * the.t + 1) / (a * the.t + b)) == 1,
@@ -331,6 +341,14 @@ LIMITS: list[Law] = [
     lambda a, the: lim(the.m, oo, a * the.theta**the.m) == 0,
     lambda p, the: lim(the.m, oo, (1 / (1 + p)) ** the.m) == 0,
     lambda a, the: lim(the.m, oo, (1 + a / the.m) ** the.m) == exp(a),
+    lambda a, b, the: lim(the.t, oo, (a * the.t**2 + b * the.t) / (the.t**2 + 1)) == a,
+    lambda a, k, the: lim(the.t, oo, the.t**k * exp(-the.t) + a) == a,
+    lambda a, the: lim(the.t, oo, sqrt(a**2 * the.t**2 + 1) / the.t) == Abs(a),
+    lambda a, the: lim(the.t, oo, sin(a * the.t) / the.t) == 0,
+    lambda p, the: lim(the.t, oo, log(p * the.t + 1) / log(the.t)) == 1,
+    lambda a, the: lim(the.m, oo, a * (-the.gamma) ** the.m) == 0,
+    lambda a, the: lim(the.tau, 0, (1 - cos(a * the.tau)) / the.tau**2) == a**2 / 2,
+    lambda a, the: lim(the.tau, 0, log(1 + a * the.tau) / the.tau) == a,
     lambda a, the: lim(the.t, oo, tanh(a * the.t)) == a / Abs(a),
     lambda a, b, the: lim(the.t, 0, the.t * log(exp(a / the.t) + exp(b / the.t)), "+") == Max(a, b),
     lambda i, f, the: lim(the.t, oo, log(Sum(i, exp(the.t * f(i)))) / the.t) == MaxOver(i, f(i)),
@@ -387,7 +405,7 @@ INEQUALITIES: list[Law] = [
     lambda: num(Fraction(22, 7)) > pi,
 ]
 LAWS = (ARITHMETIC, ROOTS, FUNCTIONS, COUNTING, SUMS, CLUSTERS, MATRICES, INVERSES, DERIVATIVES, LIMITS, INEQUALITIES)
-WEIGHTS = (8, 12, 8, 6, 20, 5, 12, 8, 7, 3, 14)
+WEIGHTS = (8, 12, 8, 6, 20, 5, 12, 8, 7, 6, 14)
 
 # An assumption, then a claim.
 INFERENCES: list[Law] = [
@@ -417,7 +435,7 @@ INFERENCES: list[Law] = [
     lambda x, the: (x.T * the.P * x == 0, x == 0),
     lambda x, y: (dot(x, y) == 0, norm(x + y) ** 2 == norm(x) ** 2 + norm(y) ** 2),
     lambda A, B: (A * B == B * A, (A + B) * (A - B) == A**2 - B**2),
-    lambda A, B, d: (A * B == eye(d), B * A == eye(d)),
+    lambda A, B, d: (eye(d) == A * B, eye(d) == B * A),
     lambda A, x: (A.T == -A, x.T * A * x == 0),
     lambda t, T: (T == 1, D(T, t) == 0),
     lambda n, i, f: (n <= 1, Sum(i, f(i)) == f(1)),

@@ -54,14 +54,16 @@ def _edits(site: Term, claim: Term, terms: Terms) -> list[Callable[[], Term]]:
     if site.op in ("complement", "infinity") or site.op == "var" and site.data.name in ("C", "Z"):
         return [lambda: site]
     edits += [lambda: term_of(pick(-it, 2 * it, terms.the.n * it, it.T))]
+    if site.shape[0] == site.shape[1] and not site.is_scalar:
+        edits += [lambda: it.T.term]
     if site.is_scalar:
         edits += [lambda: pick(build.function("abs", site), (it + 1).term, (it**2).term)]
-    edits += [lambda arg=arg: arg for arg in args if arg.shape == site.shape and arg.op not in build.CONDITIONS]  # type: ignore[misc]
+    edits += [lambda arg=arg: arg for arg in args if arg.shape == site.shape and arg.op not in build.CONDITIONS]
     if len(args) == 2 and site.op != "named":
         edits += [lambda: build.make(site.op, args[::-1], site.data)]
     for family in _ALIKE:
         if site.op in family and (site.op != "add" or len(args) == 2):
-            edits += [lambda family=family: build.make(pick(*family), args)]  # type: ignore[misc]
+            edits += [lambda family=family: build.make(pick(*family), args)]
     if BINDERS.get(site.op) == 1:
         index, (first, last) = args[0], map(Expr, args[0].args)
         ends = pick((first + 1, last), (first, last - 1), (first - 1, last), (first, last + 1), (last, first))

@@ -89,6 +89,8 @@ class Terms:
             options = indexed
         elif self.chance(0.7):
             options = [symbol for symbol in options if not symbol.ranges] or options
+        if self.chance(0.25):
+            options = options[:2]  # the first of each shape have no properties
         if self.chance(0.5):
             options = [symbol for symbol in self._used if symbol in options] or options
         if not options:
@@ -265,7 +267,10 @@ class Terms:
             lambda: self.defined(same) if self.plain or self.chance(0.4) else self.over(x.Sum, same),
         ]
         if rows == columns:
-            makers += [lambda: same() ** self.pick(-1, -1, -1, 2, 2, 0, -2, 3), lambda: x.diag(self.matrix(rows, ONE, 0))]
+            makers += [
+                lambda: same() ** self.pick(-1, -1, -1, 2, 2, 0, -2, 3),
+                lambda: x.diag(self.matrix(rows, ONE, 0)),
+            ]
         elif columns == ONE:
             makers += [lambda: self.pick(x.exp, x.tanh, x.sqrt, x.log, lambda v: v + self.leaf())(same())]
         return self.either(*makers)

@@ -63,7 +63,7 @@ class Vocabulary:
             r"\omega": Sum(i, self.omega(i)) == 1,
             r"\xi": Sum(k, self.xi(i, k)) == 1,
             "u": self.u.T * self.u == 1,
-            "U": self.U.T * self.U == eye(d),
+            "U": eye(d) == self.U.T * self.U,
             "H": self.H * self.H == self.H,
             "L": self.L**2 == 0,
             "J": self.J * self.upsilon == self.tau * self.upsilon,
@@ -90,7 +90,9 @@ class Vocabulary:
         return [
             symbol
             for symbol in self.symbols.values()
-            if symbol.shape == shape and symbol.name not in ("C", "Z", "n", "d", "K") and (not plain or is_plain(symbol))
+            if symbol.shape == shape
+            and symbol.name not in ("C", "Z", "n", "d", "K")
+            and (not plain or is_plain(symbol))
         ]
 
 

@@ -122,7 +122,9 @@ def confirm(problem: Problem, reported: Mapping[str, Any], layouts: Sequence[Sym
         return Truth.UNSURE if found != Truth.FAILS and _is_rounded(list(reported.values())) else found
     for point in spare:
         try:
-            if all(values[size.name] == point[size.name] for s in missing for size in s.mentions if size.name in values):
+            if all(
+                values[size.name] == point[size.name] for s in missing for size in s.mentions if size.name in values
+            ):
                 found = truth(problem, values | {symbol.name: point[symbol.name] for symbol in missing}, indices)
                 if found == Truth.FAILS:
                     return found
@@ -146,7 +148,7 @@ def _number(x: Any) -> Any:
 def _read(at: Evaluator, symbol: Symbol, nested: Any, depth: int = 0) -> Any:
     """A symbol's value from nested lists."""
     if depth < len(symbol.ranges):
-        members = {}
+        members: dict[tuple[int, ...], Any] = {}
         for key, member in zip(at.span(*symbol.ranges[depth]), nested, strict=True):
             inner = _read(at, symbol, member, depth + 1)
             last = depth + 1 == len(symbol.ranges)

@@ -54,7 +54,9 @@ def limit(approaches: Sequence[Callable[[int], Value]]) -> Value:
             raise Unsure from None
         if _gap(near, nearer) < 2.0**-50 and _gap(beside, nearer) < 2.0**-50:
             ends.append(nearer)
-        elif _gap(near, beside) > 0.01 or any(abs(y) > 2**30 * (1 + abs(x)) for x, y in zip(*map(cells, (near, nearer)))):
+        elif _gap(near, beside) > 0.01 or any(
+            abs(y) > 2**30 * (1 + abs(x)) for x, y in zip(*map(cells, (near, nearer)))
+        ):
             raise NoLimit
         else:
             raise Unsure

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from functools import reduce
+from functools import partial, reduce
 from operator import add, mul
 from typing import Any
 
@@ -225,19 +225,23 @@ class Evaluator:
 
     def of_limit(self, term: Term, variable: Term, point: Term, body: Term) -> Value:
         symbol = variable.data
-        paths: list[Callable[[int], Number]]
         if INFINITY in (point, *point.args):
-            paths = [lambda far: far if point == INFINITY else -far]
+            paths = [partial(mul, 1 if point == INFINITY else -1)]
         else:
-            end = self(point)
-            sides = {"+": (1,), "-": (-1,), "": (1, -1)}[term.data]
-            paths = [lambda far, side=side: end + fmpq(side, far) for side in sides]  # type: ignore[misc]
-        inside = [path for path in paths if self.within(path(2**70), symbol.domain)]
-        return calculus.limit([lambda far, p=p: self.given({symbol.name: p(far)}, body) for p in inside])  # type: ignore[misc]
+            paths = [partial(_beside, self(point), side) for side in {"+": (1,), "-": (-1,), "": (1, -1)}[term.data]]
+
+        def along(path: Callable[[int], Number], far: int) -> Value:
+            return self.given({symbol.name: path(far)}, body)
+
+        return calculus.limit([partial(along, path) for path in paths if self.within(path(2**70), symbol.domain)])
 
     def compare(self, term: Term, left: Term, right: Term) -> int:
         orders = list(map(self.order, cells(self(left)), cells(self(right))))
         return int(any(orders) if term.op == "!=" else all(order in _SIGNS[term.op] for order in orders))
+
+
+def _beside(end: Number, side: int, far: int) -> Number:
+    return end + fmpq(side, far)
 
 
 def _strict(function: Callable[..., Value]) -> Callable[..., Value]:

@@ -83,9 +83,9 @@ def root(matrix: Matrix) -> Matrix:
     if not is_definite(matrix):
         raise Undefined
     y, z = arb_mat(matrix).mid(), arb_mat(diagonal([1] * len(matrix)))
+    width = sum(arb(x).rad() for x in cells(matrix)) * 2**20
     for _ in range(60):
         before, y, z = y, ((y + z.inv()) / 2).mid(), ((z + y.inv()) / 2).mid()
         if all(abs(gap) < 2.0 ** -(BITS // 2) for gap in (y - before).entries()):
-            width = sum(arb(x).rad() for x in cells(matrix)) * 2**20
             return each(lambda x: blurred(x, BITS // 2) + arb(0, width), y.tolist())
     raise Unsure

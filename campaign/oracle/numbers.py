@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from flint import arb, fmpq
@@ -112,7 +113,7 @@ def blurred(x: Number, bits: int) -> Number:
     return x + (1 + abs(arb(x))) * arb(0, (1, -bits))
 
 
-FUNCTIONS = {
+FUNCTIONS: dict[str, Callable[[Number], Number]] = {
     "exp": lambda x: 1 if x == 0 else arb(x).exp(),
     "cos": lambda x: 1 if x == 0 else arb(x).cos(),
     "sin": lambda x: 0 if x == 0 else arb(x).sin(),

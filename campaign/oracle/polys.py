@@ -98,7 +98,13 @@ class Model:
             return self._entry(self.algebra.heads[name[1]].symbol, positions)
         values = [row[0] for row in rows if name != "max" or sign(row[1])]
         if name in ("sum", "prod", "max"):
-            return sum(values) if name == "sum" else math.prod(values) if name == "prod" else numbers.largest(values or [0])
+            return (
+                sum(values)
+                if name == "sum"
+                else math.prod(values)
+                if name == "prod"
+                else numbers.largest(values or [0])
+            )
         if name not in _OF_MATRIX or any(place not in spans[0] for place in at):
             raise Unsure
         count = len(spans[0])
@@ -110,6 +116,8 @@ class Model:
 
     def _entry(self, symbol: Symbol, positions: Sequence[Any]) -> Number:
         """Past its ends a symbol repeats its last entries."""
+        if symbol.name not in self.at.values:  # it stands for a limit
+            raise Unsure
         value, spans = self.at.values[symbol.name], [self.at.span(*ends) for ends in symbol.ranges]
         if spans:
             value = value[tuple(_nearest(span, place) for span, place in zip(spans, positions))]

@@ -18,4 +18,4 @@ class Answer:
 
     meant: Problem
     outcome: Outcome
-    sent: str
+    sent: str = ""

@@ -37,13 +37,13 @@ _NUMBERS = (-2, -1, 0, 1, 2, 3, Fraction(1, 2), Fraction(-1, 2), Fraction(3, 2),
 _REFUSALS = (Refused, TermError, ValueError, IndexError)  # ill-fitting arguments may be refused in any way
 
 
-def examine(problem: Problem, seed: int, points: Iterable[Mapping[str, Any]]) -> tuple[int, str]:
-    """The number of facts that were checked, and a description of a false one, if any."""
+def examine(problem: Problem, seed: int, points: Iterable[Mapping[str, Any]]) -> tuple[int, str, str]:
+    """The number of facts that were checked; then the kind of fault and its details, if there is one."""
     try:
         context = Context(Task(problem, unroll=seed % 3 == 0), BUDGET)
         forger = Forger(context, Random(seed))
     except Refused:
-        return 0, ""
+        return 0, "", ""
     for _ in range(STEPS):
         with suppress(*_REFUSALS):
             forger.step()
@@ -51,14 +51,14 @@ def examine(problem: Problem, seed: int, points: Iterable[Mapping[str, Any]]) ->
     with ctx.workprec(BITS):
         for model, fixed in islice(_models(context, points, Random(seed)), POINTS):
             if fault := _false_lowering(forger, model, fixed):
-                return checked, f"{fault} at {_shown(problem, model)}"
+                return checked, fault, f"at {_shown(model)}"
             for fact in forger.facts:
                 with suppress(Unsure):
                     if not _holds(fact, model, fixed):
                         rules = " > ".join(step.rule for step in theorems.ancestry([fact]))
-                        return checked, f"the rule {fact.rule} gave a false fact ({rules}) at {_shown(problem, model)}"
+                        return checked, f"the rule {fact.rule} gave a false fact", f"by {rules}, at {_shown(model)}"
                     checked += 1
-    return checked, ""
+    return checked, "", ""
 
 
 class Forger:
@@ -114,21 +114,20 @@ class Forger:
             self.derive(name, *_PREMISES[name](self))
             return
         args: list[Any] = []
-        for parameter, kind in list(RULES[name].__annotations__.items())[1:-1]:
-            args.append(self._argument(parameter, kind, args))
+        for kind in list(RULES[name].__annotations__.values())[1:-1]:
+            args.append(self._argument(kind, args))
         self.derive(name, *args)
 
-    def _argument(self, parameter: str, kind: str, before: list[Any]) -> Any:
+    def _argument(self, kind: str, before: list[Any]) -> Any:
         choice = self.random.choice
-        if kind == "int" and parameter in ("exponent", "start", "number"):
-            return self.random.randint(-2, 3)
         makers: dict[str, Callable[[], Any]] = {
             "Fact": self.fact,
             "Poly": self.poly,
             "Number": lambda: choice(_NUMBERS),
             "Term": lambda: choice(self.terms),
             "str": lambda: choice(_NAMES[:3]),
-            "int": lambda: self.index(before),
+            "int": lambda: self.random.randint(-2, 3),
+            "IndexName": lambda: self.index(before),
             "Indices": lambda: tuple(self.index(before) for _ in range(self._count(before))),
         }
         if kind not in makers:
@@ -166,7 +165,9 @@ class Forger:
 _PREMISES = {name[4:]: method for name, method in vars(Forger).items() if name.startswith("for_")}
 
 
-def _models(context: Context, points: Iterable[Mapping[str, Any]], random: Random) -> Iterator[tuple[Model, dict[int, int]]]:
+def _models(
+    context: Context, points: Iterable[Mapping[str, Any]], random: Random
+) -> Iterator[tuple[Model, dict[int, int]]]:
     """Points that meet all that the kernel may take for granted, each with values for the claim's indices."""
     problem = context.task.problem
     for point in points:
@@ -174,12 +175,17 @@ def _models(context: Context, points: Iterable[Mapping[str, Any]], random: Rando
             at = Evaluator({symbol.name: point[symbol.name] for symbol in symbols_of(problem)})
             if not meets(at, problem.assumptions):
                 continue
-            model, fixed = Model(context.algebra, at), {}
+            model, fixed = Model(context.algebra, at), dict[int, int]()
             for index in context.fixed:
-                low, high = (int(model.value(end, fixed)) for end in (context.algebra.index[index].low, context.algebra.index[index].high))
+                low, high = (
+                    int(model.value(end, fixed))
+                    for end in (context.algebra.index[index].low, context.algebra.index[index].high)
+                )
                 fixed[index] = random.randint(low, high)
             bound = {index.data: int(model.value(value, fixed)) for index, value in context.scope.items()}
-            narrow = [(source, origin) for source, _, origin in context.sources if isinstance(source, Need) and source.narrow]
+            narrow = [
+                (source, origin) for source, _, origin in context.sources if isinstance(source, Need) and source.narrow
+            ]
             at.bound = bound
             if all(_is_met(at, need, need.path) for need, _ in narrow):
                 for side in problem.claim.args:
@@ -217,15 +223,15 @@ def _holds(fact: Fact, model: Model, fixed: dict[int, int]) -> bool:
 
 
 def _false_lowering(forger: Forger, model: Model, fixed: dict[int, int]) -> str:
-    for name, side, parts in zip(("left", "right"), forger.context.claim.args, forger.sides):
+    for side, parts in zip(forger.context.claim.args, forger.sides):
         with suppress(Unsure):
             matrix = grid(model.at(side))
             for indices in _assignments(model, fixed, *parts):
                 value, row, column = (model.value(part, indices) for part in parts)
                 if model.at.order(value, matrix[int(row) - 1][int(column) - 1]):
-                    return f"the normal form of the {name} side has another value"
+                    return "the normal form of a side has another value"
     return ""
 
 
-def _shown(problem: Problem, model: Model) -> str:
+def _shown(model: Model) -> str:
     return str({**model.at.values, **model.at.bound})

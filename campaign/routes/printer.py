@@ -42,7 +42,7 @@ def axes(term: Term) -> Iterator[tuple[Term, tuple[Term, Term]]]:
 
 def is_anchored(index: Term, term: Term) -> bool:
     """Whether the places where an index is used tell its range, and no other."""
-    found = set()
+    found: set[tuple[Term, Term] | None] = set()
 
     def visit(term: Term) -> None:
         if index in term.free and index not in term.args[: BINDERS.get(term.op, 0)]:
@@ -69,7 +69,9 @@ class Printer:
         lines = [self.declaration(symbol) for symbol in sorted(symbols, key=lambda s: (len(s.mentions), s.name))]
         lines += [self.definition(definition) for definition in definitions.values()]
         lines += [f"assume {self.formula(assumption)}" for assumption in problem.assumptions]
-        return "".join(f"% showthat: {line}\n" for line in (*lines, "claim")) + f"\\[ {self.formula(problem.claim)} \\]\n"
+        return (
+            "".join(f"% showthat: {line}\n" for line in (*lines, "claim")) + f"\\[ {self.formula(problem.claim)} \\]\n"
+        )
 
     def declaration(self, symbol: Symbol) -> str:
         indices = [build.index(name, *ends) for name, ends in zip("ij", symbol.ranges)]
@@ -161,7 +163,10 @@ class Printer:
                 return self.derivative(*args)
             case "limit":
                 side = f"^{term.data}" if term.data else ""
-                return rf"\lim_{{{self(args[0])} \to {self(args[1], Level.SIGNED)}{side}}} {self.body(args[2])}", Level.OPEN
+                return (
+                    rf"\lim_{{{self(args[0])} \to {self(args[1], Level.SIGNED)}{side}}} {self.body(args[2])}",
+                    Level.OPEN,
+                )
             case "complement" if args[0].op == "var":
                 return rf"\bar{{{args[0].data.name}}}" + self(args[0])[len(args[0].data.name) :], Level.ATOM
             case "norm":
@@ -238,7 +243,12 @@ class Printer:
         elif anchored and guard.args[0] == index and guard.args[1].op == "index" and guard.args[1] != index:
             limits = f"_{{{self(guard)}}}"
         else:
-            limits = self.pick(r"_{\substack{%s=%s \\ %s}}^{%s}", "_{%s=%s, %s}^{%s}") % (name, first, self(guard), last)
+            limits = self.pick(r"_{\substack{%s=%s \\ %s}}^{%s}", "_{%s=%s, %s}^{%s}") % (
+                name,
+                first,
+                self(guard),
+                last,
+            )
         text = f"\\{term.op.removesuffix('_over')}{limits} {self.body(body)}"
         self.names = outer
         return text, Level.SUM if term.op.endswith("_over") else Level.OPEN

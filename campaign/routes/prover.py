@@ -2,28 +2,19 @@
 
 from __future__ import annotations
 
-from campaign.routes.answer import Answer, Unsayable
-from campaign.routes.latex import spell
+from campaign.routes.answer import Answer
 from showthat import search
+from showthat.kernel.context import Task
+from showthat.kernel.replay import replay
 from showthat.results import Outcome, Verdict
 from showthat.terms import Problem
 
 
 def ask(problem: Problem, seed: int) -> Answer:
-    proof = search.prove(problem, thorough=False) or (seed % 8 == 0 and search.prove(problem, thorough=True))
-    if not proof:
-        return Answer(problem, Outcome(Verdict.TESTED, problem), "")
-    return Answer(problem, Outcome(Verdict.PROVED, problem, provided=proof.provided), "")
-
-
-def readable(problem: Problem, seed: int) -> str:
-    try:
-        return spell(problem, seed)
-    except Unsayable:
-        return "\n".join([*(f"assume {_spelled(part)}" for part in problem.assumptions), _spelled(problem.claim)])
-
-
-def _spelled(term: object) -> str:
-    from showthat.output.text import text
-
-    return text(term)  # type: ignore[arg-type]
+    """Some proofs are replayed too, and it is a crash if that is refused."""
+    proof = search.prove(problem, thorough=True)
+    if proof is None:
+        return Answer(problem, Outcome(Verdict.TESTED, problem))
+    if seed % 4 == 0:
+        replay(Task(problem), proof.certificate.proof)
+    return Answer(problem, Outcome(Verdict.PROVED, problem, provided=proof.provided))

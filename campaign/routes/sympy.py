@@ -157,12 +157,16 @@ class Translator:
             return build.entry(read(node.parent), read(node.i + 1), read(node.j + 1))
         if kind is sp.Piecewise:
             undefined = build.div(ONE, ZERO)
-            return reduce(lambda rest, arm: build.cases(read(arm.cond), read(arm.expr), rest), node.args[::-1], undefined)
+            return reduce(
+                lambda rest, arm: build.cases(read(arm.cond), read(arm.expr), rest), node.args[::-1], undefined
+            )
         if kind is sp.Derivative:
             return reduce(build.derivative, map(read, node.variables), read(node.expr))
         if kind is sp.Limit:
             body, letter, point, side = node.args
-            return build.limit(read(letter), read(point), read(body), str(side) * (point.is_finite and len(str(side)) == 1))
+            return build.limit(
+                read(letter), read(point), read(body), str(side) * (point.is_finite and len(str(side)) == 1)
+            )
         if kind.__name__ == "ElementwiseApplyFunction":
             name = "sqrt" if node.function.expr.is_Pow else _NAMES[node.function.expr.func]
             return build.function(name, read(node.expr))
@@ -199,6 +203,6 @@ class Translator:
 _NAMES = {kind: name for name, kind in (_RELATIONS | _SCALAR | _OF_MATRIX).items()}
 _NAMES |= {sp.Pow: "power", sp.And: "and", sp.Or: "or", sp.Not: "not"}
 _NAMES |= {sp.Identity: "identity", sp.OneMatrix: "ones", sp.ZeroMatrix: "zeros"}
-_FOLDS = {sp.Add: build.add, sp.MatAdd: build.add, sp.Mul: build.mul, sp.MatMul: build.mul}
+_FOLDS: dict[type, Any] = {sp.Add: build.add, sp.MatAdd: build.add, sp.Mul: build.mul, sp.MatMul: build.mul}
 _FOLDS |= {sp.HadamardProduct: build.hadamard}
 _READ_CONSTANTS = {sp.pi: PI, sp.oo: INFINITY, sp.E: build.function("exp", ONE), sp.true: TRUE}

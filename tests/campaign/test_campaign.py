@@ -1,0 +1,74 @@
+"""A seeded slice of the soundness campaign, and checks that the campaign itself can fail."""
+
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+
+from campaign import fuzz
+from campaign.__main__ import main
+from campaign.claims.expressions import sqrt
+from campaign.claims.vocabulary import vocabulary
+from campaign.plants import PLANTS, catch, planted
+from campaign.shrinker import shrink
+from campaign.trial import Case, attempt, draw
+from showthat.terms import Problem
+
+the = vocabulary("n", "d", "K")
+
+
+@pytest.mark.parametrize(
+    ("route", "count", "verdicts"),
+    [
+        ("latex", 120, ["proved", "refuted"]),
+        ("sympy", 50, ["proved", "refuted"]),
+        ("prover", 120, ["proved"]),
+        ("kernel", 100, ["examined"]),
+        ("forgery", 50, ["proved"]),
+    ],
+)
+def test_no_wrong_verdict_and_no_crash(route, count, verdicts):
+    trials = [attempt(draw(seed, [route])) for seed in range(count)]
+    assert [trial for trial in trials if trial.fault] == []
+    confirmed = Counter(trial.verdict for trial in trials if trial.borne_out and trial.route == route)
+    assert all(confirmed[verdict] >= count // 10 for verdict in verdicts)
+
+
+def test_mangled_write_ups_get_a_verdict():
+    trials = [fuzz.survive(seed, fuzz.mangled(seed)) for seed in range(150)]
+    assert [trial for trial in trials if trial.fault] == []
+
+
+def test_a_seed_names_one_claim():
+    assert draw(7) == draw(7) != draw(8)
+
+
+def test_every_planted_bug_still_fits_the_code():
+    assert len(PLANTS) >= 10
+    for plant in PLANTS:
+        with planted(plant):
+            pass
+
+
+def test_a_planted_bug_is_caught():
+    assert catch(PLANTS[1], range(300)).fault == "a false claim was proved"
+
+
+def test_a_wrong_proof_is_shrunk_and_goes_with_its_bug():
+    claim = the.b * (sqrt((the.a * the.c) ** 2) + the.s) == the.b * (the.a * the.c + the.s)
+    case = Case(0, "prover", Problem(claim.term), the, thorough=False)
+    with planted(PLANTS[0]):
+        found = attempt(case)
+        smaller = shrink(found, case)
+    assert found.fault == smaller.fault == "a false claim was proved"
+    assert smaller.repro.count("let") == 1
+    assert attempt(case).verdict == "tested"
+    assert attempt(replace(case, route="latex")).verdict == "refuted"
+
+
+def test_the_command_reports_the_shares():
+    run = CliRunner().invoke(main, ["--count", "10", "--thorough", "0"])
+    assert run.exit_code == 0
+    assert "front ends" in run.output
+    assert "0 wrong verdicts, 0 crashes" in run.output
