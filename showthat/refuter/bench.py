@@ -13,9 +13,9 @@ from flint import fmpq
 from showthat.refuter.arithmetic import scalars
 from showthat.refuter.arithmetic.scalars import Number
 from showthat.refuter.arithmetic.work import NoValue, working
-from showthat.refuter.evaluator import cells, kept, slot
+from showthat.refuter.evaluator import cells, kept
 from showthat.refuter.evaluator.compiler import prepare
-from showthat.refuter.evaluator.conditions import free_indices
+from showthat.refuter.evaluator.conditions import assign
 from showthat.refuter.readings import Reading, State, readings
 from showthat.refuter.sampler import styles
 from showthat.refuter.sampler.points import Point
@@ -90,7 +90,7 @@ class Bench:
             if isinstance(reading.left, list) and isinstance(reading.right, list):
                 entries = None
                 with suppress(NoValue), working(STEPS):
-                    point.scope.index.update(zip(map(slot, free_indices(claim)), reading.indices))
+                    assign(claim, point.scope, reading.indices)
                     entries = _plain(cells(term, kept(term)(point.scope))) if known else None
                 found.append(entries)
         return found

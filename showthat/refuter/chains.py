@@ -7,6 +7,7 @@ from contextlib import suppress
 from random import Random
 
 from showthat.refuter.arithmetic.work import NoValue, Undefined, working
+from showthat.refuter.effort import Effort
 from showthat.refuter.evaluator import assignments, truth
 from showthat.refuter.evaluator.compiler import prepare
 from showthat.refuter.evaluator.conditions import free_indices
@@ -21,7 +22,7 @@ from showthat.terms.evidence import Counterexample
 from showthat.terms.term import BINDERS
 from showthat.terms.walk import subterms
 
-INSTANCES, STEPS = 60, 30_000
+BRIEF = Effort(instances=40, steps=20_000)
 _INDEXED = ("row", "column", "entry", "var", "member")
 _PARTIAL = ("factorial", "binomial", "limit", "eigenvalues", "eigenvectors")
 
@@ -32,7 +33,7 @@ def narrowing(problems: Sequence[Problem], ends: Problem) -> tuple[int, Countere
     if not risky or _always_used(ends.claim).issuperset(risky):
         return None
     hunt = Hunt(ends.claim, ends.assumptions)
-    hunt.search(INSTANCES, STEPS)
+    hunt.search(BRIEF)
     if hunt.breach is None:
         return None
     for breach in (Shrinker(ends.claim, hunt.setting, hunt.breach).shrink(), hunt.breach):

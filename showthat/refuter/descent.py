@@ -24,21 +24,25 @@ def descend(claim: Term, setting: Setting, held: list[tuple[Point, Reading]], st
     for seed, (point, reading) in enumerate(starts):
         with suppress(NoValue), working((end - work.spent) // (len(starts) - seed)):
             rng = Random(seed)
-            if breach := _solve_opposite(claim, setting, point, rng) or _walk(claim, setting, point, reading, rng):
+            for found in _solved(claim, setting, point, rng):
+                for seen in readings(claim, found, 4):
+                    if breach := confirm(claim, setting.assumptions, found, seen):
+                        return breach
+            if breach := _walk(claim, setting, point, reading, rng):
                 return breach
     return None
 
 
-def _solve_opposite(claim: Term, setting: Setting, point: Point, rng: Random) -> Breach | None:
-    """Solve for the opposite of the claim as if it were an assumption, and for a case of equality that it forbids."""
+def _solved(claim: Term, setting: Setting, point: Point, rng: Random) -> list[Point]:
+    """Where the gap is flat, and solutions of the claim's opposite and of a case of equality that it forbids."""
+    found: list[Point | None] = []
+    with suppress(TooLarge), working(remaining() // 4):
+        solver = setting.solver(styles.GENERIC, rng)
+        found.extend(solver.stationary([*solver.conditions, claim], point))
     for op in OPPOSITES.get(claim.op, ()):
         with suppress(TooLarge), working(remaining() // 3):
-            found = setting.solver(styles.GENERIC, rng, build.relation(op, *claim.args)).meet(point)
-            if found is not None:
-                for reading in readings(claim, found, 4):
-                    if breach := confirm(claim, setting.assumptions, found, reading):
-                        return breach
-    return None
+            found.append(setting.solver(styles.GENERIC, rng, build.relation(op, *claim.args)).meet(point))
+    return [point for point in found if point is not None]
 
 
 def _walk(claim: Term, setting: Setting, point: Point, best: Reading, rng: Random) -> Breach | None:

@@ -12,6 +12,7 @@ from flint import arb
 
 from showthat.refuter.arithmetic.work import FINE_BITS, NoValue, TooLarge, Undecided, work, working
 from showthat.refuter.descent import descend
+from showthat.refuter.effort import ANALYTIC, UTMOST, Effort, effort_for
 from showthat.refuter.evaluator import Scope
 from showthat.refuter.readings import ROUGH, Breach, Reading, State, confirm, is_loosely_met, read, readings
 from showthat.refuter.sampler import styles
@@ -23,7 +24,6 @@ from showthat.terms import Term
 
 SPOT_INSTANCES, SPOT_ATTEMPTS = 3, 8
 SPOT_ENOUGH, SPOT_STEPS = 25_000, 250_000  # steps after which one witness will do, and after which it gives up
-INSTANCES, STEPS = 400, 600_000
 INSTANCE_STEPS, PATIENT_STEPS = 40_000, 250_000
 
 
@@ -51,15 +51,18 @@ class Hunt:
             if self.breach or work.spent - start > SPOT_STEPS or (enough and self.witnessed):
                 return
 
-    def search(self, instances: int = INSTANCES, steps: int = STEPS) -> None:
-        self.thorough, end = True, work.spent + steps
+    def search(self, effort: Effort | None = None) -> None:
+        self.thorough = True
         self.spot_check()
-        for plan in filter(None, islice(self._plans(), instances if self.setting.symbols else 2)):
-            if self.breach or work.spent > end - bool(self.held) * steps // 3:
+        if effort is None:
+            effort = UTMOST if not self.witnessed else effort_for(self.claim, self.setting.conditions)
+        end = work.spent + effort.steps
+        for plan in filter(None, islice(self._plans(effort), effort.instances if self.setting.symbols else 2)):
+            if self.breach or work.spent > end:
                 break
             self._try(plan)
         if self.breach is None and self.setting.unknowns:
-            self.breach = descend(self.claim, self.setting, self.held, max(end - work.spent, steps // 6))
+            self.breach = descend(self.claim, self.setting, self.held, effort.steps // 2)
 
     @property
     def witnessed(self) -> bool:
@@ -90,18 +93,25 @@ class Hunt:
             if (choice := next(choices, None)) is not None:
                 yield Plan(choice, styles.FRACTIONS if seed % 3 == 1 else styles.GENERIC, seed, steps=steps)
 
-    def _plans(self) -> Iterator[Plan | None]:
+    def _plans(self, effort: Effort) -> Iterator[Plan | None]:
         sizes, rng = self.setting.sizes, Random(1)
         constants = styles.numerals(self.claim, *self.setting.conditions)
         near = styles.around(constants)
         telling = [int(c) + step for c in constants if 3 < c < 300 for step in (0, 1, 2)]
         kinds = cycle([styles.SMALL, *styles.STYLES, near, styles.MODEST, near, styles.SPARSE, styles.GENERIC])
+        if effort is ANALYTIC:
+            kinds = cycle([styles.GENERIC, styles.FRACTIONS, styles.GENERIC, styles.SMALL])
+        if self.setting.conditions:  # which are far easier to solve at small sizes
+            smallest = islice(sizes.within((3,) * len(sizes.symbols)), 9)
+            yield from (Plan(choice, styles.MODEST, 0, steps=3 * FEW_STEPS) for choice in smallest)
         planned = cycle(list(sizes.planned())[: 6 if self.defined else None])
         for seed, style in enumerate(kinds, start=SPOT_ATTEMPTS):
             if seed % 3 == 0 or (seed % 3 == 1 and not self.defined):
                 choice = next(planned, None)
             elif style.generic:
-                choice = sizes.random(rng, [*range(1, 5 + min(self.count // 10, 8)), *telling * (seed > 20)])
+                largest = 4 + min(8, 16 * self.count // effort.instances)
+                often = [1, 2, 3] if self.setting.conditions else [largest]
+                choice = sizes.random(rng, [*range(1, largest + 1), *often, *telling * (seed > 20)])
             else:
                 choice = sizes.random(rng, [-1, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4] + telling * (seed % 5 == 0))
             if choice is None or (self.met and choice not in self.met and self.misses[choice] > 2 + seed // 100):
@@ -131,7 +141,8 @@ class Hunt:
         scope, empty = point.scope, None
         closely = self.thorough and self.count == 1  # once, for a gap that is far below the usual precision
         for reading in readings(self.claim, point, 64 if self.thorough else 4):
-            if reading.state is State.BLURRED or isinstance(reading.failure, Undecided) or closely:
+            unclear = reading.state is State.BLURRED or isinstance(reading.failure, Undecided)
+            if closely or (unclear and (self.thorough or not self.count)):
                 reading, scope = self._sharpened(point, reading)
             if reading.state is State.BROKEN:
                 self.breach = confirm(self.claim, self.setting.assumptions, point, reading)

@@ -11,8 +11,8 @@ from flint import arb, fmpq
 
 from showthat.refuter.arithmetic.scalars import ONE, TINY, ZERO, Number
 from showthat.refuter.arithmetic.work import BITS, FINE_BITS, NoValue, TooLarge, Undecided, Undefined, spend, working
-from showthat.refuter.evaluator import Scope, assignments, cells, kept, slot, truth
-from showthat.refuter.evaluator.conditions import SIGNS, free_indices
+from showthat.refuter.evaluator import Scope, assignments, cells, kept, truth
+from showthat.refuter.evaluator.conditions import SIGNS, assign
 from showthat.refuter.evaluator.limits import NoLimit, Presumed, infinite
 from showthat.refuter.sampler.gaps import is_sure
 from showthat.refuter.sampler.groups import conjuncts
@@ -71,7 +71,7 @@ def readings(claim: Term, point: Point, most: int) -> Iterator[Reading]:
 
 def read(claim: Term, scope: Scope, indices: tuple[int, ...]) -> Reading:
     if indices:
-        scope.index.update(zip(map(slot, free_indices(claim)), indices))
+        assign(claim, scope, indices)
     try:
         spend(20)
         return _read(claim, scope, indices)

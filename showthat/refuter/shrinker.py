@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice, product
+from itertools import islice, takewhile
 from math import inf
 from random import Random
 
@@ -86,9 +86,7 @@ class Shrinker:
 
     def _shrink_sizes(self, draws: tuple[Style, ...]) -> None:
         current = self._sizes(self.best.point)
-        spans = [sorted({*range(1, min(size, 6)), max(size - 1, min(size, 1)), size}) for size in current]
-        smaller = sorted(islice(product(*spans), 2000), key=lambda choice: (sum(choice), choice))[:-1]
-        for choice in islice(filter(self.setting.sizes.allows, smaller), SMALLER_SIZES):
+        for choice in islice(takewhile(current.__ne__, self.setting.sizes.within(current)), SMALLER_SIZES):
             if self._adopt(self._cut, choice) or any(
                 self._adopt(self.setting.instance, Plan(choice, style, seed, steps=FEW_STEPS * (1 + 4 * style.generic)))
                 for seed, style in enumerate(draws)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import factorial
+from math import factorial, prod
 from typing import TypeAlias
 
 from flint import arb, fmpq, fmpq_mat
@@ -180,12 +180,8 @@ class Germ:
 
     def power(self, exponent: fmpq) -> Germ:
         magnitude, coefficient, small = self._factor()
-
-        def binomial(n: int) -> fmpq:
-            return binomial(n - 1) * (exponent - (n - 1)) / n if n else ONE
-
         lead = Germ(self.approach, [(raised(magnitude, exponent), scalars.power(coefficient, exponent))])
-        return lead * small._series(binomial)
+        return lead * small._series(lambda n: prod(((exponent - k) / (k + 1) for k in range(n)), start=ONE))
 
     def exp(self) -> Germ:
         if self.parts and order(self.parts[0][0], UNIT) > 0 and self.sign() < 0:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import RLock
+from typing import TypeVar
 
 from flint import ctx
 
 from showthat.terms import Term
 
+T = TypeVar("T")
 BITS, FINE_BITS = 256, 2048
 
 
@@ -56,6 +58,16 @@ def spend(steps: int) -> None:
 
 def remaining() -> int:
     return work.limit - work.spent
+
+
+def if_defined(function: Callable[..., T], *arguments: object) -> T | None:
+    """The result, or None where there is no value. Running out of steps still ends the work."""
+    try:
+        return function(*arguments)
+    except TooLarge:
+        raise
+    except NoValue:
+        return None
 
 
 @contextmanager

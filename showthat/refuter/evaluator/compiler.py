@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from flint import arb, fmpq
 
@@ -21,7 +21,8 @@ from showthat.terms import Symbol, Term
 from showthat.terms.term import BINDERS
 from showthat.terms.walk import subterms
 
-CACHED_TERMS = 8192
+T = TypeVar("T")
+CACHED_TERMS = 4096
 _LEAVES = frozenset(("num", "var", "index", "true"))
 _COSTLY = frozenset(("named", "derivative", "limit", "matrix_power", "eigenvalues", "eigenvectors", "gaussian"))
 _SELF_CHARGING = _COSTLY.union(BINDERS)
@@ -64,18 +65,34 @@ def rule(*ops: str) -> Callable[[Rule], Rule]:
     return register
 
 
+def per_term(function: Callable[[Term], T]) -> Callable[[Term], T]:
+    """A cache that equal terms share. A term that has been seen is found by identity, as comparing terms is slow."""
+    shared = lru_cache(CACHED_TERMS)(function)
+    seen: dict[int, tuple[Term, T]] = {}
+
+    def cached(term: Term) -> T:
+        known = seen.get(id(term))
+        if known is None:
+            if len(seen) > CACHED_TERMS:
+                seen.clear()
+            known = seen[id(term)] = term, shared(term)
+        return known[1]
+
+    return cached
+
+
 def slot(key: Symbol | Term) -> int:
     """A number for a symbol or an index, which is quicker to look up."""
     return _slots.setdefault(key, len(_slots))
 
 
-@lru_cache(CACHED_TERMS)
+@per_term
 def value(term: Term) -> Code:
     code = RULES[term.op](term)
     return _remembering(term, code) if term.op in _COSTLY else code
 
 
-@lru_cache(CACHED_TERMS)
+@per_term
 def kept(term: Term) -> Code:
     """Like `value`, but worked out once in a scope for each value of the term's free indices."""
     return value(term) if term.op in _LEAVES or term.op in _COSTLY else _remembering(term, value(term))
@@ -83,7 +100,7 @@ def kept(term: Term) -> Code:
 
 def prepare(*terms: Term) -> None:
     """Compile deep terms from their leaves up, since compiling takes several frames of the stack per level."""
-    if any(term.depth > 50 for term in terms):
+    if any(term.depth > 40 for term in terms):
         for part in sorted(subterms(*terms), key=lambda part: part.depth):
             value(part)
 
@@ -117,11 +134,12 @@ def _remembering(term: Term, code: Code) -> Code:
         key = name if position is None else (name, position(scope.index))
         known = scope.memory.get(key)
         if known is None:
-            if scope.outer is not None and scope.varied is not None and scope.varied.isdisjoint(symbols):
-                known = recall(scope.outer)
-            else:
+            home = scope
+            while home.outer is not None and home.varied is not None and home.varied.isdisjoint(symbols):
+                home = home.outer
+            if home is scope or (known := home.memory.get(key)) is None:
                 spend(steps)
-                known = code(scope)
+                known = home.memory[key] = code(home)
                 if extra := heft(known):
                     spend(extra)
             scope.memory[key] = known
@@ -163,7 +181,7 @@ def is_whole(term: Term) -> bool:
     return term.op == "index" or (term.op == "num" and term.data.denominator == 1)
 
 
-@lru_cache(CACHED_TERMS)
+@per_term
 def whole(term: Term) -> Code:
     """The term as a Python integer."""
     if term.op == "index":

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from showthat.refuter.arithmetic import scalars
 from showthat.refuter.arithmetic.scalars import ONE, ZERO
 from showthat.refuter.arithmetic.work import spend
 from showthat.refuter.evaluator.compiler import (
-    CACHED_TERMS,
     Code,
     Scope,
     as_matrix,
@@ -19,6 +17,7 @@ from showthat.refuter.evaluator.compiler import (
     operand,
     operands,
     out_of_range,
+    per_term,
     rule,
     slot,
     whole,
@@ -29,7 +28,7 @@ from showthat.terms import Term, build
 SIGNS = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
 
-@lru_cache(CACHED_TERMS)
+@per_term
 def truth(term: Term) -> Code:
     """Whether a condition holds. All its parts must be defined, except what a false premise implies."""
     if term.op in SIGNS:
@@ -86,24 +85,29 @@ def _cases(term: Term) -> Code:
     return lambda scope: then(scope) if holds(scope) else otherwise(scope)
 
 
-@lru_cache(CACHED_TERMS)
+@per_term
 def free_indices(term: Term) -> list[Term]:
     """The free indices in a fixed order, each after those that its range uses."""
     return sorted(term.free, key=lambda index: (len(index.free), index.data, repr(index.args)))
 
 
-def assignments(term: Term, scope: Scope) -> Iterator[tuple[int, ...]]:
+@per_term
+def _ranges(term: Term) -> list[tuple[int, Code, Code]]:
+    return [(slot(index), whole(index.args[0]), whole(index.args[1])) for index in free_indices(term)]
+
+
+def assign(term: Term, scope: Scope, positions: tuple[int, ...]) -> None:
+    for (at, _, _), position in zip(_ranges(term), positions):
+        scope.index[at] = position
+
+
+def assignments(term: Term, scope: Scope, chosen: tuple[int, ...] = ()) -> Iterator[tuple[int, ...]]:
     """Give the term's free indices each of their values in turn, in the scope itself."""
-    indices = [(slot(index), whole(index.args[0]), whole(index.args[1])) for index in free_indices(term)]
-
-    def extend(chosen: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-        if len(chosen) == len(indices):
-            yield chosen
-            return
-        at, first, last = indices[len(chosen)]
-        for position in range(first(scope), last(scope) + 1):
-            spend(2)
-            scope.index[at] = position
-            yield from extend((*chosen, position))
-
-    return extend(())
+    if len(chosen) == len(term.free):
+        yield chosen
+        return
+    at, first, last = _ranges(term)[len(chosen)]
+    for position in range(first(scope), last(scope) + 1):
+        spend(2)
+        scope.index[at] = position
+        yield from assignments(term, scope, (*chosen, position))

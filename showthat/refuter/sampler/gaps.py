@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
 from math import inf, log1p
 from typing import TypeAlias
 
@@ -13,7 +12,7 @@ from showthat.refuter.arithmetic import scalars
 from showthat.refuter.arithmetic.scalars import ONE, ZERO, Number
 from showthat.refuter.arithmetic.work import NoValue, TooLarge, remaining, spend, working
 from showthat.refuter.evaluator import assignments, cells, kept, truth
-from showthat.refuter.evaluator.compiler import CACHED_TERMS, Code, Scope
+from showthat.refuter.evaluator.compiler import Code, Scope, per_term
 from showthat.refuter.evaluator.conditions import SIGNS
 from showthat.refuter.sampler.points import Point
 from showthat.terms import Term
@@ -21,7 +20,7 @@ from showthat.terms import Term
 Gap: TypeAlias = tuple[str, Number]  # a relation that the number must bear to 0
 
 
-@lru_cache(CACHED_TERMS)
+@per_term
 def _compiled(condition: Term) -> Code:
     op = condition.op
     if op in SIGNS and (op != "!=" or condition.args[0].is_scalar):

@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mat
 
 from showthat.refuter.arithmetic import matrices, scalars
 from showthat.refuter.arithmetic.scalars import ONE, ZERO
-from showthat.refuter.arithmetic.work import NoValue, TooLarge, spend
+from showthat.refuter.arithmetic.work import if_defined, spend
 from showthat.refuter.sampler.gaps import residuals
 from showthat.refuter.sampler.points import Cell, Point
 from showthat.terms import Symbol, Term, TermError, build
@@ -19,12 +19,7 @@ STEP = fmpq(1, 1024)  # small, so that |x| and max count as linear where they ar
 
 
 def _exact_residuals(conditions: Sequence[Term], point: Point, count: int | None = None) -> fmpq_mat | None:
-    try:
-        found = residuals(conditions, point)
-    except TooLarge:
-        raise
-    except NoValue:
-        return None
+    found = if_defined(residuals, conditions, point)
     if not found or count not in (None, len(found)) or any(type(number) is not fmpq for number in found):
         return None
     return fmpq_mat(len(found), 1, found)

@@ -6,20 +6,23 @@ proves that the balls hold a root, or where rounding to simple fractions meets t
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from typing import TypeAlias
 
 from flint import arb, arb_mat, fmpq
 
 from showthat.refuter.arithmetic import matrices
 from showthat.refuter.arithmetic.duals import Dual
 from showthat.refuter.arithmetic.scalars import ONE, ZERO, Number
-from showthat.refuter.arithmetic.work import NoValue, TooLarge, remaining, spend, working
+from showthat.refuter.arithmetic.work import NoValue, if_defined, remaining, spend, work, working
 from showthat.refuter.sampler.gaps import gaps, is_sure, misfit, residuals
 from showthat.refuter.sampler.points import Cell, Point, orthogonality_gaps
 from showthat.terms import Symbol, Term
 
-ITERATIONS = 45
+Errors: TypeAlias = Callable[[arb_mat, bool], arb_mat | None]  # at some values, which it may check against their sets
+
+ITERATIONS = 60
 FARTHEST = 10**6
 RESIDUAL, LAST_STEP = 1e-66, 1e-28  # both must be reached, so that a slide towards infinity is no root
 RADIUS = 1e-62
@@ -47,23 +50,27 @@ def _length(vector: arb_mat) -> float:
     return float((vector.transpose() * vector)[0, 0].abs_upper().sqrt())
 
 
-def _least_squares(slopes: arb_mat) -> arb_mat:
-    """The pseudo-inverse, damped just enough to pass over equations that repeat each other."""
+def _least_squares(slopes: arb_mat, errors: arb_mat) -> arb_mat:
+    """The shortest step that cancels the errors, damped just enough to pass over equations that repeat each other."""
     rows, columns = slopes.nrows(), slopes.ncols()
-    spend(rows * rows * (rows + columns) // 2)
+    spend(40 + rows * rows * (rows + columns) // 4)
     gram = slopes * slopes.transpose()
     damped = gram + arb_mat(matrices.identity(rows)) * (gram.trace() * NUDGE + NUDGE**4)
-    return damped.mid().solve(slopes, algorithm="approx").transpose().mid()
+    return (slopes.transpose() * damped.mid().solve(errors, algorithm="approx")).mid()
 
 
 def newton_solution(conditions: Sequence[Term], point: Point, symbols: Sequence[Symbol]) -> Point | None:
     """Meet all the conditions by moving these symbols."""
     cells = [cell for symbol in symbols for cell in point.layouts[symbol].cells]
+    bounded = [s for s in point.numbers if "orthogonal" not in s.properties and not s.mentions.isdisjoint(symbols)]
+
+    def errors_at(x: arb_mat, checked: bool) -> arb_mat | None:
+        moved = point.probe(cells, x.entries())
+        return if_defined(_errors, conditions, symbols, moved) if not checked or moved.admits(bounded) else None
+
     try:
-        found = _converge(conditions, point, symbols, cells) if cells else None
-    except TooLarge:
-        raise
-    except (NoValue, ZeroDivisionError):
+        found = _converge(errors_at, arb_mat(len(cells), 1, list(map(point.at, cells))).mid()) if cells else None
+    except ZeroDivisionError:
         return None
     if found is None:
         return None
@@ -78,54 +85,49 @@ def newton_solution(conditions: Sequence[Term], point: Point, symbols: Sequence[
     return _certified(conditions, point.with_cells(cells, root), cells) or rough
 
 
-def _converge(
-    conditions: Sequence[Term], point: Point, symbols: Sequence[Symbol], cells: list[Cell]
-) -> tuple[list[arb], float] | None:
-    def errors_at(x: arb_mat, checked: bool = False) -> arb_mat | None:
-        moved = point.probe(cells, x.entries())
-        if checked and not moved.admits(s for s in point.numbers if "orthogonal" not in s.properties):
-            return None
-        try:
-            return _errors(conditions, symbols, moved)
-        except TooLarge:
-            raise
-        except NoValue:
-            return None
-
-    x = arb_mat(len(cells), 1, [point.at(cell) for cell in cells]).mid()
-    errors, ratio, stalls = errors_at(x), 1.0, 0
-    inverse = x
+def _converge(errors_at: Errors, x: arb_mat) -> tuple[list[arb], float] | None:
+    """A root with a bound on its error. While progress is fast, Broyden's update stands in for fresh slopes."""
+    before = work.spent
+    errors, slopes, ratio, stalls = errors_at(x, False), None, 1.0, 0.0
+    if errors is None or not errors.nrows() or (work.spent - before) * (2 * x.nrows() + 12) > remaining():
+        return None
     for _ in range(ITERATIONS):
-        if errors is None or not errors.nrows() or stalls > 5 or not _length(x) < FARTHEST:
+        if stalls > 5 or not _length(x) < FARTHEST:
             return None
-        if ratio > 1e-4:  # otherwise the last slopes are good enough
-            columns = []
-            for at in range(len(cells)):
-                nudged = arb_mat(x)
-                nudged[at, 0] = (x[at, 0] + NUDGE).mid()
-                if (moved := errors_at(nudged)) is None or moved.nrows() != errors.nrows():
-                    return None
-                columns.append(((moved - errors) / NUDGE).entries())
-            slopes = arb_mat(columns).transpose().mid()
-            inverse = _least_squares(slopes)
-        step, size = inverse * errors, _length(errors)
+        fresh = slopes is None or ratio > 0.15
+        slopes = _slopes(errors_at, x, errors) if fresh else slopes
+        if slopes is None:
+            return None
+        step, size = _least_squares(slopes, errors), _length(errors)
         if size < RESIDUAL and _length(step) < LAST_STEP:
             return x.entries(), max(RADIUS, 8 * _length(step))
         double = 0.22 < ratio < 0.28  # as at a double root, where twice the step is right
-        for factor in (2,) * double + (1, 0.5, 0.25, 0.1, 0.02):
-            ahead = (x - step * factor).mid()
-            later = errors_at(ahead, checked=True)
+        for factor in (2,) * double + (1, 0.5, 0.25, 0.1, 0.02)[: None if fresh else 1]:
+            move = (step * -factor).mid()
+            later = errors_at((x + move).mid(), True)
             if (
                 later is not None
                 and later.nrows() == errors.nrows()
                 and _length(later) < size * (4 if factor == 2 else 1)
             ):
+                slopes += (later - errors - slopes * move) * move.transpose() / (move.transpose() * move)[0, 0]
+                x, errors, ratio = (x + move).mid(), later, _length(later) / size if factor != 2 else 1.0
+                slopes, stalls = slopes.mid(), stalls + (1 if 0.7 < ratio < 1 else 0.5 * (0.3 < ratio < 1))
                 break
         else:
-            return None
-        x, errors, ratio = ahead, later, _length(later) / size if factor != 2 else 1.0
-        stalls += 0.7 < ratio < 1
+            slopes, stalls = None, stalls + (10 if fresh else 0)
     return None
+
+
+def _slopes(errors_at: Errors, x: arb_mat, errors: arb_mat) -> arb_mat | None:
+    columns = []
+    for at in range(x.nrows()):
+        nudged = arb_mat(x)
+        nudged[at, 0] = (x[at, 0] + NUDGE).mid()
+        if (moved := errors_at(nudged, False)) is None or moved.nrows() != errors.nrows():
+            return None
+        columns.append(((moved - errors) / NUDGE).entries())
+    return arb_mat(columns).transpose().mid()
 
 
 def _certified(conditions: Sequence[Term], centre: Point, cells: list[Cell]) -> Point | None:

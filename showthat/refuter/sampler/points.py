@@ -13,7 +13,7 @@ from flint import fmpq
 from showthat.refuter.arithmetic import matrices, scalars
 from showthat.refuter.arithmetic.grids import Matrix
 from showthat.refuter.arithmetic.scalars import ONE, ZERO, Number
-from showthat.refuter.arithmetic.work import NoValue, TooLarge, Undefined, spend
+from showthat.refuter.arithmetic.work import Undefined, if_defined, spend
 from showthat.refuter.evaluator import Scope, slot, value, whole
 from showthat.refuter.evaluator.limits import infinite
 from showthat.terms import SCALAR, Symbol, Term
@@ -137,12 +137,7 @@ class Point:
 
     def admits(self, symbols: Iterable[Symbol]) -> bool:
         """Whether these symbols are surely as declared."""
-        try:
-            return all(self._in_domain(symbol) and self._has_properties(symbol) for symbol in symbols)
-        except TooLarge:
-            raise
-        except NoValue:
-            return False
+        return all(if_defined(self._in_domain, s) and if_defined(self._has_properties, s) for s in symbols)
 
     def _in_domain(self, symbol: Symbol) -> bool:
         domain, numbers, (low, high) = symbol.domain, self.numbers[symbol], self.bounds(symbol)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import combinations, count, islice, permutations
+from itertools import combinations, count, islice, permutations, product
 from random import Random
 from typing import TypeAlias
 
@@ -115,6 +115,11 @@ class Sizes:
                 if self.allows(choice):
                     return choice
         return choice
+
+    def within(self, largest: Choice) -> Iterator[Choice]:
+        """Choices up to these sizes, the smallest first."""
+        spans = [sorted({*range(1, min(size, 6)), max(size - 1, min(size, 1)), size}) for size in largest]
+        return filter(self.allows, sorted(islice(product(*spans), 2000), key=lambda choice: (sum(choice), choice)))
 
     def random(self, rng: Random, values: Sequence[int]) -> Choice | None:
         for _ in range(10):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from math import inf
 from random import Random
 
 from flint import fmpq
@@ -12,7 +11,7 @@ from flint import fmpq
 from showthat.refuter.arithmetic import spectra
 from showthat.refuter.arithmetic.grids import is_exact
 from showthat.refuter.arithmetic.scalars import HALF, ONE, TWO, ZERO
-from showthat.refuter.arithmetic.work import NoValue, TooLarge, Undefined, remaining, working
+from showthat.refuter.arithmetic.work import TooLarge, Undefined, if_defined, remaining, working
 from showthat.refuter.evaluator import kept
 from showthat.refuter.sampler import draws, patterns, styles
 from showthat.refuter.sampler.gaps import has_equation, misfit, residuals
@@ -25,6 +24,7 @@ from showthat.terms.symbols import REALS
 from showthat.terms.walk import subterms
 
 WALK = 150  # moves of a local search
+COLLAPSES = 8
 FACTORS = (TWO, HALF, -ONE, fmpq(10), fmpq(1, 10), fmpq(5, 4), fmpq(4, 5))
 
 
@@ -68,7 +68,7 @@ class Solver:
         return self._first(stage, self._last_resorts(stage, point))
 
     def _flatten(self, stage: Sequence[Term], point: Point) -> Point | None:
-        return self._first(stage, self._stationary(stage, point))
+        return self._first(stage, self.stationary(stage, point))
 
     def _approximate(self, stage: Sequence[Term], point: Point) -> Point | None:
         """Newton's method: on a symbol with one number per equation, on all but the largest symbols, then on all."""
@@ -76,7 +76,7 @@ class Solver:
             if (found := newton_solution(self.conditions, *start)) is not None:
                 return found
         counts = {symbol: len(point.layouts[symbol].cells) for symbol in self.real}
-        equations = len(residuals(self.conditions, point)) if misfit(self.conditions, point) < inf else 0
+        equations = len(if_defined(residuals, self.conditions, point) or ())
         fitting = [[s] for s in self.rng.sample(self.real, len(self.real)) if counts[s] == equations][:2]
         few = [symbol for symbol in self.real if counts[symbol] < max(counts.values())]
         few *= sum(counts[symbol] for symbol in few) >= equations // 2
@@ -91,13 +91,10 @@ class Solver:
             if part.op not in ("eigenvalues", "eigenvectors") or part.free or part.args[0].is_scalar:
                 continue
             others = [symbol for symbol in self.real if symbol not in part.symbols]
-            try:
-                vectors = spectra.eigenvectors(kept(part.args[0])(point.scope)).transpose()
-            except TooLarge:
-                raise
-            except NoValue:
+            matrix = if_defined(kept(part.args[0]), point.scope)
+            if matrix is None or (vectors := if_defined(spectra.eigenvectors, matrix)) is None:
                 continue
-            n, numbers = vectors.nrows(), vectors.entries()
+            n, numbers = vectors.nrows(), vectors.transpose().entries()
             for symbol in others:
                 for at in range(0, n * n, n) if point.layouts[symbol].count == n else ():
                     yield point.changed({symbol: numbers[at : at + n]}), others
@@ -111,9 +108,8 @@ class Solver:
 
     def _constructions(self, stage: Sequence[Term], point: Point) -> Iterator[Point]:
         order = self._shuffled(self.real, stage[-1])
-        with suppress(NoValue):
-            if self.style.generic and order and not all(map(is_exact, residuals(stage[-1:], point))):
-                return
+        if self.style.generic and order and not all(map(is_exact, if_defined(residuals, stage[-1:], point) or ())):
+            return
         if not self.style.generic and self.rng.random() < 0.2:
             yield from self._collapsed(stage, point)
         rest = [symbol for symbol in self.real if symbol not in order]
@@ -124,7 +120,7 @@ class Solver:
         if self.style.generic:
             # Among many real symbols, a blind choice of patterns rarely pays.
             yield from self._patterned(stage, point, patterns.RICH[: None if len(order) < 2 else 2])
-            yield from self._stationary(stage, point)
+            yield from self.stationary(stage, point)
         else:
             yield from self._patterned(stage, point, self.rng.sample(patterns.ALL, len(patterns.ALL)))
 
@@ -134,7 +130,7 @@ class Solver:
             several = sum(symbol in stage[-1].symbols for symbol in self.real) > 1
             yield from self._patterned(stage, point, patterns.TRIVIAL + patterns.RICH[2:] * several)
 
-    def _stationary(self, stage: Sequence[Term], point: Point) -> Iterator[Point]:
+    def stationary(self, stage: Sequence[Term], point: Point) -> Iterator[Point]:
         """Where the last condition's gap is flat: in all its symbols, or in one."""
         order = self._shuffled(self.real, stage[-1])
         for symbols in [order] + [[symbol] for symbol in order if len(order) > 1]:
@@ -142,15 +138,20 @@ class Solver:
                 yield from linear_solutions([*stage[:-1], *flat], point, symbols, self.rng)
 
     def _collapsed(self, stage: Sequence[Term], point: Point) -> Iterator[Point]:
-        """More and more symbols filled with one number, those that earlier conditions use coming last."""
+        """Symbols filled with one number each: the same for all that are free, and then any of 0 and 1 for all."""
         order = self._shuffled(self.real, stage[-1])
-        order.sort(key=lambda s: (any(s in c.symbols for c in stage[:-1]), s.domain != REALS or bool(s.properties)))
-        for number in (self.rng.choice(self.style.numbers), ONE, ZERO):
+        later = [symbol for symbol in order if any(symbol in condition.symbols for condition in stage[:-1])]
+        free = [s for s in order if s.domain == REALS and not s.properties and s not in later]
+        fillings = [dict.fromkeys(free, number) for number in (self.rng.choice(self.style.numbers), ZERO)]
+        for turn in range(COLLAPSES):
+            chosen = [symbol for symbol in order if symbol not in later or turn % 2]
+            fillings.append({s: self.rng.choice([ZERO, ONE]) if s.domain == REALS else ONE for s in chosen})
+        for filling in dict.fromkeys(tuple(filling.items()) for filling in fillings):
             moved = point
-            for symbol in order:
+            for symbol, number in filling:
                 filled = moved.changed({symbol: [number] * point.layouts[symbol].count})
-                if filled.admits([symbol]):
-                    yield (moved := filled)
+                moved = filled if filled.admits([symbol]) else moved
+            yield moved
 
     def _patterned(self, stage: Sequence[Term], point: Point, tried: Sequence[patterns.Pattern]) -> Iterator[Point]:
         """Each symbol in each pattern: as it is, rescaled, and with the other symbols solved for."""
