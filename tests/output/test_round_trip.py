@@ -29,6 +29,7 @@ def read_back(result):
     again = check_document(from_text(latex.document([result]), "proof.tex"), lambda p: Outcome(Verdict.PROVED, p))
     assert not again.faults
     assert [step.outcome.reason for step in again.steps if step.verdict != Verdict.PROVED] == []
+    assert [step.inferred for step in again.steps if step.inferred] == []
     return [step.outcome.problem for step in again.steps]
 
 

@@ -99,17 +99,24 @@ class Section:
         for opening, chain in self._words.openings():
             if number == 1:
                 yield "\n\\subsection*{Proof}"
-            if opening:
-                yield "\n\\smallskip\n" * (number > 1) + self._prose(opening)
-            if claims := [claim for step in chain if (claim := claim_of(step))]:
-                problems = (step.outcome.problem for step in chain if step.outcome.problem)
-                assumptions = [term for problem in problems for term in problem.assumptions]
-                directives = self._scope.directives(claims, list(dict.fromkeys((*assumptions, *chain[0].supposing))))
-                yield from (f"% showthat: {directive}" for directive in (*directives, "claim"))
-                yield "\\begin{align*}\n  " + " \\\\\n  ".join(self._rows(chain, number)) + "\n\\end{align*}"
+            yield from self._chain(opening, chain, number)
             if notes := [note for place, step in enumerate(chain, number) if (note := self._note(place, step))]:
                 yield "{\\small " + "\n".join(notes) + "}"
             number += len(chain)
+
+    def _chain(self, opening: Sentence, chain: Sequence[Step], first: int) -> Iterator[str]:
+        """`check` reads prose too, so the opening comes after the names that it uses, or else before a `reset`."""
+        prose = ["\n\\smallskip\n" * (first > 1) + self._prose(opening)] * bool(opening)
+        claims = [claim for step in chain if (claim := claim_of(step))]
+        if not claims:
+            yield from prose
+            return
+        assumptions = [term for step in chain if step.outcome.problem for term in step.outcome.problem.assumptions]
+        directives = self._scope.directives(claims, list(dict.fromkeys((*assumptions, *chain[0].supposing))))
+        comments = [f"% showthat: {directive}" for directive in directives]
+        yield from prose + comments if "reset" in directives else comments + prose
+        yield "% showthat: claim"
+        yield "\\begin{align*}\n  " + " \\\\\n  ".join(self._rows(chain, first)) + "\n\\end{align*}"
 
     def _note(self, number: int, step: Step) -> str:
         if step.verdict != Verdict.PROVED:
