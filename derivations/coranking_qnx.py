@@ -1,6 +1,6 @@
 """The top-left block of the co-ranking matrix counts the neighbours that an embedding keeps."""
 
-from showthat import Derivation, Sum, at_least, at_most, delta, equals
+from showthat import Derivation, Sum, at_most, delta, equals
 
 page = Derivation(
     "The co-ranking matrix and neighbourhood quality",
@@ -18,28 +18,28 @@ page.assume(Sum(delta(rho[i, j], m), j) == 1, "the ranks around each point are a
 
 Q = page.define("Q", Sum(delta(rho[i, j], k) * delta(r[i, j], l), i, j), per=(k, l))
 quality = page.define(r"Q_{\mathrm{NX}}", 1 / (K * n) * Sum(Q[k, l], k, l))
-before = (rho[i, j] >= 1) & (rho[i, j] <= K)
-after = (r[i, j] >= 1) & (r[i, j] <= K)
-overlap = page.define("o", Sum(1, j, where=before & after), per=i)
+before = page.define("psi", Sum(delta(rho[i, j], k), k), per=(i, j))
+after = page.define(r"\psi'", Sum(delta(r[i, j], l), l), per=(i, j))
+overlap = page.define("o", Sum(before[i, j] * after[i, j], j), per=i)
 
 page.say("Around point i, point j has rank ρ before embedding and r after; i itself has rank 0.")
-page.say("So o counts the points that are among its K nearest in both.")
-block = page.show(
-    Sum(Q[k, l], k, l),
-    equals(Sum(Sum(delta(rho[i, j], k), k) * Sum(delta(r[i, j], l), l), i, j), "swap the sums"),
-    equals(Sum(overlap[i], i), "each factor says whether j is among the K nearest"),
-)
+page.say("So ψ and ψ′ mark its K nearest neighbours, and o is the size of their intersection.")
+marks = [
+    page.show(before[i, j] == (rho[i, j] >= 1) & (rho[i, j] <= K)),
+    page.show(after[i, j] == (r[i, j] >= 1) & (r[i, j] <= K)),
+]
+block = page.show(Sum(Q[k, l], k, l) == Sum(overlap[i], i), "swap the sums")
 mean = page.show(quality == 1 / n * Sum(overlap[i] / K, i), block)
 
-page.say("An overlap is no larger than one of the two neighbourhoods.")
-small = page.show(
-    overlap[i],
-    at_most(Sum(1, j, where=before), "drop a condition"),
-    equals(Sum(delta(rho[i, j], k), k, j), "count by rank"),
-    equals(K, "one point has each rank"),
-)
-lower = page.show(quality, equals(1 / n * Sum(overlap[i] / K, i), mean), at_least(0))
+page.say("A neighbourhood has one point of each rank, and an overlap is no larger.")
+y = page.scalar("y", per=k)
+with page.suppose(y[k] == 1):
+    counted = page.show(Sum(y[k], k) == K)
+size = page.show(Sum(before[i, j], j) == K, "count by rank", counted.at({y[k]: Sum(delta(rho[i, j], k), j)}))
+mark = page.show(after[i, j] <= 1)
+small = page.show(overlap[i], at_most(Sum(before[i, j], j), mark), equals(K, size))
+lower = page.show(quality >= 0, "no term is negative", mean)
 upper = page.show(quality <= 1, "no overlap is above K", mean, small)
 
-page.conclude("The top-left block sums the overlaps of the neighbourhoods:", block)
+page.conclude("The top-left block sums the overlaps of the neighbourhoods:", block, *marks)
 page.conclude("So the quality is the mean overlap over K, and lies between 0 and 1:", mean, lower, upper)

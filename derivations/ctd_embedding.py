@@ -1,6 +1,6 @@
 """The embedding whose squared distances are the commute times of a random walk."""
 
-from showthat import Derivation, Sum, delta, diag, equals, frac, sqrt, table
+from showthat import Derivation, Sum, delta, diag, equals, frac, sqrt
 
 page = Derivation(
     "The commute-time embedding", topic="Graphs", summary="Mean 0, covariance 1/λ, and no change under scaling"
@@ -10,30 +10,35 @@ graph = page.use("ncut_relaxation")
 n, W, d, vol, S, nu, v, t = graph.n, graph.W, graph.d, graph.vol, graph.S, graph.nu, graph.v, graph.t
 i, j = page.indices("i j", n)
 b, c = page.indices("b c", n - 1)
-page.assume(d[i] > 0, "positive degrees")
+page.assume(d[i] == Sum(W[i, j], j), "the degrees")
 page.assume(nu[n - 1] != 0, "a connected graph's eigenvalue 0 is simple")
 
 x = page.define("x", v[b][i] * sqrt(vol / (nu[b] * d[i])), per=(b, i))
 
 page.say("The eigenvalues ν of the symmetric Laplacian S are in falling order. Leave out the last, which is 0.")
 second = page.show(nu[n - 1] > 0, "no eigenvalue is negative", graph.nonnegative)
-positive = page.show(nu[b] > 0, "the order of the eigenvalues", second)
+order = page.show(nu[b] >= nu[n - 1], "the order of the eigenvalues")
+positive = page.show(nu[b] > 0, order, second)
+orthogonal = page.show(t[b] == 0, "z belongs to the eigenvalue 0", graph.across)
+orthonormal = page.show(v[b].T * v[c] == delta(b, c), "the spectral theorem")
 mean = page.show(
     Sum(d[i] / vol * x[b, i], i),
     equals(t[b] / sqrt(nu[b] * vol), positive),
-    equals(0, "z has the eigenvalue 0, so it is orthogonal to the others", graph.apart, positive),
+    equals(0, orthogonal, positive),
 )
 covariance = page.show(
     Sum(d[i] / vol * x[b, i] * x[c, i], i),
     equals(v[b].T * v[c] / sqrt(nu[b] * nu[c]), "the degrees cancel", positive),
-    equals(delta(b, c) / nu[b], "the eigenvectors are orthonormal", positive),
+    equals(delta(b, c) / sqrt(nu[b] * nu[c]), orthonormal, positive),
+    equals(delta(b, c) / nu[b], positive),
 )
 
 page.say("Multiply every weight by s. Then S stays, and with it its eigenpairs.")
 s = page.scalar("s", "positive")
-d2 = page.define("d'", Sum(s * W[i, j], j), per=i)
-D2 = page.define("D'", diag(table(d2[i], i)))
+d2 = page.define("d'", s * d)
+D2 = page.define("D'", diag(d2))
 x2 = page.define("x'", v[b][i] * sqrt(Sum(d2[j], j) / (nu[b] * d2[i])), per=(b, i))
+degrees = page.show(d2[i] == Sum(s * W[i, j], j), "the new degrees")
 same = page.show(D2 ** -frac(1, 2) * (D2 - s * W) * D2 ** -frac(1, 2) == S, "s cancels")
 stays = page.show(x2[b, i] == x[b, i], "s cancels here too", positive)
 times = page.show(Sum((x2[b, i] - x2[b, j]) ** 2, b) == Sum((x[b, i] - x[b, j]) ** 2, b), stays, positive)

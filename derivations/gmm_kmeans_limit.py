@@ -81,11 +81,12 @@ with page.suppose(implies(k != c, q[j, k] > q[j, c])):
     page.say("Let centre c be strictly the nearest to point j.")
     ratio = page.define("r", exp(-(q[j, k] - q[j, c]) / (2 * eps)), per=k)
     fades = page.show(in_the_limit(ratio[k]) == delta(k, c), "every other exponent tends to minus infinity")
+    rescaled = page.show(
+        gamma[j, k] == weight[k] * ratio[k] / Sum(weight[l] * ratio[l], l), "divide through by the nearest"
+    )
+    remains = page.show(in_the_limit(Sum(weight[l] * ratio[l], l)) == weight[c], "one term remains", fades)
     assignment = page.show(
-        in_the_limit(gamma[j, k]),
-        equals(in_the_limit(weight[k] * ratio[k] / Sum(weight[l] * ratio[l], l)), "divide through by the nearest"),
-        equals(weight[k] * delta(k, c) / weight[c], "the limit of a quotient", fades),
-        equals(delta(k, c)),
+        in_the_limit(gamma[j, k]) == delta(k, c), "the limit of a quotient", rescaled, fades, remains
     )
 
 page.conclude("The scaled log-likelihood tends to the k-means loss, ties included:", hard_loss)

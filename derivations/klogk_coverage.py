@@ -18,9 +18,8 @@ once = page.define(r"P_{\mathrm{once}}", Product((K - k + 1) / K, k), of=K)
 missed = page.define(r"P_{\mathrm{miss}}", Product(1 - 1 / K, t))
 
 page.say("To hit each cluster once in K draws, draw k must land in one of the clusters not yet hit.")
-each_once = page.show(
-    once(K), equals(Product(K - k + 1, k) / K**K, "collect the denominators"), equals(factorial(K) / K**K)
-)
+orders = page.show(Product(K - k + 1, k) == factorial(K))
+each_once = page.show(once(K) == factorial(K) / K**K, "collect the denominators", orders)
 values = [page.show(once(size) == chance) for size, chance in [(2, 0.5), (5, 0.0384), (10, 0.00036288)]]
 
 page.say("A given cluster is missed when all m draws land elsewhere.")

@@ -29,7 +29,9 @@ klogk_rate = page.show(limit((step + thinning) / n, n, oo) == K * log(K), klogk)
 rates = page.show(K * log(K), equals(-K * log(1 / K)), at_least(K - 1, "log lies below its tangent at 1"))
 with page.suppose(n >= K):
     factor = page.show(n - K / 2 > 0)
-    cheapest = page.show(uniform, less_than((K - 1) * (n - K / 2), "both factors are positive", factor), equals(farthest, far))
+    cheapest = page.show(
+        uniform, less_than((K - 1) * (n - K / 2), "both factors are positive", factor), equals(farthest, far)
+    )
     dearest = page.show(farthest, equals((K - 1) * (n - K / 2), far), less_than((K - 1) * n), at_most(step, rates))
 
 page.conclude("Farthest-first and k-means++ compute this many distances:", far)

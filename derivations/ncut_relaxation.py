@@ -30,9 +30,9 @@ W = page.matrix("W", n, n, "symmetric", "nonnegative")
 A = page.subset("A", n)
 g = page.vector("g", n)
 
-d = page.define("d", Sum(W[i, j], j), per=i)
-page.assume(d[i] > 0, "positive degrees")
-D = page.define("D", diag(table(d[i], i)))
+d = page.vector("d", n, "positive")
+page.assume(d[i] == Sum(W[i, j], j), "the degrees")
+D = page.define("D", diag(d))
 L = page.define("L", D - W)
 vol = page.define(r"\mathrm{vol}_V", Sum(d[i], i))
 inside = page.define(r"\mathrm{vol}_A", Sum(d[i], (i, A)))
@@ -93,7 +93,7 @@ across = page.show(second * t[b] == 0, "its square is not positive", square)
 along = page.show(
     second * z, equals(second * Sum(t[a] * v[a], a), "write z in the basis"), equals(second * t[n] * v[n], across)
 )
-weight = page.show(second * vol == second * t[n] ** 2, "its squared length", length, across)
+weight = page.show(second * vol, equals(second * Sum(t[a] ** 2, a), length), equals(second * t[n] ** 2, across))
 
 constraints = [(D * g).T * ones(n) == 0, g.T * D * g == vol]
 c = page.define("c", v[a].T * root * g, per=a)
@@ -115,7 +115,9 @@ with page.suppose(*constraints):
 
     page.say("The excess over this bound also limits how far g is from being an eigenvector.")
     widest = nu[1] - second
-    gaps = page.show((nu[b] - second) ** 2 <= widest * (nu[b] - second), "no gap is wider than the widest")
+    gaps = page.show(
+        (nu[b] - second) ** 2 * c[b] ** 2 <= widest * (nu[b] - second) * c[b] ** 2, "no gap is wider than the widest"
+    )
     with page.suppose(g.T * L * g == second * vol):
         no_error = page.show(
             norm(S * root * g - second * root * g) ** 2,
@@ -124,33 +126,38 @@ with page.suppose(*constraints):
             equals(0, "there is no excess", gap),
         )
         exact = page.show(S * root * g == second * root * g, "only the zero vector has length 0", no_error)
-        only = page.show(L * g == second * D * g, "definition of S", exact)
+        only = page.show(L * g, equals(root * S * root * g, "definition of S"), equals(second * D * g, exact))
         walk = page.show(inverse(D) * L * g == second * g, "divide by the degrees", only)
 
-page.say("The bound is reached. Combine the last two eigenvectors into one that is orthogonal to z, and scale it.")
-last_two = t[n] ** 2 + t[n - 1] ** 2
-h = page.define("h", cases(last_two > 0, t[n] * v[n - 1] - t[n - 1] * v[n], v[n - 1]))
-s = page.define("s", cases(last_two > 0, last_two, 1))
-best = page.define(r"\hat{g}", sqrt(vol / s) * inverse_root * h)
-nonzero = page.show(s > 0, "in both cases")
-size = page.show(h.T * h == s, "the basis is orthonormal")
-orthogonal = page.show(z.T * h == 0, "in both cases")
-eigen = page.show(S * h == second * h, "both terms belong to λ₂ or vanish", smallest, across)
-general = page.show(L * best == second * D * best, "definition of S", eigen, nonzero)
-page.show((D * best).T * ones(n) == 0, "the first constraint", orthogonal, nonzero)
-page.show(best.T * D * best == vol, "the second constraint", size, nonzero)
-value = page.show(
-    best.T * L * best,
-    equals(vol / s * (h.T * S * h), "definition of S", nonzero),
-    equals(vol / s * second * (h.T * h), eigen),
-    equals(second * vol, size, nonzero),
-)
-minimum = page.minimum(g.T * L * g, over=g, subject_to=constraints, at=best, using=[bound, value])
+page.say("The bound is reached. Every line through the origin meets every circle around it:")
+p, q, r = page.scalar("p"), page.scalar("q"), page.scalar("r", "positive")
+scale = r / sqrt(p**2 + q**2)
+x, y = page.define("x", cases(p**2 + q**2 > 0, q * scale, r)), page.define("y", cases(p**2 + q**2 > 0, -p * scale, 0))
+exists = page.show(x * p + y * q == 0), page.show(x**2 + y**2 == r**2)
+
+alpha, beta = page.scalars("alpha beta")
+h = page.define("h", alpha * v[n - 1] + beta * v[n])
+best = page.define(r"\hat{g}", inverse_root * h)
+with page.suppose(alpha * t[n - 1] + beta * t[n] == 0, alpha**2 + beta**2 == vol):
+    page.say("So some combination h of the last two eigenvectors is orthogonal to z, and as long.")
+    one_space = page.show(
+        second * beta,
+        equals(second * t[n] ** 2 * beta / vol, weight),
+        equals(-second * t[n - 1] * alpha * t[n] / vol),
+        equals(0, across),
+    )
+    eigen = page.show(S * h == second * h, "both terms belong to λ₂ or vanish", smallest, one_space)
+    general = page.show(L * best, equals(root * S * h, "definition of S"), equals(second * D * best, eigen))
+    length = page.show(h.T * h == vol, "the basis is orthonormal")
+    feasible = page.show(best.T * D * best == vol, length)
+    value = page.show(best.T * L * best == second * vol, general, feasible)
+    minimum = page.minimum(g.T * L * g, over=g, subject_to=constraints, at=best, using=[bound, value])
 
 page.say("The vector of any cut meets both constraints.")
 relaxed = page.show(second, at_most(f.T * L * f / vol, "the bound, at f", bound.at({g: f})), equals(ncut, encoded))
 
 page.conclude("The vector of a cut meets two constraints, and gives its Ncut:", balanced, scaled, encoded)
 page.conclude("Under them the global minimum is at a second generalised eigenvector:", minimum, value, general)
+page.conclude("Such α and β always exist, since for any p, q and r there are x and y with", *exists)
 page.conclude("Every minimiser is one, and an eigenvector of the random walk's Laplacian too:", only, walk)
 page.conclude("So no cut does better than the second eigenvalue:", relaxed)

@@ -1,6 +1,6 @@
 """Soft k-means: memberships are a softmax, and the centres are weighted means."""
 
-from showthat import Derivation, Sum, derivative, equals, exp, identity, norm
+from showthat import Derivation, Sum, derivative, exp, identity, norm
 
 page = Derivation("Soft k-means", topic="k-means", summary="Softmax memberships, and centres at weighted means")
 
@@ -8,7 +8,7 @@ n, d, K = page.sizes("n d K")
 i, j = page.indices("i j", n)
 k, l = page.indices("k l", K)
 x, y = page.vector("x", d, per=i), page.vector("y", d, per=k)
-beta, c = page.scalar("beta", "positive"), page.scalar("c", per=i)
+beta, c = page.scalar("beta", "positive"), page.scalar("c", "positive", per=i)
 
 
 def affinity(k):
@@ -20,9 +20,7 @@ e = page.define("e", identity(K)[:, k], per=k)
 
 page.say("Let each point's memberships be proportional to its affinities, and sum to 1.")
 with page.suppose(Sum(c[i] * affinity(l), l) == 1):
-    softmax = page.show(
-        c[i] * affinity(k), equals(Sum(c[i] * affinity(l), l) * p[i, k]), equals(p[i, k], "the memberships sum to 1")
-    )
+    softmax = page.show(c[i] * affinity(k) == p[i, k], "solve for the constant")
 
 page.say("Draw a point's one-hot vector with these probabilities.")
 normalised = page.show(Sum(p[i, k], k) == 1)

@@ -12,7 +12,7 @@ from showthat.results import Place, Premise, Result
 from showthat.scripts.declarations import Declarations, several
 from showthat.scripts.expressions import condition, lift
 from showthat.scripts.steps import Citation, Claim, Fact, Link, grounds, here
-from showthat.terms import Problem, Term, TermError, build
+from showthat.terms import ZERO, Problem, Term, TermError, build
 from showthat.terms.instances import instance, substituted
 
 
@@ -76,7 +76,7 @@ class Derivation(Declarations):
         ends = links[0]
         if len(links) > 1:
             term = build.relation(_overall([link.relation for link in rest]), sides[0], sides[-1])
-            citations = tuple(Citation(link.term, link) for link in links)
+            citations = (*(Citation(link.term, link) for link in links), *_signs_cited(links))
             ends = self._record(self._claim(term, links[-1].place, "from end to end", citations, links=links))
         self._citable += (ends,)
         return Fact((ends,))
@@ -178,7 +178,13 @@ class Derivation(Declarations):
                 because = "as the fact cited next requires"
                 obligations = tuple(self._shown(need, because, direct) for need in needed if need not in at_hand)
                 citations.append(Citation(term, claim, fact.substitution, obligations))
-        return tuple(citations)
+        return (*citations, *_signs_cited([claim for fact in direct for claim in fact.claims]))
+
+
+def _signs_cited(claims: Sequence[Claim]) -> Iterator[Citation]:
+    """The facts such as s > 0 that settled these claims' side conditions, and so are needed wherever they are used."""
+    cited = (citation for claim in claims for citation in claim.citations)
+    yield from dict.fromkeys(c for c in cited if c.term.op in ("<", ">", "!=") and ZERO in c.term.args)
 
 
 def _related(relation: str, left: Term, right: Term, place: Place) -> Term:

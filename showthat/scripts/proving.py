@@ -77,8 +77,12 @@ def _as_step(claim: Claim, outcome: Outcome) -> Step:
     )
 
 
+def _usable(citations: Iterable[Citation]) -> list[Citation]:
+    return [lemma for lemma in citations if _worst((lemma.claim, *lemma.obligations)) == Verdict.PROVED]
+
+
 def _decide(claim: Claim) -> Outcome:
-    cited = [lemma for lemma in claim.citations if _worst((lemma.claim, *lemma.obligations)) == Verdict.PROVED]
+    cited = _usable(claim.citations)
     outcome = _with_lemmas(claim, cited)
     if outcome.verdict != Verdict.TESTED:
         return outcome
@@ -124,7 +128,7 @@ def _chain(ends: Claim) -> Outcome:
     problem, verdict = Problem(ends.term, ends.assumptions), _worst(ends.links)
     if verdict.rank > Verdict.TESTED.rank:
         return Outcome(verdict, problem, "a link of the chain is not proved")
-    outcome = _with_lemmas(ends, [lemma for lemma in ends.citations if _step(lemma.claim).verdict == Verdict.PROVED])
+    outcome = _with_lemmas(ends, _usable(ends.citations))
     if outcome.verdict == Verdict.REFUTED:
         problems = [Problem(link.term, link.assumptions) for link in ends.links]
         if narrowed := refuter.narrowing(problems, problem):
