@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NoReturn
@@ -17,15 +18,16 @@ def on_each_save(paths: Iterable[str], job: Callable[[], Iterable[str]]) -> NoRe
     """Run `job`, which names the files that it read. Their folders are watched, as many editors save by renaming."""
     files = list(paths)
     while True:
-        before = _stamps(files)
+        started, before = time.time_ns(), _stamps(files)
         files = list(job())
-        stamps = {file: before.get(file, stamp) for file, stamp in _stamps(files).items()}
+        # A file that the job came upon counts as read, unless it has been saved since the job began.
+        stamps = {file: stamp for file, stamp in _stamps(files).items() if stamp and stamp[0] < started} | before
         folders = {path.parent for file in files for path in (Path(file).absolute(), Path(file).resolve())}
         watched = [folder for folder in folders if folder.is_dir()] or [Path.cwd()]
         for _ in watch(
             *watched, watch_filter=None, step=QUIET_MS, rust_timeout=LOOK_MS, yield_on_timeout=True, recursive=False
         ):
-            if any(stamp not in (None, stamps[file]) for file, stamp in _stamps(files).items()):
+            if any(stamp not in (None, stamps.get(file)) for file, stamp in _stamps(files).items()):
                 break
 
 
@@ -35,7 +37,7 @@ def _stamps(files: Iterable[str]) -> dict[str, tuple[int, int, int] | None]:
     for file in files:
         try:
             status = os.stat(file)
-            stamps[file] = status.st_ino, status.st_mtime_ns, status.st_size
+            stamps[file] = max(status.st_mtime_ns, status.st_ctime_ns), status.st_ino, status.st_size
         except OSError:
             stamps[file] = None
     return stamps
