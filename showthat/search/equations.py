@@ -70,6 +70,10 @@ class Equations:
             self._heavy[head] = 5 * sum(2 + int(self.rank(monomial)[0]) for monomial in spec.body[0]) ** 2
         return self._heavy.get(head, head != DELTA)
 
+    def eliminate_first(self, unknown: Poly) -> None:
+        self._heavy.update((head, 10 * SOLVED_WEIGHT) for monomial in unknown.terms for head, _, _ in monomial)
+        self._ranks.clear()
+
     def rank(self, monomial: Monomial) -> Any:
         if monomial not in self._ranks:
             whole = flat(self.algebra, monomial)

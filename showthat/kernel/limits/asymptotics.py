@@ -89,8 +89,18 @@ class Asymptotics:
             known = self.sign(speed, NEGATIVE)
             if known == NEGATIVE or not (among(known, NONPOSITIVE) or self.has_sign(speed, NONPOSITIVE)):
                 return self.algebra.zero if known == NEGATIVE else None
-            value *= self.algebra.is_zero(speed)
+            value *= self._tie(speed)
         return value
+
+    def _tie(self, speed: Poly) -> Poly:
+        """The indicator that a speed is 0; a delta, where that is so at one leader alone."""
+        algebra, indices = self.algebra, speed.indices
+        pairs = (
+            (i, k) for i in self.leaders for k in indices if i != k and i in indices and algebra.index[k].range >= 0
+        )
+        deltas = (algebra.delta(algebra.value(i), algebra.value(k)) for i, k in pairs if algebra.within(i, k))
+        indicator = algebra.is_zero(speed)
+        return next((delta for delta in deltas if self.has_sign(indicator - delta, ZERO)), indicator)
 
     def limit(self, series: Series) -> Poly | None:
         """The limit, if each part has a finite one."""
@@ -116,9 +126,8 @@ class Asymptotics:
         """Whether a polynomial has a `wanted` sign for all large T."""
         if self.algebra.evident(poly, wanted):
             return True
-        if not any(self.by_motion(poly)):
-            return self.has_sign(poly, wanted)
-        return self.has_sign(self.lead(self.expand(poly))[1], wanted & NONZERO)
+        _, lead, small = self.lead(self.expand(poly))
+        return self.has_sign(lead, wanted & NONZERO if small else wanted)
 
     def finite_limit(self, poly: Poly) -> Poly:
         if (value := self.limit(self.expand(poly))) is None:
@@ -134,7 +143,7 @@ class Asymptotics:
         groups = self.by_motion(poly).items()
         return self.add(*(reduce(self.times, (self.factor(*f) for f in m), self.part(c)) for m, c in groups))
 
-    def taylor(self, small: Series, value: Poly, derivative: Callable[[int], Poly]) -> Series:
+    def _taylor(self, small: Series, value: Poly, derivative: Callable[[int], Poly]) -> Series:
         """f(c + u) = f(c) + Σ f⁽ʲ⁾(c) uʲ / j! + o(uⁿ), for a u that tends to 0"""
         one = self.algebra.one
         total, power = self.part(value), self.part(one)
@@ -164,8 +173,8 @@ class Asymptotics:
         if small and not self.has_sign(lead, NONZERO):
             require(exponent > 0, "a denominator whose leading part is not 0")
             return self.add(self.part(value, rate * exponent), self.part(algebra.one, rate * exponent, NULL))
-        top = algebra.number(exponent)
-        series = self.taylor(small, value, lambda j: self._falling(top, j) * value * algebra.power(lead, -j))
+        top, small = algebra.number(exponent), small if exponent else {}
+        series = self._taylor(small, value, lambda j: self._falling(top, j) * value * algebra.power(lead, -j))
         return self.times(series, self.part(algebra.one, rate * exponent))
 
     def _exp(self, series: Series) -> Series:
@@ -177,7 +186,7 @@ class Asymptotics:
         if (point := self.limit(rest)) is None:
             raise Refused("an exponent is not known closely enough")
         value = algebra.exp(point)
-        near = self.taylor(self.add(rest, self.part(-point)), value, lambda _: value)
+        near = self._taylor(self.add(rest, self.part(-point)), value, lambda _: value)
         return self.times(near, self.part(algebra.one, rate))
 
     def _log(self, series: Series, allowed: int) -> Series:
@@ -186,7 +195,7 @@ class Asymptotics:
         scales = self.by_growth(rate)
         require(all(scale != self.logs[2] for scale, _ in scales), "no scale below log log T")
         slope = -algebra.one
-        near = self.taylor(small, algebra.log(lead), lambda j: self._falling(slope, j - 1) * algebra.power(lead, -j))
+        near = self._taylor(small, algebra.log(lead), lambda j: self._falling(slope, j - 1) * algebra.power(lead, -j))
         return self.add(near, *(self.part(speed, algebra.log(scale)) for scale, speed in scales))
 
     def _function(self, name: str, args: list[Poly], bound: Indices, at: Indices) -> Series:
@@ -200,7 +209,7 @@ class Asymptotics:
             case "sin" | "cos" if (point := self.limit(series)) is not None:
                 cosine, sine = algebra.circle(point)
                 turns = [sine, cosine, -sine, -cosine, sine][name == "cos" :]
-                return self.taylor(self.add(series, self.part(-point)), turns[0], lambda j: turns[j % 4])
+                return self._taylor(self.add(series, self.part(-point)), turns[0], lambda j: turns[j % 4])
             case "sin" | "cos":
                 return self.part(one, kind=BOUNDED)
             case "step":
@@ -227,7 +236,7 @@ class Asymptotics:
         is_whole = algebra.is_integer(exponent)
         if is_whole and not any(self.by_motion(exponent)) and self.has_sign(exponent, NONNEGATIVE):
             value = algebra.raised(lead, exponent)
-            near = self.taylor(small, value, lambda j: self._falling(exponent, j) * algebra.raised(lead, exponent - j))
+            near = self._taylor(small, value, lambda j: self._falling(exponent, j) * algebra.raised(lead, exponent - j))
             return self.times(near, self.part(algebra.one, rate * exponent))
         if self.has_sign(lead, POSITIVE):
             return self._exp(self.times(self.expand(exponent), self._log(series, POSITIVE)))

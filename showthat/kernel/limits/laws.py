@@ -12,7 +12,7 @@ from showthat.kernel.limits.unknowns import direction, large
 from showthat.kernel.lowering import Scope
 from showthat.kernel.needs import Need, Path, needs
 from showthat.kernel.polys import Indices, Poly
-from showthat.kernel.rules import Fact, require, rule, theorem
+from showthat.kernel.rules import Fact, instance, require, rule, theorem
 from showthat.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, among
 from showthat.terms import ONE, TRUE, Term, build, walk
 from showthat.terms.term import BINDERS
@@ -82,8 +82,11 @@ class Approach:
         wanted = (Need(_loops(term, scope) + need.path, need.subject, need.allowed) for need in moving)
         return all(self.context.meets(need, scope, growth.eventually) for need in wanted)
 
-    def outcome(self, fate: int, growth: Asymptotics, margins: Sequence[Fact]) -> list[Statement]:
-        """Two `margins` A, B ≥ 0 for each path squeeze the body P between P − A and P + B. Mostly they are 0."""
+    def outcome(self, fate: int, growth: Asymptotics, margins: Sequence[Fact], names: Indices) -> list[Statement]:
+        """Two `margins` A, B ≥ 0 for each path squeeze the body P between P − A and P + B. Mostly they are 0.
+
+        Their variables `names` stand for those of an entry.
+        """
         require(fate in (-1, 0, 1) and all(among(fact.signs, NONNEGATIVE) for fact in margins), "true bounds")
         require(any(self.is_inside(path, growth) for path in self.paths), "a point that the domain comes close to")
         require(
@@ -91,8 +94,9 @@ class Approach:
         )
         found = [Statement(self.context.lowering.size(self.unknown.fate) - fate, ZERO)]
         for limit, variables, bodies in self.entries:
-            lower = [body - fact.poly for body, fact in zip(bodies, margins[::2], strict=True)]
-            upper = [body + fact.poly for body, fact in zip(bodies, margins[1::2], strict=True)]
+            gaps = [instance(self.context, fact, names, variables[: len(names)]).poly for fact in margins]
+            lower = [body - gap for body, gap in zip(bodies, gaps[::2], strict=True)]
+            upper = [body + gap for body, gap in zip(bodies, gaps[1::2], strict=True)]
             if fate:
                 require(all(growth.soars(bound * fate) for bound in (lower if fate > 0 else upper)), "no bound")
             else:
@@ -125,11 +129,13 @@ def approach(context: Context, number: int) -> Approach:
 
 
 @theorem("the limit laws")
-def limit_laws(context: Context, number: int, fate: int, order: int, leaders: Indices, *facts: Fact) -> list[Statement]:
+def limit_laws(
+    context: Context, number: int, fate: int, order: int, leaders: Indices, names: Indices, *facts: Fact
+) -> list[Statement]:
     """A limit's fate and value. The facts are its margins, and then the premises about signs."""
     limit = approach(context, number)
     count = 2 * len(limit.paths)
-    found = limit.outcome(fate, limit.asymptotics(order, leaders, facts[count:]), facts[:count])
+    found = limit.outcome(fate, limit.asymptotics(order, leaders, facts[count:]), facts[:count], names)
     if order:
         context.lowering.theorems["Taylor's theorem"] = None
     return found

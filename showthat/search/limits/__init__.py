@@ -28,25 +28,27 @@ def settle_limits(equations: Equations) -> None:
         facts = next(filter(None, _attempts(equations, limit, number)), []) if limit else []
         if not facts and term not in vouched:
             raise Refused("a limit was not found")
-        unknowns = {monomial for entry in (limit.entries if limit else ()) for monomial in entry[0].terms}
+        for entry, _, _ in limit.entries if limit and facts else ():
+            equations.eliminate_first(entry)
         for fact in facts:
             equations.hypotheses.append(fact)
-            equations.add(fact, next((monomial for monomial in fact.poly.terms if monomial in unknowns), None))
+            equations.add(fact)
 
 
 def _attempts(equations: Equations, limit: Approach, number: int) -> Iterator[list[Fact] | None]:
     context = equations.context
     fate = stated_fates(context.claim).get(limit.term, 0)
     enquiry = Enquiry(equations, limit)
+    names = limit.entries[0][1] if len(limit.entries) == 1 else ()
     for sides in margins(enquiry, number):
         for pairs in list(product(*sides))[:MAX_SQUEEZES]:
             bounds = [fact for pair in pairs for fact in pair]
             for order in range(MAX_ORDER + 1 if equations.thorough else 4):
                 enquiry.restart(order)
-                if unless_refused(limit.outcome, fate, enquiry, bounds):
-                    args = number, fate, order, enquiry.leaders, *bounds, *enquiry.premises
+                if unless_refused(limit.outcome, fate, enquiry, bounds, names):
+                    args = number, fate, order, enquiry.leaders, names, *bounds, *enquiry.premises
                     found = unless_refused(derive_all, context, "limit_laws", *args)
                     signed = [fact for fact in enquiry.premises if fact.signs != ZERO]
-                    yield found and [*found, *consequences(signed)]
+                    yield found and [*found, *consequences(signed), *enquiry.findings]
                 if not enquiry.is_approximate:
                     break

@@ -20,7 +20,7 @@ def margins(enquiry: Enquiry, number: int) -> Iterator[list[list[Squeeze]]]:
     """Rounds of growing effort, each with the squeezes to try on each path."""
     limit, nothing = enquiry.approach, derive(enquiry.context, "evident", enquiry.algebra.zero)
     yield [[(nothing, nothing)] for _ in limit.paths]
-    if len(limit.entries) != 1 or limit.entries[0][1]:
+    if len(limit.entries) != 1:
         return
     bodies = limit.entries[0][2]
     closed = [unless_refused(close_sums, enquiry, body) for body in bodies]
@@ -59,7 +59,9 @@ def _lemmas(enquiry: Enquiry, number: int, side: int) -> Iterator[Fact]:
         if limit.variable.data in lemma.symbols and unless_refused(limit.carried, lemma, limit.paths[side], enquiry):
             for fact in unless_refused(derive_all, context, "nearby", number, side, lemma, *enquiry.premises) or ():
                 variables = variables_of(fact.poly)
-                for chosen in permutations(dict.fromkeys([*context.fixed, *enquiry.leaders]), len(variables)):
+                for chosen in permutations(
+                    dict.fromkeys([*limit.entries[0][1], *context.fixed, *enquiry.leaders]), len(variables)
+                ):
                     if all(map(context.algebra.within, chosen, variables)):
                         yield derive(context, "instance", fact, variables, chosen)
 

@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from showthat.kernel.limits.asymptotics import Asymptotics, Series
+from showthat.kernel.limits.asymptotics import EXACT, NULL, Asymptotics, Series
 from showthat.kernel.limits.laws import Approach
-from showthat.kernel.polys import Exhausted, Monomial, Poly, Refused
+from showthat.kernel.polys import Exhausted, Factor, Monomial, Poly, Refused
 from showthat.kernel.rules import Fact, derive
-from showthat.kernel.signs import NEGATIVE, NONPOSITIVE, POSITIVE, ZERO, among, flip
+from showthat.kernel.signs import NEGATIVE, NONPOSITIVE, ZERO, among, flip
 from showthat.search.elimination import combine, times
 from showthat.search.equations import Equations
 from showthat.search.inequalities import prove_sign
+from showthat.search.inequalities.bounds import of_atom
+from showthat.search.limits.maxima import exp_of_maximum, weight_at_maximum
 from showthat.terms import TermError
 
 Result = TypeVar("Result")
@@ -45,14 +47,16 @@ class Enquiry(Asymptotics):
         self.is_approximate = False
         self._asked: set[tuple[Poly, int]] = set()
         self._positive: list[Fact] = []
+        self._bounded: set[Factor] = set()
+        self.findings: list[Fact] = []  # of use for the rest of the claim
 
     def restart(self, order: int) -> None:
         self.order, self.is_approximate = order, False
         self.factor.cache_clear()
 
-    def taylor(self, small: Series, value: Poly, derivative: Callable[[int], Poly]) -> Series:
-        self.is_approximate |= bool(small)
-        return super().taylor(small, value, derivative)
+    def part(self, coefficient: Poly, rate: Poly | None = None, kind: int = EXACT) -> Series:
+        self.is_approximate |= kind == NULL
+        return super().part(coefficient, rate, kind)
 
     def sign(self, poly: Poly, wanted: int) -> int:
         known = super().sign(poly, wanted)
@@ -73,32 +77,30 @@ class Enquiry(Asymptotics):
         if among(wanted, NONPOSITIVE):
             opposite = self.prove(-poly, flip(wanted))
             return opposite and combine(self.context, (-1, opposite))
-        self._bound_indicators(poly)
+        self._bound_atoms(poly)
         thorough, self.equations.thorough = self.equations.thorough, False  # many of these questions have no answer
         try:
             return prove_sign(self.equations, poly, wanted)
         finally:
             self.equations.thorough = thorough
 
-    def _bound_indicators(self, poly: Poly) -> None:
-        """Ties leave factors P⁰, which are at most 1."""
-        for factor in dict.fromkeys(factor for monomial in poly.terms for factor in monomial if not factor[2]):
-            self.equations.hypotheses.append(derive(self.context, "square", 1 - Poly(self.algebra, {(factor,): 1})))
+    def _bound_atoms(self, poly: Poly) -> None:
+        """Ties leave factors P⁰, which are at most 1; and a bound on |P| is one on P."""
+        known = self.equations.hypotheses
+        for head, indices, exponent in {f: None for p in (poly, *(h.poly for h in known)) for m in p.terms for f in m}:
+            if (head, indices, exponent) not in self._bounded:
+                self._bounded.add((head, indices, exponent))
+                if self.algebra.heads[head].name == "abs":
+                    known += of_atom(self.context, head, indices)
+                elif not exponent:
+                    known.append(derive(self.context, "square", 1 - self.algebra.product([(head, indices, 0)])))
 
     def tops(self, speed: Poly, weight: Poly, variable: int) -> Iterator[Poly]:
+        context, algebra = self.context, self.algebra
         for top in super().tops(speed, weight, variable):
             self._asked.add((speed - top, NEGATIVE))  # some term has this speed
-            if top == self.algebra.maximum(speed, self.algebra.one, variable):
-                self._meet_maximum(speed, top, weight, variable)
+            if top == algebra.maximum(speed, algebra.one, variable):
+                self.premises.append(derive(context, "upper_bound", speed, algebra.one, variable))
+                self._positive += filter(None, [weight_at_maximum(context, speed, weight, variable)])
+                self.findings += filter(None, [unless_refused(exp_of_maximum, context, speed, variable)])
             yield top
-
-    def _meet_maximum(self, speed: Poly, top: Poly, weight: Poly, variable: int) -> None:
-        """No speed is above the highest, and the terms that attain it have a positive weight in all."""
-        context, algebra = self.context, self.algebra
-        self.premises.append(derive(context, "upper_bound", speed, algebra.one, variable))
-        least = -algebra.maximum(-weight, algebra.one, variable)
-        if algebra.evident(least, POSITIVE):
-            excess = derive(context, "upper_bound", -weight, algebra.one, variable)
-            leading = derive(context, "product", excess, derive(context, "square", algebra.is_zero(top - speed)))
-            floor = times(derive(context, "attained", speed, variable), least)
-            self._positive.append(combine(context, (1, floor), (1, times(leading, algebra.one, variable))))
