@@ -146,6 +146,13 @@ def root(context: Context, fact: Fact, poly: Poly) -> Statement:
 
 
 @rule
+def supported(context: Context, fact: Fact, poly: Poly) -> Statement:
+    """P⁰ ≠ 0  ⊢  P ≠ 0"""
+    shows(fact, context.algebra.power(poly, 0), NONZERO)
+    return Statement(poly, NONZERO)
+
+
+@rule
 def larger_root(context: Context, gap: Fact, larger: Fact, smaller: Poly) -> Statement:
     """P² − Q² ≥ 0, P ≥ 0  ⊢  P − Q ≥ 0"""
     require(among(larger.signs, NONNEGATIVE), "a side that is not negative")

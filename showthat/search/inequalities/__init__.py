@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from showthat.kernel.polys import Poly
 from showthat.kernel.rules import Fact
-from showthat.kernel.signs import NONZERO, POSITIVE, ZERO
+from showthat.kernel.signs import NONZERO, POSITIVE, ZERO, among
 from showthat.search.elimination import combine
 from showthat.search.equations import Equations
 from showthat.search.inequalities import zeros
@@ -36,8 +36,12 @@ def _attempts(prover: Prover, poly: Poly, allowed: int) -> Iterator[Fact | None]
     if allowed == ZERO and not zeros.may_follow(prover, poly):
         yield zeros.from_contradiction(prover, poly, allowed)
         return
+    if allowed == ZERO and not among(prover.signs_seen(poly), ZERO):
+        return
     for level, depth in THOROUGH_PASSES if prover.equations.thorough else QUICK_PASSES:
         prover.level = level
+        if allowed == NONZERO:
+            yield prover.is_not_zero(poly)
         if allowed == ZERO:
             yield zeros.by_its_square(prover, poly) if level <= 1 else None
             yield zeros.by_vanishing_norms(prover, poly) if level == 1 else None

@@ -40,11 +40,11 @@ class Programme:
         self._sought: dict[object, int] = {}
         self._closed = 0
         self._kinds: list[tuple[int, Kind]] = [
-            (0, self._near_multiples),
-            (1, self._near_products),
-            (1, self._equations),
-            (1, self._multiples),
             (2, self._squares),
+            (1, self._near_products),
+            (0, self._equations),
+            (0, self._near_multiples),
+            (1, self._multiples),
             (2, self._products),
             (3, self._any_equations),
         ]
@@ -52,6 +52,8 @@ class Programme:
             self.cone.add((-goal).terms)
             self.cone.add({STRICT: -1})
             self.columns += [None, None]
+        self._floor = 0
+        self._take_closed()
 
     def take(self, facts: Iterable[Fact], age: int) -> bool:
         """Whether any of the facts is new."""
@@ -69,9 +71,9 @@ class Programme:
 
     def solve(self, level: int, allowance: int) -> Fact | None:
         """The next call goes on from where this one stops."""
-        floor = self.algebra.budget - allowance
+        self._floor = self.algebra.budget - allowance
         while (weights := self.cone.solve()) is None:
-            if self.algebra.budget < floor or not any(self._growth(level)):
+            if not any(self._growth(level)):
                 return None
         scale: Number = 1 + weights.get(0, 0) if self.strict else 1
         used = ((ratio(weight, scale), fact) for k, weight in sorted(weights.items()) if (fact := self.columns[k]))
@@ -84,17 +86,18 @@ class Programme:
         yield self._seek(self._signs, wanted + everywhere)
         yield self._take_closed()
         for reach in range(level + 1):
+            if self.algebra.budget < self._floor:
+                return
             for supply in SUPPLIES.get(reach, ()):
                 if self._is_new(supply):
                     yield self.take(supply(self.prover, self.goal), 1) | self._take_closed()
-            for cost, kind in self._kinds:
-                lenient = kind == self._equations and reach > 0
-                rows = [(m, sign) for m, sign in wanted if lenient or self.ages.get(m, 0) + cost <= reach]
+            for cost, kind in self._kinds if reach else [(0, self._near_multiples)]:
+                rows = [(m, sign) for m, sign in wanted if self.ages.get(m, 0) + cost <= reach]
                 yield self._seek(kind, rows) | self._take_closed()
             if reach:  # what the goal has to spare may be the only part of a column that can be recognised
                 spare = [(monomial, 1 if value > 0 else -1) for monomial, value in self.goal.terms.items()]
                 yield self._seek(self._multiples if reach > 1 else self._near_multiples, spare)
-                yield self._seek(self._equations, [(m, 1) for m, age in self.ages.items() if age <= reach])
+                yield self._seek(self._equations, [(m, 1) for m, age in self.ages.items() if age < reach])
 
     def _take_closed(self) -> bool:
         fresh, self._closed = self.known.closed[self._closed :], len(self.known.closed)
@@ -110,6 +113,8 @@ class Programme:
         self.prover.spend(len(rows) // 4)
         is_equation = kind in (self._equations, self._any_equations)
         for monomial, sign in rows:
+            if self.algebra.budget < self._floor and kind != self._signs:
+                break
             version = 0 if is_equation or kind in (self._signs, self._squares) else len(self.known)
             if self._is_new(kind, monomial, is_equation or sign, version=version):
                 self.take(kind(monomial, sign), self.ages.get(monomial, 0) + (kind != self._equations))

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from showthat.kernel.polys import Exhausted, Poly, Refused
 from showthat.kernel.rules import Fact, derive
-from showthat.kernel.signs import NONNEGATIVE, POSITIVE, among
+from showthat.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE, ZERO, among
 from showthat.search.elimination import combine
 from showthat.search.equations import Equations
-from showthat.search.inequalities import bounds, monotone, moves, sums, written
+from showthat.search.inequalities import bounds, monotone, moves, samples, sums, written
 from showthat.search.inequalities.linear import Programme
 from showthat.search.inequalities.multiples import Known
 
@@ -40,6 +40,8 @@ class Prover:
     def __init__(self, equations: Equations, allowance: int) -> None:
         self.equations, self.context, self.algebra = equations, equations.context, equations.algebra
         self.level = 0
+        self._has_points = False
+        self._seen: dict[Poly, int] = {}
         self._floor = self.algebra.budget - allowance
         self._programmes: dict[tuple[Poly, bool], Programme] = {}
         self._proved: dict[tuple[Poly, bool], Fact] = {}
@@ -52,11 +54,23 @@ class Prover:
 
     @cached_property
     def known(self) -> Known:
-        known = Known(self.context)
+        known, before = Known(self.context), self.algebra.budget
         known.add(bounds.given(self.equations))
         known.add(bounds.at_the_claim(self.equations))
         known.add(written.by_form(self.context, written.summands(self.context.claim)))
+        self._floor -= before - self.algebra.budget  # reading the problem is not part of the allowance
         return known
+
+    @cached_property
+    def _points(self) -> list[samples.Point]:
+        self._has_points = True
+        return samples.points(self.algebra, self.equations.hypotheses)
+
+    def signs_seen(self, poly: Poly) -> int:
+        """The points are drawn only once the first, cheap programme has failed."""
+        if poly not in self._seen:
+            self._seen[poly] = samples.signs_seen(self._points, poly)
+        return self._seen[poly]
 
     def show(self, poly: Poly, strict: bool, depth: int) -> Fact | None:
         allowed, sign = POSITIVE if strict else NONNEGATIVE, self.algebra.sign(poly)
@@ -69,6 +83,8 @@ class Prover:
         ):
             return self._proved.get((poly, strict))
         self._tried[poly, strict, self.level] = depth
+        if self._has_points and not among(self.signs_seen(poly), NONNEGATIVE):
+            return None
         for fact in self._attempts(poly, strict, depth):
             if fact and among(fact.signs, allowed) and (fact := self.as_fact_about(poly, fact)):
                 self._proved[poly, strict] = fact
@@ -77,7 +93,11 @@ class Prover:
 
     def _attempts(self, poly: Poly, strict: bool, depth: int) -> Iterator[Fact | None]:
         yield self.linearly(poly, strict)
-        for move in (*SURE_MOVES, *MOVES) if depth > 0 else ():
+        if depth <= 0 or not among(self.signs_seen(poly), NONNEGATIVE):
+            return
+        if strict and (nonzero := self.is_not_zero(poly)) and (weak := self.show(poly, False, depth)):
+            yield derive(self.context, "both", weak, nonzero)
+        for move in (*SURE_MOVES, *MOVES):
             self.spend(2)
             try:
                 for fact in move(self, poly, strict, depth - (move in MOVES)):
@@ -93,6 +113,16 @@ class Prover:
         if (poly, strict) not in self._programmes:
             self._programmes[poly, strict] = Programme(self, poly, strict)
         return self._programmes[poly, strict].solve(self.level, PROGRAMME_WORK[self.level] + 30 * len(poly.terms))
+
+    def is_not_zero(self, poly: Poly) -> Fact | None:
+        """From a hypothesis that holds under a guard, which has become an equation in the power 0."""
+        if self.algebra.evident(poly, NONZERO):
+            return derive(self.context, "evident", poly)
+        equations = (fact for fact in self.equations.hypotheses if fact.signs == ZERO)
+        if not any(not exponent for fact in equations for monomial in fact.poly.terms for _, _, exponent in monomial):
+            return None
+        support = self.linearly(self.algebra.power(poly, 0), True)
+        return support and derive(self.context, "supported", support, poly)
 
     def either_way(self, poly: Poly, strict: bool, depth: int) -> tuple[int, Fact] | None:
         """A polynomial's sign, and the fact that its multiple by that is at least 0."""

@@ -134,7 +134,7 @@ def _weighted_logarithms(equations: Equations, poly: Poly) -> Iterator[tuple[Ind
             varying = {m: c for m, c in part.terms.items() if any(set(outer) & set(f[1]) for f in m)}
             varying = {m: c for m, c in varying.items() if all(exponent > 0 for _, _, exponent in m)}
             scales = dict.fromkeys([abs(coefficient), *map(abs, logarithms.values()), 2 * abs(coefficient)])
-            for terms, scale in product((logarithms, varying | logarithms), list(scales)[:2]):
+            for terms, scale in product((logarithms, varying | logarithms), list(scales)[:3]):
                 point = algebra.exp(Poly(algebra, terms) * ratio(-1, scale))
                 if (total, point) not in seen and algebra.evident(point, POSITIVE):
                     seen.add((total, point))
