@@ -6,6 +6,8 @@ from showthat import refuter, search
 from showthat.results import Outcome, Verdict
 from showthat.terms import Problem, Term
 
+BRIEF_WORK = 2_000
+
 
 class SoundnessError(RuntimeError):
     """A step was both proved and refuted, which is a bug in showthat."""
@@ -14,10 +16,11 @@ class SoundnessError(RuntimeError):
 def decide(problem: Problem) -> Outcome:
     """`proved` needs a certificate and a witness, and `refuted` a confirmed counterexample.
 
-    The cheap attempts come first: most true steps fall to the quick search, and most false ones to the spot check.
+    The cheap attempts come first: most false steps fall to the spot check, and most true ones to the quick search.
+    A refuted step still gets a brief search, so that a fault in the normal form or in the refuter shows.
     """
-    proof = search.prove(problem, thorough=False)
     trials = refuter.try_values(problem, thorough=False)
+    proof = search.prove(problem, thorough=False, work=BRIEF_WORK if trials.counterexample else None)
     if proof is None and trials.counterexample is None:
         proof = search.prove(problem, thorough=True)
     if trials.counterexample is None and (proof is None or proof.borrows_conditions or not trials.witnessed):

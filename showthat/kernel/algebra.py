@@ -157,18 +157,19 @@ class Algebra(Powers):
             i, j = map(self.value, at)
             return self.delta(i, j) * self.power(self.substitute(diagonal, {row: i}), exponent)
         if name == "root":
-            return self.atom(*min(self.function(name, [poly], bound, at[::turn]) for turn in (1, -1)))
+            return self.atom(*self.function(name, [poly], bound, at))
         scale, common, rest = self.take_out(poly, bound)
         outside = self.raised(self.product(common) * scale, size if name == "det" else -self.one)
         head, indices = rest.atom or (DELTA, ())
         inside = self.heads[head].name
-        if (inside == "inverse" or (inside, name) == ("root", "det")) and sorted(indices[:2]) == sorted(bound):
-            if not set(bound) & set(indices[2:]) and self.heads[head].binds[0] == self.index[row].range:
-                inner, (matrix,) = self.open(head, indices)
-                if name == "det":
-                    return outside * self.power(self.of_matrix(name, matrix, inner, ()), _EXPONENTS[inside])
-                places = map(self.value, at if indices[:2] == bound else at[::-1])
-                return outside * self.substitute(matrix, dict(zip(inner, places)))
+        is_whole = set(indices[:2]) == set(bound) and set(bound).isdisjoint(indices[2:])
+        undone = (name, inside) in (("inverse", "inverse"), ("det", "inverse"), ("det", "root"))
+        if undone and is_whole and self.heads[head].binds[0] == self.index[row].range:
+            inner, (matrix,) = self.open(head, indices)
+            if name == "det":
+                return outside * self.power(self.of_matrix(name, matrix, inner, ()), _EXPONENTS[inside])
+            places = map(self.value, at if indices[:2] == bound else at[::-1])
+            return outside * self.substitute(matrix, dict(zip(inner, places)))
         return outside * self.atom(*self.function(name, [rest], bound, at))
 
     def apply(self, name: Any, args: Sequence[Poly], bound: Indices = (), at: Indices = ()) -> Poly:

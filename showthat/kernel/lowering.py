@@ -221,7 +221,8 @@ class Lowering:
             if not number % 1:
                 return self._power(args[0], scope, i, j, exponent * inner)
             return algebra.absolute(self.entry(args[0], scope, i, j), number * inner)
-        if number and (op == "div" or (op == "mul" and (args[0].is_scalar or args[1].is_scalar))):
+        is_whole = number is None and algebra.is_integer(exponent)
+        if (number or is_whole) and (op == "div" or (op == "mul" and (args[0].is_scalar or args[1].is_scalar))):
             second = -exponent if op == "div" else exponent
             return self._power(args[0], scope, i, j, exponent) * self._power(args[1], scope, i, j, second)
         return algebra.raised(self.entry(base, scope, i, j), exponent)
@@ -330,7 +331,9 @@ class Lowering:
             if not any(arg.is_scalar for arg in inner.args):
                 self.theorems[DETERMINANT_PRODUCT] = None
             left, right = (
-                algebra.raised(self.scalar(arg, scope), size) if arg.is_scalar else self._determinant(arg, scope)
+                self._power(arg, scope, algebra.one, algebra.one, size)
+                if arg.is_scalar
+                else self._determinant(arg, scope)
                 for arg in inner.args
             )
             return left * right

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -119,6 +120,23 @@ class Poly:
     def __hash__(self) -> int:
         self._hash = self._hash or hash((frozenset(self.terms), self.terms.get((), 0).numerator))
         return self._hash
+
+
+class _Exponent(Fraction):
+    """Monomials are hashed all the time, and a plain Fraction works out its hash anew, slowly."""
+
+    __slots__ = ("hash",)
+    hash: int
+
+    def __hash__(self) -> int:
+        return self.hash
+
+
+@lru_cache(maxsize=1024)
+def shared_exponent(numerator: int, denominator: int) -> Number:
+    value = _Exponent(numerator, denominator)
+    value.hash = Fraction.__hash__(value)
+    return exact(value)
 
 
 def exact(number: Number) -> Number:

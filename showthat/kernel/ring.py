@@ -25,6 +25,7 @@ from showthat.kernel.polys import (
     Terms,
     accumulate,
     exact,
+    shared_exponent,
 )
 
 PLACEHOLDERS = 48
@@ -121,7 +122,10 @@ class Ring(ABC):
             if type(factor[2]) is not int and (safe := self.of_magnitude(*factor)) is not None:
                 return self.product(factors[:k] + factors[k + 1 :]) * safe
             if merged and merged[-1][0] == factor[0] and merged[-1][1] == factor[1]:
-                factor = (factor[0], factor[1], exact(merged.pop()[2] + factor[2]))
+                factor = (factor[0], factor[1], merged.pop()[2] + factor[2])
+            if type(factor[2]) is not int:
+                factor = (factor[0], factor[1], shared_exponent(*factor[2].as_integer_ratio()))
+                self.spend(1)
             merged.append(factor)
             special = special or factor[2] != 1 or factor[0] == DELTA or self.heads[factor[0]].name in REDUCED
         self.spend(1 + len(merged) // 2)
@@ -130,9 +134,10 @@ class Ring(ABC):
                 merged[k] = (head, indices, 1)
                 if head == DELTA and (moved := self._across_delta(indices, merged[:k] + merged[k + 1 :])) is not None:
                     return moved * self.atom(DELTA, indices)
-            elif exponent == 0 or self.heads[head].name in REDUCED:
-                if (reduced := self.reduce(head, indices, exponent)) is not None:
-                    return self.product(merged[:k] + merged[k + 1 :]) * reduced
+                continue
+            may_reduce = exponent == 0 or self.heads[head].name in REDUCED
+            if may_reduce and (reduced := self.reduce(head, indices, exponent)) is not None:
+                return self.product(merged[:k] + merged[k + 1 :]) * reduced
         return Poly(self, {tuple(merged): 1})
 
     def _across_delta(self, pair: Indices, others: list[Factor]) -> Poly | None:
@@ -270,7 +275,9 @@ class Ring(ABC):
             side = 1 if binds else turn
             body = tuple(tuple(sorted((self._abstract(m, names), c * side) for m, c in a.terms.items())) for a in args)
             options.setdefault(body, []).append(marks[::turn] + order)
-        best = min(options)
+            if name == "root":  # it is symmetric
+                options[body].append(marks[::-1] + order)
+        best = max(options)
         bodies: list[Terms] = [{} for _ in best]
         for terms, items in zip(bodies, best):
             for monomial, coefficient in items:

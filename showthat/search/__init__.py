@@ -21,11 +21,11 @@ class Proof:
     borrows_conditions: bool  # some of `provided` may fail where the claim is defined
 
 
-def prove(problem: Problem, thorough: bool = True) -> Proof | None:
-    """A proof for all sizes and values, if one is found within a fixed amount of work."""
+def prove(problem: Problem, thorough: bool = True, work: int | None = None) -> Proof | None:
+    """A proof for all sizes and values, if one is found within the usual amount of work, or within `work`."""
     for attempt in (problem, replace(problem, lemmas=()))[: 2 if problem.lemmas else 1]:  # lemmas may get in the way
         try:
-            theorem = Search(thorough).settle(Task(attempt))
+            theorem = Search(thorough, work).settle(Task(attempt))
         except (Refused, TermError, RecursionError):
             continue
         provided, borrows, settled_by = provisos(problem, theorem.uses)

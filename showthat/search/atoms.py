@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from fractions import Fraction
 from itertools import combinations, permutations
 from typing import TYPE_CHECKING, Any
 
@@ -12,10 +11,10 @@ from showthat.kernel.powers import MAX_EXPANDED
 from showthat.kernel.ring import VALUE
 from showthat.kernel.rules import Fact, derive, derive_all
 from showthat.kernel.signs import POSITIVE
-from showthat.search.elimination import combine
+from showthat.search.clearing import in_eigenbasis
 from showthat.search.factoring import split_in_two
 from showthat.search.matching import flat
-from showthat.terms.symbols import SIGNS
+from showthat.search.two_values import by_choice, by_values
 
 if TYPE_CHECKING:
     from showthat.search.equations import Equations
@@ -76,6 +75,10 @@ class AtomLaws:
                 if deep and (heads[head].name != "sum" or exponent < 1 or exponent % 1) and self._first_time(*key):
                     self._simplify_inside(head, self._fresh(indices), exponent)
 
+    def _meet_all(self, polys: list[Poly]) -> None:
+        for monomial in (monomial for poly in polys for monomial in poly.terms):
+            self.meet(monomial, deep=True)
+
     def _define(self, head: int, indices: Indices, exponent: Number) -> None:
         name = self.algebra.heads[head].name
         if name not in ("base", "inverse", "step"):
@@ -106,7 +109,17 @@ class AtomLaws:
                 if not algebra.index[other].fixed:
                     self._use("count_below", index, other)
         if self.equations.thorough and spec.name != "sum" and not spec.slots:
-            self._by_values(head, indices, exponent, bound, args)
+            self._meet_all(args)
+            if fact := by_values(self.equations, head, indices, exponent) or by_choice(
+                self.equations, head, indices, exponent
+            ):
+                self.equations.add(fact, ((head, algebra.orient(head, indices), exponent),))
+        if (
+            spec.name == "inverse"
+            and self.equations.thorough
+            and (fact := in_eigenbasis(self.equations, head, indices))
+        ):
+            self.equations.add(fact, next(m for m in fact.poly.terms if m[0][0] == head))
         if spec.name == "binomial":
             self._use("pascal", args[0] - 1, args[1])
         if spec.name == "pow" and len(args[1].terms) > 1:
@@ -118,25 +131,6 @@ class AtomLaws:
             self._shifted += 1
             for variable in bound:
                 self._shift(algebra.sum(args[0], *(other for other in bound if other != variable)), variable)
-
-    def _by_values(self, head: int, indices: Indices, exponent: Number, bound: Indices, args: list[Poly]) -> None:
-        """f(y) = [y = 1] f(1) + [y ≠ 1] f(other), for an entry y that is 0 or 1, or −1 or 1."""
-        algebra, context = self.algebra, self.context
-        for atom in sorted({f[:2] for arg in args for m in arg.terms for f in m if set(bound).isdisjoint(f[1])}):
-            symbol = algebra.heads[atom[0]].symbol
-            if not algebra.heads[atom[0]].binary and not (symbol and symbol.domain == SIGNS):
-                continue
-            low, cases = (0 if algebra.heads[atom[0]].binary else -1), []
-            is_one = (algebra.atom(*atom) - low) * Fraction(1, 1 - low)
-            for guard, value in ((is_one, 1), (1 - is_one, low)):
-                fixed = tuple(_with_value(arg, atom, value) for arg in args)
-                equal = [self.equations.reduce(guard * (a - b)) for a, b in zip(args, fixed)]
-                if any(remainder for remainder, _ in equal):
-                    return
-                how = (algebra.heads[head].name, exponent, guard, tuple(args), fixed, bound, ())
-                cases.append((1, derive(context, "congruence", *how, *(fact for _, fact in equal))))
-            self.equations.add(combine(context, *cases), ((head, algebra.orient(head, indices), exponent),))
-            return
 
     def _shift(self, summand: Poly, variable: int) -> None:
         """Relate a sum to the sums of its terms shifted, weighted by their position, or reversed."""
@@ -159,9 +153,9 @@ class AtomLaws:
         """Rewrite an atom's arguments with the equations at hand."""
         algebra, spec = self.algebra, self.algebra.heads[head]
         bound, args = ((), [algebra.atom(head, indices)]) if spec.name == "sum" else algebra.open(head, indices)
-        for monomial in (monomial for arg in args for monomial in arg.terms if spec.name != "sum"):
-            self.meet(monomial, deep=True)
-        reduced = [self.equations.reduce(arg) for arg in args]
+        self._meet_all(args if spec.name != "sum" else [])
+        has_det = any(algebra.heads[factor[0]].name == "det" for arg in args for m in arg.terms for factor in m)
+        reduced = [self.equations.reduce(arg, wide=has_det and self.equations.thorough) for arg in args]
         if all(arg == simpler for arg, (simpler, _) in zip(args, reduced)):
             return
         name = "base" if spec.name == "sum" else spec.name
@@ -226,13 +220,3 @@ class AtomLaws:
                 args = (name, exponent, algebra.one, tuple(left), tuple(right), bound, at, *equal)
                 self.equations.add(derive(self.context, "congruence", *args))
                 return
-
-
-def _with_value(poly: Poly, atom: tuple[int, Indices], value: int) -> Poly:
-    """`poly` with a number for an atom, wherever that stands as a factor."""
-    ring = poly.ring
-    return ring.add(
-        ring.product(f for f in monomial if f[:2] != atom)
-        * (coefficient * (value if any(f[2] % 2 for f in monomial if f[:2] == atom) else 1))
-        for monomial, coefficient in poly.terms.items()
-    )

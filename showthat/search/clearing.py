@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from showthat.kernel.algebra import Algebra
 from showthat.kernel.polys import Indices, Monomial, Number, Poly
 from showthat.kernel.ring import DELTA
 from showthat.kernel.rules import Fact, derive, derive_all
@@ -106,3 +107,30 @@ def by_known_factor(equations: Equations, poly: Poly) -> Fact | None:
         if found := equations.prove(factor.poly * poly, depth=1, thorough=False):
             return derive(equations.context, "cancel", found, factor, poly)
     return None
+
+
+def in_eigenbasis(equations: Equations, head: int, indices: Indices) -> Fact | None:
+    """M⁻¹ = V D⁻¹ Vᵀ, where VᵀMV is a diagonal D for some square V that M is made of."""
+    algebra = equations.algebra
+    (row, column), (matrix,) = algebra.open(head, indices)
+    range = algebra.index[row].range
+    i, j, a, b = (algebra.variable(range) for _ in "ijab")
+    for basis, side in _square_factors(algebra, matrix, row):
+        left, right = (algebra.atom(basis, pair[::side]) for pair in ((row, a), (column, b)))
+        turned = equations.reduce(algebra.sum(left * matrix * right, row, column))[0]
+        if turned and all((DELTA, (a, b), 1) in monomial for monomial in turned.terms):
+            inverse = algebra.power(algebra.rename(turned, {b: a}), -1)
+            guess = algebra.sum(algebra.atom(basis, (i, a)[::side]) * inverse * algebra.atom(basis, (j, a)[::side]), a)
+            return equations.prove(algebra.atom(head, (i, j, *indices[2:])) - guess, depth=2, thorough=False)
+    return None
+
+
+def _square_factors(algebra: Algebra, matrix: Poly, row: int) -> list[tuple[int, int]]:
+    """The square matrices that stand first in a term of `matrix`, each with -1 where it is transposed."""
+    found = {}
+    for monomial in matrix.terms:
+        whole = flat(algebra, monomial)
+        for head, indices, _ in whole.factors:
+            if len(indices) == 2 and row in indices and (other := indices[indices[0] == row]) in whole.bound:
+                found[head, 1 if indices[0] == row else -1] = algebra.index[other].range == algebra.index[row].range
+    return [key for key, is_square in found.items() if is_square and not algebra.heads[key[0]].symmetries]

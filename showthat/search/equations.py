@@ -63,22 +63,20 @@ class Equations:
                     self._heavy[head] = SOLVED_WEIGHT
                     return
 
-    def _weight(self, head: int) -> int:
-        """A determinant goes before the products that theorems turn it into."""
-        spec = self.algebra.heads[head]
-        if spec.name == "det" and head not in self._heavy:
-            self._heavy[head] = 5 * sum(2 + int(self.rank(monomial)[0]) for monomial in spec.body[0]) ** 2
-        return self._heavy.get(head, head != DELTA)
-
     def eliminate_first(self, unknown: Poly) -> None:
         self._heavy.update((head, 10 * SOLVED_WEIGHT) for monomial in unknown.terms for head, _, _ in monomial)
         self._ranks.clear()
 
     def rank(self, monomial: Monomial) -> Any:
+        """The larger goes first: by its determinants, which theorems turn into smaller ones, then by its degree."""
         if monomial not in self._ranks:
-            whole = flat(self.algebra, monomial)
-            degree = sum(self._weight(h) * float(magnitude(e) or 0.5) for h, _, e in whole.factors)
-            self._ranks[monomial] = degree, len(whole.bound), sorted(whole.heads, reverse=True), monomial
+            whole, heads = flat(self.algebra, monomial), self.algebra.heads
+            dets = [
+                (sum(2 + self.rank(m)[1] for m in heads[h].body[0]), -h) for h in whole.heads if heads[h].name == "det"
+            ]
+            degree = sum(self._heavy.get(h, h != DELTA) * float(magnitude(e) or 0.5) for h, _, e in whole.factors)
+            order = len(whole.bound), sorted(whole.heads, reverse=True), monomial
+            self._ranks[monomial] = sorted(dets, reverse=True), degree, *order
         return self._ranks[monomial]
 
     def add(self, fact: Fact, lead: Monomial | None = None, anchor: int | None = None) -> None:
@@ -111,10 +109,13 @@ class Equations:
                 found += self._found[pattern, monomial]
         return found
 
-    def reduce(self, poly: Poly) -> tuple[Poly, Fact]:
+    def reduce(self, poly: Poly, wide: bool = False) -> tuple[Poly, Fact]:
         """A simpler polynomial, and the fact that `poly` less that is 0."""
         attempt = _Attempt(self, poly, QUICK_ROWS)
         attempt.follow_residue()
+        for _ in range(2 if wide else 0):
+            attempt.expand(attempt.seen, wide=True)
+            attempt.follow_residue()
         return attempt.result()
 
     def prove(self, poly: Poly, depth: int = 4, thorough: bool = True) -> Fact | None:

@@ -39,6 +39,12 @@ def is_unit(algebra: Algebra, factor: Factor) -> bool:
     return among(algebra.atom_sign(*factor[:2]), NONZERO)
 
 
+def _may_be_unit(algebra: Algebra, factor: Factor) -> bool:
+    """At some indices, if not at all."""
+    known = algebra.heads[factor[0]].known
+    return is_unit(algebra, factor) or any(not offset and among(signs, NONZERO) for _, offset, signs, _ in known)
+
+
 @dataclass(frozen=True, slots=True)
 class Match:
     """The fact at `indices`, times `multiplier`, summed over `summed`."""
@@ -74,12 +80,15 @@ class Pattern:
         whole = flat(self.algebra, monomial, "pattern")
         self.bound, self.needed = whole.bound, list(whole.factors)
         self.spare: list[Factor] = []
-        for factor in sorted(whole.factors, key=lambda f: len(f[1])) if loose else ():
+        slightest_first = sorted(
+            whole.factors, key=lambda f: (len(f[1]), self.algebra.heads[f[0]].name in ("det", "sum"))
+        )
+        for factor in slightest_first if loose else ():
             others = [f for f in self.needed if f is not factor]
             pinned = all(
                 i not in whole.bound and (i not in self.variables or any(i in f[1] for f in others)) for i in factor[1]
             )
-            if others and factor[0] != anchor and pinned and is_unit(self.algebra, factor):
+            if others and factor[0] != anchor and pinned and _may_be_unit(self.algebra, factor):
                 self.needed = others
                 self.spare.append(factor)
         self.needed.sort(key=lambda f: (f[0] != anchor, -len(f[1])))

@@ -27,15 +27,17 @@ MAX_TACTICS = 4
 class Search:
     """One attempt at a problem, with one budget of work for all its cases."""
 
-    def __init__(self, thorough: bool) -> None:
-        self.thorough = thorough
-        self.budget = TOTAL_WORK if thorough else 2 * QUICK_WORK
+    def __init__(self, thorough: bool, work: int | None = None) -> None:
+        self.thorough, self.work = thorough, work
+        self.budget = work or (TOTAL_WORK if thorough else 2 * QUICK_WORK)
 
     def settle(self, task: Task) -> Theorem:
         """Common parts are compared before they are expanded, where the problem has lemmas or spectra."""
         for templates in generalisations(task.problem):
             with suppress(Refused, TermError):
-                return by_tactic(task, "generalise", templates, lambda _, part: Search(self.thorough).establish(part))
+                return by_tactic(
+                    task, "generalise", templates, lambda _, part: Search(self.thorough, self.work).establish(part)
+                )
         return self.establish(task)
 
     def establish(self, task: Task, depth: int = MAX_TACTICS) -> Theorem:

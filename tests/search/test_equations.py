@@ -73,7 +73,7 @@ def test_a_near_miss_is_not_proved(given, claim):
         ([REALS, "assume a > 1"], r"\frac{a - 1}{a - 1} = 1", []),
         ([REALS], r"\frac{1 + a^2}{1 + a^2} = 1", []),
         ([REALS], r"\log(a) + \frac{a}{a} = \log(a) + 1", ["a > 0"]),
-        ([FAMILY], r"\sum_{j \ne i} \frac{x_i - x_j}{x_i - x_j} = n - 1", ["j ≠ i ⇒ x_i − x_j ≠ 0"]),
+        ([FAMILY], r"\sum_i \sum_{j \ne i} \frac{x_i - x_j}{x_i - x_j} = n^2 - n", ["j ≠ i ⇒ x_i − x_j ≠ 0"]),
         (CLUSTERS, r"\sum_{i \in C_k} \frac{1}{|C_k|} = 1", []),
     ],
 )
