@@ -111,7 +111,10 @@ def off_by_one(site: Site, names: Sequence[Term]) -> Iterator[Term]:
     """A number, a size or an index that counts one too many or too few."""
     term = site.term
     counts = term.op == "index" or (term.op == "var" and term.is_scalar and term.data.domain.integer)
-    if (counts or (term.op == "num" and term.data.denominator == 1)) and not _is_lone_column(site):
+    counts = counts or (term.op == "num" and term.data.denominator == 1)
+    if site.position:  # a subscript such as `i - 1` moves as a whole
+        counts = site.parent.op not in ("add", "neg", "mul")
+    if counts and not _is_lone_column(site):
         idle = (ZERO, ONE) if site.parent.op in ("mul", "div", "power") else (ZERO,)  # those edits drop a part
         yield from (new for step in (1, -1) if (new := affine.tidy(term, step)) not in idle)
 
