@@ -27,7 +27,7 @@ MAX_SITES = 400  # a larger claim is tried for a factor between its sides alone
 MAX_EDITS = 300  # of each class
 MAX_PAIRS = 25  # of each slip
 MAX_PREMISES = 12
-MAX_DECIDED = 3
+MAX_DECIDED = 4
 
 Decide = Callable[[Problem], Outcome]
 _OTHER_RELATIONS = {"<": ("<=", ">", ">="), "<=": (">=",), ">": (">=", "<", "<="), ">=": ("<=",), "=": ("<=", ">=")}
