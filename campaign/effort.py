@@ -2,25 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import Any
 
 from showthat import refuter, search
 from showthat.judge import repair
+from showthat.terms import Problem
 
 
 @contextmanager
 def hurried() -> Iterator[None]:
     """Every attempt is the quick one, and no repair is looked for."""
-    before = prove, try_values, _ = search.prove, refuter.try_values, repair.find_repair
-    proof, trials = lru_cache(1)(lambda problem: prove(problem, False)), lambda problem: try_values(problem, False)
-    _install(lambda problem, thorough: proof(problem), lambda problem, thorough: trials(problem), lambda *_: None)
+    before = search.prove, refuter.try_values, repair.find_repair
+    _install(_quick(search.prove), _quick(refuter.try_values), lambda *_: None)
     try:
         yield
     finally:
         _install(*before)
+
+
+def _quick(attempt: Callable[..., Any]) -> Callable[..., Any]:
+    """A thorough attempt gets the answer of the quick one before it."""
+    answers: dict[Problem, Any] = {}
+
+    def quickly(problem: Problem, thorough: bool, **options: Any) -> Any:
+        if not thorough or problem not in answers:
+            answers[problem] = attempt(problem, False, **options)
+        return answers[problem]
+
+    return quickly
 
 
 def _install(*functions: Any) -> None:

@@ -40,7 +40,7 @@ def ask(problem: Problem, seed: int, the: Vocabulary) -> Answer:
                 if proof and copy
                 else proof and proof.certificate.proof
             )
-            provided, _ = provisos(problem, replay(Task(problem), forged).uses)
+            provided, *_ = provisos(problem, replay(Task(problem), forged).uses)
             return Answer(problem, Outcome(Verdict.PROVED, problem, provided=provided))
     return Answer(problem, Outcome(Verdict.TESTED, problem))
 
