@@ -86,7 +86,7 @@ class Draft(Formula):
 
 
 def fit(sides: list[Node], scope: Scope, sizes: Sizes) -> list[tuple[Term, Term]] | None:
-    """Unify what one link, or one lone formula, requires. Returns its hints, or None, changing nothing, if it clashes."""
+    """Unify what one link, or one lone formula, requires. Returns its hints, or None if it clashes."""
     for others in (frozenset[str](), frozenset({LAYOUT})):
         saved = sizes.begin()
         context = Draft(scope, others, sizes)

@@ -14,15 +14,14 @@ from showthat.writeups.entries import Entry
 from showthat.writeups.inference.prose import MATRIX, SCALAR, Stated
 from showthat.writeups.inference.shapes import Shapes
 from showthat.writeups.inference.survey import Survey, read_set
-from showthat.writeups.inference.vocabulary import PROBABILITIES, Clause, root
+from showthat.writeups.inference.vocabulary import Clause, root
 from showthat.writeups.meaning import directives
-from showthat.writeups.meaning.context import Clash, Unknown
-from showthat.writeups.meaning.links import Link, read_link
+from showthat.writeups.meaning.context import PROBABILITIES, Clash, Unknown
 from showthat.writeups.meaning.formula import Formula
+from showthat.writeups.meaning.links import Link, read_link
 from showthat.writeups.meaning.scope import EMPTY, Scope, unknown_key
 from showthat.writeups.syntax.displays import Statement
 from showthat.writeups.syntax.tree import Key, Node, nodes
-
 
 _NOTHING_TO_INFER = Survey(())
 
@@ -98,7 +97,7 @@ class Guesses:
             yield table
         elif (family := self.averaged(key)) is not None:
             yield family
-            [letter], last = survey.index_letters(family), formula(shapes.symbols[family].ranges[0][1])
+            [letter], last = survey.index_letters(family), formula(shapes.count(family))
             yield rf"define {key.name} = \frac{{1}}{{{last}}} \sum_{{{letter}=1}}^{{{last}}} {self.head(family)}"
         elif shapes.symbols[key].properties or not survey.usage.has(key, "set"):
             yield self.let(key)
@@ -137,11 +136,11 @@ class Guesses:
 
     def averaged(self, key: Key) -> Key | None:
         """The family whose mean a barred letter is, where nothing defines it."""
-        if key != Key(key.name) or not key.name.startswith(r"\bar{") or self.survey.usage.has(key, "left"):
+        if key != Key(key.name) or not key.name.startswith(r"\bar{") or self.survey.usage.has(key, "left", "variable"):
             return None
         families = (Key(key.name[5:-1], 1), Key(key.name[5:-1], 0, 1))
         return next(
-            (one for one in families if one in self.shapes.symbols and self.shapes.symbols[one].ranges[0][0] == ONE),
+            (one for one in families if self.shapes.count(one) != ONE),
             None,
         )
 

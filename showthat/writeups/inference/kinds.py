@@ -206,6 +206,26 @@ class Solver:
         return [other for number in self.uses[key] if self.cost(number) for other in self.keys[number] if other != key]
 
     def solve(self) -> dict[Key, str]:
+        """The better of two searches: from the likeliest kinds, and from vectors for all the doubtful scalars."""
+        likeliest = dict(self.kinds)
+        widest = {
+            key: min((COLUMN, MATRIX), key=costs.__getitem__)
+            if min(costs[COLUMN], costs[MATRIX]) <= 1 and not key.below + key.above
+            else likeliest[key]
+            for key, costs in self.priors.items()
+        }
+        found = []
+        for self.kinds in (likeliest, widest):
+            self.search()
+            costs = list(map(self.cost, range(len(self.outlines))))
+            found.append(
+                (round(sum(costs) + sum(self.priors[key][kind] for key, kind in self.kinds.items()), 6), self.kinds)
+            )
+            if max(costs, default=0) < 1.5:
+                break
+        return min(found, key=lambda result: result[0])[1]
+
+    def search(self) -> None:
         """After the descent, each name in a costly link is forced to another kind, to see if its neighbours follow."""
         self.descend(list(self.uses))
         self.trials, improved = 0, True
@@ -221,4 +241,3 @@ class Solver:
                             improved = True
                         else:
                             self.kinds = saved
-        return self.kinds

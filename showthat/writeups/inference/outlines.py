@@ -18,7 +18,7 @@ class Outliner:
     """`leaf` gives a name's key or fixed kind; `functions` gives the key of a function and of its first parameter."""
 
     def __init__(
-        self, leaf: Callable[[Node], Outline], functions: Callable[[Node], tuple[Key, Key | None] | None]
+        self, leaf: Callable[[Node], Outline], functions: Callable[[Node], tuple[Outline, Key | None] | None]
     ) -> None:
         self.leaf, self.functions = leaf, functions
 

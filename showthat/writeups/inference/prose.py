@@ -220,7 +220,14 @@ class Prose:
 
     def lines(self, place: int, key: Key) -> None:
         """ "The $y_i$ are the rows of $Y$", or "$X$ has rows $x_i$"."""
-        if other := self.neighbour(place, 1, r".{0,60}\b(rows?|columns?)\b.{0,30}"):
+        other = self.neighbour(place, 1, r".{0,90}")
+        words = other and f"{other.entry.before} {' '.join(other.entry.after.split()[:4])}"
+        if (
+            other
+            and words
+            and "." not in other.entry.before
+            and re.search(r"\b(rows?|columns?)\b(?! (vector|rank|space))", words)
+        ):
             tree = other.sides[0]
             others = self.names(tree.args[0] if tree and "transpose" in tree.op else tree)
             pair = sorted([key, *others[:1]], key=lambda key: key.below + key.above)
@@ -230,7 +237,7 @@ class Prose:
                 or root(pair[0].name)[1:2].isupper()
             ):
                 self.stated[pair[1]].lines = (
-                    "rows" if re.search(r"\brows?\b", other.entry.before) else "columns",
+                    "rows" if re.search(r"\brows?\b", words) else "columns",
                     pair[0],
                 )
                 self.stated[pair[0]].kind, self.stated[pair[1]].kind = MATRIX, COLUMN

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from showthat.terms import ONE, Symbol, Term, build, symbols
+from showthat.terms import ONE, Symbol, Term, affine, build, symbols
 from showthat.writeups.inference import draft
 from showthat.writeups.inference.prose import COLUMN, MATRIX
 from showthat.writeups.inference.survey import Survey, read_set
@@ -46,6 +46,7 @@ class Shapes:
         )
         if self.symbols:
             self.fit()
+        self.extend_ranges()
         self.symbols = {
             key: self.filled(symbol)
             for key, symbol in self.symbols.items()
@@ -82,6 +83,14 @@ class Shapes:
 
     def members(self, key: Key) -> list[Key]:
         return [member for member, (how, whole) in self.survey.wholes.items() if whole == key and how != "lines"]
+
+    def count(self, family: Key) -> Term:
+        """The number of members of a family with one index that starts at 1. It is 1 for any other name."""
+        how, whole = self.parts.get(family) or self.survey.wholes.get(family) or ("lines", family)
+        if how != "lines":
+            return self.symbols[whole].shape[how == "columns"] if whole in self.symbols else ONE
+        ranges = self.symbols[family].ranges if family in self.symbols else ()
+        return ranges[0][1] if len(ranges) == 1 and ranges[0][0] == ONE else ONE
 
     def scope(self, declared: Scope) -> Scope:
         """What is declared, over what is guessed."""
@@ -134,11 +143,28 @@ class Shapes:
                 member, (rows, columns) = self.symbols[key], map(self.holes.find, self.symbols[whole].shape)
                 length, number = self.holes.find(member.shape[0]), self.holes.find(member.ranges[0][1])
                 as_rows, as_columns = columns == length or rows == number, rows == length or columns == number
-                if as_rows != as_columns:
+                if as_rows or as_columns:
                     sizes = (rows, columns) if as_rows else (columns, rows)
                     if self.holes.unify(sizes[0], number) and self.holes.unify(sizes[1], length):
                         self.parts[key] = "rows" if as_rows else "columns", whole
                         del self.symbols[key]
+
+    def extend_ranges(self) -> None:
+        """A family that is summed up to n, and also has the member n + 1, goes up to that."""
+        for clause in self.survey.clauses:
+            for node in self.survey.symbols_in(clause):
+                key, index = self.survey.vocabulary.key(node), node.args[0] if len(node.args) == 1 else node
+                symbol = self.symbols.get(key)
+                if (
+                    symbol
+                    and len(symbol.ranges) == 1
+                    and index.op == "add"
+                    and index.data == "++"
+                    and index.args[1].data == 1
+                ):
+                    first, last = map(self.holes.find, symbol.ranges[0])
+                    if last == build.size(index.args[0].letter or ""):
+                        self.symbols[key] = replace(symbol, ranges=((first, affine.tidy(last, 1)),))
 
     def name_sizes(self, by_letter: dict[str, list[Term]]) -> None:
         """Open sizes take the letters that the document has for them, and then new ones."""

@@ -12,8 +12,9 @@ from showthat.writeups.inference import kinds
 from showthat.writeups.inference.outlines import Outliner, kind_of_shape
 from showthat.writeups.inference.prose import COLUMN, MATRIX, SCALAR, Prose
 from showthat.writeups.inference.usage import Usage
-from showthat.writeups.inference.vocabulary import PROBABILITIES, Clause, Vocabulary, root
+from showthat.writeups.inference.vocabulary import Clause, Vocabulary, root
 from showthat.writeups.meaning import names, sets
+from showthat.writeups.meaning.context import PROBABILITIES
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.scope import EMPTY, Scope
 from showthat.writeups.syntax.lexicon import BOLD
@@ -185,17 +186,13 @@ class Survey:
             costs = [0.0, 1.0, 7.0]
         elif usage.has(key, "paired") and not usage.has(key, "inside", "averaged"):
             costs = [4.0, 3.0, 0.0]
-        elif (
-            indices
-            or usage.has(key, "left", "inside", "differentiated")
-            or root(key.name) not in ("A", "B", r"\Sigma", r"\Lambda")
-        ):
+        elif usage.has(key, "left", "inside", "differentiated") or root(key.name) not in _MATRIX_LETTERS:
             costs = [0.0, 1.0, 0.4]
         else:
             costs = [2.0, 2.0, 0.0]
         members = any(other.name == key.name and other.below == key.below + 1 for other in self.vocabulary.families)
-        if members and not usage.has(key, "operand"):
-            costs[1] -= 1.5
+        if members:
+            costs[1] -= 0.9 if usage.has(key, "operand") and not usage.has(key, "left") else 1.5
         wanted = stated and (stated.kind or (MATRIX if stated.properties.keys() - {"iid", "independent"} else ""))
         return {kind: cost + 9.0 * bool(wanted and wanted != kind) for kind, cost in zip(kinds.KINDS, costs)}
 

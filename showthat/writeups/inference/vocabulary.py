@@ -6,31 +6,47 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
-from showthat.terms import Symbol, TermError
 from showthat.writeups.entries import Entry
+from showthat.writeups.inference import scanning
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import NORMALS, PROBABILITIES, is_built_in_call, lists_arguments
-from showthat.writeups.meaning.directives import head_of
-from showthat.writeups.meaning.formula import Formula
-from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
-from showthat.writeups.syntax.displays import Side, Statement
-from showthat.writeups.syntax.grouping import core
-from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, free_letters, nodes
+from showthat.writeups.meaning.scope import Scope
+from showthat.writeups.syntax.displays import Statement
+from showthat.writeups.syntax.tree import Key, Node, bare, nodes
 
-INDEX_LETTERS = frozenset(("i", "j", "k", "l", "m", "n", r"\ell", "t"))
 _FUNCTION_LETTERS = frozenset(
     ("f", "g", "h", r"\sigma", r"\phi", r"\psi", r"\Phi", r"\Gamma", r"\ell", "O", r"\mathcal{O}")
 )
 _WORDS = frozenset(
-    "MSE RSS SSE SST SSR TSS ESS KL ELBO NLL MAE RMSE Bias bias softmax sigmoid sign ReLU logit Pr".split()
+    [
+        "MSE",
+        "RSS",
+        "SSE",
+        "SST",
+        "SSR",
+        "TSS",
+        "ESS",
+        "KL",
+        "ELBO",
+        "NLL",
+        "MAE",
+        "RMSE",
+        "Bias",
+        "bias",
+        "softmax",
+        "sigmoid",
+        "sign",
+        "ReLU",
+        "logit",
+        "Pr",
+    ]
 )
 
 
 @dataclass(eq=False)
 class Clause:
-    """A statement as the survey sees it: its grouped sides (None where one is not read), and the directives in force."""
+    """A statement with the directives in force, and its grouped sides: None where one is not read."""
 
     entry: Entry
     statement: Statement
@@ -48,98 +64,11 @@ def root(name: str) -> str:
     return re.sub(r"\\[a-z]+\{|\}", "", name)
 
 
-@lru_cache(maxsize=16384)
-def head(side: Side) -> tuple[Node, Node | None] | None:
-    """The name, and any brackets after it, where a side is no more than that."""
-    try:
-        return head_of(side.tokens) if side.tokens else None
-    except ReadError:
-        return None
-
-
-@lru_cache(maxsize=16384)
-def _applications(side: Side) -> tuple[tuple[Node, Node | None], ...]:
-    """Each name that is a factor, with the round or square brackets that follow it."""
-    if isinstance(side.parsed, ReadError):
-        return ()
-    found = []
-    for row in nodes(side.parsed):
-        for place, factor in enumerate(row.args if row.op == "row" else ()):
-            following = core(row.args[place + 1]) if place + 1 < len(row.args) else None
-            brackets = following if following and following.op == "group" and following.data[0] in "([" else None
-            is_differentiated = (
-                place and row.args[place - 1].op == "operator" and row.args[place - 1].data in ("nabla", "partial")
-            )
-            if (name := factor if brackets else core(factor)).op == "name" and (brackets or not is_differentiated):
-                found.append((name, brackets))
-    return tuple(found)
-
-
-@lru_cache(maxsize=16384)
-def _letter_runs(side: Side) -> tuple[str, ...]:
-    text = "".join(
-        (" " if token.start != before.end else "")
-        + (token.text if token.kind == "name" and len(token.text) == 1 else "?")
-        for before, token in zip(side.tokens[:1] + side.tokens, side.tokens)
+def _may_define(name: Node, brackets: Node) -> bool:
+    is_special = (
+        name.data.base in (*PROBABILITIES, *NORMALS) or is_built_in_call(name, brackets) or "|" in brackets.data
     )
-    return tuple(re.findall("[A-Za-z]{2,}", text))
-
-
-@lru_cache(maxsize=16384)
-def _grouped(side: Side, scope: Scope) -> Node | None:
-    try:
-        return Formula(scope).grouper.group(side.tree)
-    except (ReadError, RecursionError):
-        return None
-
-
-@lru_cache(maxsize=1024)
-def _with_callables(scope: Scope, words: frozenset[str], functions: frozenset[str], values: frozenset[str]) -> Scope:
-    """A scope that knows no more than what grouping needs."""
-    extra = {Key(name): Declaration(Key(name), symbol=Symbol(name)) for name in (*words, *(functions & values))}
-    extra |= {(key := unknown_key(name)): Declaration(key, traits=frozenset({"opaque"})) for name in functions}
-    return Scope({**extra, **scope.names}, (), scope.letters)
-
-
-def _is_known(node: Node, bound: frozenset[str], scope: Scope) -> bool:
-    """Whether a directive declares a name, or the vector or set that it is made from."""
-    if any(key in scope.names for key, _, _ in names.keys(node, bound)) or Key(names.squared(node)) in scope.names:
-        return True
-    try:
-        return bool(scope.names) and names.derived(Formula(scope), node) is not None
-    except (ReadError, TermError):
-        return False
-
-
-@lru_cache(maxsize=16384)
-def _occurrences(tree: Node, scope: Scope) -> tuple[tuple[Node, frozenset[str]], ...]:
-    """The names that `scope` does not know and nothing binds, each with the letters that are bound around it."""
-    found = []
-
-    def visit(node: Node, bound: frozenset[str]) -> None:
-        if node.op == "over" and (
-            node.data.op in ("sum", "prod") or node.data.letters[:1] and node.data.letters[0] in INDEX_LETTERS
-        ):
-            bound = bound.union(node.data.letters)
-        elif node.op == "limit" and node.args[0].args and not scope.names.get(Key(node.args[0].args[0].letter or "")):
-            bound = bound | {node.args[0].args[0].letter or ""}
-        elif node.op == "name":
-            if node.data.spelled() not in bound and not _is_known(node, bound, scope):
-                found.append((node, bound))
-            return
-        elif (
-            node.op in ("power_or_transpose", "entry")
-            or node.op == "power"
-            and node.args[0].letter is None
-            and node.args[1].letter == "t"
-        ):
-            return visit(node.args[0], bound)
-        for arg in node.args[node.op == "call" :]:
-            visit(arg, bound)
-        return None
-
-    visit(tree, frozenset())
-    return tuple(found)
+    return lists_arguments(brackets) and not is_special
 
 
 class Vocabulary:
@@ -150,8 +79,10 @@ class Vocabulary:
         self.functions: set[str] = set()
         values = self._find_functions()
         for clause in clauses:
-            scope = _with_callables(clause.scope, self.words, frozenset(self.functions - self.known(clause)), values)
-            clause.sides = [_grouped(side, scope) if side.tokens else None for side in clause.statement.sides]
+            scope = scanning.with_callables(
+                clause.scope, self.words, frozenset(self.functions - self.known(clause)), values
+            )
+            clause.sides = [scanning.grouped(side, scope) if side.tokens else None for side in clause.statement.sides]
         self.values = values
         self.summed: set[str] = set()  # letters that some sum binds
         self.sizes: set[str] = set()
@@ -167,14 +98,16 @@ class Vocabulary:
 
     def _words(self) -> frozenset[str]:
         """`SS` is one name where it stands alone on the left, and its letters never stand apart."""
-        runs = Counter(run for clause in self.clauses for side in clause.statement.sides for run in _letter_runs(side))
+        runs = Counter(
+            run for clause in self.clauses for side in clause.statement.sides for run in scanning.letter_runs(side)
+        )
         tokens = (token for clause in self.clauses for side in clause.statement.sides for token in side.tokens)
         letters = Counter(token.text for token in tokens if token.kind == "name")
         words = {
             run for run in runs if run in _WORDS or (len(run) > 3 and re.fullmatch("[A-Za-z][a-z]*[aeiou][a-z]+", run))
         }
         for clause in self.clauses:
-            found = head(clause.statement.sides[0]) if clause.statement.signs else None
+            found = scanning.head(clause.statement.sides[0]) if clause.statement.signs else None
             if found and (word := found[0].data.base) in runs:
                 apart = [letters[letter] > word.count(letter) * runs[word] for letter in word]
                 right = {token.text for side in clause.statement.sides[1:] for token in side.tokens}
@@ -189,9 +122,9 @@ class Vocabulary:
         for clause in self.clauses:
             statement = clause.statement
             is_mention = not statement.signs and clause.entry.kind == "inline"
-            for name, brackets in (found for side in statement.sides for found in _applications(side)):
+            for name, brackets in (found for side in statement.sides for found in scanning.applications(side)):
                 base = name.data.base.rstrip("'")
-                if clause.scope.names and any(key in clause.scope.names for key, _, _ in names.keys(name)):
+                if clause.scope.names and names.is_declared(name, clause.scope):
                     continue
                 if brackets is None and not is_mention:
                     values.add(base)
@@ -207,15 +140,9 @@ class Vocabulary:
                     self.functions.add(base)
                 elif base in _FUNCTION_LETTERS:
                     called.add(base)
-            found = head(statement.sides[0]) if statement.signs else None
-            if (
-                found
-                and found[1]
-                and lists_arguments(found[1])
-                and found[0].data.base not in (*PROBABILITIES, *NORMALS)
-            ):
-                if not is_built_in_call(*found) and "|" not in found[1].data:  # type: ignore[arg-type]
-                    self.defined.add(found[0].data.base)
+            found = scanning.head(statement.sides[0]) if statement.signs else None
+            if found and found[1] and _may_define(found[0], found[1]):
+                self.defined.add(found[0].data.base)
         self.functions |= (
             self.defined | (called - values) | {word for word in self.words if word in _WORDS and not word.isupper()}
         )
@@ -226,7 +153,7 @@ class Vocabulary:
         scripts, limits = Counter[str](), Counter[str]()
         for clause in self.clauses:
             for tree in clause.trees:
-                letters, uses = _letter_uses(tree)
+                letters, uses = scanning.letter_uses(tree)
                 self.summed.update(letters)
                 limits.update(letter for letter, use in uses if use == "limit")
                 scripts.update(letter for letter, use in uses if use == "index")
@@ -235,7 +162,7 @@ class Vocabulary:
 
     def _primes_transpose(self) -> bool:
         """Whether the document writes `X'X` or `(Xb)'`, and has no other sign for a transpose."""
-        marks = set[str]().union(*(_transposes(tree) for clause in self.clauses for tree in clause.trees))
+        marks = set[str]().union(*(scanning.transposes(tree) for clause in self.clauses for tree in clause.trees))
         return marks == {"'"}
 
     def unprimed(self, node: Node) -> Node:
@@ -249,11 +176,11 @@ class Vocabulary:
             self._keys.clear()
 
     def is_index(self, letter: str) -> bool:
-        return letter.rstrip("'") in INDEX_LETTERS or letter in self.summed
+        return letter.rstrip("'") in scanning.INDEX_LETTERS or letter in self.summed
 
     def occurrences(self, clause: Clause) -> Iterator[tuple[Node, frozenset[str]]]:
         for tree in clause.trees:
-            yield from _occurrences(tree, clause.scope)
+            yield from scanning.occurrences(tree, clause.scope)
 
     def _find_families(self) -> None:
         """Scripts of index letters make a family, unless it is never summed over and `x_{t+1}` follows `x_t`."""
@@ -273,6 +200,12 @@ class Vocabulary:
                     letters.setdefault(key, set()).update(part.letter for part in nodes(*indices) if part.letter)
         self.families = summed | (plain - shifted)
         self.family_letters = {letter for key in self.families for letter in letters[key] if self.is_index(letter)}
+        self.family_letters.update(
+            letter
+            for clause in self.clauses
+            for tree in clause.trees
+            for letter in scanning.declared_indices(tree, clause.scope)
+        )
 
     def _varies(self, index: Node) -> bool:
         letters = [part.letter for part in nodes(index) if part.op == "name"]
@@ -307,27 +240,3 @@ class Vocabulary:
                 if part.op == "name"
             )
         )
-
-
-@lru_cache(maxsize=16384)
-def _transposes(tree: Node) -> frozenset[str]:
-    marks = {node.data or "T" for node in nodes(tree) if node.op == "transpose"}
-    for node in nodes(tree):
-        if node.op == "power_or_transpose":
-            marks.add("T")
-        elif node.op == "product" and any(
-            one.letter and one.letter == f"{other.letter}'" for one in node.args[:-1] for other in node.args[1:]
-        ):
-            marks.add("'")
-    return frozenset(marks)
-
-
-@lru_cache(maxsize=16384)
-def _letter_uses(tree: Node) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:
-    sums = [node for node in nodes(tree) if node.op == "over" and node.data.op in ("sum", "prod")]
-    indexing = [
-        letter for node in sums for letter in node.data.letters if free_letters(node.args[2]).get(letter) == "index"
-    ]
-    limits = [(part.letter, "limit") for node in sums for part in nodes(node.args[1]) if part.letter]
-    uses = [use for use in free_letters(tree).items() if use[1] == "index" or (use[1] == "limit" and not sums)]
-    return tuple(indexing), (*limits, *uses)

@@ -114,7 +114,7 @@ def _listed_scripts(context: Context, node: Node) -> tuple[list[_Variable], list
     separators = "," + (below.data if below.op == "list" else "," * len(items))
     variables: dict[str, _Variable] = {}
     pending: list[_Variable] = []
-    tests = []
+    tests: list[Node] = []
     while items:
         item, is_test = items.pop(0), bool(tests) or separators[0] in ":|"
         separators = separators[1:]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from showthat.terms import INFINITY, ONE, Definition, Symbol, Term, build, walk
-from showthat.writeups.meaning.context import LAYOUT, Context, Handler
+from showthat.writeups.meaning.context import LAYOUT, Context, Handler, Unstated
 from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import has_opaque
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare
@@ -42,7 +42,7 @@ def differentiate(context: Context, term: Term, by: Term) -> Term:
                 f"{target.data.name} is held as a variable, but does not occur in what is differentiated"
             ] = None
         if any(found.inferred and found.symbol in term.symbols for found in context.used):
-            raise ReadError("it is not stated how this depends on the variable", term.span)
+            raise Unstated("it is not stated how this depends on the variable", term.span)
     if not term.is_scalar and not by.is_scalar and term.shape[0] == ONE == by.shape[1]:
         return build.transpose(build.derivative(build.transpose(term), by))
     return build.derivative(term, by)

@@ -10,11 +10,19 @@ from functools import lru_cache
 from showthat.terms import ONE, ZERO, Definition, Symbol, Term, build, walk
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.calculus import differentiate, held
-from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque, has_opaque
 from showthat.writeups.meaning.conditions import condition
-from showthat.writeups.meaning.context import INDICATORS, NORMALS, PROBABILITIES, Context, Handler, is_built_in_call
-from showthat.writeups.meaning.scope import Declaration, Function, Range, signature_key, unknown_key
+from showthat.writeups.meaning.context import (
+    INDICATORS,
+    NORMALS,
+    PROBABILITIES,
+    Context,
+    Handler,
+    Unstated,
+    is_built_in_call,
+)
 from showthat.writeups.meaning.rewriting import shown_as
+from showthat.writeups.meaning.scope import Declaration, Function, Range, signature_key, unknown_key
+from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque, has_opaque
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
 
@@ -71,7 +79,7 @@ def _apply(context: Context, found: Declaration, head: Node, args: list[Node], o
 
     def at(*arguments: Term) -> Term:
         try:
-            definition, inner = specialise(found, tuple(value.shape for value in arguments), type(context))
+            definition, inner = specialise(found, tuple(value.shape for value in arguments), type(context))  # type: ignore[arg-type]
         except ReadError as error:
             raise ReadError(f"in {head.data.base}: {error}", head.span) from None
         context.doubts |= inner.doubts
@@ -83,7 +91,7 @@ def _apply(context: Context, found: Declaration, head: Node, args: list[Node], o
             if parameter.data.domain.integer and not all(symbol.domain.integer for symbol in argument.symbols):
                 raise ReadError(f"{head.data.base} is defined for integers", head.span)
             if parameter != argument and _hides(definition.body, parameter.data, found.inferred):
-                raise ReadError(f"it is not plain how {head.data.base} depends on its argument", head.span)
+                raise Unstated(f"it is not plain how {head.data.base} depends on its argument", head.span)
         if not order:
             return walk.use(definition, *places, *arguments)
         if len(arguments) != 1:
@@ -107,7 +115,8 @@ def _apply(context: Context, found: Declaration, head: Node, args: list[Node], o
 
 def _arguments(function: Function, args: Sequence[Node]) -> tuple[list[Node], dict[str, Node]] | None:
     """The arguments for the variables, and the indices for a parameter such as `x_i`. Any other must be as defined."""
-    values, indices = [], {}
+    values: list[Node] = []
+    indices: dict[str, Node] = {}
     for parameter, arg in zip(function.parameters, args):
         if is_variable(function, parameter):
             values.append(arg)
@@ -209,7 +218,7 @@ def family_indices(key: Key, head: Node) -> tuple[Node, ...]:
 
 
 def opaque(context: Context, node: Node, values: Symbol) -> Term:
-    """An unknown function's value: a symbol of its own for each spelling of the call, with one index per bound letter."""
+    """An unknown function's value: a symbol for each spelling of the call, with one index per bound letter."""
     context.inconclusive = UNKNOWN
     uses = free_letters(node)
     letters = [part.letter for part in nodes(node) if part.letter in uses]

@@ -30,6 +30,10 @@ class Unknown(ReadError):
     """A name that nothing declares."""
 
 
+class Unstated(ReadError):
+    """A dependence that a directive would settle, but that is not to be guessed of inferred names."""
+
+
 class TwoRanges(ReadError):
     """An index that is used on two different ranges."""
 
@@ -172,7 +176,7 @@ class Context:
             self.bound, self.local = outer
 
     def settle(self, attempt: Callable[[], T], neighbours: Callable[[], None] | None = None) -> T:
-        """Run `attempt` until all its holes are filled, drawing on `neighbours` and then on guesses where they are not."""
+        """Run `attempt` until all its holes are filled, by `neighbours` or by guesses if need be."""
         while True:
             fills = self.sizes.fills
             self.opened = {}

@@ -8,11 +8,11 @@ from functools import lru_cache
 
 from showthat.terms import ONE, SCALAR, Definition, Symbol, Term, TermError, build, symbols
 from showthat.writeups.meaning import calls, names, sets
-from showthat.writeups.meaning.stand_ins import Opaque, recast
 from showthat.writeups.meaning.conditions import condition
 from showthat.writeups.meaning.context import Clash, Unknown, Unsized
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.scope import Declaration, Function, Range, Scope, signature_key, unknown_key
+from showthat.writeups.meaning.stand_ins import Opaque, recast
 from showthat.writeups.syntax.parser import parse
 from showthat.writeups.syntax.tokens import Token, tokenize
 from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, cover, free_letters, name_node, nodes

@@ -9,12 +9,12 @@ from functools import lru_cache, partial
 from showthat.terms import Domain, Problem, Symbol, Term, TermError, build, walk
 from showthat.writeups.meaning import modulo, moments, sets
 from showthat.writeups.meaning.binders import is_discrete
-from showthat.writeups.meaning.stand_ins import UNKNOWN, has_moments, has_opaque
 from showthat.writeups.meaning.conditions import compare, condition
 from showthat.writeups.meaning.context import LAYOUT, Clash, TwoRanges
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.rewriting import shown_as, unshown
 from showthat.writeups.meaning.scope import Declaration, Scope
+from showthat.writeups.meaning.stand_ins import UNKNOWN, has_moments, has_opaque
 from showthat.writeups.syntax.displays import Side, Statement
 from showthat.writeups.syntax.grouping import REACH
 from showthat.writeups.syntax.latex import latex
@@ -186,7 +186,7 @@ class _Typing:
         letter, indices = sides[0].data.letters[0] if sides[0].data.letters else "", {}
         if is_discrete(sides[0]):
             index = context.floating_index(letter, (sides[0].span, letter), below.span)
-            fixed = build.var(Symbol(letter, domain=Domain(*index.args, integer=True)))
+            fixed = build.var(Symbol(letter, domain=Domain(index.args[0], index.args[1], integer=True)))
             indices, varying = {letter: index}, frozenset({fixed.data})
         else:
             subjects = [
@@ -231,7 +231,8 @@ class _Typing:
 
     def qualifiers(self) -> tuple[dict[str, Term], list[Node]]:
         """What follows "for" or "if": the ranges of free indices, and other conditions."""
-        indices, tests = {}, []
+        indices: dict[str, Term] = {}
+        tests = []
         for statement in self.link.conditions:
             texts = [token.text for token in statement.tokens]
             try:

@@ -12,8 +12,8 @@ from itertools import islice, product
 
 from showthat.output.text import name_text
 from showthat.terms import ONE, ZERO, Problem, Symbol, Term, build, walk
-from showthat.writeups.meaning.stand_ins import Opaque
 from showthat.writeups.meaning.rewriting import primed
+from showthat.writeups.meaning.stand_ins import Opaque
 
 MAX_FACTORS = 40
 

@@ -10,9 +10,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from showthat.terms import ONE, SCALAR, ZERO, Symbol, Term, build, symbols, walk
-from showthat.writeups.meaning.stand_ins import Moment, Opaque, OpaqueMoment, has_moments, recast
-from showthat.writeups.meaning.context import EXPECTATIONS, VARIANCES, Context, Handler
+from showthat.writeups.meaning.context import EXPECTATIONS, VARIANCES, Context, Handler, Unstated
 from showthat.writeups.meaning.rewriting import rewritten, shown_as, unshown
+from showthat.writeups.meaning.stand_ins import Moment, Opaque, OpaqueMoment, has_moments, recast
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import Node, ReadError, nodes
 
@@ -43,7 +43,7 @@ def moment(context: Context, node: Node) -> Term:
     terms = [unshown(term) for term in written]
     moments = _Moments(context)
     if not any(map(moments.is_random, terms)) and any(found.inferred for found in context.used):
-        raise ReadError("it is not stated what is random here", node.span)
+        raise Unstated("it is not stated what is random here", node.span)
     if name != "mean" and any(term.shape[1] != ONE for term in terms):
         raise ReadError("a variance is taken of a scalar or a column", node.span)
     return shown_as(_NAMES[name], moments.of(name, terms[0], terms[-1]), *written)

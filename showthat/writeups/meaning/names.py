@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 
-from showthat.terms import ONE, PI, ZERO, Term, affine, build, walk
+from showthat.terms import ONE, PI, ZERO, Definition, Term, affine, build, walk
 from showthat.writeups.meaning.context import Context, Unknown
-from showthat.writeups.meaning.scope import Declaration, unknown_key
+from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
 from showthat.writeups.syntax.lexicon import ACCENTS, BOLD
 from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, bare, cover, name_node, nodes
 
@@ -52,9 +52,7 @@ def declared(context: Context, node: Node) -> Term | None:
     for reading in (node, _merged(node)) if len(node.args) > 1 else (node,):
         for key, indices, rest in keys(reading, context.bound):
             found = context.find(key)
-            if found is None or (not rest and key.name.count(BOLD) > node.data.base.count(BOLD)):
-                continue
-            if len(rest) in (0, _rank(found)) or found.fault:
+            if found is not None and _fits(found, key, rest, node):
                 return entry(context, _member(context, context.use(found, node.span), indices, node), rest)
     return None
 
@@ -84,6 +82,20 @@ def squared(node: Node) -> str:
     return f"{node.data.spelled()}^2"
 
 
+def is_declared(node: Node, scope: Scope, bound: Container[str] = ()) -> bool:
+    """Whether a name is one that `scope` has, or a member or an entry of one."""
+    readings = (node, _merged(node)) if len(node.args) > 1 else (node,)
+    found = ((scope.names.get(key), key, rest) for reading in readings for key, _, rest in keys(reading, bound))
+    return any(one is not None and _fits(one, key, rest, node) for one, key, rest in found)
+
+
+def _fits(found: Declaration, key: Key, rest: tuple[Node, ...], node: Node) -> bool:
+    """The indices that are left over must pick an entry. A plain letter stands only for the entries of a bold one."""
+    if not rest:
+        return key.name.count(BOLD) == node.data.base.count(BOLD)
+    return len(rest) == rank(found) or bool(found.fault)
+
+
 def emboldened(base: str) -> str:
     """The bold namesake of a letter, inside its accents."""
     accent, brace, rest = base.partition("{")
@@ -105,7 +117,7 @@ def _merged(node: Node) -> Node:
     return node.with_args(*raised, Node("product", lower, ("",) * len(lower), span)) if lower[1].op != "num" else node
 
 
-def _rank(found: Declaration) -> int:
+def rank(found: Declaration) -> int:
     if found.part is not None:
         return found.part[0] != "entry"
     shape = found.symbol.shape if found.symbol else found.definition.body.shape if found.definition else (ONE, ONE)
@@ -177,7 +189,7 @@ def size(context: Context, node: Node) -> Term:
         letter = part.data.spelled() if part.op == "name" else None
         if letter and letter not in context.bound and context.free.get(letter) != "index":
             found = context.find(Key(letter))
-            if found is None and not part.args or found and not found.fault and _rank(found):
+            if found is None and not part.args or found and not found.fault and rank(found):
                 sizes[Key(letter)] = size_declaration(letter)
     for key, declaration in sizes.items():
         if context.find(key) is None:
@@ -204,6 +216,8 @@ def derived(context: Context, node: Node) -> Term | None:
     data = node.data
     if Key(squared(node)) in context.scope.names:
         return build.function("sqrt", name(context, name_node(squared(node), node.span)))
+    if shifted := at_another_size(context, node):
+        return shifted
     if data.base.endswith("'"):
         plain = declared(context, Node("name", node.args, data._replace(base=data.base[:-1]), node.span))
         if plain is not None and not plain.is_scalar:
@@ -218,6 +232,22 @@ def derived(context: Context, node: Node) -> Term | None:
         plain = declared(context, base)
         if plain is not None and plain.is_scalar:
             return context.term(Node("power", (base, node.args[0]), None, node.span))
+    return None
+
+
+def at_another_size(context: Context, node: Node) -> Term | None:
+    """`S_{n-1}`, where `S_n` is defined for the size n."""
+    for letter in [part.letter for part in nodes(*node.args) if part.letter] if len(node.args) == 1 else ():
+        count, found = context.find(Key(letter)), context.find(Key(Name(node.data.base, letter).spelled()))
+        if not (count and count.symbol and count.is_integer and found and found.definition) or node.data.raised:
+            continue
+        body = found.definition.body
+        if count.symbol in body.symbols and all(
+            count.symbol not in end.symbols for one in body.symbols for end in one.shape
+        ):
+            context.use(found)
+            body = walk.substitute(body, {build.var(count.symbol): size(context, node.args[0])})
+            return None if body.free else walk.use(Definition(node.data.spelled(), (), body))
     return None
 
 

@@ -92,10 +92,21 @@ class Scope:
         if key is None:
             return replace(self, assumptions=(*self.assumptions, declaration))
         earlier = self.names.get(key)
-        if earlier is not None and earlier.symbol is not None and earlier.symbol == declaration.symbol:
-            if "size" in earlier.traits or earlier.inferred:
-                return replace(self, names={**self.names, key: declaration})
-        scope = self.without(old for old in (key, self._rival(declaration)) if old in self.names)
+        is_provisional = earlier is not None and ("size" in earlier.traits or earlier.inferred)
+        if is_provisional and earlier and earlier.symbol is not None and earlier.symbol == declaration.symbol:
+            return replace(self, names={**self.names, key: declaration})
+        replaced = [old for old in (key, self._rival(declaration)) if old in self.names]
+        if key.below + key.above and not declaration.inferred:  # a guess such as `t_n` must not hide a member
+            prefixes = key.name + "_", key.name + "^{("
+            replaced += [
+                old
+                for old, found in self.names.items()
+                if found.inferred
+                and old.name.startswith(prefixes)
+                and "mathrm" not in old.name
+                and "_0" not in old.name
+            ]
+        scope = self.without(replaced)
         letters = {letter: ends for letter, ends in self.letters.items() if Key(letter) != key}
         return Scope({**scope.names, key: declaration}, scope.assumptions, letters)
 

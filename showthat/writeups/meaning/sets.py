@@ -91,7 +91,7 @@ def _domain(context: Context, tokens: Tokens) -> Domain:
             return symbols.SIGNS
         if any(token.text == r"\dots" for token in tokens):
             endless = tokens[-2].text == r"\dots"
-            first, last = read_range(context, [*tokens[1:-1], *items[0] * endless])
+            first, last = read_range(context, [*tokens[1:-1], *(items[0] if endless else ())])
             return Domain(first, None if endless else last, integer=True)
     raise ReadError("this set is not known", extent(tokens))
 

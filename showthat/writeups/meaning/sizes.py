@@ -35,7 +35,7 @@ class Sizes:
         return self.find(size) in self.values
 
     def unify(self, one: Term, other: Term, unit: bool = False) -> bool:
-        """Make two sizes equal, if they can be. A hole becomes 1 only with `unit`, since that turns vectors to scalars."""
+        """Make two sizes equal, if they can be. Only with `unit` can a hole be 1, which makes a vector a scalar."""
         one, other = self.find(one), self.find(other)
         if one == other:
             return True

@@ -10,14 +10,15 @@ from dataclasses import replace
 from showthat.output.text import name_text, text
 from showthat.results import Verdict
 from showthat.terms import SCALAR
+from showthat.writeups.meaning.context import Unstated
 from showthat.writeups.meaning.scope import Declaration
-from showthat.writeups.meaning.stand_ins import has_moments
+from showthat.writeups.meaning.stand_ins import has_moments, has_opaque
 from showthat.writeups.steps import cues, definitions, suspicion
 from showthat.writeups.steps.chains import Chain
 from showthat.writeups.steps.conditions import reals
 from showthat.writeups.steps.definitions import Subject
 from showthat.writeups.steps.judging import HOLDS, Finding
-from showthat.writeups.steps.reader import UPDATE, Reader
+from showthat.writeups.steps.reader import MAX_IDLE, UPDATE, Reader
 from showthat.writeups.steps.roles import evident_roles
 from showthat.writeups.syntax.latex import written
 from showthat.writeups.syntax.lexicon import COMPARISONS
@@ -77,19 +78,23 @@ def _failing(reader: Reader, chain: Chain, place: int, finding: Finding) -> Find
     assert finding.reading.problem is not None
     conditions, in_derivative = reader.conditions, _in_derivative(chain, place)
     opens = place == 0 and not chain.continues and not in_derivative
-    target = definitions.subject(reader, chain.sides[0]) if opens else None
+    target = definitions.subject(reader, chain.sides[0]) if opens and finding.link.sign == "=" else None
     is_equation = opens and not (target and target.is_defined)  # it may be about its symbols, and no identity
     claim, has_arrow = finding.reading.problem.claim, chain.statement.lead == "implies"
-    source = conditions.source(chain, target and target.key.name, claim, finding.scope) if is_equation else None
+    source = (
+        conditions.source(chain, target.key.name if target else None, claim, finding.scope) if is_equation else None
+    )
     conditions.last = None
     solved = conditions.solved(finding, source) if source else None
     if found := (solved if solved and solved.verdict in HOLDS else conditions.recall(finding, in_derivative)):
         if is_equation and (solved or chain.is_lone):
             conditions.add(finding, chain.line(place), solving=solved is not None)
         return found
-    if solved and claim.op == "=" and (has_arrow or target) and not finding.reading.inconclusive:
-        conditions.add(finding, chain.line(place))
-        return solved
+    if source and solved and claim.op == "=" and (has_arrow or target) and not finding.reading.inconclusive:
+        if reals(claim) <= reals(source.term) and (claim.free or not source.term.free):
+            conditions.add(finding, chain.line(place))
+            return solved
+        return reader.condition(chain, place)
     if is_equation and chain.is_lone and chain.implies:
         return reader.condition(chain, place)
     if target and is_equation and claim.op == "=" and definitions.mentions(chain.sides[1], target):
@@ -104,7 +109,11 @@ def _failing(reader: Reader, chain: Chain, place: int, finding: Finding) -> Find
         return finding
     if target and target.is_defined:
         return _redefinition(reader, chain, finding, target) or finding
-    is_condition = target or conditions.solving or (chain.is_lone and suspicion.looks_like_a_condition(finding))
+    is_condition = (
+        target
+        or conditions.solving
+        or ((chain.is_lone or claim.op != "=") and suspicion.looks_like_a_condition(finding))
+    )
     if not is_equation or not is_condition or (finding.reading.inconclusive and not conditions.solving):
         return finding
     reader.implied.given.add(chain.first)
@@ -136,7 +145,12 @@ def _redefinition(reader: Reader, chain: Chain, finding: Finding, target: Subjec
 def _settled(reader: Reader, chain: Chain, place: int, finding: Finding, has_support: bool) -> Finding:
     """The last word on a link that fails. `has_support` says that another link of its chain holds."""
     number = chain.first + place
-    if finding.verdict != Verdict.REFUTED or finding.reading.inconclusive:
+    is_open = finding.verdict == Verdict.REFUTED and finding.reading.inconclusive
+    if finding.reading.is_inferred and (
+        is_open and not _has_unknowns(finding) or isinstance(finding.reading.error, Unstated)
+    ):
+        reader.implied.unsure.add(number)
+    if finding.verdict != Verdict.REFUTED or is_open:
         return reader.judge.finish(finding)
     if place in chain.statement.unsure:
         return finding.unchecked(chain.statement.unsure[place])
@@ -152,6 +166,10 @@ def _settled(reader: Reader, chain: Chain, place: int, finding: Finding, has_sup
     return reader.judge.finish(finding)
 
 
+def _has_unknowns(finding: Finding) -> bool:
+    return finding.reading.problem is not None and has_opaque(finding.reading.problem.claim)
+
+
 def _excuse(reader: Reader, chain: Chain, place: int, finding: Finding, has_support: bool) -> str:
     """Why a failure may be our misreading, and not the author's slip."""
     if finding.outcome.problem is None:
@@ -163,11 +181,26 @@ def _excuse(reader: Reader, chain: Chain, place: int, finding: Finding, has_supp
         return ""
     if cues.supposes(chain.entry) and not reader.conditions.passing:
         return "its sentence states a condition that was not read"
+    called = [found for found in finding.reading.used if found.function and found.inferred and found.key]
+    is_far = any(
+        reader.defined_in.get(found.key, reader.section) != reader.section and found not in reader.confirmed
+        for found in called
+        if found.key
+    )
+    if is_far and not has_support and not _in_derivative(chain, place):
+        return "it may mean another function than the one defined in an earlier section"
     newcomers = suspicion.one_sided(finding)[1]
     for symbol in newcomers:
-        is_tied = suspicion.has_namesake(symbol, finding) or reader.survey.is_tied(symbol.name) or symbol.properties
+        is_tied = (
+            suspicion.has_namesake(symbol, finding) or reader.survey.is_tied(symbol.name) or bool(symbol.properties)
+        )
         is_tied = is_tied or any(symbol in reals(one.term) for one in reader.conditions.recent)
-        if is_tied or len(newcomers) > 1 or not (has_support or _in_derivative(chain, place)):
+        if (
+            is_tied
+            or suspicion.names_the_rest(symbol, finding)
+            or len(newcomers) > 1
+            or not (has_support or _in_derivative(chain, place))
+        ):
             return "it brings in a symbol whose tie to the others was not found"
     for premises in suspicion.customary_premises(finding, reader.survey.prose.text) if finding.is_plain else ():
         if reader.judge.under(finding, premises).verdict in HOLDS:
@@ -178,7 +211,11 @@ def _excuse(reader: Reader, chain: Chain, place: int, finding: Finding, has_supp
 def _is_supported(reader: Reader, found: Declaration) -> bool:
     """Whether a shape is more than a guess."""
     stated = reader.survey.prose.stated.get(found.key) if found.key else None
-    return not found.inferred or found.symbol is None or found in reader.confirmed or bool(stated and stated.set)
+    is_near = (
+        bool(stated and stated.set)
+        and reader.displays - reader.first_used.get(found.directive, reader.displays) <= MAX_IDLE
+    )
+    return not found.inferred or found.symbol is None or found in reader.confirmed or is_near
 
 
 def settling(reader: Reader, finding: Finding) -> str:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from showthat.writeups.entries import Entry
-from showthat.writeups.inference.vocabulary import head, root
+from showthat.writeups.inference.scanning import head
+from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.tree import Node, ReadError, nodes
 
@@ -14,14 +15,18 @@ _DEFINING = re.compile(
 )
 _EXPLAINING = re.compile(r"[\s,;.]*(and )?(where|with|here|in which|using|since|because)\b")
 _ASSUMING = re.compile(
-    r"\b(with|where|such that|so that|satisf\w+|obey\w*|subject to|s\.t|constrain\w+|assum\w+|suppos\w+|take|given|since|because"
-    r"|using|use|recall|let|requir\w+|normali[sz]\w+|must|impos\w+|fact|not(e|ing) that|as|unit|orthonormal|orthogonal|cent(re|ere)d)\b"
+    r"\b(with|where|such that|so that|satisf\w+|obey\w*|subject to|s\.t|constrain\w+|assum\w+|suppos\w+"
+    r"|take|given|since|because"
+    r"|using|use|recall|let|requir\w+|normali[sz]\w+|must|impos\w+|fact|not(e|ing) that|as|unit"
+    r"|orthonormal|orthogonal|cent(re|ere)d)\b"
 )
 _HYPOTHETICAL = re.compile(
-    r"\b(if|when|whenever|unless|case|at|for|example|e\.g|setting|set|choos\w+|plug\w*|substitut\w+|limit)\b[^.;]{0,50}$"
+    r"\b(if|when|whenever|unless|case|at|for|example|e\.g|setting|set|choos\w+|plug\w*|substitut\w+"
+    r"|limit)\b[^.;]{0,50}$"
 )
 _IMPOSING = re.compile(
-    r"\b(subject to|s\.t|such that|constraints?|assum\w+|suppose|satisf\w+|obeys?|requir\w+|impos\w+|where|with)\b[^,]{0,20}$"
+    r"\b(subject to|s\.t|such that|constraints?|assum\w+|suppose|satisf\w+|obeys?|requir\w+|impos\w+"
+    r"|where|with)\b[^,]{0,20}$"
 )
 _SUPPOSING = re.compile(r"\b(if|when|whenever|suppose|provided|assum\w+)\b(?! (we|you|one|i)\b).*\$")
 _GOAL = re.compile(r"\b(show|prove|whether|verify|check|want|goal|claim|not|wrong|false|only)\b")

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from showthat.writeups.entries import Entry
-from showthat.writeups.inference.vocabulary import head
+from showthat.writeups.inference.scanning import head
 from showthat.writeups.meaning import directives
-from showthat.writeups.meaning.stand_ins import has_opaque
 from showthat.writeups.meaning.context import PROBABILITIES
 from showthat.writeups.meaning.scope import Declaration
+from showthat.writeups.meaning.stand_ins import has_opaque
 from showthat.writeups.steps import cues
 from showthat.writeups.steps.ledger import Ledger
 from showthat.writeups.steps.reader import Reader
@@ -62,6 +62,8 @@ def subject(reader: Reader, side: Side) -> Subject | None:
         return Subject(side, name, key, True, known if is_same else None)
     key = vocabulary.key(name)
     known = scope.names.get(key) or scope.names.get(survey.whole(key))
+    if reader.ledger.is_shifted(name):
+        known = scope.names.get(Key(name.data.spelled())) or Declaration(key)
     if known is None and key not in survey.examples and not base.endswith("^2") and base not in vocabulary.functions:
         known = Declaration(key)  # built in, a size, an index, or a part of what a directive declares
     return Subject(side, name, key, False, known)
@@ -90,7 +92,7 @@ def mentions(side: Side, target: Subject) -> bool:
 
 
 def is_new(reader: Reader, entry: Entry, statement: Statement, target: Subject) -> bool:
-    """Whether the first link defines its left side. A name in use is defined only if it is no unknown being solved for."""
+    """Whether the first link defines its left side. A name in use may instead be an unknown being solved for."""
     body = statement.sides[1]
     if target.is_declared or target.is_defined or mentions(body, target):
         return False
@@ -131,7 +133,7 @@ def define(
         if error is not None:
             errors.append(error)
             continue
-        found = next(found for found in reversed(after.names.values()) if found.directive == text + suffix)
+        found = next(found for found in after.names.values() if found.directive == text + suffix)
         is_opaque = (
             has_opaque(found.definition.body)
             if found.definition
@@ -140,6 +142,7 @@ def define(
         if not (is_opaque and target.name.data.base in PROBABILITIES):
             usable.append((is_opaque, text + suffix))
     if not usable:
+        ledger.cut = len(ledger.pending) if later and ledger.cut is None else ledger.cut
         if not any(token.text in (r"\begin", r"\dots") for token in bodies[0].tokens):
             _leave_unknown(ledger, target)
         return errors[0] if errors else None

@@ -78,7 +78,7 @@ class Judge:
     def judged(self, link: Link, scope: Scope, reading: Reading) -> Finding:
         if reading.problem is None:
             return Finding(
-                link, scope, reading, self.unread(reading, scope), guilty=reading.error and reading.error.span
+                link, scope, reading, self.unread(reading, scope), guilty=reading.error.span if reading.error else None
             )
         # What holds without the inferred assumptions is shown without them, which also spares a search for a witness.
         declared = tuple(
@@ -124,7 +124,8 @@ class Judge:
             symbols & one.symbols for one in conditions
         )
         if error.sizes and is_bounded and not _has_holes(*error.sizes):
-            if self.decide(Problem(build.relation("=", *error.sizes), conditions)).verdict != Verdict.REFUTED:
+            equal = Problem(build.relation("=", *error.sizes), conditions)
+            if self.decide(equal).verdict != Verdict.REFUTED:
                 return Outcome(Verdict.UNCHECKED, reason=f"{error}, unless the assumptions make these sizes equal")
         return Outcome(Verdict.REFUTED, reason=f"the shapes do not fit: {error}")
 

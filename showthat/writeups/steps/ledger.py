@@ -11,7 +11,7 @@ from showthat.writeups.inference.survey import limits_of
 from showthat.writeups.meaning import directives, names
 from showthat.writeups.meaning.scope import EMPTY, Declaration, Scope
 from showthat.writeups.syntax.displays import Statement
-from showthat.writeups.syntax.tree import Key, ReadError
+from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, nodes
 
 
 class Ledger:
@@ -77,6 +77,8 @@ class Ledger:
                 ):
                     self.scope = _with_size(self.scope, node.letter)
             for node in self.survey.symbols_in(clause):
+                if self.is_shifted(node):
+                    continue
                 if (key := self.survey.vocabulary.key(node)) != but and Key(names.squared(node)) not in (
                     but,
                     *self.scope.names,
@@ -86,6 +88,16 @@ class Ledger:
                 clause.trees[but is not None and part is statement and clause.sides[0] is not None :], self.scope
             ):
                 self.infer(text)
+
+    def is_shifted(self, node: Node) -> bool:
+        """Whether a name is `S_n`, defined for a size, or that at another size."""
+        letters = [part.letter for part in nodes(*node.args) if part.letter] if len(node.args) == 1 else []
+        found = (
+            self.scope.names.get(Key(Name(node.data.base, letter).spelled()))
+            for letter in letters
+            if Key(letter) in self.scope.names
+        )
+        return any(one and one.definition for one in found)
 
     def need(self, key: Key) -> None:
         if key not in self.scope.names:

@@ -35,6 +35,7 @@ class Reader:
         self.section = 0
         self.displays = 0
         self.last_used: dict[str, int] = {}  # the display in which each inferred directive last mattered
+        self.first_used: dict[str, int] = {}
         self.defined_in: dict[Key, int] = {}  # the section of each inferred definition
         self.constraints: list[Declaration] = []  # assumptions that end with the section
         self.taken: set[tuple[Entry, Statement]] = set()  # what was read ahead of its turn
@@ -55,7 +56,9 @@ class Reader:
         self.conditions = self.conditions.for_next_section()
 
     def note_use(self, directives: Sequence[str]) -> None:
-        self.last_used.update(dict.fromkeys(directives, self.displays))
+        for directive in directives:
+            self.first_used.setdefault(directive, self.displays)
+            self.last_used[directive] = self.displays
 
     def assume(self, relation: str, term: Term | None = None, lasting: bool = True) -> None:
         """What the declarations already imply is not assumed again."""

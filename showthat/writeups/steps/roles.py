@@ -102,7 +102,14 @@ def _solution(reader: Reader, chain: Chain, target: Subject) -> Finding | None:
     """`\\hat\\mu = ...` is checked as the value of `\\mu` that meets the condition before it."""
     scope, conditions = reader.ledger.scope, reader.conditions
     namesakes = (key for key in scope.names if key[1:] == target.key[1:] and root(key.name) == root(target.key.name))
-    key = next((key for key in namesakes if key != target.key and reader.survey.usage.has(key, "variable")), None)
+    key = next(
+        (
+            key
+            for key in namesakes
+            if key != target.key and (key.name in conditions.gradients or reader.survey.usage.has(key, "variable"))
+        ),
+        None,
+    )
     if key is None or target.is_function:
         return None
     base = key.name + "^2" * target.key.name.endswith("^2")

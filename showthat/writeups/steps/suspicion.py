@@ -54,6 +54,12 @@ def has_namesake(symbol: Symbol, finding: Finding) -> bool:
     return any(_letter(other) == _letter(symbol) for other in reals(left))
 
 
+def names_the_rest(symbol: Symbol, finding: Finding) -> bool:
+    """Whether a symbol is a whole term of the right side, as `b` is where a sum is gathered into `w^T x + b`."""
+    _, right = _sides(finding)
+    return right.op == "add" and any(term.op == "var" and term.data == symbol for term in right.args)
+
+
 def _letter(symbol: Symbol) -> str:
     return root(re.sub(r"^\\mathrm\{(E|Var|Cov)\}\[|\]$", "", symbol.name)).lower()
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-
 from itertools import takewhile
 
 from showthat.terms import Span
@@ -137,9 +136,14 @@ def split_display(text: str) -> tuple[Statement, ...]:
                 main.unsure[len(main.signs)] = "it is not plain which equation this row continues"
             main.sides += sides[1:]
             main.signs += statement.signs
-        elif main and (statement.lead == "if" or (_is_range(piece) and not piece.new_row)):
-            main.conditions.append(statement)
-        elif main and main.conditions and statement.lead in ("", "and") and not piece.new_row:
+        elif (
+            main
+            and (statement.lead == "if" or (_is_range(piece) and not piece.new_row))
+            or main
+            and main.conditions
+            and statement.lead in ("", "and")
+            and not piece.new_row
+        ):
             main.conditions.append(statement)
         else:
             statements.append(statement)
@@ -154,7 +158,7 @@ def _unwrapped(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
     while inner and inner[-1].text in _BREAKS:
         inner = inner[:-1]
     texts = [token.text for token in inner]
-    if texts[:1] == [r"\begin"] and texts[1] in ("array", "cases") and r"\end" == texts[-1] and "=" in texts:
+    if texts[:1] == [r"\begin"] and texts[1] in ("array", "cases") and texts[-1] == r"\end" and "=" in texts:
         return inner[2:-1]
     return tokens
 

@@ -12,6 +12,7 @@ def close_dots(node: Node) -> Node:
     place = next((place for place, arg in enumerate(node.args) if arg.op == "dots"), 0)
     if not 0 < place < len(node.args) - 1:
         return node
+    node = _with_exponents(node, place)
     taken = {part.letter for part in nodes(node)}
     letter = next((letter for letter in "ijklmrs" if letter not in taken), "i''")
     before, last = node.args[place - 1], node.args[place + 1]
@@ -35,6 +36,20 @@ def close_dots(node: Node) -> Node:
     closed = Node("over", (below, stop, pattern), Binder("sum" if node.op == "add" else "prod", (letter,)), span)
     args, data = (*node.args[:first], closed, *node.args[place + 2 :]), node.data[: first + 1] + node.data[place + 2 :]
     return closed if len(args) == 1 and data != "-" else close_dots(Node(node.op, args, data, node.span))
+
+
+def _with_exponents(node: Node, place: int) -> Node:
+    """`1 + r + \\dots + r^n` with the exponents 0 and 1 written out."""
+    last, args = node.args[place + 1], list(node.args)
+    if node.op != "add" or last.op != "power":
+        return node
+    for at in range(place):
+        is_one = args[at].op == "num" and args[at].data == 1 and node.args[at + 1] == last.args[0]
+        if is_one or args[at] == last.args[0]:
+            args[at] = Node(
+                "power", (last.args[0], Node("num", (), Fraction(not is_one), args[at].span)), None, args[at].span
+            )
+    return node.with_args(*args)
 
 
 def close_vector(node: Node) -> Node:

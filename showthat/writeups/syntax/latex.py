@@ -57,9 +57,8 @@ def latex(node: Node, renamed: Mapping[str, str] = {}) -> str:
         opener = "(" if op == "call" else data[:2] if data.startswith("\\") else data[0]
         return f"{head}{opener}{_joined(args, data.lstrip('([{' + chr(92)))}{CLOSERS[opener]}"
     if op == "power":
-        return f"{args[0] if node.args[0].op in ('name', 'group') and '^' not in args[0] else f'{{{args[0]}}}'}^{{{SIGNS.get(data, '')} {args[1]}}}".replace(
-            "{ ", "{"
-        )
+        is_plain = node.args[0].op in ("name", "group") and "^" not in args[0]
+        return (args[0] if is_plain else f"{{{args[0]}}}") + _script("^", f"{SIGNS.get(data, '')} {args[1]}".strip())
     if op == "entry":
         return f"{args[0]}_{{{', '.join(args[1:])}}}"
     if op == "norm":

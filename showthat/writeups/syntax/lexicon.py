@@ -66,7 +66,24 @@ FUNCTIONS = _spellings(
         "argmax": "argmax",
         "var": "Var var",
         "cov": "Cov cov",
-        **{name: name for name in "exp sin cos tan tanh sinh cosh max min lim abs eigenvalues eigenvectors".split()},
+        **{
+            name: name
+            for name in [
+                "exp",
+                "sin",
+                "cos",
+                "tan",
+                "tanh",
+                "sinh",
+                "cosh",
+                "max",
+                "min",
+                "lim",
+                "abs",
+                "eigenvalues",
+                "eigenvectors",
+            ]
+        },
     }
 )
 
@@ -136,6 +153,22 @@ RELATIONS = frozenset((*COMPARISONS, ":=", "=:", "=!")) | _commands(
 CLOSERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle", r"\lvert": r"\rvert"}
 CLOSERS |= {r"\lVert": r"\rVert", r"\begin": r"\end"}
 LAYOUTS = frozenset(
-    "align aligned alignat alignedat flalign gather gathered split equation eqnarray multline multlined subequations "
-    "displaymath subarray dmath".split()
+    [
+        "align",
+        "aligned",
+        "alignat",
+        "alignedat",
+        "flalign",
+        "gather",
+        "gathered",
+        "split",
+        "equation",
+        "eqnarray",
+        "multline",
+        "multlined",
+        "subequations",
+        "displaymath",
+        "subarray",
+        "dmath",
+    ]
 )

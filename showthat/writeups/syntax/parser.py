@@ -9,8 +9,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from showthat.writeups.syntax import lexicon
-from showthat.writeups.syntax.tokens import MAX_NESTING, Token, spell
-from showthat.writeups.syntax.tree import NOTHING, Name, Node, ReadError, cover, name_node
+from showthat.writeups.syntax.cursor import UNSUPPORTED
+from showthat.writeups.syntax.scripts import ScriptParser
+from showthat.writeups.syntax.tokens import MAX_NESTING, Token
+from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, cover, name_node
 
 MAX_DIGITS = 400
 
@@ -33,13 +35,6 @@ _ENDS = lexicon.RELATIONS | {
 _ATOMS = {r"\infty": "infinity", r"\dots": "dots", "const": "const"}
 _OPERATORS = {r"\sum": "sum", r"\prod": "prod", r"\nabla": "nabla", r"\partial": "partial"}
 _SCRIPTED = ("max", "min", "argmax", "argmin", "lim")
-_TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathbf{T}", r"\mathrm{t}", r"\mathcal{T}")
-_LABELS = ("new", "old", "opt", "MLE", "MAP", "ML", "LS", "OLS", "ridge")
-_UNSUPPORTED = {
-    "too deep": f"the formula is past the limit of {MAX_NESTING} levels of nesting",
-    **dict.fromkeys((r"\int", r"\iint", r"\oint"), "integrals are not read"),
-    **dict.fromkeys((r"\pm", r"\mp"), "± is not read"),
-}
 
 
 def parse(tokens: Sequence[Token]) -> Node:
@@ -49,48 +44,7 @@ def parse(tokens: Sequence[Token]) -> Node:
     return _Parser(tokens, 0).whole()
 
 
-class _Parser:
-    def __init__(self, tokens: Sequence[Token], depth: int) -> None:
-        self.tokens = [*tokens, Token("end", "", tokens[-1].end - 1, tokens[-1].end)]
-        self.place = 0
-        self.depth = depth
-        self.bar = ""  # the bar that would close the innermost bracket
-        self.retries = 0
-
-    @property
-    def next(self) -> Token:
-        return self.tokens[self.place]
-
-    def ahead(self, distance: int = 1) -> str:
-        return self.tokens[min(self.place + distance, len(self.tokens) - 1)].text
-
-    def take(self) -> Token:
-        token = self.next
-        if token.kind == "end":
-            raise self.stuck()
-        self.place += 1
-        return token
-
-    def accept(self, text: str) -> bool:
-        found = self.tokens[self.place].text == text
-        self.place += found
-        return found
-
-    def since(self, start: int) -> tuple[int, int]:
-        return start, self.tokens[self.place - 1].end
-
-    def stuck(self) -> ReadError:
-        kind, text, start, end = self.next
-        if kind == "end":
-            message = "the formula ends too early"
-        elif kind == "words":
-            message = "words inside a formula are not read"
-        elif text.startswith("\\") and text[1:].isalpha() and text not in _ENDS:
-            message = f"{text} is not known"
-        else:
-            message = f"{text} is not expected here"
-        return ReadError(_UNSUPPORTED.get(text, message), (start, end))
-
+class _Parser(ScriptParser):
     def whole(self) -> Node:
         items, separators = self.items()
         if self.next.kind != "end":
@@ -147,7 +101,8 @@ class _Parser:
 
     def sum(self) -> Node:
         start = self.next.start
-        terms, signs = [], ""
+        terms: list[Node] = []
+        signs = ""
         while not terms or self.next.text in ("+", "-"):
             negative = False
             while self.next.text in ("+", "-"):
@@ -180,26 +135,12 @@ class _Parser:
     def factor(self) -> Node:
         self.depth += 1
         if self.depth > MAX_NESTING:
-            raise ReadError(_UNSUPPORTED["too deep"], (self.next.start, self.next.end))
+            raise ReadError(UNSUPPORTED["too deep"], (self.next.start, self.next.end))
         node = self.atom()
         if node.op not in ("operator", "function"):
             node = self.scripted(node)
         self.depth -= 1
         return node
-
-    def argument(self) -> list[Token]:
-        """The tokens of a command's argument or of a script."""
-        first = self.place
-        token = self.take()
-        if token.text == r"\frac":
-            self.argument(), self.argument()
-        if token.text != "{":
-            return self.tokens[first : self.place]
-        level = 1
-        while level:
-            text = self.take().text
-            level += (text == "{") - (text == "}")
-        return self.tokens[first + 1 : self.place - 1]
 
     def inner(self, tokens: Sequence[Token]) -> Node:
         if not tokens:
@@ -320,21 +261,6 @@ class _Parser:
             cell.pop()
         return NOTHING if words in (["otherwise"], ["else"], ["o.w"]) else self.inner(cell)
 
-    def scripts(self) -> tuple[list[Token], list[Token], int]:
-        """The lower and the upper script, and the number of primes."""
-        found: dict[str, list[Token]] = {}
-        primes = 0
-        while (text := self.next.text) == "'" or (text in ("_", "^") and text not in found):
-            self.place += 1
-            if text == "'":
-                primes += 1
-            else:
-                found[text] = self.argument()
-        above = found.get("^", [])
-        while above and above[0].text in (r"\prime", "'"):
-            above, primes = above[1:], primes + 1
-        return found.get("_", []), above, primes
-
     def operator(self) -> Node:
         kind, text, start, _ = self.take()
         below, above, primes = self.scripts()
@@ -349,85 +275,6 @@ class _Parser:
         is_operator = kind != "function" or (text.rstrip("+-") in _SCRIPTED and (below or "arg" in text))
         return Node("operator" if is_operator else "function", scripts, _OPERATORS.get(text, text), self.since(start))
 
-    def scripted(self, node: Node) -> Node:
-        start = node.span[0]
-        while self.next.text in ("_", "^", "'", "!"):
-            if self.accept("!"):
-                if self.next.text == "!":
-                    raise ReadError("a double factorial is not read", self.since(start))
-                node = Node("factorial", (node,), None, self.since(start))
-                continue
-            inner = node.args[0] if node.op == "group" and node.data == "{" else node
-            if inner.op == "row" and len(inner.args) == 1 and inner.args[0].op == "name":
-                node = inner.args[0]
-            below, above, primes = self.scripts()
-            span = self.since(start)
-            if node.op == "name" and not (below and node.data.below):
-                node, above = self.name(node, below, above, primes, span)
-                below, primes = [], 0
-            if below and node.op == "abs" and [part.op for part in node.args[0].args] == ["abs"]:
-                node = Node("norm", node.args[0].args[0].args, "", span)
-            if below and node.op == "norm":
-                node = Node("norm", node.args, spell(below).replace(r"\mathrm", "").strip("{}"), span)
-            elif below:
-                node = Node("entry", (node, *self.indices(below)), None, span)
-            for _ in range(primes):
-                node = Node("transpose", (node,), "'", span)
-            if above:
-                node = self.raised(node, above, span)
-        return node
-
-    def name(
-        self, node: Node, below: list[Token], above: list[Token], primes: int, span: tuple[int, int]
-    ) -> tuple[Node, list[Token]]:
-        """A name with the scripts that belong to it, and what is left of the upper one."""
-        name, raised, lower = node.data, node.args[: node.data.raised], node.args[node.data.raised :]
-        base = name.base + "'" * primes
-        if below and _is_label(below):
-            base += f"_{{{spell(below)}}}"
-        elif below:
-            name, lower = name._replace(below=spell(below)), self.indices(below)
-        texts = [token.text for token in above]
-        closer = lexicon.CLOSERS[texts[0]] if texts and texts[0] in "([" and base != "e" and not raised else None
-        end = texts.index(closer) + 1 if closer in texts else 0
-        if end > 2 and texts.count(closer) == 1 and texts[end:] in ([], ["T"], ["2"], *([t] for t in _TRANSPOSES)):
-            if _is_label(above[1 : end - 1]):
-                base += f"^{{{spell(above[:end])}}}"
-            else:
-                raised = self.indices(above[1 : end - 1], split=False)
-                name = name._replace(above=spell(above[:end]), raised=len(raised))
-            above = above[end:]
-        elif above and (texts[0] == "*" or _is_label(above) or texts in (["+"], ["-"], [r"\dagger"])):
-            end = 1 if texts[0] == "*" else len(above)
-            base, above = f"{base}^{{{spell(above[:end])}}}", above[end:]
-        return Node("name", (*raised, *lower), Name(base, *name[1:]), span), above
-
-    def indices(self, tokens: list[Token], split: bool = True) -> tuple[Node, ...]:
-        """`ij` and `12` are two indices each, as is `i+1, j`."""
-        for whole, rest, first in ((tokens[0], tokens[1:], True), (tokens[-1], tokens[:-1], False)):
-            if whole.text in (":", r"\cdot", "*") and (rest := [token for token in rest if token.text != ","]):
-                pair = Node("all", span=(whole.start, whole.end)), *self.indices(rest, split=False)
-                return pair if first else pair[::-1]
-        if split and len(tokens) > 1 and all(token.kind in ("name", "digit") for token in tokens):
-            return tuple(self.inner([token]).args[0] for token in tokens)
-        script = self.inner(tokens)
-        items = script.args if script.op == "list" else (script,)
-        if split and script.op == "row" and all(factor.op in ("name", "num", "group") for factor in script.args):
-            items = script.args
-        return tuple(item.args[0] if item.op == "row" and len(item.args) == 1 else item for item in items)
-
-    def raised(self, base: Node, above: list[Token], span: tuple[int, int]) -> Node:
-        texts = [token.text for token in above if token.text not in "{}"]
-        if texts[:1] == [r"\odot"] and above[1:]:
-            return Node("power", (base, self.inner(above[1:])), "⊙", span)
-        if texts and (texts[-1] in _TRANSPOSES or texts[-1] == "T") and texts[:-1] in ([], ["-"], ["-", "1"]):
-            if texts[-1] == "T" and len(texts) < 3:
-                return Node("power_or_transpose", (base, self.inner(above)), len(texts) == 2, span)
-            if len(texts) > 1:
-                base = Node("power", (base, Node("num", (), Fraction(-1), span)), None, span)
-            return Node("transpose", (base,), None, span)
-        return Node("power", (base, self.inner(above)), None, span)
-
 
 def _connected(parts: list[Node], words: list[str]) -> Node:
     """Conditions joined by words, of which "and" binds tightest."""
@@ -437,12 +284,3 @@ def _connected(parts: list[Node], words: list[str]) -> Node:
             halves = _connected(parts[: cut + 1], words[:cut]), _connected(parts[cut + 1 :], words[cut + 1 :])
             return Node("logic", halves, word, cover(*halves))
     return parts[0]
-
-
-def _is_label(tokens: list[Token]) -> bool:
-    """Whether a script is a word, such as `\\text{new}`, and so a part of the name."""
-    tokens = [token for token in tokens if token.text not in "{}"]
-    if len(tokens) != 1:
-        return spell(tokens) in _LABELS
-    kind, text = tokens[0][:2]
-    return kind in ("words", "function") or text == "*" or (text.startswith(r"\mathrm{") and len(text) > 10)

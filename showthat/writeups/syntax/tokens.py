@@ -23,7 +23,29 @@ _RAW = re.compile(
     re.DOTALL,
 )
 _CONSTANT = re.compile(r"(?i)(const(ant)?s?|cst|cte)\.?")
-_PROSE = frozenset("and or where with if for so then hence thus since because by when as st iff otherwise else".split())
+_PROSE = frozenset(
+    [
+        "and",
+        "or",
+        "where",
+        "with",
+        "if",
+        "for",
+        "so",
+        "then",
+        "hence",
+        "thus",
+        "since",
+        "because",
+        "by",
+        "when",
+        "as",
+        "st",
+        "iff",
+        "otherwise",
+        "else",
+    ]
+)
 
 
 class Token(NamedTuple):
@@ -64,7 +86,7 @@ class _Scanner:
                 self.partner[opened.pop()] = place
 
     def word(self, place: int) -> str:
-        return self.raw[place][0] if place < len(self.raw) else ""
+        return self.raw[place][0] if 0 <= place < len(self.raw) else ""
 
     def argument(self, place: int, stop: int) -> tuple[int, int, int]:
         """The raw tokens of the argument at `place`, and the place after it."""

@@ -116,6 +116,9 @@ def free_letters(node: Node) -> dict[str, str]:
             visit(node.args[0], inner, "limit")
             visit(node.args[1], bound, "limit")
             visit(node.args[2], inner, "value")
+        elif node.op == "relation" and node.data[0] in (r"\in", r"\notin") and node.args[1].op == "name":
+            visit(node.args[0], bound, use)
+            visit(node.args[1], bound, "value")
         elif node.op == "entry" and node.args[1].op == "relation":
             visit(
                 node.args[0], bound.union(script.args[0].letter or "" for script in node.args[1:] if script.args), use

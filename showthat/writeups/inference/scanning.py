@@ -1,0 +1,143 @@
+"""What one formula shows of its names. Each answer is cached, so that a second check of a document is cheap."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from showthat.terms import Symbol, TermError
+from showthat.writeups.meaning import names
+from showthat.writeups.meaning.directives import head_of
+from showthat.writeups.meaning.formula import Formula
+from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
+from showthat.writeups.syntax.displays import Side
+from showthat.writeups.syntax.grouping import core
+from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
+
+INDEX_LETTERS = frozenset(("i", "j", "k", "l", "m", "n", r"\ell", "t"))
+
+
+@lru_cache(maxsize=16384)
+def head(side: Side) -> tuple[Node, Node | None] | None:
+    """The name, and any brackets after it, where a side is no more than that."""
+    try:
+        return head_of(side.tokens) if side.tokens else None
+    except ReadError:
+        return None
+
+
+@lru_cache(maxsize=16384)
+def applications(side: Side) -> tuple[tuple[Node, Node | None], ...]:
+    """Each name that is a factor, with the round or square brackets that follow it."""
+    if isinstance(side.parsed, ReadError):
+        return ()
+    found = []
+    for row in nodes(side.parsed):
+        for place, factor in enumerate(row.args if row.op == "row" else ()):
+            following = core(row.args[place + 1]) if place + 1 < len(row.args) else None
+            brackets = following if following and following.op == "group" and following.data[0] in "([" else None
+            is_differentiated = (
+                place and row.args[place - 1].op == "operator" and row.args[place - 1].data in ("nabla", "partial")
+            )
+            if (name := factor if brackets else core(factor)).op == "name" and (brackets or not is_differentiated):
+                found.append((name, brackets))
+    return tuple(found)
+
+
+@lru_cache(maxsize=16384)
+def letter_runs(side: Side) -> tuple[str, ...]:
+    text = "".join(
+        (" " if token.start != before.end else "")
+        + (token.text if token.kind == "name" and len(token.text) == 1 else "?")
+        for before, token in zip(side.tokens[:1] + side.tokens, side.tokens)
+    )
+    return tuple(re.findall("[A-Za-z]{2,}", text))
+
+
+@lru_cache(maxsize=16384)
+def grouped(side: Side, scope: Scope) -> Node | None:
+    try:
+        return Formula(scope).grouper.group(side.tree)
+    except (ReadError, RecursionError):
+        return None
+
+
+@lru_cache(maxsize=1024)
+def with_callables(scope: Scope, words: frozenset[str], functions: frozenset[str], values: frozenset[str]) -> Scope:
+    """A scope that knows no more than what grouping needs."""
+    extra = {Key(name): Declaration(Key(name), symbol=Symbol(name)) for name in (*words, *(functions & values))}
+    extra |= {(key := unknown_key(name)): Declaration(key, traits=frozenset({"opaque"})) for name in functions}
+    return Scope({**extra, **scope.names}, (), scope.letters)
+
+
+def _is_known(node: Node, bound: frozenset[str], scope: Scope) -> bool:
+    """Whether a directive declares a name, or the vector or set that it is made from."""
+    if names.is_declared(node, scope, bound) or Key(names.squared(node)) in scope.names:
+        return True
+    try:
+        return bool(scope.names) and names.derived(Formula(scope), node) is not None
+    except (ReadError, TermError):
+        return False
+
+
+@lru_cache(maxsize=16384)
+def occurrences(tree: Node, scope: Scope) -> tuple[tuple[Node, frozenset[str]], ...]:
+    """The names that `scope` does not know and nothing binds, each with the letters that are bound around it."""
+    found = []
+
+    def visit(node: Node, bound: frozenset[str]) -> None:
+        if node.op == "over" and (
+            node.data.op in ("sum", "prod") or node.data.letters[:1] and node.data.letters[0] in INDEX_LETTERS
+        ):
+            bound = bound.union(node.data.letters)
+        elif node.op == "limit" and node.args[0].args and not scope.names.get(Key(node.args[0].args[0].letter or "")):
+            bound = bound | {node.args[0].args[0].letter or ""}
+        elif node.op == "name":
+            if node.data.spelled() not in bound and not _is_known(node, bound, scope):
+                found.append((node, bound))
+            return None
+        elif (
+            node.op in ("power_or_transpose", "entry")
+            or node.op == "power"
+            and node.args[0].letter is None
+            and node.args[1].letter == "t"
+        ):
+            return visit(node.args[0], bound)
+        for arg in node.args[node.op == "call" :]:
+            visit(arg, bound)
+        return None
+
+    visit(tree, frozenset())
+    return tuple(found)
+
+
+@lru_cache(maxsize=16384)
+def declared_indices(tree: Node, scope: Scope) -> frozenset[str]:
+    """The letters that index what a directive declares."""
+    known = (node for node in nodes(tree) if scope.names and node.op == "name" and node.args)
+    indexed = (node for node in known if Key(node.data.spelled()) not in scope.names and names.is_declared(node, scope))
+    return frozenset(part.letter for node in indexed for part in nodes(*node.args) if part.letter)
+
+
+@lru_cache(maxsize=16384)
+def transposes(tree: Node) -> frozenset[str]:
+    marks = {node.data or "T" for node in nodes(tree) if node.op == "transpose"}
+    for node in nodes(tree):
+        if node.op == "power_or_transpose":
+            marks.add("T")
+        elif node.op == "product" and any(
+            one.letter and one.letter == f"{other.letter}'" for one in node.args[:-1] for other in node.args[1:]
+        ):
+            marks.add("'")
+    return frozenset(marks)
+
+
+@lru_cache(maxsize=16384)
+def letter_uses(tree: Node) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:
+    sums = [node for node in nodes(tree) if node.op == "over" and node.data.op in ("sum", "prod")]
+    indexing = [
+        letter for node in sums for letter in node.data.letters if free_letters(node.args[2]).get(letter) == "index"
+    ]
+    limits = [(part.letter, "limit") for node in sums for part in nodes(node.args[1]) if part.letter]
+    uses = [use for use in free_letters(tree).items() if use[1] == "index" or (use[1] == "limit" and not sums)]
+    return tuple(indexing), (*limits, *uses)

@@ -1,0 +1,74 @@
+"""A position in a list of tokens, and the error for getting stuck there."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from showthat.writeups.syntax import lexicon
+from showthat.writeups.syntax.tokens import MAX_NESTING, Token
+from showthat.writeups.syntax.tree import ReadError
+
+UNSUPPORTED = {
+    "too deep": f"the formula is past the limit of {MAX_NESTING} levels of nesting",
+    **dict.fromkeys((r"\int", r"\iint", r"\oint"), "integrals are not read"),
+    **dict.fromkeys((r"\pm", r"\mp"), "± is not read"),
+}
+
+
+class Cursor:
+    def __init__(self, tokens: Sequence[Token], depth: int) -> None:
+        self.tokens = [*tokens, Token("end", "", tokens[-1].end - 1, tokens[-1].end)]
+        self.place = 0
+        self.depth = depth
+        self.bar = ""  # the bar that would close the innermost bracket
+        self.retries = 0
+
+    @property
+    def next(self) -> Token:
+        return self.tokens[self.place]
+
+    def ahead(self, distance: int = 1) -> str:
+        return self.tokens[min(self.place + distance, len(self.tokens) - 1)].text
+
+    def take(self) -> Token:
+        token = self.next
+        if token.kind == "end":
+            raise self.stuck()
+        self.place += 1
+        return token
+
+    def accept(self, text: str) -> bool:
+        found = self.tokens[self.place].text == text
+        self.place += found
+        return found
+
+    def since(self, start: int) -> tuple[int, int]:
+        return start, self.tokens[self.place - 1].end
+
+    def stuck(self) -> ReadError:
+        kind, text, start, end = self.next
+        if kind == "end":
+            message = "the formula ends too early"
+        elif kind == "words":
+            message = "words inside a formula are not read"
+        elif (
+            text.startswith("\\") and text[1:].isalpha() and text not in (*lexicon.RELATIONS, *lexicon.CLOSERS.values())
+        ):
+            message = f"{text} is not known"
+        else:
+            message = f"{text} is not expected here"
+        return ReadError(UNSUPPORTED.get(text, message), (start, end))
+
+    def argument(self) -> list[Token]:
+        """The tokens of a command's argument or of a script."""
+        first = self.place
+        token = self.take()
+        if token.text == r"\frac":
+            self.argument(), self.argument()
+        if token.text != "{":
+            return self.tokens[first : self.place]
+        level = 1
+        while level:
+            text = self.take().text
+            level += (text == "{") - (text == "}")
+        return self.tokens[first + 1 : self.place - 1]
