@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from showthat.commands.scripts import all_option, chosen_scripts, inputs_of, names_argument
+from showthat.commands.scripts import all_option, chosen_scripts, inputs_of, jobs_option, names_argument, run_scripts
 from showthat.commands.shared import OUTPUT_FILE, console, exit_status, refuse_input, write_file
 from showthat.results import Verdict
 
@@ -16,6 +16,7 @@ from showthat.results import Verdict
 @all_option
 @click.option("--standalone", is_flag=True, help="A whole document, not a snippet.")
 @click.option("-o", "--output", type=OUTPUT_FILE, help="Write to this file.")
+@jobs_option
 @click.option(
     "--fail-on",
     type=click.Choice(["tested", "unchecked", "doubtful", "refuted"], case_sensitive=False),
@@ -23,15 +24,16 @@ from showthat.results import Verdict
     show_default=True,
     help="The mildest verdict that makes the exit status non-zero.",
 )
-def command(names: tuple[str, ...], everything: bool, standalone: bool, output: Path | None, fail_on: str) -> None:
+def command(
+    names: tuple[str, ...], everything: bool, standalone: bool, output: Path | None, jobs: int, fail_on: str
+) -> None:
     """Write derivations as LaTeX. A step that is not proved is marked, and makes the exit status non-zero."""
     from showthat.output.latex import document
-    from showthat.scripts.catalogue import prove_script
 
     scripts = chosen_scripts(names, everything)
     if output:
         refuse_input(output, inputs_of(scripts))
-    results = [prove_script(script, numeric=False) for script in scripts]
+    results = list(run_scripts(scripts, jobs, numeric=False))
     for broken in (result for result in results if result.faults):
         from showthat.output import terminal
 

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from showthat.commands.scripts import all_option, chosen_scripts, inputs_of, names_argument
+from showthat.commands.scripts import all_option, chosen_scripts, inputs_of, jobs_option, names_argument, run_scripts
 from showthat.commands.shared import (
     OUTPUT_FILE,
-    FileFault,
     console,
     exit_status,
     fail_on_option,
     refuse_input,
     write_file,
 )
-from showthat.results import Fault, Result, Verdict
+from showthat.results import Result, Verdict
 
 
 @click.command("prove")
@@ -26,6 +24,7 @@ from showthat.results import Fault, Result, Verdict
 @all_option
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 @fail_on_option
+@jobs_option
 @click.option("--html", type=OUTPUT_FILE, help="Also write the report as one self-contained page.")
 @click.option("--certificate", type=OUTPUT_FILE, help="Save the proofs, for `showthat replay`.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Seed of the numeric checks.")
@@ -42,30 +41,26 @@ def command(
     everything: bool,
     as_json: bool,
     fail_on: Verdict,
+    jobs: int,
     html: Path | None,
     certificate: Path | None,
     **options: Any,
 ) -> None:
     """Prove derivations, given by name, by path or by folder, and run their numeric checks."""
-    from showthat.scripts.catalogue import prove_script
-    from showthat.scripts.partner import ExhibitError
-
     scripts = chosen_scripts(names, everything)
     inputs = inputs_of(scripts) + ([options["data"]] if options["data"] else [])
     for output in filter(None, (html, certificate)):
         refuse_input(output, inputs)
+    if options["label"] and not options["data"]:
+        raise click.UsageError("--label names a column of your own table: add --data FILE")
+    if options["data"] and not options["exhibits"]:
+        raise click.UsageError("--data feeds the exhibits: add --exhibits DIR")
     if html and certificate and html.resolve() == certificate.resolve():
         raise click.UsageError("--html and --certificate need a file each")
 
     results: list[Result] = []
-    for script in scripts:
-        try:
-            results.append(prove_script(script, **options))
-        except ExhibitError as error:
-            if len(scripts) == 1:
-                raise FileFault(str(error)) from error
-            fault = Fault(str(error), fatal=True)  # the others still run
-            results.append(replace(prove_script(script), faults=(fault,)))
+    for result in run_scripts(scripts, jobs, **options):
+        results.append(result)
         if not as_json:
             _report(results, finished=len(results) == len(scripts))
     if as_json:

@@ -1,16 +1,32 @@
-"""How `prove` and `latex` are told which scripts to run."""
+"""What `prove` and `latex` share: being told which scripts to run, and running them."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
+
+from showthat.results import Fault, Result
 
 names_argument = click.argument("names", metavar="NAME|PATH...", nargs=-1)
 all_option = click.option(
     "--all", "everything", is_flag=True, help="Every script in ./derivations, or without one the whole catalogue."
 )
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(0),
+    default=0,
+    metavar="N",
+    help="Run N scripts at a time, not one per processor.",
+)
+
+FEW_SCRIPTS = 3  # up to this many, starting other processes costs more than it saves
 
 
 def chosen_scripts(names: Sequence[str], everything: bool) -> list[Path]:
@@ -30,3 +46,37 @@ def inputs_of(scripts: Sequence[Path]) -> list[Path]:
 
     beside = [path for folder in {script.parent for script in scripts} for path in scripts_in(folder)]
     return [*scripts, *beside, *filter(None, map(partner_of, scripts))]
+
+
+def run_scripts(scripts: Sequence[Path], jobs: int, **options: Any) -> Iterator[Result]:
+    """The results in the order given. `options` are those of `prove_script`."""
+    jobs = min(jobs or (1 if len(scripts) <= FEW_SCRIPTS else os.cpu_count() or 1), len(scripts))
+    if jobs <= 1:
+        yield from (_run(script, options) for script in scripts)
+        return
+    import multiprocessing
+
+    import showthat.scripts.proving  # noqa: F401  (loaded once, where the workers are forks)
+
+    with multiprocessing.Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        longest_first = sorted(scripts, key=lambda script: -script.stat().st_size)
+        running = {script: pool.apply_async(_run, (script, options)) for script in longest_first}
+        yield from (running[script].get() for script in scripts)
+
+
+def _run(script: Path, options: dict[str, Any]) -> Result:
+    """A fault in one script's exhibit, or in showthat, leaves the other results alone."""
+    from showthat.judge.decide import SoundnessError
+    from showthat.scripts.catalogue import prove_script
+    from showthat.scripts.partner import ExhibitError
+
+    try:
+        return prove_script(script, **options)
+    except ExhibitError as error:
+        return replace(prove_script(script), faults=(Fault(str(error), fatal=True),))
+    except SoundnessError:
+        raise
+    except Exception as error:
+        return Result(
+            script.stem, faults=(Fault(f"showthat failed with {error!r}; please report this bug", fatal=True),)
+        )
