@@ -9,7 +9,7 @@ from itertools import islice, product
 from showthat.kernel.context import Context
 from showthat.kernel.polys import Indices, Monomial, Poly
 from showthat.kernel.rules import Fact, derive, derive_all
-from showthat.kernel.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, among
+from showthat.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, among
 from showthat.search.elimination import combine, times
 from showthat.search.equations import Equations
 from showthat.search.inequalities.monomials import as_poly, factors_in, named, summands
@@ -17,6 +17,7 @@ from showthat.search.matching import variables_of
 from showthat.terms import Term
 
 MAX_INSTANCES = 4
+MAX_SQUARED = 4  # terms
 HALF = Fraction(1, 2)
 
 
@@ -61,10 +62,12 @@ def _may_have_sign(context: Context, monomial: Monomial) -> bool:
 
 
 def given(equations: Equations) -> Iterator[Fact]:
-    """The hypotheses. A positive integer is at least 1, and a bound on a root bounds its square."""
+    """The hypotheses. A positive integer is at least 1, what is not 0 has a positive square, and roots are squared."""
     algebra, context = equations.algebra, equations.context
     for hypothesis in list(equations.hypotheses):
-        if fact := upright(hypothesis):
+        if hypothesis.signs == NONZERO and 1 < len(hypothesis.poly.terms) <= MAX_SQUARED:
+            yield derive(context, "power", hypothesis, 2)
+        elif fact := upright(hypothesis):
             yield fact
             if fact.signs == POSITIVE and algebra.is_integer(fact.poly):
                 yield derive(context, "whole", fact)

@@ -7,36 +7,64 @@ from itertools import combinations
 
 from showthat.kernel import forms
 from showthat.kernel.context import Context
-from showthat.kernel.polys import Indices, Poly
-from showthat.kernel.rules import Fact, derive
+from showthat.kernel.polys import Indices, Poly, magnitude
+from showthat.kernel.rules import Fact, derive, derive_all
+from showthat.kernel.signs import POSITIVE
+from showthat.search.elimination import combine
+from showthat.search.equations import Equations
 from showthat.search.inequalities import written
-from showthat.search.inequalities.monomials import Divisor
+from showthat.search.inequalities.bounds import HALF
+from showthat.search.inequalities.monomials import Divisor, factors_in, named
 from showthat.search.inequalities.simplex import ratio
 from showthat.search.inequalities.squares import rational_root
-from showthat.terms import Term
+from showthat.terms import Term, build
 
 MAX_MATRICES = 4
 MAX_VECTORS = 4
 
 
-def quadratic_forms(context: Context, poly: Poly) -> Iterator[Fact]:
+def quadratic_forms(equations: Equations, poly: Poly) -> Iterator[Fact]:
     """vᵀ A v ≥ 0 for each such v, for M⁻¹ v where v stands beside M⁻¹, and for sums and differences of two."""
-    algebra = context.algebra
-    matrices = [t for t in written.parts(context) if t.op in ("var", "matrix_power") and not t.is_scalar]
-    matrices = [matrix for matrix in matrices if not matrix.free and forms.definite(matrix)][:MAX_MATRICES]
+    context, algebra = equations.context, equations.algebra
+    matrices = _matrices(context, poly)
     for size in dict.fromkeys(matrix.shape[0] for matrix in matrices):
         range = algebra.range_of(context.lowering.size(size))
         pair = algebra.variable(range), algebra.variable(range)
         beside = {matrix: _beside(context, poly, matrix, pair) for matrix in matrices if matrix.shape[0] == size}
-        solved = [
-            algebra.sum(_entry(context, matrix, pair) * algebra.rename(vector, {pair[0]: pair[1]}), pair[1])
-            for matrix, vectors in beside.items()
-            if matrix.op == "matrix_power" and matrix.data == -1
-            for vector in vectors
-        ]
+        solved = [_apply(context, m, v, pair) for m, vectors in beside.items() if _is_inverse(m) for v in vectors]
         for matrix, vectors in beside.items():
-            inverse = matrix.op == "matrix_power" and matrix.data < 0
-            yield from _forms(context, poly, matrix, [*vectors, *([] if inverse else solved)][:MAX_VECTORS], pair[0])
+            vectors = [*vectors, *([] if _is_inverse(matrix) else solved)][:MAX_VECTORS]
+            yield from _forms(context, poly, matrix, vectors, pair[0])
+            if any(sum(e for _, _, e in named(algebra, monomial, "sum")) > 1 for monomial in poly.terms):
+                yield from _cauchy_schwarz(equations, matrix, vectors, pair)
+
+
+def _matrices(context: Context, poly: Poly) -> list[Term]:
+    """The definite symbols and powers of the problem, and the symbols' inverses if the polynomial has any."""
+    found = [term for term in written.parts(context) if term.op in ("var", "matrix_power") and not term.is_scalar]
+    found = [matrix for matrix in found if not matrix.free and forms.definite(matrix)]
+    if named(context.algebra, factors_in(context.algebra, poly.terms), "inverse"):
+        found += [build.matrix_power(m, -1) for m in found if m.op == "var" and forms.definite(m) == POSITIVE]
+    return list(dict.fromkeys(found))[:MAX_MATRICES]
+
+
+def _is_inverse(matrix: Term) -> bool:
+    return matrix.op == "matrix_power" and matrix.data == -1
+
+
+def _apply(context: Context, matrix: Term, vector: Poly, pair: Indices) -> Poly:
+    algebra = context.algebra
+    return algebra.sum(_entry(context, matrix, pair) * algebra.rename(vector, {pair[0]: pair[1]}), pair[1])
+
+
+def _cauchy_schwarz(equations: Equations, matrix: Term, vectors: list[Poly], pair: Indices) -> Iterator[Fact]:
+    """(uᵀ A v)² ≤ uᵀ A u vᵀ A v is the plain inequality for A^½ u and A^½ v."""
+    context, root = equations.context, build.matrix_power(matrix, HALF)
+    for law in derive_all(context, "matrix_root", matrix) if len(vectors) > 1 else ():
+        equations.add(law)
+    for u, v in combinations(vectors, 2):
+        gap = written.lagrange(context, _apply(context, root, u, pair), _apply(context, root, v, pair), pair[:1])
+        yield combine(context, (1, gap), (-1, equations.reduce(gap.poly)[1]))
 
 
 def _forms(context: Context, poly: Poly, matrix: Term, vectors: list[Poly], variable: int) -> Iterator[Fact]:
@@ -44,7 +72,7 @@ def _forms(context: Context, poly: Poly, matrix: Term, vectors: list[Poly], vari
         return derive(context, "quadratic_form", matrix, (), vector, variable)
 
     yield from map(form, vectors)
-    sizes = [abs(coefficient) for coefficient in poly.terms.values()]
+    sizes = [magnitude(coefficient) for coefficient in poly.terms.values()]
     scales = [rational_root(ratio(a, b)) for a in sizes[:4] for b in sizes[:4]]
     for u, v in combinations(vectors, 2):
         for scale in list(dict.fromkeys(filter(None, [1, *scales])))[:3]:

@@ -15,7 +15,7 @@ from showthat.search.elimination import combine
 from showthat.search.inequalities import bounds, squares
 from showthat.search.inequalities.monomials import as_poly, heads_of
 from showthat.search.inequalities.simplex import Cone, ratio
-from showthat.search.inequalities.supplies import SUPPLIES
+from showthat.search.inequalities.supplies import SUPPLIES, Supply
 
 if TYPE_CHECKING:
     from showthat.search.inequalities.prover import Prover
@@ -39,14 +39,16 @@ class Programme:
         self._taken: set[tuple[Poly, int]] = set()
         self._sought: dict[object, int] = {}
         self._closed = 0
+        self._waiting: list[Fact] = []
         self._kinds: list[tuple[int, Kind]] = [
-            (2, self._squares),
-            (1, self._near_products),
             (0, self._equations),
+            (1, self._near_products),
+            (2, self._spare),
+            (2, self._squares),
             (0, self._near_multiples),
             (1, self._multiples),
             (2, self._products),
-            (3, self._any_equations),
+            (2, self._any_equations),
         ]
         if strict:  # the goal may be scaled up, until the strict inequalities weigh at least 1
             self.cone.add((-goal).terms)
@@ -84,24 +86,37 @@ class Programme:
         wanted = [(monomial, sign) for monomial, sign in self.cone.wanted if monomial != STRICT]
         everywhere = [(m, sign) for m in ((), *self.ages) for sign in (1, -1)] if self.strict else []
         yield self._seek(self._signs, wanted + everywhere)
-        yield self._take_closed()
+        for supply in (supply for reach in range(level + 1) for supply in SUPPLIES.get(reach, ())):
+            if self.algebra.budget >= self._floor and self._is_new(supply):
+                yield self._supply(supply)
         for reach in range(level + 1):
-            if self.algebra.budget < self._floor:
-                return
-            for supply in SUPPLIES.get(reach, ()):
-                if self._is_new(supply):
-                    yield self.take(supply(self.prover, self.goal), 1) | self._take_closed()
             for cost, kind in self._kinds if reach else [(0, self._near_multiples)]:
-                rows = [(m, sign) for m, sign in wanted if self.ages.get(m, 0) + cost <= reach]
+                rows = wanted if kind != self._spare else [(m, 1 if c > 0 else -1) for m, c in self.goal.terms.items()]
+                rows = [(monomial, sign) for monomial, sign in rows if self.ages.get(monomial, 0) + cost <= reach]
                 yield self._seek(kind, rows) | self._take_closed()
-            if reach:  # what the goal has to spare may be the only part of a column that can be recognised
-                spare = [(monomial, 1 if value > 0 else -1) for monomial, value in self.goal.terms.items()]
-                yield self._seek(self._multiples if reach > 1 else self._near_multiples, spare)
-                yield self._seek(self._equations, [(m, 1) for m, age in self.ages.items() if age < reach])
+            yield self._seek(self._equations, [(m, 1) for m, age in self.ages.items() if age < reach])
+
+    def _supply(self, supply: Supply) -> bool:
+        """The new monomials of a supply are simplified at once."""
+        columns, monomials = len(self.columns), len(self.ages)
+        self.take(supply(self.prover, self.goal), 1)
+        self._seek(self._equations, [(monomial, 1) for monomial in list(self.ages)[monomials:]])
+        return self._take_closed() or len(self.columns) > columns
 
     def _take_closed(self) -> bool:
-        fresh, self._closed = self.known.closed[self._closed :], len(self.known.closed)
-        return self.take(fresh, 1)
+        """The facts with no variables wait until they share a monomial with a column, or are short and share an atom."""
+        self._waiting += self.known.closed[self._closed :]
+        self._closed, before = len(self.known.closed), len(self.columns)
+        while ready := [fact for fact in self._waiting if self._touches(fact)]:
+            self._waiting = [fact for fact in self._waiting if fact not in ready]
+            self.take(ready, 1)
+        return len(self.columns) > before
+
+    def _touches(self, fact: Fact) -> bool:
+        terms = fact.poly.terms
+        if self.goal.number is not None or any(monomial in self.ages for monomial in terms if monomial):
+            return True
+        return len(terms) <= 2 and not self.heads.isdisjoint(heads_of(self.algebra, terms))
 
     def _is_new(self, *key: object, version: int = 0) -> bool:
         new = self._sought.get(key) != version
@@ -137,6 +152,10 @@ class Programme:
 
     def _multiples(self, monomial: Monomial, sign: int) -> Iterable[Fact]:
         return self._new_multiples(monomial, sign, 1, None)
+
+    def _spare(self, monomial: Monomial, sign: int) -> Iterable[Fact]:
+        """What the goal has to spare may be the only part of a column that can be recognised."""
+        return self._multiples(monomial, sign)
 
     def _products(self, monomial: Monomial, sign: int) -> Iterable[Fact]:
         return self._new_multiples(monomial, sign, 2, None)

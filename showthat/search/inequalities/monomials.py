@@ -75,6 +75,16 @@ def summands(algebra: Algebra, monomial: Monomial) -> Iterator[tuple[Indices, Po
                 yield outer, summand(algebra, monomial, outer)
 
 
+def coefficient_of(factor: Factor, poly: Poly) -> Poly:
+    return Poly(poly.ring, {tuple(f for f in m if f != factor): c for m, c in poly.terms.items() if factor in m})
+
+
+def denominators(algebra: Algebra, monomials: Iterable[Monomial]) -> set[int]:
+    """The heads that have a negative exponent, but for those of plain numbers such as sizes."""
+    factors = factors_in(algebra, monomials)
+    return {h for h, i, e in factors if e < 0 and (i or algebra.heads[h].name not in ("entry", "prime", "exp"))}
+
+
 def common_factors(algebra: Algebra, poly: Poly) -> tuple[list[Factor], Poly]:
     """The factors that all terms have, the denominators that are not polynomials, and what is left."""
     rows = [{factor[:2]: factor[2] for factor in monomial} for monomial in poly.terms]

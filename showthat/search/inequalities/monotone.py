@@ -7,6 +7,7 @@ from itertools import combinations
 from math import lcm
 from typing import TYPE_CHECKING
 
+from showthat.kernel.algebra import Algebra
 from showthat.kernel.polys import Number, Poly
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, POSITIVE
@@ -28,13 +29,14 @@ def _sides(poly: Poly) -> tuple[Poly, Poly]:
 
 
 def by_logarithms(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:
-    """A ≥ B from log A ≥ log B, where one side is a product with an exponential."""
+    """A ≥ B from log A ≥ log B, where one side is a product with an exponential or a higher root."""
     algebra, context, sides = prover.algebra, prover.context, _sides(poly)
-    if any(len(side.terms) == 1 and named(algebra, next(iter(side.terms)), "exp") for side in sides):
-        if all(algebra.evident(side, POSITIVE) for side in sides):
-            larger, smaller = map(algebra.log, sides)
-            if gap := prover.show(larger - smaller, strict, depth):
-                yield derive(context, "monotone", "exp", 1, gap, derive(context, "evident", smaller))
+    products = [factor for side in sides if len(side.terms) == 1 for factor in next(iter(side.terms))]
+    is_suited = named(algebra, products, "exp") or any(exponent.denominator > 2 for _, _, exponent in products)
+    if is_suited and all(algebra.evident(side, POSITIVE) for side in sides):
+        larger, smaller = map(algebra.log, sides)
+        if gap := prover.show(larger - smaller, strict, depth):
+            yield derive(context, "monotone", "exp", 1, gap, derive(context, "evident", smaller))
 
 
 def by_exponentials(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:
@@ -59,8 +61,9 @@ def by_squaring(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterato
     if len(poly.terms) > MAX_SQUARED or not 2 <= order <= MAX_ORDER:
         return
     if order == 2:
-        above, below = _sides(Poly(algebra, {m: value for m, value in poly.terms.items() if orders[m] == 2}))
-        larger = poly + below if below else above
+        roots = Poly(algebra, {monomial: value for monomial, value in poly.terms.items() if orders[monomial] == 2})
+        below = algebra.add(part for part in _by_root(algebra, roots) if not algebra.evident(part, NONNEGATIVE))
+        larger = poly - below if below else roots
         smaller, sign = larger - poly, prover.aside(larger, depth=min(depth, 1))
         if sign and (gap := prover.show(larger * larger - smaller * smaller, strict, depth)):
             yield derive(context, "larger_root", gap, sign, smaller)
@@ -68,6 +71,15 @@ def by_squaring(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterato
         larger, smaller = (algebra.power(side, order) for side in _sides(poly))
         if gap := prover.show(larger - smaller, strict, depth):
             yield derive(context, "monotone", "power", ratio(1, order), gap, derive(context, "evident", smaller))
+
+
+def _by_root(algebra: Algebra, poly: Poly) -> list[Poly]:
+    """The terms, gathered by their roots and absolute values."""
+    parts: dict[object, Poly] = {}
+    for monomial, value in poly.terms.items():
+        key = tuple((h, i, e % 1) for h, i, e in monomial if e % 1 or algebra.heads[h].name == "abs")
+        parts[key] = parts.get(key, 0) + Poly(algebra, {monomial: value})
+    return list(parts.values())
 
 
 def comparisons(prover: Prover, poly: Poly) -> Iterator[Fact]:

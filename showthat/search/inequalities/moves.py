@@ -15,7 +15,7 @@ from showthat.kernel.signs import NONNEGATIVE, POSITIVE, among, power
 from showthat.search.clearing import over_denominator
 from showthat.search.elimination import combine, times
 from showthat.search.factoring import split_in_two
-from showthat.search.inequalities.monomials import common_factors, named
+from showthat.search.inequalities.monomials import coefficient_of, common_factors, named
 from showthat.search.inequalities.simplex import ratio
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def _taken_away(algebra: Algebra, poly: Poly, name: str) -> Iterator[tuple[Facto
     """Each atom of this name whose coefficient may be negative, outermost first, with that coefficient."""
     atoms = {factor for monomial in poly.terms for factor in named(algebra, monomial, name) if factor[2] == 1}
     for atom in sorted(atoms, reverse=True):
-        coefficient = Poly(algebra, {tuple(f for f in m if f != atom): c for m, c in poly.terms.items() if atom in m})
+        coefficient = coefficient_of(atom, poly)
         if not algebra.evident(coefficient, NONNEGATIVE):
             yield atom, coefficient
 

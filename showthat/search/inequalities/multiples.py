@@ -10,7 +10,7 @@ from showthat.kernel.polys import Indices, Monomial, Poly
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, POSITIVE, ZERO, among
 from showthat.search.inequalities import bounds
-from showthat.search.inequalities.monomials import heads_of, kind, renewed
+from showthat.search.inequalities.monomials import denominators, heads_of, kind, renewed
 from showthat.search.matching import Pattern, flat, variables_of
 
 MAX_TERMS = 40  # of an inequality that is to be multiplied
@@ -35,6 +35,8 @@ class Inequality:
             found = []
             for pattern, sign in self._patterns:
                 for match in pattern.matches(monomial):
+                    if not denominators(self.algebra, match.multiplier.terms) <= denominators(self.algebra, [monomial]):
+                        continue
                     outer = tuple(index for index in match.summed if index in match.indices)
                     rest = self.algebra.sum(match.multiplier, *(i for i in match.summed if i not in outer))
                     self.algebra.spend(4)

@@ -7,17 +7,18 @@ from fractions import Fraction
 from itertools import combinations, islice
 from math import isqrt
 
+from showthat.kernel.algebra import Algebra
 from showthat.kernel.context import Context
-from showthat.kernel.polys import Factor, Indices, Monomial, Number, Poly, exact
+from showthat.kernel.polys import Factor, Indices, Monomial, Number, Poly, exact, magnitude
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, POSITIVE, among
 from showthat.search.elimination import times
-from showthat.search.inequalities.monomials import Divisor, named, renewed, summands
+from showthat.search.inequalities.monomials import Divisor, denominators, factors_in, heads_of, named, renewed, summands
 from showthat.search.inequalities.simplex import ratio
 from showthat.search.matching import flat
 
 MAX_READINGS = 4
-MAX_COMPLETIONS = 8
+MAX_COMPLETIONS, MAX_PARTS = 6, 6
 
 
 class Square:
@@ -51,23 +52,24 @@ def readings(context: Context, monomial: Monomial) -> list[Square]:
 
 
 def _readings(context: Context, monomial: Monomial) -> Iterator[Square]:
-    algebra = context.algebra
-    if sum(e for h, i, e in flat(algebra, monomial).factors if not _is_nonnegative(context, (h, i, e))) % 2:
+    algebra, seen = context.algebra, set()
+    if sum(factor[2] for factor in flat(algebra, monomial).factors if not _is_nonnegative(context, factor)) % 2:
         return
-    seen = set()
     for outer, term in summands(algebra, monomial):
-        if len(term.terms) == 1 and (factors := next(iter(term.terms))):
-            sums = [factor for factor in factors if algebra.heads[factor[0]].name == "sum"]
-            if all(_is_nonnegative(context, factor) for factor in factors):
-                if any(not e % 2 == 0 and not algebra.evident(algebra.atom(h, i), POSITIVE) for h, i, e in sums):
-                    continue  # a reading with more variables will have no root of a sum
-                weight = algebra.product(f for f in factors if algebra.heads[f[0]].binary)
-                root = algebra.product((h, i, ratio(e, 2)) for h, i, e in factors if not algebra.heads[h].binary)
-                shape = (len(outer), *(f[::2] for f in factors))
-                if len(root.terms) == 1 and root.number is None and shape not in seen:
-                    seen.add(shape)
-                    names = renewed(algebra, outer)
-                    yield Square(context, tuple(names.values()), *(algebra.rename(p, names) for p in (weight, root)))
+        factors = next(iter(term.terms)) if len(term.terms) == 1 else ()
+        if not factors or not all(_is_nonnegative(context, factor) for factor in factors):
+            continue
+        if any(
+            e % 2 and not algebra.evident(algebra.atom(h, i), POSITIVE) for h, i, e in named(algebra, factors, "sum")
+        ):
+            continue  # a reading with more variables will have no root of a sum
+        weight = algebra.product(factor for factor in factors if algebra.heads[factor[0]].binary)
+        root = algebra.product((h, i, ratio(e, 2)) for h, i, e in factors if not algebra.heads[h].binary)
+        shape = (len(outer), *(factor[::2] for factor in factors))
+        if len(root.terms) == 1 and root.number is None and shape not in seen:
+            seen.add(shape)
+            names = renewed(algebra, outer)
+            yield Square(context, tuple(names.values()), algebra.rename(weight, names), algebra.rename(root, names))
 
 
 def _is_nonnegative(context: Context, factor: Factor) -> bool:
@@ -81,20 +83,27 @@ def rational_root(number: Number) -> Number | None:
 
 def pairings(context: Context, goal: Poly, square: Monomial, cross: Monomial, direction: int) -> Iterator[Fact]:
     """Squares (u ± t v)² with these two monomials, at the ratios t that the goal's coefficients suggest."""
-    a, b = goal.terms.get(square, 0), abs(goal.terms.get(cross, 0))
+    algebra, a, b = context.algebra, goal.terms.get(square, 0), magnitude(goal.terms.get(cross, 0))
     found = readings(context, square) if square != cross else []
-    if named(context.algebra, flat(context.algebra, cross).factors, "abs"):
-        found = found + [Square(context, r.outer, r.weight, context.algebra.absolute(r.root)) for r in found]
+    if named(algebra, flat(algebra, cross).factors, "abs"):
+        found = found + [Square(context, r.outer, r.weight, algebra.absolute(r.root)) for r in found]
     for reading in found:
         for other in reading.divisor.quotients(cross)[:2]:
+            if not _is_familiar(algebra, other, goal):
+                continue
             yield (plain := reading.plus(other * direction))
             third = [m for m in plain.poly.terms if m not in (square, cross)]
             c = goal.terms.get(third[0], 0) if len(third) == 1 else 0
-            scales = [a > 0 and ratio(b, 2 * a), b and c > 0 and ratio(2 * c, b), a > 0 and ratio(b, a)]
-            scales.append(a > 0 and rational_root(ratio(c, a)))
-            for scale in dict.fromkeys(scales):
-                if scale and scale != 1:
-                    yield reading.plus(other * (direction * scale))
+            scales = [ratio(b, 2 * a), ratio(b, a), rational_root(ratio(c, a))] if a > 0 else []
+            scales += [ratio(2 * c, b)] if b and c > 0 else []
+            yield from (reading.plus(other * (direction * t)) for t in dict.fromkeys(scales) if t and t != 1)
+
+
+def _is_familiar(algebra: Algebra, other: Poly, goal: Poly) -> bool:
+    """Whether the goal may have the square of this: it has its denominators, and its logarithms squared."""
+    squared = {head for head, _, exponent in factors_in(algebra, goal.terms) if exponent > 1}
+    logarithms = {head for head, _, _ in named(algebra, factors_in(algebra, other.terms), "log")}
+    return logarithms <= squared and denominators(algebra, other.terms) <= denominators(algebra, goal.terms)
 
 
 def completions(context: Context, poly: Poly) -> Iterator[Fact]:
@@ -104,27 +113,26 @@ def completions(context: Context, poly: Poly) -> Iterator[Fact]:
         if found is None:
             return
         yield found[1]
-        poly -= found[1].poly * found[0]
+        before, poly = len(poly.terms), poly - found[1].poly * found[0]
+        if len(poly.terms) > before + MAX_PARTS:
+            return
 
 
 def _completed(context: Context, poly: Poly) -> Iterator[tuple[Number, Fact]]:
+    """A root that may be negative takes all the terms that it divides once; any other takes the negative ones."""
     algebra = context.algebra
     positive = [monomial for monomial, coefficient in poly.terms.items() if coefficient > 0]
     for monomial in sorted(positive, key=lambda m: len(flat(algebra, m).factors)):
         for reading in readings(context, monomial):
-            heads = {
-                h
-                for m in reading.root.terms
-                for h, i, e in flat(algebra, m).factors
-                if not _is_nonnegative(context, (h, i, 1))
-            }
+            factors = factors_in(algebra, reading.root.terms)
+            signed = {head for head, indices, _ in factors if not _is_nonnegative(context, (head, indices, 1))}
             parts = [
                 other * coefficient
                 for cross, coefficient in poly.terms.items()
-                if cross != monomial and (heads or coefficient < 0)
+                if cross != monomial and (signed or coefficient < 0)
                 for other in reading.divisor.quotients(cross)[:1]
-                if all(heads.isdisjoint(flat(algebra, m).heads) for m in other.terms)
+                if signed.isdisjoint(heads_of(algebra, other.terms)) and _is_familiar(algebra, other, poly)
             ]
-            if parts:
+            if 0 < len(parts) <= MAX_PARTS:
                 scale = poly.terms[monomial]
                 yield scale, reading.plus(algebra.add(parts) * ratio(1, 2 * scale))

@@ -18,12 +18,16 @@ from showthat.search.matching import variables_of
 if TYPE_CHECKING:
     from showthat.search.inequalities.prover import Prover
 
+Supply = Callable[["Prover", Poly], Iterable[Fact]]
 MAX_INSTANTIATED = 24
 
 
 def _atoms(prover: Prover, goal: Poly) -> Iterable[Fact]:
-    for monomial in goal.terms:
-        prover.known.meet(monomial)
+    """The bounds of the goal's atoms, and of the absolute values and maxima that the hypotheses bound."""
+    algebra, known = prover.algebra, prover.known
+    bounded = [m for each in known.inequalities for m in each.fact.poly.terms] if known.first_time("atoms") else []
+    for monomial in (*goal.terms, *(m for m in bounded if named(algebra, factors_in(algebra, [m]), "abs", "max"))):
+        known.meet(monomial)
     return ()
 
 
@@ -67,28 +71,35 @@ def _completions(prover: Prover, goal: Poly) -> Iterable[Fact]:
     return squares.completions(prover.context, goal)
 
 
-def _means(prover: Prover, goal: Poly) -> Iterable[Fact]:
-    return tangents.at_means(prover.equations, goal)
+def _shifted_sums(prover: Prover, goal: Poly) -> Iterator[Fact]:
+    """The equations of sums that do arithmetic on their index, such as a geometric one."""
+    for monomial in goal.terms:
+        if any(prover.algebra.heads[head].counts for head, _, _ in named(prover.algebra, monomial, "sum")):
+            yield from prover.equations.instances(monomial, wide=True)
 
 
 def _pairs_of_vectors(prover: Prover, goal: Poly) -> Iterable[Fact]:
-    roots = any(exponent % 1 for _, _, exponent in factors_in(prover.algebra, goal.terms))
+    roots = any(e % 1 for _, _, e in named(prover.algebra, factors_in(prover.algebra, goal.terms), "sum", "base"))
     if prover.known.first_time("norms", roots):
         prover.known.add(written.between_norms(prover.context, roots))
     return ()
 
 
 def _quadratic_forms(prover: Prover, goal: Poly) -> Iterable[Fact]:
-    prover.known.add(definite.quadratic_forms(prover.context, goal))
+    prover.known.add(definite.quadratic_forms(prover.equations, goal))
     return ()
 
 
-def _instances(prover: Prover, goal: Poly) -> Iterator[Fact]:
-    """The inequalities at the goal's own indices, or at 1, whether or not they share a monomial with it."""
-    algebra = prover.algebra
-    at_hand = [*goal.indices, *filter(None, [algebra.position(algebra.one)])]
-    for inequality in prover.known.inequalities[:MAX_INSTANTIATED]:
-        yield from bounds.instances(inequality.fact, at_hand)
+def _instances(prover: Prover, goal: Poly) -> Iterable[Fact]:
+    """The inequalities at the goal's own indices, or at 1."""
+    algebra, known = prover.algebra, prover.known
+    at_hand = goal.indices or [index for index in [algebra.position(algebra.one)] if index is not None]
+    heads = heads_of(algebra, goal.terms)
+    for inequality in known.inequalities[:MAX_INSTANTIATED]:
+        if not heads.isdisjoint(inequality.heads) and (
+            goal.indices or not any(named(algebra, m, "sum") for m in goal.terms)
+        ):
+            yield from bounds.instances(inequality.fact, at_hand)
 
 
 def _comparisons(prover: Prover, goal: Poly) -> Iterable[Fact]:
@@ -96,9 +107,18 @@ def _comparisons(prover: Prover, goal: Poly) -> Iterable[Fact]:
     return ()
 
 
-SUPPLIES: dict[int, tuple[Callable[[Prover, Poly], Iterable[Fact]], ...]] = {
+SUPPLIES: dict[int, tuple[Supply, ...]] = {
     0: (_atoms, _in_order, _terms_of_sums),
     1: (_forms, _first_tangents),
-    2: (_completions, _means, tangents.at_each_other, _pairs_of_vectors, _quadratic_forms, _instances),
+    2: (
+        tangents.under_weights,
+        tangents.of_logarithms,
+        tangents.of_exponentials,
+        _completions,
+        _pairs_of_vectors,
+        _quadratic_forms,
+        _shifted_sums,
+        _instances,
+    ),
     3: (_comparisons,),
 }

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, permutations, product
+from itertools import combinations, permutations
 from typing import TYPE_CHECKING
 
 from showthat.kernel.algebra import Algebra
 from showthat.kernel.context import Context
 from showthat.kernel.knowledge import content
-from showthat.kernel.polys import Factor, Indices, Monomial, Poly
+from showthat.kernel.polys import Factor, Indices, Monomial, Number, Poly, magnitude
 from showthat.kernel.rules import Fact, derive
-from showthat.kernel.signs import NONNEGATIVE, POSITIVE
+from showthat.kernel.signs import NONNEGATIVE
 from showthat.search.elimination import times
 from showthat.search.equations import Equations
-from showthat.search.inequalities.monomials import Divisor, kind, named, summand
+from showthat.search.inequalities.monomials import MAX_OUTER, Divisor, coefficient_of, kind, named
 from showthat.search.inequalities.simplex import ratio
 from showthat.search.matching import flat, variables_of
 
@@ -61,96 +61,104 @@ def at_one(context: Context, poly: Poly) -> Iterator[Fact]:
         yield derive(context, "log_bound", point)
 
 
-def at_each_other(prover: Prover, poly: Poly) -> Iterator[Fact]:
-    """The tangent at one argument as a bound at another, by itself and times the coefficient that the goal has."""
+def of_exponentials(prover: Prover, poly: Poly) -> Iterator[Fact]:
+    """The tangent at one exponent as a bound at another, also times the coefficient that the goal has."""
     algebra, context = prover.algebra, prover.context
     for point, other in permutations(points(algebra, poly, "exp"), 2):
         other = aligned(point, other)
-        tangent = times(_tangent(context, point, other), other)
-        prover.known.add([tangent])
-        weight = Poly(
-            algebra, {rest: c for m, c in poly.terms.items() if (rest := _without(algebra, m, point)) is not None}
-        )
+        prover.known.add([tangent := times(_tangent(context, point, other), other)])
+        (exponentials,) = point.terms
+        terms = {m: c for m, c in poly.terms.items() if tuple(named(algebra, m, "exp")) == exponentials}
+        weight = Poly(algebra, terms) * algebra.power(point, -1)
         if len(weight.terms) > 1 and (sign := prover.aside(weight)):
             yield derive(context, "product", sign, tangent)
-    groups = list(_logarithms_by_coefficient(prover, poly))
+
+
+def of_logarithms(prover: Prover, poly: Poly) -> Iterator[Fact]:
+    """For the parts −w log t outside any sum, w times the tangent at 1, at another part, and at the mean of t."""
+    algebra, context = prover.algebra, prover.context
+    atoms = dict.fromkeys(factor for m in poly.terms for factor in named(algebra, m, "log") if factor[2] == 1)
+    logarithms = {algebra.product([atom]): coefficient_of(atom, poly) for atom in list(atoms)[:MAX_POINTS]}
+    groups = list(_parts(prover, _by_coefficient(logarithms)))
     for weight, point in groups:
         for other in (algebra.one, *(other for _, other in groups if other != point)):
             yield derive(context, "product", weight, derive(context, "log_bound", point * other))
-    pairs = permutations(points(algebra, poly, "log"), 2)
-    prover.known.add(_tangent(context, a, aligned(a, b)) for a, b in pairs if len(groups) < 2)
+    varying = {log: weight for log, weight in logarithms.items() if not _is_number(algebra.exp(log))}
+    singles = list(_parts(prover, [(weight, log) for log, weight in varying.items()]))
+    for is_plain in (True, False):
+        family = [(weight, point) for weight, point in singles if (algebra.log(point) in varying) == is_plain]
+        if len(family) > 1:
+            total = algebra.add(weight.poly * point for weight, point in family)
+            mean = _quotient(prover.equations, total, algebra.add(weight.poly for weight, _ in family))
+            yield from (derive(context, "product", weight, _tangent(context, point, mean)) for weight, point in family)
 
 
-def _without(algebra: Algebra, monomial: Monomial, exponential: Poly) -> Monomial | None:
-    """The other factors of a monomial that has just these exponentials."""
-    own = tuple(named(algebra, monomial, "exp"))
-    return tuple(factor for factor in monomial if factor not in own) if own in exponential.terms else None
+def _is_number(poly: Poly) -> bool:
+    return poly.number is not None
 
 
-def _logarithms_by_coefficient(prover: Prover, poly: Poly) -> Iterator[tuple[Fact, Poly]]:
-    """The parts −w log t of a polynomial, each as the fact w ≥ 0 and t."""
-    algebra = prover.algebra
+def _by_coefficient(logarithms: dict[Poly, Poly]) -> list[tuple[Poly, Poly]]:
+    """Gather the logarithms whose coefficients differ only by a number."""
     groups: dict[Poly, Poly] = {}
-    for atom in dict.fromkeys(f for m in poly.terms for f in named(algebra, m, "log") if f[2] == 1):
-        weight = Poly(algebra, {tuple(f for f in m if f != atom): c for m, c in poly.terms.items() if atom in m})
+    for logarithm, weight in logarithms.items():
         scale = content(weight) * (1 if weight.terms[min(weight.terms)] > 0 else -1)
-        groups[weight * (1 / scale)] = groups.get(weight * (1 / scale), algebra.zero) + algebra.product([atom]) * scale
-    for weight, total in list(groups.items())[:MAX_POINTS]:
-        if found := prover.either_way(weight, False, 0):
-            for scale in dict.fromkeys([content(total), *map(abs, total.terms.values())]):
-                yield found[1], algebra.exp(total * ratio(-found[0], scale))
+        groups[weight * (1 / scale)] = groups.get(weight * (1 / scale), 0) + logarithm * scale
+    return [(w * scale, total * ratio(1, scale)) for w, total in groups.items() for scale in _scales(total)[:2]]
+
+
+def _scales(logarithms: Poly) -> list[Number]:
+    sizes = [magnitude(value) for value in logarithms.terms.values()]
+    return list(dict.fromkeys([*sizes, 2 * min(sizes)]))
+
+
+def _parts(prover: Prover, products: list[tuple[Poly, Poly]]) -> Iterator[tuple[Fact, Poly]]:
+    """Each product of a coefficient and logarithms as −w log t: the fact w ≥ 0, and t."""
+    for coefficient, logarithms in products:
+        if found := prover.either_way(coefficient, False, 0):
+            yield found[1], prover.algebra.exp(logarithms * -found[0])
+
+
+def _quotient(equations: Equations, top: Poly, bottom: Poly) -> Poly:
+    return equations.reduce(top)[0] * equations.algebra.power(equations.reduce(bottom)[0], -1)
 
 
 def _tangent(context: Context, point: Poly, touching: Poly) -> Fact:
     return derive(context, "log_bound", point * context.algebra.power(touching, -1))
 
 
-def at_means(equations: Equations, poly: Poly) -> Iterator[Fact]:
-    """For each part −Σ w log t of a polynomial, the tangents at 1 and at the mean of t: Gibbs's and Jensen's bounds."""
-    algebra, context = equations.algebra, equations.context
-    for outer, weight, point in _weighted_logarithms(equations, poly):
+def under_weights(prover: Prover, poly: Poly) -> Iterator[Fact]:
+    """For each part −Σ w log t, where w is a monomial, the tangents at 1 and at the mean of t: Gibbs and Jensen."""
+    algebra, context = prover.algebra, prover.context
+    for outer, weight, point in _weighted_logarithms(context, poly):
         means = [algebra.one]
         for over in (over for count in range(len(outer), 0, -1) for over in combinations(outer, count)):
-            total, mass = (equations.reduce(algebra.sum(part, *over))[0] for part in (weight * point, weight))
-            means.append(total * algebra.power(mass, -1))
+            means.append(_quotient(prover.equations, algebra.sum(weight * point, *over), algebra.sum(weight, *over)))
         for mean in dict.fromkeys(means):
-            yield derive(context, "multiple", _tangent(context, point, mean), weight, outer)
+            yield times(_tangent(context, point, mean), weight, *outer)
 
 
-def _weighted_logarithms(equations: Equations, poly: Poly) -> Iterator[tuple[Indices, Poly, Poly]]:
-    algebra, seen = equations.algebra, set()
-    for monomial, coefficient in poly.terms.items():
+def _weighted_logarithms(context: Context, poly: Poly) -> Iterator[tuple[Indices, Poly, Poly]]:
+    """The t of a weight has its logarithms, or else also the other terms that the weight divides."""
+    algebra, seen = context.algebra, set()
+    for monomial in poly.terms:
         whole = flat(algebra, monomial)
-        for head, indices, exponent in named(algebra, whole.factors, "log"):
-            rest = [factor for factor in whole.factors if factor[:2] != (head, indices)]
-            weight, outer = algebra.product(rest), whole.bound
-            if exponent != 1 or not outer or not algebra.evident(weight, NONNEGATIVE) or len(outer) > 3:
+        for logarithm in named(algebra, whole.factors, "log") if len(whole.bound) <= MAX_OUTER else ():
+            weight, outer = algebra.product(f for f in whole.factors if f != logarithm), whole.bound
+            if logarithm[2] != 1 or not algebra.evident(weight, NONNEGATIVE) or len(weight.terms) != 1:
                 continue
-            if (total := algebra.sum(weight, *outer)) in seen or not set(outer) & set(indices):
+            if (outer and set(outer).isdisjoint(logarithm[1])) or (
+                total := (algebra.sum(weight, *outer), len(outer))
+            ) in seen:
                 continue
             seen.add(total)
-            part = _coefficient(equations, poly, weight, outer)
-            logarithms = {m: c for m, c in part.terms.items() if len(m) == 1 and named(algebra, m, "log")}
-            varying = {m: c for m, c in part.terms.items() if any(set(outer) & set(f[1]) for f in m)}
-            varying = {m: c for m, c in varying.items() if all(exponent > 0 for _, _, exponent in m)}
-            scales = dict.fromkeys([abs(coefficient), *map(abs, logarithms.values()), 2 * abs(coefficient)])
-            for terms, scale in product((logarithms, varying | logarithms), list(scales)[:3]):
-                point = algebra.exp(Poly(algebra, terms) * ratio(-1, scale))
-                if (total, point) not in seen and algebra.evident(point, POSITIVE):
-                    seen.add((total, point))
-                    yield outer, weight, point
+            terms = Divisor(context, weight, outer).coefficient(poly).terms
+            logarithms = {m: c for m, c in terms.items() if len(m) == 1 and named(algebra, m, "log")}
+            linear = {m: c for m, c in terms.items() if _is_linear_part(algebra, m, outer)}
+            for chosen in (logarithms, logarithms | linear)[: 1 + bool(linear)] if logarithms else ():
+                for scale in _scales(Poly(algebra, logarithms))[:3]:
+                    yield outer, weight, algebra.exp(Poly(algebra, chosen) * ratio(-1, scale))
 
 
-def _coefficient(equations: Equations, poly: Poly, weight: Poly, outer: Indices) -> Poly:
-    """What stands beside a weight in the sums over `outer`."""
-    algebra = equations.algebra
-    if set(outer) <= set(weight.indices):
-        return Divisor(equations.context, weight, outer).coefficient(poly)
-    ranges, parts = [algebra.index[index].range for index in outer], []
-    for monomial, coefficient in poly.terms.items():
-        for order in permutations(flat(algebra, monomial).bound, len(outer)):
-            if [algebra.index[index].range for index in order] == ranges:
-                term = algebra.rename(summand(algebra, monomial, order), dict(zip(order, outer)))
-                parts.append(term * algebra.power(weight, -1) * coefficient)
-                break
-    return algebra.add(parts)
+def _is_linear_part(algebra: Algebra, monomial: Monomial, outer: Indices) -> bool:
+    varies = any(set(outer) & set(indices) for _, indices, _ in monomial) if outer else bool(monomial)
+    return varies and all(e >= 1 for _, _, e in monomial) and not named(algebra, monomial, "log", "exp")

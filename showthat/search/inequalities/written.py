@@ -12,11 +12,13 @@ from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, among
 from showthat.search.elimination import combine
 from showthat.search.inequalities.bounds import HALF, summed
-from showthat.terms import ONE, Term, build, walk
+from showthat.search.inequalities.monomials import renewed
+from showthat.terms import ONE, TRUE, Term, build, walk
 
 COMPOUND = ("power", "mul", "div", "dot", "sum", "trace", "det", "max", "min", "cases")
 MAX_FORMS = 32
 MAX_VECTORS = 5
+MAX_PRODUCT = 9  # of the numbers of terms of two vectors
 
 
 def parts(context: Context) -> list[Term]:
@@ -33,7 +35,7 @@ def positions(context: Context, term: Term, chosen: dict[Term, int]) -> Indices 
         elif index in chosen or index.free != {index}:
             position = chosen.get(index)
         else:
-            position = context.lowering.points(index, {}, term)[0].variable
+            position = next((point.variable for point in context.lowering.points(index, {}, term)), None)
         if position is None:
             return None
         found.append(position)
@@ -61,38 +63,57 @@ def summands(term: Term) -> Iterator[Term]:
 
 
 def vectors(context: Context) -> list[tuple[Poly, Indices]]:
-    """The entries of what stands in a Euclidean norm, each with its variables."""
-    lowering, algebra = context.lowering, context.algebra
-    axes: dict[tuple[int, Term], list] = {}
+    """What is squared and summed, in a Euclidean norm or in a sum: an entry, with the variables that it runs over."""
+    algebra, lowering = context.algebra, context.lowering
     chosen: dict[Term, int] = {}
+    axes: dict[tuple[int, int], int] = {}  # one variable for each range, so that vectors line up
     found = []
     for term in parts(context):
-        if term.op == "norm" and term.data != "1" and (indices := positions(context, term, chosen)) is not None:
-            sizes = [(k, size) for k, size in enumerate(size for size in term.args[0].shape if size != ONE)]
-            along = [axes.setdefault(key, lowering.axis(key[1])) for key in sizes]
-            if along and all(len(axis) == 1 and axis[0].variable is not None for axis in along):
-                scope = dict(zip(free_indices(term), map(algebra.value, indices)))
-                entry = lowering.entry(term.args[0], scope, along[0][0].value, along[-1][0].value)
-                found.append((entry, tuple(axis[0].variable for axis in along)))
+        if (squared := _squared(term)) and (indices := positions(context, term, chosen)) is not None:
+            entry, along = squared
+            scope = dict(zip(free_indices(term), map(algebra.value, indices)))
+            lines = [lowering.points(index, scope, entry) for index in along]
+            if all(len(line) == 1 and line[0].variable is not None and line[0].weight == algebra.one for line in lines):
+                own = [line[0].variable or 0 for line in lines]
+                names = {v: axes.setdefault((k, algebra.index[v].range), v) for k, v in enumerate(own)}
+                poly = lowering.scalar(entry, scope | {index: line[0].value for index, line in zip(along, lines)})
+                found.append((algebra.rename(poly, names), tuple(names.values())))
     return list(dict.fromkeys(found))[:MAX_VECTORS]
 
 
+def _squared(term: Term) -> tuple[Term, list[Term]] | None:
+    if term.op == "norm" and term.data != "1" and not term.args[0].is_scalar:
+        row, column = (ONE if n == ONE else walk.fresh_index(i, ONE, n, term) for i, n in zip("ij", term.args[0].shape))
+        return build.entry(term.args[0], row, column), [index for index in (row, column) if index != ONE]
+    if term.op == "sum" and term.args[1] == TRUE and (body := term.args[2]).op == "power" and body.is_scalar:
+        return (body.args[0], [term.args[0]]) if forms.rational(body.args[1]) == 2 else None
+    return None
+
+
 def between_norms(context: Context, roots: bool) -> Iterator[Fact]:
-    """For two vectors: ‖u ± v‖² ≥ 0 and Cauchy-Schwarz, also with its `roots`."""
+    """For two vectors, ‖u ± v‖² ≥ 0 and Cauchy-Schwarz, also with its `roots`; and the latter for |u| and all ones."""
+    algebra, found = context.algebra, vectors(context)
+    for (u, along), (v, other) in combinations(found, 2):
+        if along == other and len(u.terms) * len(v.terms) <= MAX_PRODUCT:
+            yield from (summed(derive(context, "square", u + v * sign), *along) for sign in (1, -1))
+            yield from _cauchy_schwarz(context, u, v, along, roots)
+    has_sizes = any(term.op == "abs" or (term.op == "norm" and term.data == "1") for term in parts(context))
+    for u, along in found if has_sizes else ():
+        yield from _cauchy_schwarz(context, algebra.absolute(u), algebra.one, along, roots)
+
+
+def _cauchy_schwarz(context: Context, u: Poly, v: Poly, along: Indices, roots: bool) -> Iterator[Fact]:
     algebra = context.algebra
-    for (u, along), (v, other) in combinations(vectors(context), 2):
-        if along != other or len(u.terms) * len(v.terms) > 9:
-            continue
-        for sign in (1, -1):
-            yield summed(derive(context, "square", u + v * sign), *along)
-        if roots or len(u.terms) * len(v.terms) > 1:
-            names = {index: algebra.variable(algebra.index[index].range) for index in along}
-            minor = u * algebra.rename(v, names) - v * algebra.rename(u, names)
-            yield (gap := combine(context, (HALF, summed(derive(context, "square", minor), *along, *names.values()))))
-        if roots:
-            first, second = (
-                derive(context, "power", summed(derive(context, "square", w), *along), HALF) for w in (u, v)
-            )
-            lengths, inner = derive(context, "product", first, second), algebra.sum(u * v, *along)
-            if lengths.poly * lengths.poly - inner * inner == gap.poly:
-                yield from (derive(context, "larger_root", gap, lengths, inner * sign) for sign in (1, -1))
+    yield (gap := lagrange(context, u, v, along))
+    if roots:
+        first, second = (derive(context, "power", summed(derive(context, "square", w), *along), HALF) for w in (u, v))
+        lengths, inner = derive(context, "product", first, second), algebra.sum(u * v, *along)
+        if lengths.poly * lengths.poly - inner * inner == gap.poly:
+            yield from (derive(context, "larger_root", gap, lengths, inner * sign) for sign in (1, -1))
+
+
+def lagrange(context: Context, u: Poly, v: Poly, along: Indices) -> Fact:
+    """Σ u² Σ v² − (Σ u v)² is half the sum of the squares of u(i) v(j) − u(j) v(i)."""
+    algebra, names = context.algebra, renewed(context.algebra, along)
+    minor = u * algebra.rename(v, names) - v * algebra.rename(u, names)
+    return combine(context, (HALF, summed(derive(context, "square", minor), *along, *names.values())))
