@@ -26,6 +26,8 @@ def generalisations(problem: Problem) -> list[tuple[Term, ...]]:
         s in sides or not _is_compound(s) for s in problem.claim.args
     )
     options = [tuple(dict.fromkeys(sides)) if is_chain else (), shared_names(problem, spectral), spectral]
+    if any(part.op == "limit" for part in walk.subterms(problem.claim)):  # a limit's body is never generalised
+        options = options[:1]
     return [option for option in dict.fromkeys(options) if option]
 
 

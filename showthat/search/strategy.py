@@ -88,6 +88,8 @@ def _tactics(task: Task) -> Iterator[tuple[Any, ...]]:
     for index in free_indices(claim) if task.unroll and not task.supposed else ():
         if all(end.op == "num" for end in index.args):
             yield "each_value", index
+    moving = {part.args[0].data for part in parts if part.op == "limit"}
+    parts = [part for part in parts if moving.isdisjoint(part.symbols)]
     cases = (condition for part in reversed(parts) if part.free <= claim.free for condition in _conditions(part))
     yield from (("split", c) for c in dict.fromkeys(cases) if not {c, build.logic("not", c)} & set(task.supposed))
     if not task.inductive and not task.supposed:

@@ -2,7 +2,7 @@
 
 A series is a sum of parts exp(rate) × coefficient, exp(rate) × O(1) and exp(rate) × o(1). A coefficient is free of T.
 A rate is a combination, with such coefficients, of log log T and of the products Tᵃ logᵇ T that tend to infinity.
-It knows no other scale, such as T! or exp(exp T), and no sum whose length grows with T.
+It knows no other scale, such as exp(exp T), and no sum whose length grows with T.
 """
 
 from __future__ import annotations
@@ -33,6 +33,7 @@ class Asymptotics:
         self.algebra, self.order, self.leaders, self.premises = algebra, order, leaders, list(premises)
         self.logs = large, algebra.log(large), algebra.log(algebra.log(large))
         self._scales = [monomial[0][0] for poly in self.logs for monomial in poly.terms]
+        self.theorems: dict[str, None] = {}  # those that were used, besides the limit laws
         self.moves, self.factor = cache(self._moves), cache(self._expand_factor)
 
     def sign(self, poly: Poly, wanted: int) -> int:
@@ -80,7 +81,14 @@ class Asymptotics:
 
     def times(self, left: Series, right: Series) -> Series:
         pairs = ((a * b, r + s, max(j, k)) for (r, j), a in left.items() for (s, k), b in right.items())
-        return self.add(*(self.part(*pair) for pair in pairs))
+        self.algebra.spend(4 * len(left) * len(right))
+        total = self.add(*(self.part(*pair) for pair in pairs))
+        errors = [rate for rate, kind in total if kind != EXACT]
+        return {key: c for key, c in total.items() if not any(self._is_fading(key[0] - rate) for rate in errors)}
+
+    def _is_fading(self, rate: Poly) -> bool:
+        """Whether exp(rate) plainly tends to 0. An error term absorbs what fades beside it."""
+        return bool(rate) and (self.by_growth(rate)[0][1].number or 0) < 0
 
     def settle(self, rate: Poly) -> Poly | None:
         """The limit of exp(rate), if it is surely finite."""
@@ -148,6 +156,7 @@ class Asymptotics:
         one = self.algebra.one
         total, power = self.part(value), self.part(one)
         for j in range(1, self.order + 1) if small else ():
+            self.theorems["Taylor's theorem"] = None
             power = self.times(power, self.times(small, self.part(one * Fraction(1, j))))
             total = self.add(total, self.times(power, self.part(derivative(j))))
         return self.add(total, self.times(power, self.part(one, kind=NULL))) if small else total
@@ -179,7 +188,7 @@ class Asymptotics:
 
     def _exp(self, series: Series) -> Series:
         algebra, rate, rest = self.algebra, self.algebra.zero, dict(series)
-        for (scale, kind), coefficient in series.items():
+        for scale, kind in series:
             is_plain = all(Poly(algebra, {monomial: 1}) in self.logs[1:] for monomial in scale.terms)
             if kind == EXACT and is_plain and self.settle(scale) is None:
                 rate += algebra.exp(scale) * rest.pop((scale, kind))
@@ -192,11 +201,13 @@ class Asymptotics:
     def _log(self, series: Series, allowed: int) -> Series:
         algebra, (rate, lead, small) = self.algebra, self.lead(series)
         require(self.has_sign(lead, allowed), "the sign of a leading part")
-        scales = self.by_growth(rate)
-        require(all(scale != self.logs[2] for scale, _ in scales), "no scale below log log T")
         slope = -algebra.one
         near = self._taylor(small, algebra.log(lead), lambda j: self._falling(slope, j - 1) * algebra.power(lead, -j))
-        return self.add(near, *(self.part(speed, algebra.log(scale)) for scale, speed in scales))
+        slow = self.logs[2] * Fraction(1, 4), NULL  # log log T is o(log^¼ T)
+        scales = (
+            (speed, *(slow if s == self.logs[2] else (algebra.log(s), EXACT))) for s, speed in self.by_growth(rate)
+        )
+        return self.add(near, *(self.part(*scale) for scale in scales))
 
     def _function(self, name: str, args: list[Poly], bound: Indices, at: Indices) -> Series:
         algebra, series, last = self.algebra, self.expand(args[0]), args[-1]
@@ -217,6 +228,12 @@ class Asymptotics:
                 return self.part(algebra.step(lead)) if self.has_sign(lead, NONZERO) else self.part(one, kind=BOUNDED)
             case "pow":
                 return self._raised(args[0], series, last)
+            case "factorial" if algebra.is_integer(last) and self.soars(last):
+                self.theorems["Stirling's formula"] = None
+                root = algebra.log(2 * algebra.atom(algebra.pi()) * last) * Fraction(1, 2)
+                return self._exp(
+                    self.add(self.expand(last * algebra.log(last) - last + root), self.part(one, kind=NULL))
+                )
             case "binomial" if is_steady and all(map(algebra.is_integer, args)) and self.has_sign(last, NONNEGATIVE):
                 require(self.soars(args[0]), "a count that grows")
                 rate, lead, _ = self.lead(series)  # C(n, k) ~ nᵏ / k!

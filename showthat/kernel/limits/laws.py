@@ -12,7 +12,7 @@ from showthat.kernel.limits.unknowns import direction, large
 from showthat.kernel.lowering import Scope
 from showthat.kernel.needs import Need, Path, needs
 from showthat.kernel.polys import Indices, Poly
-from showthat.kernel.rules import Fact, instance, require, rule, theorem
+from showthat.kernel.rules import Fact, derive, require, rule, theorem
 from showthat.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, among
 from showthat.terms import ONE, TRUE, Term, build, walk
 from showthat.terms.term import BINDERS
@@ -94,7 +94,7 @@ class Approach:
         )
         found = [Statement(self.context.lowering.size(self.unknown.fate) - fate, ZERO)]
         for limit, variables, bodies in self.entries:
-            gaps = [instance(self.context, fact, names, variables[: len(names)]).poly for fact in margins]
+            gaps = [derive(self.context, "instance", fact, names, variables[: len(names)]).poly for fact in margins]
             lower = [body - gap for body, gap in zip(bodies, gaps[::2], strict=True)]
             upper = [body + gap for body, gap in zip(bodies, gaps[1::2], strict=True)]
             if fate:
@@ -135,9 +135,9 @@ def limit_laws(
     """A limit's fate and value. The facts are its margins, and then the premises about signs."""
     limit = approach(context, number)
     count = 2 * len(limit.paths)
-    found = limit.outcome(fate, limit.asymptotics(order, leaders, facts[count:]), facts[:count], names)
-    if order:
-        context.lowering.theorems["Taylor's theorem"] = None
+    growth = limit.asymptotics(order, leaders, facts[count:])
+    found = limit.outcome(fate, growth, facts[:count], names)
+    context.lowering.theorems |= growth.theorems
     return found
 
 

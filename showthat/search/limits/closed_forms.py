@@ -14,14 +14,14 @@ MAX_SUMS = 16
 
 def close_sums(enquiry: Enquiry, poly: Poly) -> Fact | None:
     """The fact that `poly` less a polynomial with no such sum is 0, unless it has none to begin with."""
-    algebra, steps = enquiry.algebra, []
+    steps: list[tuple[int, Fact]] = []
     while growing := [factor for m in poly.terms for factor in m if _has_growing_sum(enquiry, factor)]:
         if len(steps) == MAX_SUMS:
             raise Refused("a sum has no closed form")
         factor = max(growing, key=lambda f: _degree(enquiry, f))
         steps.append((1, times(_closed(enquiry, factor), _coefficient(poly, factor))))
         poly -= steps[-1][1].poly
-        algebra.spend(len(poly.terms))
+        enquiry.algebra.spend(len(poly.terms))
     return combine(enquiry.context, *steps) if steps else None
 
 
@@ -33,7 +33,7 @@ def _has_growing_sum(enquiry: Enquiry, factor: Factor) -> bool:
 
 
 def _degree(enquiry: Enquiry, factor: Factor) -> float:
-    return sum(e for m in enquiry.algebra.heads[factor[0]].body[0] for head, _, e in m if head == VALUE)
+    return sum(float(e) for m in enquiry.algebra.heads[factor[0]].body[0] for head, _, e in m if head == VALUE)
 
 
 def _coefficient(poly: Poly, factor: Factor) -> Poly:

@@ -13,6 +13,7 @@ from showthat.search.limits.closed_forms import close_sums
 from showthat.search.limits.premises import Enquiry, quotient, unless_refused
 from showthat.search.matching import variables_of
 
+MAX_BOUNDS = 4
 Squeeze = tuple[Fact, Fact]  # the body less a lower bound, and an upper bound less the body
 
 
@@ -47,7 +48,8 @@ def _by_lemmas(enquiry: Enquiry, number: int, side: int, body: Poly, nothing: Fa
     lower, upper = (sorted(found.items(), key=lambda item: len((body - item[0]).terms)) for found in (below, above))
     if enquiry.algebra.evident(body, NONNEGATIVE):
         lower.append((body, derive(enquiry.context, "evident", body)))
-    pairs = product(*([fact for _, fact in found[:4]] or [nothing] for found in (lower, upper)))
+    floors, ceilings = ([fact for _, fact in found[:MAX_BOUNDS]] or [nothing] for found in (lower, upper))
+    pairs = product(floors, ceilings)
     return [*map(_equal, equal.values()), *(pair for pair in pairs if pair != (nothing, nothing))]
 
 
@@ -56,7 +58,8 @@ def _lemmas(enquiry: Enquiry, number: int, side: int) -> Iterator[Fact]:
     context, limit = enquiry.context, enquiry.approach
     enquiry.restart(0)
     for lemma in context.task.problem.lemmas:
-        if limit.variable.data in lemma.symbols and unless_refused(limit.carried, lemma, limit.paths[side], enquiry):
+        is_about = limit.variable.data in lemma.symbols
+        if is_about and unless_refused(limit.carried, lemma, limit.paths[side], enquiry) is not None:
             for fact in unless_refused(derive_all, context, "nearby", number, side, lemma, *enquiry.premises) or ():
                 variables = variables_of(fact.poly)
                 for chosen in permutations(

@@ -21,11 +21,11 @@ def weight_at_maximum(context: Context, speed: Poly, weight: Poly, variable: int
     return combine(context, (1, floor), (1, times(excess, algebra.one, variable)))
 
 
-def exp_of_maximum(context: Context, speed: Poly, variable: int) -> Fact | None:
-    """exp(max log P) = max P"""
+def exp_of_maximum(context: Context, speed: Poly, variable: int) -> list[Fact]:
+    """exp(max log P) = max P, and max log P = log max P"""
     algebra, one = context.algebra, context.algebra.one
     if any(algebra.heads[head].name != "log" for monomial in speed.terms for head, _, _ in monomial):
-        return None
+        return []
 
     def through(name: str, gap: Fact, smaller: Poly) -> Fact:
         return derive(context, "monotone", name, 1, gap, derive(context, "evident", smaller))
@@ -36,5 +36,7 @@ def exp_of_maximum(context: Context, speed: Poly, variable: int) -> Fact | None:
         return derive(context, "least_bound", each, each.poly + outer, outer, one, variable)
 
     plain = algebra.exp(speed)
-    below = through("exp", bound("log", plain, speed), algebra.maximum(speed, one, variable))
-    return derive(context, "both", bound("exp", speed, plain), combine(context, (-1, below)))
+    top, plain_top = (algebra.maximum(poly, one, variable) for poly in (speed, plain))
+    up, down = bound("exp", speed, plain), bound("log", plain, speed)
+    pairs = (up, through("exp", down, top)), (down, through("log", up, plain_top))
+    return [derive(context, "both", first, combine(context, (-1, second))) for first, second in pairs]

@@ -63,9 +63,16 @@ class Enquiry(Asymptotics):
         if among(known, wanted) or not known & wanted or (poly, wanted) in self._asked:
             return known
         self._asked.add((poly, wanted))
+        if among(known, wanted | ZERO) and wanted != ZERO and self._has_tie(poly):
+            return known
         if fact := self.prove(poly, wanted):
             self.premises.append(fact)
         return known & fact.signs if fact else known
+
+    def _has_tie(self, poly: Poly) -> bool:
+        """Whether a polynomial is 0 at a leader."""
+        places = ((k, i) for k in poly.indices for i in self.leaders if self.algebra.index[k].range >= 0)
+        return any(not self.algebra.rename(poly, {k: i}) for k, i in places if self.algebra.within(i, k))
 
     def prove(self, poly: Poly, wanted: int) -> Fact | None:
         if wanted == ZERO:
@@ -101,6 +108,8 @@ class Enquiry(Asymptotics):
             self._asked.add((speed - top, NEGATIVE))  # some term has this speed
             if top == algebra.maximum(speed, algebra.one, variable):
                 self.premises.append(derive(context, "upper_bound", speed, algebra.one, variable))
-                self._positive += filter(None, [weight_at_maximum(context, speed, weight, variable)])
-                self.findings += filter(None, [unless_refused(exp_of_maximum, context, speed, variable)])
+                if attained := weight_at_maximum(context, speed, weight, variable):
+                    self._positive.append(attained)
+                    self.equations.hypotheses.append(attained)
+                self.findings += unless_refused(exp_of_maximum, context, speed, variable) or []
             yield top
