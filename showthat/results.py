@@ -118,6 +118,7 @@ class Conclusion:
     claim: Term | None
     verdict: Verdict
     supposing: tuple[Term, ...] = ()
+    provided: tuple[Term, ...] = ()  # the side conditions of its steps
 
 
 @dataclass(frozen=True)
