@@ -1,4 +1,7 @@
-"""The embedding whose squared distances are the commute times of a random walk."""
+"""The embedding whose squared distances are the commute times of a random walk.
+
+Its notation and its facts about the symmetric Laplacian come from ncut_relaxation.
+"""
 
 from showthat import Derivation, Sum, delta, diag, equals, frac, sqrt
 
@@ -21,29 +24,28 @@ order = page.show(nu[b] >= nu[n - 1], "the order of the eigenvalues")
 positive = page.show(nu[b] > 0, order, second)
 orthogonal = page.show(t[b] == 0, "z belongs to the eigenvalue 0", graph.across)
 orthonormal = page.show(v[b].T * v[c] == delta(b, c), "the spectral theorem")
+split = page.show(x[b, i] == sqrt(vol) * v[b][i] / (sqrt(nu[b]) * sqrt(d[i])), "every factor is positive", positive)
 mean = page.show(
-    Sum(d[i] / vol * x[b, i], i),
-    equals(t[b] / sqrt(nu[b] * vol), positive),
-    equals(0, orthogonal, positive),
+    Sum(d[i] / vol * x[b, i], i), equals(t[b] / (sqrt(nu[b]) * sqrt(vol)), split), equals(0, orthogonal, positive)
 )
 covariance = page.show(
     Sum(d[i] / vol * x[b, i] * x[c, i], i),
-    equals(v[b].T * v[c] / sqrt(nu[b] * nu[c]), "the degrees cancel", positive),
-    equals(delta(b, c) / sqrt(nu[b] * nu[c]), orthonormal, positive),
-    equals(delta(b, c) / nu[b], positive),
+    equals(v[b].T * v[c] / (sqrt(nu[b]) * sqrt(nu[c])), "the degrees cancel", split),
+    equals(delta(b, c) / nu[b], orthonormal, positive),
 )
-
 page.say("Multiply every weight by s. Then S stays, and with it its eigenpairs.")
 s = page.scalar("s", "positive")
 d2 = page.define("d'", s * d)
 D2 = page.define("D'", diag(d2))
 x2 = page.define("x'", v[b][i] * sqrt(Sum(d2[j], j) / (nu[b] * d2[i])), per=(b, i))
-degrees = page.show(d2[i] == Sum(s * W[i, j], j), "the new degrees")
+page.show(d2[i] == Sum(s * W[i, j], j), "the new degrees")
 same = page.show(D2 ** -frac(1, 2) * (D2 - s * W) * D2 ** -frac(1, 2) == S, "s cancels")
 stays = page.show(x2[b, i] == x[b, i], "s cancels here too", positive)
-times = page.show(Sum((x2[b, i] - x2[b, j]) ** 2, b) == Sum((x[b, i] - x[b, j]) ** 2, b), stays, positive)
+T = page.define("T", Sum((x[b, i] - x[b, j]) ** 2, b), per=(i, j))
+T2 = page.define("T'", Sum((x2[b, i] - x2[b, j]) ** 2, b), per=(i, j))
+times = page.show(T2[i, j] == T[i, j], "the commute times are the squared distances", stays)
 
 page.conclude(
     "With the degrees as weights, each coordinate has mean 0 and the covariance is diagonal:", mean, covariance
 )
-page.conclude("Scaling the weights changes neither S nor the commute times, the squared distances:", same, times)
+page.conclude("Scaling the weights changes neither S nor the commute times T:", same, times)

@@ -31,7 +31,7 @@ with page.suppose(Sum(w[j], j) == 1):
     with page.suppose(Sum(v[j], j) == 1):
         page.say("Do all three at once, and compare any two sets of weights.")
         gap = page.show(cost(w, similar) - cost(v, similar) == a**2 * (cost(w) - cost(v)), "by the above")
-        order = page.show(a**2 > 0, "so the two differences have the same sign")
+order = page.show(a**2 > 0, "so the two differences have the same sign")
 
 page.say("The cost is a quadratic form in C, whose entries follow from distances.")
 cosines = page.show(

@@ -38,10 +38,8 @@ with page.suppose(unit):
         equals(1 / n * Sum(norm(X[i]) ** 2 - (X[i].T * u) ** 2, i), "the same for each point"),
         equals(trace(Sigma) - u.T * Sigma * u, "definition of Σ"),
     )
-    page.slip(
-        R(u) == trace(1 / d * Sum(X[i] * X[i].T, i)) - u.T * (1 / d * Sum(X[i] * X[i].T, i)) * u,
-        "Σ divided by d, not n",
-    )
+    by_d = page.define(r"\Sigma'", 1 / d * Sum(X[i] * X[i].T, i))
+    page.slip(R(u) == trace(by_d) - u.T * by_d * u, "Σ divided by d, not n")
 
     page.say("Write u in an orthonormal basis of eigenvectors, the largest eigenvalue first.")
     excess = Sum((lam[1] - lam[a]) * (v[a].T * u) ** 2, a)

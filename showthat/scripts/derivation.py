@@ -76,7 +76,7 @@ class Derivation(Declarations):
         ends = links[0]
         if len(links) > 1:
             term = build.relation(_overall([link.relation for link in rest]), sides[0], sides[-1])
-            citations = (*(Citation(link.term, link) for link in links), *_signs_cited(links))
+            citations = (*(Citation(link.term, link, needs=link.assumptions) for link in links), *_signs_cited(links))
             ends = self._record(self._claim(term, links[-1].place, "from end to end", citations, links=links))
         self._citable += (ends,)
         return Fact((ends,))
@@ -116,7 +116,7 @@ class Derivation(Declarations):
 
     def slip(self, relation: Any, description: str = "") -> None:
         """A variant that is expected to be false. The report shows its counterexample."""
-        self.slips.append(Claim(self._condition(relation), self._assumptions(), self._supposing, here(), description))
+        self.slips.append(self._claim(self._condition(relation), here(), description, ()))
 
     def use(self, name: str) -> SimpleNamespace:
         """The variables of another script, beside this one or in the catalogue. Its facts may be cited."""
@@ -143,8 +143,21 @@ class Derivation(Declarations):
         assumed = (premise.condition for premise in self.premises if premise.condition is not None)
         return tuple(dict.fromkeys((*assumed, *self._supposing)))
 
+    def _at_hand(self) -> set[Term]:
+        return {*self._assumptions(), *self._implied}
+
     def _claim(self, term: Term, place: Place, because: str, citations: tuple[Citation, ...], **more: Any) -> Claim:
-        return Claim(term, self._assumptions(), self._supposing, place, because, citations, self._citable, **more)
+        """A declaration holds even for a claim that does not mention its symbol, and is then put as an assumption."""
+        assumptions = self._assumptions()
+        present = term.symbols.union(*(assumption.symbols for assumption in assumptions))
+        inherited = {need for citation in citations for need in citation.needs}
+        implied = tuple(
+            condition
+            for condition, symbols in self._implied.items()
+            if condition not in assumptions
+            and (condition in inherited or (condition.symbols <= present and present.isdisjoint(symbols)))
+        )
+        return Claim(term, assumptions + implied, self._supposing, place, because, citations, self._citable, **more)
 
     def _record(self, claim: Claim) -> Claim:
         claim.heading, self._heading = self._heading, ""
@@ -159,25 +172,26 @@ class Derivation(Declarations):
 
     def _shown(self, term: Term, because: str, facts: Sequence[Fact]) -> Claim:
         """The earlier step that states `term`, or else a new one."""
-        at_hand = set(self._assumptions())
+        at_hand = self._at_hand()
         earlier = (claim for claim in self._citable if claim.term == term and at_hand.issuperset(claim.assumptions))
         self._enter(term)
         return next(earlier, None) or self._step(term, because, facts)
 
     def _holds_here(self, fact: Fact) -> bool:
-        at_hand = set(self._assumptions())
+        at_hand = self._at_hand()
         return not fact.substitution and all(at_hand.issuperset(claim.assumptions) for claim in fact.claims)
 
     def _cite(self, facts: Sequence[Fact]) -> tuple[Citation, ...]:
         """Records, as steps, what must be shown for the facts to apply here."""
-        at_hand, citations = self._assumptions(), []
+        at_hand, citations = self._at_hand(), []
         direct = [fact for fact in facts if self._holds_here(fact)]
         for fact in facts:
             for claim in fact.claims:
                 term, needed = instance(Problem(claim.term, claim.assumptions), fact.substitution)
                 because = "as the fact cited next requires"
                 obligations = tuple(self._shown(need, because, direct) for need in needed if need not in at_hand)
-                citations.append(Citation(term, claim, fact.substitution, obligations))
+                needs = (*needed, *(assumption for shown in obligations for assumption in shown.assumptions))
+                citations.append(Citation(term, claim, fact.substitution, obligations, needs))
         return (*citations, *_signs_cited([claim for fact in direct for claim in fact.claims]))
 
 

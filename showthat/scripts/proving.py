@@ -38,13 +38,15 @@ def prove(derivation: Derivation, name: str) -> Result:
         symbols=tuple(derivation.symbols),
         definitions=tuple(derivation.definitions),
         premises=tuple(derivation.premises),
-        conclusions=tuple(
-            Conclusion(words, fact.claims[-1].term, _worst(fact.claims), fact.claims[-1].supposing)
-            for words, fact in derivation.conclusions
-        ),
+        conclusions=tuple(_conclusion(words, fact.claims) for words, fact in derivation.conclusions),
         slips=tuple(_as_step(slip, decide(Problem(slip.term, slip.assumptions))) for slip in derivation.slips),
         established=tuple(established.values()),
     )
+
+
+def _conclusion(words: str, claims: tuple[Claim, ...]) -> Conclusion:
+    provided = _once(condition for claim in claims for condition in _step(claim).outcome.provided)
+    return Conclusion(words, claims[-1].term, _worst(claims), claims[-1].supposing, provided)
 
 
 def _worst(claims: Iterable[Claim]) -> Verdict:

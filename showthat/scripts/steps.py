@@ -38,6 +38,7 @@ class Citation(NamedTuple):
     claim: Claim
     substitution: Substitution = ()
     obligations: tuple[Claim, ...] = ()
+    needs: tuple[Term, ...] = ()  # all that must be assumed or proved where it is cited
 
 
 @dataclass(frozen=True)

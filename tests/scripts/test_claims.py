@@ -54,6 +54,8 @@ EQUATIONS = {
     "free entries": ((A * B)[k, l], Sum(A[k, i] * B[i, l], I0), Sum(A[i, k] * B[i, l], I0)),
     "a 1 by 1 matrix": (u.T * v, Sum(u[i, 0] * v[i, 0], I0), Sum(u[i, 0] ** 2, I0)),
     "delta": (Sum(KroneckerDelta(i, k) * x[i], I), x[k], n * x[k]),
+    "entries of the identity": (Sum(sp.Identity(n)[i, k] * u[i, 0], I0), u[k, 0], u[0, 0]),
+    "a delta with a range": (Sum(KroneckerDelta(i, k, (1, n)), (i, 0, n + 1), (k, 0, n + 1)), n, n + 2),
     "telescope": (Sum(x[i + 1] - x[i], I), x[n + 1] - x[1], x[n] - x[1]),
     "reversed limits": (Sum(i, (i, 3, 1)), -2, 0),
     "reversed product": (Product(i, (i, 4, 2)), sp.Rational(1, 3), 1),
@@ -131,7 +133,7 @@ def test_closed_sums_have_the_value_that_sympy_gives_them(seed):
 
 
 def test_limits_that_may_be_reversed_follow_sympy():
-    assert verdict(eq(Sum(x[i], (i, 1, m)) + Sum(x[i], (i, m + 1, n)), Sum(x[i], I))) in ("proved", "tested")
+    assert verdict(eq(Sum(x[i], (i, 1, m)) + Sum(x[i], (i, m + 1, n)), Sum(x[i], I)), m <= n) == "proved"
     assert verdict(Sum(x[i] ** 2, (i, m, n)) >= 0) == "refuted"
     assert verdict(Sum(x[i] ** 2, (i, m, n)) >= 0, m <= n) == "proved"
 
@@ -212,7 +214,7 @@ def test_the_result_carries_its_evidence_and_shows_the_claim_as_received():
     proved, refuted = showthat.check(claim), showthat.check(eq(Sum(x[i], I) ** 2, Sum(x[i] ** 2, I)))
     assert proved and len(proved.provided) == 1 and "≠" in proved.provided[0]
     assert refuted.counterexample.values["n"] == 2
-    assert len(showthat.check(a + b > 0, [a > 0, b > 0, s > 2]).rests_on) == 2
+    assert showthat.check(a + b > 0, [a > 0, b > 0]).rests_on == ("a > 0", "b > 0")
     console = Console(record=True, width=80)
     console.print(proved)
     for shown in (repr(proved), console.export_text(), proved._repr_html_()):

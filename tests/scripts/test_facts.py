@@ -3,7 +3,7 @@
 import pytest
 import sympy as sp
 
-from showthat import Derivation, Sum, at_least, at_most, derivative, equals, less_than, limit, log, norm, sqrt
+from showthat import Derivation, Sum, at_least, at_most, count, derivative, equals, less_than, limit, log, norm, sqrt
 from showthat.terms import TermError
 
 
@@ -95,6 +95,12 @@ def test_a_step_inherits_what_its_lemmas_rest_on(page):
     assert first.theorems and set(first.theorems) <= set(last.theorems)
 
 
+def test_a_conclusion_carries_the_side_conditions_of_its_chain(page):
+    a = page.scalar("a")
+    page.conclude("Cancel:", page.show(a**2 / a, equals(a * (a / a)), equals(a)))
+    assert page.prove().conclusions[0].provided == ((a != 0).term,)
+
+
 def test_side_conditions_cannot_smuggle_in_a_false_conclusion(page):
     x = page.scalar("x")
     page.conclude("Absurd:", page.show(abs(x), equals(sqrt(x**2)), equals(sqrt(x) ** 2), equals(x)))
@@ -163,3 +169,19 @@ def test_a_mistake_in_a_script_is_named(page, mistake, message):
     i = page.index("i", page.size("n"))
     with pytest.raises(TermError, match=message):
         mistake(page, page.scalar("a"), i, page.scalar("x", per=i))
+
+
+def test_a_declaration_holds_for_claims_that_do_not_mention_its_symbol(page):
+    n, K, m = page.sizes("n K m")
+    k, a = page.index("k", K), page.scalar("a")
+    C = page.partition("C", n, per=k)
+    page.subset("A", m)
+    page.scalar("epsilon", above=0, below=a)
+    few = page.show(K <= n, page.show(Sum(count(C[k]), k) == n))
+    page.show(K * count(C[k]) <= n * count(C[k]), few)
+    page.show(m >= 2)
+    page.show(a > 0)
+    assert verdicts(page) == ["proved"] * 5
+    assert (K <= n).term in page.prove().steps[2].outcome.problem.assumptions
+    page.show(K + n <= n, few.at({K: K + n}))
+    assert verdicts(page)[-1] == "refuted"

@@ -91,6 +91,13 @@ def test_a_fact_of_another_script_brings_its_assumptions():
     assert [step["verdict"] for step in results("user")[0]["steps"]] == ["refuted", "refuted"]
 
 
+def test_a_pool_gives_the_same_results_in_the_same_order():
+    write("a.py", SQUARE)
+    write("b.py", SQUARE + "page.show((a + b) ** 2 == a**2 + b**2)\n")
+    write("c.py", "1 / 0")
+    assert results("a.py", "c.py", "b.py", "--jobs", "2") == results("a.py", "c.py", "b.py", "--jobs", "1")
+
+
 def test_list_proves_nothing(monkeypatch):
     monkeypatch.setattr(proving, "decide", None)
     answer = run("list")

@@ -174,6 +174,17 @@ def _binomial(reading: Reading, node: Any) -> Term:
     return build.cases(build.relation(">=", n, ZERO), build.binomial(n, k), negative)
 
 
+@reads(sp.KroneckerDelta)
+def _delta(reading: Reading, node: Any) -> Term:
+    """One that has a range, such as an entry of an Identity, is 0 outside it."""
+    left, right = map(reading.scalar, node.args[:2])
+    if node.delta_range is None:
+        return build.delta(left, right)
+    first, last = map(reading.scalar, node.delta_range)
+    inside = build.logic("and", build.relation(">=", left, first), build.relation("<=", left, last))
+    return build.mul(inside, build.delta(left, right))
+
+
 @reads(sp.log)
 def _log(reading: Reading, node: Any) -> Term:
     return reduce(build.div, (build.function("log", reading.scalar(arg)) for arg in node.args))
@@ -328,7 +339,6 @@ OPERATORS |= {
     sp.Float: lambda reading, node: number(exact(node)),
     sp.UnevaluatedExpr: lambda reading, node: reading.term(node.args[0]),
     sp.Indexed: lambda reading, node: reading.member(node),
-    sp.KroneckerDelta: lambda reading, node: build.delta(*map(reading.scalar, node.args[:2])),
     sp.factorial: lambda reading, node: build.function("factorial", _whole(reading, node.args[0], node)),
     sp.gamma: lambda reading, node: build.function("factorial", build.sub(_whole(reading, node.args[0], node), ONE)),
     sp.tan: _of_scalars(lambda x: build.div(build.function("sin", x), build.function("cos", x))),
