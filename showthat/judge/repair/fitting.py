@@ -84,7 +84,7 @@ class Fitter:
                     yield build.mul(left, right)
 
     def _gaps(self, claim: Term) -> list[list[float]]:
-        return [[_float(a - b) for a, b in zip(left, right)] for _, left, right in self.bench.sides(claim)]
+        return [[_float(a, b) for a, b in zip(left, right)] for _, left, right in self.bench.sides(claim)]
 
     def _values(self, term: Term) -> Rows:
         return [None if row is None else [_float(entry) for entry in row] for row in self.bench.values(term)]
@@ -120,9 +120,9 @@ class Fitter:
                     return
 
 
-def _float(number: Fraction | float) -> float:
+def _float(number: Fraction | float, less: Fraction | float = 0) -> float:
     try:
-        return float(number)
+        return float(number - less)
     except OverflowError:
         return math.nan
 
