@@ -15,7 +15,7 @@ from showthat.output.maths.glyphs import ACCENTS, FONTS, TOKEN
 from showthat.output.maths.labels import label
 from showthat.output.text import text
 from showthat.output.wording import Wording, claim_of, hypotheses, is_derivation
-from showthat.results import Fault, NumericCheck, Place, Result, Step
+from showthat.results import Conclusion, Fault, NumericCheck, Place, Result, Step
 from showthat.terms.evidence import Value
 
 _LARGEST_SAFE = 2**53  # beyond it, many readers round an integer
@@ -40,15 +40,21 @@ def _result(result: Result) -> dict[str, Any]:
             hypotheses=[f"{verb} {line.plain}" for verb, line in hypotheses(Wording(result))]
             if is_derivation(result)
             else [],
-            statement=[
-                {"verdict": c.verdict, **_present(text=c.text, claim=c.claim and text(c.claim))}
-                for c in result.conclusions
-            ],
+            statement=[_conclusion(conclusion) for conclusion in result.conclusions],
             numeric=result.numeric and _numeric(result.numeric),
             errors=[_fault(fault) for fault in result.faults],
             suggestions=[{**_place(place), "directive": directive} for place, directive in result.suggestions],
         ),
     }
+
+
+def _conclusion(conclusion: Conclusion) -> dict[str, Any]:
+    return {"verdict": conclusion.verdict} | _present(
+        text=conclusion.text,
+        claim=conclusion.claim and text(conclusion.claim),
+        supposing=[text(term) for term in conclusion.supposing],
+        provided=[text(term) for term in conclusion.provided],
+    )
 
 
 def _step(step: Step, name: str) -> dict[str, Any]:

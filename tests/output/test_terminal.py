@@ -8,7 +8,7 @@ from output.random_terms import SYMBOLS, random_term
 from rich.cells import cell_len
 from rich.console import Console
 
-from showthat.output import terminal
+from showthat.output import html, json, latex, terminal
 from showthat.results import Excerpt, NumericCheck, Outcome, Place, Result, Step, Table, Verdict
 
 
@@ -140,3 +140,12 @@ def test_the_catalogue_is_grouped_by_topic():
 def test_a_file_without_claims_says_so():
     given = step_at(1, Outcome(Verdict.GIVEN, reason="a definition"))
     assert "unchecked (1 given; no claim was found)" in shown(terminal.writeup(Result("hw.tex", (given,))))
+
+
+def test_a_conclusion_shows_its_side_conditions_in_every_format():
+    result = derivation()
+    conclusion = replace(result.conclusions[0], provided=result.steps[2].outcome.provided)
+    result = replace(result, steps=(), slips=(), conclusions=(conclusion,))
+    assert "proved, provided a ≠ 0" in shown(terminal.derivation(result))
+    assert r"provided $a \ne 0$" in latex.document([result])
+    assert "provided <math>" in html.page([result]) and '"provided"' in json.dumps([result])

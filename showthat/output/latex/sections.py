@@ -80,6 +80,8 @@ class Section:
                 items.append([self._prose(self._words.prose(conclusion.text))] * bool(conclusion.text))
             if conclusion.claim:
                 items[-1].append(self._set_off(self._words.conditional(conclusion.claim, conclusion.supposing)))
+            if conclusion.provided and items[-1]:
+                items[-1][-1] += self._prose(self._words.provided(conclusion.provided))
             if conclusion.verdict != Verdict.PROVED and items[-1]:
                 items[-1][-1] += f" \\quad{_unproved(conclusion.verdict)}"
         return [_NEXT_LINE.join(lines) for lines in items]

@@ -143,7 +143,7 @@ class Arithmetic(ABC):
         base, exponent = term.args
         if ONE in base.shape:
             return self.raised(self.piece(base), exponent)
-        if exponent == build.num(2):
+        if exponent == build.num(2) and base.op in ("var", "named"):
             return self.piece(build.hadamard(base, base))
         return self.raised(self.piece(base), exponent, self.spell.glyph("\\odot"))
 

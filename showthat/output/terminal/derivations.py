@@ -70,12 +70,13 @@ def _judged(sheet: Sheet, content: Sentence, verdict: Verdict, said: str | Sente
 def _statement(sheet: Sheet, words: Wording) -> None:
     for conclusion in words.result.conclusions:
         prose, verdict = Sentence(conclusion.text), conclusion.verdict
+        said = Sentence(verdict.value, words.provided(conclusion.provided))
         if conclusion.claim is None:
-            _judged(sheet, prose, verdict, verdict.value, ("  ", PLAIN))
+            _judged(sheet, prose, verdict, said, ("  ", PLAIN))
             continue
         if prose:
             sheet.write(prose, indent=2)
-        _judged(sheet, words.conditional(conclusion.claim, conclusion.supposing), verdict, verdict.value, _SET_OFF)
+        _judged(sheet, words.conditional(conclusion.claim, conclusion.supposing), verdict, said, _SET_OFF)
 
 
 def _proof(sheet: Sheet, words: Wording) -> None:
