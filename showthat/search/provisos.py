@@ -12,6 +12,7 @@ from showthat.kernel.polys import Refused
 from showthat.search.strategy import Search
 from showthat.terms import ONE, TRUE, ZERO, Problem, Term, TermError, build, walk
 
+WORK = 2_500  # most that are tried do not follow, and those that do follow at once
 _RELATION = {known: op for op, known in signs.OF_RELATION.items()}
 
 
@@ -76,6 +77,10 @@ def _grounds(condition: Term, assumptions: tuple[Term, ...], lemmas: tuple[Term,
     if condition in (*assumptions, *lemmas):
         return (condition,)
     try:
-        return Search(thorough=False).settle(Task(Problem(condition, assumptions, lemmas))).uses
+        return (
+            Search(thorough=False, work=WORK * (1 + len(lemmas)))
+            .settle(Task(Problem(condition, assumptions, lemmas)))
+            .uses
+        )
     except (Refused, TermError):
         return None
