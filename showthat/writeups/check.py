@@ -18,7 +18,7 @@ from showthat.writeups.steps import claims, cues, definitions, places, remarks, 
 from showthat.writeups.steps.chains import Chain, Marks
 from showthat.writeups.steps.judging import Decide, Finding, Judge
 from showthat.writeups.steps.reader import Reader
-from showthat.writeups.syntax.displays import Side, Statement
+from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.tokens import tokenize
 
 Progress = Callable[[int, int], None]
@@ -92,10 +92,15 @@ class _Check:
             self.explanations(entry, following, reader)
         number = 1
         for statement, after in zip(statements, (*statements[1:], None)):
-            next_lead = (
-                after or next((one for later in following[:1] for one in later.statements[:1]), statement)
-            ).lead
-            self.statement(entry, statement, number, next_lead == "implies" and after is not statement, reader)
+            nearest = after or next((one for later in following[:1] for one in later.statements[:1]), None)
+            next_lead = nearest.lead if nearest else ""
+            goes_on = after is None and _is_continued(following)
+            self.statement(
+                reader,
+                Chain(
+                    entry, statement, list(statement.sides), number, statement.sides[0], next_lead == "implies", goes_on
+                ),
+            )
             number += len(statement.signs)
         if entry.trouble or (statements and number == 1 and not _is_continued(following)):
             verdict = Verdict.UNCHECKED if entry.trouble or reader.marks.claim else Verdict.GIVEN
@@ -129,14 +134,12 @@ class _Check:
         for owner, statement in clauses:
             roles.read_ahead(reader, owner, statement)
 
-    def statement(self, entry: Entry, statement: Statement, number: int, implies: bool, reader: Reader) -> None:
-        sides = list(statement.sides)
-        head = sides[0]
-        if not head.tokens and self.open is not None:
-            head, sides[0] = (side.carried for side in self.open)
+    def statement(self, reader: Reader, chain: Chain) -> None:
+        entry, statement = chain.entry, chain.statement
+        if not chain.head.tokens and self.open is not None:
+            chain.head, chain.sides[0] = (side.carried for side in self.open)
         if statement.lead not in ("where", "constraint"):
-            self.open = head, sides[-1]
-        chain = Chain(entry, statement, sides, number, head, implies)
+            self.open = chain.head, chain.sides[-1]
         for place, finding in enumerate(claims.read_chain(reader, chain)):
             sign = statement.signs[place]
             own = [side.span for side in statement.sides[place : place + 2] if side.tokens] + [(sign.start, sign.end)]

@@ -35,7 +35,7 @@ _UNARY = {
     "entrywise": ((SCALAR, 0), (_SAME, 3), (_SAME, 6)),
     "power": ((SCALAR, 0), (_SAME, 4), (_SAME, 0.5)),
     "inverse": ((SCALAR, 1), (_SAME, CLASH), (_SAME, 0)),
-    "norm": ((SCALAR, 5), (SCALAR, 0), (SCALAR, 3)),
+    "norm": ((SCALAR, 8), (SCALAR, 0), (SCALAR, 3)),
     "frobenius": ((SCALAR, 6), (SCALAR, 3), (SCALAR, 0)),
     "bars": ((SCALAR, 0), (SCALAR, 1), (SCALAR, 0)),
     "square": ((SCALAR, 2), (SCALAR, CLASH), (SCALAR, 0)),
@@ -73,7 +73,12 @@ class _Cost:
         return kinds[0]
 
     def transpose(self, kind: str) -> str:
-        self.total += 5 * (kind == SCALAR)
+        self.total += 9 * (kind == SCALAR)
+        return self.flip(kind)
+
+    def flip(self, kind: str) -> str:
+        """The transpose of a product, which is often taken of a scalar."""
+        self.total += 2 * (kind == SCALAR)
         return _FLIPPED.get(kind, kind)
 
     def same(self, *kinds: str, spread: float = CLASH) -> str:

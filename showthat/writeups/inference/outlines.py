@@ -31,12 +31,13 @@ class Outliner:
         if op in ("call", "apply", "power", "product", "over", "derivative"):
             return getattr(self, op)(node)
         args = [self(arg) for arg in node.args[: 1 if op in ("power_or_transpose", "entry") else None]]
+        flip = "flip" if node.args and bare(node.args[0]).op == "product" else "transpose"
         forms: Mapping[str, Callable[[], Outline]] = {
             "group": lambda: args[0] if len(args) == 1 else ANY,
             "add": lambda: ("add", *args),
             "frac": lambda: ("first", args[0], ("scalar", args[1])),
-            "transpose": lambda: ("transpose", args[0]),
-            "power_or_transpose": lambda: ("transpose", ("inverse", args[0]) if node.data else args[0]),
+            "transpose": lambda: (flip, args[0]),
+            "power_or_transpose": lambda: (flip, ("inverse", args[0]) if node.data else args[0]),
             "sqrt": lambda: ("entrywise", args[0]),
             "abs": lambda: ("norm", self(node.args[0].args[0])) if node.args[0].op == "abs" else ("bars", args[0]),
             "norm": lambda: ("frobenius" if node.data == "F" else "norm", args[0]),

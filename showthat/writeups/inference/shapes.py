@@ -16,7 +16,7 @@ from showthat.writeups.inference.vocabulary import Clause
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
 from showthat.writeups.meaning.sizes import Sizes
-from showthat.writeups.syntax.tree import Key
+from showthat.writeups.syntax.tree import Key, nodes
 
 _PARTS = {"entries": "entry", "rows": "row", "columns": "column"}
 _CLUSTERS = re.compile(r"cluster|partition|\bgroups?\b|disjoint|\bclasses\b")
@@ -35,6 +35,7 @@ class Shapes:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
         self.holes = Sizes()
+        self.fits, self.misfits = Counter[tuple[Key, int]](), Counter[tuple[Key, int]]()  # links, by name and section
         self.symbols = {
             key: self.blank(key) for key in survey.examples if survey.wholes.get(key, ("lines",))[0] == "lines"
         }
@@ -53,6 +54,11 @@ class Shapes:
             if Key(key.name) != key or key.name not in self.sizes
         }
         self.results = {name: self.filled(symbol) for name, symbol in self.results.items()}
+
+    def is_borne_out(self, key: Key, section: int) -> bool:
+        """One slip spoils at most two links."""
+        fits, misfits = self.fits[key, section], self.misfits[key, section]
+        return misfits <= (max(2, fits // 3) if fits else 0)
 
     def hole(self) -> Term:
         return self.holes.hole(object())
@@ -116,7 +122,10 @@ class Shapes:
                 if clause.scope not in scopes:
                     scopes[clause.scope] = self.scope(clause.scope)
                 for sides in _links(clause):
-                    hints += draft.fit(sides, scopes[clause.scope], holes) or ()
+                    found = draft.fit(sides, scopes[clause.scope], holes)
+                    hints += found or ()
+                    keys = {survey.whole(survey.vocabulary.key(node)) for node in nodes(*sides) if node.op == "name"}
+                    (self.misfits if found is None else self.fits).update((key, clause.entry.section) for key in keys)
         self.find_lines()
         by_letter: dict[str, list[Term]] = {}
         for one, other in hints:

@@ -22,7 +22,7 @@ from showthat.writeups.meaning.context import (
 )
 from showthat.writeups.meaning.rewriting import shown_as
 from showthat.writeups.meaning.scope import Declaration, Function, Range, signature_key, unknown_key
-from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque, has_opaque
+from showthat.writeups.meaning.stand_ins import Opaque, has_opaque
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
 
@@ -219,7 +219,7 @@ def family_indices(key: Key, head: Node) -> tuple[Node, ...]:
 
 def opaque(context: Context, node: Node, values: Symbol) -> Term:
     """An unknown function's value: a symbol for each spelling of the call, with one index per bound letter."""
-    context.inconclusive = UNKNOWN
+    context.has_unknowns = True
     uses = free_letters(node)
     letters = [part.letter for part in nodes(node) if part.letter in uses]
     indices: dict[str, Term] = {}

@@ -63,6 +63,7 @@ class Context:
         self.doubts: dict[str, None] = {}  # guesses, on which a counterexample would rest
         self.inconclusive = ""  # why a counterexample would show nothing
         self.measures: set[str] = set()  # the distributions that its expectations are taken under
+        self.has_unknowns = False  # it calls a function with no formula, whose arguments may run over any range
         self.sampled = False  # expectations are means over a sample space, not moments
         self.unsure = ""  # why a clash of shapes would show nothing
 
@@ -207,7 +208,7 @@ class Context:
         if owner in self.scope.letters:
             self.doubts[f"{owner} is taken to have the range that it was declared with"] = None
             return self.scope.letters[owner][1]
-        if self.inconclusive and owner:
+        if self.has_unknowns and owner:
             return build.size(f"N_{{{owner}}}")
         for declarations in (self.used, self.scope.names.values()) if not owner else ():
             sizes = {found.key.name: found for found in declarations if found.key and "size" in found.traits}

@@ -14,7 +14,7 @@ from showthat.writeups.meaning.context import LAYOUT, Clash, TwoRanges
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.rewriting import shown_as, unshown
 from showthat.writeups.meaning.scope import Declaration, Scope
-from showthat.writeups.meaning.stand_ins import UNKNOWN, has_moments, has_opaque
+from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque, has_moments, has_opaque
 from showthat.writeups.syntax.displays import Side, Statement
 from showthat.writeups.syntax.grouping import REACH
 from showthat.writeups.syntax.latex import latex
@@ -81,7 +81,8 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
         assumed = relevant(scope, plain)
         problem = Problem(plain, tuple(unshown(found.condition) for found in assumed if found.condition))
         reading = Reading(claim, problem, attempts=attempts, assumed=assumed)
-        context.inconclusive = context.inconclusive or _why_inconclusive(context, plain)
+        unknown = UNKNOWN if attempts and has_opaque(plain) else _why_inconclusive(context, plain)
+        context.inconclusive = context.inconclusive or unknown
     except ReadError as error:
         reading = Reading(error=error.with_traceback(None))
     except (TermError, RecursionError) as error:
@@ -102,7 +103,13 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
 
 def _why_inconclusive(context: Formula, claim: Term) -> str:
     if has_opaque(claim):
-        return UNKNOWN
+        left, right = (
+            {symbol for symbol in side.symbols if isinstance(symbol, Opaque)}
+            for side in (claim.args[0], claim.args[-1])
+        )
+        if claim.op != "=" or left != right or context.sampled or not all("(" in symbol.name for symbol in left):
+            return UNKNOWN
+        context.doubts["both sides have the same unknown functions, whose values are taken to be unrelated"] = None
     if has_moments(claim) and (context.sampled or (moments.CORRELATED in context.notes and claim.op != "=")):
         return "it may rest on more than the linearity of expectations"
     return ""

@@ -31,6 +31,7 @@ class Chain:
     first: int  # the number of its first step in the display
     head: Side  # where the chain began
     implies: bool  # an arrow follows it
+    goes_on: bool  # in the next display
 
     @property
     def signs(self) -> list[str]:
@@ -42,7 +43,7 @@ class Chain:
 
     @property
     def is_lone(self) -> bool:
-        return len(self.sides) == 2 and not self.continues
+        return len(self.sides) == 2 and not self.continues and not self.goes_on
 
     def link(self, place: int) -> Link:
         sign = self.statement.signs[place].text

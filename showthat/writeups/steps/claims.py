@@ -12,7 +12,7 @@ from showthat.results import Verdict
 from showthat.terms import SCALAR
 from showthat.writeups.meaning.context import Unstated
 from showthat.writeups.meaning.scope import Declaration
-from showthat.writeups.meaning.stand_ins import has_moments, has_opaque
+from showthat.writeups.meaning.stand_ins import UNKNOWN, has_moments, has_opaque
 from showthat.writeups.steps import cues, definitions, suspicion
 from showthat.writeups.steps.chains import Chain
 from showthat.writeups.steps.conditions import reals
@@ -90,7 +90,8 @@ def _failing(reader: Reader, chain: Chain, place: int, finding: Finding) -> Find
         if is_equation and (solved or chain.is_lone):
             conditions.add(finding, chain.line(place), solving=solved is not None)
         return found
-    if source and solved and claim.op == "=" and (has_arrow or target) and not finding.reading.inconclusive:
+    is_solved = has_arrow or target or cues.is_about_stationarity(chain.entry)
+    if source and solved and claim.op == "=" and is_solved and not finding.reading.inconclusive:
         if reals(claim) <= reals(source.term) and (claim.free or not source.term.free):
             conditions.add(finding, chain.line(place))
             return solved
@@ -133,7 +134,7 @@ def _redefinition(reader: Reader, chain: Chain, finding: Finding, target: Subjec
         return None
     left_only, right_only = suspicion.one_sided(finding)
     is_elsewhere = reader.defined_in.get(target.key) != reader.section and (left_only or right_only)
-    is_said = cues.defines(chain.entry) or chain.statement.lead == "where"
+    is_said = cues.redefines(chain.entry) or chain.statement.lead == "where"
     if not (is_elsewhere or is_said or len(right_only) > 1 or cues.is_numeral(chain.sides[1])):
         return None
     reader.implied.given.add(chain.first)
@@ -154,6 +155,10 @@ def _settled(reader: Reader, chain: Chain, place: int, finding: Finding, has_sup
         return reader.judge.finish(finding)
     if place in chain.statement.unsure:
         return finding.unchecked(chain.statement.unsure[place])
+    if _has_unknowns(finding) and any(
+        reader.judge.under(finding, one).verdict in HOLDS for one in suspicion.normalisations(finding)
+    ):
+        return finding.unchecked(UNKNOWN)
     if reader.marks.unsure & {0, number}:
         return finding.unchecked("it fails as read, but may rest on something that is not declared")
     if finding.reading.is_inferred and not reader.marks.claim:
@@ -177,6 +182,8 @@ def _excuse(reader: Reader, chain: Chain, place: int, finding: Finding, has_supp
         is_literal = any(token.text == r"\begin" for side in chain.sides[place : place + 2] for token in side.tokens)
         is_sure = is_worked and not is_literal and all(_is_supported(reader, found) for found in finding.reading.used)
         return "" if is_sure else "no shapes were found that fit this and the other steps"
+    if _has_unknowns(finding) and not has_support:
+        return UNKNOWN
     if finding.supposing:
         return ""
     if cues.supposes(chain.entry) and not reader.conditions.passing:
@@ -195,12 +202,9 @@ def _excuse(reader: Reader, chain: Chain, place: int, finding: Finding, has_supp
             suspicion.has_namesake(symbol, finding) or reader.survey.is_tied(symbol.name) or bool(symbol.properties)
         )
         is_tied = is_tied or any(symbol in reals(one.term) for one in reader.conditions.recent)
-        if (
-            is_tied
-            or suspicion.names_the_rest(symbol, finding)
-            or len(newcomers) > 1
-            or not (has_support or _in_derivative(chain, place))
-        ):
+        is_alone = reader.survey.is_rare(symbol.name) and not suspicion.looks_like_a_condition(finding)
+        is_worked = has_support or is_alone or _in_derivative(chain, place)
+        if is_tied or suspicion.names_the_rest(symbol, finding) or len(newcomers) > 1 or not is_worked:
             return "it brings in a symbol whose tie to the others was not found"
     for premises in suspicion.customary_premises(finding, reader.survey.prose.text) if finding.is_plain else ():
         if reader.judge.under(finding, premises).verdict in HOLDS:
@@ -209,13 +213,14 @@ def _excuse(reader: Reader, chain: Chain, place: int, finding: Finding, has_supp
 
 
 def _is_supported(reader: Reader, found: Declaration) -> bool:
-    """Whether a shape is more than a guess."""
-    stated = reader.survey.prose.stated.get(found.key) if found.key else None
-    is_near = (
-        bool(stated and stated.set)
-        and reader.displays - reader.first_used.get(found.directive, reader.displays) <= MAX_IDLE
+    """Whether a shape is more than a guess: a step held under it, it was stated nearby, or its section bears it out."""
+    if not found.inferred or found.symbol is None or found.key is None or found in reader.confirmed:
+        return True
+    stated = reader.survey.prose.stated.get(found.key)
+    is_near = reader.displays - reader.first_used.get(found.directive, reader.displays) <= MAX_IDLE
+    return bool(stated and stated.set and is_near) or reader.ledger.guesses.shapes.is_borne_out(
+        found.key, reader.section
     )
-    return not found.inferred or found.symbol is None or found in reader.confirmed or is_near
 
 
 def settling(reader: Reader, finding: Finding) -> str:

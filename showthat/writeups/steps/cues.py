@@ -11,7 +11,7 @@ from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.tree import Node, ReadError, nodes
 
 _DEFINING = re.compile(
-    r"\b(where|let|defin\w+|denot\w+|writ(e|ing)|put|introduc\w+|abbreviat\w+|call|name|instead|redefin\w+)\b"
+    r"\b(where|let|defin\w+|denot\w+|writ(e|ing)|put|introduc\w+|abbreviat\w+|call|name|redefin\w+)\b"
 )
 _EXPLAINING = re.compile(r"[\s,;.]*(and )?(where|with|here|in which|using|since|because)\b")
 _ASSUMING = re.compile(
@@ -35,6 +35,10 @@ _STATIONARY = re.compile(r"\b(zero|vanish\w*|stationary|sett?(ing)?|equat(e|ing)
 
 def defines(entry: Entry) -> bool:
     return bool(_DEFINING.search(entry.sentence[-120:]))
+
+
+def redefines(entry: Entry) -> bool:
+    return bool(re.search(r"\b(let|(re)?defin(e|ing)|denote|now (take|use|set))\b[^,]{0,40}$", entry.sentence))
 
 
 def explains(entry: Entry) -> bool:

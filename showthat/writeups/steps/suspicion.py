@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from showthat.terms import ONE, Symbol, Term, build
+from showthat.terms import ONE, Symbol, Term, build, walk
 from showthat.writeups.inference.vocabulary import root
+from showthat.writeups.meaning.stand_ins import Moment, Opaque, has_moments
 from showthat.writeups.steps.conditions import reals
 from showthat.writeups.steps.judging import Finding
 
@@ -31,18 +32,31 @@ def _sides(finding: Finding) -> tuple[Term, Term]:
 def one_sided(finding: Finding) -> tuple[frozenset[Symbol], frozenset[Symbol]]:
     """The symbols of the left side alone, and of the right side alone, that no assumption ties to the other side."""
     assert finding.reading.problem is not None
-    left, right = map(reals, _sides(finding))
+    left, right = (_resolved(side, finding) for side in _sides(finding))
     tied = reals(*(one for one in finding.reading.problem.assumptions if reals(one) & left and reals(one) & right))
     return left - right - tied, right - left - tied
 
 
+def _resolved(side: Term, finding: Finding) -> frozenset[Symbol]:
+    """The symbols of a side, with what a moment is assumed to be in place of that moment."""
+    assert finding.reading.problem is not None
+    symbols = reals(side)
+    for assumption in filter(has_moments, finding.reading.problem.assumptions):
+        stated = {symbol for symbol in assumption.symbols if isinstance(symbol, Moment)}
+        symbols = (symbols | reals(assumption)) - stated if stated & symbols else symbols
+    return symbols
+
+
 def looks_like_a_condition(finding: Finding) -> bool:
     """An equation with a constant side, or one that relates different symbols, says something about them."""
-    left, right = map(reals, _sides(finding))
-    if not (left and right):
-        return bool(left or right)
-    if left == right:
+    sides = _sides(finding)
+    left, right = (_resolved(side, finding) for side in sides)
+    is_known = has_moments(sides[0]) and not any(isinstance(symbol, Moment) for symbol in left)
+    is_derived = bool(right) and any(part.op == "named" for part in walk.subterms(sides[0]))
+    if left == right or (right <= left and (is_known or is_derived)):
         return False
+    if not (left and right):
+        return True
     one, other = ([token.text for token in side.tokens[:400]] for side in (finding.link.left, finding.link.right))
     is_alike = len(one) + len(other) >= _SHORT and SequenceMatcher(None, one, other, autojunk=False).ratio() >= _ALIKE
     return not is_alike or not (left < right or right < left)
@@ -69,8 +83,7 @@ def customary_premises(finding: Finding, prose: str) -> Iterator[list[Term]]:
     symbols = sorted(reals(*_sides(finding)), key=lambda symbol: (symbol.name, len(symbol.ranges)))
     matrices = [build.var(symbol) for symbol in symbols if not symbol.ranges and ONE not in symbol.shape]
     if _SIMPLEX.search(prose):
-        totals = [total for total in map(_sums_to_one, symbols) if total is not None]
-        yield from [[total] for total in totals] + [totals] * (len(totals) > 1)
+        yield from _each_and_all(symbols)
     if _ORTHOGONAL.search(prose):
         bases = [matrix for matrix in matrices if root(matrix.data.name) in "UVQ"]
         grams = [build.mul(build.transpose(basis), basis) for basis in bases]
@@ -80,6 +93,17 @@ def customary_premises(finding: Finding, prose: str) -> Iterator[list[Term]]:
     if _SYMMETRIC.search(prose) and not any(symbol.is_symmetric for symbol in symbols):
         squares = [matrix for matrix in matrices if matrix.shape[0] == matrix.shape[1]]
         yield from [[build.relation("=", build.transpose(matrix), matrix) for matrix in squares]] * bool(squares)
+
+
+def normalisations(finding: Finding) -> list[list[Term]]:
+    """That the probabilities in a link add up to 1."""
+    unknown = (symbol for symbol in reals(*_sides(finding)) if isinstance(symbol, Opaque))
+    return _each_and_all(sorted(unknown, key=lambda symbol: symbol.name))
+
+
+def _each_and_all(symbols: list[Symbol]) -> list[list[Term]]:
+    totals = [total for total in map(_sums_to_one, symbols[:6]) if total is not None]
+    return [[total] for total in totals] + [totals] * (len(totals) > 1)
 
 
 def _sums_to_one(symbol: Symbol) -> Term | None:
