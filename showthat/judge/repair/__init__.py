@@ -81,12 +81,16 @@ def _repair_clash(problem: Problem, decide: Decide) -> tuple[Repair, Path] | Non
 
 def _confirm(classes: Iterable[Iterable[_Candidate]], decide: Decide) -> tuple[Repair, Path] | None:
     """The first candidate that is proved, or else tested, from the first class that has either."""
-    budget = MAX_DECIDED
+    budget, fooled = MAX_DECIDED, False
     for candidates in classes:
         passed = None
         for candidate in islice(candidates, budget):
             budget -= 1
+            # Once one has got past the samples and failed, others will: spare them the search for a proof.
+            if fooled and refuter.try_values(candidate.problem, thorough=True).counterexample:
+                continue
             verdict = decide(candidate.problem).verdict
+            fooled = fooled or verdict == Verdict.REFUTED
             if verdict == Verdict.PROVED or (verdict == Verdict.TESTED and passed is None):
                 problem, blamed, hint, quoted = candidate
                 passed = Repair(word(hint, quoted), problem, verdict, template=hint, quoted=quoted), blamed
