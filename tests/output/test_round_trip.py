@@ -12,7 +12,7 @@ from showthat.judge.decide import decide
 from showthat.output import latex
 from showthat.results import Outcome, Result, Step, Verdict
 from showthat.scripts import catalogue
-from showthat.terms import Problem
+from showthat.terms import Problem, build
 from showthat.writeups.check import check_document
 from showthat.writeups.sources import from_text
 
@@ -35,7 +35,7 @@ def read_back(result):
 
 @pytest.mark.parametrize("seed", range(120))
 def test_a_random_term_is_read_back_with_its_meaning(seed):
-    term = random_term(seed)
+    term = build.neg(random_term(seed))  # alone on the left, `I_d` would be inferred to be a new symbol
     written = Result("r", (Step(proved(equal(term, term))),), symbols=SYMBOLS)
     [problem] = read_back(written)
     for side in {*problem.claim.args} - {term}:
