@@ -223,6 +223,22 @@ def monotone(context: Context, name: str, exponent: Number, gap: Fact, smaller: 
 
 
 @rule
+def larger_power(context: Context, gap: Fact, smaller: Fact, exponent: Fact) -> Statement:
+    """P − Q ≥ 0, Q ≥ 0, E ≥ 0  ⊢  Pᴱ − Qᴱ ≥ 0"""
+    require(among(gap.signs | smaller.signs | exponent.signs, NONNEGATIVE), "premises that are not negative")
+    a, b = (context.algebra.raised(base, exponent.poly) for base in (gap.poly + smaller.poly, smaller.poly))
+    return Statement(a - b, NONNEGATIVE)
+
+
+@rule
+def larger_product(context: Context, gap: Fact, smaller: Fact, variable: IndexName) -> Statement:
+    """P(i) − Q(i) ≥ 0, Q(i) ≥ 0 for all i  ⊢  Π P − Π Q ≥ 0"""
+    require(among(gap.signs | smaller.signs, NONNEGATIVE), "premises that are not negative")
+    a, b = (context.algebra.apply("prod", [factor], (variable,)) for factor in (gap.poly + smaller.poly, smaller.poly))
+    return Statement(a - b, NONNEGATIVE)
+
+
+@rule
 def least_bound(context: Context, fact: Fact, bound: Poly, poly: Poly, guard: Poly, variable: IndexName) -> Statement:
     """G(i) (B − P(i)) ≥ 0 for all i  ⊢  B − max P ≥ 0, where some G(i) is not 0"""
     algebra = context.algebra

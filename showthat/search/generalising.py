@@ -18,7 +18,7 @@ def generalisations(problem: Problem) -> list[tuple[Term, ...]]:
     matrices = [part.args[0] for part in walk.subterms(*terms) if part.op in _SPECTRA]
     spectral = tuple(m for m in dict.fromkeys(matrices) if m.op != "var" and not m.free and forms.is_symmetric(m))
     if not spectral and not problem.lemmas:
-        return []
+        return list(filter(None, [_shared_densities(problem.claim)]))
     sides = [
         side for lemma in problem.lemmas if lemma.op in build.RELATIONS for side in lemma.args if _is_compound(side)
     ]
@@ -29,6 +29,14 @@ def generalisations(problem: Problem) -> list[tuple[Term, ...]]:
     if any(part.op == "limit" for part in walk.subterms(problem.claim)):  # a limit's body is never generalised
         options = options[:1]
     return [option for option in dict.fromkeys(options) if option]
+
+
+def _shared_densities(claim: Term) -> tuple[Term, ...]:
+    """Of a density on both sides of an inequality, it is mostly enough to know that it is positive."""
+    if claim.op not in ("<", "<=", ">", ">="):
+        return ()
+    right = set(walk.subterms(claim.args[1]))
+    return tuple(part for part in walk.subterms(claim.args[0]) if part.op == "gaussian" and part in right)
 
 
 def _is_compound(term: Term) -> bool:

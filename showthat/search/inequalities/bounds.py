@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, product
 
+from showthat.kernel.algebra import Algebra
 from showthat.kernel.context import Context
 from showthat.kernel.polys import Indices, Monomial, Poly
 from showthat.kernel.rules import Fact, derive, derive_all
@@ -62,23 +63,33 @@ def _may_have_sign(context: Context, monomial: Monomial) -> bool:
 
 
 def given(equations: Equations) -> Iterator[Fact]:
-    """The hypotheses. A positive integer is at least 1, what is not 0 has a positive square, and roots are squared."""
+    """The hypotheses. A positive integer is at least 1, and what is not 0 has a positive square."""
     algebra, context = equations.algebra, equations.context
     for hypothesis in list(equations.hypotheses):
-        if hypothesis.signs == NONZERO and 1 < len(hypothesis.poly.terms) <= MAX_SQUARED:
+        is_short = len(hypothesis.poly.terms) <= MAX_SQUARED
+        if hypothesis.signs == NONZERO and is_short and len(hypothesis.poly.terms) > 1:
             yield derive(context, "power", hypothesis, 2)
         elif fact := upright(hypothesis):
             yield fact
             if fact.signs == POSITIVE and algebra.is_integer(fact.poly):
                 yield derive(context, "whole", fact)
-            roots = {m: c for m, c in fact.poly.terms.items() if any(e == HALF for _, _, e in m)}
-            if len(roots) == 1 and len(fact.poly.terms) <= 3:
-                conjugate = fact.poly - Poly(algebra, roots) * 2
-                if fact.signs == ZERO:
-                    equations.add(squared := times(fact, conjugate))
-                    yield squared
-                elif twice := plainly(context, conjugate - fact.poly):
-                    yield derive(context, "product", fact, combine(context, (1, fact), (1, twice)))
+            if is_short and has_root(algebra, fact.poly) and (squared := _squared(fact)):
+                equations.add(squared)
+                yield squared
+
+
+def has_root(algebra: Algebra, poly: Poly) -> bool:
+    return any(e % 1 == HALF and algebra.heads[h].name != "exp" for h, _, e in factors_in(algebra, poly.terms))
+
+
+def _squared(fact: Fact) -> Fact | None:
+    """A − B ≥ 0, B ≥ 0  ⊢  A² − B² ≥ 0"""
+    context = fact.context
+    smaller = Poly(context.algebra, {monomial: -value for monomial, value in fact.poly.terms.items() if value < 0})
+    if fact.signs == ZERO:
+        return times(fact, fact.poly + smaller * 2)
+    sign = plainly(context, smaller) if smaller else None
+    return sign and derive(context, "product", fact, combine(context, (1, fact), (2, sign)))
 
 
 def stated(equations: Equations) -> list[Fact]:
@@ -87,7 +98,8 @@ def stated(equations: Equations) -> list[Fact]:
     numbers = {
         number
         for number, (source, scope, origin) in enumerate(context.sources)
-        if isinstance(source, Term) and (origin is not None or scope is context.scope)
+        if isinstance(source, Term)
+        and (origin is not None or scope is context.scope or source in context.task.inductive)
     }
     return [fact for fact in equations.hypotheses if fact.rule == "given" and fact.args[0] in numbers]
 

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 from showthat.kernel import forms
 from showthat.kernel.context import Context
-from showthat.kernel.polys import Indices, Poly, magnitude
+from showthat.kernel.polys import Indices, Monomial, Poly, magnitude
 from showthat.kernel.rules import Fact, derive, derive_all
 from showthat.kernel.signs import POSITIVE
 from showthat.search.elimination import combine
 from showthat.search.equations import Equations
 from showthat.search.inequalities import written
 from showthat.search.inequalities.bounds import HALF
-from showthat.search.inequalities.monomials import Divisor, factors_in, named
+from showthat.search.inequalities.monomials import Divisor, factors_in, heads_of, named
 from showthat.search.inequalities.simplex import ratio
 from showthat.search.inequalities.squares import rational_root
+from showthat.search.matching import flat
 from showthat.terms import Term, build
+
+if TYPE_CHECKING:
+    from showthat.search.inequalities.prover import Prover
 
 MAX_MATRICES = 4
 MAX_VECTORS = 4
@@ -37,6 +42,31 @@ def quadratic_forms(equations: Equations, poly: Poly) -> Iterator[Fact]:
             yield from _forms(context, poly, matrix, vectors, pair[0])
             if any(sum(e for _, _, e in named(algebra, monomial, "sum")) > 1 for monomial in poly.terms):
                 yield from _cauchy_schwarz(equations, matrix, vectors, pair)
+
+
+def by_roots(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:
+    """Write each semidefinite symbol as the square of its root, which turns its forms into sums of squares."""
+    algebra, context, rooted = prover.algebra, prover.context, poly
+    for matrix in _matrices(context, poly) if prover.level > 1 else ():
+        if (
+            matrix.op == "var"
+            and not matrix.args
+            and (head := context.lowering.head(matrix.data)) in heads_of(algebra, poly.terms)
+        ):
+            for law in derive_all(context, "matrix_root", matrix):
+                prover.equations.add(law)
+            rooted = algebra.add(_rooted(context, matrix, head, m) * c for m, c in rooted.terms.items())
+    if rooted != poly and (fact := prover.show(rooted, strict, depth)):
+        yield fact
+
+
+def _rooted(context: Context, matrix: Term, head: int, monomial: Monomial) -> Poly:
+    algebra, whole, root = context.algebra, flat(context.algebra, monomial), build.matrix_power(matrix, HALF)
+    own = [factor for factor in whole.factors if factor[0] == head and factor[2] in (1, 2)]
+    result = algebra.product(factor for factor in whole.factors if factor not in own)
+    for _, indices, exponent in own:
+        result *= algebra.power(_entry(context, build.mul(root, root), indices), exponent)
+    return algebra.sum(result, *whole.bound)
 
 
 def _matrices(context: Context, poly: Poly) -> list[Term]:

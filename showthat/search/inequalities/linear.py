@@ -87,7 +87,7 @@ class Programme:
         everywhere = [(m, sign) for m in ((), *self.ages) for sign in (1, -1)] if self.strict else []
         yield self._seek(self._signs, wanted + everywhere)
         for supply in (supply for reach in range(level + 1) for supply in SUPPLIES.get(reach, ())):
-            if self.algebra.budget >= self._floor and self._is_new(supply):
+            if self.algebra.budget >= self._floor and supply not in self._sought:
                 yield self._supply(supply)
         for reach in range(level + 1):
             for cost, kind in self._kinds if reach else [(0, self._near_multiples)]:
@@ -100,28 +100,24 @@ class Programme:
         """The new monomials of a supply are simplified at once."""
         columns, monomials = len(self.columns), len(self.ages)
         self.take(supply(self.prover, self.goal), 1)
+        self._sought[supply] = 0
         self._seek(self._equations, [(monomial, 1) for monomial in list(self.ages)[monomials:]])
         return self._take_closed() or len(self.columns) > columns
 
     def _take_closed(self) -> bool:
-        """The facts with no variables wait until they share a monomial with a column, or are short and share an atom."""
+        """The facts with no variables wait until they bear on a column."""
         self._waiting += self.known.closed[self._closed :]
         self._closed, before = len(self.known.closed), len(self.columns)
-        while ready := [fact for fact in self._waiting if self._touches(fact)]:
-            self._waiting = [fact for fact in self._waiting if fact not in ready]
+        while ready := [fact for fact in self._waiting if self._bears(fact)]:
             self.take(ready, 1)
+            self._waiting = [fact for fact in self._waiting if fact not in ready]
         return len(self.columns) > before
 
-    def _touches(self, fact: Fact) -> bool:
+    def _bears(self, fact: Fact) -> bool:
         terms = fact.poly.terms
         if self.goal.number is not None or any(monomial in self.ages for monomial in terms if monomial):
             return True
-        return len(terms) <= 2 and not self.heads.isdisjoint(heads_of(self.algebra, terms))
-
-    def _is_new(self, *key: object, version: int = 0) -> bool:
-        new = self._sought.get(key) != version
-        self._sought[key] = version
-        return new
+        return len(terms) <= 2 and (fact.signs == ZERO or not self.heads.isdisjoint(heads_of(self.algebra, terms)))
 
     def _seek(self, kind: Kind, rows: list[tuple[Monomial, int]]) -> bool:
         before = len(self.columns)
@@ -131,8 +127,9 @@ class Programme:
             if self.algebra.budget < self._floor and kind != self._signs:
                 break
             version = 0 if is_equation or kind in (self._signs, self._squares) else len(self.known)
-            if self._is_new(kind, monomial, is_equation or sign, version=version):
+            if self._sought.get(key := (kind, monomial, is_equation or sign)) != version:
                 self.take(kind(monomial, sign), self.ages.get(monomial, 0) + (kind != self._equations))
+                self._sought[key] = version
         return len(self.columns) > before
 
     def _signs(self, monomial: Monomial, sign: int) -> Iterable[Fact]:
@@ -166,8 +163,6 @@ class Programme:
         return [fact for fact in found if (fact.poly, fact.signs) not in self._taken]
 
     def _squares(self, monomial: Monomial, sign: int) -> Iterator[Fact]:
-        for reading in squares.readings(self.context, monomial) if sign > 0 else ():
-            yield from reading.exchanges()
         for other, age in list(self.ages.items()):
             if age <= 1 and self.goal.terms.get(other, 1) > 0 and heads_of(self.algebra, [other]) <= self.heads:
                 yield from squares.pairings(self.context, self.goal, other, monomial, sign)

@@ -8,7 +8,7 @@ from math import lcm
 from typing import TYPE_CHECKING
 
 from showthat.kernel.algebra import Algebra
-from showthat.kernel.polys import Number, Poly
+from showthat.kernel.polys import Number, Poly, magnitude
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, POSITIVE
 from showthat.search.elimination import times
@@ -46,7 +46,7 @@ def by_exponentials(prover: Prover, poly: Poly, strict: bool, depth: int) -> Ite
     factors = {algebra.product(f for f in m if f != found[0] or f[2] != 1) for m, found in logarithms.items()}
     if len(factors) != 1 or not algebra.evident(factor := factors.pop(), POSITIVE):
         return
-    factor *= min(abs(poly.terms[monomial]) for monomial in logarithms)
+    factor *= min(magnitude(poly.terms[monomial]) for monomial in logarithms)
     larger, smaller = map(algebra.exp, _sides(poly * algebra.power(factor, -1)))
     if (positive := prover.aside(smaller, True)) and (gap := prover.show(larger - smaller, strict, depth)):
         yield times(derive(context, "monotone", "log", 1, gap, positive), factor)

@@ -21,6 +21,7 @@ from showthat.search.inequalities.simplex import ratio
 if TYPE_CHECKING:
     from showthat.search.inequalities.prover import Prover
 
+MAX_HYPOTHESES = 6
 Outcomes = Iterator[Fact | None]
 
 
@@ -80,6 +81,15 @@ def reduced(prover: Prover, poly: Poly, strict: bool, depth: int) -> Outcomes:
         simpler, difference = prover.equations.reduce(poly)
         if simpler != poly and (fact := prover.show(simpler, strict, depth)):
             yield combine(prover.context, (1, fact), (1, difference))
+
+
+def by_hypothesis(prover: Prover, poly: Poly, strict: bool, depth: int) -> Outcomes:
+    """Take off the multiple of a stated bound that removes its largest monomial."""
+    for fact in prover.stated_bounds[:MAX_HYPOTHESES] if prover.level > 1 else ():
+        lead = max(fact.poly.terms, key=prover.equations.rank)
+        if lead and (scale := ratio(poly.terms.get(lead, 0), fact.poly.terms[lead])) > 0:
+            rest = prover.show(poly - fact.poly * scale, strict and fact.signs != POSITIVE, depth)
+            yield rest and combine(prover.context, (1, rest), (scale, fact))
 
 
 def _taken_away(algebra: Algebra, poly: Poly, name: str) -> Iterator[tuple[Factor, Poly]]:

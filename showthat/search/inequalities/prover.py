@@ -10,9 +10,10 @@ from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE, ZERO, among
 from showthat.search.elimination import combine
 from showthat.search.equations import Equations
-from showthat.search.inequalities import bounds, monotone, moves, samples, sums, written
+from showthat.search.inequalities import bounds, definite, monotone, moves, samples, sums, written
 from showthat.search.inequalities.linear import Programme
 from showthat.search.inequalities.multiples import Known
+from showthat.search.matching import variables_of
 
 # These lose little or nothing, so the first that applies is the only one made, and it costs no depth.
 SURE_MOVES = (moves.without_factor, moves.without_maximum, moves.without_absolute, moves.without_denominator)
@@ -20,10 +21,12 @@ MOVES = (
     monotone.by_logarithms,
     monotone.by_exponentials,
     monotone.by_squaring,
+    definite.by_roots,
     sums.positive_sum,
     sums.term_by_term,
     sums.without_one_term,
     moves.reduced,
+    moves.by_hypothesis,
     moves.by_factors,
 )
 PROGRAMME_WORK = (400, 1_500, 5_000, 15_000, 40_000)  # by level
@@ -37,19 +40,20 @@ class Prover:
     """Goals say "at least 0", or if `strict` "more than 0". `level` is the reach of the programmes, and a goal's
     `depth` the number of moves that may still be made."""
 
-    def __init__(self, equations: Equations, allowance: int) -> None:
+    def __init__(self, equations: Equations) -> None:
         self.equations, self.context, self.algebra = equations, equations.context, equations.algebra
-        self.level = 0
+        self.level = self.allowance = 0
         self._has_points = False
         self._seen: dict[Poly, int] = {}
-        self._floor = self.algebra.budget - allowance
+        equations.hypotheses  # noqa: B018  (reading the problem is not part of the allowance)
+        self._start = self.algebra.budget
         self._programmes: dict[tuple[Poly, bool], Programme] = {}
         self._proved: dict[tuple[Poly, bool], Fact] = {}
         self._tried: dict[tuple[Poly, bool, int], int] = {}
 
     def spend(self, work: int) -> None:
         self.algebra.spend(work)
-        if self.algebra.budget < self._floor:
+        if self._start - self.algebra.budget > self.allowance:
             raise GivenUp
 
     @cached_property
@@ -58,8 +62,13 @@ class Prover:
         known.add(bounds.given(self.equations))
         known.add(bounds.at_the_claim(self.equations))
         known.add(written.by_form(self.context, written.summands(self.context.claim)))
-        self._floor -= before - self.algebra.budget  # reading the problem is not part of the allowance
+        self._start -= before - self.algebra.budget
         return known
+
+    @cached_property
+    def stated_bounds(self) -> list[Fact]:
+        facts = (fact for fact in bounds.stated(self.equations) if fact.signs in (POSITIVE, NONNEGATIVE))
+        return [fact for fact in facts if not variables_of(fact.poly)]
 
     @cached_property
     def _points(self) -> list[samples.Point]:

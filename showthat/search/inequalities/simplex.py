@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from showthat.kernel.polys import Number, accumulate, exact
+from showthat.kernel.polys import Number, accumulate, exact, magnitude
 
 Vector = dict[Any, Number]  # sparse, by row number
 
@@ -27,7 +27,7 @@ class Cone:
         self._rows: dict[Hashable, int] = {key: row for row, key in enumerate(goal)}
         self._columns: list[tuple[Vector, bool]] = []
         self._basic: dict[int, int] = {}  # the column that has replaced a row's artificial variable
-        self._values: Vector = {row: abs(value) for row, value in enumerate(goal.values())}
+        self._values: Vector = {row: magnitude(value) for row, value in enumerate(goal.values())}
         self._prices: Vector = {row: 1 if value > 0 else -1 for row, value in enumerate(goal.values())}
         self._inverse: list[Vector] = [{row: price} for row, price in self._prices.items()]
         self._goal_rows = len(goal)
@@ -67,13 +67,13 @@ class Cone:
         change: Vector = {}
         for row, value in self._columns[number][0].items():
             accumulate(change, self._inverse[row], value)
-        limits = []
+        limits: list[tuple[Number, int, int]] = []
         for row, rate in change.items():
             basic = self._basic.get(row, -1)
             if basic < 0 and row >= self._goal_rows:
                 limits.append((0, basic, row))
             elif (rate > 0) == (gain > 0) and (basic < 0 or not self._columns[basic][1]):
-                limits.append((ratio(self._values.get(row, 0), abs(rate)), basic, row))
+                limits.append((ratio(self._values.get(row, 0), magnitude(rate)), basic, row))
         leaving = min(limits)[2]
         pivot = change[leaving]
         self._basic[leaving] = number
@@ -84,4 +84,5 @@ class Cone:
                 self._spend(1 + len(change) // 4)
                 accumulate(vector, change, -scale)
                 if vector is not self._values:
-                    accumulate(self._prices, {row: gain}, -scale)  # type: ignore[dict-item]
+                    price: Vector = {row: gain}
+                    accumulate(self._prices, price, -scale)

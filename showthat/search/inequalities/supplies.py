@@ -6,20 +6,22 @@ A supply adds to what the prover knows, for it to be multiplied; or it gives col
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from showthat.kernel.polys import Poly
 from showthat.kernel.rules import Fact
-from showthat.kernel.signs import ZERO
-from showthat.search.inequalities import bounds, definite, monotone, squares, tangents, written
+from showthat.kernel.signs import NONNEGATIVE, ZERO
+from showthat.search.elimination import times
+from showthat.search.inequalities import bounds, definite, monotone, products, squares, tangents, written
 from showthat.search.inequalities.monomials import factors_in, heads_of, named
-from showthat.search.matching import variables_of
+from showthat.search.matching import Pattern, variables_of
 
 if TYPE_CHECKING:
     from showthat.search.inequalities.prover import Prover
 
 Supply = Callable[["Prover", Poly], Iterable[Fact]]
-MAX_INSTANTIATED = 24
+MAX_INSTANTIATED, MAX_CONSTANTS = 24, 3
 
 
 def _atoms(prover: Prover, goal: Poly) -> Iterable[Fact]:
@@ -67,8 +69,26 @@ def _first_tangents(prover: Prover, goal: Poly) -> Iterable[Fact]:
     return ()
 
 
-def _completions(prover: Prover, goal: Poly) -> Iterable[Fact]:
-    return squares.completions(prover.context, goal)
+def _squares(prover: Prover, goal: Poly) -> Iterator[Fact]:
+    yield from squares.completions(prover.context, goal)
+    for monomial in (monomial for monomial, value in goal.terms.items() if value > 0):
+        for reading in squares.readings(prover.context, monomial):
+            yield from reading.exchanges()
+
+
+def _products(prover: Prover, goal: Poly) -> Iterable[Fact]:
+    prover.known.add(list(products.compared(prover, goal)))
+    return ()
+
+
+def _by_constants(prover: Prover, goal: Poly) -> Iterator[Fact]:
+    """A stated bound whose constant, times a plain factor, is a term of the goal."""
+    stated = (bounds.upright(fact) for fact in bounds.stated(prover.equations) if fact.signs != ZERO)
+    for fact in islice((fact for fact in stated if fact and fact.poly.constant), MAX_CONSTANTS):
+        for monomial, value in goal.terms.items():
+            for match in Pattern(fact, ()).matches(monomial) if monomial else ():
+                if prover.algebra.evident(multiplier := match.multiplier * (value * fact.poly.constant), NONNEGATIVE):
+                    yield times(match.instance(), multiplier, *match.summed)
 
 
 def _shifted_sums(prover: Prover, goal: Poly) -> Iterator[Fact]:
@@ -79,7 +99,7 @@ def _shifted_sums(prover: Prover, goal: Poly) -> Iterator[Fact]:
 
 
 def _pairs_of_vectors(prover: Prover, goal: Poly) -> Iterable[Fact]:
-    roots = any(e % 1 for _, _, e in named(prover.algebra, factors_in(prover.algebra, goal.terms), "sum", "base"))
+    roots = any(bounds.has_root(prover.algebra, poly) for poly in (goal, *(fact.poly for fact in prover.stated_bounds)))
     if prover.known.first_time("norms", roots):
         prover.known.add(written.between_norms(prover.context, roots))
     return ()
@@ -109,12 +129,13 @@ def _comparisons(prover: Prover, goal: Poly) -> Iterable[Fact]:
 
 SUPPLIES: dict[int, tuple[Supply, ...]] = {
     0: (_atoms, _in_order, _terms_of_sums),
-    1: (_forms, _first_tangents),
+    1: (_forms, _first_tangents, _products),
     2: (
         tangents.under_weights,
         tangents.of_logarithms,
         tangents.of_exponentials,
-        _completions,
+        _squares,
+        _by_constants,
         _pairs_of_vectors,
         _quadratic_forms,
         _shifted_sums,

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 from showthat.kernel.algebra import Algebra
 from showthat.kernel.context import Context
 from showthat.kernel.knowledge import content
-from showthat.kernel.polys import Factor, Indices, Monomial, Number, Poly, magnitude
+from showthat.kernel.polys import Factor, Indices, Monomial, Number, Poly, Terms, magnitude
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE
-from showthat.search.elimination import times
+from showthat.search.elimination import combine, times
 from showthat.search.equations import Equations
-from showthat.search.inequalities.monomials import MAX_OUTER, Divisor, coefficient_of, kind, named
+from showthat.search.inequalities.bounds import HALF
+from showthat.search.inequalities.monomials import MAX_OUTER, Divisor, coefficient_of, heads_of, kind, named
 from showthat.search.inequalities.simplex import ratio
 from showthat.search.matching import flat, variables_of
 
@@ -66,7 +67,7 @@ def of_exponentials(prover: Prover, poly: Poly) -> Iterator[Fact]:
     algebra, context = prover.algebra, prover.context
     for point, other in permutations(points(algebra, poly, "exp"), 2):
         other = aligned(point, other)
-        prover.known.add([tangent := times(_tangent(context, point, other), other)])
+        prover.known.add([tangent := times(derive(context, "log_bound", point * algebra.power(other, -1)), other)])
         (exponentials,) = point.terms
         terms = {m: c for m, c in poly.terms.items() if tuple(named(algebra, m, "exp")) == exponentials}
         weight = Poly(algebra, terms) * algebra.power(point, -1)
@@ -80,21 +81,17 @@ def of_logarithms(prover: Prover, poly: Poly) -> Iterator[Fact]:
     atoms = dict.fromkeys(factor for m in poly.terms for factor in named(algebra, m, "log") if factor[2] == 1)
     logarithms = {algebra.product([atom]): coefficient_of(atom, poly) for atom in list(atoms)[:MAX_POINTS]}
     groups = list(_parts(prover, _by_coefficient(logarithms)))
-    for weight, point in groups:
-        for other in (algebra.one, *(other for _, other in groups if other != point)):
-            yield derive(context, "product", weight, derive(context, "log_bound", point * other))
-    varying = {log: weight for log, weight in logarithms.items() if not _is_number(algebra.exp(log))}
-    singles = list(_parts(prover, [(weight, log) for log, weight in varying.items()]))
+    for weight, own in groups:
+        for other in (algebra.zero, *(other for _, other in groups if other.terms.keys().isdisjoint(own.terms))):
+            yield derive(context, "product", weight, _tangent(context, algebra.exp((own + other) * HALF)))
+    singles = list(_parts(prover, [(w, log) for log, w in logarithms.items() if algebra.exp(log).number is None]))
     for is_plain in (True, False):
-        family = [(weight, point) for weight, point in singles if (algebra.log(point) in varying) == is_plain]
+        family = [(weight, log) for weight, log in singles if (log in logarithms) == is_plain]
         if len(family) > 1:
-            total = algebra.add(weight.poly * point for weight, point in family)
-            mean = _quotient(prover.equations, total, algebra.add(weight.poly for weight, _ in family))
-            yield from (derive(context, "product", weight, _tangent(context, point, mean)) for weight, point in family)
-
-
-def _is_number(poly: Poly) -> bool:
-    return poly.number is not None
+            total = algebra.add(weight.poly * algebra.exp(log) for weight, log in family)
+            scale = _root_of_ratio(prover.equations, algebra.add(weight.poly for weight, _ in family), total)
+            for weight, log in family:
+                yield derive(context, "product", weight, _tangent(context, algebra.exp(log * HALF) * scale))
 
 
 def _by_coefficient(logarithms: dict[Poly, Poly]) -> list[tuple[Poly, Poly]]:
@@ -112,35 +109,38 @@ def _scales(logarithms: Poly) -> list[Number]:
 
 
 def _parts(prover: Prover, products: list[tuple[Poly, Poly]]) -> Iterator[tuple[Fact, Poly]]:
-    """Each product of a coefficient and logarithms as −w log t: the fact w ≥ 0, and t."""
+    """Each product of a coefficient and logarithms as −w log t: the fact w ≥ 0, and log t."""
     for coefficient, logarithms in products:
         if found := prover.either_way(coefficient, False, 0):
-            yield found[1], prover.algebra.exp(logarithms * -found[0])
+            yield found[1], logarithms * -found[0]
 
 
-def _quotient(equations: Equations, top: Poly, bottom: Poly) -> Poly:
-    return equations.reduce(top)[0] * equations.algebra.power(equations.reduce(bottom)[0], -1)
+def _root_of_ratio(equations: Equations, top: Poly, bottom: Poly) -> Poly:
+    power = equations.algebra.power
+    return power(equations.reduce(top)[0], HALF) * power(equations.reduce(bottom)[0], -HALF)
 
 
-def _tangent(context: Context, point: Poly, touching: Poly) -> Fact:
-    return derive(context, "log_bound", point * context.algebra.power(touching, -1))
+def _tangent(context: Context, root: Poly) -> Fact:
+    """log t ≤ t − 1, by way of t's root: that stays a product, where t might be multiplied out and lose its sign."""
+    return combine(context, (2, derive(context, "log_bound", root)), (1, derive(context, "square", root - 1)))
 
 
 def under_weights(prover: Prover, poly: Poly) -> Iterator[Fact]:
     """For each part −Σ w log t, where w is a monomial, the tangents at 1 and at the mean of t: Gibbs and Jensen."""
     algebra, context = prover.algebra, prover.context
-    for outer, weight, point in _weighted_logarithms(context, poly):
-        means = [algebra.one]
+    for outer, weight, logarithm in _weighted_logarithms(context, poly):
+        root, scales = algebra.exp(logarithm * HALF), [algebra.one]
         for over in (over for count in range(len(outer), 0, -1) for over in combinations(outer, count)):
-            means.append(_quotient(prover.equations, algebra.sum(weight * point, *over), algebra.sum(weight, *over)))
-        for mean in dict.fromkeys(means):
-            yield times(_tangent(context, point, mean), weight, *outer)
+            mass, total = algebra.sum(weight, *over), algebra.sum(weight * root * root, *over)
+            scales.append(_root_of_ratio(prover.equations, mass, total))
+        for scale in dict.fromkeys(scales):
+            yield times(_tangent(context, root * scale), weight, *outer)
 
 
 def _weighted_logarithms(context: Context, poly: Poly) -> Iterator[tuple[Indices, Poly, Poly]]:
     """The t of a weight has its logarithms, or else also the other terms that the weight divides."""
     algebra, seen = context.algebra, set()
-    for monomial in poly.terms:
+    for monomial in sorted(poly.terms, key=lambda m: (-len(flat(algebra, m).bound), len(flat(algebra, m).factors))):
         whole = flat(algebra, monomial)
         for logarithm in named(algebra, whole.factors, "log") if len(whole.bound) <= MAX_OUTER else ():
             weight, outer = algebra.product(f for f in whole.factors if f != logarithm), whole.bound
@@ -152,13 +152,15 @@ def _weighted_logarithms(context: Context, poly: Poly) -> Iterator[tuple[Indices
                 continue
             seen.add(total)
             terms = Divisor(context, weight, outer).coefficient(poly).terms
-            logarithms = {m: c for m, c in terms.items() if len(m) == 1 and named(algebra, m, "log")}
-            linear = {m: c for m, c in terms.items() if _is_linear_part(algebra, m, outer)}
+            logarithms: Terms = {m: c for m, c in terms.items() if len(m) == 1 and named(algebra, m, "log")}
+            linear = {m: c for m, c in terms.items() if m not in logarithms and _is_divided(algebra, m, weight, outer)}
             for chosen in (logarithms, logarithms | linear)[: 1 + bool(linear)] if logarithms else ():
                 for scale in _scales(Poly(algebra, logarithms))[:3]:
-                    yield outer, weight, algebra.exp(Poly(algebra, chosen) * ratio(-1, scale))
+                    yield outer, weight, Poly(algebra, chosen) * ratio(-1, scale)
 
 
-def _is_linear_part(algebra: Algebra, monomial: Monomial, outer: Indices) -> bool:
-    varies = any(set(outer) & set(indices) for _, indices, _ in monomial) if outer else bool(monomial)
-    return varies and all(e >= 1 for _, _, e in monomial) and not named(algebra, monomial, "log", "exp")
+def _is_divided(algebra: Algebra, quotient: Monomial, weight: Poly, outer: Indices) -> bool:
+    """Whether a term varies with the sum's indices, and truly had the weight as a factor."""
+    varies = any(set(outer) & set(indices) for _, indices, _ in quotient) if outer else bool(quotient)
+    below = {head for head, _, exponent in quotient if exponent < 1}
+    return varies and below.isdisjoint(heads_of(algebra, weight.terms)) and not named(algebra, quotient, "exp")

@@ -7,6 +7,7 @@ from itertools import combinations, islice
 
 from showthat.kernel import forms
 from showthat.kernel.context import Context, free_indices
+from showthat.kernel.lowering import Scope
 from showthat.kernel.polys import Indices, Poly
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, among
@@ -62,9 +63,18 @@ def summands(term: Term) -> Iterator[Term]:
         yield term
 
 
+def whole_range(context: Context, index: Term, scope: Scope, body: Term) -> int | None:
+    """A variable for an index that runs from 1 to a size."""
+    algebra = context.algebra
+    match context.lowering.points(index, scope, body):
+        case [(value, int(variable), weight)] if weight == algebra.one and value == algebra.value(variable):
+            return variable
+    return None
+
+
 def vectors(context: Context) -> list[tuple[Poly, Indices]]:
     """What is squared and summed, in a Euclidean norm or in a sum: an entry, with the variables that it runs over."""
-    algebra, lowering = context.algebra, context.lowering
+    algebra = context.algebra
     chosen: dict[Term, int] = {}
     axes: dict[tuple[int, int], int] = {}  # one variable for each range, so that vectors line up
     found = []
@@ -72,12 +82,11 @@ def vectors(context: Context) -> list[tuple[Poly, Indices]]:
         if (squared := _squared(term)) and (indices := positions(context, term, chosen)) is not None:
             entry, along = squared
             scope = dict(zip(free_indices(term), map(algebra.value, indices)))
-            lines = [lowering.points(index, scope, entry) for index in along]
-            if all(len(line) == 1 and line[0].variable is not None and line[0].weight == algebra.one for line in lines):
-                own = [line[0].variable or 0 for line in lines]
-                names = {v: axes.setdefault((k, algebra.index[v].range), v) for k, v in enumerate(own)}
-                poly = lowering.scalar(entry, scope | {index: line[0].value for index, line in zip(along, lines)})
-                found.append((algebra.rename(poly, names), tuple(names.values())))
+            own = [v for index in along if (v := whole_range(context, index, scope, entry)) is not None]
+            if len(own) == len(along):
+                variables = tuple(axes.setdefault((k, algebra.index[v].range), v) for k, v in enumerate(own))
+                scope |= dict(zip(along, map(algebra.value, variables)))
+                found.append((context.lowering.scalar(entry, scope), variables))
     return list(dict.fromkeys(found))[:MAX_VECTORS]
 
 
