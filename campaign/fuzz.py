@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 from campaign.claims.generator import generate
@@ -18,6 +19,7 @@ from showthat.writeups.check import check_document
 from showthat.writeups.sources import from_text
 
 SECONDS = 5
+WRITEUPS = Path(__file__).parent.parent / "tests" / "cases" / "writeups"
 _TOKEN = re.compile(r"% showthat: |\\[a-zA-Z]+|\\.|[a-z]{3,}|\s+|.", re.DOTALL)
 _JUNK = r"""
     { } {} ( ) [ ] ^ _ ^{} _{} ^2 ^T ^{-1} ^{(i)} ^* ' ! | \| , ; : := . .. & \\ = < \le \ne + - / * 0 1 99 0.5
@@ -30,14 +32,29 @@ _JUNK = r"""
 """.split()  # noqa: SIM905
 
 
-def mangled(seed: int) -> str:
-    """A generated write-up with a few tokens dropped, repeated, moved or put in. Some lose their directives too."""
-    random, text = Random(f"fuzz {seed}"), ""
+def _sample(seed: int) -> Path | None:
+    """One seed in four starts from a write-up with prose."""
+    samples = sorted(path for path in WRITEUPS.iterdir() if path.suffix != ".toml")
+    return None if seed % 4 else samples[seed // 4 % len(samples)]
+
+
+def _lines(seed: int, random: Random) -> list[str]:
+    """A piece of a sample, or a generated claim that may have lost some of its directives."""
+    if sample := _sample(seed):
+        lines = sample.read_text("utf-8").splitlines(keepends=True)
+        return lines[random.randrange(len(lines)) :][:16]
+    text, stripped = "", random.choice((0, 0, 0, 0.3, 1))
     while not text:
         with suppress(Unsayable):
             text = spell(generate(random.getrandbits(32))[0], seed)
-    lines, stripped = text.splitlines(keepends=True), random.choice((0, 0, 0, 0.3, 1))
-    lines = [line for line in lines[:-1] if random.random() >= stripped] + lines[-1:]
+    *directives, display = text.splitlines(keepends=True)
+    return [*(line for line in directives if random.random() >= stripped), display]
+
+
+def mangled(seed: int) -> str:
+    """A write-up with a few tokens dropped, repeated, moved or put in."""
+    random = Random(f"fuzz {seed}")
+    lines = _lines(seed, random)
     for _ in range(random.choice((1, 1, 2, 3, 8))):
         at = random.choice((-1, random.randrange(len(lines))))
         tokens = _TOKEN.findall(lines[at])
@@ -45,7 +62,7 @@ def mangled(seed: int) -> str:
         piece = tokens[start : start + random.choice((0, 1, 1, 1, 2, 5))]
         junk = [f" {token} " for token in random.choices(_JUNK, k=random.choice((1, 1, 3)))]
         tokens[start : start + len(piece)] = random.choice(
-            ([], piece * 2, piece[::-1], junk, junk, [random.choice(tokens)])
+            ([], piece * 2, piece[::-1], junk, junk, random.choices(tokens or junk))
         )
         lines[at] = "".join(tokens)
     return "".join(lines)
@@ -54,7 +71,7 @@ def mangled(seed: int) -> str:
 def survive(seed: int, text: str) -> Trial:
     try:
         with time_limit(SECONDS), hurried():
-            result = check_document(from_text(text, "fuzz.tex"))
+            result = check_document(from_text(text, (_sample(seed) or Path("claim.tex")).name))
             json.dumps([result])
     except (Exception, Hang) as error:
         return replace(crash(seed, "fuzz", error), repro=text)

@@ -74,6 +74,7 @@ Sum, Prod, MaxOver, MinOver = (partial(_over, op) for op in ("sum", "prod", "max
 exp, log, sqrt, Abs, tanh, sin, cos, factorial = (lifted(build.function, name) for name in build.FUNCTIONS)
 Max, Min = lifted(build.extreme, "max"), lifted(build.extreme, "min")
 tr, det = lifted(build.of_square, "trace"), lifted(build.of_square, "det")
+eigenvalues = lifted(build.of_square, "eigenvalues")
 count, complement = lifted(build.of_set, "count"), lifted(build.of_set, "complement")
 norm = lifted(build.norm)
 dot = lifted(build.dot)

@@ -41,6 +41,8 @@ class Vocabulary:
         declare("Xi", ranges=points * 2)
         declare("x y u upsilon", shape=(d, ONE))
         declare("v", shape=(d, ONE), domain=POSITIVE)
+        declare(r"\bar{c} b'")
+        declare(r"\mathbf{a} \hat{y}", shape=(d, ONE))
         declare("psi", shape=(n, ONE))
         declare("mu", shape=(d, ONE), ranges=points)
         declare("zeta", shape=(d, ONE), ranges=points, raised=True)
@@ -80,7 +82,11 @@ class Vocabulary:
 
     def _declare(self, words: str, *properties: str, **declaration: Any) -> None:
         for word in words.split():
-            symbol = Symbol(word if len(word) == 1 else f"\\{word}", properties=frozenset(properties), **declaration)
+            symbol = Symbol(
+                f"\\{word}" if word[1:].isalpha() and word[0].isalpha() else word,
+                properties=frozenset(properties),
+                **declaration,
+            )
             self.symbols[symbol.name] = symbol
             setattr(self, word, lifted(build.var, symbol) if symbol.ranges else Expr(build.var(symbol)))
 
@@ -97,6 +103,8 @@ class Vocabulary:
 
 
 def is_plain(symbol: Symbol) -> bool:
+    if not symbol.name.lstrip("\\").isalpha():
+        return False
     if symbol.shape == SCALAR:
         return not symbol.ranges or symbol.domain.high is None
     return not symbol.ranges and symbol.domain == REALS and "positive semidefinite" not in symbol.properties

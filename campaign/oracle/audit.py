@@ -12,7 +12,7 @@ from flint import arb, ctx, fmpq
 
 from campaign.oracle import matrices
 from campaign.oracle.calculus import NoLimit
-from campaign.oracle.evaluator import Evaluator
+from campaign.oracle.evaluator import SIGNS, Evaluator
 from campaign.oracle.matrices import Value, agree, cells, grid
 from campaign.oracle.numbers import BITS, Undefined, Unsure, sign
 from showthat.terms import ONE, Problem, Symbol, Term
@@ -59,18 +59,28 @@ def truth(problem: Problem, values: Mapping[str, Any], indices: Mapping[str, int
 
 
 def _instance(at: Evaluator, claim: Term) -> Truth:
+    """It fails only by a gap that is sure. Balls that overlap bear out an equation, and settle nothing else."""
     at.rounded = False
     try:
-        holds = at(claim)
+        if claim.op not in SIGNS:
+            holds = at(claim)
+            return Truth.UNSURE if at.rounded else Truth.HOLDS if holds else Truth.FAILS
+        pairs = list(zip(*(cells(at(side)) for side in claim.args)))
+        if at.rounded:
+            return Truth.UNSURE
+        unsure = False
+        for pair in pairs:
+            at.rounded = False
+            if at.order(*pair) not in SIGNS[claim.op] and not at.rounded:
+                return Truth.FAILS
+            unsure |= at.rounded and claim.op != "="
+        return Truth.UNSURE if unsure else Truth.HOLDS
     except NoLimit:
         return Truth.FAILS if claim.op == "=" and _claims_a_limit(at, *claim.args) else Truth.UNSURE
     except Undefined:
         return Truth.UNDEFINED
     except Unsure:
         return Truth.UNSURE
-    if at.rounded and (not holds or claim.op != "="):
-        return Truth.UNSURE
-    return Truth.HOLDS if holds else Truth.FAILS
 
 
 def _claims_a_limit(at: Evaluator, left: Term, right: Term) -> bool:

@@ -16,7 +16,7 @@ from campaign.oracle.numbers import Number, Undefined, Unsure, whole
 from showthat.terms import INFINITY, ONE, Domain, Term
 
 LONGEST_RANGE = 200
-_SIGNS = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
+SIGNS = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
 
 class Evaluator:
@@ -237,7 +237,7 @@ class Evaluator:
 
     def compare(self, term: Term, left: Term, right: Term) -> int:
         orders = list(map(self.order, cells(self(left)), cells(self(right))))
-        return int(any(orders) if term.op == "!=" else all(order in _SIGNS[term.op] for order in orders))
+        return int(any(orders) if term.op == "!=" else all(order in SIGNS[term.op] for order in orders))
 
 
 def _beside(end: Number, side: int, far: int) -> Number:
@@ -260,8 +260,10 @@ def _unknown(*_: Any) -> Value:
 _OPERATORS: dict[str, Callable[..., Value]] = {
     **{name[3:]: method for name, method in vars(Evaluator).items() if name.startswith("of_")},
     **{op: lambda at, _, x, f=function: each(f, at(x)) for op, function in numbers.FUNCTIONS.items()},
-    **dict.fromkeys((*_SIGNS, "!="), Evaluator.compare),
-    **dict.fromkeys(("eigenvalues", "eigenvectors", "infinity"), _unknown),
+    **dict.fromkeys((*SIGNS, "!="), Evaluator.compare),
+    "infinity": _unknown,
+    "eigenvalues": lambda at, term, x: at._shaped(term, matrices.spectrum(grid(at(x)))[0]),
+    "eigenvectors": lambda at, term, x: at._shaped(term, matrices.spectrum(grid(at(x)))[1]),
     "true": lambda at, term: 1,
     "pi": lambda at, term: arb.pi(),
     "ones": lambda at, term, *_: at._filled(term, 1),

@@ -7,6 +7,7 @@ from itertools import combinations
 from operator import mul
 from typing import Any
 
+import mpmath
 from flint import arb, arb_mat, fmpq_mat
 
 from campaign.oracle.numbers import BITS, Number, Undefined, Unsure, blurred, sign
@@ -89,3 +90,13 @@ def root(matrix: Matrix) -> Matrix:
         if all(abs(gap) < 2.0 ** -(BITS // 2) for gap in (y - before).entries()):
             return each(lambda x: blurred(x, BITS // 2) + arb(0, width), y.tolist())
     raise Unsure
+
+
+def spectrum(matrix: Matrix) -> tuple[Matrix, Matrix]:
+    """The eigenvalues of an exact symmetric matrix as a column, largest first, and its eigenvectors."""
+    if any(type(x) is arb for x in cells(matrix)) or not agree(matrix, transpose(matrix)):
+        raise Unsure
+    with mpmath.workprec(200):
+        values, vectors = mpmath.eigsy(mpmath.matrix(each(lambda x: mpmath.mpf(str(x)), matrix)))
+    found = values.tolist()[::-1], [row[::-1] for row in vectors.tolist()]
+    return each(lambda x: blurred(arb(x), 120), found[0]), each(lambda x: blurred(arb(x), 120), found[1])

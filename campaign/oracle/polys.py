@@ -112,7 +112,7 @@ class Model:
             result = _OF_MATRIX[name]([values[start : start + count] for start in range(0, len(values), count)])
         except Undefined:
             raise Unsure from None
-        return result[at[0] - 1][at[1] - 1] if at else result
+        return result[at[0] - 1][at[1] - 1 if at[1:] else 0] if at else result
 
     def _entry(self, symbol: Symbol, positions: Sequence[Any]) -> Number:
         """Past its ends a symbol repeats its last entries."""
@@ -130,4 +130,10 @@ def _nearest(items: Sequence[Any], position: int) -> Any:
     return items[min(max(position, 1), len(items)) - 1]
 
 
-_OF_MATRIX: dict[str, Any] = {"det": matrices.det, "inverse": matrices.inverse, "root": matrices.root}
+_OF_MATRIX: dict[str, Any] = {
+    "det": matrices.det,
+    "inverse": matrices.inverse,
+    "root": matrices.root,
+    "eigenvalues": lambda matrix: matrices.spectrum(matrix)[0],
+    "eigenvectors": lambda matrix: matrices.spectrum(matrix)[1],
+}

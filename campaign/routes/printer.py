@@ -122,6 +122,10 @@ class Printer:
 
     def text(self, term: Term) -> Text:
         op, args, pick = term.op, written(term), self.pick
+        if op in ("var", "named", "entry", "row", "delta") and any(arg.op == "mul" for arg in args[op == "entry" :]):
+            raise Unsayable  # a product in a subscript looks like two subscripts
+        if pick(True, False) and (short := self.shorthand(term)):
+            return short
         match op:
             case "num":
                 return self.number(term.data)
@@ -131,7 +135,7 @@ class Printer:
                 return f"{term.data.name}^{{({self(args[0])})}}", Level.SCRIPTED
             case "var":
                 return term.data.name + (f"_{self.script(*args)}" if args else ""), Level.ATOM
-            case "row":
+            case "row" if args[0].op == "var" and args[0].data.name == "X":
                 return f"{term.data}_{self.script(args[1])}", Level.ATOM
             case "named":
                 return self.call(term.data, args)
@@ -184,6 +188,60 @@ class Printer:
                 form, level = pick(*_FORMS[op])
                 return form % tuple(map(self, args)), level
         raise Unsayable
+
+    def shorthand(self, term: Term) -> Text | None:
+        """A spelling that leaves more to the reader, where there is one."""
+        op, args = term.op, term.args
+        inner = args[-1].op if args else ""
+        if op in ("abs", "count", "det") and inner in ("var", "complement", "entry"):
+            return f"|{self(args[0])}|", Level.ATOM
+        if op == "norm" and inner == "var":
+            return f"||{self(args[0])}||" + (f"_{term.data}" if term.data else ""), Level.ATOM
+        if op == "log" and all(factor.op == "var" for factor in (args[0].args if inner == "mul" else args)):
+            return rf"\log {self(args[0])}", Level.OPEN
+        if op == "dot" and args[0].is_vector:
+            return rf"{self(args[0], Level.SCRIPTED)} \cdot {self(args[1], Level.SCRIPTED)}", Level.OPEN
+        if op == "transpose" and inner == "matrix_power" and args[0].data == -1:
+            return rf"{self(args[0].args[0], Level.ATOM)}^{{-\top}}", Level.SCRIPTED
+        if op == "add" and len(args) == 2 and args[0].op == "identity" and not args[0].is_scalar:
+            return "I + " + self(args[1], Level.OPEN), Level.SUM
+        if op == "derivative" and args[0].op == op and args[0].args[1] == args[1] and not term.is_scalar:
+            return rf"\nabla_{{{self(args[1])}}}^2 {self.body(args[0].args[0])}", Level.OPEN
+        if op == "sum" and args[0].data not in self.names:
+            return self.double(term) if inner == "sum" else self.reaching(term) if inner == "add" else None
+        return None
+
+    def double(self, term: Term) -> Text | None:
+        """Two sums under one sign."""
+        i, outer_guard, (j, guard, body) = *term.args[:2], term.args[2].args
+        if i.args != j.args or j.data in self.names | {i.data}:
+            return None
+        if outer_guard == guard == TRUE:
+            limits = f"_{{{i.data},{j.data}={self(i.args[0])}}}^{{{self(i.args[1])}}}"
+        elif outer_guard == TRUE and guard.op in _SIGNS and guard.op != "=" and set(guard.args) == {i, j}:
+            if not is_anchored(i, body) or not is_anchored(j, body):
+                return None
+            limits = f"_{{{self(guard)}}}"
+        else:
+            return None
+        outer, self.names = self.names, self.names | {i.data, j.data}
+        text, self.names = rf"\sum{limits} {self.body(body)}", outer
+        return text, Level.OPEN
+
+    def reaching(self, term: Term) -> Text | None:
+        """A sum with no brackets round its terms, each of which has its index."""
+        index, guard, body = term.args
+        if guard != TRUE or not all(index in part.free and part.op != "add" for part in body.args):
+            return None
+        if (
+            any(site.op in (*BINDERS, "named", "derivative", "limit") for _, site in sites(body))
+            or body.args[0].op == "neg"
+        ):
+            return None
+        return (
+            rf"\sum_{{{index.data}={self(index.args[0])}}}^{{{self(index.args[1])}}} {self.addition(body.args)}",
+            Level.SUM,
+        )
 
     def number(self, value: Fraction) -> Text:
         if value < 0:

@@ -11,9 +11,10 @@ import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 import showthat
-from campaign.claims.expressions import is_well_scoped, term_of
+from campaign.claims.expressions import is_well_scoped, sites, term_of
 from campaign.claims.vocabulary import is_plain
 from campaign.routes.answer import Answer, Unsayable
+from campaign.routes.printer import axes
 from showthat.terms import INFINITY, ONE, PI, SCALAR, TRUE, ZERO, Problem, Symbol, Term, TermError, build
 
 _RELATIONS = {"=": sp.Eq, "!=": sp.Ne, "<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge}
@@ -34,6 +35,10 @@ def ask(problem: Problem, seed: int) -> Answer:
     assume += translator.declarations
     if not all(map(is_well_scoped, (meant.claim, *meant.assumptions))):
         raise Unsayable
+    for assumption in meant.assumptions:
+        subscripts = [position.free for _, site in sites(assumption) for position, _ in axes(site)]
+        if assumption.free.difference(*subscripts):
+            raise Unsayable  # only a subscript means "for all"
     return Answer(meant, showthat.check(claim, assume).outcome, f"{claim}\nassume {assume}")
 
 
