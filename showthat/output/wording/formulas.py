@@ -65,8 +65,14 @@ class Formulas:
         formula, ranges = _laid_out(term, self.spell, self.names)
         return Sentence(Maths(formula), self.for_ranges(ranges))
 
-    def formulas(self, terms: Iterable[Term]) -> Sentence:
-        return series(map(self.formula, terms), last=" and ")
+    def formulas(self, terms: Sequence[Term]) -> Sentence:
+        """The ranges come once, at the end, unless one letter has two."""
+        laid_out = [_laid_out(term, self.spell, self.names) for term in terms]
+        ranges = list(dict.fromkeys(span for _, spans in laid_out for span in spans))
+        indices = {index for term in terms for index in term.free}
+        if len({index.data for index in indices}) < len(indices):
+            return series(map(self.formula, terms), last=" and ")
+        return Sentence(series((Maths(formula) for formula, _ in laid_out), last=" and "), self.for_ranges(ranges))
 
     def supposed(self, conditions: Iterable[Term]) -> Sentence:
         """Each condition holds for all values of its own free indices, which a reader might take for the claim's."""
