@@ -124,13 +124,17 @@ class _Search:
 
         def screened(edits: Iterable[Edit]) -> Iterator[_Candidate]:
             for candidate in islice(self.applied(edits), MAX_EDITS):
-                if bench.survives(candidate.problem.claim) and not is_empty(candidate.problem.claim, self.claim, bench):
+                claim = candidate.problem.claim
+                if not bench.survives(claim) or is_empty(claim, self.claim, bench):
+                    continue
+                if claim.op == "=" or _passes_trials(candidate):  # a false inequality may well hold on a few samples
                     yield candidate
 
         if fitter:
             yield screened(fitter.side_factors(symbolic=False))
         else:
             yield (candidate for candidate in self._relations() if bench.survives(candidate.problem.claim))
+            yield screened(self.single([slips.dimension, slips.off_by_one]))  # these loosen a bound the least
         yield screened(self.single(slips.MARKS))
         if fitter:
             yield screened(edit for site in self.sites for edit in slips.surplus(site))

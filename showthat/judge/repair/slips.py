@@ -9,6 +9,7 @@ from itertools import combinations
 
 from showthat.judge.repair.sites import Edit, Site
 from showthat.terms import ONE, TRUE, ZERO, Term, TermError, affine, build
+from showthat.terms.symbols import NATURALS
 from showthat.terms.walk import substitute
 
 TWO = build.num(2)
@@ -24,7 +25,7 @@ def sign(site: Site, names: Sequence[Term]) -> Iterator[Term]:
     term = site.term
     if term.op == "neg":
         yield term.args[0]
-    elif term != ZERO and (site.is_addend or site.parent.op in ("exp", "power")):
+    elif term != ZERO and (site.is_addend or (site.parent.op in ("exp", "power") and term.op != "num")):
         yield build.neg(term)
 
 
@@ -183,9 +184,29 @@ def missing_factor(site: Site, names: Sequence[Term]) -> Iterator[Term]:
                 yield from (build.mul(name, site.term), build.div(site.term, name))
 
 
+def complement(site: Site, names: Sequence[Term]) -> Iterator[Term]:
+    """A probability for its complement."""
+    term = site.term
+    if term.op == "add" and len(term.args) == 2 and term.args[0] == ONE and term.args[1].op == "neg":
+        yield term.args[1].args[0]
+    elif term.is_scalar and term.op in ("var", "named", "entry") and not site.is_addend:
+        yield build.sub(ONE, term)
+
+
+def dimension(site: Site, names: Sequence[Term]) -> Iterator[Term]:
+    """A size that is missing as the exponent of a factor, or as a factor on a side of an inequality."""
+    term, parent = site.term, site.parent
+    for size in names:
+        if size.op == "var" and size.is_scalar and size.data.domain == NATURALS and not size.args:
+            if term.is_scalar and term.op in ("var", "num", "named") and term != size and parent.op in ("mul", "div"):
+                yield build.power(term, size)
+            if len(site.path) == 1 and parent.op != "=":
+                yield from (build.mul(size, term), build.div(term, size))
+
+
 MARKS: tuple[Slip, ...] = (sign, transpose, inverse, square, index, order)
-COUNTS_AND_NAMES: tuple[Slip, ...] = (limits, off_by_one, symbol)
-LARGER: tuple[Slip, ...] = (half, operator, root, missing_factor)
+COUNTS_AND_NAMES: tuple[Slip, ...] = (limits, off_by_one, symbol, complement)
+LARGER: tuple[Slip, ...] = (half, operator, root, dimension, missing_factor)
 REPEATED: tuple[Slip, ...] = (index, sign, transpose, inverse, square, root, half, symbol)
 
 
