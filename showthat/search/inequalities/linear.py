@@ -83,7 +83,7 @@ class Programme:
 
     def _growth(self, level: int) -> Iterator[bool]:
         """Look for columns in one way after another, and say after each whether there were any."""
-        wanted = [(monomial, sign) for monomial, sign in self.cone.wanted if monomial != STRICT]
+        wanted = [(monomial, 1 if price > 0 else -1) for monomial, price in self.cone.prices if monomial != STRICT]
         everywhere = [(m, sign) for m in ((), *self.ages) for sign in (1, -1)] if self.strict else []
         yield self._seek(self._signs, wanted + everywhere)
         for supply in (supply for reach in range(level + 1) for supply in SUPPLIES.get(reach, ())):

@@ -19,7 +19,7 @@ class Cone:
     """Is the goal a combination of the columns, with no negative weight but on those that are free?
 
     Each row starts with an artificial variable. Those of the goal's rows are to be driven to 0; the others stay there.
-    While the answer is no, `wanted` says why: a column can help only if it agrees in sign with one of those rows.
+    While the answer is no, the rows' `prices` say why: a column can help only if it has a positive price in all.
     """
 
     def __init__(self, goal: Mapping[Any, Number], spend: Callable[[int], None]) -> None:
@@ -33,9 +33,9 @@ class Cone:
         self._goal_rows = len(goal)
 
     @property
-    def wanted(self) -> list[tuple[Any, int]]:
+    def prices(self) -> list[tuple[Any, Number]]:
         keys = list(self._rows)
-        return [(keys[row], 1 if price > 0 else -1) for row, price in sorted(self._prices.items())]
+        return [(keys[row], price) for row, price in sorted(self._prices.items())]
 
     def add(self, column: Mapping[Any, Number], free: bool = False) -> None:
         for key in column:

@@ -85,11 +85,9 @@ def generalised(algebra: Algebra, poly: Poly, position: int) -> Iterator[tuple[i
 def without_one_term(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:
     """R − P(j) from R − Σ P(i), where no P(i) is negative."""
     algebra = prover.algebra
-    for position in prover.context.fixed if any(named(algebra, monomial, "sum") for monomial in poly.terms) else ():
+    for position in prover.context.fixed if prover.level else ():
         part = Poly(algebra, {m: -c for m, c in poly.terms.items() if any(position in factor[1] for factor in m)})
-        for variable, guard, general in (
-            generalised(algebra, part, position) if 0 < len(part.terms) < len(poly.terms) else ()
-        ):
+        for variable, guard, general in generalised(algebra, part, position) if part else ():
             rest = poly + part - algebra.sum(guard * general, variable)
             if (other := prover.aside(rest, strict)) and (each := prover.show(guard * general, False, depth)):
                 yield combine(prover.context, (1, other), (1, one_term(each, (variable,), (position,))))
