@@ -140,7 +140,9 @@ h = page.define("h", alpha * v[n - 1] + beta * v[n])
 best = page.define(r"\hat{g}", inverse_root * h)
 with page.suppose(alpha * t[n - 1] + beta * t[n] == 0, alpha**2 + beta**2 == vol):
     page.say("So some combination h of the last two eigenvectors is orthogonal to z, and as long.")
-    one_line = page.show(second * beta * t[n] == 0, "h is orthogonal to z", across)
+    one_line = page.show(
+        second * beta * t[n], equals(-second * alpha * t[n - 1], "h is orthogonal to z"), equals(0, across)
+    )
     one_space = page.show(second * beta == 0, "multiply by the part of z along the last eigenvector", weight, one_line)
     eigen = page.show(S * h == second * h, "both terms belong to λ₂ or vanish", smallest, one_space)
     general = page.show(L * best, equals(root * S * h, "definition of S"), equals(second * D * best, eigen))
