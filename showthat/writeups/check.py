@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from showthat.judge.decide import decide
@@ -14,8 +15,8 @@ from showthat.writeups.meaning import directives
 from showthat.writeups.meaning.context import Unknown
 from showthat.writeups.meaning.links import Link
 from showthat.writeups.sources.passages import Document
-from showthat.writeups.steps import claims, cues, definitions, places, remarks, roles
-from showthat.writeups.steps.chains import Chain, Marks
+from showthat.writeups.steps import claims, cues, definitions, doubts, places, remarks, roles
+from showthat.writeups.steps.chains import NUMBERED, Chain, Marks
 from showthat.writeups.steps.judging import Decide, Finding, Judge
 from showthat.writeups.steps.reader import Reader
 from showthat.writeups.syntax.displays import Side
@@ -44,6 +45,8 @@ class _Check:
         self.faults: list[Fault] = []
         self.suggestions: list[tuple[Place, str]] = []
         self.open: tuple[Side, Side] | None = None  # the first and the last side of the latest chain
+        self.fragments: set[Entry] = set()  # displays that begin with the rest of a side
+        self.varying: tuple[Side, ...] = ()
 
     def read(self, entries: Sequence[Entry], reader: Reader) -> None:
         self.open = None
@@ -55,6 +58,7 @@ class _Check:
                 remarks.read_inline(reader, entry)
             else:
                 if not reader.marks.skip:
+                    self.varying = cues.varying(_beside(entries, place))
                     self.display(entry, entries[place + 1 : place + 12], reader)
                 reader.marks, reader.conditions.passing = Marks(), []
 
@@ -66,7 +70,7 @@ class _Check:
             self.faults.append(Fault(entry.trouble, entry.passage.locate(0)))
         elif word in ("claim", "skip") and not rest.strip(" ."):
             setattr(marks, word, True)
-        elif word in ("given", "unsure") and re.fullmatch(r"[\s,]*(\d{1,4}\b[\s,]*)*", rest, re.ASCII):
+        elif word in NUMBERED and re.fullmatch(r"[\s,]*(\d{1,4}\b[\s,]*)*", rest, re.ASCII):
             getattr(marks, word).update(map(int, re.findall(r"\d+", rest) or "0"))
         else:
             if isinstance(directives.apply(reader.ledger.scope, text)[1], Unknown):
@@ -95,14 +99,18 @@ class _Check:
             nearest = after or next((one for later in following[:1] for one in later.statements[:1]), None)
             next_lead = nearest.lead if nearest else ""
             goes_on = after is None and _is_continued(following)
+            sides = list(statement.sides)
+            for later in _fragments(following) if after is None and sides[-1].tokens else ():
+                reader.ledger.bring(later, later.statements[0])
+                sides[-1] = _joined(sides[-1], later.statements[0].sides[0])
+                self.fragments.add(later)
             self.statement(
-                reader,
-                Chain(
-                    entry, statement, list(statement.sides), number, statement.sides[0], next_lead == "implies", goes_on
-                ),
+                reader, Chain(entry, statement, sides, number, sides[0], next_lead == "implies", goes_on, self.varying)
             )
             number += len(statement.signs)
-        if entry.trouble or (statements and number == 1 and not _is_continued(following)):
+        if entry.trouble or (
+            statements and number == 1 and not _is_continued(following) and entry not in self.fragments
+        ):
             verdict = Verdict.UNCHECKED if entry.trouble or reader.marks.claim else Verdict.GIVEN
             excerpt = places.excerpt(self.document, entry.passage, (0, len(entry.passage.text)))
             self.steps.append(
@@ -114,7 +122,7 @@ class _Check:
             )
         marks = [
             f"{word} {', '.join(map(str, sorted(numbers)))}"
-            for word in ("given", "unsure")
+            for word in NUMBERED
             if (numbers := getattr(reader.implied, word))
         ]
         self.suggest(entry, [*reader.ledger.take_pending(), *marks])
@@ -136,7 +144,8 @@ class _Check:
 
     def statement(self, reader: Reader, chain: Chain) -> None:
         entry, statement = chain.entry, chain.statement
-        if not chain.head.tokens and self.open is not None:
+        is_fragment = entry in self.fragments and statement is entry.statements[0]
+        if (is_fragment or not chain.head.tokens) and self.open is not None:
             chain.head, chain.sides[0] = (side.carried for side in self.open)
         if statement.lead not in ("where", "constraint"):
             self.open = chain.head, chain.sides[-1]
@@ -179,11 +188,34 @@ class _Check:
                 supposing=finding.supposing,
                 notes=tuple(dict.fromkeys((*reading.notes * is_judged, *finding.notes, *finding.doubts))),
                 inferred=tuple(dict.fromkeys(found.directive for found in inferred)),
-                settle=claims.settling(reader, finding) if outcome.verdict == Verdict.DOUBTFUL else "",
+                settle=doubts.settling(reader, finding) if outcome.verdict == Verdict.DOUBTFUL else "",
             )
         )
         if self.progress:
             self.progress(min(len(self.steps), self.total), self.total)
+
+
+def _beside(entries: Sequence[Entry], place: int) -> list[Entry]:
+    """The inline formulas just before and after a display."""
+    halves = entries[max(place - 3, 0) : place][::-1], entries[place + 1 : place + 3]
+    return [entry for half in halves for entry in takewhile(lambda entry: entry.kind == "inline", half)]
+
+
+def _fragments(following: Sequence[Entry]) -> Iterator[Entry]:
+    """The displays that go on with a side, since they start with a sign and no words stand before them."""
+    for later in following:
+        first = later.statements[0] if later.kind == "display" and later.statements and not later.before else None
+        sign = first.sides[0].tokens[0].text if first and first.sides[0].tokens else ""
+        if first is None or not (sign in ("+", r"\times", r"\cdot") or (sign == "-" and not first.signs)):
+            return
+        yield later
+        if first.signs or len(later.statements) > 1:
+            return
+
+
+@lru_cache(maxsize=1024)
+def _joined(side: Side, rest: Side) -> Side:
+    return Side((*side.tokens, *rest.carried.tokens))
 
 
 def _is_continued(following: Sequence[Entry]) -> bool:

@@ -63,7 +63,7 @@ def entries_of(document: Document) -> list[list[Entry]]:
 
 @lru_cache(maxsize=4096)
 def _sentences(prose: str) -> list[str]:
-    return [re.sub(r"\s+", " ", part).lower() for part in _FULL_STOP.split(_MARKUP.sub(" ", prose))]
+    return [re.sub(r"\s+", " ", part).lower() for part in _FULL_STOP.split(_MARKUP.sub(" ", prose).replace("?", "?."))]
 
 
 def _statements(passage: Passage) -> tuple[tuple[Statement, ...], str]:

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from showthat.writeups.inference.vocabulary import Clause, Vocabulary, root
 from showthat.writeups.syntax.latex import latex, written
@@ -15,20 +16,21 @@ from showthat.writeups.syntax.tree import Key, Node, bare
 SCALAR, COLUMN, MATRIX = "scalar", "column", "matrix"
 
 _PROPERTIES = {
-    "symmetric": r"symmetric|(scatter|gram|kernel|similarity) matri",
-    "positive definite": r"positive[- ]definite|\bs?pd\b|covariance matri|precision matri",
-    "positive semidefinite": r"semi-? ?definite|\bpsd\b",
-    "invertible": r"invertible|non-?singular",
+    "symmetric": r"(?<!skew.)(?<!anti.)\bsymmetric|(scatter|gram|kernel|similarity) matri",
+    "positive definite": r"positive[- ]definite|\bs?pd\b|(?<!cross.)\bcovariance matri|precision matri",
+    "positive semidefinite": r"(?<!negative.)semi-? ?definite|\bpsd\b",
+    "invertible": r"\binvertible|non-?singular",
     "orthogonal": r"(orthogonal|orthonormal|rotation) matri",
-    "diagonal": r"\bdiagonal(?! (entr|elem|of|term))",
+    "diagonal": r"(?<!block.)(?<!off.)(?<!anti.)(?<!tri.)(?<!zero )\bdiagonal\b(?! (entr|elem|of|term))",
 }
 _DOMAINS = {
-    r"(0, \infty)": r"positive(?![- ](semi|def|determinant|class|example|label))",
+    r"(0, \infty)": r"\bpositive\b(?![- ](semi|def|determinant|class|example|label))",
     r"[0, \infty)": r"non-?negative",
     r"\{0,1\}": r"\bbinary|\b0 or 1\b|zero or one|one-hot|indicator",
 }
 _KINDS = {MATRIX: r"matri(x|ces)", COLUMN: r"vectors?", SCALAR: r"scalars?|real numbers?"}
 _NEGATED = re.compile(r"\b(not|non|never|need not|no longer|n't)\b[^,;]*?(?=[,;)]|$)")
+_DENIED = re.compile(r"(\b(not|never|cannot|without assuming)|n't)\b[^,;:]*$")  # in the words before a formula
 _LINKED = re.compile(
     r"\(?\s*,?\s*(and )?(is|are|be|being|to be|has|have|denotes?|must be|as|an?|symmetric|positive|invertible)\b"
 )
@@ -93,6 +95,7 @@ class Prose:
         statement, signs = clause.statement, [sign.text for sign in clause.statement.signs]
         keys = self.names(clause.sides[0])
         is_sure = clause.entry.kind == "inline" and not re.search(r"\b(if|when|case|or)\b[^,]*$", clause.entry.sentence)
+        is_sure = is_sure and not _DENIED.search(clause.entry.sentence)
         if signs == [r"\in"]:
             text = written(statement.sides[1].tokens)
             for key in keys:
@@ -183,6 +186,7 @@ class Prose:
         if re.match(r"[^.;]{0,30}\b(labels?|targets?|class(es)?)\b[^.;]{0,20}(0 or 1|binary)", entry.after):
             self.note(keys[-1], r"\{0,1\}")
         self.lines(place, keys[0])
+        self.uncorrelated(place, first, "independent" in self.stated[keys[0]].properties)
 
     def described(self, clause: Clause, key: Key, words: str) -> None:
         stated, sentence = self.stated[key], clause.entry.sentence
@@ -195,7 +199,9 @@ class Prose:
             stated.kind = stated.kind or min(kinds)[1]
         facts = [fact for fact, pattern in (_PROPERTIES | _DOMAINS).items() if re.search(pattern, words)]
         is_late = key in self.used and key not in self.restated.get(clause, ()) and _HYPOTHETICAL.search(sentence)
-        for fact in facts if not _GOAL.search(sentence) or _HYPOTHETICAL.search(sentence) else ():
+        is_goal = _GOAL.search(sentence) and not _HYPOTHETICAL.search(sentence)
+        is_asked = is_goal or re.fullmatch(r"(is|are)( the \w+)?", sentence)
+        for fact in () if is_asked or _DENIED.search(sentence) else facts:
             if not is_late:
                 self.note(key, fact)
             elif fact == "symmetric" and not key.below + key.above:
@@ -217,6 +223,20 @@ class Prose:
             stated.properties["iid"] = None
         elif re.search(r"\b(independent|uncorrelated)\b(?! of| var)|independent random", _NEGATED.sub("", around)):
             stated.properties["independent"] = None
+
+    def uncorrelated(self, place: int, first: int, are_independent: bool) -> None:
+        """ "$X$ and $Y$ are independent", or "$X$ is independent of $Y$". A list starts at `first`."""
+        clause = self.clauses[place]
+        others = self.clauses[first:place] if are_independent else []
+        partner = self.neighbour(place, -1, r"(is|are|be|,)? ?(independent of|uncorrelated with)")
+        names = [other.sides[0] for other in (*others, partner, clause) if other and other.sides[0]]
+        names = [name for tree in names for name in (tree.args if tree.op == "list" else (tree,)) if name.op == "name"]
+        if (are_independent or partner) and len(names) < 6:
+            self.assumptions[partner or clause] += []  # so that it is declared first
+            pairs = (pair for pair in combinations(names, 2) if pair[0].data.base != pair[1].data.base)
+            self.assumptions[clause] += [
+                rf"\operatorname{{Cov}}({latex(one)}, {latex(other)}) = 0" for one, other in pairs
+            ]
 
     def lines(self, place: int, key: Key) -> None:
         """ "The $y_i$ are the rows of $Y$", or "$X$ has rows $x_i$"."""

@@ -125,9 +125,9 @@ def transposes(tree: Node) -> frozenset[str]:
     for node in nodes(tree):
         if node.op == "power_or_transpose":
             marks.add("T")
-        elif node.op == "product" and any(
-            one.letter and one.letter == f"{other.letter}'" for one in node.args[:-1] for other in node.args[1:]
-        ):
+        elif node.op == "product" and {one.letter for one in node.args[:-1]} & {
+            f"{one.letter}'" for one in node.args[1:]
+        }:
             marks.add("'")
     return frozenset(marks)
 

@@ -23,6 +23,7 @@ from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, no
 
 _RANKS = {SCALAR: 0, COLUMN: 1, MATRIX: 2}
 _MATRIX_LETTERS = (*"ABHUVW", r"\Sigma", r"\Lambda", r"\Phi")
+_NO_SCALAR = 12.0  # more than a clash, so that a step is not made to fit by taking scalars
 _LINKS = ("=", "<", "<=", ">", ">=", ":=", "=:", "=!", r"\equiv", r"\gets", r"\approx", r"\propto")
 
 
@@ -114,12 +115,13 @@ class Survey:
         )
         if node.letter == "e":
             return not (is_claimed or self.usage.has(key, "transposed"))
+        is_trailing = self.usage.roles.get(key) == {"trailing"} and (base == "C" or "constant" in self.prose.text)
         is_constant = (
             (base in names.IDENTITIES and len(node.args) < 2)
             or node.letter == r"\pi"
             or (base == r"\delta" and len(node.args) == 2)
         )
-        return (is_constant and not is_claimed) or self.usage.roles.get(key) == {"trailing"}
+        return (is_constant and not is_claimed) or is_trailing
 
     def outlines(self) -> Iterator[kinds.Outline]:
         for clause in self.clauses:
@@ -190,6 +192,8 @@ class Survey:
             costs = [0.0, 1.0, 0.4]
         else:
             costs = [2.0, 2.0, 0.0]
+        if (is_bold and not key.below and key in self.examples) or usage.has(key, "transposed", "wide"):
+            costs[0] += _NO_SCALAR * (not indices or usage.has(key, "transposed"))
         members = any(other.name == key.name and other.below == key.below + 1 for other in self.vocabulary.families)
         if members:
             costs[1] -= 0.9 if usage.has(key, "operand") and not usage.has(key, "left") else 1.5

@@ -85,13 +85,9 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
                     mark(part, "variable")
         elif node.op == "product":
             for one, other in zip(node.args, node.args[1:]):
-                if (
-                    one.letter
-                    and other.letter
-                    and one.letter.isupper()
-                    and other.letter.isupper()
-                    and place != "inside"
-                ):
+                if "transpose" in one.op and other.op == "name":
+                    mark(other, "wide")
+                if place != "inside" and all(factor.letter and factor.letter.isupper() for factor in (one, other)):
                     found.extend(((one, "paired"), (other, "paired")))
         elif (
             node.op == "abs"
@@ -103,6 +99,9 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
             mark(node.args[0], "density")
         elif node.op in ("transpose", "power_or_transpose"):
             mark(node.args[0], "transposed")
+        elif node.op == "norm":
+            for term in node.args[0].args if node.args[0].op == "add" else node.args:
+                mark(term, "wide")
         for number, arg in enumerate(node.args[node.op == "call" :]):
             if node.op == "add" and number == len(node.args) - 1 and node is tree and arg.letter in ("C", "c"):
                 found.append((arg, "trailing"))

@@ -12,6 +12,7 @@ from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, name_node
 
 BARS = "|x| of a vector is taken entry by entry"
 TRANSPOSE = "^T of a scalar is a transpose"
+ENTRY = "the other order of a matrix's upper and lower scripts"
 
 ZERO_COLUMN = "0 as a column"
 
@@ -34,7 +35,19 @@ def group(context: Context, node: Node) -> Term:
     return context.term(node.args[0])
 
 
+def _mind_braces(context: Context, *operands: Node) -> None:
+    """`c{a + b}` prints as ca + b."""
+    if any(one.op == "group" and one.data == "{" and _is_sum(one.args[0]) for one in operands):
+        warning = "braces around a sum are read as brackets, but do not print"
+        context.notes[warning] = context.doubts[warning] = None
+
+
+def _is_sum(node: Node) -> bool:
+    return node.op == "add" and len(node.args) > 1
+
+
 def add(context: Context, node: Node) -> Term:
+    _mind_braces(context, *(arg for sign, arg in zip(node.data, node.args) if sign == "-"))
     terms = [context.term(arg) for arg in node.args]
     wide = [term for term in terms if not term.is_scalar]
     if wide:
@@ -52,6 +65,7 @@ def add(context: Context, node: Node) -> Term:
 
 def product(context: Context, node: Node) -> Term:
     """Juxtaposition binds tightest, then a dot between vectors, then ⊙."""
+    _mind_braces(context, *node.args)
     runs: list[list[list[Term]]] = [[[]]]
     for join, arg in zip(node.data, node.args):
         if join == "⊙":
@@ -73,6 +87,8 @@ def _factor(context: Context, node: Node) -> Term:
             return ZERO.at(node.span)
         zeros = build.constant("zeros", context.hole(inner.span, "", inner.span), ONE)
         return (zeros if inner is node else build.transpose(zeros)).at(node.span)
+    if inner.op == "num" and inner.data == 1:
+        context.unsure = r"this 1 may be the vector \mathbf{1}"
     return context.term(node)
 
 
@@ -147,8 +163,30 @@ def _square(context: Context, matrix: Term) -> Term:
     return context.sizes.cast(matrix)
 
 
+def _entry_last(context: Context, node: Node) -> Node | None:
+    """`A^\\top_{ij}` as `(A^\\top)_{ij}`, where the lower script picks an entry of a matrix."""
+    base = node.args[0]
+    if base.op == "entry":
+        whole, *indices = base.args
+    elif base.op == "name" and not base.data.raised:
+        whole, indices = name_node(base.data.base, base.span), list(base.args)
+        keys = Key(base.data.spelled()), Key(base.data.base, 2), Key(base.data.base, 1), Key(base.data.base)
+        *closer, found = map(context.find, keys)
+        if any(closer[:2]) or found is None or names.rank(found) != 2 or (closer[2] and closer[2].part is None):
+            return None
+    else:
+        return None
+    if len(indices) != 2 or any(index.op in ("all", "relation") for index in indices):
+        return None
+    return Node("entry", (node.with_args(whole, *node.args[1:]), *indices), None, node.span)
+
+
 def power(context: Context, node: Node) -> Term:
     base_node, exponent_node = node.args
+    _mind_braces(context, base_node)
+    is_written_first = base_node.args and exponent_node.span[0] < base_node.args[-1].span[0]
+    if is_written_first and (entry := _entry_last(context, node)) and context.other(ENTRY):
+        return context.term(entry)
     if base_node.letter == "e" and "e" not in context.bound and context.find(Key("e")) is None:
         return _entrywise("exp", context.term(exponent_node), node)
     if base_node.op == "name" and exponent_node.data == 2 and context.find(Key(names.squared(base_node))):
@@ -170,11 +208,22 @@ def power(context: Context, node: Node) -> Term:
     return build.matrix_power(_square(context, base), value)
 
 
+def transpose(context: Context, node: Node) -> Term:
+    if (entry := _entry_last(context, node)) and not context.other(ENTRY):
+        return context.term(entry)
+    term = context.term(node.args[0])
+    if node.data == "'" and term.is_scalar:
+        raise ReadError("a prime on a scalar formula is not read", node.span)
+    return build.transpose(term)
+
+
 def power_or_transpose(context: Context, node: Node) -> Term:
     """`x^T` is a power where T is a number and x a scalar. The data says that there is a minus before the T."""
     found = context.find(Key("T"))
     is_number = "T" in context.bound or "T" in context.free and context.free["T"] != "value"
     is_number = is_number or (found is not None and (found.symbol is None or found.symbol.shape == ONE.shape))
+    if not is_number and (entry := _entry_last(context, node)) and not context.other(ENTRY):
+        return context.term(entry)
     if (
         is_number
         and (node.args[0].letter == "e" or context.term(node.args[0]).is_scalar)
@@ -191,10 +240,14 @@ def root(context: Context, node: Node) -> Term:
     body = context.term(node.args[0])
     if len(node.args) == 1:
         return _entrywise("sqrt", body, node)
-    context.inconclusive = "a higher root is read only for arguments that are not negative"
-    if _is_matrix(body):
-        raise ReadError("a root of a matrix is not read", node.span)
-    return build.power(body, build.div(ONE, context.term(node.args[1])))
+    if not body.is_scalar:
+        raise ReadError("a higher root is read only of a scalar", node.span)
+    degree = context.term(node.args[1])
+    exponent = build.div(ONE, degree)
+    if degree.op == "num" and degree.data % 2 == 1:
+        mirrored = build.neg(build.power(build.neg(body), exponent))
+        return build.cases(build.relation(">=", body, ZERO), build.power(body, exponent), mirrored)
+    return build.power(body, exponent)
 
 
 def _entrywise(name: str, argument: Term, node: Node) -> Term:
@@ -298,7 +351,7 @@ HANDLERS: dict[str, Handler] = {
     "frac": fraction,
     "power": power,
     "power_or_transpose": power_or_transpose,
-    "transpose": lambda context, node: build.transpose(_transposable(context, node)),
+    "transpose": transpose,
     "sqrt": root,
     "abs": bars,
     "norm": norm,
@@ -308,13 +361,6 @@ HANDLERS: dict[str, Handler] = {
     "apply": apply,
     "matrix": matrix,
 }
-
-
-def _transposable(context: Context, node: Node) -> Term:
-    term = context.term(node.args[0])
-    if node.data == "'" and term.is_scalar:
-        raise ReadError("a prime on a scalar formula is not read", node.span)
-    return term
 
 
 def _pair(context: Context, node: Node) -> list[Term]:

@@ -6,24 +6,40 @@ from showthat.terms import INFINITY, ONE, Definition, Symbol, Term, build, walk
 from showthat.writeups.meaning.context import LAYOUT, Context, Handler, Unstated
 from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import has_opaque
+from showthat.writeups.syntax.grouping import POINT
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare
 
 
 def derivative(context: Context, node: Node) -> Term:
     body, *variables = node.args
-    if variables[0] is NOTHING:
+    if variables[0] is NOTHING or _is_at_a_point(context, bare(body), variables):
         term = context.handlers["slope"](context, Node("slope", (bare(body),), len(variables), node.span))
         flipped = False
     else:
-        term = context.term(body)
+        term, flipped = context.term(body), False
         for variable in variables:
             by = context.term(variable)
-            flipped = by.op == "transpose"
-            term = differentiate(context, term, by.args[0] if flipped else by)
+            # The variable that first gives the result a shape gives it its own, transposed or not.
+            flipped |= by.op == "transpose" and term.is_scalar and not by.is_scalar
+            term = differentiate(context, term, by.args[0] if by.op == "transpose" else by)
     if term.is_scalar:
         return term
-    is_flat = flipped and term.is_vector
-    return build.transpose(term) if is_flat != context.other(LAYOUT) else term
+    return build.transpose(term) if flipped != context.other(LAYOUT) else term
+
+
+def _is_at_a_point(context: Context, call: Node, variables: list[Node]) -> bool:
+    """Whether the derivative is by a function's parameter, and taken elsewhere, as in `\\nabla_w L(w_0)`."""
+    found = context.callee(call.args[0]) if call.op == "call" else None
+    if found is None or found.function is None or len(call.args) != len(found.function.parameters) + 1:
+        return False
+    passed = dict(zip(found.function.parameters, call.args[1:]))
+    moved = [variable for variable in variables if passed.get(variable, variable) != variable]
+    if not moved or (by := context.term(moved[0])).op != "var":
+        return False
+    is_absent = by.data not in context.term(passed[moved[0]]).symbols
+    if len(passed) > 1 and is_absent:
+        raise ReadError("a partial derivative at another point is not read", call.span)
+    return len(passed) == 1 and len(set(variables)) == 1 and is_absent != context.other(POINT)
 
 
 def differentiate(context: Context, term: Term, by: Term) -> Term:
@@ -38,9 +54,8 @@ def differentiate(context: Context, term: Term, by: Term) -> Term:
         term = _in_terms_of(term, target)
     if not any(part.op == target.op and part.data == target.data for part in walk.subterms(term)):
         if target.op == "named":
-            context.doubts[
-                f"{target.data.name} is held as a variable, but does not occur in what is differentiated"
-            ] = None
+            warning = f"{target.data.name} is held as a variable, but does not occur in what is differentiated"
+            context.notes[warning] = context.doubts[warning] = None
         if any(found.inferred and found.symbol in term.symbols for found in context.used):
             raise Unstated("it is not stated how this depends on the variable", term.span)
     if not term.is_scalar and not by.is_scalar and term.shape[0] == ONE == by.shape[1]:
@@ -75,13 +90,13 @@ def limit(context: Context, node: Node) -> Term:
     below, body = node.args
     if below.op != "relation" or below.data != (r"\to",) or below.args[0].op != "name":
         raise ReadError("a limit needs a variable and a point, as in x \\to 0", node.span)
-    name, point = below.args
+    name, end = below.args
     key = Key(name.data.spelled())
     found = context.find(key)
     local = {} if found and found.symbol else {key: Declaration(key, symbol=Symbol(key.name))}
     if found and found.symbol is None and not found.fault:
         context.doubts[f"the limit is in a new variable {key.name}, not in the defined one"] = None
-    target = _point(context, point)
+    target = point(context, end)
     with context.binding(names=local):
         variable, term = context.term(name), context.term(body)
     if not variable.is_scalar or has_opaque(term):
@@ -95,7 +110,7 @@ def _sizes(symbol: Symbol) -> list[Term]:
     return [*symbol.shape, *(end for ends in symbol.ranges for end in ends)]
 
 
-def _point(context: Context, node: Node) -> Term:
+def point(context: Context, node: Node) -> Term:
     if node.op == "infinity":
         return INFINITY
     if node.op == "add" and len(node.args) == 1 and node.args[0].op == "infinity":

@@ -97,7 +97,11 @@ def _apply(context: Context, found: Declaration, head: Node, args: list[Node], o
         if len(arguments) != 1:
             raise ReadError("a prime needs a function of one variable", head.span)
         parameter = definition.parameters[-1]
-        by = parameter if arguments[0] == parameter else held(arguments[0], parameter.data.name + "'")
+        [by] = arguments
+        if by != parameter and (
+            by.op != "var" or by.args or by.data in definition.body.symbols or by.data.domain.integer
+        ):
+            by = held(by, parameter.data.name + "'")
         term = walk.use(definition, *places, by)
         for _ in range(order):
             term = differentiate(context, term, by)

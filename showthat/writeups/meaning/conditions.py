@@ -13,6 +13,9 @@ def compare(context: Context, sign: str, left: Term, right: Term) -> Term:
     """One relation. A bound on a vector or a matrix by a scalar holds for each entry."""
     span = (left.span[0], right.span[1]) if left.span and right.span else (0, 0)
     sides = [left, right]
+    if sign not in ("=", "!=") and any(side.shape[0] == side.shape[1] != ONE for side in sides):
+        context.notes["the bound is taken entry by entry"] = None
+        context.inconclusive = "it fails entry by entry, but may be meant in the semidefinite order"
     if ZERO not in sides:
         if sign not in ("=", "!=") and left.is_scalar != right.is_scalar:
             context.notes["the bound is taken entry by entry"] = None

@@ -11,6 +11,7 @@ from showthat.writeups.meaning import calls, names, sets
 from showthat.writeups.meaning.conditions import condition
 from showthat.writeups.meaning.context import Clash, Unknown, Unsized
 from showthat.writeups.meaning.formula import Formula
+from showthat.writeups.meaning.rewriting import narrowed
 from showthat.writeups.meaning.scope import Declaration, Function, Range, Scope, signature_key, unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, recast
 from showthat.writeups.syntax.parser import parse
@@ -25,6 +26,7 @@ _PROPERTY = "|".join(
 _CLAUSE = re.compile(
     rf"(?<![\\{{a-zA-Z])(for|partition|with\s+(?:rows|columns|entries)|{_PROPERTY})(?![a-zA-Z])", re.IGNORECASE
 )
+_PLAIN = re.compile(r"(?<=\s)(and|or|if|when|where|!=)(?=\s|$)")  # typed as in a comment, and no product of letters
 _PARTS = {"with rows": "row", "with columns": "column", "with entries": "entry"}
 
 
@@ -97,7 +99,13 @@ class _Directive:
         self.ranges: dict[str, Range] = {}
 
     def tokens(self, start: int, end: int) -> tuple[Token, ...]:
-        tokens = tokenize(" " * start + self.text[start:end])
+        text = " " * start + self.text[start:end]
+        tokens = tokenize(text)
+        for plain in _PLAIN.finditer(text):
+            before = [token for token in tokens if token.end <= plain.start()]
+            after = [token for token in tokens if token.start >= plain.end()]
+            if len(before) + len(plain[0]) + len(after) == len(tokens):
+                tokens = (*before, Token("symbol" if plain[0] == "!=" else "words", plain[0], *plain.span()), *after)
         while tokens and tokens[-1].text in (",", ".", ";"):
             tokens = tokens[:-1]
         return tokens
@@ -114,7 +122,10 @@ class _Directive:
             if word != "let" and name != "for":
                 raise ReadError(f'"{name}" belongs in a let', mark.span())
         if word not in DECLARING:
-            raise ReadError("a directive is let, define, assume, claim, skip or reset", (start - len(word), start))
+            raise ReadError(
+                "a directive is let, define, assume, claim, given, solved, unsure, skip or reset",
+                (start - len(word), start),
+            )
         if not self.body:
             raise ReadError(f"{word} needs a formula", (start - len(word), start))
         return {"let": self.let, "define": self.define, "assume": self.assume}[word]()
@@ -182,7 +193,7 @@ class _Directive:
         domain, shape = sets.read_set(self.context, rest[0])
         properties = frozenset(symbols.MATRIX_PROPERTIES).intersection(self.clauses)
         for name in (*properties, *TRAITS):
-            if self.clauses.get(name) and [token.text for token in self.clauses[name]] != list("and"):
+            if self.clauses.get(name) and [token.text for token in self.clauses[name]] != ["and"]:
                 raise ReadError("this property is not known", sets.extent(self.clauses[name]))
         if properties and shape[0] != shape[1]:
             raise ReadError(f"only a square matrix can be {min(properties)}", sets.extent(rest[0]))
@@ -287,7 +298,7 @@ class _Directive:
         for relation in relations:
             term = context.settle(lambda relation=relation: attempt(relation))  # type: ignore[misc]
             for part in term.args if term.op == "and" else (term,):
-                scope = scope.declare(replace(self.declaration(None), condition=part))
+                scope = scope.declare(replace(self.declaration(None), condition=narrowed(part)))
         return with_sizes(scope, context)
 
 

@@ -9,10 +9,11 @@ from functools import lru_cache, partial
 from showthat.terms import Domain, Problem, Symbol, Term, TermError, build, walk
 from showthat.writeups.meaning import modulo, moments, sets
 from showthat.writeups.meaning.binders import is_discrete
+from showthat.writeups.meaning.calculus import point
 from showthat.writeups.meaning.conditions import compare, condition
 from showthat.writeups.meaning.context import LAYOUT, Clash, TwoRanges
 from showthat.writeups.meaning.formula import Formula
-from showthat.writeups.meaning.rewriting import shown_as, unshown
+from showthat.writeups.meaning.rewriting import narrowed, shown_as, unshown
 from showthat.writeups.meaning.scope import Declaration, Scope
 from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque, has_moments, has_opaque
 from showthat.writeups.syntax.displays import Side, Statement
@@ -36,6 +37,7 @@ class Link:
     right: Side
     conditions: tuple[Statement, ...] = ()
     chain: tuple[Side, ...] = ()
+    varying: tuple[Side, ...] = ()  # the names that, by the words around it, a constant does not depend on
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +79,7 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
     context = Formula(scope, others)
     try:
         claim, attempts = _Typing(context, link).run()
+        claim = narrowed(claim)
         plain = unshown(claim)
         assumed = relevant(scope, plain)
         problem = Problem(plain, tuple(unshown(found.condition) for found in assumed if found.condition))
@@ -146,6 +149,8 @@ class _Typing:
             return condition(context, Node("relation", (left, right), (sign,)) if sign else left), None
         if sign == "=" and _is_optimum(left) and _is_optimum(right):
             return self.optima(left, right)
+        if sign == "=" and left.op == "limit" and _is_infinite(right):
+            return compare(context, sign, context.term(left), point(context, right)), None
         kept = [self.without_constant(side) for side in (left, right)]
         if sign != r"\propto" and (sign != "=" or kept == [left, right]):
             return compare(context, sign, context.term(left), context.term(right)), None
@@ -171,6 +176,8 @@ class _Typing:
 
     def parameters(self) -> frozenset[Symbol]:
         """The symbols that the head of the chain is a function of: in `p(\\theta | x)`, those before the bar."""
+        if said := self.symbols_named(*(side.tree for side in self.link.varying)):
+            return said
         try:
             head = self.context.grouper.group((self.link.chain or (self.link.left,))[0].tree)
         except ReadError:
@@ -246,11 +253,21 @@ class _Typing:
                 if r"\dots" in texts:
                     ranges = sets.read_ranges(self.context, statement.tokens)
                     indices |= {letter: build.index(letter, *ends) for letter, ends in ranges.items()}
-                elif statement.signs and r"\mathbb{R}" not in texts:
+                elif statement.signs and not _is_everywhere(statement):
                     tests.append(parse(statement.tokens))
             except ReadError:
                 self.context.inconclusive = "the condition beside it is not read"
         return indices, tests
+
+
+def _is_everywhere(condition: Statement) -> bool:
+    """Whether a condition only says `x \\in \\mathbb{R}^d`, and so leaves nothing out."""
+    texts = [token.text for token in condition.sides[-1].tokens]
+    return texts[:1] == [r"\mathbb{R}"] and not {"_", "+", ">", ">=", r"\setminus", r"\backslash"}.intersection(texts)
+
+
+def _is_infinite(node: Node) -> bool:
+    return node.op == "infinity" or (node.op == "add" and [arg.op for arg in node.args] == ["infinity"])
 
 
 def _is_optimum(node: Node) -> bool:

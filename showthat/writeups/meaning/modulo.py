@@ -27,6 +27,7 @@ class Attempt:
     factor: Term = ONE  # must be positive
     decisive: bool = False  # a counterexample to it casts doubt on the relation
     only_refutes: bool = False
+    partial: bool = False  # it lets only some of the stated parameters vary
 
 
 def _reals(*terms: Term) -> Symbols:
@@ -56,7 +57,7 @@ def _parts(term: Term, ops: tuple[str, ...]) -> list[Term]:
     return [part for arg in term.args for part in _parts(arg, ops)] if term.op in ops else [term]
 
 
-def _choices(left: Term, right: Term, stated: Symbols, parts: list[Term]) -> Iterator[tuple[Symbols, bool]]:
+def _choices(left: Term, right: Term, stated: Symbols, parts: list[Term]) -> Iterator[tuple[Symbols, bool, bool]]:
     """What may vary: all, what the chain's head names, or a symbol in every part that was kept. The last decides."""
     everything = _reals(left, right)
     kept = [_reals(part) for part in parts if _reals(part)]
@@ -67,34 +68,40 @@ def _choices(left: Term, right: Term, stated: Symbols, parts: list[Term]) -> Ite
     ]
     options = list(dict.fromkeys(filter(None, (everything, stated, *singles))))
     for varying in options:
-        yield _with_opaque(varying, left, right), varying is options[-1] and bool(stated or singles)
+        is_partial = bool(stated) and not stated <= varying
+        yield _with_opaque(varying, left, right), varying is options[-1] and bool(stated or singles), is_partial
 
 
 def up_to_a_constant(left: Term, right: Term, stated: Symbols, assumptions: Sequence[Term]) -> Iterator[Attempt]:
-    for varying, decisive in _choices(left, right, stated, _parts(right, ("add", "neg"))):
+    for varying, decisive, partial in _choices(left, right, stated, _parts(right, ("add", "neg"))):
         claim = build.relation("=", *(build.sub(side, primed(side, varying)) for side in (left, right)))
         yield Attempt(
             _at_two(claim, assumptions, varying),
             f"the constant does not depend on {_named(varying)}",
             decisive=decisive,
+            partial=partial,
         )
 
 
 def proportional(left: Term, right: Term, stated: Symbols, assumptions: Sequence[Term]) -> Iterator[Attempt]:
     """Between logarithms, the sign is often written for "equal up to a constant"."""
     attempts = []
-    for varying, decisive in _choices(left, right, stated, _parts(right, ("mul", "neg"))):
+    for varying, decisive, partial in _choices(left, right, stated, _parts(right, ("mul", "neg"))):
         claim = build.relation("=", build.mul(left, primed(right, varying)), build.mul(primed(left, varying), right))
         attempts.append(
             Attempt(
                 _at_two(claim, assumptions, varying),
                 f"the factor does not depend on {_named(varying)}",
                 decisive=decisive,
+                partial=partial,
             )
         )
     yield from attempts
     if right.op in ("add", "neg", "sum") or any(part.op == "log" for part in walk.subterms(left)):
-        yield from (Attempt(one.problem, one.note) for one in up_to_a_constant(left, right, stated, assumptions))
+        yield from (
+            Attempt(one.problem, one.note, partial=one.partial)
+            for one in up_to_a_constant(left, right, stated, assumptions)
+        )
 
 
 def same_optimum(left: Term, right: Term, varying: Symbols, assumptions: Sequence[Term]) -> Iterator[Attempt]:

@@ -112,7 +112,7 @@ def _merged(node: Node) -> Node:
     if len(lower) < 2 or "," in node.data.below or lower[0].op != "num":
         return node
     span = cover(lower[0], lower[-1])
-    if node.data.below.isdigit():
+    if all(index.op == "num" for index in lower):
         return node.with_args(*raised, Node("num", (), Fraction(node.data.below[:100]), span))
     return node.with_args(*raised, Node("product", lower, ("",) * len(lower), span)) if lower[1].op != "num" else node
 

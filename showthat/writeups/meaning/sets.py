@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate, takewhile
 
 from showthat.terms import ONE, SCALAR, Domain, Term, build, symbols
 from showthat.writeups.meaning import names
@@ -57,7 +58,7 @@ def read_set(context: Context, tokens: Tokens) -> tuple[Domain, tuple[Term, Term
     inner = len(base) > 2 and base[0].text == "(" and len(split(base[1:-1], ",")) == 1
     domain, shape = read_set(context, base[1:-1]) if inner else (_domain(context, base), SCALAR)
     for mark, script in zip(marks, scripts):
-        script = script[1:-1] if script and script[0].text == "{" and script[-1].text == "}" else script
+        script = _unbraced(script)
         if (text := spell(list(script))) in _LOWER_BOUNDS and (mark == "_" or "+" in text):
             excludes = _LOWER_BOUNDS[text] or (text == "+" and (mark == "^" or domain.integer))
             domain = replace(
@@ -71,6 +72,23 @@ def read_set(context: Context, tokens: Tokens) -> tuple[Domain, tuple[Term, Term
             raise ReadError("a size must be a positive integer", extent(script))
         shape = sizes[0], sizes[1] if sizes[1:] else ONE
     return replace(domain, nonzero=True) if removed else domain, shape
+
+
+def _unbraced(script: Tokens) -> Tokens:
+    """What a script holds. A misspelt word after it, or `x` for `\\times`, must not pass for factors of a size."""
+    texts = [token.text for token in script]
+    if texts[:1] == ["{"]:
+        levels = accumulate((text == "{") - (text == "}") for text in texts)
+        length = next((place for place, level in enumerate(levels, 1) if not level), len(script))
+        inner = script[1 : length - 1]
+    else:
+        length = max(len(list(takewhile(lambda text: text.isdigit() or text == "+", texts))), 1)
+        inner = script[:length]
+    if script[length:]:
+        raise ReadError("this is neither a part of the set nor a known property", extent(script[length:]))
+    if any(token.text in ("x", "X") for token in inner[1:-1]):
+        raise ReadError(r"two sizes are joined by \times", extent(inner))
+    return inner
 
 
 def _domain(context: Context, tokens: Tokens) -> Domain:

@@ -6,18 +6,21 @@ from dataclasses import dataclass, field
 
 from showthat.writeups.entries import Entry
 from showthat.writeups.meaning.links import Link
+from showthat.writeups.steps import cues
 from showthat.writeups.syntax.displays import Side, Statement
 
+NUMBERED = ("given", "solved", "unsure")
 EQUALS = {":=": "=", "=:": "=", "=!": "=", r"\equiv": "="}
 
 
 @dataclass
 class Marks:
-    """`given` and `unsure` hold the numbers of a display's steps, or 0 for all of them."""
+    """`given`, `solved` and `unsure` hold the numbers of a display's steps, or 0 for all of them."""
 
     claim: bool = False
     skip: bool = False
     given: set[int] = field(default_factory=set)
+    solved: set[int] = field(default_factory=set)
     unsure: set[int] = field(default_factory=set)
 
 
@@ -32,6 +35,7 @@ class Chain:
     head: Side  # where the chain began
     implies: bool  # an arrow follows it
     goes_on: bool  # in the next display
+    varying: tuple[Side, ...] = ()  # the names that the words around it say a constant does not depend on
 
     @property
     def signs(self) -> list[str]:
@@ -39,7 +43,7 @@ class Chain:
 
     @property
     def continues(self) -> bool:
-        return self.sides[0] is not self.statement.sides[0]
+        return bool(self.statement.signs) and self.sides[0] is not self.statement.sides[0]
 
     @property
     def is_lone(self) -> bool:
@@ -49,7 +53,11 @@ class Chain:
         sign = self.statement.signs[place].text
         sides = (self.head,) * self.continues + tuple(self.sides)
         conditions = tuple(self.statement.conditions)
-        return Link(self.sides[place], EQUALS.get(sign, sign), self.sides[place + 1], conditions, sides)
+        return Link(self.sides[place], EQUALS.get(sign, sign), self.sides[place + 1], conditions, sides, self.varying)
+
+    def in_derivative(self, place: int) -> bool:
+        """Whether a link is a part of working out a derivative."""
+        return any(map(cues.has_derivative, (self.head, *self.sides[place : place + 2])))
 
     def line(self, place: int) -> int:
         return self.entry.passage.locate(self.statement.signs[place].start).line

@@ -15,6 +15,7 @@ from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.tokens import tokenize
 
 MAX_RECALLED = 3
+MAX_MISSES = 2  # conditions that no values were found for, each after a long search
 
 _ZERO = Side(tokenize("0")).carried
 
@@ -77,8 +78,10 @@ class Conditions:
                 return Condition(stationary.claim, line)
         return None
 
-    def solved(self, finding: Finding, condition: Condition, also: tuple[Term, ...] = ()) -> Finding:
-        """An equation follows from the condition, or else it is one solution of it."""
+    def solved(
+        self, finding: Finding, condition: Condition, also: tuple[Term, ...] = (), any_solution: bool = False
+    ) -> Finding:
+        """An equation follows from the condition. Where that is not decided, or with `any_solution`, it may meet it."""
         assert finding.reading.problem is not None
         problem = finding.reading.problem
         forward = self.judge.under(finding, (condition.term, *also))
@@ -89,6 +92,8 @@ class Conditions:
             and _is_explicit(problem.claim)
         ):
             back = self.judge.decide(Problem(condition.term, (*problem.assumptions, problem.claim, *also)))
+            if back.verdict in HOLDS and forward.verdict == Verdict.REFUTED and not any_solution:
+                return finding.unchecked("it meets the condition before it, but that has other solutions")
             if back.verdict == Verdict.PROVED or (back.verdict in HOLDS and forward.verdict != Verdict.TESTED):
                 return replace(
                     finding,
@@ -108,15 +113,16 @@ class Conditions:
             )
         return replace(forward, notes=(note,))
 
-    def recall(self, finding: Finding, in_derivative: bool) -> Finding | None:
-        """The link as it holds under a recent condition. A gradient is never excused by its being zero somewhere."""
+    def recall(self, finding: Finding, any_recent: bool) -> Finding | None:
+        """The link as it holds under the conditions of its sentence or, with `any_recent`, of its section."""
         assert finding.reading.problem is not None
         symbols = reals(finding.reading.problem.claim)
         related = [
             one
             for one in self.recent
-            if not in_derivative and len(reals(one.term) - symbols) <= 1 and reals(one.term) & symbols
+            if any_recent and len(reals(one.term) - symbols) <= 1 and reals(one.term) & symbols
         ]
+        misses = 0
         groups = [[one] for one in reversed(related[-MAX_RECALLED:])]
         explicit = list({one.term.args[0]: one for one in related if _is_explicit(one.term)}.values())
         plain = [one for one in related if not _has_derivative(one.term)][-MAX_RECALLED:]
@@ -124,6 +130,9 @@ class Conditions:
             [self.passing] * bool(self.passing) + groups + [some for some in (explicit, plain) if len(some) > 1]
         ):
             found = self.judge.under(finding, [one.term for one in group])
+            misses += found.verdict == Verdict.UNCHECKED
+            if misses == MAX_MISSES:
+                break
             is_sampled = not any(
                 _has_derivative(one.term) for one in group
             )  # stationary points found are often trivial

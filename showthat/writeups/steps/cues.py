@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from showthat.writeups.entries import Entry
 from showthat.writeups.inference.scanning import head
@@ -29,6 +30,10 @@ _IMPOSING = re.compile(
     r"|where|with)\b[^,]{0,20}$"
 )
 _SUPPOSING = re.compile(r"\b(if|when|whenever|suppose|provided|assum\w+)\b(?! (we|you|one|i)\b).*\$")
+_DEPENDING = re.compile(
+    r"\b(depend\w* (up)?on|independent of|involv\w+|function of|respect to"
+    r"|without|free of|constant in|has no)( \$ +(,|and|or))* *$"
+)
 _GOAL = re.compile(r"\b(show|prove|whether|verify|check|want|goal|claim|not|wrong|false|only)\b")
 _STATIONARY = re.compile(r"\b(zero|vanish\w*|stationary|sett?(ing)?|equat(e|ing)|solv\w+|optim\w+|first[- ]order|0)\b")
 
@@ -69,6 +74,17 @@ def is_conditional(entry: Entry) -> bool:
 
 def is_goal(entry: Entry) -> bool:
     return bool(_GOAL.search(entry.sentence))
+
+
+def is_to_be_shown(entry: Entry) -> bool:
+    return bool(re.search(r"\b(show|prove|verify|check|claim|whether)\b[^,]{0,25}$", entry.sentence))
+
+
+def varying(near: Iterable[Entry]) -> tuple[Side, ...]:
+    """The names in "terms that do not depend on $x$" and the like."""
+    said = (entry for entry in near if entry.kind == "inline" and _DEPENDING.search(entry.sentence[-60:]))
+    statements = (statement for entry in said for statement in entry.statements if not statement.signs)
+    return tuple(statement.sides[0] for statement in statements if not isinstance(statement.sides[0].parsed, ReadError))
 
 
 def is_about_stationarity(entry: Entry) -> bool:

@@ -10,6 +10,7 @@ from showthat.judge import repair
 from showthat.judge.chains import decide_chain
 from showthat.results import Outcome, Repair, Verdict
 from showthat.terms import ONE, ZERO, Problem, Span, Term, build
+from showthat.terms.implied import implied_by
 from showthat.writeups.meaning.context import LAYOUT, Clash
 from showthat.writeups.meaning.links import Link, Reading, read_link
 from showthat.writeups.meaning.rewriting import unshown
@@ -92,6 +93,14 @@ class Judge:
                 finding = self.up_to_a_constant(finding, assumptions)
             if finding.verdict == Verdict.PROVED:
                 break
+        problem = finding.outcome.problem
+        if (
+            finding.verdict == Verdict.REFUTED
+            and problem
+            and not reading.attempts
+            and (more := _implied(scope, problem))
+        ):
+            finding = replace(finding, outcome=self.decide(Problem(problem.claim, problem.assumptions + more)))
         undefined = finding.outcome.trials.undefined if finding.verdict == Verdict.UNCHECKED else None
         return replace(finding, guilty=undefined.span) if undefined else finding
 
@@ -101,6 +110,8 @@ class Judge:
         attempts = list(finding.reading.attempts(assumptions))
         for attempt in islice(sorted(attempts, key=lambda attempt: not attempt.only_refutes), MAX_ATTEMPTS):
             outcome = self.decide(attempt.problem)
+            if outcome.verdict in HOLDS and attempt.partial:
+                return finding.unchecked(f"{attempt.note}, but on another parameter")
             if outcome.verdict in HOLDS and not attempt.only_refutes:
                 positive = Problem(build.relation(">", attempt.factor, ZERO), assumptions)
                 if attempt.factor == ONE or self.decide(positive).verdict == Verdict.PROVED:
@@ -135,7 +146,7 @@ class Judge:
         problem = finding.reading.problem
         for assumptions in dict.fromkeys((_declared(finding.scope), problem.assumptions)):
             outcome = self.decide(Problem(problem.claim, (*assumptions, *conditions)))
-            if outcome.verdict == Verdict.PROVED:
+            if outcome.verdict in (Verdict.PROVED, Verdict.UNCHECKED):
                 break
         return replace(finding, outcome=outcome, supposing=tuple(conditions), guilty=None)
 
@@ -178,6 +189,14 @@ class Judge:
 
 def _declared(scope: Scope) -> tuple[Term, ...]:
     return tuple(unshown(found.condition) for found in scope.assumptions if found.condition and not found.inferred)
+
+
+def _implied(scope: Scope, problem: Problem) -> tuple[Term, ...]:
+    """What the declarations of absent symbols say of those present, as a partition says that K ≤ n."""
+    present = problem.claim.symbols.union(*(assumption.symbols for assumption in problem.assumptions))
+    absent = (found.symbol for found in scope.names.values() if found.symbol and not found.inferred)
+    conditions = (implied_by(symbol) for symbol in absent if symbol not in present and len(symbol.mentions) > 1)
+    return tuple(dict.fromkeys(one for one in conditions if one and one.symbols <= present))
 
 
 def _has_holes(*terms: Term) -> bool:

@@ -32,7 +32,7 @@ def _described(reader: Reader, entry: Entry, statement: Statement) -> None:
         known = ledger.scope.names.get(key)
         if known is None or known.inferred:
             ledger.replace(key, text)
-    if assumptions := reader.survey.prose.assumptions.get(clause):
+    if (assumptions := reader.survey.prose.assumptions.get(clause)) is not None:
         ledger.bring(entry, statement)
         for text in assumptions:
             reader.assume(text, lasting=r"^\top = " not in text)
@@ -57,12 +57,8 @@ def _related(reader: Reader, entry: Entry, statement: Statement) -> None:
         return
     target = definitions.subject(reader, sides[0]) if signs[0] in definitions.SIGNS else None
     is_example = target is not None and cues.is_numeral(sides[1])
-    if (
-        target
-        and not is_example
-        and not cues.is_conditional(entry)
-        and definitions.is_new(reader, entry, statement, target)
-    ):
+    may_define = not is_example and not cues.is_conditional(entry) and not cues.is_to_be_shown(entry)
+    if target and may_define and definitions.is_new(reader, entry, statement, target):
         definitions.define(reader, entry, statement, target, sides[1:])
     elif not cues.is_goal(entry) and not any(map(cues.has_derivative, sides)):
         _keep(reader, entry, statement, is_example or (cues.is_hypothetical(entry) and not cues.defines(entry)))
@@ -71,7 +67,7 @@ def _related(reader: Reader, entry: Entry, statement: Statement) -> None:
 def _keep(reader: Reader, entry: Entry, statement: Statement, is_case: bool) -> None:
     """A relation is assumed where the words say so, and otherwise kept for steps that fail without it."""
     clause = reader.ledger.guesses.clauses[entry, statement]
-    if not any(True for _ in reader.survey.symbols_in(clause)) and not cues.assumes(entry):
+    if not any(True for _ in reader.survey.symbols_in(clause)) and not (is_case or cues.assumes(entry)):
         return
     reader.ledger.bring(entry, statement)
     for left, sign, right in zip(statement.sides, statement.signs, statement.sides[1:]):

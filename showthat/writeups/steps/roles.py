@@ -126,5 +126,7 @@ def _solution(reader: Reader, chain: Chain, target: Subject) -> Finding | None:
     conditions.last = None
     if condition is None:
         return None
-    found = conditions.solved(Finding(link, scope, reading, Outcome(Verdict.UNCHECKED)), condition, others)
+    found = conditions.solved(
+        Finding(link, scope, reading, Outcome(Verdict.UNCHECKED)), condition, others, any_solution=True
+    )
     return found if found.verdict in HOLDS or (found.verdict == Verdict.REFUTED and not reading.inconclusive) else None

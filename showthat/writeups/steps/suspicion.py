@@ -53,13 +53,19 @@ def looks_like_a_condition(finding: Finding) -> bool:
     left, right = (_resolved(side, finding) for side in sides)
     is_known = has_moments(sides[0]) and not any(isinstance(symbol, Moment) for symbol in left)
     is_derived = bool(right) and any(part.op == "named" for part in walk.subterms(sides[0]))
-    if left == right or (right <= left and (is_known or is_derived)):
+    if left == right or all(map(has_moments, sides)) or (right <= left and (is_known or is_derived)):
         return False
     if not (left and right):
         return True
     one, other = ([token.text for token in side.tokens[:400]] for side in (finding.link.left, finding.link.right))
     is_alike = len(one) + len(other) >= _SHORT and SequenceMatcher(None, one, other, autojunk=False).ratio() >= _ALIKE
     return not is_alike or not (left < right or right < left)
+
+
+def is_plainly_a_condition(finding: Finding) -> bool:
+    """Whether it has a constant side, or each side has a symbol of its own."""
+    left, right = map(reals, _sides(finding))
+    return not (left and right) or not (left <= right or right <= left)
 
 
 def has_namesake(symbol: Symbol, finding: Finding) -> bool:

@@ -146,6 +146,8 @@ def split_display(text: str) -> tuple[Statement, ...]:
         ):
             main.conditions.append(statement)
         else:
+            for either in (statement, *statements[-1:]) if statement.lead == "or" else ():
+                either.unsure |= dict.fromkeys(range(len(either.signs)), "it is one of two alternatives")
             statements.append(statement)
             if statement.lead not in ("where", "constraint") or main is None:
                 main, columns = statement, 1 if piece.new_row or statement.lead == "implies" else columns + 1
@@ -259,7 +261,7 @@ def _is_remark(piece: _Piece, last: _Piece) -> bool:
     tokens = piece.tokens
     if not last.signs or piece.signs or not piece.follows("&", r"\quad"):
         return False
-    words = [token.kind == "words" or (token.text.startswith(r"\mathrm{") and len(token.text) > 12) for token in tokens]
+    words = [token.kind == "words" or (token.text.startswith(r"\mathrm{") and len(token.text) > 10) for token in tokens]
     if tokens[0].text in "([" and tokens[-1].text in ")]":
         inner = tokens[1:-1]
         numbered = all(token.kind == "digit" or token.text in ".*" for token in inner)

@@ -27,6 +27,8 @@ SLASH = "the other extent of what follows /"
 FUNCTION = "the other extent of a function's argument"
 OPERATOR = "a product or a derivative takes one factor"
 FRACTION = "d is a factor, not a differential"
+POINT = "the other reading of a derivative at a point"
+LIMIT = "a limit that reaches past + or -"
 
 _POSTFIX = ("power", "transpose", "power_or_transpose", "entry", "factorial")
 _DIFFERENTIALS = ("d", r"\mathrm{d}")
@@ -146,6 +148,10 @@ class Grouper:
             if body.op == "name" and rest and _lists_names(rest[0]) and self.is_function(body, rest[0]):
                 call = Node("call", (body, *self.group(rest[0]).args), rest[0].data, body.span)
                 return derivative.with_args(call, *derivative.args[1:]), rest[1:]
+            is_called = body.op == "name" and rest and rest[0].op == "group" and self.is_function(body, rest[0])
+            if is_called and self.other(POINT):
+                call = Node("call", (body, *self.group(rest[0]).args), rest[0].data, body.span)
+                return Node("slope", (call,), len(derivative.args) - 1, cover(head, rest[0])), rest[1:]
             if body is not NOTHING:
                 return derivative, rest
             if rest and rest[0].op != "join":
@@ -165,12 +171,13 @@ class Grouper:
                 raise ReadError("this differential is not read", head.span)
             return self.differentiated(Node("derivative", (NOTHING, *[below] * order), None, head.span), rest, tail)
         left: list[Node] = []
-        if head.data == "prod" and len(rest) > 1:
-            later = [place for place, factor in enumerate(rest) if place and factor.op == "operator"]
-            if later and self.other(OPERATOR):
-                rest, left, tail = rest[: later[0] - (rest[later[0] - 1].op == "join")], rest[later[0] :], []
+        if head.data in ("prod", "max", "min") and (end := _early_end(below, rest)) and self.other(OPERATOR):
+            rest, left, tail = rest[:end], rest[end:], []
         body = self.product(rest, tail)
         if head.data.startswith("lim"):
+            variable = [below.args[0].letter or ""] if below.op == "relation" else []
+            if (reach := _reach(tail, variable)) and self.other(LIMIT):
+                body = _extended(body, tail, reach)
             return Node("limit", (below, body), head.data[3:], cover(head, body)), left
         return self.bound(head, below, above, body, tail), left
 
@@ -179,14 +186,12 @@ class Grouper:
             below, body = _by_index(below, body)
         letters, is_open = _bound_letters(below, body)
         own = letters[:1] if is_open else letters
-        reach = max((place + 1 for place, term in enumerate(tail) if _mentions(term[1], own)), default=0)
+        reach = _reach(tail, own)
         if head.data.startswith("arg") or (head.data in ("max", "min") and not _indexes(body, own)):
             reach = len(tail)
         elif reach and (head.data == "prod" or below is NOTHING and not letters or self.other(REACH)):
             reach = 0
-        if reach:
-            body = _added([("+", body), *tail[:reach]], body.span[0])
-            del tail[:reach]
+        body = _extended(body, tail, reach)
         return Node("over", (below, above, body), Binder(head.data, letters, is_open, bool(reach)), cover(head, body))
 
     def differentiated(self, derivative: Node, rest: list[Node], tail: Tail) -> tuple[Node, list[Node]]:
@@ -216,7 +221,10 @@ class Grouper:
                 or (exponent is not None and exponent.op == "num" and len(_factors(first.args[1])) == 1)
             )
             bracketed = usual != self.other(FUNCTION)
-        if bracketed:
+        if bracketed and head.data == "trace" and _may_open_a_matrix(rest) and self.other(FUNCTION):
+            count, bracketed = _plain_run(rest), False
+            args, rest = [self.product(rest[:count], [])], rest[count:]
+        elif bracketed:
             args, rest = [*map(self.group, inner.args)], rest[1:]
         elif first.op in ("operator", "function") or (first.op == "frac" and self.derivative(first)):
             argument, rest = self.operand(rest, tail)
@@ -326,8 +334,37 @@ def _multiplied(parts: list[Node], joins: list[str]) -> Node:
     return close_dots(Node("product", tuple(parts), ("", *joins[1:]), cover(parts[0], parts[-1])))
 
 
-def _mentions(node: Node, letters: Sequence[str]) -> bool:
-    return not free_letters(node).keys().isdisjoint(letters)
+def _reach(tail: Tail, letters: Sequence[str]) -> int:
+    """How many terms there are up to the last that mentions one of the letters."""
+    mentions = (not free_letters(term).keys().isdisjoint(letters) for _, term in tail)
+    return max((place for place, found in enumerate(mentions, 1) if found), default=0)
+
+
+def _extended(body: Node, tail: Tail, count: int) -> Node:
+    """`body` with the next terms, which leave the tail."""
+    terms, tail[:count] = tail[:count], []
+    return _added([("+", body), *terms], body.span[0])
+
+
+def _early_end(below: Node, factors: Sequence[Node]) -> int:
+    """Where a product or an extreme may be meant to stop: at the next operator, or at a sign after its last index."""
+    letters = [node.letter for node in nodes(below) if node.letter][:1]
+    for place, factor in enumerate(factors[1:], 1):
+        if factor.op == "operator":
+            return place - (factors[place - 1].op == "join")
+        if factor.op == "join" and factor.data != "/" and not _reach([("", one) for one in factors[place:]], letters):
+            return place
+    return 0
+
+
+def _may_open_a_matrix(factors: Sequence[Node]) -> bool:
+    """Whether brackets after a trace may be the matrix's own: `(A - B)^T (A - B)`, `(A + B)(A - B)`, `(AB)^{-1}`."""
+    first, inner = factors[0], core(factors[0])
+    if first.op == "power":
+        goes_on = first.args[1].op == "add" and first.args[1].data == "-"
+    else:
+        goes_on = first is not inner or (len(factors) > 1 and core(factors[1]).op == "group")
+    return goes_on and (inner.args[0].op == "add" or len(_factors(inner.args[0])) > 1)
 
 
 def _indexes(body: Node, letters: Sequence[str]) -> bool:

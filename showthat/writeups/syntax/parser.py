@@ -5,8 +5,10 @@ Factors stay in a flat "row", since what `f(x)` means and how far a sum reaches 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from showthat.writeups.syntax import lexicon
 from showthat.writeups.syntax.cursor import UNSUPPORTED
@@ -15,6 +17,7 @@ from showthat.writeups.syntax.tokens import MAX_NESTING, Token
 from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, cover, name_node
 
 MAX_DIGITS = 400
+MAX_TOKENS = 4000
 
 _DIGITS = {str(digit): Fraction(digit) for digit in range(10)}
 _JOINS = {r"\cdot": "·", "*": "*", r"\times": "×", "/": "/", r"\odot": "⊙", r"\circ": "⊙"}
@@ -41,6 +44,8 @@ def parse(tokens: Sequence[Token]) -> Node:
     """All of `tokens` as one formula, or as a "list" of them."""
     if not tokens:
         raise ReadError("a formula is missing here")
+    if len(tokens) > MAX_TOKENS:
+        raise ReadError(f"the formula is past the limit of {MAX_TOKENS:,} signs", (tokens[0].start, tokens[0].end))
     return _Parser(tokens, 0).whole()
 
 
@@ -157,7 +162,7 @@ class _Parser(ScriptParser):
 
     def atom(self) -> Node:
         kind, text, start, end = self.next
-        if kind == "digit" or (text == "." and self.ahead().isdigit()):
+        if kind == "digit" or (text == "." and self.ahead() in _DIGITS):
             return self.number()
         if kind == "name":
             self.place += 1
@@ -187,10 +192,14 @@ class _Parser(ScriptParser):
 
     def number(self) -> Node:
         start, digits = self.next.start, ""
-        while self.next.kind == "digit" or (self.next.text == "." and "." not in digits and self.ahead().isdigit()):
+        while self.next.kind == "digit" or (self.next.text == "." and "." not in digits and self.ahead() in _DIGITS):
             digits += self.take().text
             if len(digits) > MAX_DIGITS:
                 raise ReadError(f"the number is past the limit of {MAX_DIGITS} digits", self.since(start))
+        following = self.tokens[self.place - 1 : self.place + 3]
+        unspaced = "".join(token.text if token.start == before.end else " " for before, token in pairwise(following))
+        if re.match(r"e[-+]?[0-9]", unspaced):
+            raise ReadError(r"a number such as 1e-3 is not read; write 10^{-3}", (start, following[-1].end))
         return Node("num", (), Fraction(digits), self.since(start))
 
     def enclosed(self, closer: str, bar: str = "") -> tuple[tuple[Node, ...], str]:

@@ -29,7 +29,10 @@ class ScriptParser(Cursor, ABC):
             if text == "'":
                 primes += 1
             else:
+                first = self.next
                 found[text] = self.argument()
+                if first.kind == self.next.kind == "digit" and first.end == self.next.start:
+                    raise ReadError("a script of several digits needs braces", (first.start, self.next.end))
         above = found.get("^", [])
         while above and above[0].text in (r"\prime", "'"):
             above, primes = above[1:], primes + 1

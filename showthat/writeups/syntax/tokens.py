@@ -18,7 +18,7 @@ MAX_FORMULA = 100_000
 _BARE = "|".join(sorted({*lexicon.FUNCTIONS} - {"var", "cov"}, key=lambda word: (-len(word), word)))
 _RAW = re.compile(
     rf"(?:\\(?:operatorname|tag|hspace)\*)|\\[a-zA-Z]+|\\\\(?:\*|\[\s*-?[\d.]+\s*[a-z]{{2}}\s*\])?|\\.|:=|=:|<=|>=|\.\.\.?"
-    rf"|(?<![a-zA-Z])(?:(?:{_BARE}|var|cov)(?=\s*(?:[(\[]|(?<=[Vv]ar)_|\\left|\\[bB]ig))|(?:log|ln|exp|(?:arg)?m(?:in|ax))(?![a-zA-Z]))"
+    rf"|(?<![a-zA-Z])(?:(?:{_BARE}|var|cov)(?=\s*(?:[(\[]|(?<=[Vv]ar)_|\\left|\\[bB]ig))|(?:log|(?<!_\{{)ln|exp|(?:arg)?m(?:in|ax))(?![a-zA-Z]))"
     r"|(?<![a-zA-Z])(?:s\.t\.?|const(?:ant)?(?![a-zA-Z])\.?)|\S",
     re.DOTALL,
 )

@@ -1,0 +1,69 @@
+"""The labelled cases: no wrong verdict, and the shares that the manual promises."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import pytest
+from writeups.reading import latex
+
+from showthat.judge import repair
+from showthat.judge.decide import decide
+from showthat.writeups.check import check_document
+from showthat.writeups.sources import from_text
+
+CASES = Path(__file__).parents[1] / "cases"
+LABELS = tomllib.loads((CASES / "writeups/labels.toml").read_text("utf-8"))
+
+remembered = cache(decide)
+
+
+@pytest.fixture(autouse=True)
+def no_repairs(monkeypatch):
+    monkeypatch.setattr(repair, "find_repair", lambda outcome, decide: None)
+
+
+def check(source, name):
+    return check_document(from_text(source, name), remembered)
+
+
+@pytest.mark.parametrize("name, proved, refuted", [("textbook", 0.95, 1), ("errata", 0.95, 1), ("traps", 0.7, 0.9)])
+def test_declared_claims(name, proved, refuted):
+    cases = tomllib.loads((CASES / f"{name}.toml").read_text("utf-8"))["case"]
+    true, false = (
+        [check(latex([*case["given"], "claim"], case[side]), "case.tex").verdict for case in cases if side in case]
+        for side in ("right", "wrong")
+    )
+    assert "refuted" not in true and "proved" not in false
+    assert true.count("proved") >= proved * len(true)
+    assert false.count("refuted") >= refuted * len(false)
+
+
+def test_write_ups_with_no_directives():
+    identities, slips, others = [], [], []
+    for name, label in LABELS.items():
+        steps = check((CASES / "writeups" / name).read_text("utf-8"), name).steps
+        worst = {step.place.line: step.verdict for step in sorted(steps, key=lambda step: step.verdict.rank)}
+        identities += [worst.pop(line) for line in label["identities"]]
+        slips += [worst.pop(line) for line in label["slips"]]
+        others += worst.values()
+    assert set(slips) == {"doubtful"}
+    assert identities.count("proved") >= 0.85 * len(identities)
+    assert "refuted" not in identities + others
+    assert (identities + others).count("doubtful") <= 2
+
+
+@pytest.mark.parametrize("name", LABELS)
+def test_pasting_the_suggestions_only_settles_doubts(name):
+    source = (CASES / "writeups" / name).read_text("utf-8")
+    before, lines = check(source, name), source.split("\n")
+    comment = "% showthat: {}" if name.endswith(".tex") else "<!-- showthat: {} -->"
+    for place, directive in reversed(before.suggestions):
+        line = source.split("\n")[place.line - 1]
+        start = place.line - 1 - source.split("\n")[place.line - 2].startswith("```")
+        lines.insert(start, line[: len(line) - len(line.lstrip())] + comment.format(directive))
+    after = check("\n".join(lines), name)
+    assert after.faults == ()
+    assert [step.verdict for step in after.steps] == [
+        step.verdict.replace("doubtful", "refuted") for step in before.steps
+    ]

@@ -1,0 +1,62 @@
+import pytest
+from writeups.reading import check, verdicts
+
+
+@pytest.mark.parametrize(
+    "source, expected",
+    [
+        # The most general reading
+        (r"\[ AB = BA \]", "doubtful"),
+        (r"\[ (a + b)^2 = a^2 + 2ab + b^2 \]", "proved"),
+        (r"\[ \|x - y\|^2 = x^T x - 2 x^T y + y^T y \]", "proved"),
+        (r"\[ x^T y = y x^T \]", "unchecked"),
+        (r"\[ e'e = (y - Xb)'(y - Xb) \quad \text{where } e = y - Xb \]", "proved given"),
+        # What the words state
+        (r"Let $A$ be symmetric. \[ \nabla_x x^T A x = 2Ax \]", "proved"),
+        (r"Let $A$ be square, not necessarily symmetric. \[ \nabla_x x^T A x = 2Ax \]", "doubtful"),
+        (r"Take a unit vector $u$. \[ \|x - (u^T x) u\|^2 = \|x\|^2 - (u^T x)^2 \]", "proved"),
+        (r"The $x_i$ are the rows of $X$. \[ X^T X = \sum_i x_i x_i^T \]", "proved"),
+        (r"\[ \sum_{i=1}^n (x_i - m) = 0 \] where $m = \frac1n \sum_i x_i$.", "proved"),
+        (r"We want to show that $a = b$. \[ (a - b)^2 + a = b \]", "unchecked"),
+        (r"\[ Var(X + Y) = Var(X) + Var(Y) \]", "doubtful"),
+        (r"Let $X$ and $Y$ be independent. \[ Var(X + Y) = Var(X) + Var(Y) \]", "proved"),
+        # Definitions, conditions and update rules
+        (r"\[ f(x) = x^2 \] \[ f'(x) = 2x \] \[ f(x) = x^3 \]", "given proved doubtful"),
+        (r"\[ f(x) = x^2 \] Now let \[ f(x) = x^3 \] \[ f'(x) = 3x^2 \]", "given given proved"),
+        (r"\[ w \leftarrow w - g \] \[ x_{t+1} = 2 x_t \] \[ x_{t+1} - x_t = x_t \]", "given given proved"),
+        (r"\[ \frac{d}{dm} \sum_{i=1}^n (x_i - m)^2 = 0 \Rightarrow m = \frac1n \sum_i x_i \]", "given proved"),
+        (r"\[ \frac{d}{dm} \sum_{i=1}^n (x_i - m)^2 = 0 \Rightarrow \hat m = \sum_i x_i \]", "given doubtful"),
+        (r"\[ x^2 = 4 \iff x = 2 \]", "given unchecked"),
+        # What is not known is not guessed
+        (r"\[ \frac{\partial L}{\partial w} = 2w \]", "unchecked"),
+        (r"\[ \log p(x, z) = \log p(x | z) + \log p(z) \]", "unchecked"),
+        (r"\[ \log \frac{p(x)}{q(x)} = \log p(x) - \log q(x) = \log p(x) + \log q(x) \]", "proved doubtful"),
+    ],
+)
+def test_verdicts_with_no_directives(source, expected):
+    assert verdicts(source) == expected
+
+
+def test_a_doubt_shows_its_reading_and_the_directive_that_settles_it():
+    [step] = check(r"\[ (AB)^T = A^T B^T \]").steps
+    assert step.inferred == (r"let A \in \mathbb{R}^{d \times d}", r"let B \in \mathbb{R}^{d \times d}")
+    assert step.settle in step.inferred
+    assert verdicts("".join(f"% showthat: {text}\n" for text in step.inferred) + r"\[ (AB)^T = A^T B^T \]") == "refuted"
+
+
+def test_a_letter_that_appears_only_in_the_slip_is_named():
+    source = r"\[ \frac1N \sum_{n=1}^N (x_n - a) = \frac1N \sum_{n=1}^N x_n - a = \frac1M \sum_{n=1}^N x_n - a \]"
+    _, step = check(source).steps
+    assert (step.verdict, step.notes) == ("doubtful", ("M appears only here",))
+
+
+def test_a_directive_wins_over_typography_and_words():
+    assert verdicts("% showthat: let A, B \\in \\mathbb{R}\nThe matrices $A$ and $B$: \\[ AB = BA \\]") == "proved"
+
+
+def test_a_solution_is_not_assumed_of_the_variable_afterwards():
+    source = r"""
+        \[ \frac{d}{dm} (x - m)^2 = 0 \Rightarrow m = x \]
+        \[ \frac{d}{dm} (x - m)^2 = 4 (m - x) \]
+    """
+    assert verdicts(source) == "given proved doubtful"
