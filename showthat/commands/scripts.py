@@ -23,10 +23,11 @@ jobs_option = click.option(
     type=click.IntRange(0),
     default=0,
     metavar="N",
-    help="Run N scripts at a time, not one per processor.",
+    help="Run N scripts at a time; by default up to 4.",
 )
 
 FEW_SCRIPTS = 3  # up to this many, starting other processes costs more than it saves
+USUAL_JOBS = 4  # with more, the longest script decides the time, and only the memory grows
 
 
 def chosen_scripts(names: Sequence[str], everything: bool) -> list[Path]:
@@ -50,7 +51,7 @@ def inputs_of(scripts: Sequence[Path]) -> list[Path]:
 
 def run_scripts(scripts: Sequence[Path], jobs: int, **options: Any) -> Iterator[Result]:
     """The results in the order given. `options` are those of `prove_script`."""
-    jobs = min(jobs or (1 if len(scripts) <= FEW_SCRIPTS else os.cpu_count() or 1), len(scripts))
+    jobs = min(jobs or (1 if len(scripts) <= FEW_SCRIPTS else min(os.cpu_count() or 1, USUAL_JOBS)), len(scripts))
     if jobs <= 1:
         yield from (_run(script, options) for script in scripts)
         return
