@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 from showthat.scripts.expressions import NAMES, Expr, Family, lift, position
 from showthat.scripts.functions import index_of
 from showthat.scripts.literals import latex_name
-from showthat.terms import ONE, SCALAR, ZERO, Definition, Domain, Symbol, Term, TermError, affine, build, walk
+from showthat.terms import ONE, SCALAR, ZERO, Definition, Domain, Symbol, Term, TermError, build, walk
+from showthat.terms.implied import implied_by
 from showthat.terms.symbols import BINARY, MATRIX_PROPERTIES, NATURALS, NONNEGATIVE, POSITIVE, REALS, SIGNS
 
 _DOMAINS = {
@@ -117,7 +117,7 @@ class Declarations:
             if isinstance(meaning, Symbol):
                 self.symbols.append(meaning)
                 self._names[meaning.name] = meaning
-                if implied := _implied_by(meaning):
+                if implied := implied_by(meaning):
                     self._implied.setdefault(implied, []).append(meaning)
             else:
                 self.definitions.append(meaning)
@@ -135,28 +135,6 @@ class Declarations:
                 self._name(term.data)
             elif term.op == "named":
                 self._name(term.data)
-
-
-def _implied_by(symbol: Symbol) -> Term | None:
-    """What must hold for a symbol to have any value, as K ≤ n for a partition, unless it evidently does."""
-    low, high, strict = symbol.domain.low, symbol.domain.high, symbol.domain.low_open or symbol.domain.high_open
-    if "partition" in symbol.properties:
-        first, last = symbol.ranges[0]
-        low, high = affine.tidy(build.sub(last, first), 1), symbol.shape[0]
-    elif "subset" in symbol.properties:
-        low, high = build.num(2), symbol.shape[0]
-    if low is None or high is None or not (low.symbols or high.symbols):
-        return None
-    least, is_reached = Fraction(0), True
-    for term, scale in affine.coefficients(build.sub(high, low)).items():
-        domain = term.data.domain if term.op == "var" and scale > 0 else Domain(ONE if term == ONE else None)
-        if domain.low is None or domain.low.op != "num":
-            break
-        least, is_reached = least + scale * domain.low.data, is_reached and not domain.low_open
-    else:
-        if least > 0 or (least == 0 and not (strict and is_reached)):
-            return None
-    return build.relation("<" if strict else "<=", low, high)
 
 
 def _ends(ends: tuple[Any, ...]) -> tuple[Term, Term]:

@@ -47,7 +47,9 @@ class Fitter:
         """A factor on one term of a sum, at any depth."""
         for site, ratios in self._term_ratios:
             for monomial in self._monomials(ratios, symbolic):
-                yield Edit.of(site, _times(monomial, site.term))
+                _, above, below = monomial
+                if not above or _unsigned(site.term) not in below:  # as any `b` is `b / a` times `a`
+                    yield Edit.of(site, _times(monomial, site.term))
 
     @cached_property
     def _term_ratios(self) -> list[tuple[Site, list[float | None]]]:
@@ -118,6 +120,10 @@ class Fitter:
                 if number and _close(first, float(number)) and (symbolic or number != 1):
                     yield number, above, below
                     return
+
+
+def _unsigned(term: Term) -> Term:
+    return term.args[0] if term.op == "neg" else term
 
 
 def _float(number: Fraction | float, less: Fraction | float = 0) -> float:

@@ -29,7 +29,7 @@ def _domain(known: frozenset[tuple[str, bool]]) -> Domain | None:
     facts = dict(known)
     kept = {key: facts[key] for key in ("positive", "negative", "zero", "nonnegative", "nonpositive") if key in facts}
     integer = facts.get("integer") is True
-    if facts.get("real") is False or not facts.get("commutative"):
+    if (facts.get("complex") and not facts.get("real")) or facts.get("real") is False or not facts.get("commutative"):
         return None
     implied = sp.Dummy(real=True, **kept, **({"integer": True} if integer else {})).assumptions0
     if not known <= implied.items():

@@ -84,7 +84,8 @@ class Reading:
     def notes(self) -> tuple[str, ...]:
         """What was taken for granted where SymPy is silent."""
         survey = self.survey
-        sizes = [str(size) for size in survey.sizes if not size.is_positive and survey.domain(size).low == ONE]
+        unsaid = [size for size in survey.sizes if not (size.is_positive and size.is_integer)]
+        sizes = [str(size) for size in unsaid if survey.domain(size).low == ONE]
         notes = [f"as a size, {size} is a positive integer" for size in sizes]
         for condition, part in zip(self._conditions, survey.parts):
             ranges = [f"{k} = {text(first)}..{text(last)}" for k, (first, last) in part.indices.items()]

@@ -63,6 +63,11 @@ class Part:
         return tuple(Binding(letter, *ends) for letter, ends in self.indices.items())
 
 
+def _speaks_of(part: Part, letter: Any) -> bool:
+    """Whether a condition is about the value of a letter, as `k > 1` is."""
+    return letter in part.free and letter not in part.in_limits and letter not in part.subscripts()
+
+
 class Survey:
     """`parts` has the claim first. `settled` is false where an assumption says more than its ranges can hold."""
 
@@ -167,6 +172,12 @@ class Survey:
             for letter in letters:
                 if letter in part.in_limits:
                     raise Unsupported(f"{letter} is a limit and a free subscript in one assumption; make it an Idx")
+                if letter not in claim.free and any(_speaks_of(other, letter) for other in assumptions):
+                    raise Unsupported(
+                        f"one assumption is for all {letter}, and another bounds it; use Implies or an Idx"
+                    )
+        for letters in unranged:
+            letters[:] = [letter for letter in letters if not any(letter in part.in_limits for part in assumptions)]
         summed: dict[Axis, Interval] = {}
         for part, letters in zip(self.parts, unranged):
             last: dict[Axis, Use] = {}

@@ -1,0 +1,99 @@
+"""Spellings that invite a misreading, which must never decide a verdict."""
+
+import pytest
+
+from showthat.writeups.check import check_document
+from showthat.writeups.sources import from_text
+
+DECLARED = (
+    r"let a, b, c \in \mathbb{R}",
+    r"let x, y \in \mathbb{R}^n",
+    r"let A, B \in \mathbb{R}^{n \times n}",
+    r"let X \in \mathbb{R}^{m \times n}",
+)
+
+
+def checked(formula, directives=DECLARED, prose=""):
+    lines = "".join(f"% showthat: {line}\n" for line in directives)
+    return check_document(from_text(f"{lines}{prose}\n\\[ {formula} \\]\n", "claim.tex"))
+
+
+@pytest.mark.parametrize(
+    ("formula", "verdict"),
+    [
+        (r"A^T_{ij} = A_{ji}", "proved"),
+        (r"\sum_i X_{ji}^\top X_{ij} = (X^\top X)_{jj}", "proved"),
+        (r"(AB)^\top_{ij} = (AB)_{ji}", "proved"),
+        (r"A^\top_{ij} = A_{ij}", "unchecked"),
+        (r"A^{-1}_{ij} = (A^{-1})_{ij}", "unchecked"),
+        (r"A_{ij}^2 = (A^2)_{ij}", "refuted"),
+        (r"\sum_{i,j} A^2_{ij} = \|A\|_F^2", "proved"),
+        (r"\operatorname{tr}(A-B)^T(A-B) = \|A-B\|_F^2", "proved"),
+        (r"\operatorname{tr}(A^TA)^{-1} = \operatorname{tr}(A^{-1}A^{-T})", "unchecked"),
+        (r"\operatorname{tr}(A)^{-1} = \operatorname{tr}(A^{-1})", "refuted"),
+        (r"\operatorname{tr}(A) B = \operatorname{tr}(AB)", "refuted"),
+        (r"\frac{\partial \operatorname{tr}(AB)}{\partial A^T} = B", "proved"),
+        (r"\nabla_{A^T} \operatorname{tr}(AB) = B^T", "refuted"),
+        (r"\frac{\partial^2 x^TAy}{\partial y^T \partial x} = A", "proved"),
+        (r"\lim_{a \to 0} a^2 + 2a + 1 = 1", "unchecked"),
+        (r"\lim_{a \to 0} a^2 + 2a + 1 = 2", "refuted"),
+        (r"A^\top A \ge 0", "unchecked"),
+        (r"1^T x = \sum_i x_i", "unchecked"),
+        (r"\prod_i e^{x_i} / \prod_j e^{y_j} = \prod_i e^{x_i - y_i}", "unchecked"),
+        (r"\max_i x_i \cdot a = a \max_i x_i", "unchecked"),
+        (r"2^10 = 1024", "unchecked"),
+        (r"c{a+b} = ca + b", "doubtful"),
+        (r"c + {a+b} = a + b", "refuted"),
+    ],
+)
+def test_verdict(formula, verdict):
+    assert checked(formula, (*DECLARED, "claim")).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("directive", "formula", "verdict"),
+    [
+        ("define h(x) = x^T x", r"\nabla_x h(y) = 2y", "proved"),
+        ("define h(x) = x^T x", r"\nabla_x h(y) = 0", "unchecked"),
+        ("define h(x) = x^T x", r"\nabla_x h(y) = y", "refuted"),
+        ("define h(x) = x^T x", r"\nabla_x h(Ax) = 2 A^T A x", "proved"),
+        ("define h(a) = a^2", r"\frac{dh}{da}(1) = 2", "unchecked"),
+        ("assume a > 1 and b > 1", "|a| + |b| = a + b", "proved"),
+        ("assume a > 1 or a = -1", "|a| = a", "refuted"),
+        ("assume a != 0", "a^2 > 0", "proved"),
+        (r"let \epsilon \in (0, a)", "|a| = a", "proved"),
+        ("let C_k partition 1..n for k = 1..K", r"K \le n", "proved"),
+    ],
+)
+def test_verdict_after_a_directive(directive, formula, verdict):
+    assert checked(formula, (*DECLARED, directive, "claim")).verdict == verdict
+
+
+def test_a_repair_does_not_cancel_a_term_to_put_another_in_its_place():
+    [step] = checked("a - b = 0", (*DECLARED, "claim")).steps
+    assert step.outcome.repair is None or "frac" not in step.outcome.repair.hint
+
+
+@pytest.mark.parametrize("kind", [r"\mathbb{R}^{n \times n} symetric", r"\mathbb{R}^n unit", r"\mathbb{R}^{n x n}"])
+def test_stray_letters_after_a_set_are_a_fault(kind):
+    result = checked("A + A = A + A^T", [rf"let A \in {kind}"])
+    assert result.faults
+    assert result.verdict == "unchecked"
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Here $A$ is skew-symmetric.",
+        "Here $A$ is an asymmetric matrix.",
+        "Here $A$ is block diagonal.",
+        "Here $A$ is diagonalizable.",
+        "Here $A$ is a cross-covariance matrix.",
+        "We do not assume that $A$ is symmetric.",
+        "Is $A$ symmetric? No.",
+    ],
+)
+def test_words_that_do_not_state_symmetry(prose):
+    formula = r"\nabla_x x^T A x = 2Ax"
+    assert checked(formula, (), "Here $A$ is symmetric.").verdict == "proved"
+    assert checked(formula, (), prose).verdict != "proved"
