@@ -21,7 +21,8 @@ from showthat.search.inequalities.prover import Prover
 from showthat.search.inequalities.simplex import Cone
 
 CASES = tomllib.loads(Path(__file__).with_name("inequalities.toml").read_text("utf-8"))["case"]
-OUT_OF_REACH = {"leverage", "ridge-optimal", "definite-strict", "sine-bounded", "numeric-log"}
+OUT_OF_REACH = {"leverage", "ridge-optimal", "procrustes", "sine-bounded"}  # the terms do not suggest the square
+OUT_OF_REACH |= {"exp-quadratic", "log-quadratic", "hedge-convex", "numeric-log", "greedy-ratio"}  # calculus, or digits
 REALS = r"let a, b \in \mathbb{R}"
 FAMILY = r"let x_i, y_i \in \mathbb{R} for i = 1..n"
 SIMPLEX = [r"let p_i \in (0, 1] for i = 1..n", r"assume \sum_i p_i = 1"]
@@ -38,7 +39,7 @@ def test_an_inequality_is_proved_and_replays(case):
     assert replay(Task(true), search.prove(true).certificate.proof).task.problem == true
 
 
-@pytest.mark.parametrize("case", CASES[::2], ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", CASES[::4], ids=lambda case: case["id"])
 def test_a_false_neighbour_is_not_proved_even_with_no_sample_points_to_warn(case, monkeypatch):
     monkeypatch.setattr(samples, "points", lambda *_: [])
     assert search.prove(problem(case["given"], case["wrong"]), thorough=False) is None

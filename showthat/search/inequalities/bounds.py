@@ -10,7 +10,7 @@ from showthat.kernel.algebra import Algebra
 from showthat.kernel.context import Context
 from showthat.kernel.polys import Indices, Monomial, Poly
 from showthat.kernel.rules import Fact, derive, derive_all
-from showthat.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, among
+from showthat.kernel.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, among
 from showthat.search.elimination import combine, times
 from showthat.search.equations import Equations
 from showthat.search.inequalities.monomials import as_poly, factors_in, named, summands
@@ -52,14 +52,12 @@ def plainly(context: Context, poly: Poly) -> Fact | None:
 
 
 def _may_have_sign(context: Context, monomial: Monomial) -> bool:
-    """A symbol of unknown sign must occur an even number of times."""
-    algebra = context.algebra
-    degrees: dict[int, int] = {}
+    """A symbol of which nothing is known must occur an even number of times."""
+    algebra, odd = context.algebra, set[int]()
     for head, indices, exponent in factors_in(algebra, [monomial]):
-        spec = algebra.heads[head]
-        if exponent % 2 == 1 and not spec.known and not among(algebra.atom_sign(head, indices), NONNEGATIVE):
-            degrees[head] = degrees.get(head, 0) + (not among(algebra.atom_sign(head, indices), NONPOSITIVE))
-    return not any(degree % 2 for degree in degrees.values())
+        if exponent % 2 == 1 and not algebra.heads[head].known and algebra.atom_sign(head, indices) in (ANY, NONZERO):
+            odd ^= {head}
+    return not odd
 
 
 def given(equations: Equations) -> Iterator[Fact]:

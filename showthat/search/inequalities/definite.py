@@ -44,6 +44,28 @@ def quadratic_forms(equations: Equations, poly: Poly) -> Iterator[Fact]:
                 yield from _cauchy_schwarz(equations, matrix, vectors, pair)
 
 
+def positive_forms(prover: Prover, poly: Poly) -> Iterator[Fact]:
+    """q = vᵀ A v > 0 for a definite A, where s = vᵀ v > 0.
+
+    With r = vᵀ A⁻¹ v, the form at (1 + r) v − s A⁻¹ v shows that (1 + r)² q ≥ s² (2 + r).
+    """
+    algebra, context = prover.algebra, prover.context
+    for matrix in (m for m in _matrices(context, poly) if forms.definite(m) == POSITIVE and m.op == "var"):
+        range, inverse = algebra.range_of(context.lowering.size(matrix.shape[0])), build.matrix_power(matrix, -1)
+        pair = algebra.variable(range), algebra.variable(range)
+        for v in _beside(context, poly, matrix, pair)[:MAX_VECTORS]:
+            if not (s := prover.aside(algebra.sum(v * v, pair[0]), True)):
+                continue
+            q, r = (derive(context, "quadratic_form", each, (), v, pair[0]) for each in (matrix, inverse))
+            shifted = combine(context, (1, r), (1, derive(context, "evident", algebra.one)))
+            scale, square = derive(context, "power", shifted, 2), derive(context, "power", s, 2)
+            vector = v * shifted.poly - _apply(context, inverse, v, pair) * s.poly
+            gap = derive(context, "quadratic_form", matrix, (), vector, pair[0])
+            total = combine(context, (1, gap), (1, square), (1, derive(context, "product", square, shifted)))
+            if scaled := prover.as_fact_about(scale.poly * q.poly, total):
+                yield derive(context, "cancel", scaled, scale, q.poly)
+
+
 def by_roots(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:
     """Write each semidefinite symbol as the square of its root, which turns its forms into sums of squares."""
     algebra, context, rooted = prover.algebra, prover.context, poly

@@ -8,7 +8,7 @@ from itertools import combinations
 from showthat.kernel.algebra import Algebra
 from showthat.kernel.context import Context
 from showthat.kernel.polys import Factor, Indices, Monomial, Poly, exact
-from showthat.kernel.ring import DELTA
+from showthat.kernel.ring import DELTA, Ring
 from showthat.kernel.rules import derive
 from showthat.search.matching import Pattern, flat, is_unit
 
@@ -19,7 +19,7 @@ def as_poly(algebra: Algebra, monomial: Monomial) -> Poly:
     return Poly(algebra, {monomial: 1})
 
 
-def named(algebra: Algebra, factors: Iterable[Factor], *names: str) -> list[Factor]:
+def named(algebra: Ring, factors: Iterable[Factor], *names: str) -> list[Factor]:
     return [factor for factor in factors if algebra.heads[factor[0]].name in names]
 
 

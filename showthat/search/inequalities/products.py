@@ -1,4 +1,4 @@
-"""Powers and products whose factors may be 0, so that logarithms cannot be taken: they are compared factor by factor."""
+"""Powers and products whose factors may be 0, so that no logarithm can be taken, compared factor by factor."""
 
 from __future__ import annotations
 

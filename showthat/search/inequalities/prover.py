@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from showthat.kernel.polys import Exhausted, Poly, Refused
+from showthat.kernel.polys import Poly
 from showthat.kernel.rules import Fact, derive
-from showthat.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE, ZERO, among
+from showthat.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, among
 from showthat.search.elimination import combine
 from showthat.search.equations import Equations
-from showthat.search.inequalities import bounds, definite, monotone, moves, samples, sums, written
-from showthat.search.inequalities.linear import Programme
+from showthat.search.inequalities import bounds, definite, monotone, moves, samples, sums, tangents, written
+from showthat.search.inequalities.linear import Programme, tentatively
 from showthat.search.inequalities.multiples import Known
 from showthat.search.matching import variables_of
 
@@ -19,6 +19,7 @@ from showthat.search.matching import variables_of
 SURE_MOVES = (moves.without_factor, moves.without_maximum, moves.without_absolute, moves.without_denominator)
 MOVES = (
     monotone.by_logarithms,
+    tangents.without_logarithms,
     monotone.by_exponentials,
     monotone.by_squaring,
     definite.by_roots,
@@ -43,7 +44,6 @@ class Prover:
     def __init__(self, equations: Equations) -> None:
         self.equations, self.context, self.algebra = equations, equations.context, equations.algebra
         self.level = self.allowance = 0
-        self._has_points = False
         self._seen: dict[Poly, int] = {}
         equations.hypotheses  # noqa: B018  (reading the problem is not part of the allowance)
         self._start = self.algebra.budget
@@ -61,8 +61,9 @@ class Prover:
         known, before = Known(self.context), self.algebra.budget
         known.add(bounds.given(self.equations))
         known.add(bounds.at_the_claim(self.equations))
-        known.add(written.by_form(self.context, written.summands(self.context.claim)))
-        self._start -= before - self.algebra.budget
+        with tentatively():
+            known.add(written.by_form(self.context, written.summands(self.context.claim)))
+        self._start -= before - self.algebra.budget  # this too is reading
         return known
 
     @cached_property
@@ -72,11 +73,9 @@ class Prover:
 
     @cached_property
     def _points(self) -> list[samples.Point]:
-        self._has_points = True
         return samples.points(self.algebra, self.equations.hypotheses)
 
     def signs_seen(self, poly: Poly) -> int:
-        """The points are drawn only once the first, cheap programme has failed."""
         if poly not in self._seen:
             self._seen[poly] = samples.signs_seen(self._points, poly)
         return self._seen[poly]
@@ -85,14 +84,12 @@ class Prover:
         allowed, sign = POSITIVE if strict else NONNEGATIVE, self.algebra.sign(poly)
         if among(sign, allowed):
             return derive(self.context, "evident", poly)
-        if (
-            (poly, strict) in self._proved
-            or not sign & allowed
-            or self._tried.get((poly, strict, self.level), -1) >= depth
-        ):
-            return self._proved.get((poly, strict))
+        if (poly, strict) in self._proved:
+            return self._proved[poly, strict]
+        if not sign & allowed or self._tried.get((poly, strict, self.level), -1) >= depth:
+            return None
         self._tried[poly, strict, self.level] = depth
-        if self._has_points and not among(self.signs_seen(poly), NONNEGATIVE):
+        if self._seen and self._is_false(poly):  # points are drawn only once a first, cheap programme has failed
             return None
         for fact in self._attempts(poly, strict, depth):
             if fact and among(fact.signs, allowed) and (fact := self.as_fact_about(poly, fact)):
@@ -100,23 +97,22 @@ class Prover:
                 return fact
         return None
 
+    def _is_false(self, poly: Poly) -> bool:
+        return bool(self.signs_seen(poly) & NEGATIVE)
+
     def _attempts(self, poly: Poly, strict: bool, depth: int) -> Iterator[Fact | None]:
         yield self.linearly(poly, strict)
-        if depth <= 0 or not among(self.signs_seen(poly), NONNEGATIVE):
+        if depth <= 0 or self._is_false(poly):
             return
         if strict and (nonzero := self.is_not_zero(poly)) and (weak := self.show(poly, False, depth)):
             yield derive(self.context, "both", weak, nonzero)
         for move in (*SURE_MOVES, *MOVES):
             self.spend(2)
-            try:
+            with tentatively():
                 for fact in move(self, poly, strict, depth - (move in MOVES)):
                     yield fact
                     if move in SURE_MOVES:
                         return
-            except Exhausted:
-                raise
-            except Refused:
-                continue  # the normal form took another turn than the move expects
 
     def linearly(self, poly: Poly, strict: bool) -> Fact | None:
         if (poly, strict) not in self._programmes:

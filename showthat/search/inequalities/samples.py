@@ -120,7 +120,7 @@ class Point:
         spec = self.algebra.heads[head]
         if spec.name == "entry":
             if (head, at) not in self.entries:
-                self.entries[head, at] = self._draw(spec)
+                self.entries[head, at] = float(self._draw(spec))
             return self.entries[head, at]
         if spec.name in ("delta", "value"):
             return float(at[0] == at[1] if spec.name == "delta" else at[0])

@@ -110,15 +110,19 @@ def _quadratic_forms(prover: Prover, goal: Poly) -> Iterable[Fact]:
     return ()
 
 
-def _instances(prover: Prover, goal: Poly) -> Iterable[Fact]:
-    """The inequalities at the goal's own indices, or at 1."""
-    algebra, known = prover.algebra, prover.known
-    at_hand = goal.indices or [index for index in [algebra.position(algebra.one)] if index is not None]
-    heads = heads_of(algebra, goal.terms)
-    for inequality in known.inequalities[:MAX_INSTANTIATED]:
-        if not heads.isdisjoint(inequality.heads) and (
-            goal.indices or not any(named(algebra, m, "sum") for m in goal.terms)
-        ):
+def _positive_forms(prover: Prover, goal: Poly) -> Iterable[Fact]:
+    if prover.known.first_time("positive forms"):
+        prover.known.add(list(definite.positive_forms(prover, goal)))
+    return ()
+
+
+def _instances(prover: Prover, goal: Poly) -> Iterator[Fact]:
+    """The inequalities at the goal's own indices; or at 1, if it has neither those nor sums."""
+    algebra, at_hand, heads = prover.algebra, goal.indices, heads_of(prover.algebra, goal.terms)
+    if not at_hand and not any(named(algebra, monomial, "sum") for monomial in goal.terms):
+        at_hand = list(filter(None, [algebra.position(algebra.one)]))
+    for inequality in prover.known.inequalities[:MAX_INSTANTIATED]:
+        if not heads.isdisjoint(inequality.heads):
             yield from bounds.instances(inequality.fact, at_hand)
 
 
@@ -140,6 +144,7 @@ SUPPLIES: dict[int, tuple[Supply, ...]] = {
         _quadratic_forms,
         _shifted_sums,
         _instances,
+        _positive_forms,
     ),
     3: (_comparisons,),
 }

@@ -62,6 +62,21 @@ def at_one(context: Context, poly: Poly) -> Iterator[Fact]:
         yield derive(context, "log_bound", point)
 
 
+def without_logarithms(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:
+    """Replace each logarithm outside the sums by its bound at 1, and go on with what is left."""
+    if prover.level > 1 and (parts := list(_parts(prover, [(w, log) for log, w in _logarithms(poly).items()]))):
+        context = prover.context
+        bounds = [derive(context, "product", w, _tangent(context, prover.algebra.exp(log * HALF))) for w, log in parts]
+        if rest := prover.show(poly - prover.algebra.add(bound.poly for bound in bounds), strict, depth):
+            yield combine(context, *((1, fact) for fact in (rest, *bounds)))
+
+
+def _logarithms(poly: Poly) -> dict[Poly, Poly]:
+    """The logarithms outside any sum, with their coefficients."""
+    atoms = dict.fromkeys(factor for m in poly.terms for factor in named(poly.ring, m, "log") if factor[2] == 1)
+    return {poly.ring.product([atom]): coefficient_of(atom, poly) for atom in list(atoms)[:MAX_POINTS]}
+
+
 def of_exponentials(prover: Prover, poly: Poly) -> Iterator[Fact]:
     """The tangent at one exponent as a bound at another, also times the coefficient that the goal has."""
     algebra, context = prover.algebra, prover.context
@@ -78,8 +93,7 @@ def of_exponentials(prover: Prover, poly: Poly) -> Iterator[Fact]:
 def of_logarithms(prover: Prover, poly: Poly) -> Iterator[Fact]:
     """For the parts −w log t outside any sum, w times the tangent at 1, at another part, and at the mean of t."""
     algebra, context = prover.algebra, prover.context
-    atoms = dict.fromkeys(factor for m in poly.terms for factor in named(algebra, m, "log") if factor[2] == 1)
-    logarithms = {algebra.product([atom]): coefficient_of(atom, poly) for atom in list(atoms)[:MAX_POINTS]}
+    logarithms = _logarithms(poly)
     groups = list(_parts(prover, _by_coefficient(logarithms)))
     for weight, own in groups:
         for other in (algebra.zero, *(other for _, other in groups if other.terms.keys().isdisjoint(own.terms))):
