@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -40,6 +41,7 @@ class Statement(NamedTuple):
     variables: Indices = ()
 
 
+@lru_cache(maxsize=1024)
 def free_indices(*terms: Term) -> list[Term]:
     """In order of appearance, but after those that their ranges mention."""
     free = frozenset().union(*(term.free for term in terms))

@@ -29,7 +29,7 @@ def generalised(problem: Problem, templates: tuple[Term, ...]) -> Problem:
         raise Refused("a limit is generalised only where a lemma shows that it exists")
     relations = [lemma.args for lemma in problem.lemmas if lemma.op in build.RELATIONS]
     finite = [side for sides in relations if not any(map(direction, sides)) for side in sides]
-    if any(part.op == "limit" for part in walk.subterms(*(t for t in templates if t not in finite))):
+    if any(template.has("limit") and template not in finite for template in templates):
         raise Refused("a limit must be shown to exist")
     symbols = {template: _symbol(template, number) for number, template in enumerate(templates)}
     by_name = {template.data: template for template in templates if template.op == "named"}

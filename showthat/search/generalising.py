@@ -15,7 +15,7 @@ _SPECTRA = ("eigenvalues", "eigenvectors")
 def generalisations(problem: Problem) -> list[tuple[Term, ...]]:
     """Sets of templates, from the boldest on: whole sides of lemmas, shared names, the matrices that have spectra."""
     terms = (problem.claim, *problem.assumptions, *problem.lemmas)
-    matrices = [part.args[0] for part in walk.subterms(*terms) if part.op in _SPECTRA]
+    matrices = [part.args[0] for part in walk.uses_of(_SPECTRA, *terms)]
     spectral = tuple(m for m in dict.fromkeys(matrices) if m.op != "var" and not m.free and forms.is_symmetric(m))
     if not spectral and not problem.lemmas:
         return list(filter(None, [_shared_densities(problem.claim)]))
@@ -26,7 +26,7 @@ def generalisations(problem: Problem) -> list[tuple[Term, ...]]:
         s in sides or not _is_compound(s) for s in problem.claim.args
     )
     options = [tuple(dict.fromkeys(sides)) if is_chain else (), shared_names(problem, spectral), spectral]
-    if any(part.op == "limit" for part in walk.subterms(problem.claim)):  # a limit's body is never generalised
+    if problem.claim.has("limit"):  # a limit's body is never generalised
         options = options[:1]
     return [option for option in dict.fromkeys(options) if option]
 

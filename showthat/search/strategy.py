@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from showthat.kernel.context import Context, Statement, Task, free_indices, symbols_of
@@ -42,10 +43,12 @@ class Search:
 
     def establish(self, task: Task, depth: int = MAX_TACTICS) -> Theorem:
         """Raises Refused where no proof is found."""
-        tactics = list(_tactics(task)) if depth else []
+        tactics = list(islice(_tactics(task), 3)) if depth and self.thorough else []
         with suppress(Refused):
             return self.directly(task, self.thorough and not tactics)
-        for tactic, *args in tactics[:3] if self.thorough else [t for t in tactics if t[0] == "unroll"]:
+        if depth and not self.thorough:
+            tactics = [tactic for tactic in islice(_tactics(task), 1) if tactic == ("unroll",)]
+        for tactic, *args in tactics:
             with suppress(Refused, TermError):
                 return by_tactic(task, tactic, tuple(args), lambda _, part: self.establish(part, depth - 1))
             if self.thorough and depth == MAX_TACTICS and (tactic, *args) == tactics[0]:

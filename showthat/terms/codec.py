@@ -43,7 +43,10 @@ class Decoder:
         self._rows: list[Any] = []
         for kind, *parts in table:
             if kind in _KINDS:
-                self._rows.append(_KINDS[kind](**{name: self._frozen(value) for name, value in parts[0].items()}))
+                values = {name: self._frozen(value) for name, value in parts[0].items()}
+                if not all(_is_plain(*field) for field in values.items()):
+                    raise TermError("a declaration is malformed")
+                self._rows.append(_KINDS[kind](**values))
             else:
                 self._rows.append(build.make(kind, *map(self._frozen, parts)))
                 if kind == "var" and not _is_well_declared(self._rows[-1].data):
@@ -68,6 +71,13 @@ class Decoder:
         return data
 
 
+def _is_plain(field: str, value: Any) -> bool:
+    """A name must not pass for a number, and a flag is true or false."""
+    if field == "name":
+        return isinstance(value, str) and any(map(str.isalpha, value))
+    return isinstance(value, bool) or field not in ("low_open", "high_open", "integer", "nonzero", "raised")
+
+
 def _is_well_declared(symbol: Symbol) -> bool:
     ends = [end for ends in symbol.ranges for end in ends] + [symbol.domain.low, symbol.domain.high]
-    return isinstance(symbol.name, str) and all(end is None or not end.free for end in (*symbol.shape, *ends))
+    return all(end is None or not end.free for end in (*symbol.shape, *ends))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import cache
+from itertools import count
 from typing import Any
 
 MAX_DEPTH = 150
@@ -13,6 +15,12 @@ BINDERS = {"sum": 1, "prod": 1, "max_over": 1, "min_over": 1, "table": 2}
 
 Span = tuple[int, int]
 _NONE: frozenset[Any] = frozenset()
+_BITS = count()
+
+
+@cache
+def _bit(op: str) -> int:
+    return 1 << next(_BITS)
 
 
 class TermError(ValueError):
@@ -30,7 +38,7 @@ class Term:
     `free` holds the unbound indices, and `symbols` every declared symbol, those in sizes and ranges included.
     """
 
-    __slots__ = ("op", "args", "data", "shape", "span", "free", "symbols", "depth", "nodes", "_hash")
+    __slots__ = ("op", "args", "data", "shape", "span", "free", "symbols", "depth", "nodes", "_ops", "_hash")
     op: str
     args: tuple[Term, ...]
     data: Any
@@ -40,6 +48,7 @@ class Term:
     symbols: frozenset[Any]
     depth: int
     nodes: int
+    _ops: int
     _hash: int
 
     def __init__(
@@ -51,7 +60,9 @@ class Term:
         span: Span | None = None,
     ) -> None:
         free, symbols, depth, nodes = _NONE, data.mentions if op == "var" else _NONE, 0, 1
+        ops = _bit(op)
         for arg in args:
+            ops |= arg._ops
             if arg.free:
                 free = free | arg.free if free else arg.free
             if not arg.symbols <= symbols:
@@ -64,7 +75,7 @@ class Term:
         self.op, self.args, self.data, self.span = op, args, data, span
         self.symbols, self.depth, self.nodes = symbols, depth + 1, nodes
         self.shape = shape or _scalar or (self, self)
-        self._hash = hash((op, args, data))
+        self._ops, self._hash = ops, hash((op, args, data))
         if op == "index":
             free = free | {self}
         elif op in BINDERS:
@@ -80,12 +91,16 @@ class Term:
         """A column or a row."""
         return (self.shape[0] == ONE) != (self.shape[1] == ONE)
 
+    def has(self, *ops: str) -> bool:
+        """Whether one of these operators occurs in it."""
+        return any(self._ops & _bit(op) for op in ops)
+
     def at(self, span: Span | None) -> Term:
         """The same term, read from `span`."""
         twin = object.__new__(Term)
         twin.op, twin.args, twin.data, twin.shape, twin.span = self.op, self.args, self.data, self.shape, span
         twin.free, twin.symbols, twin.depth, twin.nodes = self.free, self.symbols, self.depth, self.nodes
-        twin._hash = self._hash
+        twin._ops, twin._hash = self._ops, self._hash
         return twin
 
     def __hash__(self) -> int:

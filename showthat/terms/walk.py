@@ -20,6 +20,11 @@ def subterms(*terms: Term) -> Iterator[Term]:
             stack.extend(reversed(term.args))
 
 
+def uses_of(ops: tuple[str, ...], *terms: Term) -> Iterator[Term]:
+    """The subterms with one of these operators."""
+    return (part for part in subterms(*(term for term in terms if term.has(*ops))) if part.op in ops)
+
+
 def with_args(term: Term, args: Iterable[Term]) -> Term:
     """`term` with other arguments, its shapes checked anew."""
     args = tuple(args)

@@ -28,7 +28,7 @@ def direction(point: Term) -> int:
 
 def unknowns(claim: Term) -> dict[Term, Unknown]:
     found = {}
-    for number, term in enumerate(part for part in walk.subterms(claim) if part.op == "limit"):
+    for number, term in enumerate(walk.uses_of(("limit",), claim)):
         free = [part for part in walk.subterms(term) if part in term.free]
         value = Symbol(f"limit {number}", term.shape, ((ONE, ONE),) * len(free), properties=_OURS)
         found[term] = Unknown(build.var(value, *free), build.var(Symbol(f"fate {number}", properties=_OURS)))
