@@ -28,7 +28,16 @@ def prove(problem: Problem, thorough: bool = True, work: int | None = None) -> P
             theorem = Search(thorough, work).settle(Task(attempt))
         except (Refused, TermError, RecursionError):
             continue
-        provided, borrows, settled_by = provisos(problem, theorem.uses)
-        uses = tuple(dict.fromkeys(theorem.uses + settled_by))
+        uses = _connected(problem.claim, theorem.uses)
+        provided, borrows, settled_by = provisos(problem, uses)
+        uses = tuple(dict.fromkeys(uses + settled_by))
         return Proof(record(theorem), provided, uses, theorem.named, borrows)
     return None
+
+
+def _connected(claim: Term, uses: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The kernel counts each sign that was looked up. One that no chain of symbols links to the claim cannot matter."""
+    symbols = claim.symbols
+    while (more := symbols.union(*(term.symbols for term in uses if term.symbols & symbols))) != symbols:
+        symbols = more
+    return tuple(term for term in uses if term.symbols & symbols or not term.symbols)

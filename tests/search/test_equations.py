@@ -82,7 +82,7 @@ def test_side_conditions_are_those_that_do_not_follow(given, claim, provided):
 
 
 def test_a_proof_names_only_the_assumptions_that_it_needs():
-    stated = problem([REALS, "assume a = 1", "assume x = 2"], "a b = b")
+    stated = problem([REALS, "assume a = 1", "assume x > 2"], "a b = b")
     assert list(map(text, search.prove(stated).uses)) == ["a = 1"]
 
 
