@@ -185,9 +185,13 @@ class Result:
 
 @dataclass(frozen=True)
 class Replayed:
-    """`problem` holds where its claim, and the `lemmas` that it rests on at any remove, are defined."""
+    """`problem` holds where its claim, and the `lemmas` that it rests on at any remove, are defined.
+
+    `provided` are the side conditions that may fail even there.
+    """
 
     line: int | None
     problem: Problem
     lemmas: tuple[Term, ...]
     theorems: tuple[str, ...]
+    provided: tuple[Term, ...] = ()

@@ -7,6 +7,7 @@ from typing import Any
 
 from showthat.judge.archive import FORMAT, VERSION
 from showthat.kernel.context import Task
+from showthat.kernel.needs import condition_of, open_needs
 from showthat.kernel.polys import Refused
 from showthat.kernel.replay import replay
 from showthat.results import Replayed
@@ -53,9 +54,15 @@ def _replayed(result: Any) -> list[Replayed]:
         lemmas = [*used, *(each for lemma in used for part in behind[lemma] for each in part.lemmas)]
         named = [*theorem.named, *(name for lemma in used for part in behind[lemma] for name in part.theorems)]
         line = None if saved["line"] is None else int(saved["line"])
-        order.append(Replayed(line, problem, tuple(dict.fromkeys(lemmas)), tuple(dict.fromkeys(named))))
+        needs = (need for term in (problem.claim, *theorem.uses, *lemmas) for need in open_needs(term))
+        provided = [condition_of(need) for need in needs if need.narrow]
+        order.append(Replayed(line, problem, _once(lemmas), _once(named), _once(provided)))
         done.setdefault(problem.claim, []).append(order[-1])
     return order
+
+
+def _once(values: list[Any]) -> tuple[Any, ...]:
+    return tuple(dict.fromkeys(values))
 
 
 def _support(lemma: Term, problem: Problem, instances: Any, done: dict[Term, list[Replayed]]) -> list[Replayed]:

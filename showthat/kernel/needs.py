@@ -8,10 +8,11 @@ from functools import lru_cache
 
 from showthat.kernel import calculus, forms, signs
 from showthat.kernel.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE
-from showthat.terms import ONE, TRUE, ZERO, Symbol, Term, affine, build
+from showthat.terms import ONE, TRUE, ZERO, Symbol, Term, affine, build, walk
 
 # The way down to a part: each index that is bound on it (or None), with the guard that is passed there.
 Path = tuple[tuple[Term | None, Term], ...]
+_RELATION = {known: op for op, known in signs.OF_RELATION.items()}
 _OF_FUNCTION = {"log": POSITIVE, "sqrt": NONNEGATIVE, "factorial": NONNEGATIVE, "binomial": NONNEGATIVE, "abs": ANY}
 
 
@@ -51,6 +52,24 @@ def needs(term: Term) -> tuple[Need, ...]:
 
     visit(term, (), False)
     return tuple(Need(*key, narrow) for key, narrow in found.items())
+
+
+def open_needs(term: Term) -> list[Need]:
+    return [need for need in needs(term) if not signs.among(forms.sign(need.subject), need.allowed)]
+
+
+def condition_of(need: Need) -> Term:
+    subject = need.subject
+    if not subject.is_scalar and need.allowed == signs.NONZERO:  # "!=" would mean in some entry
+        places = (
+            ONE if size == ONE else walk.fresh_index(i, ONE, size, subject) for i, size in zip("ij", subject.shape)
+        )
+        subject = build.entry(subject, *places)
+    condition = build.relation(_RELATION[need.allowed], subject, ZERO)
+    guards = [guard for _, guard in need.path if guard != TRUE]
+    if not guards:
+        return condition
+    return build.logic("implies", build.logic("and", *guards) if guards[1:] else guards[0], condition)
 
 
 def _factors(term: Term) -> list[Term]:

@@ -30,6 +30,10 @@ def effort_for(claim: Term, conditions: Sequence[Term]) -> Effort:
     return ANALYTIC if claim.op == "=" and not any(map(_has_pieces, subterms(*claim.args))) else PIECEWISE
 
 
+def has_real_exponent(claim: Term) -> bool:
+    return any(part.op == "power" and part.args[1].symbols and not is_whole(part.args[1]) for part in subterms(claim))
+
+
 def _has_pieces(term: Term) -> bool:
     """Whether an operator can act one way on some values and another way on others."""
     if term.op in build.RELATIONS or term.op == "delta":

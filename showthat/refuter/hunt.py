@@ -12,7 +12,7 @@ from flint import arb
 
 from showthat.refuter.arithmetic.work import FINE_BITS, NoValue, TooLarge, Undecided, work, working
 from showthat.refuter.descent import descend
-from showthat.refuter.effort import ANALYTIC, UTMOST, Effort, effort_for
+from showthat.refuter.effort import ANALYTIC, UTMOST, Effort, effort_for, has_real_exponent
 from showthat.refuter.evaluator import Scope
 from showthat.refuter.readings import ROUGH, Breach, Reading, State, confirm, is_loosely_met, read, readings
 from showthat.refuter.sampler import styles
@@ -98,7 +98,10 @@ class Hunt:
         constants = styles.numerals(self.claim, *self.setting.conditions)
         near = styles.around(constants)
         telling = [int(c) + step for c in constants if 3 < c < 300 for step in (0, 1, 2)]
+        kinds: Iterator[styles.Style]
         kinds = cycle([styles.SMALL, *styles.STYLES, near, styles.MODEST, near, styles.SPARSE, styles.GENERIC])
+        if has_real_exponent(self.claim):
+            kinds = (style for other in kinds for style in (other, styles.EXPONENTS))
         if effort is ANALYTIC:
             kinds = cycle([styles.GENERIC, styles.FRACTIONS, styles.GENERIC, styles.SMALL])
         if self.setting.conditions:  # which are far easier to solve at small sizes

@@ -5,15 +5,13 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
-from showthat.kernel import forms, signs
 from showthat.kernel.context import Task
-from showthat.kernel.needs import Need, needs
+from showthat.kernel.needs import condition_of, open_needs
 from showthat.kernel.polys import Refused
 from showthat.search.strategy import Search
-from showthat.terms import ONE, TRUE, ZERO, Problem, Term, TermError, build, walk
+from showthat.terms import Problem, Term, TermError
 
 WORK = 2_500  # most that are tried do not follow, and those that do follow at once
-_RELATION = {known: op for op, known in signs.OF_RELATION.items()}
 
 
 class Provisos(NamedTuple):
@@ -26,9 +24,9 @@ def provisos(problem: Problem, used: tuple[Term, ...]) -> Provisos:
     """The open side conditions of the claim and of what its proof `used`."""
     is_own: dict[Term, bool] = {}
     for term in (problem.claim, *used):
-        for need in _open_needs(term):
+        for need in open_needs(term):
             if need.narrow or term not in problem.assumptions:
-                condition = _condition(need)
+                condition = condition_of(need)
                 is_own[condition] = is_own.get(condition, False) or (term is problem.claim and not need.narrow)
     left: list[Term] = []
     settled_by: list[Term] = []
@@ -43,32 +41,14 @@ def provisos(problem: Problem, used: tuple[Term, ...]) -> Provisos:
     return Provisos(tuple(left), not all(is_own[condition] for condition in left), tuple(settled_by))
 
 
-def _open_needs(term: Term) -> list[Need]:
-    return [need for need in needs(term) if not signs.among(forms.sign(need.subject), need.allowed)]
-
-
 def _bounds(problem: Problem) -> tuple[Term, ...]:
     """The lemmas that may settle a side condition: inequalities that have no open one themselves."""
     return tuple(
         lemma
         for lemma in problem.lemmas
         if lemma.op != "="
-        and all(_grounds(_condition(need), problem.assumptions, ()) is not None for need in _open_needs(lemma))
+        and all(_grounds(condition_of(need), problem.assumptions, ()) is not None for need in open_needs(lemma))
     )
-
-
-def _condition(need: Need) -> Term:
-    subject = need.subject
-    if not subject.is_scalar and need.allowed == signs.NONZERO:  # "!=" would mean in some entry
-        places = (
-            ONE if size == ONE else walk.fresh_index(i, ONE, size, subject) for i, size in zip("ij", subject.shape)
-        )
-        subject = build.entry(subject, *places)
-    condition = build.relation(_RELATION[need.allowed], subject, ZERO)
-    guards = [guard for _, guard in need.path if guard != TRUE]
-    if not guards:
-        return condition
-    return build.logic("implies", build.logic("and", *guards) if guards[1:] else guards[0], condition)
 
 
 @lru_cache(maxsize=4096)

@@ -64,6 +64,8 @@ def test_a_write_up_replays_with_all_that_it_rests_on(tmp_path):
     ("damage", "message"),
     [
         (lambda text: text[: len(text) // 2], "cut short"),
+        (lambda text: text.replace('"name":"x"', '"name":"5"'), "malformed"),
+        (lambda text: text.replace('"low_open":true', '"low_open":"no"'), "malformed"),
         (lambda text: "[]", "not a showthat certificate"),
         (lambda text: text.replace('"version":1', '"version":2'), "format version"),
         (lambda text: text.replace('["0x2","0x1"]', '["0x3","0x1"]'), "does not hold"),
@@ -76,6 +78,25 @@ def test_a_damaged_file_is_refused_in_one_line(tmp_path, damage, message):
     (tmp_path / "bad.json").write_text(damage(SAVED.read_text()))
     shown = run("replay", tmp_path / "bad.json")
     assert shown.exit_code == 2 and message in shown.output and "proved" not in shown.output
+
+
+def saved(tmp_path, directives, formula):
+    source = tmp_path / "notes.tex"
+    source.write_text("".join(f"% showthat: {line}\n" for line in directives) + f"\\[ {formula} \\]\n")
+    run("check", source, "--certificate", tmp_path / "proofs.json")
+    return tmp_path / "proofs.json"
+
+
+def test_a_replay_shows_a_side_condition_that_is_more_than_being_defined(tmp_path):
+    proofs = saved(tmp_path, [r"let a, b, c \in \mathbb{R}"], "a^b a^c = a^{b + c}")
+    assert "provided  a > 0" in run("replay", proofs).output
+
+
+def test_a_replay_declares_namesakes_as_it_prints_them(tmp_path):
+    proofs = saved(tmp_path, [r"let p \in (0, \infty)", r"let q \in (-\infty, 0)"], "p + 0 > q")
+    proofs.write_text(proofs.read_text().replace('"name":"q"', '"name":"p"'))
+    shown = run("replay", proofs).output
+    assert ("p′ ∈ (−∞, 0)" in shown and "> p′" in shown) or ("p′ ∈ (0, ∞)" in shown and "p′ + 0" in shown)
 
 
 def test_a_lemma_must_be_proved_earlier():

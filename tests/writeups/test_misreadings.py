@@ -41,6 +41,7 @@ def checked(formula, directives=DECLARED, prose=""):
         (r"1^T x = \sum_i x_i", "unchecked"),
         (r"\prod_i e^{x_i} / \prod_j e^{y_j} = \prod_i e^{x_i - y_i}", "unchecked"),
         (r"\max_i x_i \cdot a = a \max_i x_i", "unchecked"),
+        ("(a^b)^c = a^{bc}", "refuted"),
         (r"2^10 = 1024", "unchecked"),
         (r"c{a+b} = ca + b", "doubtful"),
         (r"c + {a+b} = a + b", "refuted"),

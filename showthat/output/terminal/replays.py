@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from showthat.output.maths import declarations
 from showthat.output.maths.layout import Layout
+from showthat.output.maths.names import Names
 from showthat.output.maths.spelling import UNICODE
 from showthat.output.terminal.sheet import BOLD, VERDICTS, Report, Sheet
 from showthat.output.wording import Labelled, Maths, Sentence
 from showthat.output.wording.sentences import counted
 from showthat.results import Replayed, Verdict
-from showthat.terms import Term, build, walk
+from showthat.terms import Symbol, Term, build, walk
 
 
 def replayed(results: Sequence[tuple[str, Sequence[Replayed]]]) -> Report:
@@ -22,11 +23,17 @@ def replayed(results: Sequence[tuple[str, Sequence[Replayed]]]) -> Report:
             said: dict[str, str] = {}
             for statement in statements:
                 sheet.gap()
-                sheet.labelled(_setting(statement, said), 2)
+                parts = list(walk.subterms(statement.problem.claim, *statement.problem.assumptions, *statement.lemmas))
+                symbols = sorted({s for part in parts for s in part.symbols}, key=lambda s: (len(s.mentions), s.name))
+                names = Names(parts, symbols)
+                sheet.labelled(_setting(parts, symbols, names, said), 2)
                 sheet.write(
-                    Sentence(_formula(statement.problem.claim)), BOLD, ("proved  ", VERDICTS[Verdict.PROVED]), indent=2
+                    Sentence(_formula(statement.problem.claim, names)),
+                    BOLD,
+                    ("proved  ", VERDICTS[Verdict.PROVED]),
+                    indent=2,
                 )
-                sheet.labelled(_grounds(statement), 10)
+                sheet.labelled(_grounds(statement, names), 10)
         sheet.gap()
         total = counted(sum(len(statements) for _, statements in results), "statement")
         sheet.write(f"The kernel accepts {total}, each wherever it and its lemmas are defined.")
@@ -34,34 +41,34 @@ def replayed(results: Sequence[tuple[str, Sequence[Replayed]]]) -> Report:
     return Report(write)
 
 
-def _formula(term: Term) -> Maths:
-    layout = Layout(UNICODE, term)
+def _formula(term: Term, names: Names) -> Maths:
+    layout = Layout(UNICODE, term, names=names)
     ranges = declarations.for_ranges(declarations.ranges_of(layout, sorted(term.free, key=lambda index: index.data)))
     return Maths(layout.formula(term) + ranges)
 
 
-def _setting(statement: Replayed, said: dict[str, str]) -> Iterator[Labelled]:
+def _setting(parts: list[Term], symbols: list[Symbol], names: Names, said: dict[str, str]) -> Iterator[Labelled]:
     """The declarations and meanings of its names, but for those that stand as they were last `said`."""
-    problem = statement.problem
-    parts = list(walk.subterms(problem.claim, *problem.assumptions, *statement.lemmas))
     lines = []
-    for symbol in sorted({s for part in parts for s in part.symbols}, key=lambda s: (len(s.mentions), s.name)):
-        declared = declarations.declaration(symbol, UNICODE)
+    for symbol in symbols:
+        declared = declarations.declaration(symbol, UNICODE, names=names)
         text = declarations.phrase(declared, UNICODE) + declarations.for_ranges(declared.ranges)
         lines.append(("let", declared.head, text))
     for part in sorted(parts, key=lambda part: part.depth):
         if part.op == "named" or (part.op in ("row", "column") and part.data):
             meaning = part.args[-1] if part.op == "named" else build.line(part.op, part.args[0], part.args[1])
-            lines.append(("define", repr(part), _formula(build.relation("=", part, meaning))))
+            head = Layout(UNICODE, part, names=names).formula(part)
+            lines.append(("define", head, _formula(build.relation("=", part, meaning), names)))
     for verb, name, text in lines:
         if said.get(name) != text:
             said[name] = text
             yield verb, Sentence(Maths(text))
 
 
-def _grounds(statement: Replayed) -> Iterator[Labelled]:
+def _grounds(statement: Replayed, names: Names) -> Iterator[Labelled]:
     if statement.line is not None:
         yield "line", Sentence(str(statement.line))
-    for label, terms in (("assuming", statement.problem.assumptions), ("by lemma", statement.lemmas)):
-        yield from ((label, Sentence(_formula(term))) for term in terms)
+    grounds = {"provided": statement.provided, "assuming": statement.problem.assumptions, "by lemma": statement.lemmas}
+    for label, terms in grounds.items():
+        yield from ((label, Sentence(_formula(term, names))) for term in terms)
     yield from (("by theorem", Sentence(name)) for name in statement.theorems)

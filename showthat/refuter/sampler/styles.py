@@ -92,6 +92,7 @@ SLIGHT = Style(_signed(fmpq(1, q) for q in (5, 10, 30, 100, 1000)))
 LARGE = Style(_signed([7, 12, 20, 35, 60, 100, 250]))
 EXTREME = Style([0, 1, *_signed(fmpq(10) ** power for power in (-30, -12, -6, -3, 3, 6, 12, 30))])
 CLOSE = Style(1 + step for step in _signed([0, fmpq(1, 10), fmpq(1, 100), fmpq(1, 10**4)]))
+EXPONENTS = Style([-1, -2, 2, 2, HALF, HALF])  # an even power hides the sign of its base from a root
 STYLES = (GENERIC, SMALL, FRACTIONS, SPARSE, POSITIVE, BITS, SLIGHT, LARGE, NEGATIVE, EXTREME, CLOSE)
 
 
