@@ -94,7 +94,7 @@ class Derivation(Declarations):
         self._enter(value, best)
         if variable.op != "var" or not value.is_scalar or variable.data not in value.symbols:
             raise TermError("the objective must be a scalar that depends on the variable named by over=")
-        if any(variable.data in term.symbols for term in (best, *self._assumptions())):
+        if any(variable.data in term.symbols for term in (best, *self._at_hand())):
             raise TermError(f"only the objective and subject_to= may mention {variable.data.name}")
         point = ((variable, best),)
         _, feasible = instance(Problem(build.relation("=", value, value), constraints), point)

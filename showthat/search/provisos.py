@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from showthat.kernel import forms
 from showthat.kernel.context import Task
 from showthat.kernel.needs import condition_of, open_needs
 from showthat.kernel.polys import Refused
 from showthat.search.strategy import Search
-from showthat.terms import Problem, Term, TermError
+from showthat.terms import Problem, Term, TermError, build, walk
 
 WORK = 2_500  # most that are tried do not follow, and those that do follow at once
 
@@ -28,6 +30,7 @@ def provisos(problem: Problem, used: tuple[Term, ...]) -> Provisos:
             if need.narrow or term not in problem.assumptions:
                 condition = condition_of(need)
                 is_own[condition] = is_own.get(condition, False) or (term is problem.claim and not need.narrow)
+    is_own |= dict.fromkeys(_symmetries(problem.claim), True)
     left: list[Term] = []
     settled_by: list[Term] = []
     for condition in sorted(is_own, key=lambda c: (c.op == "implies", c.op != ">")):  # the stronger ones first
@@ -39,6 +42,15 @@ def provisos(problem: Problem, used: tuple[Term, ...]) -> Provisos:
             left.append(condition)
         settled_by += [term for term in grounds or () if term not in left]
     return Provisos(tuple(left), not all(is_own[condition] for condition in left), tuple(settled_by))
+
+
+def _symmetries(claim: Term) -> Iterator[Term]:
+    """A root is defined only of a symmetric matrix. The kernel asks for no more than a positive determinant."""
+    for part in walk.subterms(claim):
+        if part.op == "matrix_power" and part.data % 1 and not part.is_scalar:
+            matrix = forms.unnamed(part.args[0])
+            if matrix.op != "diag" and not (matrix.op == "var" and matrix.data.is_symmetric):
+                yield build.relation("=", build.transpose(part.args[0]), part.args[0])
 
 
 def _bounds(problem: Problem) -> tuple[Term, ...]:

@@ -185,3 +185,11 @@ def test_a_declaration_holds_for_claims_that_do_not_mention_its_symbol(page):
     assert (K <= n).term in page.prove().steps[2].outcome.problem.assumptions
     page.show(K + n <= n, few.at({K: K + n}))
     assert verdicts(page)[-1] == "refuted"
+
+
+def test_a_minimum_is_not_taken_over_a_variable_that_another_declaration_bounds():
+    page = Derivation("a is above epsilon, so it is positive")
+    a = page.scalar("a")
+    page.scalar("epsilon", above=0, below=a)
+    with pytest.raises(TermError, match="may mention a"):
+        page.minimum(a, over=a, at=-5)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from showthat.output.text import text
 from showthat.writeups.check import check_document
 from showthat.writeups.sources import from_text
 
@@ -98,3 +99,33 @@ def test_words_that_do_not_state_symmetry(prose):
     formula = r"\nabla_x x^T A x = 2Ax"
     assert checked(formula, (), "Here $A$ is symmetric.").verdict == "proved"
     assert checked(formula, (), prose).verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    ("prose", "formula"),
+    [
+        ("$X$ and $Y$ are conditionally independent.", "E[XY] = E[X]E[Y]"),
+        ("$X$ and $Y$ are independent given $Z$.", "E[XY] = E[X]E[Y]"),
+        ("Consider first $x > 0$. Now consider $x < 0$.", r"\sqrt{x^2} + x = 2x"),
+    ],
+)
+def test_words_that_do_not_give_a_premise(prose, formula):
+    for step in checked(formula, (), prose).steps:
+        assert step.verdict != "proved" or step.supposing
+
+
+def test_a_root_of_a_matrix_is_proved_provided_that_it_is_symmetric():
+    [step] = checked(r"(A^{1/2})^\top = A^{1/2}").steps
+    assert "Aᵀ = A" in map(text, step.outcome.provided)
+
+
+@pytest.mark.parametrize(
+    ("display", "verdict"),
+    [
+        (r"\be 1 + 1 = 3 \ee", "refuted"),
+        (r"\NewEnviron{eq}{\begin{equation}\BODY\end{equation}}\begin{eq} 1 + 1 = 3 \end{eq}", "refuted"),
+        (r"\begin{numcases}{1 + 1 =} 3 & always \end{numcases}", "unchecked"),
+    ],
+)
+def test_a_display_is_not_skipped_in_silence(display, verdict):
+    assert checked("1 + 1 = 2", (), display).verdict == verdict

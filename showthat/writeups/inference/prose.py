@@ -39,6 +39,8 @@ _SIMPLEX = re.compile(
 )
 _HYPOTHETICAL = re.compile(r"\b(if|when|case|whenever|unless)\b")
 _GOAL = re.compile(r"\b(show|prove|whether|verify|check)\b")
+_INDEPENDENT = re.compile(r"\b(independent|uncorrelated)\b(?! of| var)|independent random")
+_QUALIFIED = re.compile(r"(conditionally|linearly) independent|independent,? (given|conditional|conditioned)")
 _DIMENSION = re.compile(r"-? ?dim|(coordinates|components|features|dimensions)\b")
 _BOUNDS = {(">", "0"): r"(0, \infty)", (">=", "0"): r"[0, \infty)", (r"\succ", "0"): "positive definite"}
 _BOUNDS[r"\succeq", "0"] = "positive semidefinite"
@@ -108,6 +110,9 @@ class Prose:
         ):
             for key in keys if is_sure or statement.lead in ("where", "constraint") else ():
                 self.note(key, bound)
+        elif signs in (["<"], ["<="]) and written(statement.sides[1].tokens) == "0":
+            for key in keys:  # whatever is said elsewhere, it is not positive throughout
+                self.stated[key].domain = r"\mathbb{R}"
         elif len(signs) == 2 and set(signs) <= {"<", "<="} and is_sure:
             if [written(statement.sides[end].tokens) for end in (0, 2)] == ["0", "1"]:
                 for key in self.names(clause.sides[1]):
@@ -221,7 +226,7 @@ class Prose:
         around = f"{words} {clause.entry.after[:60]}"
         if re.search(r"\bi\.? ?i\.? ?d\b|identically", around):
             stated.properties["iid"] = None
-        elif re.search(r"\b(independent|uncorrelated)\b(?! of| var)|independent random", _NEGATED.sub("", around)):
+        elif _INDEPENDENT.search(_NEGATED.sub("", around)) and not _QUALIFIED.search(f"{sentence} {around}"):
             stated.properties["independent"] = None
 
     def uncorrelated(self, place: int, first: int, are_independent: bool) -> None:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import reduce
 
 from showthat.terms import ONE, ZERO, Term, build, walk
+from showthat.terms.instances import is_whole
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, name_node
@@ -250,6 +251,13 @@ def root(context: Context, node: Node) -> Term:
     return build.power(body, exponent)
 
 
+def factorial(context: Context, node: Node) -> Term:
+    argument = context.term(node.args[0])
+    if not is_whole(argument):
+        context.notes["a factorial is taken at whole numbers only"] = None
+    return _entrywise("factorial", argument, node)
+
+
 def _entrywise(name: str, argument: Term, node: Node) -> Term:
     if _is_matrix(argument):
         raise ReadError(f"{name} of a matrix is not read", node.span)
@@ -357,7 +365,7 @@ HANDLERS: dict[str, Handler] = {
     "norm": norm,
     "inner": lambda context, node: build.dot(*context.alike(*_pair(context, node))),
     "binom": lambda context, node: build.binomial(*map(context.term, node.args)),
-    "factorial": lambda context, node: _entrywise("factorial", context.term(node.args[0]), node),
+    "factorial": factorial,
     "apply": apply,
     "matrix": matrix,
 }

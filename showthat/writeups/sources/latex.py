@@ -32,6 +32,9 @@ _NEW_VERBATIM = (r"\lstnewenvironment", r"\DefineVerbatimEnvironment", r"\exclud
 _HEADINGS = (r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection", r"\paragraph", r"\frametitle")
 _INLINE = {"$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
 _DISPLAY = {"$$": "$$", r"\[": r"\]"} | {begin: f"\\end{{{name}}}" for begin, name in BEGINNINGS.items()}
+_UNREAD = {rf"\begin{{{name}}}": rf"\end{{{name}}}" for name in ("numcases", "subnumcases")}
+# These abbreviations are customary, and often defined in a file that is not at hand.
+_DISPLAY |= _UNREAD | {rf"\b{name}": rf"\e{name}" for name in ("e", "eq", "ea", "eqn", "eqa")}
 _NEVER_IN_MATHS = {r"\[", *BEGINNINGS, *_HEADINGS, r"\end{document}"}
 _PART_OF_TEX = ("glyphtounicode", "epsf", "xy", "xypic", "psfig", "amssym", "pdfcolor")
 _CONDITIONAL = re.compile(r"\\if(?!f$|thenelse$|(bool|toggle|def|str|blank|num.)\w*$)\w*")
@@ -145,6 +148,8 @@ class _Reader:
             end = next((n for n, token in enumerate(tokens) if token.text == PARAGRAPH), len(tokens))
             self.stream.put_back(tokens[end:])
             tokens, trouble = tokens[:end], f"this {opening.text} is never closed"
+        if opening.text in _UNREAD:
+            trouble = f"{opening.text} is not read"
         start = opening if opening.text in BEGINNINGS else opening.after(len(opening.text))
         self.gathering.add_display([start, *tokens], trouble)
 

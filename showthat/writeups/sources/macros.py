@@ -71,6 +71,7 @@ class Macros:
             **dict.fromkeys((r"\newenvironment", r"\renewenvironment"), self._environment),
             **dict.fromkeys((r"\NewDocumentCommand", r"\RenewDocumentCommand"), self._document_command),
             **dict.fromkeys((r"\let", r"\NewCommandCopy", r"\LetLtxMacro"), self._let),
+            **dict.fromkeys((r"\NewEnviron", r"\RenewEnviron"), self._environ),
             r"\DeclareDocumentCommand": self._document_command,
             r"\providecommand": partial(self._command, replace=False),
             r"\DeclareMathOperator": self._operator,
@@ -179,6 +180,12 @@ class Macros:
         name, parameters = spell(stream.argument()), _parameters(stream)
         self._define(f"\\begin{{{name}}}", Macro(_texts(stream.argument()), parameters))
         self._define(f"\\end{{{name}}}", Macro(_texts(stream.argument())))
+
+    def _environ(self, stream: Stream) -> None:
+        """An environment whose content is one more argument, called `\\BODY`."""
+        name, parameters = spell(stream.argument()), _parameters(stream)
+        body = tuple(f"#{len(parameters) + 1}" if text == r"\BODY" else text for text in _texts(stream.argument()))
+        self._define(f"\\begin{{{name}}}", Macro(body, (*parameters, Parameter(ending=(f"\\end{{{name}}}",)))))
 
     def _document_command(self, stream: Stream) -> None:
         name, signature, parameters = spell(stream.argument()), Stream(stream.argument()), []
