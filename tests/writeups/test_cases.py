@@ -60,8 +60,7 @@ def test_pasting_the_suggestions_only_settles_doubts(name):
     comment = "% showthat: {}" if name.endswith(".tex") else "<!-- showthat: {} -->"
     for place, directive in reversed(before.suggestions):
         line = source.split("\n")[place.line - 1]
-        start = place.line - 1 - source.split("\n")[place.line - 2].startswith("```")
-        lines.insert(start, line[: len(line) - len(line.lstrip())] + comment.format(directive))
+        lines.insert(place.line - 1, line[: len(line) - len(line.lstrip())] + comment.format(directive))
     after = check("\n".join(lines), name)
     assert after.faults == ()
     assert [step.verdict for step in after.steps] == [

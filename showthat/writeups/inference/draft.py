@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from showthat.terms import ONE, Symbol, Term, TermError, build
 from showthat.writeups.meaning.conditions import compare
 from showthat.writeups.meaning.context import EXPECTATIONS, LAYOUT, Context
@@ -85,21 +87,27 @@ class Draft(Formula):
             super().place(index, ends, span)
 
 
-def fit(sides: list[Node], scope: Scope, sizes: Sizes) -> list[tuple[Term, Term]] | None:
-    """Unify what one link, or one lone formula, requires. Returns its hints, or None if it clashes."""
+@lru_cache(maxsize=16384)
+def fit(sides: tuple[Node, ...], scope: Scope, state: Sizes) -> tuple[Sizes, tuple[tuple[Term, Term], ...]] | None:
+    """What is known of the sizes after one link or lone formula, and its hints. It is None if the link clashes.
+
+    `state` is left as it is, so the answer can be cached by it.
+    """
     for others in (frozenset[str](), frozenset({LAYOUT})):
-        saved = sizes.begin()
+        sizes = Sizes(state.values)
         context = Draft(scope, others, sizes)
-        context.free = free_letters(Node("list", tuple(sides)))
+        context.free = free_letters(Node("list", sides))
         try:
             terms = [context.term(side) for side in sides]
             if len(terms) > 1 and not any(side.op == "over" and "arg" in side.data.op for side in sides):
                 compare(context, "=", *terms)
         except (ReadError, TermError, RecursionError):
-            sizes.values = dict.fromkeys(sizes.values) | saved
             if LAYOUT in context.grouper.met:
                 continue
             return None
         floating = [(index.args[1], build.size(f"for {index.data}")) for index in context.floating]
-        return context.hints + sorted(floating, key=lambda hint: hint[1].data.name)
+        hints = [(sizes.find(one), sizes.find(other)) for one, other in context.hints + sorted(floating, key=repr)]
+        lasting = (hint for hint in hints if all(size in state.values or not sizes.is_open(size) for size in hint))
+        learnt = {hole: sizes.find(hole) for hole in sizes.filled if hole in state.values}
+        return Sizes(state.values | learnt) if learnt else state, tuple(dict.fromkeys(lasting))
     return None

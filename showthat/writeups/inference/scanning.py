@@ -41,7 +41,7 @@ def applications(side: Side) -> tuple[tuple[Node, Node | None], ...]:
             )
             if (name := factor if brackets else core(factor)).op == "name" and (brackets or not is_differentiated):
                 found.append((name, brackets))
-    return tuple(found)
+    return tuple(dict.fromkeys(found))
 
 
 @lru_cache(maxsize=16384)
@@ -108,7 +108,7 @@ def occurrences(tree: Node, scope: Scope) -> tuple[tuple[Node, frozenset[str]], 
         return None
 
     visit(tree, frozenset())
-    return tuple(found)
+    return tuple(dict.fromkeys(found))
 
 
 @lru_cache(maxsize=16384)

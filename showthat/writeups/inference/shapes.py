@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 
 from showthat.terms import ONE, Symbol, Term, affine, build, symbols
@@ -16,7 +17,7 @@ from showthat.writeups.inference.vocabulary import Clause
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
 from showthat.writeups.meaning.sizes import Sizes
-from showthat.writeups.syntax.tree import Key, nodes
+from showthat.writeups.syntax.tree import Key, Node, nodes
 
 _PARTS = {"entries": "entry", "rows": "row", "columns": "column"}
 _CLUSTERS = re.compile(r"cluster|partition|\bgroups?\b|disjoint|\bclasses\b")
@@ -98,34 +99,24 @@ class Shapes:
         ranges = self.symbols[family].ranges if family in self.symbols else ()
         return ranges[0][1] if len(ranges) == 1 and ranges[0][0] == ONE else ONE
 
-    def scope(self, declared: Scope) -> Scope:
-        """What is declared, over what is guessed."""
-        guessed = {key: Declaration(key, inferred=True, symbol=symbol) for key, symbol in self.symbols.items()}
-        guessed |= {Key(letter): names.size_declaration(letter) for letter in self.sizes}
-        for key, (how, whole) in self.parts.items():
-            if whole in self.symbols:
-                guessed[key] = Declaration(key, part=(_PARTS[how], build.var(self.symbols[whole])))
-        for name, symbol in self.results.items():
-            parameters = tuple(guessed[key] for key in self.survey.parameters.get(name, ()) if key in guessed)
-            guessed[unknown_key(name)] = Declaration(
-                unknown_key(name), inferred=True, symbol=symbol, rests_on=parameters
-            )
-            guessed.setdefault(Key(name), Declaration(Key(name), symbol=symbol))
-        return Scope({**guessed, **declared.names}, (), declared.letters)
-
     def fit(self) -> None:
         survey, holes = self.survey, self.holes
-        scopes: dict[Scope, Scope] = {}
-        hints: list[tuple[Term, Term]] = []
+        parts = tuple((key, _PARTS[how], whole) for key, (how, whole) in self.parts.items() if whole in self.symbols)
+        functions = tuple(
+            (name, symbol, tuple(survey.parameters.get(name, ()))) for name, symbol in self.results.items()
+        )
+        guessed = _guessed(tuple(self.symbols.items()), frozenset(self.sizes), parts, functions)
+        state = _interned(tuple(holes.values.items()))
+        hints: dict[tuple[Term, Term], None] = {}
         for clause in survey.clauses:
-            if any(True for _ in survey.symbols_in(clause)):
-                if clause.scope not in scopes:
-                    scopes[clause.scope] = self.scope(clause.scope)
-                for sides in _links(clause):
-                    found = draft.fit(sides, scopes[clause.scope], holes)
-                    hints += found or ()
-                    keys = {survey.whole(survey.vocabulary.key(node)) for node in nodes(*sides) if node.op == "name"}
-                    (self.misfits if found is None else self.fits).update((key, clause.entry.section) for key in keys)
+            for sides in _links(clause) if survey.symbols_in(clause) else ():
+                found = draft.fit(sides, _beneath(guessed, clause.scope), state)
+                if found is not None:
+                    state = found[0]
+                    hints.update(dict.fromkeys(found[1]))
+                keys = {survey.whole(survey.vocabulary.key(node)) for node in _names(sides)}
+                (self.misfits if found is None else self.fits).update((key, clause.entry.section) for key in keys)
+        holes.values.update(state.values)
         self.find_lines()
         by_letter: dict[str, list[Term]] = {}
         for one, other in hints:
@@ -235,13 +226,46 @@ class Shapes:
         return replace(symbol, shape=(size(symbol.shape[0]), size(symbol.shape[1])), ranges=ranges)
 
 
-def _links(clause: Clause) -> Iterator[list]:
+@lru_cache(maxsize=256)
+def _guessed(
+    symbols: tuple[tuple[Key, Symbol], ...],
+    sizes: frozenset[str],
+    parts: tuple[tuple[Key, str, Key], ...],
+    functions: tuple[tuple[str, Symbol, tuple[Key, ...]], ...],
+) -> Scope:
+    """The same guesses give the same scope, so that the links typed in it stay cached."""
+    guessed = {key: Declaration(key, inferred=True, symbol=symbol) for key, symbol in symbols}
+    guessed |= {key: Declaration(key, part=(op, build.var(dict(symbols)[whole]))) for key, op, whole in parts}
+    guessed |= {Key(letter): names.size_declaration(letter) for letter in sizes}
+    for name, symbol, parameters in functions:
+        rests_on = tuple(guessed[key] for key in parameters if key in guessed)
+        guessed[unknown_key(name)] = Declaration(unknown_key(name), inferred=True, symbol=symbol, rests_on=rests_on)
+        guessed.setdefault(Key(name), Declaration(Key(name), symbol=symbol))
+    return Scope(guessed)
+
+
+@lru_cache(maxsize=1024)
+def _beneath(guessed: Scope, declared: Scope) -> Scope:
+    return Scope({**guessed.names, **declared.names}, (), declared.letters)
+
+
+@lru_cache(maxsize=256)
+def _interned(values: tuple[tuple[Term, Term | None], ...]) -> Sizes:
+    return Sizes(dict(values))
+
+
+@lru_cache(maxsize=16384)
+def _names(sides: tuple[Node, ...]) -> frozenset[Node]:
+    return frozenset(node for node in nodes(*sides) if node.op == "name")
+
+
+def _links(clause: Clause) -> Iterator[tuple[Node, ...]]:
     """Each pair of sides that must have one shape, and each side that is in no such pair."""
     signs = [sign.text for sign in clause.statement.signs]
     for place, side in enumerate(clause.sides):
         if side is not None and signs[place - 1 : place] != [r"\in"]:
             following = clause.sides[place + 1] if signs[place : place + 1] not in ([], [r"\in"], [r"\sim"]) else None
             if following is not None:
-                yield [side, following]
+                yield side, following
             elif not place or clause.sides[place - 1] is None:
-                yield [side]
+                yield (side,)

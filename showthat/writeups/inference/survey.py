@@ -52,6 +52,7 @@ class Survey:
         self.prose = Prose(clauses, vocabulary)
         self.usage = Usage(clauses, vocabulary)
         self.examples: dict[Key, Node] = {}
+        self.found = {clause: tuple(dict.fromkeys(self.find_symbols(clause))) for clause in clauses}
         self.homes: defaultdict[str, set[Entry]] = defaultdict(set)  # where each name occurs
         for clause in clauses:
             for node in self.symbols_in(clause):
@@ -92,8 +93,11 @@ class Survey:
             whole in keys and how != "indices" for how, whole in self.wholes.values()
         )
 
-    def symbols_in(self, clause: Clause) -> Iterator[Node]:
+    def symbols_in(self, clause: Clause) -> Sequence[Node]:
         """The names in a clause that are neither declared, nor built in, nor indices or sizes."""
+        return self.found.get(clause, ())
+
+    def find_symbols(self, clause: Clause) -> Iterator[Node]:
         vocabulary = self.vocabulary
         for node, _ in vocabulary.occurrences(clause):
             node = vocabulary.unprimed(node)
@@ -125,7 +129,7 @@ class Survey:
 
     def outlines(self) -> Iterator[kinds.Outline]:
         for clause in self.clauses:
-            if not any(True for _ in self.symbols_in(clause)):
+            if not self.symbols_in(clause):
                 continue
             outliner = Outliner(lambda node, scope=clause.scope: self.leaf(node, scope), self.function)  # type: ignore[misc]
             sides = [side and outliner(side) for side in clause.sides]

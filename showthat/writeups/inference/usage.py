@@ -111,4 +111,4 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
                     mark(arg, "operand")
 
     visit(tree, "outside")
-    return tuple(found)
+    return tuple(dict.fromkeys(found))

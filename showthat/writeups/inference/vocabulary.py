@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from showthat.writeups.entries import Entry
 from showthat.writeups.inference import scanning
@@ -58,6 +59,7 @@ class Clause:
         return [side for side in self.sides if side is not None]
 
 
+@lru_cache(maxsize=4096)
 def root(name: str) -> str:
     """The letter of a name, without font, accents and labels."""
     name = re.split(r"[_^']", name)[0]

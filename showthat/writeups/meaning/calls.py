@@ -224,6 +224,7 @@ def family_indices(key: Key, head: Node) -> tuple[Node, ...]:
 def opaque(context: Context, node: Node, values: Symbol) -> Term:
     """An unknown function's value: a symbol for each spelling of the call, with one index per bound letter."""
     context.has_unknowns = True
+    context.unsure = "the shape of an unknown function's value is not sure"
     uses = free_letters(node)
     letters = [part.letter for part in nodes(node) if part.letter in uses]
     indices: dict[str, Term] = {}

@@ -179,16 +179,16 @@ class Context:
     def settle(self, attempt: Callable[[], T], neighbours: Callable[[], None] | None = None) -> T:
         """Run `attempt` until all its holes are filled, by `neighbours` or by guesses if need be."""
         while True:
-            fills = self.sizes.fills
+            progress = self.progress()
             self.opened = {}
             try:
                 result = attempt()
             except Clash:
-                if self.sizes.fills == fills:
+                if self.progress() == progress:
                     raise
                 self.take_hints()
                 continue  # so that the clash is told in sizes that are known
-            if self.sizes.fills == fills and not self.opened:
+            if self.progress() == progress and not self.opened:
                 return result
             if any(map(self.sizes.is_open, self.opened)):
                 self.take_hints()
@@ -198,6 +198,10 @@ class Context:
                 if self.sizes.is_open(hole):
                     self.sizes.unify(hole, self.guess(owner, span))
             self.take_hints()
+
+    def progress(self) -> tuple[int, bool]:
+        """What a pass may learn that makes another pass necessary."""
+        return len(self.sizes.filled), self.sampled
 
     def take_hints(self) -> None:
         for one, other in sorted(self.hints, key=lambda hint: hint[1] == ONE):

@@ -57,23 +57,29 @@ def _parts(term: Term, ops: tuple[str, ...]) -> list[Term]:
     return [part for arg in term.args for part in _parts(arg, ops)] if term.op in ops else [term]
 
 
-def _choices(left: Term, right: Term, stated: Symbols, parts: list[Term]) -> Iterator[tuple[Symbols, bool, bool]]:
-    """What may vary: all, what the chain's head names, or a symbol in every part that was kept. The last decides."""
+def _choices(left: Term, right: Term, stated: Symbols, is_sum: bool) -> Iterator[tuple[Symbols, bool, bool]]:
+    """What may vary: all, what the chain's head names, or a symbol in every part that was kept."""
     everything = _reals(left, right)
+    parts = _parts(right, ("add", "neg") if is_sum else ("mul", "neg"))
     kept = [_reals(part) for part in parts if _reals(part)]
     common = everything.intersection(*kept) & _reals(left)
     stated &= everything
     singles = [
-        frozenset({symbol}) for symbol in sorted(common & stated if stated else common, key=lambda symbol: symbol.name)
+        frozenset({symbol})
+        for symbol in sorted(common & stated if stated and is_sum else common, key=lambda symbol: symbol.name)
     ]
     options = list(dict.fromkeys(filter(None, (everything, stated, *singles))))
     for varying in options:
         is_partial = bool(stated) and not stated <= varying
-        yield _with_opaque(varying, left, right), varying is options[-1] and bool(stated or singles), is_partial
+        yield (
+            _with_opaque(varying, left, right),
+            varying == stated or (not stated and varying in singles[-1:]),
+            is_partial,
+        )
 
 
 def up_to_a_constant(left: Term, right: Term, stated: Symbols, assumptions: Sequence[Term]) -> Iterator[Attempt]:
-    for varying, decisive, partial in _choices(left, right, stated, _parts(right, ("add", "neg"))):
+    for varying, decisive, partial in _choices(left, right, stated, is_sum=True):
         claim = build.relation("=", *(build.sub(side, primed(side, varying)) for side in (left, right)))
         yield Attempt(
             _at_two(claim, assumptions, varying),
@@ -86,7 +92,7 @@ def up_to_a_constant(left: Term, right: Term, stated: Symbols, assumptions: Sequ
 def proportional(left: Term, right: Term, stated: Symbols, assumptions: Sequence[Term]) -> Iterator[Attempt]:
     """Between logarithms, the sign is often written for "equal up to a constant"."""
     attempts = []
-    for varying, decisive, partial in _choices(left, right, stated, _parts(right, ("mul", "neg"))):
+    for varying, decisive, partial in _choices(left, right, stated, is_sum=False):
         claim = build.relation("=", build.mul(left, primed(right, varying)), build.mul(primed(left, varying), right))
         attempts.append(
             Attempt(

@@ -73,7 +73,6 @@ class _Moments:
                 return self.mean(one) if name == "mean" else self.covariances(one, other)
             except _NotQuadratic:
                 context.sampled = True
-                context.sizes.fills += 1  # so that the whole formula is typed again in this way
         is_stated = any(found.condition and has_moments(found.condition) for found in context.scope.assumptions)
         if is_stated or any(found.traits & {"independent", "iid"} for found in context.used):
             context.inconclusive = "it may rest on independence, or on moments past the second"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 
@@ -112,7 +113,7 @@ def _merged(node: Node) -> Node:
     if len(lower) < 2 or "," in node.data.below or lower[0].op != "num":
         return node
     span = cover(lower[0], lower[-1])
-    if all(index.op == "num" for index in lower):
+    if re.fullmatch("[0-9]+", node.data.below):
         return node.with_args(*raised, Node("num", (), Fraction(node.data.below[:100]), span))
     return node.with_args(*raised, Node("product", lower, ("",) * len(lower), span)) if lower[1].op != "num" else node
 

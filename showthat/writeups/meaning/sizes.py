@@ -7,24 +7,23 @@ from collections.abc import Hashable
 from showthat.terms import ONE, Term, build
 
 
+def _age(hole: Term) -> int:
+    return int(hole.data.name[1:])
+
+
 class Sizes:
     """A hole is known by a key, so that a second pass over a formula finds it filled."""
 
-    def __init__(self) -> None:
+    def __init__(self, values: dict[Term, Term | None] | None = None) -> None:
         self.holes: dict[Hashable, Term] = {}
-        self.values: dict[Term, Term | None] = {}
-        self.fills = 0
+        self.values = dict(values or {})
+        self.filled: list[Term] = []
 
     def hole(self, key: Hashable) -> Term:
         if key not in self.holes:
             self.holes[key] = hole = build.size(f"?{len(self.values)}")
             self.values[hole] = None
         return self.find(self.holes[key])
-
-    def begin(self) -> dict[Term, Term | None]:
-        """Start on another formula, whose keys are its own. Returns the values, to go back to if it does not fit."""
-        self.holes.clear()
-        return dict(self.values)
 
     def find(self, size: Term) -> Term:
         while (value := self.values.get(size)) is not None:
@@ -39,11 +38,12 @@ class Sizes:
         one, other = self.find(one), self.find(other)
         if one == other:
             return True
-        hole, value = (one, other) if one in self.values else (other, one)
+        is_newer = one in self.values and (other not in self.values or _age(one) > _age(other))
+        hole, value = (one, other) if is_newer else (other, one)
         if hole not in self.values or (value == ONE and not unit):
             return False
         self.values[hole] = value
-        self.fills += 1
+        self.filled.append(hole)
         return True
 
     def cast(self, term: Term) -> Term:

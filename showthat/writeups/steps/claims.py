@@ -9,7 +9,7 @@ from showthat.results import Verdict
 from showthat.writeups.meaning.stand_ins import has_moments
 from showthat.writeups.steps import cues, definitions, doubts, suspicion
 from showthat.writeups.steps.chains import Chain
-from showthat.writeups.steps.conditions import reals
+from showthat.writeups.steps.conditions import has_derivative, reals
 from showthat.writeups.steps.definitions import Subject
 from showthat.writeups.steps.judging import HOLDS, Finding
 from showthat.writeups.steps.reader import CONDITION, UPDATE, Reader
@@ -100,7 +100,8 @@ def _under_conditions(
         if solved and solved.verdict in HOLDS
         else conditions.recall(finding, is_allowed and not chain.in_derivative(place))
     )
-    is_direct = found is None and source is not None and (is_said or target) and claim.op == "="
+    is_tied = chain.statement.lead == "implies" or target or (is_said and source and has_derivative(source.term))
+    is_direct = found is None and is_tied and claim.op == "="
     if is_direct and source and not finding.reading.inconclusive:
         is_within = reals(claim) <= reals(source.term) and (claim.free or not source.term.free)
         found = solved if is_within else reader.given(chain, place, CONDITION)

@@ -125,7 +125,7 @@ class Conditions:
         misses = 0
         groups = [[one] for one in reversed(related[-MAX_RECALLED:])]
         explicit = list({one.term.args[0]: one for one in related if _is_explicit(one.term)}.values())
-        plain = [one for one in related if not _has_derivative(one.term)][-MAX_RECALLED:]
+        plain = [one for one in related if not has_derivative(one.term)][-MAX_RECALLED:]
         for group in (
             [self.passing] * bool(self.passing) + groups + [some for some in (explicit, plain) if len(some) > 1]
         ):
@@ -133,16 +133,14 @@ class Conditions:
             misses += found.verdict == Verdict.UNCHECKED
             if misses == MAX_MISSES:
                 break
-            is_sampled = not any(
-                _has_derivative(one.term) for one in group
-            )  # stationary points found are often trivial
+            is_sampled = not any(has_derivative(one.term) for one in group)  # stationary points found are often trivial
             if found.verdict == Verdict.PROVED or (found.verdict == Verdict.TESTED and is_sampled):
                 lines = ", ".join(dict.fromkeys(str(one.line) for one in group))
                 return replace(found, notes=(f"checked under the condition in line {lines}",))
         return None
 
 
-def _has_derivative(term: Term) -> bool:
+def has_derivative(term: Term) -> bool:
     return any(part.op == "derivative" for part in walk.subterms(term))
 
 

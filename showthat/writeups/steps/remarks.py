@@ -67,7 +67,7 @@ def _related(reader: Reader, entry: Entry, statement: Statement) -> None:
 def _keep(reader: Reader, entry: Entry, statement: Statement, is_case: bool) -> None:
     """A relation is assumed where the words say so, and otherwise kept for steps that fail without it."""
     clause = reader.ledger.guesses.clauses[entry, statement]
-    if not any(True for _ in reader.survey.symbols_in(clause)) and not (is_case or cues.assumes(entry)):
+    if not reader.survey.symbols_in(clause) and not (is_case or cues.assumes(entry)):
         return
     reader.ledger.bring(entry, statement)
     for left, sign, right in zip(statement.sides, statement.signs, statement.sides[1:]):

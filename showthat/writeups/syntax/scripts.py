@@ -72,7 +72,7 @@ class ScriptParser(Cursor, ABC):
         """A name with the scripts that belong to it, and what is left of the upper one."""
         name, raised, lower = node.data, node.args[: node.data.raised], node.args[node.data.raised :]
         base = name.base + "'" * primes
-        if below and _is_label(below):
+        if below and (_is_label(below) or _is_slice(below)):
             base += f"_{{{spell(below)}}}"
         elif below:
             name, lower = name._replace(below=spell(below)), self.indices(below)
@@ -116,6 +116,12 @@ class ScriptParser(Cursor, ABC):
                 base = Node("power", (base, Node("num", (), Fraction(-1), span)), None, span)
             return Node("transpose", (base,), None, span)
         return Node("power", (base, self.inner(above)), None, span)
+
+
+def _is_slice(tokens: list[Token]) -> bool:
+    """`x_{1:t}` and `\\mu_{a|b}` are names of their own."""
+    inner = {token.text for token in tokens[1:-1]}
+    return not inner.isdisjoint((":", "|", r"\mid"))
 
 
 def _is_label(tokens: list[Token]) -> bool:
