@@ -71,6 +71,8 @@ def test_a_method_is_not_used_without_its_premise(given, formula, monkeypatch):
         ([FAMILY, r"assume x_i \ge y_i", r"assume \sum_i x_i = \sum_i y_i"], "x_j = y_j"),
         ([FAMILY, r"assume \sum_i (x_i - y_i)^2 = 0"], "x_j^3 = y_j^3"),
         ([REALS, r"assume a \le b", r"assume b \le a"], "a = b"),
+        ([FAMILY, REALS, r"assume x_i \ge a", r"assume a \ge y_i"], r"\sum_i |x_i - y_i| = \sum_i x_i - \sum_i y_i"),
+        ([REALS, r"assume a + b > 1", "assume b < 0"], r"\max(0, \min(a, 1)) = 1"),
         ([FAMILY], r"\max_i (2 x_i - y_1) = 2 \max_i x_i - y_1"),
         ([FAMILY, r"assume x_i \ge y_i"], r"x_j - y_j \le \sum_i (x_i - y_i)"),
     ],

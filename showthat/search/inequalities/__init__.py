@@ -44,6 +44,7 @@ def _attempts(prover: Prover, poly: Poly, allowed: int, depth: int) -> Iterator[
     if allowed == ZERO:
         if zeros.may_follow(prover, poly) and among(prover.signs_seen(poly), ZERO):
             yield zeros.by_its_square(prover, poly) if prover.level <= 1 else None
+            yield zeros.by_settled_signs(prover, poly) if prover.level == 1 else None
             yield zeros.by_vanishing_norms(prover, poly) if prover.level == 1 else None
             yield zeros.by_both_bounds(prover, poly, depth)
     elif allowed == NONZERO:

@@ -71,8 +71,7 @@ def given(equations: Equations) -> Iterator[Fact]:
             yield fact
             if fact.signs == POSITIVE and algebra.is_integer(fact.poly):
                 yield derive(context, "whole", fact)
-            if is_short and has_root(algebra, fact.poly) and (squared := _squared(fact)):
-                equations.add(squared)
+            if fact.signs != ZERO and is_short and has_root(algebra, fact.poly) and (squared := _squared(fact)):
                 yield squared
 
 
@@ -84,8 +83,6 @@ def _squared(fact: Fact) -> Fact | None:
     """A − B ≥ 0, B ≥ 0  ⊢  A² − B² ≥ 0"""
     context = fact.context
     smaller = Poly(context.algebra, {monomial: -value for monomial, value in fact.poly.terms.items() if value < 0})
-    if fact.signs == ZERO:
-        return times(fact, fact.poly + smaller * 2)
     sign = plainly(context, smaller) if smaller else None
     return sign and derive(context, "product", fact, combine(context, (1, fact), (2, sign)))
 

@@ -45,7 +45,7 @@ class Programme:
     def __init__(self, prover: Prover, goal: Poly, strict: bool) -> None:
         self.prover, self.goal, self.strict = prover, goal, strict
         self.context, self.algebra, self.known = prover.context, prover.algebra, prover.known
-        self.cone = Cone({**goal.terms, STRICT: 1} if strict else goal.terms, self.algebra.spend)
+        self.cone = Cone({**goal.terms, STRICT: 1} if strict else goal.terms, prover.spend)
         self.columns: list[Fact | None] = []
         self.ages: dict[Monomial, int] = dict.fromkeys(goal.terms, 0)
         self.heads = heads_of(self.algebra, goal.terms)

@@ -52,18 +52,19 @@ class Cone:
         return {self._basic[row]: value for row, value in self._values.items()}
 
     def _improve(self) -> bool:
-        prices = self._prices
+        prices, work = self._prices, len(self._columns) // 8
         for number, (column, free) in enumerate(self._columns):
             if not prices.keys().isdisjoint(column):
-                gain = sum(prices[row] * value for row, value in column.items() if row in prices)
+                terms = [prices[row] * value for row, value in column.items() if row in prices]
+                gain, work = sum(terms), work + len(terms) // 2
                 if gain > 0 or (free and gain):
-                    self._spend(2 + number // 4)
-                    self._enter(number, gain)
+                    self._spend(work + self._enter(number, gain))
                     return True
-        self._spend(len(self._columns) // 4)
+        self._spend(work)
         return False
 
-    def _enter(self, number: int, gain: Number) -> None:
+    def _enter(self, number: int, gain: Number) -> int:
+        """Bring a column into the basis, and say how much work that was."""
         change: Vector = {}
         for row, value in self._columns[number][0].items():
             accumulate(change, self._inverse[row], value)
@@ -75,14 +76,15 @@ class Cone:
             elif (rate > 0) == (gain > 0) and (basic < 0 or not self._columns[basic][1]):
                 limits.append((ratio(self._values.get(row, 0), magnitude(rate)), basic, row))
         leaving = min(limits)[2]
-        pivot = change[leaving]
+        pivot, work = change[leaving], len(change)
         self._basic[leaving] = number
         change[leaving] = pivot - 1
         for row, vector in enumerate([*self._inverse, self._values]):
             if leaving in vector:
                 scale = ratio(vector[leaving], pivot)
-                self._spend(1 + len(change) // 4)
+                work += 1 + len(change) * 3 // 4
                 accumulate(vector, change, -scale)
                 if vector is not self._values:
                     price: Vector = {row: gain}
                     accumulate(self._prices, price, -scale)
+        return work

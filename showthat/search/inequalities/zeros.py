@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from showthat.kernel.polys import Poly
-from showthat.kernel.rules import Fact, derive
+from showthat.kernel.algebra import Algebra
+from showthat.kernel.polys import Factor, Poly
+from showthat.kernel.rules import Fact, derive, derive_all
 from showthat.kernel.signs import NONNEGATIVE, ZERO, among
 from showthat.search.elimination import combine
 from showthat.search.inequalities import bounds, squares, written
-from showthat.search.inequalities.monomials import heads_of, renewed
+from showthat.search.inequalities.monomials import factors_in, heads_of, kind, renewed
 from showthat.search.inequalities.prover import Prover
 
+MAX_SETTLED = 4
 MAX_SQUARED = 16  # terms
 
 
@@ -17,7 +19,7 @@ def may_follow(prover: Prover, poly: Poly) -> bool:
     """Whether order may have a part in an equation: by a maximum, by a bound, or by squares that add up to 0."""
     algebra, equations = prover.algebra, prover.equations
     heads = heads_of(algebra, poly.terms)
-    if any(algebra.heads[head].name in ("max", "abs", "step") for head in heads):
+    if _unsettled(algebra, poly) or any(algebra.heads[head].name == "max" for head in heads):
         return True
     for fact in bounds.stated(equations):
         own = heads_of(algebra, fact.poly.terms)
@@ -31,6 +33,26 @@ def _may_be_squares(prover: Prover, poly: Poly) -> bool:
     if not prover.equations.thorough or poly.constant:
         return False
     return any(squares.readings(prover.context, monomial) for monomial in poly.terms)
+
+
+def by_settled_signs(prover: Prover, poly: Poly) -> Fact | None:
+    """Find the signs of what stands in absolute values and indicators, and go on with what they settle."""
+    algebra, found = prover.algebra, False
+    atoms = {kind(algebra, *factor[:2]): factor[:2] for factor in _unsettled(algebra, poly)}
+    for head, indices in list(atoms.values())[:MAX_SETTLED]:
+        names = renewed(algebra, indices)
+        general = head, tuple(names.get(index, index) for index in indices)
+        is_function = algebra.heads[head].name in ("abs", "step", "base")
+        inside = algebra.open(*general)[1][0] if is_function else algebra.atom(*general)
+        if sign := prover.either_way(inside, True, 1) or prover.either_way(inside, False, 1):
+            for equation in derive_all(prover.context, "decided", combine(prover.context, sign)):
+                prover.equations.add(equation)
+            found = True
+    return prover.equations.prove(poly, thorough=False) if found else None
+
+
+def _unsettled(algebra: Algebra, poly: Poly) -> list[Factor]:
+    return [f for f in factors_in(algebra, poly.terms) if not f[2] or algebra.heads[f[0]].name in ("abs", "step")]
 
 
 def by_both_bounds(prover: Prover, poly: Poly, depth: int) -> Fact | None:
