@@ -37,6 +37,9 @@ def condition(context: Context, node: Node) -> Term:
         return build.logic(node.data, *(condition(context, arg) for arg in node.args))
     if node.op != "relation":
         raise ReadError("a relation is needed here", node.span)
+    if node.data.count("!=") > 1:
+        warning = "a chain of ≠ is read link by link, so its ends may be equal"
+        context.notes[warning] = context.doubts[warning] = None
     links = [_link(context, sign, left, right) for sign, left, right in zip(node.data, node.args, node.args[1:])]
     return (links[0] if len(links) == 1 else build.logic("and", *links)).at(node.span)
 

@@ -31,6 +31,9 @@ def close_dots(node: Node) -> Node:
                 return node  # the terms do not go up in steps of one
             break
         first, start = first - 1, earlier
+    is_steep = any(part.op in ("product", "power", "factorial") for part in nodes(stop))
+    if is_steep and first == place - 1 and (start.data != 1 or pattern.letter == letter):
+        return node  # an end such as 2n or n^2 suggests other steps, and no two terms show steps of one
     span = cover(node.args[first], last)
     below = Node("relation", (name_node(letter, span), start), ("=",), span)
     closed = Node("over", (below, stop, pattern), Binder("sum" if node.op == "add" else "prod", (letter,)), span)
