@@ -107,6 +107,7 @@ class Hunt:
         if self.setting.conditions:  # which are far easier to solve at small sizes
             smallest = islice(sizes.within((3,) * len(sizes.symbols)), 9)
             yield from (Plan(choice, styles.MODEST, 0, steps=3 * FEW_STEPS) for choice in smallest)
+        yield from (Plan(choice, styles.MODEST, 0, steps=FEW_STEPS) for choice in sizes.below_one())
         planned = cycle(list(sizes.planned())[: 6 if self.defined else None])
         for seed, style in enumerate(kinds, start=SPOT_ATTEMPTS):
             if seed % 3 == 0 or (seed % 3 == 1 and not self.defined):

@@ -66,6 +66,7 @@ def test_verdict(formula, verdict):
         ("define h(a) = a^2", r"\frac{dh}{da}(1) = 2", "unchecked"),
         ("assume a > 1 and b > 1", "|a| + |b| = a + b", "proved"),
         ("assume a > 1 or a = -1", "|a| = a", "refuted"),
+        (r"let z \in \mathbb{Z}", r"\sum_{k=1}^z 1 = z", "refuted"),
         ("assume a != 0", "a^2 > 0", "proved"),
         (r"let \epsilon \in (0, a)", "|a| = a", "proved"),
         ("let C_k partition 1..n for k = 1..K", r"K \le n", "proved"),

@@ -121,6 +121,12 @@ class Sizes:
         spans = [sorted({*range(1, min(size, 6)), max(size - 1, min(size, 1)), size}) for size in largest]
         return filter(self.allows, sorted(islice(product(*spans), 2000), key=lambda choice: (sum(choice), choice)))
 
+    def below_one(self) -> Iterator[Choice]:
+        """Choices in which one integer is 0 or negative, so that a range is empty or reversed."""
+        for usual in () if self._plain else islice(self.planned(), 1):
+            changed = ((*usual[:at], low, *usual[at + 1 :]) for at in range(len(usual)) for low in (0, -2))
+            yield from filter(self.allows, changed)
+
     def random(self, rng: Random, values: Sequence[int]) -> Choice | None:
         for _ in range(10):
             if self.allows(choice := tuple(rng.choices(values, k=len(self.symbols)))):
