@@ -22,9 +22,10 @@ from showthat.output.text import text
 from showthat.results import Verdict
 from showthat.terms import Problem, Term, build
 
-ROUTES = {"latex": 32, "sympy": 14, "prover": 36, "kernel": 12, "forgery": 6}  # with their shares
+ROUTES = {"latex": 32, "sympy": 14, "prover": 32, "lemma": 5, "kernel": 12, "forgery": 5}  # with their shares
 FRONT_ENDS = ("latex", "sympy")
 _ASK: dict[str, Callable[[Problem, int], Answer]] = {"latex": latex.ask, "sympy": sympy.ask, "prover": prover.ask}
+_ASK_NEARBY = {"lemma": prover.ask_with_lemma, "forgery": forgery.ask}  # these ask about a near miss
 SECONDS = 30
 HUNTED, ENOUGH = 40, 12  # points tried against a proof, and how many of them must tell
 
@@ -85,7 +86,7 @@ def _examined(case: Case) -> Trial:
 
 def _audited(case: Case) -> Trial:
     seed, route, the = case.seed, case.route, case.the
-    answer = forgery.ask(case.problem, seed, the) if route == "forgery" else _ASK[route](case.problem, seed)
+    answer = _ASK[route](case.problem, seed) if route in _ASK else _ASK_NEARBY[route](case.problem, seed, the)
     problem, outcome = answer.meant, answer.outcome
     trial = Trial(seed, route, outcome.verdict, detail=outcome.reason)
 
@@ -100,6 +101,8 @@ def _audited(case: Case) -> Trial:
             return wrong("a false claim was proved", f"it fails at {values}")
         # The prover may rely on a side condition, but a front end must then look beyond it.
         return wrong(_HIDDEN, f"it fails at {values}") if route in FRONT_ENDS else trial
+    if "too deeply" in outcome.reason:  # no claim here is deep, so this is a recursion that was caught
+        return replace(wrong("RecursionError", outcome.reason), verdict="crashed")
     if outcome.verdict != Verdict.REFUTED:
         return trial
     if outcome.counterexample is None or outcome.problem is None:
@@ -118,14 +121,17 @@ def _is_left_out(read: Problem | None, provided: tuple[Term, ...], values: dict[
     """Whether the claim fails only where a side condition does. A condition's other indices mean "for all"."""
     if read is None or not provided or not {symbol.name for symbol in audit.symbols_of(read)} <= set(values):
         return False
-    own = [condition for condition in provided if condition.free <= read.claim.free]
+    own = [condition for condition in provided if condition.free <= read.claim.free and not read.lemmas]
     claim = build.logic("implies", build.logic("and", *own), read.claim) if own else read.claim
     narrowed = Problem(claim, (*read.assumptions, *(condition for condition in provided if condition not in own)))
     return audit.truth(read, values) == Truth.FAILS != audit.truth(narrowed, values)
 
 
 def _readable(problem: Problem, seed: int) -> str:
+    lemmas = "".join(f"lemma {text(lemma)}\n" for lemma in problem.lemmas)
     try:
-        return latex.spell(problem, seed)
+        return lemmas + latex.spell(problem, seed)
     except Unsayable:
-        return "".join(f"assume {text(assumption)}\n" for assumption in problem.assumptions) + text(problem.claim)
+        return (
+            lemmas + "".join(f"assume {text(assumption)}\n" for assumption in problem.assumptions) + text(problem.claim)
+        )

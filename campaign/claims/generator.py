@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -69,11 +70,37 @@ def _problem(terms: Terms) -> Problem:
         claim = _statement(terms, 2)
         if terms.chance(0.06):
             extra.append(terms.comparison(terms.scalar(terms.pick(0, 1)), terms.leaf()).term)
+    if terms.chance(0.15):
+        extra.append(_about(claim, terms))
     if terms.chance(MUTATED):
         claim = mutated(claim, terms)
     if terms.chance(0.3):
         claim = build.relation(claim.op.translate(str.maketrans("<>", "><")), *claim.args[::-1])
     return with_assumptions(claim, extra, terms.the)
+
+
+def _about(claim: Term, terms: Terms) -> Term:
+    """An assumption on a part of the claim, or on just some values of one of that part's indices."""
+    parts = [site for _, site in sites(claim) if site.is_scalar and site.symbols and site.op not in build.CONDITIONS]
+    if not parts:
+        raise TermError("there is nothing to assume")
+    part = terms.pick(*parts)
+    assumption = terms.comparison(Expr(part), x.num(terms.pick(0, 0, 0, 1, 2))).term
+    if part.free and terms.chance(0.6):
+        index = min(part.free, key=repr)
+        place = terms.position(index.args[1])
+        if terms.chance(0.5):
+            return replaced(assumption, {index: place.term})
+        return build.logic("implies", terms.comparison(Expr(index), place).term, assumption)
+    return assumption
+
+
+def near_miss(problem: Problem, terms: Terms) -> Problem:
+    """The problem with its claim mutated, where that can be done."""
+    with suppress(TermError):
+        if is_sensible(near := replace(problem, claim=mutated(problem.claim, terms))):
+            return near
+    return problem
 
 
 def _guess(terms: Terms) -> Term:

@@ -30,7 +30,7 @@ class Truth(StrEnum):
 
 def symbols_of(problem: Problem) -> list[Symbol]:
     """Those that others depend on come first."""
-    symbols = problem.claim.symbols.union(*(assumption.symbols for assumption in problem.assumptions))
+    symbols = problem.claim.symbols.union(*(part.symbols for part in (*problem.assumptions, *problem.lemmas)))
     return sorted(symbols, key=lambda symbol: (len(symbol.mentions), symbol.name))
 
 

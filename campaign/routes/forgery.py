@@ -7,8 +7,7 @@ from random import Random
 from typing import Any
 
 from campaign.claims.expressions import sites
-from campaign.claims.generator import is_sensible
-from campaign.claims.mutations import mutated
+from campaign.claims.generator import near_miss
 from campaign.claims.terms import Terms
 from campaign.claims.vocabulary import Vocabulary
 from campaign.routes.answer import Answer
@@ -28,20 +27,15 @@ COPIES = 4
 def ask(problem: Problem, seed: int, the: Vocabulary) -> Answer:
     """`proved` is a certificate that the kernel took, which is right only if the near miss is true."""
     terms, proof = Terms(Random(seed), the), search.prove(problem, thorough=False)
-    with suppress(TermError):
-        kept = tuple(assumption for assumption in problem.assumptions if terms.chance(0.7))
-        if is_sensible(near := Problem(mutated(problem.claim, terms), kept)):
-            problem = near
+    if proof is None:
+        return Answer(problem, Outcome(Verdict.TESTED, problem))
+    kept = tuple(assumption for assumption in problem.assumptions if terms.chance(0.7))
+    problem, genuine = near_miss(Problem(problem.claim, kept), terms), proof.certificate.proof
     parts = [site for _, site in sites(problem.claim)]
-    for copy in range(COPIES if proof else 0):
+    for copy in range(COPIES):
         with suppress(Refused, TermError):
-            forged = (
-                _corrupted(proof.certificate.proof, terms, parts)
-                if proof and copy
-                else proof and proof.certificate.proof
-            )
-            provided, *_ = provisos(problem, replay(Task(problem), forged).uses)
-            return Answer(problem, Outcome(Verdict.PROVED, problem, provided=provided))
+            theorem = replay(Task(problem), _corrupted(genuine, terms, parts) if copy else genuine)
+            return Answer(problem, Outcome(Verdict.PROVED, problem, provided=provisos(problem, theorem.uses)[0]))
     return Answer(problem, Outcome(Verdict.TESTED, problem))
 
 

@@ -97,6 +97,8 @@ class Translator:
         parts = [self.write(arg) for arg in args]
         if op == "var":
             return self.symbol(term.data)[tuple(parts)] if parts else self.symbol(term.data)
+        if op == "implies":
+            return sp.Implies(*parts)
         if op in _RELATIONS:
             return _RELATIONS[op](*parts, evaluate=False)
         if op in _SCALAR or op == "sqrt":
@@ -206,7 +208,7 @@ class Translator:
 
 
 _NAMES = {kind: name for name, kind in (_RELATIONS | _SCALAR | _OF_MATRIX).items()}
-_NAMES |= {sp.Pow: "power", sp.And: "and", sp.Or: "or", sp.Not: "not"}
+_NAMES |= {sp.Pow: "power", sp.And: "and", sp.Or: "or", sp.Not: "not", sp.Implies: "implies"}
 _NAMES |= {sp.Identity: "identity", sp.OneMatrix: "ones", sp.ZeroMatrix: "zeros"}
 _FOLDS: dict[type, Any] = {sp.Add: build.add, sp.MatAdd: build.add, sp.Mul: build.mul, sp.MatMul: build.mul}
 _FOLDS |= {sp.HadamardProduct: build.hadamard}

@@ -24,6 +24,7 @@ the = vocabulary("n", "d", "K")
         ("latex", 120, ["proved", "refuted"]),
         ("sympy", 50, ["proved", "refuted"]),
         ("prover", 120, ["proved"]),
+        ("lemma", 50, ["proved"]),
         ("kernel", 100, ["examined"]),
         ("forgery", 50, ["proved"]),
     ],
