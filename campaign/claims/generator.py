@@ -107,9 +107,10 @@ def _guess(terms: Terms) -> Term:
     """A term against a mutation of itself, or against 0: what a careless normal form or sign rule would prove."""
     depth = terms.pick(1, 2, 2, 3)
     term = terms.pick(terms.scalar, terms.scalar, terms.positive, terms.vector, terms.square)(depth)
-    if terms.chance(0.15):
+    if terms.chance(0.2):
         variable = terms.focus = _variable(terms)
-        term, terms.focus = x.D(terms.scalar(depth), variable), None
+        outer = terms.pick(x.num, x.num, x.exp, x.log, x.sqrt, x.Abs, x.tanh, x.sin, x.cos)
+        term, terms.focus = x.D(outer(terms.scalar(depth - 1)), variable), None
     if term.term.is_scalar and terms.chance(0.35):
         return terms.pick(term >= 0, term > 0, term != 0, x.Abs(term) == term).term
     return mutated((term == term).term, terms)
