@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
@@ -27,7 +27,24 @@ Progress = Callable[[int, int], None]
 
 def check_document(document: Document, decide: Decide = decide, progress: Progress | None = None) -> Result:
     """`progress(done, total)` is called after each step."""
-    parts = entries_of(document)
+    return joined(document, [check_parts(document, entries_of(document), decide, progress)])
+
+
+def joined(document: Document, shares: Iterable[Result]) -> Result:
+    """The whole result, from those of successive parts."""
+    results = list(shares)
+    return Result(
+        document.name,
+        tuple(step for result in results for step in result.steps),
+        (*document.faults, *(fault for result in results for fault in result.faults)),
+        tuple(suggestion for result in results for suggestion in result.suggestions),
+    )
+
+
+def check_parts(
+    document: Document, parts: Sequence[Sequence[Entry]], decide: Decide, progress: Progress | None = None
+) -> Result:
+    """The result for some of the stretches between `reset` directives."""
     displays = (entry for part in parts for entry in part if entry.kind == "display")
     check = _Check(
         document, progress, sum(len(statement.signs) for entry in displays for statement in entry.statements)
@@ -35,7 +52,7 @@ def check_document(document: Document, decide: Decide = decide, progress: Progre
     judge = Judge(decide)
     for entries in parts:
         check.read(entries, Reader(entries, judge))
-    return Result(document.name, tuple(check.steps), (*document.faults, *check.faults), tuple(check.suggestions))
+    return Result(document.name, tuple(check.steps), tuple(check.faults), tuple(check.suggestions))
 
 
 class _Check:
@@ -70,6 +87,8 @@ class _Check:
             self.faults.append(Fault(entry.trouble, entry.passage.locate(0)))
         elif word in ("claim", "skip") and not rest.strip(" ."):
             setattr(marks, word, True)
+        elif word == "forget" and directives.keyword(rest) in directives.DECLARING:
+            reader.ledger.forget(rest)
         elif word in NUMBERED and re.fullmatch(r"[\s,]*(\d{1,4}\b[\s,]*)*", rest, re.ASCII):
             getattr(marks, word).update(map(int, re.findall(r"\d+", rest) or "0"))
         else:

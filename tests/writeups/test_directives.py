@@ -12,6 +12,7 @@ REAL = r"let a, b \in \mathbb{R}"
         ([r"let a \in \{0,1\}"], "a^2 = 1", "refuted"),
         ([r"let Q \in \mathbb{R}^{n \times n} orthogonal"], "Q^T Q = I", "proved"),
         ([], r"\sum_{k=1}^n 2 = 2n", "proved"),
+        ([r"let e \in \mathbb{R}"], r"\log \mathrm{e}^e = e", "proved"),
         ([r"let \pi \in (0, 1)"], r"\pi < 1", "proved"),
         ([r"let x \in \mathbb{R}^d", r"define d_i = x_i + d"], r"d_j - d = x_j", "proved"),
         ([r"let x_i \in \mathbb{R} for i = 1..n", "assume x_{i+1} > x_i"], r"x_{j+1} - x_j \ge 0", "proved"),
@@ -53,6 +54,11 @@ def test_a_condition_excuses_a_declared_step_only_where_that_is_said():
 )
 def test_a_mark_holds_for_the_next_display(directive, expected):
     assert verdicts(latex([REAL, directive], "a = a = b", "a = 2b")) == expected
+
+
+def test_forget_takes_back_one_directive():
+    source = latex([REAL, "assume a = 1", "assume b = 2", "forget assume a = 1", "claim"], "a = 1")
+    assert verdicts(source + latex(["claim"], "b = 2")) == "refuted proved"
 
 
 def test_reset_forgets():

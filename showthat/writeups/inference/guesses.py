@@ -44,6 +44,9 @@ class Guesses:
                 for part in (statement, *statement.conditions):
                     self.clauses[entry, part] = Clause(entry, part, scope, [None] * len(part.sides))
                 is_declared = is_declared and (entry.kind == "directive" or _is_declared(entry, statement, scope))
+            is_declared = is_declared and not (
+                entry.kind == "directive" and directives.keyword(entry.passage.text) == "forget"
+            )
             if entry.kind == "directive" and directives.keyword(entry.passage.text) in directives.DECLARING:
                 after, error = directives.apply(scope, entry.passage.text)
                 scope = scope if isinstance(error, Unknown) else after

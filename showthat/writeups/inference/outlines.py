@@ -8,6 +8,7 @@ from showthat.writeups.inference.kinds import ANY, Outline
 from showthat.writeups.inference.prose import COLUMN, MATRIX, SCALAR
 from showthat.writeups.meaning.context import EXPECTATIONS, NORMALS, VARIANCES
 from showthat.writeups.syntax.latex import latex
+from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.tree import Key, Node, bare
 
 _FUNCTIONS = {"trace": "square", "det": "square", "diag": "diag", "var": "variance", "cov": "variance"}
@@ -62,7 +63,7 @@ class Outliner:
 
     def power(self, node: Node) -> Outline:
         base, exponent = node.args
-        if base.letter == "e":
+        if base.letter in EULER:
             return "entrywise", self(exponent)
         text = latex(bare(exponent)).replace(" ", "")
         if text in ("-1", r"-\frac{1}{2}", r"\frac{1}{2}"):

@@ -17,7 +17,7 @@ from showthat.writeups.meaning import names, sets
 from showthat.writeups.meaning.context import PROBABILITIES
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.scope import EMPTY, Scope
-from showthat.writeups.syntax.lexicon import BOLD
+from showthat.writeups.syntax.lexicon import BOLD, EULER
 from showthat.writeups.syntax.tokens import tokenize
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
 
@@ -117,7 +117,7 @@ class Survey:
         is_claimed = self.usage.has(key, "left", "variable", "below one", "averaged") or (
             key in self.prose.stated and self.prose.stated[key].set
         )
-        if node.letter == "e":
+        if node.letter in EULER:
             return not (is_claimed or self.usage.has(key, "transposed"))
         is_trailing = self.usage.roles.get(key) == {"trailing"} and (base == "C" or "constant" in self.prose.text)
         is_constant = (

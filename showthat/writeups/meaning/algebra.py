@@ -9,6 +9,7 @@ from showthat.terms import ONE, ZERO, Term, build, walk
 from showthat.terms.instances import is_whole
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import Context, Handler
+from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, name_node
 
 BARS = "|x| of a vector is taken entry by entry"
@@ -188,7 +189,7 @@ def power(context: Context, node: Node) -> Term:
     is_written_first = base_node.args and exponent_node.span[0] < base_node.args[-1].span[0]
     if is_written_first and (entry := _entry_last(context, node)) and context.other(ENTRY):
         return context.term(entry)
-    if base_node.letter == "e" and "e" not in context.bound and context.find(Key("e")) is None:
+    if base_node.letter in EULER and base_node.letter not in context.bound and not context.find(Key(base_node.letter)):
         return _entrywise("exp", context.term(exponent_node), node)
     if base_node.op == "name" and exponent_node.data == 2 and context.find(Key(names.squared(base_node))):
         return context.term(name_node(names.squared(base_node), node.span))
@@ -227,7 +228,7 @@ def power_or_transpose(context: Context, node: Node) -> Term:
         return context.term(entry)
     if (
         is_number
-        and (node.args[0].letter == "e" or context.term(node.args[0]).is_scalar)
+        and (node.args[0].letter in EULER or context.term(node.args[0]).is_scalar)
         and not context.other(TRANSPOSE)
     ):
         return power(context, Node("power", node.args, None, node.span))
@@ -315,7 +316,7 @@ def apply(context: Context, node: Node) -> Term:
         up, down = _entrywise("exp", argument, node), build.function("exp", build.neg(argument))
         return build.div(build.sub(up, down) if name == "sinh" else build.add(up, down), build.num(2))
     value = _entrywise(name, argument, node)
-    if below.op == "nothing" or below.letter == "e":
+    if below.op == "nothing" or below.letter in EULER:
         return value
     return build.div(value, build.function("log", context.term(below)))
 
@@ -336,6 +337,9 @@ def matrix(context: Context, node: Node) -> Term:
     if not all(cell.is_scalar for cell in cells):
         raise ReadError("a matrix of blocks is not read", node.span)
     width = node.data
+    if (width, len(cells)) == (1, 2) and all(symbol.domain.integer for cell in cells for symbol in cell.symbols):
+        context.unsure = "this column may be a binomial coefficient"
+        context.inconclusive = context.unsure if any(cell.symbols for cell in cells) else context.inconclusive
     row, column = (
         build.index(name, ONE, build.num(count)) for name, count in (("r''", len(cells) // width), ("c''", width))
     )

@@ -67,6 +67,8 @@ def _index(context: Context, variable: _Variable, upper: Node, node: Node) -> Te
         None if end is None else affine.tidy(names.size(context, end), shift)
         for end, shift in zip((variable.first, last_node), variable.shifts)
     )
+    if last is None and variable.first is not None and variable.first.letter:
+        context.inconclusive = "a sum from a letter, with no upper limit, may mean a condition"
     key = node.span[0], variable.letter
     if last is None:
         index = context.floating_index(variable.letter, key, node.span, first)

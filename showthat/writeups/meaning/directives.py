@@ -123,7 +123,7 @@ class _Directive:
                 raise ReadError(f'"{name}" belongs in a let', mark.span())
         if word not in DECLARING:
             raise ReadError(
-                "a directive is let, define, assume, claim, given, solved, unsure, skip or reset",
+                "a directive is let, define, assume, forget, claim, given, solved, unsure, skip or reset",
                 (start - len(word), start),
             )
         if not self.body:

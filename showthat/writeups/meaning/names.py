@@ -9,7 +9,7 @@ from fractions import Fraction
 from showthat.terms import ONE, PI, ZERO, Definition, Term, affine, build, walk
 from showthat.writeups.meaning.context import Context, Unknown
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
-from showthat.writeups.syntax.lexicon import ACCENTS, BOLD
+from showthat.writeups.syntax.lexicon import ACCENTS, BOLD, EULER
 from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, bare, cover, name_node, nodes
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathbb{I}", r"\mathrm{I}", r"\mathrm{Id}")
@@ -267,7 +267,7 @@ def _built_in(context: Context, node: Node) -> Term | None:
             return context.floating_index(base, base, node.span)
         if context.free.get(base) == "limit":
             return build.size(base)
-        if base in (r"\pi", "e"):
+        if base in (r"\pi", *EULER):
             return PI if base == r"\pi" else build.function("exp", ONE)
     if base == r"\delta" and len(scripts) == 2:
         one, other = (position(context, script) for script in scripts)

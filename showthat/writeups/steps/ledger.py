@@ -20,6 +20,7 @@ class Ledger:
         self.survey = guesses.survey
         self.scope = EMPTY
         self.pending: list[str] = []  # inferred directives since the last display
+        self.suggested: set[str] = set()  # the names in all the inferred directives so far
         self.cut: int | None = None  # those from here on belong after the current one
 
     def direct(self, text: str) -> ReadError | None:
@@ -33,6 +34,7 @@ class Ledger:
         if error is not None:
             return error
         self.scope = after
+        self.suggested.update(key.name for key, found in after.names.items() if found is not before.names.get(key))
         if later and self.cut is None:
             self.cut = len(self.pending)
         self.pending.append(text)
@@ -60,7 +62,16 @@ class Ledger:
             self.pending.append(text)
 
     def withdraw(self, declarations: Iterable[Declaration]) -> None:
-        self.scope = _without(self.scope, frozenset(declarations))
+        gone = list(declarations)
+        self.pending += dict.fromkeys(f"forget {found.directive}" for found in gone)
+        self.scope = _without(self.scope, frozenset(gone)) if gone else self.scope
+
+    def forget(self, directive: str) -> None:
+        """Take back what a directive said, if it is still in force."""
+        known = (*self.scope.names.values(), *self.scope.assumptions)
+        self.scope = _without(
+            self.scope, frozenset(found for found in known if found.directive.split() == directive.split())
+        )
 
     def bring(self, entry: Entry, statement: Statement, but: Key | None = None) -> None:
         """Declare all that a statement mentions, `but` the name that it defines."""

@@ -67,8 +67,7 @@ def _related(reader: Reader, entry: Entry, statement: Statement) -> None:
 def _keep(reader: Reader, entry: Entry, statement: Statement, is_case: bool) -> None:
     """A relation is assumed where the words say so, and otherwise kept for steps that fail without it."""
     clause = reader.ledger.guesses.clauses[entry, statement]
-    if not reader.survey.symbols_in(clause) and not (is_case or cues.assumes(entry)):
-        return
+    is_inferred = bool(reader.survey.symbols_in(clause))
     reader.ledger.bring(entry, statement)
     for left, sign, right in zip(statement.sides, statement.signs, statement.sides[1:]):
         sign = sign._replace(text=EQUALS.get(sign.text, sign.text))
@@ -79,10 +78,12 @@ def _keep(reader: Reader, entry: Entry, statement: Statement, is_case: bool) -> 
         condition = Condition(claim, entry.passage.locate(0).line)
         if not reals(claim) and (claim.free or not is_case):
             continue
-        is_normalising = claim.op == "=" and claim.args[1] == ONE
+        is_normalising = is_inferred and claim.op == "=" and claim.args[1] == ONE
         if is_case and not has_moments(claim):
             reader.conditions.passing += [condition] * (not entry.stops or not entry.after)
-        elif (cues.assumes(entry) or has_moments(claim) or is_normalising) and not statement.conditions:
+        elif (
+            cues.assumes(entry) or (is_inferred and has_moments(claim)) or is_normalising
+        ) and not statement.conditions:
             reader.assume(written((*left.tokens, sign, *right.tokens)), claim)
         else:
             reader.conditions.recent.append(condition)

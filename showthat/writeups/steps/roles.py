@@ -72,12 +72,13 @@ def _name_on_the_left(reader: Reader, chain: Chain, target: Subject) -> Finding 
         if is_update:
             return reader.condition(chain, 0, UPDATE)
         return reader.given(chain, 0, UPDATE) if signs[0] == ":=" else None
-    if target.known is not None and signs[0] != ":=":
+    is_fresh = target.known is None and target.key.name not in reader.ledger.suggested
+    if not is_fresh and signs[0] != ":=":
         reader.implied.given.add(chain.first)
     count = next((place for place, sign in enumerate(signs[1:], 1) if sign != "="), len(signs))
     reader.ledger.bring(entry, statement, but=target.key)
     solved = None if is_update else _solution(reader, chain, target)
-    error = definitions.define(reader, entry, statement, target, chain.sides[1 : count + 1], later=target.known is None)
+    error = definitions.define(reader, entry, statement, target, chain.sides[1 : count + 1], later=is_fresh)
     if isinstance(error, Clash):
         return reader.given(chain, 0, "").unchecked("a definition whose shapes do not fit")
     reason = UPDATE if is_update else f"{DEFINITION}, which is not read: {error}" if error else DEFINITION

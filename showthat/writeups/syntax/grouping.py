@@ -26,6 +26,7 @@ REACH = "each sum ends at the next + or -"
 SLASH = "the other extent of what follows /"
 FUNCTION = "the other extent of a function's argument"
 OPERATOR = "a product or a derivative takes one factor"
+MIXED = "a numeral and a fraction as a mixed number"
 FRACTION = "d is a factor, not a differential"
 POINT = "the other reading of a derivative at a point"
 LIMIT = "a limit that reaches past + or -"
@@ -119,6 +120,8 @@ class Grouper:
                 run = max((place for place, sign in enumerate(joins) if sign == "⊙"), default=0)
                 top = _multiplied(parts[run:], joins[run:])
                 parts[run:], joins[run + 1 :] = [Node("frac", (top, part), None, cover(top, part))], []
+            elif not join and parts and _is_mixed_number(parts[-1], part) and self.other(MIXED):
+                parts[-1] = Node("add", (parts[-1], part), "++", cover(parts[-1], part))
             else:
                 parts.append(part)
                 joins.append(join)
@@ -286,6 +289,10 @@ def _factors(node: Node) -> tuple[Node, ...]:
     while node.op == "row" and len(node.args) == 1 and node.args[0].op == "group" and node.args[0].data == "{":
         node = node.args[0].args[0]
     return node.args if node.op == "row" and node.args else (node,)
+
+
+def _is_mixed_number(whole: Node, part: Node) -> bool:
+    return whole.op == "num" and part.op == "frac" and all(arg.op == "num" for arg in part.args)
 
 
 def _lists_names(node: Node) -> bool:

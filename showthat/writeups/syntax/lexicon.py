@@ -18,6 +18,7 @@ LETTERS = _commands(f"{_GREEK} {_CAPITALS} varepsilon vartheta varphi varrho var
 
 BOLD = r"\mathbf"
 UPRIGHT = r"\mathrm"
+EULER = ("e", r"\mathrm{e}")
 FONTS = _spellings(
     {
         BOLD: r"\mathbf \bm \boldsymbol \textbf \pmb \bold \mathbold \symbf \mathbfit",

@@ -77,7 +77,9 @@ class ScriptParser(Cursor, ABC):
         elif below:
             name, lower = name._replace(below=spell(below)), self.indices(below)
         texts = [token.text for token in above]
-        closer = lexicon.CLOSERS[texts[0]] if texts and texts[0] in "([" and base != "e" and not raised else ""
+        closer = (
+            lexicon.CLOSERS[texts[0]] if texts and texts[0] in "([" and base not in lexicon.EULER and not raised else ""
+        )
         end = texts.index(closer) + 1 if closer in texts else 0
         if end > 2 and texts.count(closer) == 1 and texts[end:] in ([], ["T"], ["2"], *([t] for t in _TRANSPOSES)):
             if _is_label(above[1 : end - 1]):

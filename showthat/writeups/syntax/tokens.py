@@ -250,7 +250,7 @@ class _Scanner:
         if not any(character.isalpha() for character in word) and "(" not in word:
             return self.run(first, last, None, depth + 1)
         if re.fullmatch(r"[A-Za-z][A-Za-z0-9\-]*", word) and word.lower() not in _PROSE:
-            return [Token("name", word if word == "e" else rf"\mathrm{{{word}}}", start, end)]
+            return [Token("name", rf"\mathrm{{{word}}}", start, end)]
         return [Token("words", word, start, end)]
 
     def stacked(self, command: str, note: tuple[int, int], base: list[Token], depth: int) -> list[Token]:
