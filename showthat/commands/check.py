@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from showthat.commands.pool import jobs_option
 from showthat.commands.progress import Bar
 from showthat.commands.shared import OUTPUT_FILE, console, exit_status, fail_on_option, refuse_input, write_file
 from showthat.results import Result, Verdict
@@ -34,14 +34,7 @@ if TYPE_CHECKING:
 @click.option("--html", type=OUTPUT_FILE, help="Also save the report as a web page.")
 @click.option("--certificate", type=OUTPUT_FILE, help="Also save the proofs, for `showthat replay`.")
 @fail_on_option
-@click.option(
-    "-j",
-    "--jobs",
-    type=click.IntRange(0),
-    default=1,
-    metavar="N",
-    help="Check N files at a time; 0 for one per processor.",
-)
+@jobs_option
 @click.option("--watch", is_flag=True, help="Check again on each save, until Ctrl-C.")
 def command(
     files: tuple[str, ...],
@@ -52,7 +45,7 @@ def command(
     html: Path | None,
     certificate: Path | None,
     fail_on: Verdict,
-    jobs: int,
+    jobs: int | None,
     watch: bool,
 ) -> None:
     """Prove or refute each step in LaTeX, Markdown (.md, .Rmd, .qmd) and notebook files; - is standard input.
@@ -70,7 +63,7 @@ def command(
         refuse_input(output, files)
     form = "json" if as_json else form or "text"
     form = "directives" if suggest and form == "text" else form
-    jobs = 1 if watch else jobs or os.cpu_count() or 1  # what --watch remembers is in this process
+    jobs = 1 if watch else jobs  # what --watch remembers is in this process
     run = _Run(files, form, explain, html, certificate, jobs)
     if watch:
         from showthat.commands.watching import on_each_save
@@ -86,7 +79,7 @@ class _Run:
     explain: bool
     html: Path | None
     certificate: Path | None
-    jobs: int
+    jobs: int | None
 
     def once(self) -> list[Checked]:
         from showthat.commands.checking import check_files

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-import signal
+import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from math import ceil
 
+from showthat.commands.pool import in_order, process_count
 from showthat.judge.decide import SoundnessError, decide
 from showthat.results import Fault, Outcome, Result, Verdict
 from showthat.terms import Problem
 from showthat.terms.walk import subterms
-from showthat.writeups.check import check_document
+from showthat.writeups.check import check_document, check_parts, joined
+from showthat.writeups.entries import Entry, entries_of
 from showthat.writeups.sources import load
+from showthat.writeups.sources.passages import Document
 
 REMEMBERED_STEPS = 20_000
+SHORT_BYTES = 15_000
+SHARES_EACH = 16
 
 _FAILED = "showthat failed with {!r}; please report this bug"
 
@@ -53,34 +58,62 @@ def decide_once(problem: Problem) -> Outcome:
 
 def check_file(path: str, progress: Callable[[int, int], None] | None = None) -> Checked:
     document = load(path)
-    files = tuple(dict.fromkeys([path, *(file for file, _ in document.lines)]))
+    return _checked(path, document, lambda: check_document(document, decide_once, progress))
+
+
+def _checked(path: str, document: Document, check: Callable[[], Result]) -> Checked:
     try:
-        result = check_document(document, decide_once, progress)
+        result = check()
     except SoundnessError:
         raise
     except Exception as error:  # the other files keep their verdicts
         result = Result(document.name, faults=(Fault(f"{document.name}: {_FAILED.format(error)}", fatal=True),))
-    return Checked(result, files, document.comment)
+    return Checked(result, tuple(dict.fromkeys([path, *(file for file, _ in document.lines)])), document.comment)
 
 
-def check_files(paths: Sequence[str], jobs: int, progress: Callable[[float], None]) -> Iterator[Checked]:
+def check_files(paths: Sequence[str], jobs: int | None, progress: Callable[[float], None]) -> Iterator[Checked]:
     """The files in the order given. `progress` is told how many of them are done."""
-    if jobs == 1 or len(paths) == 1:
-        for number, path in enumerate(paths):
-            yield check_file(path, partial(_part_done, progress, number))
-        return
-    import multiprocessing
+    is_long = sum(os.path.getsize(path) for path in paths if os.path.isfile(path)) > SHORT_BYTES
+    processes = process_count(jobs, is_long) if all(map(_can_be_read_anywhere, paths)) else 1
+    if processes == 1:
+        return (check_file(path, partial(_part_done, progress, number)) for number, path in enumerate(paths))
+    if len(paths) > 1:
+        return in_order(check_file, paths, processes, progress)
+    return iter([_checked(paths[0], _loaded(paths[0]), lambda: _in_shares(paths[0], processes, progress))])
 
-    files = [path for path in paths if path != "-"]  # only this process has the standard input
-    with multiprocessing.Pool(min(jobs, len(paths)), signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        finished = pool.imap(check_file, files)
-        for number, path in enumerate(paths):
-            checked = check_file(path) if path == "-" else None
-            while checked is None:
-                progress(number)
-                with suppress(multiprocessing.TimeoutError):
-                    checked = finished.next(timeout=0.2)
-            yield checked
+
+def _can_be_read_anywhere(path: str) -> bool:
+    """Only this process has the standard input, and a pipe is read once."""
+    return path != "-" and (os.path.isfile(path) or not os.path.exists(path))
+
+
+@lru_cache(maxsize=1)
+def _loaded(path: str) -> Document:
+    return load(path)
+
+
+@lru_cache(maxsize=1)
+def _parts(path: str) -> list[list[Entry]]:
+    return entries_of(_loaded(path))
+
+
+def _in_shares(path: str, processes: int, progress: Callable[[float], None]) -> Result:
+    """The stretches between `reset` directives know nothing of each other, so one long file can be shared out."""
+    try:
+        document, count = _loaded(path), len(_parts(path))
+        if count == 1:
+            return check_document(document, decide_once, partial(_part_done, progress, 0))
+        size = ceil(count / (SHARES_EACH * processes))
+        shares = [(path, start, start + size) for start in range(0, count, size)]
+        return joined(document, in_order(_check_share, shares, processes, lambda done: progress(done / len(shares))))
+    finally:
+        _loaded.cache_clear()
+        _parts.cache_clear()
+
+
+def _check_share(share: tuple[str, int, int]) -> Result:
+    path, start, stop = share
+    return check_parts(_loaded(path), _parts(path)[start:stop], decide_once)
 
 
 def _part_done(progress: Callable[[float], None], files: int, steps: int, total: int) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from showthat.commands.scripts import all_option, chosen_scripts, inputs_of, jobs_option, names_argument, run_scripts
+from showthat.commands.pool import jobs_option
+from showthat.commands.scripts import all_option, chosen_scripts, inputs_of, names_argument, run_scripts
 from showthat.commands.shared import OUTPUT_FILE, console, exit_status, refuse_input, write_file
 from showthat.results import Verdict
 
@@ -25,7 +26,7 @@ from showthat.results import Verdict
     help="The mildest verdict that makes the exit status non-zero.",
 )
 def command(
-    names: tuple[str, ...], everything: bool, standalone: bool, output: Path | None, jobs: int, fail_on: str
+    names: tuple[str, ...], everything: bool, standalone: bool, output: Path | None, jobs: int | None, fail_on: str
 ) -> None:
     """Write derivations as LaTeX. A step that is not proved is marked, and makes the exit status non-zero."""
     from showthat.output.latex import document

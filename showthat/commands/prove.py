@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from showthat.commands.scripts import all_option, chosen_scripts, inputs_of, jobs_option, names_argument, run_scripts
+from showthat.commands.pool import jobs_option
+from showthat.commands.scripts import all_option, chosen_scripts, inputs_of, names_argument, run_scripts
 from showthat.commands.shared import (
     OUTPUT_FILE,
     console,
@@ -41,7 +42,7 @@ def command(
     everything: bool,
     as_json: bool,
     fail_on: Verdict,
-    jobs: int,
+    jobs: int | None,
     html: Path | None,
     certificate: Path | None,
     **options: Any,

@@ -2,32 +2,23 @@
 
 from __future__ import annotations
 
-import os
-import signal
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
+from showthat.commands.pool import in_order, process_count
 from showthat.results import Fault, Result
 
 names_argument = click.argument("names", metavar="NAME|PATH...", nargs=-1)
 all_option = click.option(
     "--all", "everything", is_flag=True, help="Every script in ./derivations, or without one the whole catalogue."
 )
-jobs_option = click.option(
-    "--jobs",
-    "-j",
-    type=click.IntRange(0),
-    default=0,
-    metavar="N",
-    help="Run N scripts at a time; by default up to 4.",
-)
 
-FEW_SCRIPTS = 3  # up to this many, starting other processes costs more than it saves
-USUAL_JOBS = 4  # with more, the longest script decides the time, and only the memory grows
+FEW_SCRIPTS = 3
 
 
 def chosen_scripts(names: Sequence[str], everything: bool) -> list[Path]:
@@ -49,20 +40,14 @@ def inputs_of(scripts: Sequence[Path]) -> list[Path]:
     return [*scripts, *beside, *filter(None, map(partner_of, scripts))]
 
 
-def run_scripts(scripts: Sequence[Path], jobs: int, **options: Any) -> Iterator[Result]:
+def run_scripts(scripts: Sequence[Path], jobs: int | None, **options: Any) -> Iterator[Result]:
     """The results in the order given. `options` are those of `prove_script`."""
-    jobs = min(jobs or (1 if len(scripts) <= FEW_SCRIPTS else min(os.cpu_count() or 1, USUAL_JOBS)), len(scripts))
-    if jobs <= 1:
-        yield from (_run(script, options) for script in scripts)
-        return
-    import multiprocessing
-
+    run, processes = partial(_run, options=options), process_count(jobs, len(scripts) > FEW_SCRIPTS)
+    if min(processes, len(scripts)) <= 1:
+        return map(run, scripts)
     import showthat.scripts.proving  # noqa: F401  (loaded once, where the workers are forks)
 
-    with multiprocessing.Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        longest_first = sorted(scripts, key=lambda script: -script.stat().st_size)
-        running = {script: pool.apply_async(_run, (script, options)) for script in longest_first}
-        yield from (running[script].get() for script in scripts)
+    return in_order(run, scripts, processes, priority=lambda script: script.stat().st_size)
 
 
 def _run(script: Path, options: dict[str, Any]) -> Result:

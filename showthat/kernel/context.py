@@ -151,7 +151,7 @@ class Context:
         return False
 
     def statements(self, source: Term | Need, scope: Scope) -> list[Statement]:
-        """A source in normal form; indices that are not in `scope` become variables. What cannot be expressed is lost."""
+        """A source in normal form, or nothing if it has none. Indices that are not in `scope` become variables."""
         try:
             if isinstance(source, Need):
                 return list(self._need(source, scope))

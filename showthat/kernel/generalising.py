@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 
 from showthat.kernel import forms, signs
 from showthat.kernel.context import free_indices
-from showthat.kernel.limits.unknowns import direction, unknowns
 from showthat.kernel.limits.unknowns import direction
 from showthat.kernel.polys import Refused
 from showthat.terms import ZERO, Domain, Problem, Symbol, Term, build, walk
@@ -23,14 +22,10 @@ def generalised(problem: Problem, templates: tuple[Term, ...]) -> Problem:
     terms = (problem.claim, *problem.assumptions, *problem.lemmas)
     if any(OPAQUE in symbol.properties for term in terms for symbol in term.symbols):
         raise Refused("a problem is generalised once")
-    relations = (lemma for lemma in problem.lemmas if lemma.op in build.RELATIONS)
-    finite = {side for lemma in relations if not any(map(direction, lemma.args)) for side in lemma.args}
-    if any(unknowns(template) for template in templates if template not in finite):
-        raise Refused("a limit is generalised only where a lemma shows that it exists")
     relations = [lemma.args for lemma in problem.lemmas if lemma.op in build.RELATIONS]
     finite = [side for sides in relations if not any(map(direction, sides)) for side in sides]
     if any(template.has("limit") and template not in finite for template in templates):
-        raise Refused("a limit must be shown to exist")
+        raise Refused("a limit is generalised only where a lemma shows that it exists")
     symbols = {template: _symbol(template, number) for number, template in enumerate(templates)}
     by_name = {template.data: template for template in templates if template.op == "named"}
 

@@ -122,7 +122,7 @@ class Knowledge(Ring):
         return None if end is None else (end, False)
 
     def _sign_by_bounds(self, poly: Poly, found: int) -> int:
-        """Replace a lone atom by its bound; indices go first, the latest of them first, as bounds mention earlier ones."""
+        """Replace a lone atom by its bound; the latest index first, as its bounds may mention earlier ones."""
         lone = [m for m in poly.terms if len(m) == 1 and m[0][2] == 1]
         lone.sort(key=lambda m: (m[0][0] == VALUE, m[0][1] if m[0][0] == VALUE else (), m[0][0]), reverse=True)
         for direction, weak in ((1, NONNEGATIVE), (-1, NONPOSITIVE)):

@@ -13,7 +13,7 @@ from showthat.kernel.polys import Refused
 from showthat.search.strategy import Search
 from showthat.terms import Problem, Term, TermError, build, walk
 
-WORK = 2_500  # most that are tried do not follow, and those that do follow at once
+WORK = 1_000  # most that are tried do not follow, and those that do follow at once
 
 
 class Provisos(NamedTuple):
@@ -46,11 +46,9 @@ def provisos(problem: Problem, used: tuple[Term, ...]) -> Provisos:
 
 def _symmetries(claim: Term) -> Iterator[Term]:
     """A root is defined only of a symmetric matrix. The kernel asks for no more than a positive determinant."""
-    for part in walk.subterms(claim):
-        if part.op == "matrix_power" and part.data % 1 and not part.is_scalar:
-            matrix = forms.unnamed(part.args[0])
-            if matrix.op != "diag" and not (matrix.op == "var" and matrix.data.is_symmetric):
-                yield build.relation("=", build.transpose(part.args[0]), part.args[0])
+    for part in walk.uses_of(("matrix_power",), claim):
+        if part.data % 1 and not forms.is_symmetric(part.args[0]):
+            yield build.relation("=", build.transpose(part.args[0]), part.args[0])
 
 
 def _bounds(problem: Problem) -> tuple[Term, ...]:
@@ -69,10 +67,7 @@ def _grounds(condition: Term, assumptions: tuple[Term, ...], lemmas: tuple[Term,
     if condition in (*assumptions, *lemmas):
         return (condition,)
     try:
-        return (
-            Search(thorough=False, work=WORK * (1 + len(lemmas)))
-            .settle(Task(Problem(condition, assumptions, lemmas)))
-            .uses
-        )
+        search = Search(thorough=False, work=WORK * (1 + 2 * bool(assumptions) + 3 * len(lemmas)))
+        return search.settle(Task(Problem(condition, assumptions, lemmas))).uses
     except (Refused, TermError):
         return None

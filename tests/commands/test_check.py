@@ -161,3 +161,11 @@ def test_watch_follows_an_included_file_that_is_saved_by_renaming():
         assert process.wait(timeout=60) == 130 and "Traceback" not in process.stderr.read()
     finally:
         process.kill()
+
+
+def test_one_file_is_shared_out_at_its_resets_with_the_same_result():
+    parts = [LET + "\\[ a + b = b + a \\]\n", "\\[ c = c + 1 \\]\n% showthat: let\n", LET + "\\[ a b = a \\]\n"]
+    Path("long.tex").write_text("% showthat: reset\n".join(parts * 3))
+    pooled = subprocess.run([*CLI, "check", "--json", "-j2", "long.tex"], capture_output=True, text=True)
+    assert pooled.stdout == check("--json", "-j1", "long.tex").stdout
+    assert pooled.stdout.count('"refuted"') >= 3
