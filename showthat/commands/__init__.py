@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import io
 import sys
@@ -42,7 +43,8 @@ class _Subcommands(click.Group):
 @click.version_option("0.1.0", prog_name="showthat")
 def main() -> None:
     """Prove the steps of a derivation for all sizes, or refute them with a small counterexample."""
-    gc.set_threshold(5000, 100, 100)  # what outlives a step is mostly kept to the end, so seldom look at it again
+    gc.set_threshold(10_000, 300)  # what outlives a step is mostly kept to the end, so seldom look at it again
+    atexit.register(gc.freeze)  # and leave it to the system to free
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a write-up may hold letters that the terminal lacks
