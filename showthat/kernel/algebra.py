@@ -159,6 +159,8 @@ class Algebra(Powers):
         if name == "root":
             return self.atom(*self.function(name, [poly], bound, at))
         scale, common, rest = self.take_out(poly, bound)
+        if all(coefficient < 0 for coefficient in rest.terms.values()):
+            scale, rest = -scale, -rest
         outside = self.raised(self.product(common) * scale, size if name == "det" else -self.one)
         head, indices = rest.atom or (DELTA, ())
         inside = self.heads[head].name

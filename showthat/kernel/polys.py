@@ -128,7 +128,7 @@ class _Exponent(Fraction):
     __slots__ = ("hash",)
     hash: int
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]  # the stubs say that Fraction's is never replaced
         return self.hash
 
 

@@ -187,8 +187,10 @@ def power(context: Context, node: Node) -> Term:
     base_node, exponent_node = node.args
     _mind_braces(context, base_node)
     is_written_first = base_node.args and exponent_node.span[0] < base_node.args[-1].span[0]
-    if is_written_first and (entry := _entry_last(context, node)) and context.other(ENTRY):
-        return context.term(entry)
+    if is_written_first and (entry := _entry_last(context, node)):
+        is_inverse = number_of(context.term(exponent_node)) == -1
+        if context.other(ENTRY) != is_inverse:
+            return context.term(entry)
     if base_node.letter in EULER and base_node.letter not in context.bound and not context.find(Key(base_node.letter)):
         return _entrywise("exp", context.term(exponent_node), node)
     if base_node.op == "name" and exponent_node.data == 2 and context.find(Key(names.squared(base_node))):
