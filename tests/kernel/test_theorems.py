@@ -44,7 +44,7 @@ def power(x, exponent):
 
 
 class Floats:
-    """The kernel's polynomials in floating point, at small integers, so that zeros, ties and singular matrices occur."""
+    """The kernel's polynomials in floats, at small integers, so that zeros, ties and singular matrices occur."""
 
     def __init__(self, algebra, rng):
         rows, columns = rng.integers(1, 5, 2)
