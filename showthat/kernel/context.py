@@ -127,7 +127,11 @@ class Context:
         if isinstance(source, Need) or source.op != "=":
             for poly, known, _ in self.statements(source, scope):
                 if known != ZERO:
+                    was_used = origin in self.algebra.consulted
                     self.algebra.learn(poly, known, origin)
+                    if not was_used and origin in self.algebra.consulted:  # to learn a fact is not yet to use it
+                        del self.algebra.consulted[origin]
+                        self.algebra.memo.clear()
 
     def _assume_defined(self, term: Term, scope: Scope, origin: Term | None) -> None:
         for need in needs(term):

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from showthat.kernel.context import Task
 from showthat.kernel.polys import Refused
+from showthat.kernel.replay import replay
+from showthat.kernel.theorems import Theorem, ancestry
 from showthat.search.certificates import Certificate, record
 from showthat.search.provisos import provisos
 from showthat.search.strategy import Search
@@ -28,16 +31,21 @@ def prove(problem: Problem, thorough: bool = True, work: int | None = None) -> P
             theorem = Search(thorough, work).settle(Task(attempt))
         except (Refused, TermError, RecursionError):
             continue
-        uses = _connected(problem.claim, theorem.uses)
+        certificate = record(theorem)
+        if _looked_up(theorem):  # perhaps only on a path that led nowhere, which a replay does not take
+            with suppress(Refused):
+                theorem = replay(theorem.task, certificate.proof)
+        uses = theorem.uses
         provided, borrows, settled_by = provisos(problem, uses)
         uses = tuple(dict.fromkeys(uses + settled_by))
-        return Proof(record(theorem), provided, uses, theorem.named, borrows)
+        return Proof(certificate, provided, uses, theorem.named, borrows)
     return None
 
 
-def _connected(claim: Term, uses: tuple[Term, ...]) -> tuple[Term, ...]:
-    """The kernel counts each sign that was looked up. One that no chain of symbols links to the claim cannot matter."""
-    symbols = claim.symbols
-    while (more := symbols.union(*(term.symbols for term in uses if term.symbols & symbols))) != symbols:
-        symbols = more
-    return tuple(term for term in uses if term.symbols & symbols or not term.symbols)
+def _looked_up(theorem: Theorem) -> bool:
+    """Whether the normal form took a sign from an assumption or a lemma that no step cites."""
+    if theorem.context is None:
+        return any(map(_looked_up, theorem.parts))
+    sources = theorem.context.sources
+    cited = {None, *(sources[step.args[0]][2] for step in ancestry(theorem.facts) if step.rule == "given")}
+    return not cited.issuperset(theorem.context.algebra.consulted)
