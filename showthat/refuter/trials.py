@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import lru_cache
 
-from showthat.refuter.arithmetic.work import Undefined
+from showthat.refuter.arithmetic.work import Undefined, work
 from showthat.refuter.hunt import Hunt
 from showthat.refuter.readings import Breach
 from showthat.refuter.report import describe
@@ -26,9 +26,15 @@ def try_values(problem: Problem, thorough: bool = False) -> Trials:
 
 @lru_cache(32)
 def findings(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> tuple[Trials, Breach | None]:
+    before = work.spent
+    trials, breach = _findings(claim, assumptions, thorough)
+    return replace(trials, steps=work.spent - before), breach
+
+
+def _findings(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> tuple[Trials, Breach | None]:
     if claim.op == "implies" and not claim.args[0].free:
         # Random values rarely meet a premise, so it is solved like an assumption, unless nothing meets it.
-        trials, breach = findings(claim.args[1], (*assumptions, claim.args[0]), thorough)
+        trials, breach = _findings(claim.args[1], (*assumptions, claim.args[0]), thorough)
         if breach or trials.count or trials.undefined or not thorough:
             return trials, breach
     hunt = Hunt(claim, assumptions)

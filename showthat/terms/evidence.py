@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -32,7 +32,7 @@ class Trials:
 
     `count` instances met the assumptions with both sides defined, and `worst_error` is their largest relative gap.
     `witnessed` says that one of them was confirmed and not degenerate; where none was, `reason` says why.
-    `undefined` is the part of the claim that is to blame, if one is.
+    `undefined` is the part of the claim that is to blame, if one is. `steps` is the work that it all took.
     """
 
     count: int = 0
@@ -41,3 +41,4 @@ class Trials:
     counterexample: Counterexample | None = None
     reason: str = ""
     undefined: Term | None = None
+    steps: int = field(default=0, compare=False)

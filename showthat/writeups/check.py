@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
 
@@ -23,6 +24,8 @@ from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.tokens import tokenize
 
 Progress = Callable[[int, int], None]
+
+MAX_AHEAD = 200  # entries that are searched for the directives before the next display
 
 
 def check_document(document: Document, decide: Decide = decide, progress: Progress | None = None) -> Result:
@@ -61,6 +64,7 @@ class _Check:
         self.steps: list[Step] = []
         self.faults: list[Fault] = []
         self.suggestions: list[tuple[Place, str]] = []
+        self.last_end: Place | None = None  # of the latest display or directive
         self.open: tuple[Side, Side] | None = None  # the first and the last side of the latest chain
         self.fragments: set[Entry] = set()  # displays that begin with the rest of a side
         self.varying: tuple[Side, ...] = ()
@@ -69,6 +73,9 @@ class _Check:
         self.open = None
         for place, entry in enumerate(entries):
             reader.enter(entry.section)
+            if place == 0 or entry.kind == "display":
+                ahead = takewhile(lambda later: later.kind != "display", entries[place + 1 : place + MAX_AHEAD])
+                reader.ledger.upcoming = [later.passage.text for later in ahead if later.kind == "directive"]
             if entry.kind == "directive":
                 self.directive(entry, reader)
             elif entry.kind == "inline":
@@ -102,7 +109,13 @@ class _Check:
                 self.faults.append(Fault(str(error), places.ends(entry.passage, error.span or (0, 0))[0]))
 
     def suggest(self, entry: Entry, texts: Sequence[str]) -> None:
-        self.suggestions += [(entry.passage.locate(0), text) for text in texts]
+        """Where a display starts on the last line of another, its directives go inside it, as LaTeX allows."""
+        place, end = entry.passage.locate(0), entry.passage.locate(len(entry.passage.text))
+        is_shared = self.last_end is not None and replace(self.last_end, column=place.column) == place
+        if is_shared and end.line > place.line and self.document.comment.startswith("%"):
+            place = replace(place, line=place.line + 1, column=1)
+        self.last_end = end
+        self.suggestions += [(place, text) for text in texts]
 
     def display(self, entry: Entry, following: Sequence[Entry], reader: Reader) -> None:
         reader.displays += 1

@@ -26,3 +26,13 @@ def read(source):
 
 def shown(source):
     return [text(step.claim) for step in read(source)]
+
+
+def pasted(source, result):
+    """The source with each suggestion before its line."""
+    original, lines = source.split("\n"), source.split("\n")
+    comment = "% showthat: {}" if result.name.endswith(".tex") else "<!-- showthat: {} -->"
+    for place, directive in reversed(result.suggestions):
+        line = original[place.line - 1]
+        lines.insert(place.line - 1, line[: len(line) - len(line.lstrip())] + comment.format(directive))
+    return "\n".join(lines)

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from writeups.reading import latex
+from writeups.reading import latex, pasted
 
 from showthat.judge import repair
 from showthat.judge.decide import decide
@@ -56,12 +56,8 @@ def test_write_ups_with_no_directives():
 @pytest.mark.parametrize("name", LABELS)
 def test_pasting_the_suggestions_only_settles_doubts(name):
     source = (CASES / "writeups" / name).read_text("utf-8")
-    before, lines = check(source, name), source.split("\n")
-    comment = "% showthat: {}" if name.endswith(".tex") else "<!-- showthat: {} -->"
-    for place, directive in reversed(before.suggestions):
-        line = source.split("\n")[place.line - 1]
-        lines.insert(place.line - 1, line[: len(line) - len(line.lstrip())] + comment.format(directive))
-    after = check("\n".join(lines), name)
+    before = check(source, name)
+    after = check(pasted(source, before), name)
     assert after.faults == ()
     assert [step.verdict for step in after.steps] == [
         step.verdict.replace("doubtful", "refuted") for step in before.steps

@@ -67,9 +67,11 @@ class Shapes:
     def blank(self, key: Key) -> Symbol:
         survey = self.survey
         stated, kind = survey.prose.stated.get(key), survey.kind(key)
+        last = stated.last if stated else ""
+        if last and key in survey.examples and last in survey.index_letters(key):
+            last = ""  # an index is not its own limit
         ranges = tuple(
-            (ONE, build.size(stated.last)) if stated and stated.last else (self.hole(), self.hole())
-            for _ in range(key.below + key.above)
+            (ONE, build.size(last)) if last else (self.hole(), self.hole()) for _ in range(key.below + key.above)
         )
         if survey.usage.has(key, "set"):
             is_partition = (

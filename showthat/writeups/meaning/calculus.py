@@ -56,7 +56,7 @@ def differentiate(context: Context, term: Term, by: Term) -> Term:
         if target.op == "named":
             warning = f"{target.data.name} is held as a variable, but does not occur in what is differentiated"
             context.notes[warning] = context.doubts[warning] = None
-        if any(found.inferred and found.symbol in term.symbols for found in context.used):
+        if any(context.is_guessed(found) and found.symbol in term.symbols for found in context.used):
             raise Unstated("it is not stated how this depends on the variable", term.span)
     if not term.is_scalar and not by.is_scalar and term.shape[0] == ONE == by.shape[1]:
         return build.transpose(build.derivative(build.transpose(term), by))

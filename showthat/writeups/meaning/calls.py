@@ -86,11 +86,12 @@ def _apply(context: Context, found: Declaration, head: Node, args: list[Node], o
         indices = definition.parameters[: definition.subscripts]
         places = names.positions(context, subscripts, [(index.args[0], index.args[1]) for index in indices])
         for parameter, argument in zip(definition.parameters[len(indices) :], arguments):
-            if found.inferred and not any(parameter.data.name in symbol.name for symbol in definition.body.symbols):
+            is_guessed = context.is_guessed(found)
+            if is_guessed and not any(parameter.data.name in symbol.name for symbol in definition.body.symbols):
                 context.inconclusive = "a function's formula does not show how it depends on its argument"
             if parameter.data.domain.integer and not all(symbol.domain.integer for symbol in argument.symbols):
                 raise ReadError(f"{head.data.base} is defined for integers", head.span)
-            if parameter != argument and _hides(definition.body, parameter.data, found.inferred):
+            if parameter != argument and _hides(definition.body, parameter.data, is_guessed):
                 raise Unstated(f"it is not plain how {head.data.base} depends on its argument", head.span)
         if not order:
             return walk.use(definition, *places, *arguments)

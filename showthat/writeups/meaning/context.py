@@ -66,6 +66,10 @@ class Context:
         self.has_unknowns = False  # it calls a function with no formula, whose arguments may run over any range
         self.sampled = False  # expectations are means over a sample space, not moments
         self.unsure = ""  # why a clash of shapes would show nothing
+        self.wary = False  # declared names may have ties that are not stated, as inferred ones may
+
+    def is_guessed(self, found: Declaration) -> bool:
+        return found.inferred or self.wary
 
     def find(self, key: Key) -> Declaration | None:
         return self.local.get(key) or self.scope.names.get(key)

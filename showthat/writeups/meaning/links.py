@@ -38,6 +38,7 @@ class Link:
     conditions: tuple[Statement, ...] = ()
     chain: tuple[Side, ...] = ()
     varying: tuple[Side, ...] = ()  # the names that, by the words around it, a constant does not depend on
+    wary: bool = False  # it is marked `unsure`
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,7 @@ def read_link(link: Link, scope: Scope, others: frozenset[str] = frozenset()) ->
 
 def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
     context = Formula(scope, others)
+    context.wary = link.wary
     try:
         claim, attempts = _Typing(context, link).run()
         claim = narrowed(claim)

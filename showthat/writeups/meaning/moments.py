@@ -42,7 +42,7 @@ def moment(context: Context, node: Node) -> Term:
     written = [context.term(arg) for arg in args]
     terms = [unshown(term) for term in written]
     moments = _Moments(context)
-    if not any(map(moments.is_random, terms)) and any(found.inferred for found in context.used):
+    if not any(map(moments.is_random, terms)) and any(map(context.is_guessed, context.used)):
         raise Unstated("it is not stated what is random here", node.span)
     if name != "mean" and any(term.shape[1] != ONE for term in terms):
         raise ReadError("a variance is taken of a scalar or a column", node.span)

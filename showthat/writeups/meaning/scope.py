@@ -86,6 +86,10 @@ class Scope:
         """The names that are runs of plain letters, such as `SS`."""
         return frozenset(word for key in self.names if len(word := key.name.removesuffix("()")) > 1 and word.isalpha())
 
+    @property
+    def declarations(self) -> tuple[Declaration, ...]:
+        return *self.names.values(), *self.assumptions
+
     def declare(self, declaration: Declaration) -> Scope:
         """A name replaces its namesake, and drops the definitions and assumptions that mention that."""
         key = declaration.key
@@ -95,7 +99,9 @@ class Scope:
         is_provisional = earlier is not None and ("size" in earlier.traits or earlier.inferred)
         if is_provisional and earlier and earlier.symbol is not None and earlier.symbol == declaration.symbol:
             return replace(self, names={**self.names, key: declaration})
-        replaced = [old for old in (key, self._rival(declaration)) if old in self.names]
+        replaced = [
+            old for old in (key, None if declaration.inferred else self.rival(declaration)) if old in self.names
+        ]
         if key.below + key.above and not declaration.inferred:  # a guess such as `t_n` must not hide a member
             prefixes = key.name + "_", key.name + "^{("
             replaced += [
@@ -126,10 +132,10 @@ class Scope:
         names = {key: kept for key, kept in self.names.items() if key.name not in ranges or "size" not in kept.traits}
         return Scope(names, self.assumptions, {**self.letters, **ranges})
 
-    def _rival(self, declaration: Declaration) -> Key | None:
+    def rival(self, declaration: Declaration) -> Key | None:
         """The family that would hide the entries of a new vector or matrix, unless that is one more of its kind."""
         symbol, key = declaration.symbol, declaration.key
-        if symbol is None or key is None or symbol.shape == Symbol.shape or declaration.inferred:
+        if symbol is None or key is None or symbol.shape == Symbol.shape:
             return None
         rival = key._replace(below=key.below + sum(size != Symbol.shape[0] for size in symbol.shape))
         family = self.names.get(rival)

@@ -5,7 +5,10 @@ A link is judged first. Only one that does not hold may turn out to be a conditi
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from showthat.results import Verdict
+from showthat.writeups.meaning.context import Unstated
 from showthat.writeups.meaning.stand_ins import has_moments
 from showthat.writeups.steps import cues, definitions, doubts, suspicion
 from showthat.writeups.steps.chains import Chain
@@ -50,6 +53,7 @@ def _judged(reader: Reader, chain: Chain, place: int) -> Finding:
             reader.assume(relation, finding.reading.problem.claim, lasting=False)
         conditions.last, conditions.solving = None, False
         return finding
+    link = replace(link, wary=bool(reader.marks.unsure & {0, chain.first + place}))
     finding = reader.judge.attempt(link, reader.ledger.scope)
     is_zero = link.sign == "=" and any(map(cues.is_zero, (link.left, link.right)))
     is_absurd = finding.reading.problem is not None and not finding.reading.problem.claim.symbols
@@ -58,6 +62,8 @@ def _judged(reader: Reader, chain: Chain, place: int) -> Finding:
         and not is_absurd
         and ((is_zero and chain.in_derivative(place)) or chain.signs[place] == "=!")
     ):
+        if isinstance(finding.reading.error, Unstated):
+            reader.implied.given.add(chain.first + place)
         return reader.condition(chain, place)
     if (
         finding.verdict == Verdict.REFUTED
@@ -127,8 +133,10 @@ def _equation(reader: Reader, chain: Chain, finding: Finding, target: Subject | 
     if chain.statement.lead == "implies" and not conditions.holds:
         conditions.add(finding, chain.line(0))
         return finding.unchecked("it follows from a step that is not checked")
-    if chain.is_lone and reader.marks.unsure & {0, chain.first}:
-        conditions.add(finding, chain.line(0), solving=False)
+    if reader.marks.unsure & {0, chain.first}:
+        if chain.is_lone:
+            conditions.add(finding, chain.line(0), solving=False)
+        return finding
     is_odd = (chain.is_lone or claim.op != "=") and suspicion.looks_like_a_condition(finding)
     if not finding.reading.is_inferred or not (
         conditions.solving or ((target or is_odd) and not finding.reading.inconclusive)

@@ -129,7 +129,7 @@ class Conditions:
         for group in (
             [self.passing] * bool(self.passing) + groups + [some for some in (explicit, plain) if len(some) > 1]
         ):
-            found = self.judge.under(finding, [one.term for one in group])
+            found = self.judge.perhaps_under(finding, [one.term for one in group])
             misses += found.verdict == Verdict.UNCHECKED
             if misses == MAX_MISSES:
                 break

@@ -19,7 +19,7 @@ from showthat.writeups.steps.reader import MAX_IDLE, Reader
 
 def settled(reader: Reader, chain: Chain, place: int, finding: Finding, has_support: bool) -> Finding:
     """The last word on a link that fails. `has_support` says that another link of its chain holds."""
-    number = chain.first + place
+    number, reader.judge.spent = chain.first + place, 0
     is_open = finding.verdict == Verdict.REFUTED and finding.reading.inconclusive
     if finding.reading.is_inferred and (
         is_open and not _has_unknowns(finding) or isinstance(finding.reading.error, Unstated)
@@ -30,7 +30,7 @@ def settled(reader: Reader, chain: Chain, place: int, finding: Finding, has_supp
     if place in chain.statement.unsure:
         return finding.unchecked(chain.statement.unsure[place])
     if _has_unknowns(finding) and any(
-        reader.judge.under(finding, one).verdict in HOLDS for one in suspicion.normalisations(finding)
+        reader.judge.perhaps_under(finding, one).verdict in HOLDS for one in suspicion.normalisations(finding)
     ):
         return finding.unchecked(UNKNOWN)
     if finding.link.sign == "!=" and not reader.marks.claim:
@@ -44,6 +44,9 @@ def settled(reader: Reader, chain: Chain, place: int, finding: Finding, has_supp
         if finding.is_plain:
             alone = [symbol for symbol in suspicion.one_sided(finding)[1] if reader.survey.is_rare(symbol.name)]
             finding = replace(finding, notes=tuple(f"{name_text(one.name)} appears only here" for one in alone))
+    if finding.link in reader.judge.cut_short and not finding.supposing:
+        reader.implied.unsure.add(number)
+        return finding.unchecked("it fails alone, and the conditions that it may rest on were too hard to try")
     return reader.judge.finish(finding)
 
 
@@ -83,7 +86,7 @@ def _excuse(reader: Reader, chain: Chain, place: int, finding: Finding, has_supp
         if is_tied or suspicion.names_the_rest(symbol, finding) or len(newcomers) > 1 or not is_worked:
             return "it brings in a symbol whose tie to the others was not found"
     for premises in suspicion.customary_premises(finding, reader.survey.prose.text) if finding.is_plain else ():
-        if reader.judge.under(finding, premises).verdict in HOLDS:
+        if reader.judge.perhaps_under(finding, premises).verdict in HOLDS:
             return f"it holds if {' and '.join(map(text, premises))}, which the words only suggest"
     return ""
 

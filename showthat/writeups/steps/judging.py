@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby, islice
 
+from showthat import search
 from showthat.judge import repair
 from showthat.judge.chains import decide_chain
 from showthat.results import Outcome, Repair, Verdict
@@ -21,6 +23,7 @@ Decide = Callable[[Problem], Outcome]
 
 HOLDS = (Verdict.PROVED, Verdict.TESTED)
 MAX_ATTEMPTS = 60
+LINK_STEPS = 600_000  # of the refuter, after which a guess at what a link rests on gets a quick proof or nothing
 
 
 @dataclass(frozen=True)
@@ -56,14 +59,17 @@ class Judge:
     def __init__(self, decide: Decide) -> None:
         self.uncached = decide
         self.outcomes: dict[Problem, Outcome] = {}
+        self.cut_short: set[Link] = set()  # links for which some guess was left untried
+        self.spent = 0  # on the current link; a remembered outcome counts too, so that no verdict depends on that
 
     def decide(self, problem: Problem) -> Outcome:
         if problem not in self.outcomes:
             self.outcomes[problem] = self.uncached(problem)
+        self.spent += self.outcomes[problem].trials.steps
         return replace(self.outcomes[problem], problem=problem)
 
     def attempt(self, link: Link, scope: Scope) -> Finding:
-        reading = read_link(link, scope)
+        reading, self.spent = read_link(link, scope), 0
         finding = self.judged(link, scope, reading)
         if finding.verdict != Verdict.REFUTED:
             return finding
@@ -150,6 +156,15 @@ class Judge:
                 break
         return replace(finding, outcome=outcome, supposing=tuple(conditions), guilty=None)
 
+    def perhaps_under(self, finding: Finding, conditions: Sequence[Term]) -> Finding:
+        """As `under`, for conditions that are only a guess. Where the link has had its work, it may stay as it is."""
+        assert finding.reading.problem is not None
+        problem = finding.reading.problem
+        if self.spent > LINK_STEPS and not _is_quick(Problem(problem.claim, (*problem.assumptions, *conditions))):
+            self.cut_short.add(finding.link)
+            return finding
+        return self.under(finding, conditions)
+
     def end_to_end(self, findings: Sequence[Finding]) -> list[Finding]:
         """Each unbroken run of links is also judged from its first term to its last."""
         out = []
@@ -185,6 +200,11 @@ class Judge:
             left, right = map(unshown, error.sides)
             return repair.repair_clash(finding.link.sign, left, right, _declared(finding.scope), self.uncached)
         return None
+
+
+@lru_cache(maxsize=1024)
+def _is_quick(problem: Problem) -> bool:
+    return search.prove(problem, thorough=False) is not None
 
 
 def _declared(scope: Scope) -> tuple[Term, ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from showthat.writeups.entries import Entry
@@ -22,44 +22,57 @@ class Ledger:
         self.pending: list[str] = []  # inferred directives since the last display
         self.suggested: set[str] = set()  # the names in all the inferred directives so far
         self.cut: int | None = None  # those from here on belong after the current one
+        self.upcoming: Sequence[str] = ()  # the real directives from here to the next display
+        self.foreseen: set[str] = set()  # those of them that inference has applied already
 
     def direct(self, text: str) -> ReadError | None:
+        if text in self.foreseen:
+            self.foreseen.remove(text)
+            made = [found for found in self.scope.declarations if found.directive == text]
+            if made and not any(one.inferred for found in made for one in found.rests_on):
+                return None
         self.scope, error = directives.apply(self.scope, text)
         return error
 
     def infer(self, text: str, later: bool = False) -> ReadError | None:
         """Apply an inferred directive, if it can be read. What mentioned a name that it replaces is read again."""
         before = self.scope
-        after, error = directives.apply(before, text, True)
+        is_foreseen = text in self.upcoming and directives.keyword(text) != "let"
+        after, error = directives.apply(before, text, not is_foreseen)
         if error is not None:
             return error
         self.scope = after
+        if is_foreseen:
+            self.foreseen.add(text)
         self.suggested.update(key.name for key, found in after.names.items() if found is not before.names.get(key))
         if later and self.cut is None:
             self.cut = len(self.pending)
         self.pending.append(text)
-        kept = {*after.names.values(), *after.assumptions}
-        dropped = (
-            found
-            for found in (*before.names.values(), *before.assumptions)
-            if found not in kept and found.key not in after.names
-        )
-        for directive, inferred in dict.fromkeys(
-            (found.directive, found.inferred) for found in dropped if found.part is None
-        ):
+        self.restate(before)
+        return None
+
+    def restate(self, before: Scope, dropped: bool = True) -> None:
+        """Read again what the latest directive has `dropped`, and any family that it would drop once it is pasted."""
+        new = (found for key, found in self.scope.names.items() if found is not before.names.get(key))
+        rivals = [key for key in map(before.rival, new) if key in before.names]
+        before = before if dropped else self.scope
+        after = self.scope = self.scope.without(rivals)
+        kept = set(after.declarations)
+        gone = (found for found in before.declarations if found not in kept and found.key not in after.names)
+        for directive, inferred in dict.fromkeys((one.directive, one.inferred) for one in gone if one.part is None):
             again, fault = directives.apply(self.scope, directive, inferred)
             if fault is None:
                 self.scope = again
                 self.pending.append(directive)
-        return None
 
     def replace(self, key: Key, text: str) -> None:
         """Declare a name anew, as another thing than before."""
         after, error = directives.apply(self.scope, text, True)
         known = self.scope.names.get(key)
         if error is None and key in after.names and (known is None or known.symbol != after.names[key].symbol):
-            self.scope = after
+            before, self.scope = self.scope, after
             self.pending.append(text)
+            self.restate(before, dropped=False)
 
     def withdraw(self, declarations: Iterable[Declaration]) -> None:
         gone = list(declarations)
@@ -68,7 +81,7 @@ class Ledger:
 
     def forget(self, directive: str) -> None:
         """Take back what a directive said, if it is still in force."""
-        known = (*self.scope.names.values(), *self.scope.assumptions)
+        known = self.scope.declarations
         self.scope = _without(
             self.scope, frozenset(found for found in known if found.directive.split() == directive.split())
         )
@@ -94,6 +107,8 @@ class Ledger:
                     but,
                     *self.scope.names,
                 ):
+                    if entry.kind == "inline":
+                        self.anticipate(key)
                     self.need(key)
             for text in self.guesses.functions(
                 clause.trees[but is not None and part is statement and clause.sides[0] is not None :], self.scope
@@ -109,6 +124,15 @@ class Ledger:
             if Key(letter) in self.scope.names
         )
         return any(one and one.definition for one in found)
+
+    def anticipate(self, key: Key) -> None:
+        """The best guess at a name in a sentence is the `let` that follows the sentence."""
+        for text in self.upcoming if key not in self.scope.names else ():
+            if directives.keyword(text) == "let" and key.name in text:
+                after, error = directives.apply(self.scope, text, True)
+                if error is None and key in after.names:
+                    self.scope = after
+                    return
 
     def need(self, key: Key) -> None:
         if key not in self.scope.names:

@@ -8,6 +8,7 @@ from showthat.results import Outcome, Verdict
 from showthat.terms import walk
 from showthat.writeups.entries import Entry
 from showthat.writeups.inference.vocabulary import root
+from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.steps import cues, definitions
@@ -17,7 +18,7 @@ from showthat.writeups.steps.judging import HOLDS, Finding
 from showthat.writeups.steps.reader import DEFINITION, UPDATE, Reader
 from showthat.writeups.steps.remarks import take_distribution
 from showthat.writeups.syntax.displays import Side, Statement
-from showthat.writeups.syntax.latex import latex
+from showthat.writeups.syntax.latex import latex, written
 from showthat.writeups.syntax.tokens import tokenize
 
 _DECLARING = (r"\in", r"\notin", r"\sim", r"\subset", r"\subseteq", r"\succ", r"\succeq", r"\mapsto", r"\perp")
@@ -41,8 +42,10 @@ def evident_roles(reader: Reader, chain: Chain) -> dict[int, Finding]:
         if sign == r"\gets" or sign in _DECLARING
     }
     take_distribution(reader, chain.entry, chain.statement)
-    if not signs or reader.marks.given & {0, chain.first}:
+    if not signs:
         return roles
+    if reader.marks.given & {0, chain.first}:
+        return roles | {0: reader.given(chain, 0, DEFINITION)} if _repeats_a_directive(reader, chain) else roles
     if (chain.entry, chain.statement) in reader.taken:
         reader.implied.given.add(chain.first)
         return roles | {0: reader.given(chain, 0, DEFINITION)}
@@ -54,11 +57,21 @@ def evident_roles(reader: Reader, chain: Chain) -> dict[int, Finding]:
     return roles
 
 
+def _repeats_a_directive(reader: Reader, chain: Chain) -> bool:
+    """Whether a `define` that is in force, or that follows the display, says what the first link says."""
+    left = f"define {written(chain.sides[0].tokens)} = "
+    texts = (*(found.directive for found in reader.ledger.scope.names.values()), *reader.ledger.upcoming)
+    return any(text.startswith(left + written(side.tokens)) for side in chain.sides[1:] for text in texts)
+
+
 def _name_on_the_left(reader: Reader, chain: Chain, target: Subject) -> Finding | None:
     entry, statement, signs, body = chain.entry, chain.statement, chain.signs, chain.sides[1]
     is_update = cues.is_update(chain.sides[0], body) and not target.is_defined
     if signs[0] == r"\propto":
-        return reader.given(chain, 0, DEFINITION) if target.known is None else None
+        if target.known is not None:
+            return None
+        reader.implied.given.add(chain.first)
+        return reader.given(chain, 0, DEFINITION)
     if body.tokens and body.tokens[0].text in ("argmin", "argmax"):
         return reader.given(chain, 0, DEFINITION)
     is_recursive = definitions.mentions(body, target)
@@ -73,14 +86,16 @@ def _name_on_the_left(reader: Reader, chain: Chain, target: Subject) -> Finding 
             return reader.condition(chain, 0, UPDATE)
         return reader.given(chain, 0, UPDATE) if signs[0] == ":=" else None
     is_fresh = target.known is None and target.key.name not in reader.ledger.suggested
-    if not is_fresh and signs[0] != ":=":
-        reader.implied.given.add(chain.first)
+    is_part = any(key in reader.ledger.scope.names for key, _, _ in names.keys(target.name))
     count = next((place for place, sign in enumerate(signs[1:], 1) if sign != "="), len(signs))
     reader.ledger.bring(entry, statement, but=target.key)
     solved = None if is_update else _solution(reader, chain, target)
     error = definitions.define(reader, entry, statement, target, chain.sides[1 : count + 1], later=is_fresh)
     if isinstance(error, Clash):
+        reader.implied.unsure.add(chain.first)
         return reader.given(chain, 0, "").unchecked("a definition whose shapes do not fit")
+    if signs[0] != ":=" and (not is_fresh or (solved is None and (error or is_part))):
+        reader.implied.given.add(chain.first)
     reason = UPDATE if is_update else f"{DEFINITION}, which is not read: {error}" if error else DEFINITION
     return solved or reader.given(chain, 0, reason)
 

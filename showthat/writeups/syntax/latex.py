@@ -81,10 +81,15 @@ def latex(node: Node, renamed: Mapping[str, str] = {}) -> str:
 def written(tokens: Sequence[Token]) -> str:
     """Tokens as LaTeX that reads back as the same tokens."""
     text, end = "", tokens[0].start if tokens else 0
+    environments: list[str] = []
     for token in tokens:
         is_command = token.kind == "function" and token.text in _COMMANDS
         word = (r"\{}" if is_command else _KINDS.get(token.kind, "{}")).format(_TOKENS.get(token.text, token.text))
-        word += "{matrix}" * (word == r"\end") + "{c}" * (word == "{array}")
+        if text.endswith(r"\begin"):
+            environments.append(word)
+        elif word == r"\end":
+            word += environments.pop() if environments else "{matrix}"
+        word += "{c}" * (word == "{array}")
         is_run_on = word[0].isalpha() and re.search(r"\\[a-zA-Z]+$", text[-20:])
         is_apart = token.start > end and text[-1] not in "_^{([" and word[0] not in "_^})]"
         text, end = text + " " * bool(is_run_on or is_apart) + word, token.end
