@@ -105,8 +105,10 @@ class Prose:
                 if first and (key in self.again or _shape(first) != _shape(text)) and "^" in text:
                     self.again[key] = self.restated[clause][key] = Stated(set=text)
                 self.stated[key].set = first or text
-        elif len(signs) == 1 and (
-            bound := _BOUNDS.get((signs[0], written(statement.sides[1].tokens).replace(r"\mathbf{0}", "0")))
+        elif (
+            len(signs) == 1
+            and keys
+            and (bound := _BOUNDS.get((signs[0], written(statement.sides[1].tokens).replace(r"\mathbf{0}", "0"))))
         ):
             for key in keys if is_sure or statement.lead in ("where", "constraint") else ():
                 self.note(key, bound)

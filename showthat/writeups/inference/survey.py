@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 from showthat.terms import ONE, Domain, Term
 from showthat.writeups.entries import Entry
@@ -128,10 +128,11 @@ class Survey:
         return (is_constant and not is_claimed) or is_trailing
 
     def outlines(self) -> Iterator[kinds.Outline]:
+        leaf = cache(self.leaf)
         for clause in self.clauses:
             if not self.symbols_in(clause):
                 continue
-            outliner = Outliner(lambda node, scope=clause.scope: self.leaf(node, scope), self.function)  # type: ignore[misc]
+            outliner = Outliner(partial(leaf, scope=clause.scope), self.function)
             sides = [side and outliner(side) for side in clause.sides]
             for sign, left, right in zip(clause.statement.signs, sides, sides[1:]):
                 if left and right and sign.text in _LINKS:
@@ -244,7 +245,11 @@ class Survey:
         return letters
 
 
-def limits_of(clause: Clause) -> list[str]:
+def limits_of(clause: Clause) -> tuple[str, ...]:
     """The letters that a clause uses as sizes alone."""
-    uses = free_letters(Node("list", tuple(clause.trees)))
-    return [letter for letter, use in uses.items() if use == "limit"]
+    return _limits(*clause.trees)
+
+
+@lru_cache(maxsize=16384)
+def _limits(*trees: Node) -> tuple[str, ...]:
+    return tuple(letter for letter, use in free_letters(Node("list", trees)).items() if use == "limit")
