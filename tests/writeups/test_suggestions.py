@@ -6,8 +6,8 @@ from writeups.reading import check, pasted, verdicts
 from showthat.writeups.steps import judging
 
 SOURCES = {
-    "an unstated dependence": (r"Take $g \in \mathbb{R}$. \[ \frac{dg}{dt} = \frac{dg}{dt} + 0 \]", "unchecked"),
-    "an unstated dependence set to zero": (r"Take $g \in \mathbb{R}$. \[ \frac{dg}{dt} = 0 \]", "given"),
+    "an unstated dependence": (r"Take $g \in \mathbb{R}$. \[ \frac{d}{dt}(2g) = g - g \]", "unchecked"),
+    "an unstated dependence set to zero": (r"Take $g \in \mathbb{R}$. \[ \frac{d}{dt}(2g) = 0 \]", "given"),
     "a definition whose shapes clash": (
         r"""Take $A \in \mathbb{R}^{2 \times 3}$ and $v \in \mathbb{R}^2$. \[ c + c = 2c \]
         Now let \[ c = A v \]""",
@@ -26,13 +26,12 @@ SOURCES = {
     "definitions of each other's parameters": (
         r"""\[ u(a, b) = a + b, \quad a(s, t) = s t, \quad b(s, t) = s - t \]
         \[ u(a, b) = b + a \]""",
-        None,
+        "given given given proved",
     ),
     "a vector after the family of its name": (
-        r"""\[ \sum_{i=1}^n q_i = \sum_{j=1}^n q_j \] Here $q \in [0, 1]$ and $q^2 \le q$.
-        Later $q \in \mathbb{R}^n$, and we assume that $\sum_{i=1}^n q_i = 1$.
-        \[ \sum_{i=1}^n 2 q_i = 2 \]""",
-        None,
+        r"""Take $q \in [0, 1]$, and assume that $\sum_{i=1}^n q_i = 1$. \[ q + \sum_{i=1}^n q_i = q + 1 \]
+        Later $q \in \mathbb{R}^n$. \[ \sum_{i=1}^n 2 q_i = 2 \]""",
+        "proved proved",
     ),
     "a condition in the sentence before": (
         r"""Here $u + v = 2w$. Then
@@ -52,7 +51,7 @@ def test_verdicts_stay(name):
     source = source.replace(r" \[", "\n\\[")
     before = check(source)
     after = check(pasted(source, before))
-    assert expected in (None, " ".join(step.verdict for step in before.steps))
+    assert " ".join(step.verdict for step in before.steps) == expected
     assert after.faults == ()
     assert [step.verdict for step in after.steps] == [step.verdict for step in before.steps]
 
