@@ -99,7 +99,7 @@ class Printer:
     def formula(self, term: Term, parameters: tuple[Term, ...] = ()) -> str:
         if not all(is_anchored(index, term) for index in (*term.free, *parameters)):
             raise Unsayable
-        self.names = {index.data for index in term.free}
+        self.names, self.whole = {index.data for index in term.free}, term
         return self(term)
 
     def __call__(self, term: Term, least: Level = Level.SUM) -> str:
@@ -178,7 +178,7 @@ class Printer:
                 return bars % self(args[0]) + (f"_{term.data}" if term.data else ""), Level.ATOM
             case "delta":
                 return rf"\delta_{self.script(*args)}", Level.ATOM
-            case "identity" | "ones":
+            case "identity" | "ones" if op == "identity" or args[1] == ONE:
                 return ("I" if op == "identity" else r"\mathbf{1}") + f"_{self.script(args[0])}", Level.ATOM
             case "zeros":
                 return "0", Level.ATOM
@@ -298,7 +298,7 @@ class Printer:
             limits = f"_{{{name}={first}}}^{{{last}}}"
         elif guard.op not in _SIGNS or guard.op == "=":
             raise Unsayable
-        elif anchored and guard.args[0] == index and guard.args[1].op == "index" and guard.args[1] != index:
+        elif anchored and guard.args[0] == index and self.is_settled(guard.args[1], term):
             limits = f"_{{{self(guard)}}}"
         else:
             limits = self.pick(r"_{\substack{%s=%s \\ %s}}^{%s}", "_{%s=%s, %s}^{%s}") % (
@@ -310,6 +310,11 @@ class Printer:
         text = f"\\{term.op.removesuffix('_over')}{limits} {self.body(body)}"
         self.names = outer
         return text, Level.SUM if term.op.endswith("_over") else Level.OPEN
+
+    def is_settled(self, other: Term, total: Term) -> bool:
+        """Whether a condition under a sum would leave this index alone: it is bound further out, or free elsewhere."""
+        uses = [sum(site == other for _, site in sites(term)) for term in (self.whole, total)]
+        return other.op == "index" and other != total.args[0] and (other not in self.whole.free or uses[0] > uses[1])
 
     def derivative(self, body: Term, by: Term) -> Text:
         if body.is_scalar and not by.is_scalar and self.pick(True, False):

@@ -15,6 +15,7 @@ from campaign.claims.expressions import is_well_scoped, sites, term_of
 from campaign.claims.vocabulary import is_plain
 from campaign.routes.answer import Answer, Unsayable
 from campaign.routes.printer import axes
+from campaign.timeouts import Hang
 from showthat.terms import INFINITY, ONE, PI, SCALAR, TRUE, ZERO, Problem, Symbol, Term, TermError, build
 
 _RELATIONS = {"=": sp.Eq, "!=": sp.Ne, "<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge}
@@ -30,16 +31,23 @@ def ask(problem: Problem, seed: int) -> Answer:
     try:
         claim, *assume = map(translator.write, (problem.claim, *problem.assumptions))
         meant = Problem(translator.read(claim), tuple(map(translator.read, assume)))
-    except Exception as error:  # SymPy raises all kinds on what it cannot build
+    except (Exception, Hang) as error:  # SymPy raises all kinds on what it cannot build, or never finishes
         raise Unsayable from error
     assume += translator.declarations
     if not all(map(is_well_scoped, (meant.claim, *meant.assumptions))):
         raise Unsayable
     for assumption in meant.assumptions:
         subscripts = [position.free for _, site in sites(assumption) for position, _ in axes(site)]
-        if assumption.free.difference(*subscripts):
+        if assumption.free.difference(*subscripts) or any(end.free for end in _limits(assumption)):
             raise Unsayable  # only a subscript means "for all"
+    for symbol in (s for term in (meant.claim, *meant.assumptions) for end in _limits(term) for s in end.symbols):
+        if symbol.domain.low is None:
+            raise Unsayable  # a symbol in a limit is taken for a size
     return Answer(meant, showthat.check(claim, assume).outcome, f"{claim}\nassume {assume}")
+
+
+def _limits(term: Term) -> list[Term]:
+    return [end for _, site in sites(term) if site.op in ("sum", "prod") for end in site.args[0].args]
 
 
 class Translator:

@@ -21,10 +21,12 @@ def decide(problem: Problem) -> Outcome:
     """
     trials = refuter.try_values(problem, thorough=False)
     proof = search.prove(problem, thorough=False, work=BRIEF_WORK if trials.counterexample else None)
-    if proof is None and trials.counterexample is None:
+    if proof is None and trials.counterexample is None and trials.witnessed:
         proof = search.prove(problem, thorough=True)
     if trials.counterexample is None and (proof is None or proof.borrows_conditions or not trials.witnessed):
-        trials = refuter.try_values(problem, thorough=True)
+        was_witnessed, trials = trials.witnessed, refuter.try_values(problem, thorough=True)
+        if proof is None and trials.counterexample is None and trials.witnessed and not was_witnessed:
+            proof = search.prove(problem, thorough=True)
 
     if trials.counterexample is not None:
         # A lemma may bring side conditions of its own, and the counterexample may lie outside them.

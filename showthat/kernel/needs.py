@@ -20,7 +20,7 @@ _OF_FUNCTION = {"log": POSITIVE, "sqrt": NONNEGATIVE, "factorial": NONNEGATIVE, 
 class Need:
     """Every entry of `subject` has a sign among `allowed`. With ANY, it only asks that the sign be looked at.
 
-    A `narrow` need may exclude values at which the claim has a meaning.
+    A `narrow` need comes from a derivative's formula, and may exclude values at which the derivative exists.
     """
 
     path: Path
@@ -45,10 +45,13 @@ def needs(term: Term) -> tuple[Need, ...]:
         seen.add((term, path, narrow))
         for part, further, is_narrow in _parts(term):
             visit(part, path + further, narrow or is_narrow)
-        for further, whole, allowed, is_narrow in _own(term):
-            for subject in _factors(whole) if allowed == NONZERO else (whole,):
-                key = (_shortened(path + further, subject), subject, allowed)
-                found[key] = found.get(key, True) and (narrow or is_narrow)
+        own = [Need(*each) for each in _own(term)]
+        if term.op == "limit":  # that the other needs are met near the point is part of the claim
+            own = [need for need in needs(term.args[2]) if not need.mentions(term.args[0].data)]
+        for need in own:
+            for subject in _factors(need.subject) if need.allowed == NONZERO else (need.subject,):
+                key = (_shortened(path + need.path, subject), subject, need.allowed)
+                found[key] = found.get(key, True) and (narrow or need.narrow)
 
     visit(term, (), False)
     return tuple(Need(*key, narrow) for key, narrow in found.items())
@@ -119,35 +122,32 @@ def _parts(term: Term) -> Iterator[tuple[Term, Path, bool]]:
         yield from ((arg, (), False) for arg in (args[-1:] if op == "named" else args))
 
 
-def _own(term: Term) -> Iterator[tuple[Path, Term, int, bool]]:
+def _own(term: Term) -> Iterator[tuple[Path, Term, int]]:
     op, args = term.op, term.args
     if op in _OF_FUNCTION:
-        yield (), args[0], _OF_FUNCTION[op], False
+        yield (), args[0], _OF_FUNCTION[op]
     elif op == "div" and not forms.rational(args[1]):
-        yield (), args[1], NONZERO, False
-    elif op == "limit":  # that the other needs are met near the point is part of the claim
-        yield from ((n.path, n.subject, n.allowed, n.narrow) for n in needs(args[2]) if not n.mentions(args[0].data))
+        yield (), args[1], NONZERO
     elif op == "norm":
-        yield (), build.dot(args[0], args[0]), ANY, False
+        yield (), build.dot(args[0], args[0]), ANY
     elif op == "power":
         exponent = forms.rational(args[1])
-        if exponent is None and forms.is_integer(args[1]):
-            yield ((None, build.relation("<", args[1], ZERO)),), args[0], NONZERO, False
-        elif exponent is None:
-            yield (), args[0], NONNEGATIVE if forms.sign(args[1]) == POSITIVE else POSITIVE, True
+        if exponent is None:  # it may be whole, so the base may be negative
+            yield (), args[0], ANY
+            yield ((None, build.relation("<", args[1], ZERO)),), args[0], NONZERO
         elif exponent < 0 or exponent % 1:
-            yield (), args[0], (NONNEGATIVE if exponent % 1 else ANY) & (NONZERO if exponent < 0 else ANY), False
+            yield (), args[0], (NONNEGATIVE if exponent % 1 else ANY) & (NONZERO if exponent < 0 else ANY)
     elif op == "matrix_power" and (term.data < 0 or term.data % 1):
         matrix = forms.unnamed(args[0])
         whole = matrix.args[0] if matrix.op == "diag" else matrix if term.is_scalar else build.of_square("det", args[0])
-        yield (), whole, POSITIVE if term.data % 1 else NONZERO, False
+        yield (), whole, POSITIVE if term.data % 1 else NONZERO
     elif op in ("max_over", "min_over") and not forms.is_occupied(args[0], args[1]):
-        yield (), build.over("sum", args[0], ONE, args[1]), POSITIVE, False
+        yield (), build.over("sum", args[0], ONE, args[1]), POSITIVE
     for position, first, last in () if op == "var" and "opaque" in term.data.properties else positions(term):
         if (position.op != "index" or position.args != (first, last)) and position not in (first, last):
             for gap in (build.sub(position, first), build.sub(last, position)):
                 if not _is_never_negative(gap):
-                    yield (), gap, NONNEGATIVE, False
+                    yield (), gap, NONNEGATIVE
 
 
 def positions(term: Term) -> list[tuple[Term, Term, Term]]:

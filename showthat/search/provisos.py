@@ -31,10 +31,12 @@ def provisos(problem: Problem, used: tuple[Term, ...]) -> Provisos:
                 condition = condition_of(need)
                 is_own[condition] = is_own.get(condition, False) or (term is problem.claim and not need.narrow)
     is_own |= dict.fromkeys(_symmetries(problem.claim), True)
+    # An assumption must not settle a condition by bringing that very condition with it.
+    plain = [term for term in problem.assumptions if not any(need.narrow for need in open_needs(term))]
     left: list[Term] = []
     settled_by: list[Term] = []
     for condition in sorted(is_own, key=lambda c: (c.op == "implies", c.op != ">")):  # the stronger ones first
-        known = (*problem.assumptions, *(c for c in left if is_own[c] and not c.free))
+        known = (*plain, *(c for c in left if is_own[c] and not c.free))
         grounds = _grounds(condition, known, ())
         if grounds is None and (bounds := _bounds(problem)):
             grounds = _grounds(condition, known, bounds)

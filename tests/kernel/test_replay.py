@@ -88,8 +88,8 @@ def saved(tmp_path, directives, formula):
 
 
 def test_a_replay_shows_a_side_condition_that_is_more_than_being_defined(tmp_path):
-    proofs = saved(tmp_path, [r"let a, b, c \in \mathbb{R}"], "a^b a^c = a^{b + c}")
-    assert "provided  a > 0" in run("replay", proofs).output
+    proofs = saved(tmp_path, [r"let a \in \mathbb{R}"], r"\frac{d}{da} (a |a|) = 2 |a|")
+    assert "provided  |a| ≠ 0" in run("replay", proofs).output
 
 
 def test_a_replay_declares_namesakes_as_it_prints_them(tmp_path):

@@ -136,3 +136,17 @@ def test_a_root_of_a_matrix_is_proved_provided_that_it_is_symmetric():
 )
 def test_a_display_is_not_skipped_in_silence(display, verdict):
     assert checked("1 + 1 = 2", (), display).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("directives", "formula", "verdict"),
+    [
+        ([r"let t \in \mathbb{R}"], r"\sum_{i=1}^n \delta_{it} = 1", "unchecked"),
+        ([r"let t \in \mathbb{R}"], r"\sum_{t=1}^n \sum_{i=1}^n \delta_{it} = n", "proved"),
+        ([r"let z \in \{0,1\}", r"let a, k \in [0, \infty)", "assume z^{a-1} k = k"], "z = 1", "refuted"),
+        ([r"let x \in \mathbb{R}", r"let y \in \mathbb{R}^d"], r"x^{2 \|y\|} \cdot 1 = (x^2)^{\|y\|}", None),
+    ],
+)
+def test_what_is_only_true_of_an_index_or_a_positive_base_is_not_assumed(directives, formula, verdict):
+    found = checked(formula, [*directives, "claim"]).verdict
+    assert found == verdict if verdict else found in ("tested", "refuted")

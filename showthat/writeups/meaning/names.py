@@ -270,6 +270,10 @@ def _built_in(context: Context, node: Node) -> Term | None:
         if base in (r"\pi", *EULER):
             return PI if base == r"\pi" else build.function("exp", ONE)
     if base == r"\delta" and len(scripts) == 2:
+        for part in (part for script in scripts for part in nodes(script)):
+            found = context.find(Key(part.letter)) if part.letter and part.letter not in context.bound else None
+            if found and found.symbol and found.symbol.shape == ONE.shape and not (found.is_integer or found.inferred):
+                raise ReadError(f"{part.letter} is declared as a real number, so it is not read as an index", part.span)
         one, other = (position(context, script) for script in scripts)
         if one.op == other.op == "index":
             context.hints += zip(one.args, other.args)
