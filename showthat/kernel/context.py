@@ -64,8 +64,9 @@ class Context:
         symbols = symbols_of(problem.claim, *given, *task.supposed)
         self.algebra = Algebra(budget)
         self.lowering = Lowering(self.algebra, symbols, task.unroll)
-        limits = self.lowering.limits = unknowns(problem.claim)
-        self.lowering.symbols |= made_symbols(limits)
+        limits = self.lowering.limits = unknowns(problem.claim) if problem.claim.has("limit") else {}
+        if limits:
+            self.lowering.symbols |= made_symbols(limits)
         self.sources: list[tuple[Term | Need, Scope, Term | None]] = []
         self.open_needs: list[tuple[Need, Term | None]] = []  # assumed, and neither evident nor given
         self.fixed: list[int] = []
@@ -96,7 +97,7 @@ class Context:
                 raise Refused("the inductive hypothesis may be undefined")
             self._assume(condition, {}, None)
         self.claim = claim
-        self.goals = [goal for part in demands(claim, limits) for goal in self._goals(part)]
+        self.goals = [goal for part in (demands(claim, limits) if limits else [claim]) for goal in self._goals(part)]
 
     def _fix(self, low: Poly, high: Poly) -> Poly:
         algebra = self.algebra

@@ -53,7 +53,7 @@ def best_labellings(ring: Ring, factors: Monomial, colours: Indices) -> tuple[Mo
                 yield from leaves([colour + (colour == tie and other != index) for other, colour in enumerate(current)])
 
     options: dict[Monomial, list[Indices]] = {}
-    for names in leaves(ranks(colours)):
+    for names in [ranks(colours)] if len(set(colours)) == count else leaves(ranks(colours)):
         options.setdefault(ring.relabel(factors, tuple(names)), []).append(tuple(map(names.index, range(count))))
     best = min(options)
     return best, options[best]

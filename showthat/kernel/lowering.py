@@ -11,6 +11,7 @@ from showthat.kernel.algebra import Algebra
 from showthat.kernel.limits.unknowns import Unknown
 from showthat.kernel.polys import Head, Poly, Refused
 from showthat.kernel.ranges import Point
+from showthat.kernel.signs import POSITIVE
 from showthat.terms import ONE, Symbol, Term, build
 
 Scope = Mapping[Term, Poly]  # the value of each index
@@ -27,6 +28,7 @@ _REMEMBERED = (
     "eigenvalues",
     "eigenvectors",
 )
+_SMALL = 40  # a multiple with fewer parts is worked out faster than it is looked up
 
 
 class Lowering:
@@ -38,9 +40,12 @@ class Lowering:
         self.limits: dict[Term, Unknown] = {}  # those of the claim
         self._heads: dict[Symbol, int] = {}
         self._sizes: dict[Term, Poly] = {}
-        lengths = [self.size(last) - self.size(first) + 1 for symbol in symbols for first, last in symbol.ranges]
-        lengths += [self.size(size) for symbol in symbols for size in symbol.shape if size != ONE]
+        spans = [span for symbol in symbols for span in symbol.ranges]
+        spans += [(ONE, size) for symbol in symbols for size in symbol.shape if size != ONE]
+        ends = [last for first, last in spans if first == ONE]
+        lengths = [self.size(last) - self.size(first) + 1 for first, last in dict.fromkeys(spans)]
         self._dimensions = list(dict.fromkeys(lengths))
+        self._plain_ends = {end for end in ends if end.op == "var" and forms.sign(end) == POSITIVE}
 
     def size(self, term: Term) -> Poly:
         if term not in self._sizes:
@@ -64,6 +69,8 @@ class Lowering:
 
     def points(self, index: Term, scope: Scope, body: Term) -> list[Point]:
         shift = ranges.shift(index, body) or 0
+        if not shift and index.args[0] == ONE and index.args[1] in self._plain_ends:
+            return self.axis(index.args[1])
         low, high = (self.scalar(end, scope) + shift for end in index.args)
         found = ranges.points(self.algebra, low, high, self._dimensions, self.unroll)
         return [point._replace(value=point.value - shift) for point in found] if shift else found
@@ -91,7 +98,7 @@ class Lowering:
 
     def entry(self, term: Term, scope: Scope, i: Poly, j: Poly) -> Poly:
         algebra = self.algebra
-        if term.op not in _REMEMBERED:
+        if term.op not in _REMEMBERED or (term.op == "mul" and term.args[0].is_scalar and term.nodes < _SMALL):
             return self._entry(term, scope, i, j)
         free = algebra.memo.setdefault(("free", term), tuple(term.free))
         places = [place for place, size in zip((i, j), term.shape) if size != ONE] + [scope[index] for index in free]
@@ -191,13 +198,15 @@ class Lowering:
                 for k in range(len(args)):
                     result *= part(k) if op == "and" else 1 - part(k)
                 return result if op == "and" else 1 - result
-            case "delta" | "=" | "!=" | "<" | "<=" | ">" | ">=":
+            case "delta":
+                return algebra.delta(part(0), part(1))
+            case "=" | "!=" | "<" | "<=" | ">" | ">=":
                 return self._relation(term, scope)
         raise Refused(f"cannot reason about {op}")
 
     def _variable(self, term: Term, scope: Scope, i: Poly, j: Poly) -> Poly:
         symbol = term.data
-        places = [self.scalar(arg, scope) for arg in term.args]
+        places = [scope[arg] if arg.op == "index" else self.scalar(arg, scope) for arg in term.args]
         for k, (first, _) in enumerate(symbol.ranges):
             if first != ONE:
                 places[k] += 1 - self.size(first)
@@ -268,7 +277,7 @@ class Lowering:
 
         def fails(i: Poly, j: Poly) -> Poly:
             gap = self.entry(left, scope, i, j) - self.entry(right, scope, i, j)
-            if term.op in ("delta", "=", "!="):
+            if term.op in ("=", "!="):
                 return 1 - algebra.is_zero(gap)
             gap = gap if term.op[0] == ">" else -gap
             return algebra.step(-gap) if term.op[-1] == "=" else 1 - algebra.step(gap)

@@ -14,6 +14,8 @@ from showthat.terms import ONE, TRUE, ZERO, Symbol, Term, affine, build, walk
 Path = tuple[tuple[Term | None, Term], ...]
 _RELATION = {known: op for op, known in signs.OF_RELATION.items()}
 _OF_FUNCTION = {"log": POSITIVE, "sqrt": NONNEGATIVE, "factorial": NONNEGATIVE, "binomial": NONNEGATIVE, "abs": ANY}
+_PARTIAL = (*_OF_FUNCTION, "div", "norm", "power", "matrix_power", "max_over", "min_over", "gaussian", "derivative")
+_PARTIAL += ("entry", "row", "column", "member")
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def needs(term: Term) -> tuple[Need, ...]:
     seen: set[tuple[Term, Path, bool]] = set()
 
     def visit(term: Term, path: Path, narrow: bool) -> None:
-        if not term.args or term.op == "index" or (term, path, narrow) in seen:
+        if term.op == "index" or _is_total(term) or (term, path, narrow) in seen:
             return
         seen.add((term, path, narrow))
         for part, further, is_narrow in _parts(term):
@@ -73,6 +75,11 @@ def condition_of(need: Need) -> Term:
     if not guards:
         return condition
     return build.logic("implies", build.logic("and", *guards) if guards[1:] else guards[0], condition)
+
+
+def _is_total(term: Term) -> bool:
+    """Whether it is plain, without a closer look, that nothing in a term has a need."""
+    return not term.args or not (term.has(*_PARTIAL) or any(symbol.ranges for symbol in term.symbols))
 
 
 def _factors(term: Term) -> list[Term]:
@@ -144,10 +151,15 @@ def _own(term: Term) -> Iterator[tuple[Path, Term, int]]:
     elif op in ("max_over", "min_over") and not forms.is_occupied(args[0], args[1]):
         yield (), build.over("sum", args[0], ONE, args[1]), POSITIVE
     for position, first, last in () if op == "var" and "opaque" in term.data.properties else positions(term):
-        if (position.op != "index" or position.args != (first, last)) and position not in (first, last):
-            for gap in (build.sub(position, first), build.sub(last, position)):
-                if not _is_never_negative(gap):
-                    yield (), gap, NONNEGATIVE
+        if position.op != "index" or position.args != (first, last):
+            yield from (((), gap, NONNEGATIVE) for gap in _open_gaps(position, first, last))
+
+
+@lru_cache(maxsize=512)
+def _open_gaps(position: Term, first: Term, last: Term) -> list[Term]:
+    """The distances to the ends of a range, where they may be negative."""
+    gaps = () if position in (first, last) else (build.sub(position, first), build.sub(last, position))
+    return [gap for gap in gaps if not _is_never_negative(gap)]
 
 
 def positions(term: Term) -> list[tuple[Term, Term, Term]]:
@@ -162,7 +174,6 @@ def positions(term: Term) -> list[tuple[Term, Term, Term]]:
     return [(args[0], ONE, args[1].shape[0])] if term.op == "member" else []
 
 
-@lru_cache(maxsize=512)
 def _is_never_negative(gap: Term) -> bool:
     parts = affine.coefficients(gap)
     for part, scale in parts.items():

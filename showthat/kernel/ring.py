@@ -73,7 +73,8 @@ class Ring(ABC):
             raise Exhausted("the proof takes too much work")
 
     def number(self, value: Number) -> Poly:
-        return Poly(self, {(): exact(value)} if value else {})
+        value = exact(value)
+        return self.one if value == 1 else Poly(self, {(): value}) if value else self.zero
 
     def head(self, key: Any, head: Head) -> int:
         if key not in self._head_numbers:
@@ -102,10 +103,12 @@ class Ring(ABC):
     def add(self, polys: Iterable[Poly]) -> Poly:
         total: Terms = {}
         for poly in polys:
-            accumulate(total, poly.terms)
+            total = accumulate(total, poly.terms) if total else dict(poly.terms)
         return Poly(self, total)
 
     def multiply(self, left: Poly, right: Poly) -> Poly:
+        if left is self.one or right is self.one:
+            return right if left is self.one else left
         self.spend(len(left.terms) * len(right.terms) // 2)
         total: Terms = {}
         for first, a in left.terms.items():
@@ -238,7 +241,8 @@ class Ring(ABC):
                     ):
                         rest = self.product([*outside, *(f for f in inside if f not in piece), (head, indices, 1)])
                         return self.sum(rest, *(index for index in bound if index not in variables))
-        return self.product([*outside, (*self._sum_atom(bound, inside), 1)])
+        total = (*self._sum_atom(bound, inside), 1)
+        return self.product([*outside, total]) if outside else Poly(self, {(total,): 1})
 
     def _sum_atom(self, bound: Sequence[int], factors: Sequence[Factor]) -> tuple[int, Indices]:
         names: dict[int, int] = {}

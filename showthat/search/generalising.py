@@ -15,6 +15,8 @@ _SPECTRA = ("eigenvalues", "eigenvectors")
 def generalisations(problem: Problem) -> list[tuple[Term, ...]]:
     """Sets of templates, from the boldest on: whole sides of lemmas, shared names, the matrices that have spectra."""
     terms = (problem.claim, *problem.assumptions, *problem.lemmas)
+    if not problem.lemmas and not any(term.has(*_SPECTRA, "gaussian") for term in terms):
+        return []
     matrices = [part.args[0] for part in walk.uses_of(_SPECTRA, *terms)]
     spectral = tuple(m for m in dict.fromkeys(matrices) if m.op != "var" and not m.free and forms.is_symmetric(m))
     if not spectral and not problem.lemmas:

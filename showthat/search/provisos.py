@@ -30,7 +30,10 @@ def provisos(problem: Problem, used: tuple[Term, ...]) -> Provisos:
             if need.narrow or term not in problem.assumptions:
                 condition = condition_of(need)
                 is_own[condition] = is_own.get(condition, False) or (term is problem.claim and not need.narrow)
-    is_own |= dict.fromkeys(_symmetries(problem.claim), True)
+    if problem.claim.has("matrix_power"):
+        is_own |= dict.fromkeys(_symmetries(problem.claim), True)
+    if not is_own:
+        return Provisos((), False, ())
     # An assumption must not settle a condition by bringing that very condition with it.
     plain = [term for term in problem.assumptions if not any(need.narrow for need in open_needs(term))]
     left: list[Term] = []

@@ -61,6 +61,8 @@ class Search:
         self.budget -= allowance
         context = Context(task, allowance)
         try:
+            if not any(goal.poly or goal.signs != IS_ZERO for goal in context.goals):  # the normal form settles it
+                return conclude(context, [derive(context, "evident", goal.poly) for goal in context.goals])
             equations = Equations(context, thorough)
             settle_limits(equations)
             return conclude(context, [_reach(equations, goal) for goal in context.goals])

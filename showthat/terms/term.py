@@ -19,8 +19,8 @@ _BITS = count()
 
 
 @cache
-def _bit(op: str) -> int:
-    return 1 << next(_BITS)
+def _bits(*ops: str) -> int:
+    return 1 << next(_BITS) if len(ops) == 1 else sum(map(_bits, set(ops)))
 
 
 class TermError(ValueError):
@@ -60,7 +60,7 @@ class Term:
         span: Span | None = None,
     ) -> None:
         free, symbols, depth, nodes = _NONE, data.mentions if op == "var" else _NONE, 0, 1
-        ops = _bit(op)
+        ops = _bits(op)
         for arg in args:
             ops |= arg._ops
             if arg.free:
@@ -93,7 +93,7 @@ class Term:
 
     def has(self, *ops: str) -> bool:
         """Whether one of these operators occurs in it."""
-        return any(self._ops & _bit(op) for op in ops)
+        return bool(self._ops & _bits(*ops))
 
     def at(self, span: Span | None) -> Term:
         """The same term, read from `span`."""
