@@ -27,7 +27,10 @@ def check(source, name):
     return check_document(from_text(source, name), remembered)
 
 
-@pytest.mark.parametrize("name, proved, refuted", [("textbook", 0.95, 1), ("errata", 0.95, 1), ("traps", 0.7, 0.9)])
+@pytest.mark.parametrize(
+    "name, proved, refuted",
+    [("textbook", 0.95, 1), ("errata", 0.95, 1), ("traps", 0.7, 0.9), ("fresh", 0.85, 0.97), ("fresh_traps", 0.5, 0.8)],
+)
 def test_declared_claims(name, proved, refuted):
     cases = tomllib.loads((CASES / f"{name}.toml").read_text("utf-8"))["case"]
     true, false = (
@@ -39,10 +42,11 @@ def test_declared_claims(name, proved, refuted):
     assert false.count("refuted") >= refuted * len(false)
 
 
-def test_write_ups_with_no_directives():
+@pytest.mark.parametrize("folder", ["writeups", "fresh_writeups"])
+def test_write_ups_with_no_directives(folder):
     identities, slips, others = [], [], []
-    for name, label in LABELS.items():
-        steps = check((CASES / "writeups" / name).read_text("utf-8"), name).steps
+    for name, label in tomllib.loads((CASES / folder / "labels.toml").read_text("utf-8")).items():
+        steps = check((CASES / folder / name).read_text("utf-8"), name).steps
         worst = {step.place.line: step.verdict for step in sorted(steps, key=lambda step: step.verdict.rank)}
         identities += [worst.pop(line) for line in label["identities"]]
         slips += [worst.pop(line) for line in label["slips"]]
