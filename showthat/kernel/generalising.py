@@ -7,11 +7,10 @@ from functools import cache, lru_cache
 from showthat.kernel import forms, signs
 from showthat.kernel.context import free_indices
 from showthat.kernel.limits.unknowns import direction
+from showthat.kernel.needs import OPAQUE
 from showthat.kernel.polys import Refused
 from showthat.terms import ZERO, Domain, Problem, Symbol, Term, build, walk
 from showthat.terms.term import BINDERS
-
-OPAQUE = "opaque"  # the property of such a symbol, which has a value at every index
 
 
 def generalised(problem: Problem, templates: tuple[Term, ...]) -> Problem:

@@ -13,6 +13,7 @@ from showthat.terms import ONE, TRUE, ZERO, Symbol, Term, affine, build, walk
 # The way down to a part: each index that is bound on it (or None), with the guard that is passed there.
 Path = tuple[tuple[Term | None, Term], ...]
 _RELATION = {known: op for op, known in signs.OF_RELATION.items()}
+OPAQUE = "opaque"  # the property of a symbol that stands for a generalised part, and has a value at every index
 _OF_FUNCTION = {"log": POSITIVE, "sqrt": NONNEGATIVE, "factorial": NONNEGATIVE, "binomial": NONNEGATIVE, "abs": ANY}
 _PARTIAL = (*_OF_FUNCTION, "div", "norm", "power", "matrix_power", "max_over", "min_over", "gaussian", "derivative")
 _PARTIAL += ("entry", "row", "column", "member")
@@ -150,7 +151,7 @@ def _own(term: Term) -> Iterator[tuple[Path, Term, int]]:
         yield (), whole, POSITIVE if term.data % 1 else NONZERO
     elif op in ("max_over", "min_over") and not forms.is_occupied(args[0], args[1]):
         yield (), build.over("sum", args[0], ONE, args[1]), POSITIVE
-    for position, first, last in () if op == "var" and "opaque" in term.data.properties else positions(term):
+    for position, first, last in () if op == "var" and OPAQUE in term.data.properties else positions(term):
         if position.op != "index" or position.args != (first, last):
             yield from (((), gap, NONNEGATIVE) for gap in _open_gaps(position, first, last))
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import combinations, permutations
 from typing import TYPE_CHECKING, Any
 
-from showthat.kernel.polys import Exhausted, Indices, Monomial, Number, Poly, Refused, Terms, magnitude
+from showthat.kernel.polys import Indices, Monomial, Number, Poly, Refused, Terms, magnitude
 from showthat.kernel.powers import MAX_EXPANDED
 from showthat.kernel.ring import VALUE
 from showthat.kernel.rules import Fact, derive, derive_all
@@ -14,6 +14,7 @@ from showthat.kernel.signs import POSITIVE
 from showthat.search.clearing import in_eigenbasis
 from showthat.search.factoring import split_in_two
 from showthat.search.matching import flat
+from showthat.search.refusals import if_it_applies
 from showthat.search.two_values import by_choice, by_values
 
 if TYPE_CHECKING:
@@ -49,13 +50,9 @@ class AtomLaws:
         return new
 
     def _use(self, rule: str, *args: Any, lead: Monomial | None = None, anchor: int | None = None) -> None:
-        try:
+        with if_it_applies():
             for fact in derive_all(self.context, rule, *args):
                 self.equations.add(fact, lead, anchor)
-        except Exhausted:
-            raise
-        except Refused:
-            pass  # the law does not apply here
 
     def meet(self, monomial: Monomial, deep: bool) -> None:
         """Add the laws of atoms not seen before: the defining ones, and if `deep` those that are seldom needed."""

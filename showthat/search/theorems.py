@@ -9,8 +9,9 @@ from typing import Any
 from showthat.kernel import forms
 from showthat.kernel.context import Context
 from showthat.kernel.needs import Need
-from showthat.kernel.polys import Exhausted, Refused, magnitude
+from showthat.kernel.polys import magnitude
 from showthat.kernel.rules import Fact, derive_all
+from showthat.search.refusals import if_it_applies
 from showthat.terms import ONE, ZERO, Term, TermError, affine, build, walk
 
 
@@ -19,12 +20,8 @@ def theorem_instances(context: Context) -> list[Fact]:
     calls = {call: None for term in walk.subterms(context.task.problem.claim, *terms) for call in _calls(term)}
     facts: list[Fact] = []
     for call in calls:
-        try:
+        with if_it_applies():
             facts += derive_all(context, *call)
-        except Exhausted:
-            raise
-        except (Refused, TermError):
-            continue  # the theorem does not apply here
     return facts
 
 

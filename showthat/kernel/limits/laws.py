@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from itertools import product
 
 from showthat.kernel.context import Context, Statement, free_indices
-from showthat.kernel.generalising import OPAQUE
 from showthat.kernel.limits.asymptotics import Asymptotics
 from showthat.kernel.limits.unknowns import direction, large
 from showthat.kernel.lowering import Scope
-from showthat.kernel.needs import Need, Path, needs
+from showthat.kernel.needs import OPAQUE, Need, Path, needs
 from showthat.kernel.polys import Indices, Poly
 from showthat.kernel.rules import Fact, derive, require, rule, theorem
 from showthat.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, among

@@ -6,10 +6,9 @@ The programme says which monomials stand in the way, and columns are sought for 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from showthat.kernel.polys import Exhausted, Monomial, Number, Poly, Refused
+from showthat.kernel.polys import Monomial, Number, Poly
 from showthat.kernel.rules import Fact
 from showthat.kernel.signs import POSITIVE, ZERO
 from showthat.search.elimination import combine
@@ -17,24 +16,13 @@ from showthat.search.inequalities import bounds, squares
 from showthat.search.inequalities.monomials import as_poly, heads_of
 from showthat.search.inequalities.simplex import Cone, ratio
 from showthat.search.inequalities.supplies import SUPPLIES, Supply
-from showthat.terms import TermError
+from showthat.search.refusals import if_it_applies
 
 if TYPE_CHECKING:
     from showthat.search.inequalities.prover import Prover
 
 Kind = Callable[[Monomial, int], Iterable[Fact]]  # columns that have a monomial with a sign
 STRICT = "strict"  # the row that counts the weight on strict inequalities
-
-
-@contextmanager
-def tentatively() -> Iterator[None]:
-    """A term that cannot be expressed, or a normal form that takes an unexpected turn, ends just this one try."""
-    try:
-        yield
-    except Exhausted:
-        raise
-    except (Refused, TermError):
-        return
 
 
 class Programme:
@@ -112,7 +100,7 @@ class Programme:
     def _supply(self, supply: Supply) -> bool:
         """The new monomials of a supply are simplified at once."""
         columns, monomials = len(self.columns), len(self.ages)
-        with tentatively():
+        with if_it_applies():
             self.take(supply(self.prover, self.goal), 1)
         self._sought[supply] = 0
         self._seek(self._equations, [(monomial, 1) for monomial in list(self.ages)[monomials:]])

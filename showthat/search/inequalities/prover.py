@@ -11,9 +11,10 @@ from showthat.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO
 from showthat.search.elimination import combine
 from showthat.search.equations import Equations
 from showthat.search.inequalities import bounds, definite, monotone, moves, samples, sums, tangents, written
-from showthat.search.inequalities.linear import Programme, tentatively
+from showthat.search.inequalities.linear import Programme
 from showthat.search.inequalities.multiples import Known
 from showthat.search.matching import variables_of
+from showthat.search.refusals import if_it_applies
 
 # These lose little or nothing, so the first that applies is the only one made, and it costs no depth.
 SURE_MOVES = (moves.without_factor, moves.without_maximum, moves.without_absolute, moves.without_denominator)
@@ -61,7 +62,7 @@ class Prover:
         known, before = Known(self.context), self.algebra.budget
         known.add(bounds.given(self.equations))
         known.add(bounds.at_the_claim(self.equations))
-        with tentatively():
+        with if_it_applies():
             known.add(written.by_form(self.context, written.summands(self.context.claim)))
         self._start -= before - self.algebra.budget  # this too is reading
         return known
@@ -108,7 +109,7 @@ class Prover:
             yield derive(self.context, "both", weak, nonzero)
         for move in (*SURE_MOVES, *MOVES):
             self.spend(2)
-            with tentatively():
+            with if_it_applies():
                 for fact in move(self, poly, strict, depth - (move in MOVES)):
                     yield fact
                     if move in SURE_MOVES:

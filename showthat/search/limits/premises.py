@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from showthat.kernel.limits.asymptotics import EXACT, NULL, Asymptotics, Series
 from showthat.kernel.limits.laws import Approach
-from showthat.kernel.polys import Exhausted, Factor, Monomial, Poly, Refused
+from showthat.kernel.polys import Factor, Monomial, Poly
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NEGATIVE, NONPOSITIVE, ZERO, among, flip
 from showthat.search.elimination import combine, times
@@ -16,18 +16,15 @@ from showthat.search.equations import Equations
 from showthat.search.inequalities import prove_sign
 from showthat.search.inequalities.bounds import of_atom
 from showthat.search.limits.maxima import exp_of_maximum, weight_at_maximum
-from showthat.terms import TermError
+from showthat.search.refusals import if_it_applies
 
 Result = TypeVar("Result")
 
 
 def unless_refused(step: Callable[..., Result], *args: Any) -> Result | None:
-    try:
+    with if_it_applies():
         return step(*args)
-    except Exhausted:
-        raise
-    except (Refused, TermError):
-        return None
+    return None
 
 
 def quotient(poly: Poly, monomial: Monomial, other: Poly, divisor: Monomial) -> Poly:
