@@ -25,6 +25,16 @@ class Verdict(StrEnum):
     def rank(self) -> int:
         return _RANKS[self]
 
+    @property
+    def is_flag(self) -> bool:
+        """There is a counterexample."""
+        return self in (Verdict.DOUBTFUL, Verdict.REFUTED)
+
+    @property
+    def is_firm(self) -> bool:
+        """There is a proof or a counterexample."""
+        return self == Verdict.PROVED or self.is_flag
+
 
 _RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
 
@@ -100,10 +110,18 @@ class Step:
     origin: tuple[int, int] = (0, 0)  # in a write-up, the number of its passage, and its own number in that
     # For each lemma that is a proved problem at other values: that problem, and the values as (key, value) pairs.
     instances: tuple[tuple[Problem, tuple[tuple[Term, Term], ...]], ...] = ()
+    section: str = ""  # in a write-up, the title of the heading that it stands under
+    is_inline: bool = False  # it stands in running text, and is at worst doubtful
+    rests_on: tuple[Place, ...] = ()  # the `place` of each earlier step, itself not proved, from which it follows
 
     @property
     def verdict(self) -> Verdict:
         return self.outcome.verdict
+
+    @property
+    def is_listed(self) -> bool:
+        """An inline step with no firm verdict is only counted, and has no bearing on the verdict of its file."""
+        return not self.is_inline or self.verdict.is_firm
 
 
 @dataclass(frozen=True)
@@ -156,6 +174,7 @@ class Fault:
     message: str
     place: Place | None = None
     fatal: bool = False
+    is_unread_file: bool = False  # a file that the write-up includes could not be read, which always fails the run
 
 
 @dataclass(frozen=True)
@@ -189,7 +208,7 @@ class Result:
 
     @property
     def verdict(self) -> Verdict:
-        verdicts = [step.verdict for step in self.steps]
+        verdicts = [step.verdict for step in self.steps if step.is_listed]
         numeric_failed = self.numeric is not None and not self.numeric.passed
         if self.faults or numeric_failed or any(slip.verdict != Verdict.REFUTED for slip in self.slips):
             verdicts.append(Verdict.UNCHECKED)

@@ -61,7 +61,7 @@ class Gathering:
             if path is not None:
                 self._enter(path, read, needed)
         except Unreadable as error:
-            self.fault(f"{names[-1]} is left out: {error}", call.place)
+            self.faults.append(Fault(f"{names[-1]} is left out: {error}", call.place, is_unread_file=True))
 
     def _enter(self, path: Path, read: Callable[[Source], None], again: bool) -> None:
         source = self._sources.get((printable(str(path)), None))
