@@ -20,7 +20,7 @@ from showthat.refuter.readings import Reading, State, readings
 from showthat.refuter.sampler import styles
 from showthat.refuter.sampler.points import Point
 from showthat.refuter.sampler.setting import Plan, Setting
-from showthat.refuter.trials import findings
+from showthat.refuter.trials import simplest_breach
 from showthat.terms import Problem, Term, build
 
 SAMPLES, ATTEMPTS, STEPS, INDEX_VALUES = 4, 10, 30_000, 4
@@ -46,10 +46,8 @@ class Bench:
                     self._points.append(point)
             if len(self._points) == SAMPLES:
                 break
-        if not also:
-            breach = findings(problem.claim, problem.assumptions, False)[1]
-            if breach := breach or findings(problem.claim, problem.assumptions, True)[1]:
-                self._points.insert(0, Point(breach.point))
+        if not also and (found := simplest_breach(problem.claim, problem.assumptions)):
+            self._points.insert(0, Point(found.breach.point))
 
     def _readings(self, claim: Term) -> Iterator[tuple[Point, Reading]]:
         """Where the claim is defined. A claim with new symbols gets instances of its own."""

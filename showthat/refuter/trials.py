@@ -4,47 +4,70 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from showthat.refuter.arithmetic.work import Undefined, work
 from showthat.refuter.hunt import Hunt
 from showthat.refuter.readings import Breach
 from showthat.refuter.report import describe
+from showthat.refuter.sampler.setting import Setting
 from showthat.refuter.shrinker import Shrinker
 from showthat.terms import Problem, Term
-from showthat.terms.evidence import Trials
+from showthat.terms.evidence import Counterexample, Trials
 from showthat.terms.walk import subterms
 
 
-def try_values(problem: Problem, thorough: bool = False) -> Trials:
+class Found(NamedTuple):
+    """A breach of a claim, or of its conclusion where it has a premise."""
+
+    claim: Term
+    setting: Setting
+    breach: Breach
+
+
+def try_values(problem: Problem, thorough: bool = False, shrink: bool = True) -> Trials:
     """Look for a counterexample and a witness: at a few instances, or at many of every kind."""
-    trials, _ = findings(problem.claim, problem.assumptions, thorough)
+    trials, _ = _findings(problem.claim, problem.assumptions, thorough)
+    if shrink and trials.counterexample is not None:
+        return replace(trials, counterexample=simplest_counterexample(problem))
     if trials.undefined is None:
         return trials
     # Equal terms share their code, so the term to blame may carry the position of another.
     return replace(trials, undefined=next((part for part in subterms(problem.claim) if part == trials.undefined), None))
 
 
+def simplest_counterexample(problem: Problem) -> Counterexample | None:
+    found = simplest_breach(problem.claim, problem.assumptions)
+    return describe(*found) if found else None
+
+
 @lru_cache(32)
-def findings(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> tuple[Trials, Breach | None]:
+def simplest_breach(claim: Term, assumptions: tuple[Term, ...]) -> Found | None:
+    found = _findings(claim, assumptions, False)[1] or _findings(claim, assumptions, True)[1]
+    return found._replace(breach=Shrinker(*found).shrink()) if found else None
+
+
+@lru_cache(32)
+def _findings(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> tuple[Trials, Found | None]:
     before = work.spent
-    trials, breach = _findings(claim, assumptions, thorough)
-    return replace(trials, steps=work.spent - before), breach
+    trials, found = _hunted(claim, assumptions, thorough)
+    return replace(trials, steps=work.spent - before), found
 
 
-def _findings(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> tuple[Trials, Breach | None]:
+def _hunted(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> tuple[Trials, Found | None]:
     if claim.op == "implies" and not claim.args[0].free:
         # Random values rarely meet a premise, so it is solved like an assumption, unless nothing meets it.
-        trials, breach = _findings(claim.args[1], (*assumptions, claim.args[0]), thorough)
-        if breach or trials.count or trials.undefined or not thorough:
-            return trials, breach
+        trials, found = _hunted(claim.args[1], (*assumptions, claim.args[0]), thorough)
+        if found or trials.count or trials.undefined or not thorough:
+            return trials, found
     hunt = Hunt(claim, assumptions)
     if thorough:
         hunt.search()
     else:
         hunt.spot_check()
     if hunt.breach is not None:
-        breach = Shrinker(claim, hunt.setting, hunt.breach).shrink()
-        return Trials(hunt.count, hunt.worst_error, hunt.witnessed, describe(claim, hunt.setting, breach)), breach
+        found = Found(claim, hunt.setting, hunt.breach)
+        return Trials(hunt.count, hunt.worst_error, hunt.witnessed, describe(*found)), found
     if hunt.witnessed:
         return Trials(hunt.count, hunt.worst_error, witnessed=True), None
     blamed = hunt.failure.term if isinstance(hunt.failure, Undefined) and not hunt.suspect else None

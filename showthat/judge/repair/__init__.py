@@ -12,7 +12,7 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from showthat import refuter
-from showthat.judge.decide import decide
+from showthat.judge.decide import settle
 from showthat.judge.repair import slips
 from showthat.judge.repair.fitting import Fitter
 from showthat.judge.repair.hints import describe, word
@@ -40,7 +40,7 @@ class _Candidate(NamedTuple):
     quoted: tuple[Term, ...] = ()
 
 
-def find_repair(outcome: Outcome, decide: Decide = decide) -> Repair | None:
+def find_repair(outcome: Outcome, decide: Decide = settle) -> Repair | None:
     """A repair of a refuted problem. A proved one is preferred to one that is only tested."""
     problem = outcome.problem
     if problem is None or problem.claim.op not in _OTHER_RELATIONS:
@@ -49,7 +49,7 @@ def find_repair(outcome: Outcome, decide: Decide = decide) -> Repair | None:
 
 
 def repair_clash(
-    op: str, left: Term, right: Term, assumptions: Sequence[Term] = (), decide: Decide = decide
+    op: str, left: Term, right: Term, assumptions: Sequence[Term] = (), decide: Decide = settle
 ) -> Repair | None:
     """A repair of a relation whose two sides differ in shape."""
     clash = Term(op, (left, right))
@@ -87,7 +87,7 @@ def _confirm(classes: Iterable[Iterable[_Candidate]], decide: Decide) -> tuple[R
         for candidate in islice(candidates, budget):
             budget -= 1
             # Once one has got past the samples and failed, others will: spare them the search for a proof.
-            if fooled and refuter.try_values(candidate.problem, thorough=True).counterexample:
+            if fooled and refuter.try_values(candidate.problem, thorough=True, shrink=False).counterexample:
                 continue
             verdict = decide(candidate.problem).verdict
             fooled = fooled or verdict == Verdict.REFUTED
@@ -102,7 +102,7 @@ def _confirm(classes: Iterable[Iterable[_Candidate]], decide: Decide) -> tuple[R
 
 
 def _passes_trials(candidate: _Candidate) -> bool:
-    trials = refuter.try_values(candidate.problem, thorough=False)
+    trials = refuter.try_values(candidate.problem, thorough=False, shrink=False)
     return trials.counterexample is None and trials.count > 0
 
 
