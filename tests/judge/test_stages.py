@@ -1,10 +1,10 @@
 import pytest
+from problems import problem
 
 from showthat import search
 from showthat.judge.decide import decide, glance, settle, shrunk
 from showthat.judge.explain import explained
 from showthat.results import Verdict
-from tests.problems import problem
 
 VECTORS = [r"let x, y \in \mathbb{R}^n"]
 TRUE, FALSE = r"\|x+y\|^2 = x^T x + 2 x^T y + y^T y", r"\|x+y\|^2 = x^T x + x^T y + y^T y"

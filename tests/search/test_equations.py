@@ -8,6 +8,7 @@ import pytest
 from problems import problem
 
 from showthat import search
+from showthat.judge.proofs import replayed_proof
 from showthat.kernel.context import Task
 from showthat.kernel.replay import replay
 from showthat.output.text import text
@@ -83,7 +84,7 @@ def test_side_conditions_are_those_that_do_not_follow(given, claim, provided):
 
 def test_a_proof_names_only_the_assumptions_that_it_needs():
     stated = problem([REALS, "assume a = 1", "assume x > 2"], "a b = b")
-    assert list(map(text, search.prove(stated).uses)) == ["a = 1"]
+    assert list(map(text, replayed_proof(stated, thorough=True).uses)) == ["a = 1"]
 
 
 def test_a_large_power_is_compared_without_being_expanded():
