@@ -44,7 +44,8 @@ def entries_of(document: Document) -> list[list[Entry]]:
     last: Entry | None = None
     for number, passage in enumerate(document.passages):
         if passage.kind == "heading":
-            section, words, sentence, last = section + 1, "", "", None
+            if passage.text and passage.environment in ("", "frame"):
+                section, words, sentence, last = section + 1, "", "", None
         elif passage.kind == "prose":
             first, *middle = sentences = _sentences(passage.text)
             if last is not None and not words:

@@ -19,7 +19,8 @@ _MARK = re.compile(
     rf"""\n | <!-- | `+ | \$` | \$\$? | \\begin\ *\{{(?P<environment>{_ENVIRONMENT})\}} | \\\\?[\[(]
        | (?P<macro>\\(?:(?:re)?newcommand|providecommand|def|let|Declare[A-Z]\w+)(?=\*?\ *\{{?\ *\\))
        | (?P<code><(?P<tag>pre|code|script|style)\b[^<>\n]*>|\{{%-?\ *(?P<liquid>highlight|comment)\b[^%\n]*%\}})
-       | \{{\{{<\ *include\ +(?P<file>[^\s>]+)\ *>\}}\}} | \\.""",
+       | \{{\{{<\ *include\ +(?P<file>[^\s>]+)\ *>\}}\}} | (?P<role>\{{(?:eq|math:numref|numref)\}}`[^`\n]+`)
+       | \\(?P<edge>begin|end)\{{(?P<raw>[a-zA-Z]+)\*?\}} | \\.""",
     re.VERBOSE,
 )
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=[\w#-]+.*:)(?:.*\n)*?(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
@@ -32,20 +33,32 @@ _PROSE_FENCE = re.compile(
     r"|margin|sidebar|exercise|solution|theorem|lemma|corollary|proposition|definition|example|proof|remark|block2?"
     r"|asis|tab-set|tab-item|card)\b)"
 )
+_DIV = re.compile(r":{3,}[ \t]*(?P<kind>\{[^}\n]*\}|[\w-]*)[ \t:]*(?P<title>.*)|<div\b(?P<html>[^>\n]*)>|</div>")
+_ADMONITION = re.compile(r'(?:!!!|\?\?\?\+?)[ \t]+(?P<kind>[\w-]+)[ \t]*"?(?P<title>[^"\n]*)')
+_CALLOUT = re.compile(r"\[!(?P<kind>[\w-]+)\][+-]?[ \t]*(?P<title>.*)")
+_NAMED = re.compile(r"""\b(?:name|title)=["']([^"'\n]*)""")
+_RUN_IN = re.compile(
+    r"(\*{1,3}|_{1,3})(?P<title>[^\s*_][^*\n]{0,150}?)\1(?![*\w])|<(b|strong|em)>(?P<html>[^<\n]{1,150})</"
+)
+_LABEL = re.compile(r"\s{0,4}\{#(?P<quarto>[^\s{}]+)[^{}\n]*\}|[ \t]*\((?P<myst>[\w:.-]+)\)[ \t]*$", re.MULTILINE)
 _FENCE_OPTIONS = re.compile(r"(?:\n[ \t>]*:[\w-]+:.*)*")
 _HEADING = re.compile(r"#{1,6}[ \t]+(?P<atx>.*)|(?P<setext>[^\s$\\<].*)\n {0,3}(?:={2,}|-{3,})[ \t]*$", re.MULTILINE)
 _BREAK = r"\n[ \t>]*(?:\n|```|~~~)"
 _NO_FORMULA = r"\n[ \t>]*(?:```|~~~|#+ |\n[ \t>]*[^\\\n=]{0,80}?(?:[^\W\d_]{2,}[ ,]+){3})"
 
 
+Boundary = Literal["heading", "begin", "end", "item", "title"]
+
+
 class Block(NamedTuple):
     """`embedded` maths is between `$$` on a line with prose. `unclosed` names a delimiter that lacks its partner."""
 
-    kind: Literal["display", "embedded", "inline", "prose", "heading", "comment", "macros", "include", "code"]
+    kind: Literal["display", "embedded", "inline", "prose", "comment", "macros", "include", "code"] | Boundary
     start: int
     end: int
     quoted: bool = False
     unclosed: str = ""
+    name: str = ""  # a display's label; a heading's level, in `#`; what a `begin` and its `end` share
 
 
 def find_blocks(text: str) -> Iterator[Block]:
@@ -58,6 +71,8 @@ class _Scanner:
         self.found: dict[str, re.Match[str] | None] = {}
         self.containers: list[int] = []  # the indents of the markers of open list items and admonitions
         self.prose_fence_ends: set[int] = set()
+        self.boundaries: list[Block] = []  # those of the outline on the current line
+        self.in_callout = False
         self.quoted = self.in_paragraph = False
         self.line_start = 0  # past the line's margin and markers
 
@@ -70,6 +85,10 @@ class _Scanner:
         while at < len(text):
             if at == 0 or text[at - 1] == "\n":
                 start, (block, at) = at, self._line(at)
+                if self.boundaries:
+                    yield Block("prose", prose, start)
+                    yield from self.boundaries
+                    prose, self.boundaries = start, []
                 if block:
                     yield Block("prose", prose, start)
                     yield block
@@ -101,18 +120,24 @@ class _Scanner:
         at, indent, line_end = margin.end(), len(margin["indent"].expandtabs(4)), self._position("\n", start)
         self.quoted, self.line_start = bool(margin["quotes"]), at
         was_in_paragraph, self.in_paragraph = self.in_paragraph, at < line_end
+        if self.in_callout and not self.quoted and (at == line_end or not was_in_paragraph):
+            self.in_callout = False
+            self.boundaries.append(Block("end", start, start, name=">"))
         if at == line_end:
             return None, at
         marker = _CONTAINER.match(text, at)
         if marker or not was_in_paragraph:
             while self.containers and indent <= self.containers[-1]:
                 self.containers.pop()
+                self.boundaries.append(Block("end", start, start, name=f"indent {len(self.containers)}"))
         if not was_in_paragraph and indent >= (self.containers[-1] + 8 if self.containers else 4):
             self.in_paragraph = False
             return Block("code", start, line_end), line_end
         if marker:
+            self._open_container(marker)
             self.containers.append(indent)
             at = self.line_start = marker.end()
+        self._follow_outline(at, bool(marker) or not was_in_paragraph)
         if fence := _FENCE.match(text, at):
             self.in_paragraph = False
             return self._fence(fence)
@@ -120,16 +145,46 @@ class _Scanner:
             title = heading.span("atx" if heading["setext"] is None else "setext")
             if not any(mark in text[at:line_end] for mark in ("$$", "<!--")) and not (was_in_paragraph and heading[2]):
                 self.in_paragraph = False
-                return Block("heading", *title), heading.end()
+                marks = heading[0].split()[0] if heading["setext"] is None else "#" if "=" in heading[0][-2:] else "##"
+                return Block("heading", *title, name=marks), heading.end()
         return None, at
+
+    def _open_container(self, marker: re.Match[str]) -> None:
+        name = f"indent {len(self.containers)}"
+        if admonition := _ADMONITION.match(self.text, marker.start()):
+            self.boundaries.append(Block("begin", *admonition.span("title"), name=f"{name}\n{admonition['kind']}"))
+        elif not self.containers and marker[0].strip()[-1] in ".)":
+            self.boundaries = [block for block in self.boundaries if block.name != name]
+            self.boundaries.append(Block("item", marker.start(), marker.start(), name=name))
+
+    def _follow_outline(self, at: int, opens_paragraph: bool) -> None:
+        text = self.text
+        if (div := _DIV.match(text, at)) and div["kind"] != "{math}":
+            name, kind = ("div", div["html"]) if div["kind"] is None else (":::", div["kind"])
+            named = _NAMED.search(text, at, div.end())
+            title = named.span(1) if named else div.span("title") if div["title"] else (at, at)
+            if kind or div["html"] is not None:
+                self.boundaries.append(Block("begin", *title, name=f"{name}\n{kind}"))
+            else:
+                self.boundaries.append(Block("end", at, at, name=name))
+            self.in_paragraph = False
+        elif self.quoted and (callout := _CALLOUT.match(text, at)):
+            self.boundaries.append(Block("begin", *callout.span("title"), name=f">\n{callout['kind']}"))
+            self.in_callout = True
+        elif opens_paragraph and not self.containers and (run_in := _RUN_IN.match(text, at)):
+            self.boundaries.append(Block("title", *run_in.span("title" if run_in["title"] else "html")))
 
     def _fence(self, fence: re.Match[str]) -> tuple[Block | None, int]:
         marks, info = fence["fence"], fence["info"]
         if fence.end() in self.prose_fence_ends:
+            self.boundaries.append(Block("end", fence.start(), fence.start(), name=marks[0]))
             return Block("code", *fence.span()), fence.end()
         closing = self._next(rf"^[ \t>]*{marks}{marks[0]}*[ \t]*$", fence.end())
         if _PROSE_FENCE.match(info):
             self.prose_fence_ends.add(closing.end() if closing else 0)
+            kind, _, title = info.partition("}")
+            start = fence.end() - len(title.lstrip())
+            self.boundaries.append(Block("begin", start, fence.end(), name=f"{marks[0]}\n{kind}"))
             return Block("code", *fence.span()), fence.end()
         end, after = closing.span() if closing else (len(self.text), len(self.text))
         unclosed = "" if closing else marks
@@ -138,7 +193,8 @@ class _Scanner:
             start = options.end() if options else fence.end()
             if not closing:
                 end = after = self._position(_BREAK, start)
-            return Block("display", start, end, self.quoted, unclosed), after
+            label = re.search(r":(?:label|name): *(\S+)", self.text[fence.end() : start])
+            return Block("display", start, end, self.quoted, unclosed, label[1] if label else ""), after
         return Block("code", fence.start(), end, unclosed=unclosed), after
 
     def _mark(self, mark: re.Match[str]) -> tuple[Block | None, int]:
@@ -149,6 +205,9 @@ class _Scanner:
         if mark["environment"]:
             name = re.escape(mark["environment"])
             return self._environment(mark, rf"\\(begin|end) *\{{{name}\}}")
+        if mark["raw"]:
+            name = f"{mark['raw']}\n{mark['raw']}" if mark["edge"] == "begin" else mark["raw"]
+            return Block("begin" if mark["edge"] == "begin" else "end", start, start, name=name), start
         if mark["macro"]:
             end = self._definition_end(mark.start())
             return Block("macros", mark.start(), end), end
@@ -198,7 +257,11 @@ class _Scanner:
         before = self.text[max(self.line_start, mark.start() - 80) : mark.start()]
         after = self.text[closing.end() : min(self._position("\n", closing.end()), closing.end() + 80)]
         embedded = _has_words(before) or _has_words(after)
-        return Block("embedded" if embedded else "display", start, closing.start(), self.quoted), closing.end()
+        label = _LABEL.match(self.text, closing.end())
+        name = (label["quarto"] or label["myst"]) if label else ""
+        return Block(
+            "embedded" if embedded else "display", start, closing.start(), self.quoted, name=name
+        ), closing.end()
 
     def _brackets(self, mark: re.Match[str]) -> tuple[Block | None, int]:
         """A display, unless the backslashes only escape the brackets of a note such as \\[1\\]."""

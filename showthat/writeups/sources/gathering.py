@@ -10,7 +10,9 @@ from showthat.results import Fault, Place
 from showthat.writeups.sources.anchors import placed
 from showthat.writeups.sources.files import MAX_CHARACTERS, Project, Source, Unreadable, printable, read_text
 from showthat.writeups.sources.macros import Macros, Trouble
+from showthat.writeups.sources.outline import Outline
 from showthat.writeups.sources.passages import Document, Kind, Passage
+from showthat.writeups.sources.references import is_citation, labels_in, prose
 from showthat.writeups.sources.tokens import DIRECTIVE, Runaway, Stream, Token, lex, spell, trace
 
 MAX_NESTED_FILES = 30
@@ -29,6 +31,7 @@ class Gathering:
         self.passages: list[Passage] = []
         self.faults: list[Fault] = []
         self.macros = Macros()
+        self.outline = Outline(self.passages)
         self.project = Project(name)
         self._sources: dict[tuple[str, int | None], Source] = {}
         self._open = [os.path.realpath(name)]
@@ -85,21 +88,36 @@ class Gathering:
             try:
                 if (token := self.macros.next(stream)) is None:
                     return expanded, trouble
-                expanded.append(token)
+                if token.text[:1] != "\0":
+                    expanded.append(token)
             except Trouble as error:
                 expanded.append(error.token)
                 trouble = trouble or str(error)
 
-    def add(self, kind: Kind, tokens: Sequence[Token], environment: str = "", trouble: str = "") -> None:
+    def title(self, tokens: Iterable[Token], at: Token) -> list[Token]:
+        """The tokens of a heading, which stands `at` a place even if it is blank."""
+        return [token for token in self.expand(tokens)[0] if token.text[:1] != "%"] or [at.made("")]
+
+    def add(
+        self, kind: Kind, tokens: Sequence[Token], environment: str = "", trouble: str = "", label: str = ""
+    ) -> None:
         """Add a passage, after the directives that stand in it. A blank one is left out."""
         kept = []
         for token in tokens:
             if token.text[:1] == "%" and kind != "prose":
                 self.add_comment(token)
-            else:
+            elif token.text[:1] != "\0":
                 kept.append(token)
-        if kept and (trouble or any(token.text.strip() for token in kept)):
-            self.passages.append(Passage(kind, *trace(kept), environment, trouble))
+        if not kept or not (trouble or any(token.text.strip() for token in kept)):
+            return
+        text, locate = trace(kept)
+        if kind == "prose" or (kind == "inline" and is_citation(text)):
+            self.passages.append(prose(text, locate))
+            return
+        labels = labels_in(text)
+        if label:
+            labels += ((len(text), label),)
+        self.passages.append(Passage(kind, text, locate, environment, trouble, labels=labels))
 
     def add_comment(self, comment: Token) -> None:
         if marker := DIRECTIVE.match(comment.text):
@@ -116,7 +134,7 @@ class Gathering:
         plain = Passage("directive", *trace(tokens or blank))
         return self.passages.append(Passage("directive", *trace(expanded or blank), trouble=trouble, unexpanded=plain))
 
-    def add_display(self, tokens: Sequence[Token], trouble: str = "") -> None:
+    def add_display(self, tokens: Sequence[Token], trouble: str = "", label: str = "") -> None:
         """Add a display without its display environments, of which MathJax allows several between one pair of `$$`."""
         stream, kept, environment, ended = Stream(tokens), [], "", False
         while token := stream.take():
@@ -129,7 +147,7 @@ class Gathering:
                 kept.append(token)
         if tokens:
             ending = tokens[-1] if tokens[-1].text in ENDINGS else tokens[-1].after(len(tokens[-1].text))
-            self.add("display", [*kept, ending.made("")], environment, trouble)
+            self.add("display", [*kept, ending.made("")], environment, trouble, label)
 
 
 def _environment(name: str, stream: Stream) -> str:

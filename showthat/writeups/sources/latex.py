@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from showthat.writeups.sources.divisions import EMPHASES, ITEMS, SECTIONS, SWITCHES, THEOREM_DEFINERS, Divisions
 from showthat.writeups.sources.files import Source
 from showthat.writeups.sources.gathering import BEGINNINGS, Gathering
 from showthat.writeups.sources.macros import Trouble
-from showthat.writeups.sources.tokens import PARAGRAPH, Runaway, Stream, Token, lex, spell
+from showthat.writeups.sources.tokens import ENTER, LEAVE, PARAGRAPH, Runaway, Stream, Token, lex, spell
 
 _VERBATIM = (
     "verbatim",
@@ -29,7 +30,7 @@ _VERBATIM = (
     "luacode",
 )
 _NEW_VERBATIM = (r"\lstnewenvironment", r"\DefineVerbatimEnvironment", r"\excludecomment", r"\newtcblisting")
-_HEADINGS = (r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection", r"\paragraph", r"\frametitle")
+_HEADINGS = (*SECTIONS, r"\frametitle")
 _INLINE = {"$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
 _DISPLAY = {"$$": "$$", r"\[": r"\]"} | {begin: f"\\end{{{name}}}" for begin, name in BEGINNINGS.items()}
 _UNREAD = {rf"\begin{{{name}}}": rf"\end{{{name}}}" for name in ("numcases", "subnumcases")}
@@ -42,7 +43,7 @@ _ROOT = re.compile(r"^% *!TEX +root *= *(.*\S)", re.IGNORECASE | re.MULTILINE)
 
 
 def read_latex(gathering: Gathering, source: Source) -> None:
-    reader = _Reader(gathering, source, set(_VERBATIM))
+    reader = _Reader(gathering, source, set(_VERBATIM), Divisions(gathering))
     if "\\documentclass" not in source.text:  # a chapter, whose macros are in the preamble of its main file
         named = _ROOT.search(source.text, 0, 2000)
         if main := (named[1] if named else gathering.project.main_file()):
@@ -53,7 +54,10 @@ def read_latex(gathering: Gathering, source: Source) -> None:
 class _Reader:
     """Reads one file. Of a `library`, such as a package or another file's preamble, it keeps the macros alone."""
 
-    def __init__(self, gathering: Gathering, source: Source, verbatim: set[str], library: bool = False) -> None:
+    def __init__(
+        self, gathering: Gathering, source: Source, verbatim: set[str], divisions: Divisions, library: bool = False
+    ) -> None:
+        self.divisions = divisions
         self.gathering, self.verbatim, self.library = gathering, verbatim, library
         self.stream = Stream(lex(source, 0, len(source.text), verbatim))
         self.prose: list[Token] = []
@@ -65,11 +69,14 @@ class _Reader:
             **dict.fromkeys(_NEW_VERBATIM, lambda _: verbatim.add(spell(self.stream.argument()))),
             **dict.fromkeys((r"\end{document}", r"\endinput"), self._stop),
             r"\begin{document}": self._stop if library else self._drop_preamble,
+            **dict.fromkeys(THEOREM_DEFINERS, lambda call: divisions.declare(call, self.stream)),
             r"\iffalse": self._skip_branch,
         }
         if not library:
             self.actions |= dict.fromkeys(_DISPLAY, self._display) | dict.fromkeys(_INLINE, self._inline)
-            self.actions |= dict.fromkeys(_HEADINGS, self._heading) | {r"\ensuremath": self._ensured}
+            self.actions |= dict.fromkeys(_HEADINGS, lambda call: divisions.section(call, self.stream)) | {
+                r"\ensuremath": self._ensured
+            }
 
     def read(self) -> None:
         while True:
@@ -86,6 +93,7 @@ class _Reader:
                     self.gathering.add_comment(token)
                 else:
                     self._follow_groups(token.text)
+                    self._follow_outline(token)
                     self.prose.append(token)
             except (Trouble, Runaway) as error:
                 call = error.token if isinstance(error, Trouble) else token
@@ -105,6 +113,21 @@ class _Reader:
             self.gathering.macros.open_group()
         elif text.startswith((r"\end{", r"\endgroup")) or (text == "}" and self.braces and self.braces.pop()):
             self.gathering.macros.close_group()
+
+    def _follow_outline(self, token: Token) -> None:
+        text, outline = token.text, self.gathering.outline
+        if text.startswith((r"\begin{", ENTER)):
+            self._end_prose()
+            self.divisions.begin(text[7:].rstrip("*}"), token, self.stream)
+        elif text.startswith((r"\end{", LEAVE)):
+            self._end_prose()
+            outline.end(text[5:].rstrip("*}"), token)
+        elif text in ITEMS and self.divisions.is_item(token):
+            self._end_prose()
+            outline.item(r"\item", [token.made("")])
+        elif text in EMPHASES + SWITCHES and (title := self.divisions.run_in_title(token, self.stream, self.prose)):
+            self._end_prose()
+            outline.run_in(title)
 
     def _end_prose(self) -> None:
         self.gathering.add("prose", self.prose)
@@ -127,11 +150,6 @@ class _Reader:
                 return
             depth += bool(_CONDITIONAL.fullmatch(token.text)) - (token.text == r"\fi")
         raise Runaway(r"this \iffalse has no \fi, so the rest of the file is left out")
-
-    def _heading(self, token: Token) -> None:
-        self.stream.accept("*")
-        self.stream.optional()
-        self.gathering.add("heading", self.gathering.expand(self.stream.argument())[0])
 
     def _ensured(self, token: Token) -> None:
         self.gathering.add("inline", self.gathering.expand(self.stream.argument())[0])
@@ -167,6 +185,8 @@ class _Reader:
             if token is None:
                 return tokens, False, trouble
             text = token.text
+            if text[:1] == "\0":
+                continue
             if closing == "$" and text == "$$" and depth <= 0:  # as in $a$$b$
                 self.stream.put_back([token.after(1)])
                 text = "$"
@@ -206,4 +226,4 @@ class _Reader:
         self.gathering.include(names, call, lambda source: self._read(source, library=True), needed=False)
 
     def _read(self, source: Source, library: bool) -> None:
-        _Reader(self.gathering, source, self.verbatim, library).read()
+        _Reader(self.gathering, source, self.verbatim, self.divisions, library).read()

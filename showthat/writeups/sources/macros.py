@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from showthat.writeups.sources.tokens import Runaway, Stream, Token, spell
+from showthat.writeups.sources.tokens import ENTER, LEAVE, Runaway, Stream, Token, spell
 
 MAX_GROWTH = 100_000  # characters that one call may add, with all the calls that it leads to
 MAX_MOVED = 400_000  # tokens that it may move, which nested arguments make many
@@ -178,13 +178,14 @@ class Macros:
     def _environment(self, stream: Stream) -> None:
         stream.accept("*")
         name, parameters = spell(stream.argument()), _parameters(stream)
-        self._define(f"\\begin{{{name}}}", Macro(_texts(stream.argument()), parameters))
-        self._define(f"\\end{{{name}}}", Macro(_texts(stream.argument())))
+        self._define(f"\\begin{{{name}}}", Macro((ENTER + name, *_texts(stream.argument())), parameters))
+        self._define(f"\\end{{{name}}}", Macro((*_texts(stream.argument()), LEAVE + name)))
 
     def _environ(self, stream: Stream) -> None:
         """An environment whose content is one more argument, called `\\BODY`."""
         name, parameters = spell(stream.argument()), _parameters(stream)
         body = tuple(f"#{len(parameters) + 1}" if text == r"\BODY" else text for text in _texts(stream.argument()))
+        body = (ENTER + name, *body, LEAVE + name)
         self._define(f"\\begin{{{name}}}", Macro(body, (*parameters, Parameter(ending=(f"\\end{{{name}}}",)))))
 
     def _document_command(self, stream: Stream) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from showthat.writeups.sources.blocks import Block, find_blocks
 from showthat.writeups.sources.files import Source
 from showthat.writeups.sources.gathering import Gathering
+from showthat.writeups.sources.outline import kind_of
 from showthat.writeups.sources.passages import DIRECTIVES, RELATION
 from showthat.writeups.sources.tokens import Token, lex
 
@@ -27,8 +28,8 @@ def read_markdown(gathering: Gathering, source: Source) -> None:
         kind, start, end = block[:3]
         if kind == "prose":
             _read_prose(gathering, source, start, end)
-        elif kind == "heading":
-            gathering.add("heading", gathering.expand(_tokens(gathering, source, block))[0])
+        elif kind in ("heading", "begin", "end", "item", "title"):
+            _read_boundary(gathering, source, block)
         elif kind == "comment":
             _read_comment(gathering, source, start, end)
         elif kind == "macros":
@@ -43,9 +44,25 @@ def read_markdown(gathering: Gathering, source: Source) -> None:
                 gathering.add("inline", tokens, trouble=trouble)
             else:
                 trouble = f"this {block.unclosed} is never closed" if block.unclosed else trouble
-                gathering.add_display([*tokens, Token("", source, end)], trouble)
+                gathering.add_display([*tokens, Token("", source, end)], trouble, block.name)
         elif block.unclosed:
             gathering.fault(f"this {block.unclosed} is never closed", source.place(start))
+
+
+def _read_boundary(gathering: Gathering, source: Source, block: Block) -> None:
+    outline, at = gathering.outline, Token("", source, block.start)
+    title = gathering.title(lex(source, block.start, block.end), at)
+    if block.kind == "heading":
+        outline.section(len(block.name), title)
+    elif block.kind == "begin":
+        name, _, description = block.name.partition("\n")
+        outline.begin(name, kind_of(description) or kind_of(title[0].text.split(" ")[0]), title)
+    elif block.kind == "end":
+        outline.end(block.name, at)
+    elif block.kind == "item":
+        outline.item(block.name, title)
+    else:
+        outline.run_in(title)
 
 
 def _is_kramdown(source: Source, blocks: list[Block]) -> bool:

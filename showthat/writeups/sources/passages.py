@@ -21,6 +21,14 @@ class Passage:
 
     A directive's text is what follows `showthat:`. A display that could not be taken whole has a `trouble`.
     `locate` maps an offset in `text`, up to its length, to the source; an expansion maps to its macro's call.
+
+    Prose spells each citation `\\eqref{name}`. A label that stands outside its display has the offset `len(text)`.
+
+    A heading's text is its title, and its `environment` is one of:
+    - "" for a section, whose `level` is from 1 to 6; all others are lower
+    - a kind such as "theorem", "problem", "proof" or "frame", up to the next "end" of the same level
+    - "item", in a numbered list that is in no other list, up to the next "item" or "end" of the same level
+    - for a run-in title, whose level is odd and which has no "end", its kind, or else "paragraph"
     """
 
     kind: Kind
@@ -30,6 +38,8 @@ class Passage:
     trouble: str = ""
     is_placed: bool = False  # it is a directive that `at` has put here
     unexpanded: Passage | None = None  # a directive with macros, as it is written
+    labels: tuple[tuple[int, str], ...] = ()  # of a display: each one's offset in `text`, and its name
+    level: int = 0  # of a heading; 1 is the highest
 
 
 @dataclass(frozen=True)

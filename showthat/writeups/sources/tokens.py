@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from showthat.results import Place
@@ -12,6 +13,7 @@ from showthat.writeups.sources.files import Source
 
 DIRECTIVE = re.compile(r"%+[ \t]*showthat[ \t]*:", re.IGNORECASE)
 PARAGRAPH = "\n\n"
+ENTER, LEAVE = "\0begin ", "\0end "  # with its name, what is left of an environment that the author has defined
 MAX_WASTED = 500_000
 
 _TOKEN = re.compile(
@@ -110,6 +112,16 @@ class Stream:
         self.unread = iter(tokens)
         self.pending: list[Token] = []  # put back, the next one last
         self.wasted = 0  # tokens that were put back, as what they follow is never closed
+        self.taken: list[Token] | None = None  # from `unread`, while looking ahead
+
+    @contextmanager
+    def looking_ahead(self) -> Iterator[None]:
+        """Whatever is taken within stays in the stream."""
+        pending, self.taken = list(self.pending), []
+        try:
+            yield
+        finally:
+            self.pending, self.taken = [*reversed(self.taken), *pending], None
 
     def is_hopeless(self) -> bool:
         return self.wasted > MAX_WASTED
@@ -121,7 +133,12 @@ class Stream:
         return Runaway(message)
 
     def take(self) -> Token | None:
-        return self.pending.pop() if self.pending else next(self.unread, None)
+        if self.pending:
+            return self.pending.pop()
+        token = next(self.unread, None)
+        if token and self.taken is not None:
+            self.taken.append(token)
+        return token
 
     def put_back(self, tokens: Sequence[Token]) -> None:
         self.pending.extend(reversed(tokens))
@@ -129,7 +146,7 @@ class Stream:
     def take_one(self) -> Token | None:
         """The next token, where a run of text counts character by character."""
         token = self.take()
-        if token and len(token.text) > 1 and token.text[0] not in "\\$%#\n":
+        if token and len(token.text) > 1 and token.text[0] not in "\\$%#\n\0":
             self.pending.append(token.after(1))
             return Token(token.text[0], *token[1:])
         return token
