@@ -3,16 +3,55 @@
 from __future__ import annotations
 
 import atexit
+import errno
 import gc
 import io
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 SUBCOMMANDS = ("check", "prove", "list", "latex", "replay")
-INTERNAL_ERROR, INTERRUPTED = 70, 130
+CANNOT_WRITE, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
+
+_WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
+
+
+@contextmanager
+def _own_statuses() -> Iterator[None]:
+    """Python and click end with status 1 on any failure, but here 1 means "refuted"."""
+    try:
+        yield
+    except (click.exceptions.Exit, click.ClickException):
+        raise
+    except KeyboardInterrupt:
+        _stop(INTERRUPTED, "")
+    except BrokenPipeError:
+        _stop(CLOSED_PIPE)
+    except Exception as error:
+        from showthat.judge.decide import SoundnessError
+
+        if isinstance(error, OSError) and error.errno in _WRITE_ERRORS:
+            _stop(CANNOT_WRITE, f"Error: cannot write the output: {error.strerror}")
+        if isinstance(error, SoundnessError):
+            _stop(INTERNAL_ERROR, f"Internal error, so no verdict is given: {error}")
+        _stop(INTERNAL_ERROR, f"showthat failed with {error!r}; please report this bug")
+
+
+def _stop(status: int, message: str | None = None) -> NoReturn:
+    if message is not None:
+        with suppress(OSError):
+            click.echo(message, err=True)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, and change the status
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(status)
 
 
 class _Subcommands(click.Group):
@@ -22,21 +61,18 @@ class _Subcommands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in SUBCOMMANDS else None
 
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except KeyboardInterrupt:
-            click.echo(err=True)
-            ctx.exit(INTERRUPTED)
-        except (click.exceptions.Exit, click.Abort):
-            raise
-        except RuntimeError as error:
-            from showthat.judge.decide import SoundnessError
+    # click handles some failures between these three, so each needs the guard.
+    def main(self, *args: Any, **options: Any) -> Any:
+        with _own_statuses():
+            return super().main(*args, **options)
 
-            if not isinstance(error, SoundnessError):
-                raise
-            click.secho(f"Internal error, so no verdict is given: {error}", fg="red", bold=True, err=True)
-            ctx.exit(INTERNAL_ERROR)
+    def parse_args(self, ctx: click.Context, args: Any) -> Any:
+        with _own_statuses():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _own_statuses():
+            return super().invoke(ctx)
 
 
 @click.group("showthat", cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -47,4 +83,4 @@ def main() -> None:
     atexit.register(gc.freeze)  # and leave it to the system to free
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a write-up may hold letters that the terminal lacks
+            stream.reconfigure(errors="backslashreplace")  # a file's name may hold letters that the terminal lacks

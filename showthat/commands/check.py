@@ -12,7 +12,8 @@ import click
 
 from showthat.commands.pool import jobs_option
 from showthat.commands.progress import Bar
-from showthat.commands.shared import OUTPUT_FILE, console, exit_status, fail_on_option, refuse_input, write_file
+from showthat.commands.saving import CERTIFICATE, OUTPUT_FILE, PAGE, Output, force_option, guard_all, output
+from showthat.commands.shared import console, exit_status, fail_on_option
 from showthat.results import Result, Verdict
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
 @click.option("--html", type=OUTPUT_FILE, help="Also save the report as a web page.")
 @click.option("--certificate", type=OUTPUT_FILE, help="Also save the proofs, for `showthat replay`.")
+@force_option
 @fail_on_option
 @jobs_option
 @click.option("--watch", is_flag=True, help="Check again on each save, until Ctrl-C.")
@@ -43,6 +45,7 @@ def command(
     as_json: bool,
     html: Path | None,
     certificate: Path | None,
+    force: bool,
     fail_on: Verdict,
     jobs: int | None,
     watch: bool,
@@ -56,14 +59,12 @@ def command(
         raise click.UsageError(f"--json and --format {form} cannot be used together")
     if watch and "-" in files:
         raise click.UsageError("--watch needs files, not standard input")
-    if html and certificate and html.resolve() == certificate.resolve():
-        raise click.UsageError("--html and --certificate need a file each")
-    for output in filter(None, (html, certificate)):
-        refuse_input(output, files)
+    page, proofs = output(html, PAGE, force), output(certificate, CERTIFICATE, force)
+    guard_all((page, proofs), files)
     form = "json" if as_json else form or "text"
     form = "directives" if suggest and form == "text" else form
     jobs = 1 if watch else jobs  # what --watch remembers is in this process
-    run = _Run(files, form, explain, html, certificate, jobs)
+    run = _Run(files, form, explain, page, proofs, jobs)
     if watch:
         from showthat.commands.watching import on_each_save
 
@@ -76,8 +77,8 @@ class _Run:
     files: Sequence[str]
     form: str
     explain: bool
-    html: Path | None
-    certificate: Path | None
+    html: Output | None
+    certificate: Output | None
     jobs: int | None
 
     def once(self) -> list[Checked]:
@@ -98,12 +99,13 @@ class _Run:
         self._save(results, _files_read(finished))
         return finished
 
-    def again(self) -> list[str]:
+    def again(self) -> tuple[list[str], bool]:
         if self.form == "text":
             click.clear()
         finished = self.once()
         click.echo("Watching for changes; Ctrl-C stops.", err=True)
-        return _files_read(finished)
+        is_incomplete = any(fault.is_unread_file for checked in finished for fault in checked.result.faults)
+        return _files_read(finished), is_incomplete
 
     def _print_one(self, checked: Checked, first: bool) -> None:
         if self.form == "directives":
@@ -122,7 +124,7 @@ class _Run:
         elif self.form == "github":
             from showthat.output.github import annotations
 
-            if text := annotations(results):
+            if text := annotations(results, sys.stdout.encoding):
                 click.echo(text)
         elif self.form == "text" and len(results) > 1:
             from showthat.output import terminal
@@ -134,11 +136,11 @@ class _Run:
         if self.html:
             from showthat.output.html import page
 
-            write_file(self.html, page(results), inputs)
+            self.html.save(page(results), inputs)
         if self.certificate:
             from showthat.judge.archive import dumps
 
-            write_file(self.certificate, dumps(results), inputs)
+            self.certificate.save(dumps(results), inputs)
 
 
 def _files_read(finished: Sequence[Checked]) -> list[str]:
@@ -149,7 +151,7 @@ def _print_directives(checked: Checked) -> None:
     """Standard output gets comments alone, so that all of it can be pasted."""
     result = checked.result
     for line in checked.block:
-        click.echo(line)
+        click.echo(line.encode())  # as UTF-8, since a name that is spelled out is another name
     for fault in result.faults:
         where = f"{fault.place.path}:{fault.place.line}" if fault.place else result.name
         click.echo(f"{where}: {fault.message}", err=True)

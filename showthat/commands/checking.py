@@ -83,8 +83,12 @@ def check_files(
     if processes == 1 or (suggest and len(paths) == 1):  # suggestions are tried where the outcomes are remembered
         return (check_file(path, partial(_part_done, progress, done), suggest) for done, path in enumerate(paths))
     if len(paths) > 1:
-        return in_order(partial(check_file, suggest=suggest), paths, processes, progress)
+        return in_order(partial(check_file, suggest=suggest), paths, processes, _lost_file, progress)
     return iter([_checked(paths[0], _loaded(paths[0]), lambda: _in_shares(paths[0], processes, progress))])
+
+
+def _lost_file(path: str, why: str) -> Checked:
+    return Checked(Result(path, faults=(Fault(f"{path}: {why}", fatal=True),)), (path,))
 
 
 def _can_be_read_anywhere(path: str) -> bool:
@@ -110,7 +114,8 @@ def _in_shares(path: str, processes: int, progress: Callable[[float], None]) -> 
             return check_document(document, decide_once, partial(_part_done, progress, 0))
         size = ceil(count / (SHARES_EACH * processes))
         shares = [(path, start, start + size) for start in range(0, count, size)]
-        return joined(document, in_order(_check_share, shares, processes, lambda done: progress(done / len(shares))))
+        results = in_order(_check_share, shares, processes, _lost_share, lambda done: progress(done / len(shares)))
+        return joined(document, results)
     finally:
         _loaded.cache_clear()
         _parts.cache_clear()
@@ -119,6 +124,10 @@ def _in_shares(path: str, processes: int, progress: Callable[[float], None]) -> 
 def _check_share(share: tuple[str, int, int]) -> Result:
     path, start, stop = share
     return check_parts(_loaded(path), _parts(path)[start:stop], decide_once)
+
+
+def _lost_share(share: tuple[str, int, int], why: str) -> Result:
+    return Result(share[0], faults=(Fault(f"{share[0]}: a part has no verdicts, as {why}", fatal=True),))
 
 
 def _part_done(progress: Callable[[float], None], files: int, steps: int, total: int) -> None:

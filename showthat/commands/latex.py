@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from showthat.commands.pool import jobs_option
+from showthat.commands.saving import LATEX, OUTPUT_FILE, Output, force_option, sealed
 from showthat.commands.scripts import all_option, chosen_scripts, inputs_of, names_argument, run_scripts
-from showthat.commands.shared import OUTPUT_FILE, console, exit_status, refuse_input, write_file
+from showthat.commands.shared import console, exit_status
 from showthat.results import Verdict
 
 
@@ -17,6 +18,7 @@ from showthat.results import Verdict
 @all_option
 @click.option("--standalone", is_flag=True, help="A whole document, not a snippet.")
 @click.option("-o", "--output", type=OUTPUT_FILE, help="Write to this file.")
+@force_option
 @jobs_option
 @click.option(
     "--fail-on",
@@ -26,14 +28,20 @@ from showthat.results import Verdict
     help="The mildest verdict that makes the exit status non-zero.",
 )
 def command(
-    names: tuple[str, ...], everything: bool, standalone: bool, output: Path | None, jobs: int | None, fail_on: str
+    names: tuple[str, ...],
+    everything: bool,
+    standalone: bool,
+    output: Path | None,
+    force: bool,
+    jobs: int | None,
+    fail_on: str,
 ) -> None:
     """Write derivations as LaTeX. A step that is not proved is marked, and makes the exit status non-zero."""
     from showthat.output.latex import document
 
     scripts = chosen_scripts(names, everything)
     if output:
-        refuse_input(output, inputs_of(scripts))
+        Output(output, LATEX, force).guard(inputs_of(scripts))
     results = list(run_scripts(scripts, jobs, numeric=False))
     for broken in (result for result in results if result.faults):
         from showthat.output import terminal
@@ -42,7 +50,7 @@ def command(
     if written := [result for result in results if not result.faults]:
         text = document(written, standalone).rstrip("\n") + "\n"
         if not output:
-            click.echo(text, nl=False)
+            click.echo(text.encode(), nl=False)
         elif len(written) == len(results):  # a file that lacks a derivation must not replace a whole one
-            write_file(output, text)
+            Output(output, LATEX, force).save(sealed(text))
     click.get_current_context().exit(exit_status(results, Verdict(fail_on)))

@@ -8,15 +8,9 @@ from typing import Any
 import click
 
 from showthat.commands.pool import jobs_option
+from showthat.commands.saving import CERTIFICATE, OUTPUT_FILE, PAGE, force_option, guard_all, output
 from showthat.commands.scripts import all_option, chosen_scripts, inputs_of, names_argument, run_scripts
-from showthat.commands.shared import (
-    OUTPUT_FILE,
-    console,
-    exit_status,
-    fail_on_option,
-    refuse_input,
-    write_file,
-)
+from showthat.commands.shared import console, exit_status, fail_on_option
 from showthat.results import Result, Verdict
 
 
@@ -28,6 +22,7 @@ from showthat.results import Result, Verdict
 @jobs_option
 @click.option("--html", type=OUTPUT_FILE, help="Also write the report as one self-contained page.")
 @click.option("--certificate", type=OUTPUT_FILE, help="Save the proofs, for `showthat replay`.")
+@force_option
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Seed of the numeric checks.")
 @click.option("--trials", type=click.IntRange(min=1), help="Trials of each numeric check.")
 @click.option(
@@ -45,19 +40,18 @@ def command(
     jobs: int | None,
     html: Path | None,
     certificate: Path | None,
+    force: bool,
     **options: Any,
 ) -> None:
     """Prove derivations, given by name, by path or by folder, and run their numeric checks."""
     scripts = chosen_scripts(names, everything)
     inputs = inputs_of(scripts) + ([options["data"]] if options["data"] else [])
-    for output in filter(None, (html, certificate)):
-        refuse_input(output, inputs)
+    report, proofs = output(html, PAGE, force), output(certificate, CERTIFICATE, force)
+    guard_all((report, proofs), inputs)
     if options["label"] and not options["data"]:
         raise click.UsageError("--label names a column of your own table: add --data FILE")
     if options["data"] and not options["exhibits"]:
         raise click.UsageError("--data feeds the exhibits: add --exhibits DIR")
-    if html and certificate and html.resolve() == certificate.resolve():
-        raise click.UsageError("--html and --certificate need a file each")
 
     results: list[Result] = []
     for result in run_scripts(scripts, jobs, **options):
@@ -68,14 +62,14 @@ def command(
         from showthat.output import json
 
         click.echo(json.dumps(results))
-    if html:
+    if report:
         from showthat.output.html import page
 
-        write_file(html, page(results), inputs)
-    if certificate:
+        report.save(page(results), inputs)
+    if proofs:
         from showthat.judge import archive
 
-        write_file(certificate, archive.dumps(results), inputs)
+        proofs.save(archive.dumps(results), inputs)
     click.get_current_context().exit(exit_status(results, fail_on))
 
 

@@ -47,7 +47,11 @@ def run_scripts(scripts: Sequence[Path], jobs: int | None, **options: Any) -> It
         return map(run, scripts)
     import showthat.scripts.proving  # noqa: F401  (loaded once, where the workers are forks)
 
-    return in_order(run, scripts, processes, priority=lambda script: script.stat().st_size)
+    return in_order(run, scripts, processes, _lost, priority=lambda script: script.stat().st_size)
+
+
+def _lost(script: Path, why: str) -> Result:
+    return Result(script.stem, faults=(Fault(f"{script}: {why}", fatal=True),))
 
 
 def _run(script: Path, options: dict[str, Any]) -> Result:

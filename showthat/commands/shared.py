@@ -1,11 +1,8 @@
-"""What the subcommands have in common: the exit status, the console, and writing files safely."""
+"""What the subcommands have in common: the exit status and the console."""
 
 from __future__ import annotations
 
-import os
-import shutil
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -16,8 +13,6 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 PASSED, REFUTED, BAD_INPUT, UNSETTLED = 0, 1, 2, 3
-
-OUTPUT_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 fail_on_option = click.option(
     "--fail-on",
@@ -46,40 +41,17 @@ def _status(result: Result, fail_on: Verdict) -> int:
         return REFUTED
     if any(fault.fatal for fault in result.faults):
         return BAD_INPUT
-    return UNSETTLED if result.verdict.rank >= fail_on.rank else PASSED
+    if result.verdict.rank >= fail_on.rank:
+        return UNSETTLED
+    return BAD_INPUT if any(fault.is_unread_file for fault in result.faults) else PASSED
 
 
 def console(stderr: bool = False) -> Console:
     """A console on which plain strings stay text: no markup, emoji codes or highlighting."""
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    class Screen(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError  # rich would exit with 1, which means "refuted"
 
-
-def refuse_input(path: Path, inputs: Iterable[str | Path]) -> None:
-    """Stop if `path` is one of `inputs` under any name."""
-    if path.exists() and any(os.path.exists(source) and path.samefile(source) for source in inputs):
-        raise FileFault(f"{path} is an input, and will not be overwritten")
-
-
-def write_file(path: Path, text: str, inputs: Iterable[str | Path] = ()) -> None:
-    """Write all of `text` or leave `path` as it was. None of `inputs` is ever overwritten."""
-    refuse_input(path, inputs)
-    try:
-        if path.exists() and not path.is_file():  # such as /dev/stdout, which cannot be replaced
-            path.write_text(text, encoding="utf-8")
-        else:
-            _replace(path.resolve(), text)
-    except OSError as error:
-        raise FileFault(f"cannot write {path}: {error.strerror}") from error
-
-
-def _replace(path: Path, text: str) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        draft.write_text(text, encoding="utf-8")
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    return Screen(stderr=stderr, markup=False, emoji=False, highlight=False)

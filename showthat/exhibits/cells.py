@@ -7,7 +7,7 @@ import pandas as pd
 
 from showthat.exhibits import ExhibitError
 
-GAPS = {"", "*", "?", ".", "..", "-", "--", "–", "—", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"}
+GAPS = {"", "*", "?", ".", "..", "-", "--", "–", "—", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "\\n"}
 
 _BLANK = re.compile(r"(?:\x1b\[[0-9;]*m|[\s\x00-\x1f\x7f-\x9f\u200b\ufeff])+")
 _ORNAMENT = r"^[$€£]\s*|(?<=^[+-])[$€£]|\s*[%$€£]$|(?<=\d)[\s'’](?=\d{3}(?!\d))"  # also thousands set off by a space

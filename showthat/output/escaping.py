@@ -56,7 +56,7 @@ def _spelled(char: str, encoding: str) -> str:
         return "_" * bool(unicodedata.combining(char)) + _COMMANDS[char][1:]
     parts = unicodedata.normalize("NFKD", char)
     bold = "bold_" * ("BOLD" in unicodedata.name(char, ""))
-    return "?" if parts == char else bold + "".join(_spelled(part, encoding) for part in parts)
+    return f"[U+{ord(char):04X}]" if parts == char else bold + "".join(_spelled(part, encoding) for part in parts)
 
 
 def escaped(words: str) -> str:

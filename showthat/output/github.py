@@ -1,9 +1,10 @@
 """Findings as GitHub's workflow commands, which annotate the lines of a pull request."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from showthat.output import wording
-from showthat.output.escaping import printable
+from showthat.output.escaping import encodable, printable
 from showthat.output.text import text
 from showthat.results import Place, Result, Step, Verdict
 
@@ -13,23 +14,37 @@ _LEVELS = {
     Verdict.UNCHECKED: "warning",
     Verdict.TESTED: "notice",
 }
+_FAULT, _NOTHING_CHECKED = Verdict.DOUBTFUL.rank + 0.5, Verdict.UNCHECKED.rank + 0.5  # where they stand among verdicts
 
 
-def annotations(results: Iterable[Result]) -> str:
-    """A line for each fault, and for each claim that is not proved outright."""
-    return "\n".join(line for result in results for line in _annotations(result))
+class _Annotation(NamedTuple):
+    rank: float
+    level: str
+    name: str
+    place: Place | None
+    title: str
+    message: list[str]
 
 
-def _annotations(result: Result) -> Iterator[str]:
-    words = wording.Wording(result)
+def annotations(results: Iterable[Result], encoding: str = "utf-8") -> str:
+    """A line for each fault, and for each claim that is not proved outright.
+
+    GitHub shows only ten of each level, so the worst of all files come first.
+    """
+    found = sorted((one for result in results for one in _annotations(result)), key=lambda one: -one.rank)
+    return "\n".join(_command(one, encoding) for one in found)
+
+
+def _annotations(result: Result) -> Iterator[_Annotation]:
+    words, name = wording.Wording(result), result.name
     for fault in result.faults:
-        yield _command("error", result.name, fault.place, "showthat", [fault.message])
+        yield _Annotation(_FAULT, "error", name, fault.place, "showthat", [fault.message])
     for step in result.steps:
-        if step.verdict in _LEVELS or step.outcome.provided:
-            level = _LEVELS.get(step.verdict, "notice")
-            yield _command(level, result.name, step.place, f"showthat: {step.verdict}", _message(step, words))
+        if step.is_listed and (step.verdict in _LEVELS or step.outcome.provided):
+            level, title = _LEVELS.get(step.verdict, "notice"), f"showthat: {step.verdict}"
+            yield _Annotation(step.verdict.rank, level, name, step.place, title, _message(step, words))
     if not result.faults and not wording.claims(result):
-        yield _command("warning", result.name, None, "showthat: unchecked", [wording.NO_CLAIM])
+        yield _Annotation(_NOTHING_CHECKED, "warning", name, None, "showthat: unchecked", [wording.NO_CLAIM])
 
 
 def _message(step: Step, words: wording.Wording) -> list[str]:
@@ -38,7 +53,10 @@ def _message(step: Step, words: wording.Wording) -> list[str]:
     return lines + [f"{label}: {line.plain}" for label, line in words.findings(step)]
 
 
-def _command(level: str, name: str, place: Place | None, title: str, message: list[str]) -> str:
+def _command(annotation: _Annotation, encoding: str) -> str:
+    _, level, name, place, title, message = annotation
+    if not encoding.lower().startswith("utf"):  # ASCII reads the same in whatever encoding the runner assumes
+        message = [encodable(line, "ascii") for line in message]
     properties = {"file": place.path if place else name}
     if place and place.cell is not None:  # GitHub counts the lines of a notebook's JSON, not of its cells
         message = [f"cell {place.cell}, line {place.line}", *message]

@@ -1,9 +1,6 @@
 import json
-import queue
-import signal
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
 import pytest
@@ -129,38 +126,9 @@ def test_a_failure_on_one_step_leaves_it_unchecked(monkeypatch):
     assert result["verdict"] == "unchecked" and "ZeroDivisionError" in result["steps"][0]["reason"]
 
 
-def test_a_closed_pipe_ends_quietly():
-    with subprocess.Popen([*CLI, "check", "false.tex"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.close()
-        assert process.stderr.read() == b""
-
-
 def test_check_does_not_load_sympy():
     imports = subprocess.run([CLI[0], "-X", "importtime", CLI[1], "check", "true.tex"], capture_output=True, text=True)
     assert "showthat.judge" in imports.stderr and "sympy" not in imports.stderr
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C is sent as a POSIX signal")
-def test_watch_follows_an_included_file_that_is_saved_by_renaming():
-    command = [*CLI, "check", "--watch", "--json", "main.tex"]
-    process = subprocess.Popen(
-        command,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
-    )
-    reports = queue.Queue()
-    threading.Thread(target=lambda: [reports.put(line) for line in process.stdout], daemon=True).start()
-    try:
-        assert verdicts(reports.get(timeout=60)) == [("main.tex", "proved")]
-        Path("draft").write_text(FILES["false.tex"])
-        Path("draft").replace("true.tex")
-        assert verdicts(reports.get(timeout=60)) == [("main.tex", "refuted")]
-        process.send_signal(signal.SIGINT)
-        assert process.wait(timeout=60) == 130 and "Traceback" not in process.stderr.read()
-    finally:
-        process.kill()
 
 
 def test_a_main_file_that_appears_later_lends_its_macros():

@@ -103,7 +103,7 @@ def test_categories_become_indicators(read):
 
 
 @pytest.mark.parametrize("header", [[HEADER], []])
-@pytest.mark.parametrize("gap", ["", "*", "?", "NA", "n/a"])
+@pytest.mark.parametrize("gap", ["", "*", "?", "NA", "n/a", "None"])
 def test_rows_with_gaps_are_dropped_and_counted(read, gap, header):
     data = read(lines(*header, f"{gap},{gap},{gap},0.2,setosa", *ROWS, f"1,2,3,4,{gap}"))
     assert data.features.tolist() == FEATURES.tolist()

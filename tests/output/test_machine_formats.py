@@ -54,10 +54,10 @@ def test_json_and_annotations_do_not_load_rich():
 
 def test_annotations_mark_all_but_plain_proofs():
     lines = github.annotations([writeup()]).splitlines()
-    levels = ["error", "notice", "error", "warning", "notice", "warning", "warning"]
+    levels = ["error", "error", "warning", "warning", "warning", "notice", "notice"]
     assert [line.split()[0] for line in lines] == [f"::{level}" for level in levels]
-    assert lines[2].startswith("::error file=hw.tex,line=7,col=3,title=showthat%3A refuted::refuted: the two sides")
-    assert "%0Arepair: the right side is 2 times the left side" in lines[2]
+    assert lines[0].startswith("::error file=hw.tex,line=7,col=3,title=showthat%3A refuted::refuted: the two sides")
+    assert "%0Arepair: the right side is 2 times the left side" in lines[0]
 
 
 def test_annotations_cannot_be_broken_out_of():
