@@ -52,8 +52,8 @@ PLANTS = (
     Plant(
         "the derivative of the cosine loses its sign",
         "kernel",
-        "kernel.calculus:_Tangents._partial",
-        r'neg\((times\(function\("sin", u\), change\))\)',
+        "kernel.theories.trigonometry:_partial",
+        r'neg\((times\(function\("sin", term.args\[0\]\), change\))\)',
         r"\1",
     ),
     Plant("a square is positive", "kernel", "kernel.rules:square", "NONNEGATIVE", "POSITIVE"),

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from showthat.terms import ONE, TRUE, Term, build, walk
-from showthat.terms.term import BINDERS
+from showthat.terms.operators import BINDERS
 
 
 def term_of(value: Any) -> Any:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from campaign.claims.expressions import Expr, grafted, replaced, sites, term_of, written
 from campaign.claims.terms import Terms
 from showthat.terms import TRUE, Term, TermError, build
-from showthat.terms.term import BINDERS
+from showthat.terms.operators import BINDERS
 
 _ALIKE = (
     ("exp", "log", "sqrt", "abs", "tanh", "sin", "cos"),

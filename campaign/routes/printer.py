@@ -11,8 +11,8 @@ from campaign.claims.expressions import sites, written
 from campaign.oracle.audit import symbols_of
 from campaign.routes.answer import Unsayable
 from showthat.terms import ONE, SCALAR, TRUE, Definition, Domain, Problem, Symbol, Term, build
+from showthat.terms.operators import BINDERS
 from showthat.terms.symbols import BINARY, NATURALS, REALS, SIGNS
-from showthat.terms.term import BINDERS
 
 _SIGNS = {"=": "=", "<": "<", ">": ">", "<=": r"\le \leq", ">=": r"\ge \geq", "!=": r"\ne \neq"}
 _SETS = {REALS: r"\mathbb{R}", NATURALS: r"\mathbb{N}", BINARY: r"\{0,1\}", SIGNS: r"\{-1,1\}"}

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from math import comb, factorial
 from typing import Any
 
 from showthat.kernel import signs
 from showthat.kernel.knowledge import content
-from showthat.kernel.polys import Exhausted, Head, Indices, Number, Poly, Refused, magnitude
-from showthat.kernel.powers import MAX_EXPANDED, Powers
+from showthat.kernel.polys import Head, Indices, Number, Poly, Refused
+from showthat.kernel.powers import Powers
 from showthat.kernel.ring import DELTA, VALUE
-from showthat.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
+from showthat.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 
-MAX_FACTORIAL = 5000
-MATRIX_FUNCTIONS = ("inverse", "det", "root", "eigenvalues", "eigenvectors")
-_EXPONENTS: dict[str, Number] = {"inverse": -1, "root": Fraction(1, 2)}  # the root of any M is (MᵀM)^¼
+# The atoms that theories add, by name. Each is given the algebra and the arguments of `apply`, and may refuse them.
+Constructor = Callable[["Algebra", Any, Sequence[Poly], Indices, Indices], "Poly | None"]
+ATOMS: dict[Any, Constructor] = {}
+
+
+def constructs(*names: str) -> Callable[[Constructor], Constructor]:
+    def register(constructor: Constructor) -> Constructor:
+        ATOMS.update(dict.fromkeys(names, constructor))
+        return constructor
+
+    return register
 
 
 class Algebra(Powers):
@@ -63,47 +70,6 @@ class Algebra(Powers):
             return 1 - self.step(1 - poly)
         return self.atom(*self.function("step", [poly * (1 / content(poly))], **self.binary))
 
-    def factorial(self, poly: Poly) -> Poly:
-        """Reduced to the least argument that cannot be negative. Off 0, 1, 2, ... it is 1."""
-        if (number := poly.number) is not None:
-            if number > MAX_FACTORIAL:
-                raise Exhausted("a number is too large")
-            return self.number(factorial(int(number)) if number >= 0 and not number % 1 else 1)
-        if self.is_integer(poly) and self.evident(poly, POSITIVE) and not self.evident(poly - MAX_EXPANDED, POSITIVE):
-            return poly * self.factorial(poly - 1)
-        return self.atom(*self.function("factorial", [poly], low=(self.one, False), integer=True))
-
-    def binomial(self, top: Poly, bottom: Poly) -> Poly:
-        """It is 0 unless 0 <= bottom <= top, both integers."""
-        if self.evident(bottom, NEGATIVE) or self.evident(top - bottom, NEGATIVE):
-            return self.zero
-        if self.is_integer(top) and self.is_integer(bottom) and self.evident(top, NONNEGATIVE):
-            if top.number is not None and bottom.number is not None and top.number <= MAX_FACTORIAL:
-                return self.number(comb(int(top.number), int(bottom.number)))
-            for small in (bottom.number, (top - bottom).number):
-                if small is not None and small <= MAX_EXPANDED:
-                    result = self.one
-                    for k in range(int(small)):
-                        result = result * (top - k) * Fraction(1, k + 1)
-                    return result
-            if self.evident(bottom, NONNEGATIVE) and self.evident(top - bottom, NONNEGATIVE):
-                return self.factorial(top) * self.power(self.factorial(bottom) * self.factorial(top - bottom), -1)
-        return self.atom(*self.function("binomial", [top, bottom], integer=True))
-
-    def circle(self, angle: Poly) -> tuple[Poly, Poly]:
-        """The cosine and the sine, by the addition formulas."""
-        cosine, sine = self.one, self.zero
-        for monomial, coefficient in angle.terms.items():
-            turns = magnitude(coefficient) if not coefficient % 1 and magnitude(coefficient) <= MAX_EXPANDED else 1
-            unit = Poly(self, {monomial: 1}) * Fraction(magnitude(coefficient), turns)
-            c, s = (self.atom(*self.function(name, [unit], **self.unit_interval)) for name in ("cos", "sin"))
-            if len(monomial) == 1 and monomial[0] == (self.pi(), (), 1) and not 2 * coefficient % 1:
-                turns, c, s = magnitude(2 * coefficient) % 4, self.zero, self.one
-            s = s if coefficient > 0 else -s
-            for _ in range(int(turns)):
-                cosine, sine = cosine * c - sine * s, sine * c + cosine * s
-        return cosine, sine
-
     def pi(self) -> int:
         ends = (self.number(Fraction(314159, 100000)), True), (self.number(Fraction(31416, 10000)), True)
         return self.head("pi", Head("pi", low=ends[0], high=ends[1]))
@@ -143,37 +109,6 @@ class Algebra(Powers):
         )
         return poly - varying + outside * self.atom(*self.function("max", [rest, guard], (variable,))) * scale
 
-    def of_matrix(self, name: str, poly: Poly, bound: Indices, at: Indices) -> Poly:
-        """One of MATRIX_FUNCTIONS, at the positions `at`, of the square matrix with entries `poly` at `bound`."""
-        row, column = bound
-        size = self.sizes[self.index[row].range]
-        if name.startswith("eigen") or not poly:
-            return self.atom(*self.function(name, [poly], bound, at))
-        exponent = _EXPONENTS.get(name)
-        if all((DELTA, self.orient(DELTA, bound), 1) in monomial for monomial in poly.terms):
-            diagonal = self.rename(poly, {column: row})
-            if exponent is None:
-                return self.prod(diagonal, row)
-            i, j = map(self.value, at)
-            return self.delta(i, j) * self.power(self.substitute(diagonal, {row: i}), exponent)
-        if name == "root":
-            return self.atom(*self.function(name, [poly], bound, at))
-        scale, common, rest = self.take_out(poly, bound)
-        if all(coefficient < 0 for coefficient in rest.terms.values()):
-            scale, rest = -scale, -rest
-        outside = self.raised(self.product(common) * scale, size if name == "det" else -self.one)
-        head, indices = rest.atom or (DELTA, ())
-        inside = self.heads[head].name
-        is_whole = set(indices[:2]) == set(bound) and set(bound).isdisjoint(indices[2:])
-        undone = (name, inside) in (("inverse", "inverse"), ("det", "inverse"), ("det", "root"))
-        if undone and is_whole and self.heads[head].binds[0] == self.index[row].range:
-            inner, (matrix,) = self.open(head, indices)
-            if name == "det":
-                return outside * self.power(self.of_matrix(name, matrix, inner, ()), _EXPONENTS[inside])
-            places = map(self.value, at if indices[:2] == bound else at[::-1])
-            return outside * self.substitute(matrix, dict(zip(inner, places)))
-        return outside * self.atom(*self.function(name, [rest], bound, at))
-
     def apply(self, name: Any, args: Sequence[Poly], bound: Indices = (), at: Indices = ()) -> Poly:
         """The function that a head's name stands for."""
         if len(set(bound)) < len(bound) or any(self.index[i].fixed or self.index[i].range < 0 for i in bound):
@@ -181,16 +116,12 @@ class Algebra(Powers):
         match name, args, bound, at:
             case "base" | "prime", [argument], (), ():
                 return argument
-            case "exp" | "log" | "step" | "factorial", [argument], (), ():
+            case "exp" | "log" | "step", [argument], (), ():
                 return getattr(self, name)(argument)
             case "abs", [argument], (), ():
                 return self.absolute(argument)
-            case "cos" | "sin", [argument], (), ():
-                return self.circle(argument)[name == "sin"]
             case "pow", [base, exponent], (), ():
                 return self.raised(base, exponent)
-            case "binomial", [top, bottom], (), ():
-                return self.binomial(top, bottom)
             case "sum", [argument], _, ():
                 return self.sum(argument, *bound)
             case "prod", [argument], (variable,), ():
@@ -199,10 +130,8 @@ class Algebra(Powers):
                 return self.maximum(argument, guard, variable)
             case ("at", head), _, (), () if len(args) == self.heads[head].slots:
                 return self.entry(head, args)
-            case _, [argument], (row, column), _ if name in MATRIX_FUNCTIONS:
-                square = self.index[row].range == self.index[column].range
-                if square and len(at) == {"det": 0, "eigenvalues": 1}.get(name, 2):
-                    return self.of_matrix(name, argument, bound, at)
+        if name in ATOMS and (made := ATOMS[name](self, name, args, bound, at)) is not None:
+            return made
         raise Refused(f"there is no such function as {name}")
 
     def rebuild(self, head: int, positions: Sequence[Poly], exponent: Number) -> Poly:

@@ -1,39 +1,44 @@
-"""Derivatives and densities, rewritten as plainer terms. No assumption is in sight here, so none is used too early."""
+"""Derivatives, rewritten as plainer terms. No assumption is in sight here, so none is used too early."""
 
 from __future__ import annotations
 
-from fractions import Fraction
+from collections.abc import Callable
 from functools import lru_cache, reduce
 
 from showthat.kernel import forms
 from showthat.kernel.polys import Refused
 from showthat.kernel.signs import POSITIVE
-from showthat.terms import ONE, PI, Term, build, walk
-from showthat.terms.build import add, div, function, mul, neg, num, sub, transpose
+from showthat.terms import ONE, Term, build, walk
+from showthat.terms.build import add, div, function, mul, neg, num, sub
+from showthat.terms.operators import OPERATORS, is_integer
 
-TWO, HALF = num(2), num(Fraction(1, 2))
-_LINEAR = ("neg", "transpose", "trace", "diag", "entry", "row", "column", "sum", "table")
+TWO = num(2)
+Partial = Callable[[Term, int, Term], Term | None]
+PARTIALS: dict[str, Partial] = {}  # of the operators that theories add
 
 
 def times(left: Term, right: Term) -> Term:
     return mul(left, right) if left.is_scalar or right.is_scalar else build.hadamard(left, right)
 
 
+def differentiates(*ops: str) -> Callable[[Partial], Partial]:
+    """Registers the change in a term as its argument `k` changes by `change`, or None where that is not known."""
+
+    def register(partial: Partial) -> Partial:
+        PARTIALS.update(dict.fromkeys(ops, partial))
+        return partial
+
+    return register
+
+
+def unfolds(term: Term) -> bool:
+    return term.op in _UNFOLDINGS or OPERATORS[term.op].unfold is not None
+
+
 @lru_cache(maxsize=512)
 def unfold(term: Term) -> Term:
-    """What a "derivative", a "gaussian", a "tanh", or the "max" or "min" of a list stands for."""
-    args = term.args
-    if term.op == "derivative":
-        return _derivative(term)
-    if term.op == "tanh":
-        return sub(ONE, div(TWO, add(function("exp", mul(TWO, args[0])), ONE)))
-    if term.op == "gaussian":
-        gap, covariance = sub(args[0], args[1]), args[2]
-        distance = mul(transpose(gap), mul(build.matrix_power(covariance, -1), gap))
-        volume = mul(gap.shape[0], function("log", mul(TWO, PI))), function("log", build.of_square("det", covariance))
-        return function("exp", neg(mul(HALF, add(distance, *volume))))
-    side = HALF if term.op == "max" else neg(HALF)
-    return reduce(lambda a, b: add(mul(HALF, add(a, b)), mul(side, function("abs", sub(a, b)))), args)
+    """What a term that `unfolds` stands for."""
+    return (OPERATORS[term.op].unfold or _UNFOLDINGS[term.op])(term)
 
 
 def _derivative(term: Term) -> Term:
@@ -41,9 +46,7 @@ def _derivative(term: Term) -> Term:
     body, by = term.args
     target = by if by.op in ("var", "named") else by.args[0]
     subscripts = target.args if target.op == "var" else target.args[:-1]
-    if (target.op == "named" and len(subscripts) != target.data.subscripts) or not all(
-        map(forms.is_integer, subscripts)
-    ):
+    if (target.op == "named" and len(subscripts) != target.data.subscripts) or not all(map(is_integer, subscripts)):
         raise Refused("a derivative is taken by a variable")
     made: list[Term] = []
 
@@ -68,6 +71,9 @@ def _derivative(term: Term) -> Term:
     return build.table(row, column, walk.substitute(value, dict(zip(place, (*along, *subscripts)))))
 
 
+_UNFOLDINGS = {"derivative": _derivative}
+
+
 class _Tangents:
     """The change in each term as one member of `target` changes by `unit`. None is no change."""
 
@@ -88,7 +94,7 @@ class _Tangents:
             return reduce(mul, map(build.delta, args, self.member), self.unit)
         if op == "named":
             return self.of(args[-1])
-        if op in ("derivative", "gaussian", "tanh", "max", "min"):
+        if unfolds(term):
             return self.of(unfold(term))
         if op == "power" and args[0].op == "norm" and args[0].data != "1" and forms.rational(args[1]) == 2:
             return self.of(build.dot(args[0].args[0], args[0].args[0]))
@@ -104,9 +110,7 @@ class _Tangents:
     def _partial(self, term: Term, k: int, change: Term) -> Term:
         """The part of the change that comes through argument `k`."""
         op, args, u = term.op, term.args, term.args[k]
-        if op in ("mul", "dot", "hadamard") or (op == "div" and k == 0):
-            return walk.with_args(term, (*args[:k], change, *args[k + 1 :]))
-        if op in _LINEAR and k == (2 if op in ("sum", "table") else 0):
+        if k in OPERATORS[op].linear:
             return walk.with_args(term, (*args[:k], change, *args[k + 1 :]))
         match op, k:
             case "add", _:
@@ -130,21 +134,9 @@ class _Tangents:
                 return div(change, mul(TWO, term))
             case "abs", 0:
                 return div(times(u, change), term)
-            case "sin", 0:
-                return times(function("cos", u), change)
-            case "cos", 0:
-                return neg(times(function("sin", u), change))
             case "norm", 0:
                 slope = div(u, function("abs", u) if term.data == "1" else term)
                 return build.dot(slope, change)
-            case "det", 0:
-                return mul(term, build.of_square("trace", mul(build.matrix_power(u, -1), change)))
-            case "matrix_power", 0 if not term.data % 1 and abs(term.data) <= 16:
-                power = int(term.data)
-                ends = [(a, power - 1 - a) for a in (range(power) if power >= 0 else range(power, 0))]
-                parts = [mul(mul(build.matrix_power(u, a), change), build.matrix_power(u, b)) for a, b in ends]
-                total = add(*parts, build.constant("zeros", *term.shape))
-                return total if power >= 0 else neg(total)
             case "prod", 2 if forms.sign(u) == POSITIVE:
                 return mul(term, build.over("sum", args[0], div(change, u), args[1]))
             case "prod", 2:
@@ -152,4 +144,6 @@ class _Tangents:
                 guard, body = (walk.substitute(arg, {args[0]: other}) for arg in args[1:])
                 rest = build.over("prod", other, body, build.logic("and", guard, build.relation("!=", other, args[0])))
                 return build.over("sum", args[0], mul(change, rest), args[1])
+        if op in PARTIALS and (found := PARTIALS[op](term, k, change)) is not None:
+            return found
         raise Refused(f"cannot differentiate through {op}")

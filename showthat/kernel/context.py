@@ -12,11 +12,11 @@ from typing import NamedTuple
 from showthat.kernel import forms, ranges, signs
 from showthat.kernel.algebra import Algebra
 from showthat.kernel.declared import declared
-from showthat.kernel.limits.unknowns import demands, has_fate, made_symbols, stated_fates, unknowns
 from showthat.kernel.lowering import Lowering, Scope
 from showthat.kernel.needs import Need, Path, needs
 from showthat.kernel.polys import Exhausted, Index, Indices, Poly, Refused
 from showthat.kernel.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, ZERO, among
+from showthat.kernel.unknowns import demands, has_fate, made_symbols, stated_fates, unknowns
 from showthat.terms import TRUE, Problem, Symbol, Term, build, walk
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}

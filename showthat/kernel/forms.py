@@ -8,6 +8,7 @@ from functools import lru_cache, reduce
 from showthat.kernel import signs
 from showthat.kernel.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, among
 from showthat.terms import ONE, TRUE, Term, build
+from showthat.terms.operators import is_integer
 
 _FIXED = {"exp": POSITIVE, "pi": POSITIVE, "gaussian": POSITIVE, "factorial": POSITIVE}
 _FIXED |= {"ones": POSITIVE, "zeros": ZERO}
@@ -28,15 +29,6 @@ def rational(term: Term) -> Fraction | None:
             return parts[0] / parts[1] if term.op == "div" else parts[0] * parts[1]
         return -parts[0] if term.op == "neg" else sum(parts, Fraction(0))
     return term.data if term.op == "num" else None
-
-
-def is_integer(term: Term) -> bool:
-    term = unnamed(term)
-    if term.op in ("add", "neg", "mul", "sum", "entry", "transpose", "abs", "max", "min", "dot"):
-        return all(map(is_integer, term.args))
-    if term.op in ("num", "var"):
-        return term.data.denominator == 1 if term.op == "num" else term.data.domain.integer
-    return term.op in ("index", "count", "delta", "factorial", "binomial", *build.CONDITIONS)
 
 
 def is_occupied(bound: Term, guard: Term) -> bool:

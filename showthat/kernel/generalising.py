@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 
 from showthat.kernel import forms, signs
 from showthat.kernel.context import free_indices
-from showthat.kernel.limits.unknowns import direction
 from showthat.kernel.needs import OPAQUE
 from showthat.kernel.polys import Refused
+from showthat.kernel.unknowns import direction
 from showthat.terms import ZERO, Domain, Problem, Symbol, Term, build, walk
-from showthat.terms.term import BINDERS
+from showthat.terms.operators import BINDERS, is_integer
 
 
 def generalised(problem: Problem, templates: tuple[Term, ...]) -> Problem:
@@ -54,7 +54,7 @@ def _symbol(template: Term, number: int) -> Symbol:
         kinds = {signs.POSITIVE: "positive definite", signs.NONNEGATIVE: "positive semidefinite"}
         properties.add(kinds.get(forms.definite(template), "symmetric"))
     ranges = tuple((index.args[0], index.args[1]) for index in indices)
-    domain = Domain(low, high, strict, strict, forms.is_integer(template))
+    domain = Domain(low, high, strict, strict, is_integer(template))
     return Symbol(f"part {number}", template.shape, ranges, domain, frozenset(properties))
 
 
@@ -63,7 +63,7 @@ def _place(template: Term, term: Term) -> list[Term] | None:
     """The values of the template's free indices at which it is `term`."""
     values = dict(zip(template.args[:-1], term.args[:-1]))
     indices = free_indices(template)
-    if not set(indices) <= set(values) or not all(forms.is_integer(values[index]) for index in indices):
+    if not set(indices) <= set(values) or not all(is_integer(values[index]) for index in indices):
         return None
     moved = walk.substitute(template.args[-1], {index: values[index] for index in indices})
     return [values[index] for index in indices] if _alike(moved, term.args[-1], ()) else None

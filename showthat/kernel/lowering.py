@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from itertools import permutations
 
 from showthat.kernel import calculus, forms, ranges
 from showthat.kernel.algebra import Algebra
-from showthat.kernel.limits.unknowns import Unknown
 from showthat.kernel.polys import Head, Poly, Refused
 from showthat.kernel.ranges import Point
 from showthat.kernel.signs import POSITIVE
+from showthat.kernel.unknowns import Unknown
 from showthat.terms import ONE, Symbol, Term, build
 
 Scope = Mapping[Term, Poly]  # the value of each index
-DETERMINANT_PRODUCT = "det(AB) = det A det B"
 _REMEMBERED = (
     "named",
     "mul",
@@ -29,6 +27,24 @@ _REMEMBERED = (
     "eigenvectors",
 )
 _SMALL = 40  # a multiple with fewer parts is worked out faster than it is looked up
+
+Lowerer = Callable[["Lowering", Term, Scope, Poly, Poly], Poly]
+LOWERINGS: dict[str, Lowerer] = {}  # the operators that theories add
+
+
+def lowers(*ops: str) -> Callable[[Lowerer], Lowerer]:
+    """Registers the function that gives the entry (i, j) of a term with one of these operators."""
+
+    def register(lowerer: Lowerer) -> Lowerer:
+        LOWERINGS.update(dict.fromkeys(ops, lowerer))
+        return lowerer
+
+    return register
+
+
+def as_atom(lowering: Lowering, term: Term, scope: Scope, i: Poly, j: Poly) -> Poly:
+    """The lowering of an entrywise operator that has an atom of the same name."""
+    return lowering.algebra.apply(term.op, [lowering.entry(arg, scope, i, j) for arg in term.args])
 
 
 class Lowering:
@@ -144,9 +160,9 @@ class Lowering:
                 i = i if term.shape[0] != ONE else algebra.one
                 return part(0, part(1), i) if op == "row" else part(0, i, part(1))
             case "div":
-                return part(0) * self._power(args[1], scope, i, j, -algebra.one)
+                return part(0) * self.power(args[1], scope, i, j, -algebra.one)
             case "power" | "sqrt":
-                return self._power(args[0], scope, i, j, part(1) if op == "power" else algebra.number(Fraction(1, 2)))
+                return self.power(args[0], scope, i, j, part(1) if op == "power" else algebra.number(Fraction(1, 2)))
             case "sum" | "prod" | "max_over" | "min_over":
                 return self._big(term, scope, i, j)
             case "table":
@@ -155,7 +171,7 @@ class Lowering:
             case "norm" if term.data == "1":
                 return self.over_entries(args[0], lambda i, j: algebra.absolute(part(0, i, j)))
             case "norm":
-                return self._power(term, scope, i, j, algebra.one)
+                return self.power(term, scope, i, j, algebra.one)
             case "dot":
                 return self.over_entries(args[0], lambda i, j: part(0, i, j) * part(1, i, j))
             case "trace":
@@ -170,19 +186,10 @@ class Lowering:
             case "log":
                 return self._log(args[0], scope, i, j)
             case "abs" if args[0].op in ("mul", "div", "power"):
-                half = self._power(args[0], scope, i, j, algebra.number(Fraction(1, 2)))
+                half = self.power(args[0], scope, i, j, algebra.number(Fraction(1, 2)))
                 return half * half if len(half.terms) == 1 else algebra.absolute(part(0))
-            case "exp" | "abs" | "sin" | "cos" | "factorial" | "binomial":
-                return algebra.apply(op, [part(k) for k in range(len(args))])
-            case "derivative" | "gaussian" | "tanh" | "max" | "min":
-                return self.entry(calculus.unfold(term), scope, i, j)
-            case "matrix_power":
-                return self._matrix_power(args[0], term.data, scope, i, j)
-            case "det":
-                return self._determinant(args[0], scope)
-            case "eigenvalues" | "eigenvectors":
-                i, j = (place if size != ONE else algebra.one for place, size in zip((i, j), term.shape))
-                return self._of_matrix(op, args[0], scope, *((i,) if op == "eigenvalues" else (i, j)))
+            case "exp" | "abs":
+                return algebra.apply(op, [part(0)])
             case "member":
                 return part(1, part(0), algebra.one)
             case "count":
@@ -202,6 +209,10 @@ class Lowering:
                 return algebra.delta(part(0), part(1))
             case "=" | "!=" | "<" | "<=" | ">" | ">=":
                 return self._relation(term, scope)
+        if op in LOWERINGS:
+            return LOWERINGS[op](self, term, scope, i, j)
+        if calculus.unfolds(term):
+            return self.entry(calculus.unfold(term), scope, i, j)
         raise Refused(f"cannot reason about {op}")
 
     def _variable(self, term: Term, scope: Scope, i: Poly, j: Poly) -> Poly:
@@ -214,12 +225,12 @@ class Lowering:
         value = self.algebra.entry(self.head(symbol), places)
         return value * self.algebra.delta(i, j) if "diagonal" in symbol.properties and not term.is_scalar else value
 
-    def _power(self, base: Term, scope: Scope, i: Poly, j: Poly, exponent: Poly) -> Poly:
+    def power(self, base: Term, scope: Scope, i: Poly, j: Poly, exponent: Poly) -> Poly:
         """Whole powers go inside products and powers first, so that less is multiplied out."""
         algebra, op, args = self.algebra, base.op, base.args
         number = exponent.number
         if op == "named":
-            return self._power(args[-1], scope, i, j, exponent)
+            return self.power(args[-1], scope, i, j, exponent)
         if op == "norm" and base.data != "1":
             squares = self.over_entries(args[0], lambda i, j: algebra.power(self.entry(args[0], scope, i, j), 2))
             if number is not None:
@@ -228,12 +239,12 @@ class Lowering:
         inner = forms.rational(args[1]) if op == "power" else None
         if number and inner and not inner % 1:
             if not number % 1:
-                return self._power(args[0], scope, i, j, exponent * inner)
+                return self.power(args[0], scope, i, j, exponent * inner)
             return algebra.absolute(self.entry(args[0], scope, i, j), number * inner)
         is_whole = number is None and algebra.is_integer(exponent)
         if (number or is_whole) and (op == "div" or (op == "mul" and (args[0].is_scalar or args[1].is_scalar))):
             second = -exponent if op == "div" else exponent
-            return self._power(args[0], scope, i, j, exponent) * self._power(args[1], scope, i, j, second)
+            return self.power(args[0], scope, i, j, exponent) * self.power(args[1], scope, i, j, second)
         return algebra.raised(self.entry(base, scope, i, j), exponent)
 
     def _log(self, term: Term, scope: Scope, i: Poly, j: Poly) -> Poly:
@@ -241,7 +252,7 @@ class Lowering:
         algebra, op, args = self.algebra, (term := forms.unnamed(term)).op, term.args
         if op == "div" or (op == "mul" and (args[0].is_scalar or args[1].is_scalar)):
             a, b = (self._log(arg, scope, i, j) for arg in args)
-            has_a, has_b = (algebra.power(self._power(arg, scope, i, j, -algebra.one), 0) for arg in args)
+            has_a, has_b = (algebra.power(self.power(arg, scope, i, j, -algebra.one), 0) for arg in args)
             return a * has_b + b * has_a * (1 if op == "mul" else -1)
         if op == "power":
             return self.scalar(args[1], scope) * self._log(args[0], scope, i, j)
@@ -286,68 +297,3 @@ class Lowering:
             1 - fails(algebra.one, algebra.one) if left.is_scalar else algebra.is_zero(self.over_entries(left, fails))
         )
         return 1 - holds if term.op == "!=" else holds
-
-    def _of_matrix(self, name: str, matrix: Term, scope: Scope, *places: Poly) -> Poly:
-        algebra = self.algebra
-        range = algebra.range_of(self.size(matrix.shape[0]))
-        bound = algebra.variable(range), algebra.variable(range)
-        at = tuple(index for index in map(algebra.position, places) if index is not None)
-        return algebra.apply(name, [self.entry(matrix, scope, *map(algebra.value, bound))], bound, at)
-
-    def _matrix_power(self, matrix: Term, exponent: Fraction, scope: Scope, i: Poly, j: Poly) -> Poly:
-        inner = forms.unnamed(matrix)
-        if matrix.is_scalar:
-            return self._power(matrix, scope, i, j, self.algebra.number(exponent))
-        if exponent in (0, 1):
-            return self.entry(matrix, scope, i, j) if exponent else self.algebra.delta(i, j)
-        if exponent == Fraction(1, 2):
-            return self._of_matrix("root", matrix, scope, i, j)
-        if exponent == -1 and self.unroll and self.size(matrix.shape[0]).number in (2, 3):
-            if not (i.number and j.number and max(i.number, j.number) <= self.size(matrix.shape[0]).constant):
-                raise Refused("an inverse is written out at fixed positions only")
-            return self._leibniz(matrix, scope, i, j) * self.algebra.power(self._leibniz(matrix, scope), -1)
-        if exponent == -1 and not _is_product_of_squares(inner):
-            return self._of_matrix("inverse", matrix, scope, i, j)
-        if exponent == -1:
-            result = build.mul(*(build.matrix_power(arg, -1) for arg in reversed(inner.args)))
-        elif exponent % 1:
-            result = build.matrix_power(build.matrix_power(matrix, -exponent), -1)
-        else:
-            half = int(exponent / 2)
-            result = build.mul(build.matrix_power(matrix, half), build.matrix_power(matrix, exponent - half))
-        return self.entry(result, scope, i, j)
-
-    def _leibniz(self, matrix: Term, scope: Scope, column: Poly | None = None, row: Poly | None = None) -> Poly:
-        """A determinant written out; for Cramer's rule, with one `column` replaced by the unit vector of a `row`."""
-        algebra, total = self.algebra, self.algebra.zero
-        for order in permutations(range(1, int(self.size(matrix.shape[0]).constant) + 1)):
-            term = algebra.number((-1) ** sum(a > b for k, a in enumerate(order) for b in order[k:]))
-            for i, j in ((algebra.number(k), algebra.number(place)) for k, place in enumerate(order, 1)):
-                term *= algebra.is_zero(i - row) if row and j == column else self.entry(matrix, scope, i, j)
-            total += term
-        return total
-
-    def _determinant(self, matrix: Term, scope: Scope) -> Poly:
-        algebra, inner, size = self.algebra, forms.unnamed(matrix), self.size(matrix.shape[0])
-        if matrix.is_scalar:
-            return self.scalar(matrix, scope)
-        if self.unroll and size.number in (2, 3, 4) and inner.op != "matrix_power":
-            return self._leibniz(matrix, scope)
-        if inner.op == "matrix_power":
-            self.theorems[DETERMINANT_PRODUCT] = None
-            return algebra.raised(self._determinant(inner.args[0], scope), algebra.number(inner.data))
-        if _is_product_of_squares(inner):
-            if not any(arg.is_scalar for arg in inner.args):
-                self.theorems[DETERMINANT_PRODUCT] = None
-            left, right = (
-                self._power(arg, scope, algebra.one, algebra.one, size)
-                if arg.is_scalar
-                else self._determinant(arg, scope)
-                for arg in inner.args
-            )
-            return left * right
-        return self._of_matrix("det", matrix, scope)
-
-
-def _is_product_of_squares(term: Term) -> bool:
-    return term.op == "mul" and all(arg.shape[0] == arg.shape[1] for arg in term.args)

@@ -6,6 +6,7 @@ A "base" atom is a polynomial kept whole because its exponent is negative, fract
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
 from math import floor, prod
 
@@ -15,6 +16,7 @@ from showthat.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, a
 
 MAX_EXPANDED = 12
 MAX_BITS = 100_000
+SQUARES: dict[str, Callable[[Powers, int, Indices], Poly]] = {}  # what a theory puts for the square of its atom
 
 
 class Powers(Knowledge):
@@ -65,16 +67,11 @@ class Powers(Knowledge):
             and ((whole := exponent // 2 * 2) or exponent == 0)
         ):
             part = self.power(self.open(head, indices)[1][0], whole)
-        elif spec.name == "cos" and exponent >= 2:
-            sine = self.atom(*self.function("sin", self.open(head, indices)[1], **self.unit_interval))
-            whole, part = 2, 1 - sine * sine
+        elif spec.name in SQUARES and exponent >= 2:
+            whole, part = 2, SQUARES[spec.name](self, head, indices)
         else:
             return None
         return part if exponent == whole else part * self.product([(head, indices, exact(exponent - whole))])
-
-    @property
-    def unit_interval(self) -> dict:
-        return {"low": (-self.one, False), "high": (self.one, False)}
 
     def _raise(self, number: Fraction, exponent: int) -> Poly:
         if (max(abs(number.numerator), number.denominator).bit_length() - 1) * abs(exponent) > MAX_BITS:

@@ -6,10 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from showthat.kernel import laws, signs  # noqa: F401  (the laws register themselves as rules)
+from showthat.kernel import signs
 from showthat.kernel.context import Context, Task
 from showthat.kernel.generalising import generalised
-from showthat.kernel.limits import laws as limit_laws  # noqa: F401
 from showthat.kernel.polys import Refused
 from showthat.kernel.ranges import MAX_UNROLLED
 from showthat.kernel.rules import THEOREMS, Fact, require

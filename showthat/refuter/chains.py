@@ -19,7 +19,7 @@ from showthat.refuter.sampler.points import Point, in_order
 from showthat.refuter.shrinker import Shrinker
 from showthat.terms import Problem, Term
 from showthat.terms.evidence import Counterexample
-from showthat.terms.term import BINDERS
+from showthat.terms.operators import BINDERS
 from showthat.terms.walk import subterms
 
 BRIEF = Effort(instances=40, steps=20_000)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from showthat.refuter.evaluator.compiler import is_whole
+from showthat.refuter.evaluator.compiler import is_offset
 from showthat.terms import Term, build
 from showthat.terms.walk import subterms
 
@@ -31,13 +31,13 @@ def effort_for(claim: Term, conditions: Sequence[Term]) -> Effort:
 
 
 def has_real_exponent(claim: Term) -> bool:
-    return any(part.op == "power" and part.args[1].symbols and not is_whole(part.args[1]) for part in subterms(claim))
+    return any(part.op == "power" and part.args[1].symbols and not is_offset(part.args[1]) for part in subterms(claim))
 
 
 def _has_pieces(term: Term) -> bool:
     """Whether an operator can act one way on some values and another way on others."""
     if term.op in build.RELATIONS or term.op == "delta":
-        return not all(map(is_whole, term.args))
+        return not all(map(is_offset, term.args))
     if term.op == "power":
-        return not is_whole(term.args[1])
+        return not is_offset(term.args[1])
     return term.op in _PIECES or (term.op == "norm" and term.data == "1")

@@ -140,7 +140,7 @@ class AtomLaws:
             self._use("telescope", summand * position, variable)
             return
         if summand == algebra.log(position):
-            self._use("telescope", algebra.log(algebra.factorial(position - 1)), variable)
+            self._use("telescope", algebra.log(algebra.apply("factorial", [position - 1])), variable)
         with suppress(Refused):
             self._use("telescope", algebra.substitute(summand, {variable: position - 1}), variable)
         self._use("telescope", summand, variable)

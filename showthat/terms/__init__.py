@@ -1,5 +1,6 @@
 """Typed, immutable terms: all that the front ends, the prover and the refuter share."""
 
+from showthat.terms import table
 from showthat.terms.problem import Problem
 from showthat.terms.symbols import Definition, Domain, Symbol
 from showthat.terms.term import INFINITY, ONE, PI, SCALAR, TRUE, ZERO, ShapeError, Span, Term, TermError
@@ -19,4 +20,5 @@ __all__ = [
     "Symbol",
     "Term",
     "TermError",
+    "table",
 ]

@@ -5,10 +5,10 @@ A condition is a scalar that is 1 where it holds and 0 elsewhere, so it serves a
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
+from showthat.terms.operators import OPERATORS
 from showthat.terms.symbols import NATURALS, Definition, Symbol
 from showthat.terms.term import ONE, TRUE, ZERO, ShapeError, Term, TermError
 
@@ -296,40 +296,10 @@ def cases(condition: Term, then: Term, otherwise: Term) -> Term:
     return Term("cases", (condition, then, otherwise), shape=then.shape)
 
 
-def _family(builder: Callable[..., Term], *ops: str) -> dict[str, Callable[..., Term]]:
-    return {op: lambda data, *args, op=op: builder(op, *args) for op in ops}
-
-
-def _plain(*builders: Callable[..., Term]) -> dict[str, Callable[..., Term]]:
-    return {builder.__name__: lambda data, *args, builder=builder: builder(*args) for builder in builders}
-
-
-_MAKERS: dict[str, Callable[..., Term]] = {
-    **_plain(add, neg, mul, div, power, binomial, table, entry, transpose, dot, hadamard, diag, delta),
-    **_plain(gaussian, derivative, member, cases),
-    **_family(Term, "true", "pi", "infinity"),
-    **_family(function, *FUNCTIONS),
-    **_family(relation, *RELATIONS),
-    **_family(extreme, "max", "min"),
-    **_family(of_square, "trace", "det", "eigenvalues", "eigenvectors"),
-    **_family(of_set, "count", "complement"),
-    **_family(constant, "identity", "ones", "zeros"),
-    **_family(logic, "and", "or", "not", "implies"),
-    **_family(lambda op, i, guard, body: over(op, i, body, guard), "sum", "prod", "max_over", "min_over"),
-    "num": num,
-    "var": var,
-    "index": index,
-    "named": named,
-    "matrix_power": lambda exponent, matrix: matrix_power(matrix, exponent),
-    "norm": lambda kind, term: norm(term, kind),
-    "row": lambda name, matrix, position: line("row", matrix, position, name),
-    "column": lambda name, matrix, position: line("column", matrix, position, name),
-    "limit": lambda side, variable, point, body: limit(variable, point, body, side),
-}
-
-
 def make(op: str, args: tuple[Term, ...], data: object = None) -> Term:
     """The term with these parts, checked by its operator's constructor."""
-    if op not in _MAKERS:
+    if op not in OPERATORS:
         raise TermError(f"there is no operator {op}")
-    return _MAKERS[op](data, *args)
+    if OPERATORS[op].arity not in (None, len(args)):
+        raise TermError(f"{op} takes {OPERATORS[op].arity} arguments, not {len(args)}")
+    return OPERATORS[op].make(data, *args)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from showthat.terms import ONE, ZERO, Problem, Symbol, Term, TermError, build, walk
+from showthat.terms.operators import is_integer
 
 Substitution = tuple[tuple[Term, Term], ...]
 
@@ -110,7 +111,7 @@ def _apart(term: Term, others: Sequence[Term]) -> Term:
 def _declared(key: Term, value: Term, substitution: Substitution) -> Iterator[Term]:
     """The conditions under which `value` is in the declared set of `key`."""
     if key.op == "index":
-        if not is_whole(value):
+        if not is_integer(value):
             raise TermError(f"the value for the index {key.data} must be an integer")
         first, last = (substituted(end, substitution) for end in key.args)
         yield from (build.relation(">=", value, first), build.relation("<=", value, last))
@@ -119,7 +120,7 @@ def _declared(key: Term, value: Term, substitution: Substitution) -> Iterator[Te
     like = value.data if value.op == "var" and value.args == key.args else None
     same_ends = all(end is None or not end.symbols for end in (domain.low, domain.high))
     if like is None or like.domain != domain or not same_ends:
-        if domain.integer and not is_whole(value):
+        if domain.integer and not is_integer(value):
             raise TermError(f"the value for {symbol.name} must be an integer")
         row, column = (walk.fresh_index(name, ONE, size, value) for name, size in zip("rc", value.shape))
         entry = value if value.is_scalar else build.entry(value, row, ONE if value.shape[1] == ONE else column)
@@ -151,15 +152,4 @@ def _property(name: str, matrix: Term) -> Iterator[Term]:
             )
 
 
-def is_whole(term: Term) -> bool:
-    """Whether a term is evidently an integer."""
-    if term.op in ("add", "neg", "mul", "max", "min"):
-        return all(map(is_whole, term.args))
-    if term.op in ("named", "sum", "prod", "max_over", "min_over"):
-        return is_whole(term.args[-1])
-    if term.op == "entry":
-        return is_whole(term.args[0])
-    if term.op == "num":
-        return term.data.denominator == 1
-    counts = ("index", "factorial", "binomial", "count", "delta", *build.CONDITIONS)
-    return term.op in counts or (term.op == "var" and term.data.domain.integer)
+is_whole = is_integer

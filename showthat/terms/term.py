@@ -1,4 +1,4 @@
-"""The immutable tree that both front ends produce. `build` makes well-shaped ones and lists the operators."""
+"""The immutable tree that both front ends produce. `build` makes well-shaped ones, and `table` lists the operators."""
 
 from __future__ import annotations
 
@@ -7,11 +7,10 @@ from functools import cache
 from itertools import count
 from typing import Any
 
+from showthat.terms.operators import BINDERS
+
 MAX_DEPTH = 150
 MAX_NODES = 200_000
-
-# Operators whose leading arguments are bound in the others, with how many there are.
-BINDERS = {"sum": 1, "prod": 1, "max_over": 1, "min_over": 1, "table": 2}
 
 Span = tuple[int, int]
 _NONE: frozenset[Any] = frozenset()

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 
 from showthat.terms import build
+from showthat.terms.operators import BINDERS
 from showthat.terms.symbols import Definition
-from showthat.terms.term import BINDERS, ShapeError, Term, TermError
+from showthat.terms.term import ShapeError, Term, TermError
 
 
 def subterms(*terms: Term) -> Iterator[Term]:

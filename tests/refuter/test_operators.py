@@ -9,6 +9,7 @@ from showthat.refuter import try_values
 from showthat.refuter.evaluator.compiler import RULES
 from showthat.terms import INFINITY, ONE, ZERO, Problem, build
 from showthat.terms.build import add, div, dot, function, logic, mul, num, relation, sub, transpose
+from showthat.terms.operators import OPERATORS
 from showthat.terms.symbols import POSITIVE
 from showthat.terms.term import MAX_DEPTH
 
@@ -25,7 +26,7 @@ def holds(problem):
 
 
 def test_every_operator_has_a_rule():
-    assert set(build._MAKERS) == set(RULES)
+    assert {op for op, operator in OPERATORS.items() if not operator.unfold} <= set(RULES) <= set(OPERATORS)
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,10 @@ from problems import equal, matrix, problem, scalar
 from showthat import search
 from showthat.kernel.context import Context, Task
 from showthat.kernel.generalising import generalised
-from showthat.kernel.limits.laws import approach
 from showthat.kernel.polys import Poly, Refused
 from showthat.kernel.replay import replay
 from showthat.kernel.rules import derive
+from showthat.kernel.theories.limits.laws import approach
 from showthat.output.text import text
 from showthat.search.equations import Equations
 from showthat.search.limits.premises import Enquiry

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from showthat.terms import Term, build
-from showthat.terms.term import BINDERS
+from showthat.terms.operators import BINDERS
 from showthat.terms.walk import use
 
 Path = tuple[int, ...]

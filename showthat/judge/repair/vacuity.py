@@ -5,7 +5,7 @@ from __future__ import annotations
 from showthat import refuter
 from showthat.judge.repair.sites import Path, way_up
 from showthat.terms import Term
-from showthat.terms.term import BINDERS
+from showthat.terms.operators import BINDERS
 
 
 def is_trivial(edited: Term, original: Term, path: Path) -> bool:

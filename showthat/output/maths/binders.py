@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from showthat.output.maths.names import shown
 from showthat.terms import ONE, TRUE, ZERO, Term, build
 from showthat.terms.affine import tidy
-from showthat.terms.term import BINDERS
+from showthat.terms.operators import BINDERS
 from showthat.terms.walk import fresh_index, with_args
 
 

@@ -18,7 +18,7 @@ from showthat.refuter.arithmetic.grids import Value
 from showthat.refuter.arithmetic.scalars import Number
 from showthat.refuter.arithmetic.work import NoValue, Undecided, Undefined, spend
 from showthat.terms import Symbol, Term
-from showthat.terms.term import BINDERS
+from showthat.terms.operators import BINDERS, OPERATORS
 from showthat.terms.walk import subterms
 
 T = TypeVar("T")
@@ -88,7 +88,8 @@ def slot(key: Symbol | Term) -> int:
 
 @per_term
 def value(term: Term) -> Code:
-    code = RULES[term.op](term)
+    unfold = OPERATORS[term.op].unfold
+    code = value(unfold(term)) if unfold and term.op not in RULES else RULES[term.op](term)
     return _remembering(term, code) if term.op in _COSTLY else code
 
 
@@ -174,10 +175,10 @@ def cells(term: Term, result: Value) -> list[Number]:
     return [result] if term.is_scalar else result.entries()
 
 
-def is_whole(term: Term) -> bool:
-    """Whether a term is made of indices and whole numerals alone."""
+def is_offset(term: Term) -> bool:
+    """Whether a term is a sum of indices and whole numerals, so that no drawn value changes it."""
     if term.op in ("add", "neg"):
-        return all(map(is_whole, term.args))
+        return all(map(is_offset, term.args))
     return term.op == "index" or (term.op == "num" and term.data.denominator == 1)
 
 

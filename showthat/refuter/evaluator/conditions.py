@@ -12,7 +12,7 @@ from showthat.refuter.evaluator.compiler import (
     Scope,
     as_matrix,
     blaming,
-    is_whole,
+    is_offset,
     kept,
     operand,
     operands,
@@ -48,7 +48,7 @@ def truth(term: Term) -> Code:
 
 def _relation(term: Term, op: str) -> Code:
     signs = SIGNS[op]
-    if all(map(is_whole, term.args)):
+    if all(map(is_offset, term.args)):
         left, right = map(whole, term.args)
         return lambda scope: ((a := left(scope)) > (b := right(scope))) - (a < b) in signs
     if term.args[0].is_scalar:

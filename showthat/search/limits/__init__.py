@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from showthat.kernel.limits.laws import MAX_ORDER, Approach, approach
-from showthat.kernel.limits.unknowns import stated_fates
 from showthat.kernel.polys import Refused
 from showthat.kernel.rules import Fact, derive_all
 from showthat.kernel.signs import ZERO
+from showthat.kernel.theories.limits.laws import MAX_ORDER, Approach, approach
+from showthat.kernel.unknowns import stated_fates
 from showthat.search.consequences import consequences
 from showthat.search.equations import Equations
 from showthat.search.limits.margins import margins

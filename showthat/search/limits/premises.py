@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from showthat.kernel.limits.asymptotics import EXACT, NULL, Asymptotics, Series
-from showthat.kernel.limits.laws import Approach
 from showthat.kernel.polys import Factor, Monomial, Poly
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NEGATIVE, NONPOSITIVE, ZERO, among, flip
+from showthat.kernel.theories.limits.asymptotics import EXACT, NULL, Asymptotics, Series
+from showthat.kernel.theories.limits.laws import Approach
 from showthat.search.elimination import combine, times
 from showthat.search.equations import Equations
 from showthat.search.inequalities import prove_sign

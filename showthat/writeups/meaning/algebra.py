@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import reduce
 
 from showthat.terms import ONE, ZERO, Term, build, walk
-from showthat.terms.instances import is_whole
+from showthat.terms.operators import is_integer
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.syntax.lexicon import EULER
@@ -258,7 +258,7 @@ def root(context: Context, node: Node) -> Term:
 
 def factorial(context: Context, node: Node) -> Term:
     argument = context.term(node.args[0])
-    if not is_whole(argument):
+    if not is_integer(argument):
         context.notes["a factorial is taken at whole numbers only"] = None
     return _entrywise("factorial", argument, node)
 

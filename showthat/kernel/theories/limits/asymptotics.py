@@ -18,6 +18,8 @@ from showthat.kernel.powers import MAX_EXPANDED
 from showthat.kernel.ring import VALUE
 from showthat.kernel.rules import Fact, require
 from showthat.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, among
+from showthat.kernel.theories.counting import factorial
+from showthat.kernel.theories.trigonometry import circle
 
 EXACT, BOUNDED, NULL = range(3)  # the kind of a product is the larger of its factors' kinds
 Series = dict[tuple[Poly, int], Poly]  # by rate and kind; a part that is not exact has the coefficient 1
@@ -218,7 +220,7 @@ class Asymptotics:
             case "sum":
                 return reduce(self._sum, bound, series)
             case "sin" | "cos" if (point := self.limit(series)) is not None:
-                cosine, sine = algebra.circle(point)
+                cosine, sine = circle(algebra, point)
                 turns = [sine, cosine, -sine, -cosine, sine][name == "cos" :]
                 return self._taylor(self.add(series, self.part(-point)), turns[0], lambda j: turns[j % 4])
             case "sin" | "cos":
@@ -237,7 +239,7 @@ class Asymptotics:
             case "binomial" if is_steady and all(map(algebra.is_integer, args)) and self.has_sign(last, NONNEGATIVE):
                 require(self.soars(args[0]), "a count that grows")
                 rate, lead, _ = self.lead(series)  # C(n, k) ~ nᵏ / k!
-                value = algebra.raised(lead, last) * algebra.power(algebra.factorial(last), -1)
+                value = algebra.raised(lead, last) * algebra.power(factorial(algebra, last), -1)
                 return self.add(self.part(value, rate * last), self.part(one, rate * last, NULL))
             case "max" | "prod" | "det" | "inverse" if name != "max" or is_steady:
                 rate, lead, _ = self.lead(series)  # each is continuous, and homogeneous of some degree

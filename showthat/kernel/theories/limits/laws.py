@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from itertools import product
 
 from showthat.kernel.context import Context, Statement, free_indices
-from showthat.kernel.limits.asymptotics import Asymptotics
-from showthat.kernel.limits.unknowns import direction, large
 from showthat.kernel.lowering import Scope
 from showthat.kernel.needs import OPAQUE, Need, Path, needs
 from showthat.kernel.polys import Indices, Poly
 from showthat.kernel.rules import Fact, derive, require, rule, theorem
 from showthat.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, among
+from showthat.kernel.theories.limits.asymptotics import Asymptotics
+from showthat.kernel.unknowns import direction, large
 from showthat.terms import ONE, TRUE, Term, build, walk
-from showthat.terms.term import BINDERS
+from showthat.terms.operators import BINDERS
 
 MAX_ORDER = 6
 
