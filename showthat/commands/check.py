@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 @click.command("check", short_help="Check the displayed equations of write-ups.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False, allow_dash=True))
+@click.option("--all", "every_step", is_flag=True, help="List every step, not only the flags.")
 @click.option("--explain", is_flag=True, help="Show how each step was read, and its proof.")
 @click.option("--suggest", is_flag=True, help="Print the inferred declarations as directives, ready to paste.")
 @click.option(
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 @click.option("--watch", is_flag=True, help="Check again on each save, until Ctrl-C.")
 def command(
     files: tuple[str, ...],
+    every_step: bool,
     explain: bool,
     suggest: bool,
     form: str | None,
@@ -64,7 +66,7 @@ def command(
     form = "json" if as_json else form or "text"
     form = "directives" if suggest and form == "text" else form
     jobs = 1 if watch else jobs  # what --watch remembers is in this process
-    run = _Run(files, form, explain, page, proofs, jobs)
+    run = _Run(files, form, every_step, explain, page, proofs, jobs)
     if watch:
         from showthat.commands.watching import on_each_save
 
@@ -76,6 +78,7 @@ def command(
 class _Run:
     files: Sequence[str]
     form: str
+    every_step: bool
     explain: bool
     html: Output | None
     certificate: Output | None
@@ -114,7 +117,7 @@ class _Run:
 
         if not first:
             click.echo()
-        return console().print(terminal.writeup(checked.result, self.explain))
+        return console().print(terminal.writeup(checked.result, self.explain, self.every_step))
 
     def _print_all(self, results: list[Result]) -> None:
         if self.form == "json":

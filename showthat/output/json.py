@@ -14,7 +14,16 @@ from typing import Any
 from showthat.output.maths.glyphs import ACCENTS, FONTS, TOKEN
 from showthat.output.maths.labels import label
 from showthat.output.text import text
-from showthat.output.wording import Wording, claim_of, hypotheses, is_derivation
+from showthat.output.wording import (
+    Wording,
+    by_section,
+    claim_of,
+    claims,
+    hypotheses,
+    is_derivation,
+    listed,
+    unsettled_inline,
+)
 from showthat.results import Conclusion, Fault, NumericCheck, Place, Result, Step
 from showthat.terms.evidence import Value
 
@@ -22,29 +31,41 @@ _LARGEST_SAFE = 2**53  # beyond it, many readers round an integer
 
 
 def dumps(results: Iterable[Result]) -> str:
-    return json.dumps({"results": [_result(result) for result in results]}, allow_nan=False)
+    return json.dumps({"results": [as_data(result) for result in results]}, allow_nan=False)
 
 
 def _present(**optional: Any) -> dict[str, Any]:
     return {key: value for key, value in optional.items() if value not in (None, "", [], (), {})}
 
 
-def _result(result: Result) -> dict[str, Any]:
+def as_data(result: Result) -> dict[str, Any]:
+    words = Wording(result)
     return {
         "name": result.name,
         "verdict": result.verdict,
         **_present(title=result.title, topic=result.topic, summary=result.summary),
-        "steps": [_step(step, result.name) for step in result.steps],
-        **({"slips": [_step(slip, result.name) for slip in result.slips]} if is_derivation(result) else {}),
+        "steps": [step_data(step, words) for step in listed(result)],
+        **({"slips": [step_data(slip, words) for slip in result.slips]} if is_derivation(result) else {}),
         **_present(
-            hypotheses=[f"{verb} {line.plain}" for verb, line in hypotheses(Wording(result))]
-            if is_derivation(result)
-            else [],
+            hypotheses=[f"{verb} {line.plain}" for verb, line in hypotheses(words)] if is_derivation(result) else [],
+            coverage=None if is_derivation(result) else _coverage(result),
             statement=[_conclusion(conclusion) for conclusion in result.conclusions],
             numeric=result.numeric and _numeric(result.numeric),
             errors=[_fault(fault) for fault in result.faults],
             suggestions=[{**_place(one.place), "directive": one.directive} for one in result.suggestions],
         ),
+    }
+
+
+def _coverage(result: Result) -> dict[str, Any]:
+    sections = [{"title": one.title, "claims": len(one.claims), "firm": one.firm} for one in by_section(result)]
+    verdicts = [step.verdict for step in claims(result)]
+    return {
+        "claims": len(verdicts),
+        "firm": sum(verdict.is_firm for verdict in verdicts),
+        "last_is_firm": bool(verdicts) and verdicts[-1].is_firm,
+        "unsettled_inline": unsettled_inline(result),
+        "sections": sections,
     }
 
 
@@ -57,14 +78,12 @@ def _conclusion(conclusion: Conclusion) -> dict[str, Any]:
     )
 
 
-def _step(step: Step, name: str) -> dict[str, Any]:
+def step_data(step: Step, words: Wording) -> dict[str, Any]:
     outcome, claim = step.outcome, claim_of(step)
     example, repair, trials = outcome.counterexample, outcome.repair, outcome.trials
-    place = _place(step.place) if step.place else {"line": None}
-    if place.get("file") == name:
-        del place["file"]
+    name = words.result.name
     fields = {
-        **place,
+        **(_place(step.place, name) if step.place else {"line": None}),
         "verdict": step.verdict,
         **_present(
             claim=claim and text(claim),
@@ -78,6 +97,9 @@ def _step(step: Step, name: str) -> dict[str, Any]:
             notes=step.notes,
             inferred=step.inferred,
             settle=step.settle,
+            section=step.section,
+            inline=step.is_inline or None,
+            rests_on=[{**_place(place, name), "flagged": place in words.flagged} for place in step.rests_on],
         ),
     }
     if example:
@@ -88,8 +110,9 @@ def _step(step: Step, name: str) -> dict[str, Any]:
     return fields
 
 
-def _place(place: Place) -> dict[str, Any]:
-    return {"line": place.line, "column": place.column, "file": place.path, **_present(cell=place.cell)}
+def _place(place: Place, own_file: str | None = None) -> dict[str, Any]:
+    file = None if place.path == own_file else place.path
+    return {"line": place.line, "column": place.column, **_present(file=file, cell=place.cell)}
 
 
 def _fault(fault: Fault) -> dict[str, Any]:

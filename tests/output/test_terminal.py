@@ -23,11 +23,15 @@ def shown(report, width=80, encoding="utf-8", **options):
 
 
 def reports(words):
-    results = [derivation(words, words), replace(writeup(words), name=words)]
+    steps = tuple(
+        replace(step, section=words[:number]) for number, step in zip(range(0, 800, 100), writeup(words).steps)
+    )
+    results = [derivation(words, words), replace(writeup(words), name=words, steps=steps)]
     return [
         terminal.derivation(results[0]),
         terminal.writeup(results[1]),
         terminal.writeup(results[1], explain=True),
+        terminal.writeup(results[1], every_step=True),
         terminal.outcome(refuted()),
         terminal.summary(results),
         terminal.catalogue(results),
@@ -67,7 +71,7 @@ def test_what_spoils_a_derivation_is_named():
 
 
 def test_a_writeup_is_reported_as_a_compiler_would():
-    report = shown(terminal.writeup(writeup()))
+    report = shown(terminal.writeup(writeup(), every_step=True))
     assert "refuted: the two sides differ\n   --> hw.tex:7:5\n   7 │ a = b + c\n     │     ^^^^^\n" in report
     assert report.count("integrals are not read") == 1 and "also  line 12" in report
     assert report.count("proved, provided a ≠ 0") == 2

@@ -13,8 +13,8 @@ def derivation(result: Result) -> Report:
     return Report(lambda sheet: derivations.write(sheet, result))
 
 
-def writeup(result: Result, explain: bool = False) -> Report:
-    return Report(lambda sheet: writeups.write(sheet, result, explain))
+def writeup(result: Result, explain: bool = False, every_step: bool = False) -> Report:
+    return Report(lambda sheet: writeups.write(sheet, result, explain, every_step))
 
 
 def outcome(outcome: Outcome) -> Report:

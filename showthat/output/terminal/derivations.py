@@ -173,7 +173,10 @@ def write_summary(sheet: Sheet, results: Sequence[Result]) -> None:
     for result in results:
         name = sheet.safe(result.name)
         lead = (result.verdict.ljust(11), VERDICTS[result.verdict])
-        sheet.write(f"{_padded(name, column, False)}  {wording.findings_in_brief(result)}", PLAIN, lead, hang=2)
+        found = wording.findings_in_brief(result)
+        if not wording.is_derivation(result) and (flags := wording.flags(result)) and flags[0].place:
+            found = f"first flag in {wording.lines_of(flags[:1], result)}; {found}"
+        sheet.write(f"{_padded(name, column, False)}  {found}", PLAIN, lead, hang=2)
     noun = "derivation" if all(map(wording.is_derivation, results)) else "file"
     sheet.gap()
     sheet.write(f"{wording.counted(len(results), noun)}: {wording.tally(r.verdict for r in results)}", BOLD)

@@ -1,5 +1,6 @@
 """What every report says. Each format decides only how it looks."""
 
+from showthat.output.wording.coverage import UNTITLED, by_section, coverage_in_brief, unsettled_inline
 from showthat.output.wording.judgements import Wording
 from showthat.output.wording.places import blamed, guilty_lines, lines_of, position
 from showthat.output.wording.sentences import Code, Labelled, Maths, Sentence, counted, series
@@ -8,8 +9,10 @@ from showthat.output.wording.steps import (
     chains,
     claim_of,
     claims,
+    flags,
     is_derivation,
     is_link,
+    listed,
     side_conditions,
     unchecked_by_reason,
 )
@@ -32,21 +35,26 @@ __all__ = [
     "Maths",
     "NO_CLAIM",
     "Sentence",
+    "UNTITLED",
     "Wording",
     "blamed",
+    "by_section",
     "chains",
     "checks",
     "claim_of",
     "claims",
     "counted",
+    "coverage_in_brief",
     "described",
     "explanation",
     "findings_in_brief",
+    "flags",
     "guilty_lines",
     "hypotheses",
     "is_derivation",
     "is_link",
     "lines_of",
+    "listed",
     "numeric_columns",
     "position",
     "citations",
@@ -55,4 +63,5 @@ __all__ = [
     "table_rows",
     "tally",
     "unchecked_by_reason",
+    "unsettled_inline",
 ]

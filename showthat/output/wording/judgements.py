@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from showthat.output.maths import declarations, values
 from showthat.output.wording.formulas import Formulas
-from showthat.output.wording.places import comment
+from showthat.output.wording.places import comment, lines_at, lines_of
 from showthat.output.wording.sentences import Code, Labelled, Maths, Sentence, series
 from showthat.output.wording.setting import hypotheses
-from showthat.output.wording.steps import chains, claim_of, claims, is_derivation
+from showthat.output.wording.steps import chains, claim_of, claims, flags, is_derivation, listed
 from showthat.output.wording.support import rests_on
 from showthat.output.wording.verdicts import MUST_FAIL, explanation, findings_in_brief, spot_checks
-from showthat.results import Outcome, Premise, Repair, Result, Step, Verdict
+from showthat.results import Outcome, Place, Premise, Repair, Result, Step, Verdict
 from showthat.terms import Definition, Symbol, Term
 
 
@@ -119,7 +120,32 @@ class Wording(Formulas):
             yield "spot checks", Sentence(spot)
         yield from self.evidence(outcome)
 
+    @cached_property
+    def flagged(self) -> set[Place | None]:
+        return {step.place for step in flags(self.result)}
+
+    @cached_property
+    def _followers(self) -> dict[Place | None, list[Step]]:
+        followers: dict[Place | None, list[Step]] = {}
+        for step in listed(self.result):
+            for place in step.rests_on:
+                followers.setdefault(place, []).append(step)
+        return followers
+
+    def earlier_lines(self, step: Step) -> str:
+        """The lines that a step follows from, which are not proved themselves."""
+        said = []
+        for state, is_flagged in (("flagged", True), ("not proved", False)):
+            if places := [place for place in step.rests_on if (place in self.flagged) == is_flagged]:
+                is_one = len({(place.path, place.cell, place.line) for place in places}) == 1
+                said.append(f"{lines_at(places, self.result)}, which {'is' if is_one else 'are'} {state}")
+        return ", and ".join(said)
+
     def readings(self, step: Step) -> Iterator[Labelled]:
+        if step.rests_on:
+            yield "rests on", Sentence(self.earlier_lines(step))
+        if step.verdict.is_flag and step.place in self._followers:
+            yield "carried into", Sentence(lines_of(self._followers[step.place], self.result))
         for note in step.notes:
             yield "note", Sentence(note)
         for directive in step.inferred:

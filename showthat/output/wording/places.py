@@ -33,10 +33,20 @@ def guilty_lines(excerpt: Excerpt) -> Iterator[tuple[int, str, range]]:
         yield number, line.rstrip(), guilty if start.line <= number <= end.line else range(0)
 
 
-def lines_of(steps: Iterable[Step], result: Result) -> str:
+def lines_of(steps: Iterable[Step], result: Result, most: int | None = None) -> str:
+    return lines_at((step.place for step in steps if step.place), result, most)
+
+
+def lines_at(places: Iterable[Place], result: Result, most: int | None = None) -> str:
     """Such as "lines 4, 9", with the cell or the file where a line is not the result's own."""
-    groups: dict[str, dict[int, None]] = {}
-    for place in (step.place for step in steps if step.place):
-        source = f"{place.path} " * (place.path != result.name) + f"cell {place.cell} " * (place.cell is not None)
-        groups.setdefault(source, {})[place.line] = None
-    return "; ".join(f"{at}line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}" for at, lines in groups.items())
+    lines = list(dict.fromkeys((_source(place, result), place.line) for place in places))
+    groups: dict[str, list[str]] = {}
+    for source, line in lines[:most]:
+        groups.setdefault(source, []).append(str(line))
+    said = "; ".join(f"{at}line{'s' * (len(numbers) > 1)} {', '.join(numbers)}" for at, numbers in groups.items())
+    return f"{said} and {len(lines) - most:,} more" if most and len(lines) > most else said
+
+
+def _source(place: Place, result: Result) -> str:
+    file = "" if place.path == result.name else f"{place.path} "
+    return file if place.cell is None else f"{file}cell {place.cell} "

@@ -16,8 +16,16 @@ def claim_of(step: Step) -> Term | None:
     return step.claim or (step.outcome.problem.claim if step.outcome.problem else None)
 
 
+def listed(result: Result) -> list[Step]:
+    return [step for step in result.steps if step.is_listed]
+
+
 def claims(result: Result) -> list[Step]:
-    return [step for step in result.steps if step.verdict != Verdict.GIVEN]
+    return [step for step in listed(result) if step.verdict != Verdict.GIVEN]
+
+
+def flags(result: Result) -> list[Step]:
+    return [step for step in result.steps if step.verdict.is_flag]
 
 
 def is_derivation(result: Result) -> bool:
@@ -49,7 +57,7 @@ def is_link(claim: Term) -> bool:
 def unchecked_by_reason(result: Result) -> dict[str, list[Step]]:
     """The commonest reason comes first. Reasons that differ only in a LaTeX command are one."""
     groups: dict[tuple[str, ...], list[Step]] = {}
-    for step in result.steps:
+    for step in listed(result):
         if step.verdict == Verdict.UNCHECKED:
             groups.setdefault(tuple(_COMMAND.split(step.outcome.reason, 1)), []).append(step)
     ordered = sorted(groups.items(), key=lambda group: -len(group[1]))
@@ -65,7 +73,7 @@ def _commands_of(steps: list[Step]) -> str:
 def side_conditions(result: Result) -> list[list[Step]]:
     """The steps that have side conditions, with those together that have the same."""
     groups: dict[tuple[Term, ...], list[Step]] = {}
-    for step in result.steps:
+    for step in listed(result):
         if step.outcome.provided:
             groups.setdefault(step.outcome.provided, []).append(step)
     return list(groups.values())

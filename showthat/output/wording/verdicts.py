@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from showthat.output.wording.sentences import Labelled, Sentence, counted
-from showthat.output.wording.steps import claims, is_derivation
+from showthat.output.wording.steps import claims, is_derivation, listed
 from showthat.results import Outcome, Result, Step, Verdict
 
 NO_CLAIM = "no claim was found"
@@ -54,7 +54,7 @@ def checks(result: Result) -> Iterator[Labelled]:
 
 def findings_in_brief(result: Result) -> str:
     """The count of each verdict, then of whatever else bears on the result's own."""
-    found = [tally(step.verdict for step in result.steps)] if result.steps else []
+    found = [tally(step.verdict for step in listed(result))] if listed(result) else []
     if is_derivation(result) and result.verdict == Verdict.PROVED:
         found = [counted(len(claims(result)), "step")]
     if not claims(result) and not result.faults:
