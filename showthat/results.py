@@ -110,6 +110,7 @@ class Step:
     origin: tuple[int, int] = (0, 0)  # in a write-up, the number of its passage, and its own number in that
     # For each lemma that is a proved problem at other values: that problem, and the values as (key, value) pairs.
     instances: tuple[tuple[Problem, tuple[tuple[Term, Term], ...]], ...] = ()
+    borrowed: tuple[tuple[Term, str], ...] = ()  # the lemmas that another script proves, each with that script's name
     section: str = ""  # in a write-up, the title of the heading that it stands under
     is_inline: bool = False  # it stands in running text, and is at worst doubtful
     rests_on: tuple[Place, ...] = ()  # the `place` of each earlier step, itself not proved, from which it follows

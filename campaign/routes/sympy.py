@@ -17,6 +17,7 @@ from campaign.routes.answer import Answer, Unsayable
 from campaign.routes.printer import axes
 from campaign.timeouts import Hang
 from showthat.terms import INFINITY, ONE, PI, SCALAR, TRUE, ZERO, Problem, Symbol, Term, TermError, build
+from showthat.terms.symbols import REALS
 
 _RELATIONS = {"=": sp.Eq, "!=": sp.Ne, "<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge}
 _SCALAR = {"exp": sp.exp, "log": sp.log, "abs": sp.Abs, "tanh": sp.tanh, "sin": sp.sin, "cos": sp.cos}
@@ -179,6 +180,8 @@ class Translator:
             return reduce(build.derivative, map(read, node.variables), read(node.expr))
         if kind is sp.Limit:
             body, letter, point, side = node.args
+            if point.is_finite and read(letter).data.domain != REALS:
+                raise TermError("SymPy's limit looks outside the domain of its variable")
             return build.limit(
                 read(letter), read(point), read(body), str(side) * (point.is_finite and len(str(side)) == 1)
             )

@@ -15,7 +15,7 @@ def command(folders: tuple[str, ...]) -> None:
     from showthat.output import terminal
     from showthat.scripts.catalogue import describe
 
-    results = [describe(script) for script in chosen_scripts(folders, everything=not folders)]
+    results = [result for script in chosen_scripts(folders, everything=not folders) for result in describe(script)]
     console().print(terminal.catalogue([result for result in results if not result.faults]))
     for broken in (result for result in results if result.faults):
         console(stderr=True).print(terminal.derivation(broken))

@@ -57,7 +57,9 @@ def command(
     for result in run_scripts(scripts, jobs, **options):
         results.append(result)
         if not as_json:
-            _report(results, finished=len(results) == len(scripts))
+            _report(result, is_first=len(results) == 1)
+    if not as_json and len(results) > 1:
+        _summarise(results)
     if as_json:
         from showthat.output import json
 
@@ -73,14 +75,16 @@ def command(
     click.get_current_context().exit(exit_status(results, fail_on))
 
 
-def _report(results: list[Result], finished: bool) -> None:
-    """Prints the latest result, and after the last of several a summary."""
+def _report(result: Result, is_first: bool) -> None:
     from showthat.output import terminal
 
-    screen = console()
-    if len(results) > 1:
-        screen.print()
-    screen.print(terminal.derivation(results[-1]))
-    if finished and len(results) > 1:
-        screen.print()
-        screen.print(terminal.summary(results))
+    if not is_first:
+        console().print()
+    console().print(terminal.derivation(result))
+
+
+def _summarise(results: list[Result]) -> None:
+    from showthat.output import terminal
+
+    console().print()
+    console().print(terminal.summary(results))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -41,32 +42,32 @@ def inputs_of(scripts: Sequence[Path]) -> list[Path]:
 
 
 def run_scripts(scripts: Sequence[Path], jobs: int | None, **options: Any) -> Iterator[Result]:
-    """The results in the order given. `options` are those of `prove_script`."""
+    """The results in the order given. `options` are those of `prove_each`."""
     run, processes = partial(_run, options=options), process_count(jobs, len(scripts) > FEW_SCRIPTS)
     if min(processes, len(scripts)) <= 1:
-        return map(run, scripts)
+        return chain.from_iterable(map(run, scripts))
     import showthat.scripts.proving  # noqa: F401  (loaded once, where the workers are forks)
 
-    return in_order(run, scripts, processes, _lost, priority=lambda script: script.stat().st_size)
+    return chain.from_iterable(in_order(run, scripts, processes, _lost, priority=lambda script: script.stat().st_size))
 
 
-def _lost(script: Path, why: str) -> Result:
-    return Result(script.stem, faults=(Fault(f"{script}: {why}", fatal=True),))
+def _lost(script: Path, why: str) -> list[Result]:
+    return [Result(script.stem, faults=(Fault(f"{script}: {why}", fatal=True),))]
 
 
-def _run(script: Path, options: dict[str, Any]) -> Result:
+def _run(script: Path, options: dict[str, Any]) -> list[Result]:
     """A fault in one script's exhibit, or in showthat, leaves the other results alone."""
     from showthat.judge.decide import SoundnessError
-    from showthat.scripts.catalogue import prove_script
+    from showthat.scripts.catalogue import prove_each
     from showthat.scripts.partner import ExhibitError
 
     try:
-        return prove_script(script, **options)
+        return prove_each(script, **options)
     except ExhibitError as error:
-        return replace(prove_script(script), faults=(Fault(str(error), fatal=True),))
+        first, *others = prove_each(script)
+        return [replace(first, faults=(Fault(str(error), fatal=True),)), *others]
     except SoundnessError:
         raise
     except Exception as error:
-        return Result(
-            script.stem, faults=(Fault(f"showthat failed with {error!r}; please report this bug", fatal=True),)
-        )
+        fault = Fault(f"showthat failed with {error!r}; please report this bug", fatal=True)
+        return [Result(script.stem, faults=(fault,))]

@@ -8,17 +8,25 @@ from contextlib import redirect_stdout
 from contextvars import copy_context
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from showthat.results import Fault, Place, Result
-from showthat.scripts.derivation import Derivation
+from showthat.scripts.derivation import MADE, Derivation
 from showthat.scripts.display import Report
 from showthat.terms import TermError
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 SCRIPTS, PARTNERS = "derivations", "numeric_checks"
 
-_runs: dict[tuple[Path, bytes], dict[str, Any]] = {}  # so that a fact cited by several scripts is proved once
+
+class Run(NamedTuple):
+    """What a script leaves."""
+
+    variables: dict[str, Any]
+    pages: list[Derivation]
+
+
+_runs: dict[tuple[Path, bytes], Run] = {}  # so that a fact cited by several scripts is proved once
 _running: list[Path] = []
 
 
@@ -87,32 +95,34 @@ def partner_of(script: Path) -> Path | None:
     return partner if partner.is_file() and partner != script.resolve() else None
 
 
-def run(script: Path) -> dict[str, Any]:
-    """The variables that a script leaves."""
+def run(script: Path) -> Run:
     key = home, source = script.resolve(), script.read_bytes()
     if home in _running:
         raise TermError(f"{script.stem} uses itself")
     if key in _runs and _running:
         return _runs[key]
-    variables = {"__name__": f"showthat_script_{script.stem}", "__file__": str(script)}
+    left = Run({"__name__": f"showthat_script_{script.stem}", "__file__": str(script)}, [])
+    context = copy_context()
+    context.run(MADE.set, left.pages)
     _running.append(home)
     try:
         with redirect_stdout(sys.stderr):  # standard output may be carrying JSON or LaTeX
-            copy_context().run(exec, compile(source, str(script), "exec", dont_inherit=True), variables)
+            context.run(exec, compile(source, str(script), "exec", dont_inherit=True), left.variables)
     finally:
         _running.pop()
-    _runs[key] = variables
-    return variables
+    _runs[key] = left
+    return left
 
 
-def load(script: Path) -> Derivation | Fault:
+def load(script: Path) -> dict[str, Derivation] | Fault:
+    """A script's derivations by name. The first has that of the file, and the second is `NAME-2`."""
     try:
-        pages = [value for value in run(script).values() if isinstance(value, Derivation)]
+        pages = run(script).pages
     except (Exception, SystemExit) as error:
         return _fault(error, script)
-    if len(set(map(id, pages))) != 1:
+    if not pages:
         return Fault('a script needs one derivation, as in page = Derivation("Title")', Place(str(script), 1), True)
-    return pages[0]
+    return {script.stem: pages[0]} | {f"{script.stem}-{number}": page for number, page in enumerate(pages[1:], 2)}
 
 
 def _fault(error: BaseException, script: Path) -> Fault:
@@ -129,25 +139,35 @@ def _fault(error: BaseException, script: Path) -> Fault:
     return Fault(f"{kind}{error}", place, fatal=True)
 
 
-def describe(script: Path) -> Result:
-    """A script's title and statement, with nothing proved."""
-    page = load(script)
-    if isinstance(page, Fault):
-        return Report(script.stem, faults=(page,))
-    return Result(script.stem, title=page.title, topic=page.topic, summary=page.summary)
+def describe(script: Path) -> list[Result]:
+    """The title and statement of each derivation of a script, with nothing proved."""
+    pages = load(script)
+    if isinstance(pages, Fault):
+        return [Report(script.stem, faults=(pages,))]
+    return [Result(name, title=page.title, topic=page.topic, summary=page.summary) for name, page in pages.items()]
 
 
-def prove_script(script: Path, *, numeric: bool = True, **options: Any) -> Result:
-    """Decides a script's steps and runs its partner, which takes the `options`."""
-    page = load(script)
-    if isinstance(page, Fault):
-        return Report(script.stem, faults=(page,))
-    result, partner = page.prove(script.stem), partner_of(script)
-    if partner is None or not numeric:
-        return result
-    from showthat.scripts.partner import run_partner
+def prove_each(script: Path, *, numeric: bool = True, **options: Any) -> list[Result]:
+    """Decides each derivation of a script. The first gets the run of the partner, which takes the `options`."""
+    pages = load(script)
+    if isinstance(pages, Fault):
+        return [Report(script.stem, faults=(pages,))]
+    results, partner = [page.prove(name) for name, page in pages.items()], partner_of(script)
+    if partner is not None and numeric:
+        from showthat.scripts.partner import run_partner
 
-    return replace(result, numeric=run_partner(partner, **options))
+        results[0] = replace(results[0], numeric=run_partner(partner, **options))
+    return results
+
+
+def prove_script(script: Path, **options: Any) -> Result:
+    """The one result of a script. Of several it is the worst, with a fault that says so."""
+    results = prove_each(script, **options)
+    if len(results) == 1:
+        return results[0]
+    words = f"this is the worst of the script's {len(results)} derivations; `showthat prove` reports on each"
+    worst = max(results, key=lambda result: result.verdict.rank)
+    return replace(worst, faults=(Fault(words, Place(str(script), 1)),))
 
 
 def find_all(names: Iterable[str | Path]) -> list[Path]:
@@ -167,4 +187,4 @@ def latex(*names: str | Path, standalone: bool = False) -> str:
     """These scripts as LaTeX, made from the checked terms."""
     from showthat.output.latex import document
 
-    return document([prove_script(script, numeric=False) for script in find_all(names)], standalone)
+    return document([result for script in find_all(names) for result in prove_each(script, numeric=False)], standalone)

@@ -5,16 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import sympy as sp
 
 from showthat.judge.decide import decide
+from showthat.judge.proofs import replayed_proof
 from showthat.results import Outcome, Verdict
 from showthat.scripts.display import plain_text
 from showthat.scripts.from_sympy import Reading
 from showthat.terms import Problem, ShapeError, Term, TermError
 from showthat.terms.evidence import Counterexample
+
+MAX_UNSIGNED = 3  # each such limit triples the cases
 
 _TRUTHS = (bool, type(sp.true), type(sp.false))
 _CONDITIONS = (sp.Rel, sp.logic.boolalg.BooleanFunction, sp.AppliedPredicate, sp.Contains)
@@ -114,12 +118,50 @@ def check(claim: Any, assume: Any = ()) -> Checked:
         if not isinstance(condition, _CONDITIONS + _TRUTHS):
             raise TypeError(f"a SymPy relation such as Eq(left, right) is needed, not {condition!r}")
     try:
-        reading = Reading(claim, assume)
-        return Checked(claim, assume, _judge(claim, reading), reading)
+        return Checked(claim, assume, *_judge_each_sign(claim, assume))
     except TermError as error:
         return Checked(claim, assume, Outcome(Verdict.UNCHECKED, reason=str(error)))
     except RecursionError:
         return Checked(claim, assume, Outcome(Verdict.UNCHECKED, reason="the claim is nested too deeply"))
+
+
+def _judge_each_sign(claim: Any, assume: tuple[Any, ...]) -> tuple[Outcome, Reading]:
+    """An upper limit of unknown sign may be positive, 0 or negative, and the claim must hold in every case."""
+    first = Reading(claim, assume)
+    limits = first.survey.unsigned
+    if not limits:
+        return _judge(claim, first), first
+    advice = f"declare {' and '.join(map(str, limits))} with positive=True if that is meant"
+    if len(limits) > MAX_UNSIGNED:
+        raise TermError(f"more than {MAX_UNSIGNED} limits may be 0 or negative; {advice}")
+    cases: list[tuple[Outcome, Reading]] = []
+    for values in product(*((1, -1) if limit.is_nonzero else (1, 0, -1) for limit in limits)):
+        signs = dict(zip(limits, values))
+        reading = Reading(claim, assume, signs=signs)
+        if reading.survey.order.is_absurd:
+            continue
+        outcome = _judge(claim, reading)
+        if outcome.verdict in (Verdict.TESTED, Verdict.UNCHECKED) and _has_proof(claim, assume, signs):
+            continue  # it needs no witness of its own, which a mean of 0 terms lacks
+        if outcome.verdict != Verdict.PROVED and min(values) < 1:
+            case = ", ".join(f"{limit} {'=><'[sign]} 0" for limit, sign in signs.items())
+            outcome = replace(outcome, reason=f"{outcome.reason or 'it fails'} where {case}; {advice}")
+        if outcome.verdict == Verdict.REFUTED:
+            return outcome, reading
+        cases.append((outcome, reading))
+    if not cases:
+        return _judge(claim, first), first
+    return max(cases, key=lambda case: case[0].verdict.rank)
+
+
+def _has_proof(claim: Any, assume: tuple[Any, ...], signs: dict[Any, int]) -> bool:
+    """Whether the kernel accepts a proof of one case, with no side condition but that the claim is defined."""
+    try:
+        problem = _problem(Reading(claim, assume, signs=signs, by_size=True))
+    except TermError:
+        return False
+    proof = replayed_proof(problem, thorough=False) or replayed_proof(problem, thorough=True)
+    return proof is not None and not proof.borrows_conditions
 
 
 def _judge(claim: Any, reading: Reading) -> Outcome:

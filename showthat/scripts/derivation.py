@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -14,6 +15,9 @@ from showthat.scripts.expressions import condition, lift
 from showthat.scripts.steps import Citation, Claim, Fact, Link, grounds, here
 from showthat.terms import ZERO, Problem, Term, TermError, build
 from showthat.terms.instances import instance, substituted
+
+# The derivations that the running script has made, whether or not a variable still holds them.
+MADE: ContextVar[list[Derivation]] = ContextVar("made")
 
 
 class Derivation(Declarations):
@@ -29,6 +33,7 @@ class Derivation(Declarations):
         self._supposing: tuple[Term, ...] = ()
         self._citable: tuple[Claim, ...] = ()
         self._heading = ""
+        MADE.get([]).append(self)
 
     def assume(self, relation: Any, name: str = "") -> None:
         """An assumption for all the steps that follow. Reports cite it by its `name`."""
@@ -122,7 +127,7 @@ class Derivation(Declarations):
         """The variables of another script, beside this one or in the catalogue. Its facts may be cited."""
         from showthat.scripts.catalogue import neighbour, run
 
-        return SimpleNamespace(**run(neighbour(name, Path(here().path))))
+        return SimpleNamespace(**run(neighbour(name, Path(here().path))).variables)
 
     def prove(self, name: str = "") -> Result:
         from showthat.scripts.proving import prove

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from showthat import refuter
@@ -76,6 +77,11 @@ def _as_step(claim: Claim, outcome: Outcome) -> Step:
         heading=claim.heading,
         supposing=claim.supposing,
         instances=instances,
+        borrowed=tuple(
+            (lemma.term, Path(lemma.claim.place.path).stem)
+            for lemma in claim.lemmas
+            if lemma.claim.place.path != claim.place.path
+        ),
     )
 
 

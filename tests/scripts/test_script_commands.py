@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import showthat
 from showthat.commands import main
 from showthat.scripts import catalogue, proving
 
@@ -75,6 +76,15 @@ def test_an_error_gets_its_file_and_line_and_the_others_still_run(text, line, me
     assert (error["file"], error["line"]) == ("broken.py", line) and message in error["message"]
     assert square["verdict"] == "proved"
     assert run("prove", "broken.py", "square.py").exit_code == 2
+
+
+@pytest.mark.parametrize("name", ["page", "other"])
+def test_no_derivation_of_a_script_is_dropped(name):
+    write("two.py", SQUARE + f"page.show(a == b)\n{name} = Derivation('Second')\n{name}.show({name}.size('n') > 0)\n")
+    assert [(one["name"], one["verdict"]) for one in results("two.py")] == [("two", "refuted"), ("two-2", "proved")]
+    assert run("prove", "two.py").exit_code == 1
+    assert showthat.prove("two.py").verdict == "refuted"
+    assert all(title in showthat.latex("two.py") for title in ("A square", "Second"))
 
 
 def test_exit_status_follows_the_worst_verdict():

@@ -11,6 +11,7 @@ from showthat.terms import TermError
 
 Linear = dict[Any, int]  # the constant is the coefficient of None
 Interval = tuple[Linear, Linear]
+Bound = Callable[[Any], int | None]
 LETTERS = (sp.Symbol, sp.Dummy, sp.Idx)
 
 
@@ -66,10 +67,15 @@ def text(form: Linear) -> str:
 
 
 class Order:
-    """Compares forms, given each symbol's least value and some forms that are known not to be negative."""
+    """Compares forms, given each symbol's least and greatest value and some forms that are known not to be negative."""
 
-    def __init__(self, floor: Callable[[Any], int | None], facts: Sequence[Linear]) -> None:
-        self.floor, self.facts = floor, facts
+    def __init__(self, floor: Bound, ceiling: Bound, facts: Sequence[Linear]) -> None:
+        self.floor, self.ceiling, self.facts = floor, ceiling, facts
+
+    @property
+    def is_absurd(self) -> bool:
+        """Whether one of the facts evidently fails."""
+        return any(self._evident(shifted(negated(fact), -1)) for fact in self.facts)
 
     def nonnegative(self, form: Linear, scope: Scope = ()) -> bool:
         """True where that is evident for all values of the indices in scope."""
@@ -81,10 +87,10 @@ class Order:
     def _evident(self, form: Linear) -> bool:
         least = 0
         for key, value in form.items():
-            floor = 1 if key is None else self.floor(key) if value > 0 else None
-            if floor is None:
+            end = 1 if key is None else self.floor(key) if value > 0 else self.ceiling(key)
+            if end is None:
                 return False
-            least += value * floor
+            least += value * end
         return least >= 0
 
     def runs_forwards(self, binding: Binding, scope: Scope) -> bool:
@@ -132,11 +138,14 @@ class Order:
         gap = plus(right, left, -1)
         top, constant = left, gap.pop(None, 0)
         for key, value in gap.items():
-            if (floor := self.floor(key)) is None:
+            end, away = self.floor(key), 1
+            if end is None:
+                end, away = self.ceiling(key), -1
+            if end is None:
                 raise Unsupported(f"cannot tell which entries are used: declare {key} positive, or assume its bounds")
-            constant += value * floor
-            if value > 0:
-                top = plus(top, {key: 1, None: -floor}, value)
+            constant += value * end
+            if value * away > 0:
+                top = plus(top, {key: 1, None: -end}, value)
         return shifted(top, max(constant, 0))
 
     def hull(self, left: Interval | None, right: Interval) -> Interval:

@@ -18,7 +18,7 @@ from sympy.tensor.array.array_derivatives import ArrayDerivative
 from showthat.scripts.from_sympy.domains import exact
 from showthat.scripts.from_sympy.linear import LETTERS, Binding, Unsupported, linear, plus, shifted
 from showthat.scripts.literals import number
-from showthat.terms import INFINITY, ONE, PI, TRUE, ZERO, Symbol, Term, build, walk
+from showthat.terms import INFINITY, ONE, PI, TRUE, ZERO, Domain, Symbol, Term, affine, build, walk
 from showthat.terms.instances import is_whole
 from showthat.terms.symbols import NATURALS
 
@@ -115,9 +115,11 @@ def _over(reading: Reading, node: Any) -> Term:
             return forwards
         # With reversed limits SymPy takes away the terms between them.
         before = reading.form(shifted(binding.first, -1))
-        backwards = between(reading.form(shifted(binding.last, 1)), before)
+        back = reading.index(letter.name, ONE, reading.form(shifted(plus(binding.first, binding.last, -1), -1)))
+        value = affine.tidy(build.sub(reading.form(binding.first), back))
+        backwards = build.over(op, back, reading.within(binding, letter, value, nest, depth - 1))
         backwards = build.neg(backwards) if op == "sum" else build.div(ONE, backwards)
-        if reading.survey.order.nonnegative(shifted(plus(binding.first, binding.last, -1), -2), reading.scope):
+        if reading.survey.order.nonnegative(shifted(plus(binding.first, binding.last, -1), -1), reading.scope):
             return backwards
         return build.cases(build.relation(">=", reading.form(binding.last), before), forwards, backwards)
 
@@ -141,11 +143,30 @@ def _derivative(reading: Reading, node: Any) -> Term:
 @reads(sp.Limit)
 def _limit(reading: Reading, node: Any) -> Term:
     body, letter, point, direction = node.args
-    variable, term = reading.term(letter), reading.term(body)
+    side = "" if point.is_infinite or str(direction) == "+-" else str(direction)
+    variable, at = reading.letter(letter), reading.scalar(point)
+    if variable.op != "var" or not _reaches(variable.data.domain, at, side):
+        if letter in reading.survey.integers and variable.op == "var":
+            raise Unsupported(
+                f"the limit is in {letter}, which counts terms; take it as a positive integer tends to oo"
+            )
+        variable = reading.real(letter)
+    term = reading.within(None, letter, variable, reading.term, body)
     if any(variable.data in symbol.mentions for symbol in term.symbols if symbol != variable.data):
         raise Unsupported(f"the limit is in {letter}, on which the number of entries depends")
-    side = "" if point.is_infinite or str(direction) == "+-" else str(direction)
-    return build.limit(variable, reading.scalar(point), term, side)
+    return build.limit(variable, at, term, side)
+
+
+def _reaches(domain: Domain, point: Term, side: str) -> bool:
+    """Whether a domain plainly holds the whole approach to a point. SymPy's limit looks outside it too."""
+    if point == INFINITY:
+        return domain.high is None
+    if point == build.neg(INFINITY):
+        return domain.low is None
+    if domain.integer:
+        return False
+    is_unbounded = domain.low is None and domain.high is None
+    return is_unbounded or (side, point) in (("+", domain.low), ("-", domain.high))
 
 
 def _whole(reading: Reading, node: Any, inside: Any) -> Term:

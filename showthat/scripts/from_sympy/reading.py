@@ -12,7 +12,8 @@ from showthat.scripts.from_sympy.domains import domain_of, name_of, whole
 from showthat.scripts.from_sympy.linear import Binding, Interval, Linear, Scope, Unsupported, linear, shifted, text
 from showthat.scripts.from_sympy.operators import OPERATORS
 from showthat.scripts.from_sympy.survey import Survey
-from showthat.terms import ONE, Domain, Symbol, Term, affine, build
+from showthat.terms import ZERO, Domain, Symbol, Term, affine, build
+from showthat.terms.symbols import NATURALS
 
 _PROPERTIES = {
     "symmetric": "symmetric",
@@ -27,10 +28,17 @@ class Reading:
     """Reads on request, so that a caller may tell a clash between the two sides from one inside a side.
 
     `declared` holds, by LaTeX name, the symbols and indices of a script that the expression shares.
+    `signs` picks one case of the upper limits whose sign SymPy does not know. With `by_size`, such a limit
+    that is not positive is written as 0 or as minus a size, which suits the prover but not a counterexample.
     """
 
     def __init__(
-        self, claim: Any, assume: Iterable[Any] = (), declared: Mapping[str, Symbol | Term] | None = None
+        self,
+        claim: Any,
+        assume: Iterable[Any] = (),
+        declared: Mapping[str, Symbol | Term] | None = None,
+        signs: Mapping[Any, int] | None = None,
+        by_size: bool = False,
     ) -> None:
         self._declared = declared or {}
         self._properties: dict[Any, set[str]] = {}
@@ -43,7 +51,7 @@ class Reading:
                 self._indices[letter], domains[letter] = known, Domain(known.args[0], known.args[1], integer=True)
             elif known and not known.ranges:
                 domains[letter] = known.domain
-        self.survey = Survey(self._conditions, domains, tuple(domains) if self._declared else ())
+        self.survey = Survey(self._conditions, domains, signs or {}, tuple(domains) if self._declared else ())
         for letter in sorted((k for k in self.survey.integers if k in domains and not domains[k].integer), key=str):
             raise Unsupported(f"{letter} is a size, a limit or a subscript, but was not declared an integer")
         self.symbols: dict[Any, Symbol] = {}
@@ -54,6 +62,9 @@ class Reading:
         self.bound: dict[Any, Term] = {}
         self.other_layout = False  # every derivative by a vector or matrix is transposed
         self.has_gradient = self.has_jacobian = False
+        for letter, sign in (signs or {}).items():
+            if by_size and sign < 1:
+                self._variables[letter] = build.neg(build.var(self._symbol(letter, domain=NATURALS))) if sign else ZERO
         # An index of the claim that an assumption such as Ne(k, l) speaks of is one value, the same in both.
         self._fixed = {
             letter: ends
@@ -85,8 +96,8 @@ class Reading:
         """What was taken for granted where SymPy is silent."""
         survey = self.survey
         unsaid = [size for size in survey.sizes if not (size.is_positive and size.is_integer)]
-        sizes = [str(size) for size in unsaid if survey.domain(size).low == ONE]
-        notes = [f"as a size, {size} is a positive integer" for size in sizes]
+        notes = [f"as a size, {size} is a positive integer" for size in unsaid if survey.sizes[size]]
+        notes += [f"as a limit, {size} is any integer, and may be 0 or negative" for size in survey.unsigned]
         for condition, part in zip(self._conditions, survey.parts):
             ranges = [f"{k} = {text(first)}..{text(last)}" for k, (first, last) in part.indices.items()]
             if ranges:
@@ -129,6 +140,10 @@ class Reading:
             term = self._variables[letter] = build.var(self._symbol(letter, domain=domain))
         return term
 
+    def real(self, letter: Any) -> Term:
+        """A real variable to bind in place of a symbol."""
+        return build.var(self._symbol((letter, "bound"), letter.name, is_new=True))
+
     def matrix(self, node: Any) -> Term:
         if node not in self._variables:
             properties = frozenset(self._properties.get(node, ()))
@@ -146,11 +161,14 @@ class Reading:
             self._symbol(key, base.name, ranges=ranges, domain=domain_of(base))
         return build.var(self.symbols[key], *map(self.position, subscripts))
 
-    def _symbol(self, key: Any, name: str = "", **declaration: Any) -> Symbol:
+    def _symbol(self, key: Any, name: str = "", is_new: bool = False, **declaration: Any) -> Symbol:
         """Two things that SymPy tells apart get two names, even where it prints them alike."""
         if key not in self.symbols:
             symbol = Symbol(name_of(name or key.name), **declaration)
-            if known := self._declared.get(symbol.name):
+            known = self._declared.get(symbol.name)
+            if is_new and known:
+                symbol, known = replace(symbol, name=symbol.name + "'"), None
+            if known:
                 if isinstance(known, Term) or (known.shape, len(known.ranges)) != (symbol.shape, len(symbol.ranges)):
                     raise Unsupported(f"{name or key.name} was declared with another shape")
                 symbol = known
@@ -163,7 +181,7 @@ class Reading:
     def index(self, name: str, first: Term, last: Term) -> Term:
         """An index that hides none in scope."""
         name = name_of(name)
-        while any(term.data == name for term in self.bound.values()):
+        while any(index.data == name for term in self.bound.values() for index in (term, *term.free)):
             name += "'"
         return build.index(name, first, last)
 
@@ -211,6 +229,8 @@ class Reading:
 def read_in_script(expression: Any, declared: Mapping[str, Symbol | Term]) -> Term:
     """An expression whose symbols are those of the script that have the same names."""
     reading = Reading(expression, declared=declared)
+    for size in reading.survey.unsigned:
+        raise Unsupported(f"the limit {size} may be 0 or negative: declare it positive, in SymPy or on the page")
     term = reading.claim()
     ends = (end for symbol in term.symbols for pair in symbol.ranges for end in pair)
     if reading.survey.spare in reading.symbols or any(end.free for end in ends):

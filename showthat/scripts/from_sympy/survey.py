@@ -23,16 +23,18 @@ from showthat.scripts.from_sympy.linear import (
     Scope,
     Unsupported,
     linear,
+    negated,
     plus,
     shifted,
 )
-from showthat.terms import Domain
+from showthat.terms import ZERO, Domain, Term, build
 from showthat.terms.symbols import NATURALS
 
 Axis = tuple[Any, int, int]  # an IndexedBase, its number of subscripts, and the position of one
 _SHAPED = (sp.MatrixSymbol, sp.Identity, sp.ZeroMatrix, sp.OneMatrix)
 _GAPS = {">=": (1, 0), ">": (1, -1), "<=": (-1, 0), "<": (-1, -1)}
 _ROUNDS = 4
+_OF_SIGN = {1: NATURALS, 0: Domain(ZERO, ZERO, integer=True), -1: Domain(high=build.num(-1), integer=True)}
 
 
 class Use(NamedTuple):
@@ -53,6 +55,7 @@ class Part:
 
     free: dict[Any, None] = field(default_factory=dict)
     in_limits: dict[Any, None] = field(default_factory=dict)
+    summed_to: set[Any] = field(default_factory=set)  # the free indices that are limits too
     uses: list[Use] = field(default_factory=list)
     indices: dict[Any, Interval] = field(default_factory=dict)  # the free ones, which mean "for all"
 
@@ -68,26 +71,54 @@ def _speaks_of(part: Part, letter: Any) -> bool:
     return letter in part.free and letter not in part.in_limits and letter not in part.subscripts()
 
 
+def _integer(end: Term | None) -> int | None:
+    if end is None or end.op != "num" or end.data.denominator != 1:
+        return None
+    return int(end.data)
+
+
+def _idx_ends(letter: Any) -> tuple[Any, Any] | None:
+    """The ends of an Idx that has a range, with None for an infinite one."""
+    if type(letter) is not sp.Idx or letter.lower is None:
+        return None
+    first, last = (None if end.is_infinite else end for end in (letter.lower, letter.upper))
+    return first, last
+
+
 class Survey:
     """`parts` has the claim first. `settled` is false where an assumption says more than its ranges can hold."""
 
-    def __init__(self, conditions: Sequence[Any], domains: Mapping[Any, Domain], known: Container[Any] = ()) -> None:
-        """`known` are the letters that a script has declared, which need no range."""
+    def __init__(
+        self,
+        conditions: Sequence[Any],
+        domains: Mapping[Any, Domain],
+        signs: Mapping[Any, int],
+        known: Container[Any] = (),
+    ) -> None:
+        """`known` are the letters that a script has declared, which need no range.
+
+        The upper limits whose sign SymPy does not know are `unsigned`. This survey is of the case in which they have
+        these `signs`, and are positive where none is given.
+        """
         self.integers: set[Any] = set()
         self.sizes: dict[Any, bool] = {}  # true of a dimension, which is positive even if declared non-negative
         self.axes: dict[Axis, Interval] = {}
         self.settled = True
         self._domains = dict(domains)
         self.spare: Any = None
-        self._floors = {
-            one.gts: one.lts + int(one.rel_op in ("<", ">"))
-            for one in conditions[1:]
-            if isinstance(one, sp.Le | sp.Lt | sp.Ge | sp.Gt) and getattr(one.lts, "is_Integer", False)
-        }  # the lower bounds that the assumptions state
         self.parts = [Part() for _ in conditions]
         for condition, part in zip(conditions, self.parts):
             self._visit(condition, (), part)
-        self.order = Order(self._floor, [fact for condition in conditions[1:] for fact in self._facts(condition)])
+        self.unsigned: list[Any] = []
+        for size, is_dimension in self.sizes.items():
+            domain = self.domain(size)
+            if is_dimension and size not in known and domain.high is None:
+                self._domains[size] = NATURALS
+            elif size not in known and domain.low is None and domain.high is None:
+                self.unsigned.append(size)
+                self._domains[size] = _OF_SIGN[signs.get(size, 1)]
+        facts = [fact for condition in conditions[1:] for fact in self._facts(condition)]
+        self.order = Order(self._floor, lambda letter: _integer(self.domain(letter).high), facts)
         self._find_ranges(known)
 
     def domain(self, letter: Any) -> Domain:
@@ -95,23 +126,19 @@ class Survey:
             domain = domain_of(letter)
             if letter in self.integers or type(letter) is sp.Idx:
                 domain = whole(domain)
-            if letter in self.sizes and domain.high is None and (domain.low is None or self.sizes[letter]):
-                is_low = not self.sizes[letter] and self._floors.get(letter, 1) < 1
-                domain = domain if is_low else NATURALS
             self._domains[letter] = domain
         return self._domains[letter]
 
     def _floor(self, letter: Any) -> int | None:
-        low = self.domain(letter).low
-        return int(low.data) if low is not None and low.op == "num" and low.data.denominator == 1 else None
+        return _integer(self.domain(letter).low)
 
     def _visit(self, node: Any, scope: Scope, part: Part) -> None:
         kind = type(node)
         if kind in LETTERS:
             if node not in part.free and all(node != bound.letter for bound in scope):
                 part.free[node] = None
-                if kind is sp.Idx and node.lower is not None and node.lower.is_finite and node.upper != sp.oo:
-                    part.indices[node] = self._limit(node.lower, (), part), self._limit(node.upper, (), part, False)
+                if ends := _idx_ends(node):
+                    part.indices[node] = self._idx_range(*ends, part)
         elif kind is sp.Indexed:
             base, *subscripts = node.args
             for dimension in base.shape or ():
@@ -141,6 +168,17 @@ class Survey:
             for arg in node.args:
                 self._visit(arg, scope, part)
 
+    def _idx_range(self, first: Any, last: Any, part: Part) -> Interval:
+        """An infinite end recedes as the spare size grows."""
+        low = None if first is None else self._limit(first, (), part)
+        high = None if last is None else self._limit(last, (), part, False)
+        if low is not None and high is not None:
+            return low, high
+        below, above = self._anywhere()
+        if low is not None:
+            return low, shifted(plus(low, above), -1)
+        return (below, above) if high is None else (plus(high, below), high)
+
     def _subscript(self, subscript: Any, use: Use, part: Part) -> None:
         part.uses.append(use)
         if unbound := use.unbound():
@@ -152,7 +190,9 @@ class Survey:
         form = linear(end)
         for letter in Use(form, scope, None).unbound():
             self._visit(letter, (), part)
-            if letter not in part.indices:
+            if letter in part.indices:
+                part.summed_to.add(letter)
+            else:
                 self.integers.add(letter)
                 part.in_limits[letter] = None
                 if dimension is not None and form[letter] > 0:
@@ -172,6 +212,13 @@ class Survey:
 
     def _find_ranges(self, known: Container[Any]) -> None:
         claim, *assumptions = self.parts
+        for part in assumptions:  # an endless Idx must cover the entries in use, whatever the spare size
+            for letter in part.subscripts():
+                if None in (_idx_ends(letter) or ()):
+                    if letter in part.summed_to:
+                        self.settled = False
+                    else:
+                        del part.indices[letter]
         unranged = [[k for k in part.subscripts() if k not in part.indices] for part in self.parts]
         for part, letters in zip(self.parts, unranged):
             letters[:] = [letter for letter in letters if letter not in claim.in_limits and letter not in known]
@@ -253,9 +300,13 @@ class Survey:
         return {None: 1, self.spare: -1}, {self.spare: 1}
 
     def _signed(self, letter: Any, ends: Interval) -> Interval:
-        """A range cut to the sign that SymPy knows of its index."""
+        """A range cut to what SymPy knows of its index: its sign, and the one end of an endless Idx."""
         domain, floor = self.domain(letter), self._floor(letter)
-        first = ends[0] if floor is None else self.order.larger(ends[0], {None: floor} if floor else {})
-        if first is None or domain.high is not None or domain.nonzero:
-            raise Unsupported(f"cannot tell the range of {letter}; make it an Idx with a range")
-        return first, ends[1]
+        low, high = _idx_ends(letter) or (None, None)
+        if low is None and floor is not None:
+            low = sp.Integer(floor)
+        first = ends[0] if low is None else self.order.larger(ends[0], linear(low))
+        less = negated(ends[1]) if high is None else self.order.larger(negated(ends[1]), linear(-high))
+        if first is None or less is None or domain.high is not None or domain.nonzero:
+            raise Unsupported(f"cannot tell the range of {letter}; make it an Idx with a finite range")
+        return first, negated(less)
