@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 from showthat.results import Result, Step, Verdict
@@ -33,11 +32,10 @@ def _has_proof(step: Step) -> bool:
 
 
 def _proof(step: Step) -> dict[str, Any]:
-    problem, certificate = step.outcome.problem, step.outcome.certificate
-    assert problem is not None
+    certificate = step.outcome.certificate
     return {
         "line": step.place and step.place.line,
-        "problem": vars(replace(problem, lemmas=certificate.lemmas)),
+        "problem": vars(certificate.problem),
         "instances": [[original.claim, original.assumptions, values] for original, values in step.instances],
         "proof": certificate.proof,
     }

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from showthat import refuter
 from showthat.judge.decide import decide
+from showthat.judge.ties import UnclearTie, followed
 from showthat.results import Outcome, Verdict
 from showthat.terms import Problem, build
 from showthat.terms.evidence import Counterexample
@@ -54,4 +55,8 @@ def _ends(links: Sequence[Problem]) -> Problem:
 
 @lru_cache(maxsize=4096)
 def _narrowing(links: tuple[Problem, ...]) -> tuple[int, Counterexample] | None:
-    return refuter.narrowing(links, _ends(links))
+    try:
+        *tied, ends = (followed(problem)[0] for problem in (*links, _ends(links)))
+    except UnclearTie:
+        return None
+    return refuter.narrowing(tied, ends)

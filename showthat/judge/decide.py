@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from showthat import refuter
-from showthat.judge.proofs import replayed_proof
+from showthat.judge.proofs import proof_from_less, replayed_proof
+from showthat.judge.substance import is_possible, misses_a_kink, why_hollow
+from showthat.judge.ties import UnclearTie, followed
+from showthat.output.text import text
 from showthat.results import Outcome, Verdict
 from showthat.search import Proof
-from showthat.terms import Problem, Term
+from showthat.terms import ZERO, Problem
 from showthat.terms.evidence import Trials
 
 BRIEF_WORK = 2_000
@@ -25,28 +30,15 @@ def decide(problem: Problem) -> Outcome:
 
 def glance(problem: Problem) -> Outcome:
     """The claim at a few points, with no search. `refuted` is final; `tested` and `unchecked` are not."""
-    return _outcome(problem, _trials(problem, thorough=False), None)
+    return _minding_ties(problem, _glanced)
 
 
 def settle(problem: Problem, thorough: bool = True) -> Outcome:
     """`proved` needs a replayed certificate and a witness, and `refuted` a confirmed counterexample, not yet shrunk.
 
-    The cheap attempts come first: most false steps fall to the spot check, and most true ones to the quick search.
-    Unless `thorough`, a claim that neither settles is left at that.
+    Unless `thorough`, a claim that neither the spot check nor the quick search settles is left at that.
     """
-    trials = _trials(problem, thorough=False)
-    if trials.counterexample is not None:
-        return _outcome(problem, trials, None)
-    proof = replayed_proof(problem, thorough=False)
-    if proof is None and not thorough:
-        return _outcome(problem, trials, None)
-    if proof is None and trials.witnessed:
-        proof = replayed_proof(problem, thorough=True)
-    if proof is None or proof.borrows_conditions or not trials.witnessed:
-        was_witnessed, trials = trials.witnessed, _trials(problem, thorough=True)
-        if proof is None and trials.counterexample is None and trials.witnessed and not was_witnessed:
-            proof = replayed_proof(problem, thorough=True)
-    return _outcome(problem, trials, proof)
+    return _minding_ties(problem, partial(_settled, thorough=thorough))
 
 
 def shrunk(outcome: Outcome) -> Outcome:
@@ -54,12 +46,61 @@ def shrunk(outcome: Outcome) -> Outcome:
 
     The claim also gets a brief search, so that a fault in the normal form or in the refuter shows.
     """
-    problem = outcome.problem
-    if problem is None or outcome.counterexample is None or outcome.counterexample != outcome.trials.counterexample:
+    if not outcome.problem or not outcome.counterexample or outcome.counterexample != outcome.trials.counterexample:
         return outcome
+    problem, _ = followed(outcome.problem)
     _forbid(problem, replayed_proof(problem, thorough=False, work=BRIEF_WORK))
     simplest = refuter.simplest_counterexample(problem) or outcome.counterexample
     return replace(outcome, counterexample=simplest, trials=replace(outcome.trials, counterexample=simplest))
+
+
+def _minding_ties(problem: Problem, judge: Callable[[Problem], Outcome]) -> Outcome:
+    """A tie is followed. A claim that then fails, but holds with the tied symbols fixed, may have been meant so."""
+    try:
+        tied, ties = followed(problem)
+    except UnclearTie as unclear:
+        return _if_stationary(problem, judge) or Outcome(Verdict.UNCHECKED, problem, str(unclear))
+    outcome = judge(tied)
+    if tied is problem:
+        return outcome
+    if outcome.verdict == Verdict.REFUTED and ties and _glanced(problem).verdict != Verdict.REFUTED:
+        reason = f"it holds only with {text(ties[0].args[0])} fixed, though an assumption makes that vary too"
+        return _if_stationary(problem, judge) or Outcome(Verdict.UNCHECKED, problem, reason)
+    written = dict(zip(tied.assumptions, problem.assumptions))
+    uses = (*(written.get(use, use) for use in outcome.uses), *(ties if outcome.verdict == Verdict.PROVED else ()))
+    return replace(outcome, problem=problem, uses=tuple(dict.fromkeys(uses)))
+
+
+def _if_stationary(problem: Problem, judge: Callable[[Problem], Outcome]) -> Outcome | None:
+    """Assumptions that make a derivative 0, where it is not 0 without them, only pick out a point."""
+    claim = problem.claim
+    if claim.op != "=" or claim.has("limit") or not any(side == ZERO or side.op == "zeros" for side in claim.args):
+        return None
+    outcome = judge(problem) if _glanced(Problem(claim)).verdict == Verdict.REFUTED else None
+    return outcome if outcome and outcome.verdict != Verdict.REFUTED else None
+
+
+def _glanced(problem: Problem) -> Outcome:
+    return _outcome(problem, _trials(problem, thorough=False), None)
+
+
+def _settled(problem: Problem, thorough: bool) -> Outcome:
+    """The cheap attempts come first: most false steps fall to the spot check, and most true ones to a quick search."""
+    trials = _trials(problem, thorough=False)
+    if trials.counterexample is not None:
+        return _outcome(problem, trials, None)
+    proof = replayed_proof(problem, thorough=False)
+    if proof is None and not thorough:
+        return _outcome(problem, trials, None)
+    is_searched = proof is None and trials.witnessed
+    if is_searched:
+        proof = replayed_proof(problem, thorough=True)
+    if proof is None or proof.borrows_conditions or not trials.witnessed:
+        trials = _trials(problem, thorough=True)
+    if proof is None and trials.counterexample is None and trials.witnessed:
+        proof = None if is_searched else replayed_proof(problem, thorough=True)
+        proof = proof or (proof_from_less(problem) if problem.assumptions else None)
+    return _outcome(problem, trials, proof)
 
 
 def _trials(problem: Problem, thorough: bool) -> Trials:
@@ -72,8 +113,12 @@ def _outcome(problem: Problem, trials: Trials, proof: Proof | None) -> Outcome:
         return Outcome(Verdict.REFUTED, problem, trials=trials, counterexample=trials.counterexample)
     if not trials.witnessed:
         return Outcome(Verdict.UNCHECKED, problem, trials.reason, trials=trials)
-    if proof is None or (proof.borrows_conditions and not _is_possible(problem, proof.provided)):
+    if proof is None or (proof.borrows_conditions and not is_possible(problem, proof.provided)):
         return Outcome(Verdict.TESTED, problem, "no proof was found", trials=trials)
+    if misses_a_kink(proof):
+        return Outcome(Verdict.TESTED, problem, "it is proved only away from a kink, where it may fail", trials=trials)
+    if reason := why_hollow(proof):
+        return Outcome(Verdict.UNCHECKED, problem, reason, trials=trials)
     return Outcome(
         Verdict.PROVED,
         problem,
@@ -89,9 +134,3 @@ def _forbid(refuted: Problem, proof: Proof | None) -> None:
     """A lemma may bring side conditions of its own, and only outside those may a counterexample lie."""
     if proof is not None and not proof.borrows_conditions:
         raise SoundnessError(f"showthat both proved and refuted {refuted.claim!r}; please report this bug")
-
-
-def _is_possible(problem: Problem, provided: tuple[Term, ...]) -> bool:
-    """Side conditions that the claim's own witness need not meet want a witness too."""
-    narrowed = Problem(problem.claim, problem.assumptions + provided)
-    return any(_trials(narrowed, thorough).witnessed for thorough in (False, True))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from showthat import search
+from showthat import refuter, search
 from showthat.kernel.context import Task
 from showthat.kernel.polys import Refused
 from showthat.kernel.replay import replay
 from showthat.search import Proof
 from showthat.terms import Problem
+
+MOST_LEFT_OUT = 8  # assumptions that are tried one by one for being idle
 
 
 def replayed_proof(problem: Problem, thorough: bool, work: int | None = None) -> Proof | None:
@@ -18,10 +20,25 @@ def replayed_proof(problem: Problem, thorough: bool, work: int | None = None) ->
     if found is None:
         return None
     certificate = found.certificate
-    if not set(certificate.lemmas) <= set(problem.lemmas):
+    if certificate.problem not in (problem, replace(problem, lemmas=())):
         return None
     try:
-        theorem = replay(Task(replace(problem, lemmas=certificate.lemmas)), certificate.proof)
+        theorem = replay(Task(certificate.problem), certificate.proof)
     except Refused:
         return None
     return Proof(problem, certificate, theorem)
+
+
+def proof_from_less(problem: Problem) -> Proof | None:
+    """A proof without the assumptions that the claim seems not to need, since they may get in the search's way."""
+    kept = () if _seems_true(Problem(problem.claim)) else problem.assumptions
+    for assumption in kept[-MOST_LEFT_OUT:] if len(kept) > 1 else ():
+        fewer = tuple(other for other in kept if other != assumption)
+        if fewer and _seems_true(Problem(problem.claim, fewer)):
+            kept = fewer
+    proof = replayed_proof(Problem(problem.claim, kept), thorough=True) if kept != problem.assumptions else None
+    return proof and replace(proof, problem=problem)
+
+
+def _seems_true(problem: Problem) -> bool:
+    return refuter.try_values(problem, thorough=False, shrink=False).counterexample is None

@@ -60,6 +60,8 @@ class Powers(Knowledge):
             return self.one
         if spec.name == "prime" and (whole := floor(exponent)):
             part = self._raise(Fraction(spec.body[0][()]), whole)
+        elif spec.name == "abs" and (whole := floor(exponent)) % 2 and (signed := self._unsigned(head, indices)):
+            part = self.power(signed, whole)
         elif (
             spec.name == "base"
             and 1 <= (whole := floor(exponent)) <= MAX_EXPANDED
@@ -72,6 +74,11 @@ class Powers(Knowledge):
         else:
             return None
         return part if exponent == whole else part * self.product([(head, indices, exact(exponent - whole))])
+
+    def _unsigned(self, head: int, indices: Indices) -> Poly | None:
+        """An absolute value without its bars, where the sign is evident. Roots of a negative number leave these."""
+        (argument,) = self.open(head, indices)[1]
+        return next((side for side in (argument, -argument) if self.evident(side, NONNEGATIVE)), None)
 
     def _raise(self, number: Fraction, exponent: int) -> Poly:
         if (max(abs(number.numerator), number.denominator).bit_length() - 1) * abs(exponent) > MAX_BITS:

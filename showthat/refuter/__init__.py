@@ -2,6 +2,6 @@
 
 from showthat.refuter.bench import Bench
 from showthat.refuter.chains import narrowing
-from showthat.refuter.trials import simplest_counterexample, try_values
+from showthat.refuter.trials import always_zero, simplest_counterexample, try_values
 
-__all__ = ["Bench", "narrowing", "simplest_counterexample", "try_values"]
+__all__ = ["Bench", "always_zero", "narrowing", "simplest_counterexample", "try_values"]

@@ -72,6 +72,13 @@ class Bench:
             defined = True
         return defined
 
+    def mends(self, claim: Term) -> bool:
+        """Whether a claim has a value at one of the instances that break the problem's own claim."""
+        if not claim.symbols.issubset(self._setting.symbols):
+            return True
+        broken = {point for point, reading in self._readings(self._problem.claim) if reading.state is State.BROKEN}
+        return not broken or any(point in broken for point, _ in self._readings(claim))
+
     def sides(self, claim: Term) -> list[tuple[dict[Term, int], Entries, Entries]]:
         """The sizes and the entries of both sides, for each instance and value of the free indices."""
         return [

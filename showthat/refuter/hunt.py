@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from random import Random
 
@@ -20,11 +20,23 @@ from showthat.refuter.sampler.groups import FEW_STEPS, MOST_STEPS, USUAL_STEPS
 from showthat.refuter.sampler.points import Point
 from showthat.refuter.sampler.setting import Plan, Setting, Unmet
 from showthat.refuter.sampler.sizes import Choice, Defect
-from showthat.terms import Term
+from showthat.refuter.typical import is_typical, rules_out, zeros_behind
+from showthat.terms import Symbol, Term
 
 SPOT_INSTANCES, SPOT_ATTEMPTS = 3, 8
 SPOT_ENOUGH, SPOT_STEPS = 25_000, 250_000  # steps after which one witness will do, and after which it gives up
 INSTANCE_STEPS, PATIENT_STEPS = 40_000, 250_000
+MOST_MOVED = 40  # witnesses that are tried for being typical
+
+
+@dataclass
+class Instance:
+    """Where the claim was defined: with the defects of its sizes, and the sums that were empty."""
+
+    point: Point
+    defects: set[Defect]
+    empty: set[int]
+    is_typical: bool | None = None  # worked out only once the claim has been undefined somewhere
 
 
 class Hunt:
@@ -37,7 +49,9 @@ class Hunt:
         self.suspect = False  # ordinary values seemed to break the claim, but that was not confirmed
         self.failure: NoValue | None = None  # the first reason why a side had no value
         self.met: dict[Choice, set[Defect]] = {}  # the sizes at which the assumptions were met, with their defects
-        self.defined: list[tuple[set[Defect], set[int]]] = []  # the defects and empty sums where it was defined
+        self.defined: list[Instance] = []
+        self.ruled_out: list[Point] = []  # where the assumptions were met, but a side had no value
+        self.zeros: frozenset[Symbol] | None = None  # the symbols that have always been 0, along with both sides
         self.entered: set[int] = set()  # the sums that have had a term
         self.held: list[tuple[Point, Reading]] = []  # where an inequality held, at sizes small enough to search
         self.misses: Counter[Choice] = Counter()  # sizes at which the assumptions keep failing are given up
@@ -61,21 +75,45 @@ class Hunt:
             if self.breach or work.spent > end:
                 break
             self._try(plan)
+        if self.breach is None and self.claim.op != "=" and self.witnessed:
+            self._try_large_sizes()
         if self.breach is None and self.setting.unknowns:
             self.breach = descend(self.claim, self.setting, self.held, effort.steps // 2)
 
     @property
     def witnessed(self) -> bool:
         """Whether the sides were defined at an instance that is no more degenerate than it has to be."""
-        for defects, empty in self.defined:
+        for instance in self.defined:
+            defects, empty = instance.defects, instance.empty
             if defects:
                 defects = defects - self.setting.sizes.forced
             if self.thorough:  # by now we know which sizes the assumptions tie, and which sums never have a term
                 defects = {d for d in defects if len(d) == 1 or not all(d in seen for seen in self.met.values())}
                 empty = empty & self.entered
-            if not defects and not empty:
+            if not defects and not empty and self._is_typical(instance):
                 return not self.suspect
         return False
+
+    @property
+    def has_rare_witnesses(self) -> bool:
+        return any(instance.is_typical is False for instance in self.defined)
+
+    def _is_typical(self, instance: Instance) -> bool:
+        if not self.ruled_out:
+            return True
+        if instance.is_typical is None and sum(other.is_typical is False for other in self.defined) < MOST_MOVED:
+            instance.is_typical = is_typical(self.claim, self.setting, instance.point, self.ruled_out)
+        return bool(instance.is_typical)
+
+    def _try_large_sizes(self) -> None:
+        """A bound that lacks a factor such as √d may fail only once that outgrows the claim's constants."""
+        sizes, end = self.setting.sizes, work.spent + INSTANCE_STEPS
+        squares = {int(c * c) + 1 for c in styles.numerals(self.claim) if 3 < c < 16}
+        for size in sorted({*squares, 40}) if sizes.symbols else ():
+            for choice in filter(sizes.allows, sizes.with_one_large(size)):
+                if self.breach or work.spent > end:
+                    return
+                self._try(Plan(choice, styles.ONES, 0, steps=FEW_STEPS))
 
     def _spot_plans(self) -> Iterator[Plan]:
         """Two hasty tries first, since the first sizes may rule the assumptions out."""
@@ -159,11 +197,16 @@ class Hunt:
                     continue
             elif reading.state is State.SILENT:
                 self.failure = self.failure or reading.failure
+                if rules_out(reading) and point not in self.ruled_out[-1:]:
+                    self.ruled_out.append(point)
                 continue
             elif reading.state is State.BLURRED and not is_loosely_met(reading):
                 self.failure = self.failure or Undecided("rounding hides how its sides compare")
                 continue
             empty = scope.reached - scope.filled
+            if self.zeros is None or self.zeros:
+                zeros = zeros_behind(reading, point, self.setting)
+                self.zeros = zeros & (self.zeros or zeros)
             if reading.relation is not None and reading.relation.op == "=":
                 self.worst_error = max(self.worst_error, reading.margin)
             elif self.thorough and sum(map(len, point.numbers.values())) < 40:
@@ -171,7 +214,7 @@ class Hunt:
         self.entered |= scope.entered
         if empty is not None:
             self.count += 1
-            self.defined.append((defects, empty))
+            self.defined.append(Instance(point, defects, empty))
 
     def _sharpened(self, point: Point, reading: Reading) -> tuple[Reading, Scope]:
         scope, before = Point(point).scope, work.spent

@@ -12,9 +12,15 @@ from showthat.refuter.readings import Breach
 from showthat.refuter.report import describe
 from showthat.refuter.sampler.setting import Setting
 from showthat.refuter.shrinker import Shrinker
-from showthat.terms import Problem, Term
+from showthat.terms import Problem, Symbol, Term
 from showthat.terms.evidence import Counterexample, Trials
 from showthat.terms.walk import subterms
+
+
+class Findings(NamedTuple):
+    trials: Trials
+    found: Found | None = None
+    zeros: frozenset[Symbol] = frozenset()
 
 
 class Found(NamedTuple):
@@ -27,13 +33,21 @@ class Found(NamedTuple):
 
 def try_values(problem: Problem, thorough: bool = False, shrink: bool = True) -> Trials:
     """Look for a counterexample and a witness: at a few instances, or at many of every kind."""
-    trials, _ = _findings(problem.claim, problem.assumptions, thorough)
+    trials = _findings(problem.claim, problem.assumptions, thorough).trials
     if shrink and trials.counterexample is not None:
         return replace(trials, counterexample=simplest_counterexample(problem))
     if trials.undefined is None:
         return trials
     # Equal terms share their code, so the term to blame may carry the position of another.
     return replace(trials, undefined=next((part for part in subterms(problem.claim) if part == trials.undefined), None))
+
+
+def always_zero(problem: Problem) -> frozenset[Symbol]:
+    """The symbols of the assumptions that were 0, along with both sides, wherever the claim was tried."""
+    quick = _findings(problem.claim, problem.assumptions, False)
+    if quick.trials.count and not quick.zeros:
+        return quick.zeros
+    return _findings(problem.claim, problem.assumptions, True).zeros
 
 
 def simplest_counterexample(problem: Problem) -> Counterexample | None:
@@ -43,23 +57,21 @@ def simplest_counterexample(problem: Problem) -> Counterexample | None:
 
 @lru_cache(32)
 def simplest_breach(claim: Term, assumptions: tuple[Term, ...]) -> Found | None:
-    found = _findings(claim, assumptions, False)[1] or _findings(claim, assumptions, True)[1]
+    found = _findings(claim, assumptions, False).found or _findings(claim, assumptions, True).found
     return found._replace(breach=Shrinker(*found).shrink()) if found else None
 
 
 @lru_cache(32)
-def _findings(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> tuple[Trials, Found | None]:
+def _findings(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> Findings:
     before = work.spent
-    trials, found = _hunted(claim, assumptions, thorough)
-    return replace(trials, steps=work.spent - before), found
+    findings = _hunted(claim, assumptions, thorough)
+    return findings._replace(trials=replace(findings.trials, steps=work.spent - before))
 
 
-def _hunted(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> tuple[Trials, Found | None]:
+def _hunted(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> Findings:
     if claim.op == "implies" and not claim.args[0].free:
-        # Random values rarely meet a premise, so it is solved like an assumption, unless nothing meets it.
-        trials, found = _hunted(claim.args[1], (*assumptions, claim.args[0]), thorough)
-        if found or trials.count or trials.undefined or not thorough:
-            return trials, found
+        # Random values rarely meet a premise, so it is solved like an assumption.
+        return _hunted(claim.args[1], (*assumptions, claim.args[0]), thorough)
     hunt = Hunt(claim, assumptions)
     if thorough:
         hunt.search()
@@ -67,11 +79,11 @@ def _hunted(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> tuple
         hunt.spot_check()
     if hunt.breach is not None:
         found = Found(claim, hunt.setting, hunt.breach)
-        return Trials(hunt.count, hunt.worst_error, hunt.witnessed, describe(*found)), found
+        return Findings(Trials(hunt.count, hunt.worst_error, hunt.witnessed, describe(*found)), found)
     if hunt.witnessed:
-        return Trials(hunt.count, hunt.worst_error, witnessed=True), None
+        return Findings(Trials(hunt.count, hunt.worst_error, witnessed=True), zeros=hunt.zeros or frozenset())
     blamed = hunt.failure.term if isinstance(hunt.failure, Undefined) and not hunt.suspect else None
-    return Trials(hunt.count, hunt.worst_error, reason=_reason(hunt), undefined=blamed), None
+    return Findings(Trials(hunt.count, hunt.worst_error, reason=_reason(hunt), undefined=blamed))
 
 
 def _reason(hunt: Hunt) -> str:
@@ -85,6 +97,8 @@ def _reason(hunt: Hunt) -> str:
         if hunt.met:
             return "its indices have no values"
         return "no values were found that meet the assumptions; they may contradict each other"
+    if hunt.has_rare_witnesses:
+        return f"both sides are defined only at exceptional values; elsewhere {hunt.failure}"
     if hunt.defined:
         return f"it is defined only where sizes are 1 or equal, or a sum is empty; elsewhere {hunt.failure}"
     return f"it was defined at no values that were tried: {hunt.failure}"

@@ -12,22 +12,26 @@ from showthat.kernel.replay import argument_kinds
 from showthat.kernel.ring import PLACEHOLDERS
 from showthat.kernel.rules import RULES, THEOREMS, Fact
 from showthat.kernel.theorems import Theorem, ancestry
-from showthat.terms import Term
+from showthat.terms import Problem, Term
 
 
 @dataclass(frozen=True)
 class Certificate:
-    """`proof` is JSON but for the terms and symbols in it. It proves the problem with just these `lemmas`."""
+    """`proof` is JSON but for the terms and symbols in it. `problem` has just what the proof was given."""
 
-    lemmas: tuple[Term, ...]
+    problem: Problem
     proof: dict[str, Any]
+
+    @property
+    def lemmas(self) -> tuple[Term, ...]:
+        return self.problem.lemmas
 
     def describe(self) -> list[str]:
         return _describe(self.proof)
 
 
 def record(theorem: Theorem) -> Certificate:
-    return Certificate(theorem.task.problem.lemmas, _proof(theorem))
+    return Certificate(theorem.task.problem, _proof(theorem))
 
 
 def _proof(theorem: Theorem) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from showthat.terms.symbols import Definition, Domain, Symbol
 from showthat.terms.term import Term, TermError
 
 _KINDS: dict[str, Any] = {kind.__name__: kind for kind in (Symbol, Domain, Definition)}
+_KINDS |= dict.fromkeys(("Opaque", "Moment", "OpaqueMoment"), Symbol)  # as 0.1.0 wrote the symbols of its reader
 
 
 class Encoder:
@@ -30,7 +31,8 @@ class Encoder:
             if isinstance(value, Term):
                 row = [value.op, self.reference(value.args), self.reference(value.data)]
             else:
-                row = [type(value).__name__, {f.name: self.reference(getattr(value, f.name)) for f in fields(value)}]
+                kind = Symbol if isinstance(value, Symbol) else type(value)
+                row = [kind.__name__, {f.name: self.reference(getattr(value, f.name)) for f in fields(value)}]
             self._rows[value] = len(self.table)
             self.table.append(row)
         return {"row": self._rows[value]}

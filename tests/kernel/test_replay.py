@@ -121,3 +121,14 @@ def test_a_changed_coefficient_is_refused(seed):
     rng.choice(rng.choice(multipliers))[0] += rng.choice([-3, -2, -1, 1, 2, 3])
     with pytest.raises(Refused):
         replay(Task(stated), proof)
+
+
+def test_variances_and_unknown_values_saved_by_the_first_release_still_pass():
+    """Like the other file of version 1, this one is never made anew."""
+    [(_, statements)] = loads(SAVED.with_name("version_1_moments.json").read_bytes())
+    assert len(statements) == 5
+
+
+def test_a_replay_says_where_nothing_shows_that_the_assumptions_can_be_met(tmp_path):
+    assert "can be met" in run("replay", saved(tmp_path, WEIGHTS, VARIANCE)).output
+    assert "can be met" not in run("replay", saved(tmp_path, WEIGHTS[:1], "x_i + x_i = 2 x_i")).output

@@ -79,8 +79,9 @@ def test_a_premise_is_solved_like_an_assumption():
     assert 17 * found["x"] + 19 * found["y"] == 1000 and found["x"] != found["y"]
 
 
-def test_a_premise_that_nothing_meets_still_has_a_witness():
-    assert holds(Problem(logic("implies", relation("<", mul(x, x), ZERO), relation("=", x, ONE))))
+def test_a_premise_that_nothing_meets_leaves_no_witness():
+    trials = try_values(Problem(logic("implies", relation("<", mul(x, x), ZERO), relation("=", x, ONE))), thorough=True)
+    assert not trials.witnessed and "contradict" in trials.reason
 
 
 def test_a_guarded_assumption_is_met():

@@ -106,6 +106,14 @@ def _passes_trials(candidate: _Candidate) -> bool:
     return trials.counterexample is None and trials.count > 0
 
 
+def _vanishes(problem: Problem) -> bool:
+    """Whether an added premise only makes both sides 0, where the author wrote neither as a constant."""
+    if not all(side.symbols and side.op != "zeros" for side in problem.claim.args):
+        return False
+    rows = refuter.Bench(problem, problem.claim).sides(problem.claim)
+    return all(-1e-40 < entry < 1e-40 for _, left, right in rows for entry in (*left, *right))
+
+
 class _Search:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.claim = problem, problem.claim
@@ -125,7 +133,7 @@ class _Search:
         def screened(edits: Iterable[Edit]) -> Iterator[_Candidate]:
             for candidate in islice(self.applied(edits), MAX_EDITS):
                 claim = candidate.problem.claim
-                if not bench.survives(claim) or is_empty(claim, self.claim, bench):
+                if not bench.survives(claim) or not bench.mends(claim) or is_empty(claim, self.claim, bench):
                     continue
                 if claim.op == "=" or _passes_trials(candidate):  # a false inequality may well hold on a few samples
                     yield candidate
@@ -144,7 +152,7 @@ class _Search:
             yield screened(fitter.side_factors(symbolic=True))
             yield screened(fitter.term_factors(symbolic=True))
         yield screened(self.single(slips.LARGER))
-        yield filter(_passes_trials, self._premises())
+        yield (one for one in filter(_passes_trials, self._premises()) if not _vanishes(one.problem))
         if fitter:
             yield screened(fitter.missing_terms())
         yield screened(self._repeated())

@@ -14,6 +14,8 @@ from showthat.output.wording.sentences import counted
 from showthat.results import Replayed, Verdict
 from showthat.terms import Symbol, Term, build, walk
 
+_UNSHOWN = "nothing in the file shows that the assumptions can be met"
+
 
 def replayed(results: Sequence[tuple[str, Sequence[Replayed]]]) -> Report:
     def write(sheet: Sheet) -> None:
@@ -37,6 +39,8 @@ def replayed(results: Sequence[tuple[str, Sequence[Replayed]]]) -> Report:
         sheet.gap()
         total = counted(sum(len(statements) for _, statements in results), "statement")
         sheet.write(f"The kernel accepts {total}, each wherever it and its lemmas are defined.")
+        if unshown := sum(map(_may_be_empty, (each for _, statements in results for each in statements))):
+            sheet.write(f"For {unshown} of them, {_UNSHOWN}. `check` and `prove` look for such values.")
 
     return Report(write)
 
@@ -72,3 +76,9 @@ def _grounds(statement: Replayed, names: Names) -> Iterator[Labelled]:
     for label, terms in grounds.items():
         yield from ((label, Sentence(_formula(term, names))) for term in terms)
     yield from (("by theorem", Sentence(name)) for name in statement.theorems)
+    if _may_be_empty(statement):
+        yield "note", Sentence(_UNSHOWN)
+
+
+def _may_be_empty(statement: Replayed) -> bool:
+    return bool(statement.problem.assumptions or statement.provided)

@@ -127,6 +127,10 @@ class Sizes:
             changed = ((*usual[:at], low, *usual[at + 1 :]) for at in range(len(usual)) for low in (0, -2))
             yield from filter(self.allows, changed)
 
+    def with_one_large(self, size: int) -> Iterator[Choice]:
+        for usual in islice(self.planned(), 1):
+            yield from ((*usual[:at], size, *usual[at + 1 :]) for at in range(len(usual)))
+
     def random(self, rng: Random, values: Sequence[int]) -> Choice | None:
         for _ in range(10):
             if self.allows(choice := tuple(rng.choices(values, k=len(self.symbols)))):

@@ -83,6 +83,7 @@ def _signed(numbers: Iterable[int | fmpq]) -> list[fmpq]:
 GENERIC = Style(_signed(range(1, 10)), generic=True)
 FRACTIONS = Style(_signed(fmpq(p, q) for q in (3, 4, 7, 10) for p in range(1, 2 * q) if p != q), generic=True)
 MODEST = Style([-1, 1, 1, 2, 2, 3, 0], generic=True)
+ONES = Style([1], generic=True)
 BITS = Style([0, 1])
 SMALL = Style([-1, 0, 1, 1, 2])
 SPARSE = Style([0, 0, 0, 0, 0, 1, -1, 2, -3])
