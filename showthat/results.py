@@ -114,6 +114,7 @@ class Step:
     section: str = ""  # in a write-up, the title of the heading that it stands under
     is_inline: bool = False  # it stands in running text, and is at worst doubtful
     rests_on: tuple[Place, ...] = ()  # the `place` of each earlier step, itself not proved, from which it follows
+    is_known: bool = False  # it is a flag that the baseline lists
 
     @property
     def verdict(self) -> Verdict:
@@ -176,6 +177,7 @@ class Fault:
     place: Place | None = None
     fatal: bool = False
     is_unread_file: bool = False  # a file that the write-up includes could not be read, which always fails the run
+    is_known: bool = False  # unless the baseline lists it
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,7 @@ def is_sealed(data: bytes, comment: str = "% {}") -> bool:
 
 PAGE = Format("a page", lambda data: data.lstrip().startswith(b"<!DOCTYPE") and b'<body class="showthat">' in data)
 CERTIFICATE = Format("a certificate", lambda data: data.startswith(b'{"format":"showthat certificate"'))
+BASELINE = Format("a baseline", lambda data: b'"format": "showthat baseline"' in data[:100])
 LATEX = Format("unedited LaTeX", is_sealed)
 
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
 
+from showthat.engine.settings import THRESHOLDS
 from showthat.results import Result, Verdict
 
 if TYPE_CHECKING:
@@ -16,7 +18,7 @@ PASSED, REFUTED, BAD_INPUT, UNSETTLED = 0, 1, 2, 3
 
 fail_on_option = click.option(
     "--fail-on",
-    type=click.Choice(["tested", "unchecked", "doubtful", "refuted"], case_sensitive=False),
+    type=click.Choice(THRESHOLDS, case_sensitive=False),
     default="unchecked",
     show_default=True,
     callback=lambda context, parameter, value: Verdict(value),
@@ -32,8 +34,16 @@ class FileFault(click.ClickException):
 
 def exit_status(results: Iterable[Result], fail_on: Verdict = Verdict.UNCHECKED) -> int:
     """1 for a refuted step; else 3 for another verdict from `fail_on` up; else 2 for an unreadable file; else 0."""
-    statuses = {_status(result, fail_on) for result in results}
+    return gravest({_status(_without_known(result), fail_on) for result in results})
+
+
+def gravest(statuses: set[int]) -> int:
     return next((status for status in (REFUTED, UNSETTLED, BAD_INPUT) if status in statuses), PASSED)
+
+
+def _without_known(result: Result) -> Result:
+    steps = tuple(step for step in result.steps if not step.is_known)
+    return replace(result, steps=steps, faults=tuple(fault for fault in result.faults if not fault.is_known))
 
 
 def _status(result: Result, fail_on: Verdict) -> int:

@@ -10,11 +10,13 @@ from typing import NoReturn
 
 from watchfiles import Change, watch
 
+from showthat.engine.folders import SUFFIXES
+
 QUIET_MS = 5  # a save is several events, which count as one until this long has passed without another
 LOOK_MS = 300  # with no event for this long, the files are looked at all the same
 
 # A new file of these kinds may be one that was missing, or one more in a folder that is checked.
-_SOURCES = (".tex", ".ltx", ".latex", ".sty", ".cls", ".md", ".markdown", ".mdx", ".rmd", ".qmd", ".ipynb")
+_SOURCES = (*SUFFIXES, ".sty", ".cls", ".toml")
 
 Stamps = dict[str, tuple[int, int, int] | None]
 

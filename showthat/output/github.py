@@ -38,9 +38,10 @@ def annotations(results: Iterable[Result], encoding: str = "utf-8") -> str:
 def _annotations(result: Result) -> Iterator[_Annotation]:
     words, name = wording.Wording(result), result.name
     for fault in result.faults:
-        yield _Annotation(_FAULT, "error", name, fault.place, "showthat", [fault.message])
+        if not fault.is_known:
+            yield _Annotation(_FAULT, "error", name, fault.place, "showthat", [fault.message])
     for step in result.steps:
-        if step.is_listed and (step.verdict in _LEVELS or step.outcome.provided):
+        if step.is_listed and not step.is_known and (step.verdict in _LEVELS or step.outcome.provided):
             level, title = _LEVELS.get(step.verdict, "notice"), f"showthat: {step.verdict}"
             yield _Annotation(step.verdict.rank, level, name, step.place, title, _message(step, words))
     if not result.faults and not wording.claims(result):

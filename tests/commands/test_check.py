@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from showthat.commands import checking, main
+from showthat.commands import main
+from showthat.engine import checking
 from showthat.judge.decide import SoundnessError
 
 CLI = [sys.executable, str(Path(__file__).parents[2] / "cli.py")]
@@ -46,7 +47,7 @@ def verdicts(output):
         ("false.tex --fail-on refuted", 1),
         ("absent.tex true.tex", 2),
         ("absent.tex --fail-on refuted", 2),
-        (".", 2),
+        (".", 1),
         ("", 2),
         ("true.tex --json --format github", 2),
         ("- --watch", 2),

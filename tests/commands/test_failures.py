@@ -87,8 +87,8 @@ def test_a_killed_worker_loses_its_own_task_alone():
 
 @needs_fork
 def test_the_file_of_a_killed_worker_is_reported(monkeypatch):
-    load = checking.load
-    monkeypatch.setattr(checking, "load", lambda path, *rest: dying(1) if path == "false.tex" else load(path, *rest))
+    load = checking.read
+    monkeypatch.setattr(checking, "read", lambda path, *rest: dying(1) if path == "false.tex" else load(path, *rest))
     result = run("check --json -j2 false.tex true.tex")
     lost, other = json.loads(result.stdout)["results"]
     assert "false.tex: the process" in lost["errors"][0]["message"]

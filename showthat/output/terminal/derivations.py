@@ -174,7 +174,8 @@ def write_summary(sheet: Sheet, results: Sequence[Result]) -> None:
         name = sheet.safe(result.name)
         lead = (result.verdict.ljust(11), VERDICTS[result.verdict])
         found = wording.findings_in_brief(result)
-        if not wording.is_derivation(result) and (flags := wording.flags(result)) and flags[0].place:
+        flags = [step for step in wording.flags(result) if step.place and not step.is_known]
+        if flags and not wording.is_derivation(result):
             found = f"first flag in {wording.lines_of(flags[:1], result)}; {found}"
         sheet.write(f"{_padded(name, column, False)}  {found}", PLAIN, lead, hang=2)
     noun = "derivation" if all(map(wording.is_derivation, results)) else "file"

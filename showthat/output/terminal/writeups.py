@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
@@ -15,7 +14,8 @@ from showthat.output.terminal.derivations import write_fault
 from showthat.output.terminal.excerpts import write_excerpt
 from showthat.output.terminal.sheet import ACCENT, BOLD, DIM, PLAIN, VERDICTS, Sheet, cells
 from showthat.output.wording import Labelled, Sentence, Wording, claim_of
-from showthat.results import Excerpt, Result, Step, Verdict, worst
+from showthat.output.wording.places import own_text
+from showthat.results import Result, Step, Verdict, worst
 from showthat.terms import Term
 
 _DETAILS = 7  # the column of the verdicts, after the line numbers
@@ -30,7 +30,8 @@ def write(sheet: Sheet, result: Result, explain: bool, every_step: bool) -> None
         _in_full(sheet, words)
     else:
         for step in wording.flags(result):
-            _finding(sheet, words, step, explain=False)
+            if every_step or not step.is_known:
+                _finding(sheet, words, step, explain=False)
         if every_step:
             _listing(sheet, words)
         _unchecked(sheet, words, is_short)
@@ -88,7 +89,7 @@ def _line(sheet: Sheet, words: Wording, step: Step) -> None:
     if claim:
         shown.append(_in_one_line(claim, step.continues))
     elif step.excerpt:
-        shown.append(" ".join(_own_text(step.excerpt).split()))
+        shown.append(own_text(step.excerpt))
     formula = sheet.clipped(sheet.safe(" ".join(shown)), sheet.width - cells(lead[0]) - len(label))
     sheet.line(lead, (label if formula else label.rstrip(), style), (formula, DIM if style is DIM else PLAIN))
     if step.verdict.rank >= Verdict.UNCHECKED.rank:  # it is shown at length elsewhere
@@ -109,16 +110,11 @@ def _in_one_line(claim: Term, continues: bool) -> str:
     return unmarked(" ".join(layout.link(claim)) if continues and wording.is_link(claim) else layout.formula(claim))
 
 
-def _own_text(excerpt: Excerpt) -> str:
-    lines = wording.guilty_lines(replace(excerpt, guilty=None))
-    return " ".join(line[part.start : part.stop] for _, line, part in lines)
-
-
 def _reading(words: Wording, step: Step) -> Iterator[Labelled]:
     if claim := claim_of(step):
         yield "read as", words.formula(claim)
     elif step.excerpt and step.verdict == Verdict.GIVEN:
-        yield "source", Sentence(" ".join(_own_text(step.excerpt).split()))
+        yield "source", Sentence(own_text(step.excerpt))
 
 
 def _explained(sheet: Sheet, words: Wording, step: Step) -> None:

@@ -60,5 +60,8 @@ def coverage_in_brief(result: Result) -> Iterator[str]:
             yield f"{said}; the last{where} did: it is {last.verdict}"
         else:
             yield f"{said}; the last{where} did not: it is {last.verdict}"
+    if known := sum(step.is_known for step in whole.claims):
+        new = sum(step.verdict.is_flag for step in whole.claims) - known
+        yield f"{counted(new, 'new flag')}, and {known:,} that the baseline lists"
     if inline := unsettled_inline(result):
         yield f"{counted(inline, 'inline step')} got no firm verdict"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from showthat.results import Excerpt, Place, Result, Step
 
@@ -31,6 +32,12 @@ def guilty_lines(excerpt: Excerpt) -> Iterator[tuple[int, str, range]]:
         last = end.column - 1 if number == end.line else len(line.rstrip())
         guilty = range(first, max(last, first + (number == start.line)))
         yield number, line.rstrip(), guilty if start.line <= number <= end.line else range(0)
+
+
+def own_text(excerpt: Excerpt) -> str:
+    """The source of the step alone, on one line."""
+    lines = guilty_lines(replace(excerpt, guilty=None))
+    return " ".join(word for _, line, part in lines for word in line[part.start : part.stop].split())
 
 
 def lines_of(steps: Iterable[Step], result: Result, most: int | None = None) -> str:
