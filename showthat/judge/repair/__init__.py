@@ -40,12 +40,12 @@ class _Candidate(NamedTuple):
     quoted: tuple[Term, ...] = ()
 
 
-def find_repair(outcome: Outcome, decide: Decide = settle) -> Repair | None:
-    """A repair of a refuted problem. A proved one is preferred to one that is only tested."""
+def find_repair(outcome: Outcome, decide: Decide = settle, held: str = "") -> Repair | None:
+    """A repair of a refuted problem, which leaves a `held` "left" or "right" side alone. A proved one is preferred."""
     problem = outcome.problem
     if problem is None or problem.claim.op not in _OTHER_RELATIONS:
         return None
-    return _pointed(_repair(problem, decide), problem.claim)
+    return _pointed(_repair(problem, decide, held), problem.claim)
 
 
 def repair_clash(
@@ -68,8 +68,8 @@ def _span(claim: Term, path: Path) -> Span | None:
 
 
 @lru_cache(maxsize=4096)
-def _repair(problem: Problem, decide: Decide) -> tuple[Repair, Path] | None:
-    return _confirm(_Search(problem).candidates(), decide)
+def _repair(problem: Problem, decide: Decide, held: str) -> tuple[Repair, Path] | None:
+    return _confirm(_Search(problem, held).candidates(), decide)
 
 
 @lru_cache(maxsize=4096)
@@ -115,11 +115,13 @@ def _vanishes(problem: Problem) -> bool:
 
 
 class _Search:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, held: str = "") -> None:
         self.problem, self.claim = problem, problem.claim
-        self.sites = sites_of(self.claim)
-        self.sites = self.sites[:1] if len(self.sites) > MAX_SITES else self.sites
-        written = [site.term for site in self.sites]
+        sites = sites_of(self.claim)
+        self.sites = [site for site in sites if site.side != held]
+        if len(sites) > MAX_SITES:
+            sites = self.sites = self.sites[:1]
+        written = [site.term for site in sites]
         sizes = [build.var(each) for each in sorted(self.claim.symbols, key=lambda s: s.name) if not each.ranges]
         parts = [*written, *subterms(self.claim), *sizes]
         self.names = list(dict.fromkeys(part for part in parts if part.op in ("var", "named", "count", "entry")))

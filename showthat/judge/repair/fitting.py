@@ -32,7 +32,10 @@ class Fitter:
         for number, above, below in self._monomials(_ratios(self._values(right), self._values(left)), symbolic):
             if left in below and right in above:  # as any `b` is `b / a` times `a`
                 continue
-            new = _times((1 / number, below, above), right)
+            if site.side == "right":
+                new = _times((1 / number, below, above), right)
+            else:
+                new = _times((number, above, below), left)
             if number == -1 and not above and not below:
                 yield Edit.of(site, new, "the two sides differ in sign")
             elif len(above) < len(below) or (len(above) == len(below) and abs(number) < 1):
@@ -65,7 +68,7 @@ class Fitter:
         return found
 
     def missing_terms(self) -> Iterator[Edit]:
-        """A term that the right side lacks: a multiple of 1, of a part of the claim, or of a product of two names."""
+        """A term that a side lacks: a multiple of 1, of a part of the claim, or of a product of two names."""
         site = self.sites[0]
         shape, free = site.term.shape, self.claim.free
         parts = [other.term for other in self.sites if len(other.path) > 1 and other.term.op not in ("num", "neg")]
@@ -75,8 +78,9 @@ class Fitter:
             ratios = _ratios(self.gaps, self._values(part))
             for number, above, below in [*self._monomials(ratios, False), *self._monomials(ratios, True)]:
                 extra = _times((abs(number), above, below), part)
-                hint = f"holds with {{}} {'added to' if number > 0 else 'subtracted from'} the right side"
-                yield Edit.of(site, build.add(site.term, extra if number > 0 else build.neg(extra)), hint, extra)
+                is_added = (number > 0) == (site.side == "right")
+                hint = f"holds with {{}} {'added to' if is_added else 'subtracted from'} the {site.side} side"
+                yield Edit.of(site, build.add(site.term, extra if is_added else build.neg(extra)), hint, extra)
 
     def _products(self) -> Iterator[Term]:
         matrices = [name for name in self.names if not name.is_scalar][:4]
