@@ -13,7 +13,8 @@ from showthat.kernel.powers import Powers
 from showthat.kernel.ring import DELTA, VALUE
 from showthat.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 
-# The atoms that theories add, by name. Each is given the algebra and the arguments of `apply`, and may refuse them.
+# The atoms that theories add, by name, or by the first part of a name that is a tuple.
+# Each is given the algebra and the arguments of `apply`, and may refuse them.
 Constructor = Callable[["Algebra", Any, Sequence[Poly], Indices, Indices], "Poly | None"]
 ATOMS: dict[Any, Constructor] = {}
 
@@ -130,7 +131,8 @@ class Algebra(Powers):
                 return self.maximum(argument, guard, variable)
             case ("at", head), _, (), () if len(args) == self.heads[head].slots:
                 return self.entry(head, args)
-        if name in ATOMS and (made := ATOMS[name](self, name, args, bound, at)) is not None:
+        kind = name[0] if isinstance(name, tuple) else name
+        if kind in ATOMS and (made := ATOMS[kind](self, name, args, bound, at)) is not None:
             return made
         raise Refused(f"there is no such function as {name}")
 
@@ -144,7 +146,10 @@ class Algebra(Powers):
             at = tuple(index for index in map(self.position, positions[: spec.slots]) if index is not None)
             bound = tuple(map(self.variable, spec.binds))
             values = dict(enumerate([*positions[spec.slots :], *map(self.value, bound)]))
-            value = self.apply(spec.name, [self.substitute(Poly(self, body), values) for body in spec.body], bound, at)
+            args = [self.substitute(Poly(self, body), values) for body in spec.body]
+            if len(at) < spec.slots and isinstance(spec.name, tuple):  # positions that take arithmetic are arguments
+                args, at = [*positions[: spec.slots], *args], ()
+            value = self.apply(spec.name, args, bound, at)
         return value if exponent == 1 or spec.binary else self.power(value, exponent)
 
     def substitute(self, poly: Poly, values: Mapping[int, Poly]) -> Poly:

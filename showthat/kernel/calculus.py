@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 
 from showthat.kernel import forms
 from showthat.kernel.polys import Refused
 from showthat.kernel.signs import POSITIVE
-from showthat.terms import ONE, Term, build, walk
+from showthat.terms import ONE, Term, TermError, build, walk
 from showthat.terms.build import add, div, function, mul, neg, num, sub
 from showthat.terms.operators import OPERATORS, is_integer
 
@@ -44,8 +44,8 @@ def unfold(term: Term) -> Term:
 def _derivative(term: Term) -> Term:
     """Differentiate by an entry at new indices, which nothing can capture, and only then put the true ones in."""
     body, by = term.args
-    target = by if by.op in ("var", "named") else by.args[0]
-    subscripts = target.args if target.op == "var" else target.args[:-1]
+    target = by if by.op in ("var", "named", "point") else by.args[0]
+    subscripts = {"var": target.args, "named": target.args[:-1], "point": ()}[target.op]
     if (target.op == "named" and len(subscripts) != target.data.subscripts) or not all(map(is_integer, subscripts)):
         raise Refused("a derivative is taken by a variable")
     made: list[Term] = []
@@ -71,7 +71,25 @@ def _derivative(term: Term) -> Term:
     return build.table(row, column, walk.substitute(value, dict(zip(place, (*along, *subscripts)))))
 
 
-_UNFOLDINGS = {"derivative": _derivative}
+def _at(term: Term) -> Term:
+    point, value, body = term.args
+
+    @cache
+    def resolved(part: Term) -> Term:
+        """With no derivative left that the point stands in."""
+        if point not in part.free or not part.has("derivative"):
+            return part
+        if part.op in ("derivative", "at"):
+            return resolved(unfold(part))
+        return walk.with_args(part, map(resolved, part.args))
+
+    try:
+        return walk.substitute(resolved(body), {point: value})
+    except TermError as error:
+        raise Refused("a value cannot be put into this formula") from error
+
+
+_UNFOLDINGS = {"derivative": _derivative, "at": _at}
 
 
 class _Tangents:
@@ -84,12 +102,16 @@ class _Tangents:
     def of(self, term: Term) -> Term | None:
         if self.target.op == "var" and self.target.data not in term.symbols:
             return None
+        if self.target.op == "point" and self.target not in term.free:
+            return None
         if term not in self.done:
             self.done[term] = self._change(term)
         return self.done[term]
 
     def _change(self, term: Term) -> Term | None:
         op, args = term.op, term.args
+        if op == "point":
+            return self.unit if term == self.target else None
         if op == self.target.op and term.data == self.target.data:
             return reduce(mul, map(build.delta, args, self.member), self.unit)
         if op == "named":
@@ -98,6 +120,8 @@ class _Tangents:
             return self.of(unfold(term))
         if op == "power" and args[0].op == "norm" and args[0].data != "1" and forms.rational(args[1]) == 2:
             return self.of(build.dot(args[0].args[0], args[0].args[0]))
+        if any(self.of(end) for bound in args[: OPERATORS[op].binds] for end in bound.args):
+            raise Refused("the ends of a range move")
         changes = list(map(self.of, args))
         moving = [(k, change) for k, change in enumerate(changes) if change is not None]
         if self.target.op == "var" and any(self.target.data in size.symbols for size in term.shape):

@@ -81,6 +81,8 @@ class Context:
 
         self.scope: dict[Term, Poly] = {}
         for index in free_indices(problem.claim, *task.supposed):
+            if index.op != "index":
+                raise Refused("a real variable of a claim must be a symbol")
             shift = ranges.shift(index, problem.claim) or 0
             low, high = (self.lowering.scalar(end, self.scope) + shift for end in index.args)
             self.scope[index] = self._fix(low, high) - shift

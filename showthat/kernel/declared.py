@@ -11,7 +11,7 @@ from showthat.terms.symbols import SIGNS
 
 @lru_cache(maxsize=512)
 def declared(symbol: Symbol) -> tuple[Term, ...]:
-    if not symbol.properties and not symbol.domain.nonzero:
+    if symbol.inputs or not (symbol.properties or symbol.domain.nonzero):
         return ()
     indices = [build.index(f"k{k}", *ends) for k, ends in enumerate(symbol.ranges)]
     it, properties, facts = build.var(symbol, *indices), symbol.properties, []

@@ -33,6 +33,8 @@ def rational(term: Term) -> Fraction | None:
 
 def is_occupied(bound: Term, guard: Term) -> bool:
     """Whether some value of the index surely meets the guard."""
+    if bound.op != "index":
+        return False
     first, last = bound.args
     if guard.op == "not" and guard.args[0].op == "member":
         guard = build.member(guard.args[0].args[0], build.of_set("complement", guard.args[0].args[1]))
@@ -92,6 +94,8 @@ def sign(term: Term) -> int:
                 if end is not None and among(sign(end), side):
                     found &= side & NONZERO if is_open or not sign(end) & ZERO else side
             return found & (definite(term) or ANY) if term.is_scalar else found
+        case "apply" | "component" if not term.data:
+            return sign(args[0])
         case "count":
             return POSITIVE if _has_members(args[0]) else NONNEGATIVE
         case "neg":

@@ -11,6 +11,7 @@ from showthat.kernel.polys import Refused
 from showthat.kernel.unknowns import direction
 from showthat.terms import ZERO, Domain, Problem, Symbol, Term, build, walk
 from showthat.terms.operators import BINDERS, is_integer
+from showthat.terms.term import BOUND
 
 
 def generalised(problem: Problem, templates: tuple[Term, ...]) -> Problem:
@@ -34,7 +35,7 @@ def generalised(problem: Problem, templates: tuple[Term, ...]) -> Problem:
             return build.var(symbols[term], *free_indices(term))
         if term.op == "named" and term.data in by_name and (at := _place(by_name[term.data], term)) is not None:
             return build.var(symbols[by_name[term.data]], *at)
-        if term.op in ("derivative", "limit", "index", "var"):
+        if term.op in ("derivative", "limit", "index", "point", "var"):
             return term
         return visit(term.args[-1]) if term.op == "named" else walk.with_args(term, map(visit, term.args))
 
@@ -45,7 +46,8 @@ def generalised(problem: Problem, templates: tuple[Term, ...]) -> Problem:
 def _symbol(template: Term, number: int) -> Symbol:
     """It keeps what the template's form shows."""
     indices, sign = free_indices(template), forms.sign(template)
-    if any(end.free for index in indices for end in index.args) or template.op in build.CONDITIONS:
+    is_plain = all(index.op == "index" and len(index.free) == 1 for index in indices)
+    if not is_plain or template.op in build.CONDITIONS or (template.op == "var" and template.data.inputs):
         raise Refused("this part cannot be generalised")
     low, high = (None if sign & side else ZERO for side in (signs.NEGATIVE, signs.POSITIVE))
     strict = not sign & signs.ZERO
@@ -73,7 +75,7 @@ def _alike(a: Term, b: Term, bound: tuple[tuple[Term, Term], ...]) -> bool:
     """Equal but for the names of bound indices, which `bound` pairs, the innermost first."""
     if a == b and all(x == y for x, y in bound):
         return True
-    if a.op == "index":
+    if a.op in BOUND:
         return next(((a, b) == pair for pair in bound if a == pair[0] or b == pair[1]), a == b)
     if (a.op, a.data, len(a.args)) != (b.op, b.data, len(b.args)):
         return False

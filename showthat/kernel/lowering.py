@@ -25,6 +25,7 @@ _REMEMBERED = (
     "count",
     "eigenvalues",
     "eigenvectors",
+    "component",
 )
 _SMALL = 40  # a multiple with fewer parts is worked out faster than it is looked up
 
@@ -58,6 +59,7 @@ class Lowering:
         self._sizes: dict[Term, Poly] = {}
         spans = [span for symbol in symbols for span in symbol.ranges]
         spans += [(ONE, size) for symbol in symbols for size in symbol.shape if size != ONE]
+        spans += [(ONE, size) for symbol in symbols for each in symbol.inputs for size in each.shape if size != ONE]
         ends = [last for first, last in spans if first == ONE]
         lengths = [self.size(last) - self.size(first) + 1 for first, last in dict.fromkeys(spans)]
         self._dimensions = list(dict.fromkeys(lengths))
@@ -84,6 +86,8 @@ class Lowering:
         return self._heads[symbol]
 
     def points(self, index: Term, scope: Scope, body: Term) -> list[Point]:
+        if index.op != "index":
+            raise Refused("the values of a real variable cannot be listed")
         shift = ranges.shift(index, body) or 0
         if not shift and index.args[0] == ONE and index.args[1] in self._plain_ends:
             return self.axis(index.args[1])
@@ -134,11 +138,13 @@ class Lowering:
             return self.entry(args[k], scope, i, j)
 
         match op:
-            case "var":
+            case "var" if not term.data.inputs:
                 return self._variable(term, scope, i, j)
             case "limit" if term in self.limits:
                 return self._variable(self.limits[term].value, scope, i, j)
             case "index":
+                return scope[term]
+            case "point" if term.is_scalar and term in scope:
                 return scope[term]
             case "num":
                 return algebra.number(term.data)
@@ -215,13 +221,17 @@ class Lowering:
             return self.entry(calculus.unfold(term), scope, i, j)
         raise Refused(f"cannot reason about {op}")
 
-    def _variable(self, term: Term, scope: Scope, i: Poly, j: Poly) -> Poly:
+    def places(self, term: Term, scope: Scope, i: Poly, j: Poly) -> list[Poly]:
+        """The positions of an entry of a symbol, each counted from 1."""
         symbol = term.data
         places = [scope[arg] if arg.op == "index" else self.scalar(arg, scope) for arg in term.args]
         for k, (first, _) in enumerate(symbol.ranges):
             if first != ONE:
                 places[k] += 1 - self.size(first)
-        places += [place for place, size in zip((i, j), symbol.shape) if size != ONE]
+        return places + [place for place, size in zip((i, j), symbol.shape) if size != ONE]
+
+    def _variable(self, term: Term, scope: Scope, i: Poly, j: Poly) -> Poly:
+        symbol, places = term.data, self.places(term, scope, i, j)
         value = self.algebra.entry(self.head(symbol), places)
         return value * self.algebra.delta(i, j) if "diagonal" in symbol.properties and not term.is_scalar else value
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from showthat.kernel import calculus, forms, signs
 from showthat.kernel.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE
 from showthat.terms import ONE, TRUE, ZERO, Symbol, Term, affine, build, walk
+from showthat.terms.operators import OPERATORS
+from showthat.terms.term import BOUND
 
 # The way down to a part: each index that is bound on it (or None), with the guard that is passed there.
 Path = tuple[tuple[Term | None, Term], ...]
@@ -16,7 +18,20 @@ _RELATION = {known: op for op, known in signs.OF_RELATION.items()}
 OPAQUE = "opaque"  # the property of a symbol that stands for a generalised part, and has a value at every index
 _OF_FUNCTION = {"log": POSITIVE, "sqrt": NONNEGATIVE, "factorial": NONNEGATIVE, "binomial": NONNEGATIVE, "abs": ANY}
 _PARTIAL = (*_OF_FUNCTION, "div", "norm", "power", "matrix_power", "max_over", "min_over", "gaussian", "derivative")
-_PARTIAL += ("entry", "row", "column", "member")
+_PARTIAL += ("entry", "row", "column", "member", "at")
+_TOTAL = ("tanh", "max", "min")  # what they unfold into has needs that are always met
+Asker = Callable[[Term], Iterator[tuple[Path, Term, int]]]
+NEEDS: dict[str, Asker] = {}  # of the operators that theories add
+
+
+def asks(*ops: str) -> Callable[[Asker], Asker]:
+    """Registers the function that gives an operator's own needs, each as the fields of a `Need`."""
+
+    def register(asker: Asker) -> Asker:
+        NEEDS.update(dict.fromkeys(ops, asker))
+        return asker
+
+    return register
 
 
 @dataclass(frozen=True)
@@ -43,7 +58,7 @@ def needs(term: Term) -> tuple[Need, ...]:
     seen: set[tuple[Term, Path, bool]] = set()
 
     def visit(term: Term, path: Path, narrow: bool) -> None:
-        if term.op == "index" or _is_total(term) or (term, path, narrow) in seen:
+        if term.op in BOUND or _is_total(term) or (term, path, narrow) in seen:
             return
         seen.add((term, path, narrow))
         for part, further, is_narrow in _parts(term):
@@ -78,9 +93,15 @@ def condition_of(need: Need) -> Term:
     return build.logic("implies", build.logic("and", *guards) if guards[1:] else guards[0], condition)
 
 
+@cache
+def _partial() -> tuple[str, ...]:
+    unfolding = [op for op, operator in OPERATORS.items() if operator.unfold and op not in _TOTAL]
+    return (*_PARTIAL, *NEEDS, *unfolding)
+
+
 def _is_total(term: Term) -> bool:
     """Whether it is plain, without a closer look, that nothing in a term has a need."""
-    return not term.args or not (term.has(*_PARTIAL) or any(symbol.ranges for symbol in term.symbols))
+    return not term.args or not (term.has(*_partial()) or any(symbol.ranges for symbol in term.symbols))
 
 
 def _factors(term: Term) -> list[Term]:
@@ -120,19 +141,25 @@ def _parts(term: Term) -> Iterator[tuple[Term, Path, bool]]:
     elif op == "derivative":
         yield args[0], (), False
         yield calculus.unfold(term), (), True
-    elif op == "gaussian":
+    elif op == "at":
+        yield args[1], (), False
+        yield calculus.unfold(term), (), args[2].has("derivative")
+    elif calculus.unfolds(term) and op not in _TOTAL:
         yield calculus.unfold(term), (), False
     elif op == "power" and args[0].op == "norm" and forms.rational(args[1]) == 2:
         yield args[0].args[0], (), False
     elif op == "limit":
         yield args[1], (), False
     else:
-        yield from ((arg, (), False) for arg in (args[-1:] if op == "named" else args))
+        bound = tuple((variable, TRUE) for variable in args[: OPERATORS[op].binds])
+        yield from ((arg, bound, False) for arg in (args[-1:] if op == "named" else args))
 
 
 def _own(term: Term) -> Iterator[tuple[Path, Term, int]]:
     op, args = term.op, term.args
-    if op in _OF_FUNCTION:
+    if op in NEEDS:
+        yield from NEEDS[op](term)
+    elif op in _OF_FUNCTION:
         yield (), args[0], _OF_FUNCTION[op]
     elif op == "div" and not forms.rational(args[1]):
         yield (), args[1], NONZERO

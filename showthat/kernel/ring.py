@@ -260,12 +260,18 @@ class Ring(ABC):
         return head, self.orient(head, tuple([indices[k] for k in order]))
 
     def function(
-        self, name: Any, args: Sequence[Poly], binds: Indices = (), at: Indices = (), **traits: Any
+        self,
+        name: Any,
+        args: Sequence[Poly],
+        binds: Indices = (),
+        at: Indices = (),
+        alike: Sequence[Indices] = (),
+        **traits: Any,
     ) -> tuple[int, Indices]:
         """The atom for a function of polynomials, which binds `binds` in them and is taken at the positions `at`.
 
         An inverse or a determinant may swap its two bound indices, the former along with its positions;
-        an absolute value or a logarithm may negate its argument.
+        an absolute value or a logarithm may negate its argument. The orders `alike` of the positions give one value.
         """
         free = sorted({index for arg in args for index in arg.indices}.difference(binds))
         if len(free) + len(binds) > PLACEHOLDERS:
@@ -279,8 +285,7 @@ class Ring(ABC):
             side = 1 if binds else turn
             body = tuple(tuple(sorted((self._abstract(m, names), c * side) for m, c in a.terms.items())) for a in args)
             options.setdefault(body, []).append(marks[::turn] + order)
-            if name == "root":  # it is symmetric
-                options[body].append(marks[::-1] + order)
+            options[body] += [tuple(marks[k] for k in other) + order for other in alike]
         best = max(options)
         bodies: list[Terms] = [{} for _ in best]
         for terms, items in zip(bodies, best):

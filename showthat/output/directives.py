@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from showthat.output.maths.declarations import declaration, equation, for_ranges, phrase, ranges_of
+from showthat.output.maths.declarations import declaration, equation, for_all, for_ranges, phrase, ranges_of
 from showthat.output.maths.layout import Layout
 from showthat.output.maths.names import Names
 from showthat.output.maths.rows import unmarked
@@ -34,4 +34,5 @@ def define_lines(line: Term, names: Names | None = None) -> str:
 
 def assume(term: Term, names: Names | None = None) -> str:
     layout = Layout(LATEX, term, names=names)
-    return f"assume {unmarked(layout.formula(term))}{for_ranges(ranges_of(layout, layout.free_indices()))}"
+    ranges = for_ranges(ranges_of(layout, layout.free_indices()))
+    return f"assume {unmarked(layout.formula(term))}{ranges}{for_all(layout)}"

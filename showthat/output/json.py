@@ -13,6 +13,9 @@ from typing import Any
 
 from showthat.output.maths.glyphs import ACCENTS, FONTS, TOKEN
 from showthat.output.maths.labels import label
+from showthat.output.maths.rows import unmarked
+from showthat.output.maths.spelling import UNICODE
+from showthat.output.maths.values import written
 from showthat.output.text import text
 from showthat.output.wording import (
     Wording,
@@ -25,7 +28,7 @@ from showthat.output.wording import (
     unsettled_inline,
 )
 from showthat.results import Conclusion, Fault, NumericCheck, Place, Result, Step
-from showthat.terms.evidence import Value
+from showthat.terms.evidence import Formula, Value
 
 _LARGEST_SAFE = 2**53  # beyond it, many readers round an integer
 
@@ -150,6 +153,9 @@ def _value(value: Value) -> Any:
         return [_value(entry) for entry in value]
     if isinstance(value, str):
         return value
+    if isinstance(value, Formula):
+        parameters = ", ".join(parameter.data.name for parameter in value.parameters)
+        return f"{parameters} ↦ {unmarked(written(value, UNICODE))}"
     if isinstance(value, float):
         return value if math.isfinite(value) else str(value)
     exact = Fraction(value)

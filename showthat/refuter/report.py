@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 from math import prod
 
 from flint import arb, fmpq
@@ -16,8 +17,8 @@ from showthat.refuter.evaluator.conditions import free_indices
 from showthat.refuter.readings import Breach
 from showthat.refuter.sampler.points import Point
 from showthat.refuter.sampler.setting import Setting
-from showthat.terms import ONE, Definition, Symbol, Term
-from showthat.terms.evidence import Counterexample, Value
+from showthat.terms import ONE, Definition, Symbol, Term, build
+from showthat.terms.evidence import Counterexample, Formula, Value
 from showthat.terms.walk import subterms
 
 LONGEST_EXACT = 330  # bits, or about 100 digits
@@ -44,8 +45,29 @@ def _axes(term: Term, point: Point) -> list[int]:
     return [int(kept(size)(point.scope)) for size in term.shape if size != ONE]
 
 
+def _formulas(symbol: Symbol, point: Point) -> list[Formula]:
+    """Of each member. The arguments are x, y and z, in capitals where they are matrices."""
+    layout, numbers = point.layouts[symbol], point.numbers[symbol]
+    parameters, variables = [], []
+    for number, (rows, columns) in enumerate(layout.inputs):
+        name = "xyzuvw"[number % 6] + "'" * (number // 6)
+        parameter = build.var(Symbol(name.upper() if columns > 1 else name, (build.num(rows), build.num(columns))))
+        places = product(map(build.num, range(1, rows + 1)), map(build.num, range(1, columns + 1)))
+        variables += [parameter] if parameter.is_scalar else [build.entry(parameter, *place) for place in places]
+        parameters.append(parameter)
+    width, is_rounded = int(kept(symbol.shape[1])(point.scope)), any(type(number) is not fmpq for number in numbers)
+    found = []
+    for function in layout.functions(numbers, point.scope):
+        entries = function.formulas(variables)
+        lines = tuple(tuple(entries[start : start + width]) for start in range(0, len(entries), width))
+        found.append(Formula(tuple(parameters), lines, is_rounded))
+    return found
+
+
 def _symbol(symbol: Symbol, point: Point) -> Value:
     layout, numbers = point.layouts[symbol], point.numbers[symbol]
+    if symbol.inputs:
+        return _nested(_formulas(symbol, point), [len(span) for span in layout.ranges])
     if symbol.properties.isdisjoint(("subset", "partition")):
         return _nested([plain(number) for number in numbers], layout.axes)
     marks = [numbers[start : start + layout.each] for start in range(0, layout.count, layout.each)]

@@ -66,9 +66,11 @@ class Shrinker:
     def _sizes(self, point: Point) -> Choice:
         return tuple(point.size(symbol) for symbol in self.setting.sizes.symbols)
 
-    def _cost(self, point: Point) -> tuple[int, int, int]:
+    def _cost(self, point: Point) -> tuple[int, int, int, int]:
         numbers = [number for symbol in self.setting.symbols for number in point.numbers[symbol]]
-        return sum(map(abs, self._sizes(point))), len(numbers), sum(map(complexity, numbers))
+        drawn = [(point.layouts[symbol], point.numbers[symbol]) for symbol in self.setting.symbols if symbol.inputs]
+        degrees = sum(layout.columns - at % layout.columns for layout, own in drawn for at, n in enumerate(own) if n)
+        return sum(map(abs, self._sizes(point))), len(numbers), sum(map(complexity, numbers)), degrees
 
     def _adopt(self, make: Callable[..., Point | None], *arguments: object) -> bool:
         """Take the point that `make` gives, if it is simpler and a confirmed counterexample too."""
@@ -142,6 +144,18 @@ class Shrinker:
                         break
                 if work.spent > self._end:
                     return
+            if symbol.inputs:
+                self._lower_degrees(solver, layout)
+
+    def _lower_degrees(self, solver: Solver, layout: Layout) -> None:
+        """Move each coefficient of a function to the latest term, and so the simplest, that will do."""
+        symbol, cells = layout.symbol, layout.cells
+        for at, cell in enumerate(cells):
+            number, end = self.best.point.at(cell), at - at % layout.columns + layout.columns
+            later = [other for other in cells[at + 1 : end] if not self.best.point.at(other)] if number else []
+            for other in reversed(later):
+                if self._adopt(self._restored, solver, symbol, Point.with_cells, [cell, other], [ZERO, number]):
+                    break
 
 
 def _simpler_wholes(layout: Layout, numbers: list[Number]) -> Iterator[list[Number]]:

@@ -2,7 +2,7 @@
 
 from showthat.terms import table
 from showthat.terms.problem import Problem
-from showthat.terms.symbols import Definition, Domain, Symbol
+from showthat.terms.symbols import Definition, Domain, Input, Symbol
 from showthat.terms.term import INFINITY, ONE, PI, SCALAR, TRUE, ZERO, ShapeError, Span, Term, TermError
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "ZERO",
     "Definition",
     "Domain",
+    "Input",
     "Problem",
     "ShapeError",
     "Span",

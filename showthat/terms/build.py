@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from showthat.terms.operators import OPERATORS
 from showthat.terms.symbols import NATURALS, Definition, Symbol
-from showthat.terms.term import ONE, TRUE, ZERO, ShapeError, Term, TermError
+from showthat.terms.term import INFINITY, ONE, SCALAR, TRUE, ZERO, ShapeError, Term, TermError
 
 FUNCTIONS = ("exp", "log", "sqrt", "abs", "tanh", "sin", "cos", "factorial")
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
@@ -18,7 +18,11 @@ CONDITIONS = (*RELATIONS, "true", "member", "and", "or", "not", "implies")
 
 
 def shape_text(term: Term) -> str:
-    return "a scalar" if term.is_scalar else "{} × {}".format(*map(_size_text, term.shape))
+    return shape_name(term.shape)
+
+
+def shape_name(shape: tuple[Term, Term]) -> str:
+    return "a scalar" if shape == SCALAR else "{} × {}".format(*map(_size_text, shape))
 
 
 def _size_text(size: Term) -> str:
@@ -70,6 +74,22 @@ def index(name: str, first: Term, last: Term) -> Term:
     """An integer from `first` to `last`. Where no sum binds it, it means "for all"."""
     _scalars("count up to {}", first, last)
     return Term("index", (first, last), name)
+
+
+def point(name: str, low: Term | None = None, high: Term | None = None, shape: tuple[Term, Term] = SCALAR) -> Term:
+    """A real variable with each entry from `low` to `high`, which binders bind as they do an index. The arguments
+    are (low, high, rows, columns). Where nothing binds it in an assumption, it means "wherever this is defined"."""
+    low, high = low or neg(INFINITY), high or INFINITY
+    _scalars("bound a variable by {}", low, high, *shape)
+    return Term("point", (low, high, *shape), name, shape)
+
+
+def at(bound: Term, value: Term, body: Term) -> Term:
+    """`body` where a point has this value. Derivatives by the point are taken first, as under an evaluation bar."""
+    if bound.op != "point" or bound in value.free:
+        raise TermError("a formula is evaluated where its variable has a value of its own")
+    _fit(bound.shape == value.shape, "put {} for {}", value, bound)
+    return Term("at", (bound, value, body), shape=body.shape)
 
 
 def named(definition: Definition, *args: Term) -> Term:
@@ -236,13 +256,18 @@ def derivative(term: Term, by: Term) -> Term:
     so a Hessian is a derivative of a derivative. A defined name is held as a variable; all entries are independent.
     """
     target = by.args[0] if by.op in ("entry", "row", "column") or (by.op == "power" and by.args[1] == num(2)) else by
-    if target.op not in ("var", "named") or (by.op == "power" and not by.is_scalar):
+    is_function = target.op == "var" and target.data.inputs
+    if target.op not in ("var", "named", "point") or is_function or (by.op == "power" and not by.is_scalar):
         raise TermError("a derivative is taken by a variable, a defined name or an entry of one")
-    if term.is_scalar or by.is_scalar:
-        return Term("derivative", (term, by), shape=by.shape if term.is_scalar else term.shape)
-    if term.shape[1] != ONE or by.shape[1] != ONE:
-        raise TermError(f"the derivative of {shape_text(term)} by {shape_text(by)} is not a matrix")
-    return Term("derivative", (term, by), shape=(term.shape[0], by.shape[0]))
+    return Term("derivative", (term, by), shape=derivative_shape(term.shape, by.shape))
+
+
+def derivative_shape(of: tuple[Term, Term], by: tuple[Term, Term]) -> tuple[Term, Term]:
+    if SCALAR in (of, by):
+        return by if of == SCALAR else of
+    if of[1] != ONE or by[1] != ONE:
+        raise TermError(f"the derivative of {shape_name(of)} by {shape_name(by)} is not a matrix")
+    return of[0], by[0]
 
 
 def limit(variable: Term, point: Term, body: Term, side: str = "") -> Term:
@@ -250,7 +275,7 @@ def limit(variable: Term, point: Term, body: Term, side: str = "") -> Term:
 
     `side` is "+", "-" or "" for both. The symbol is bound in the body, definitions included.
     """
-    if variable.op != "var" or variable.args or side not in ("", "+", "-"):
+    if variable.op != "var" or variable.args or variable.data.inputs or side not in ("", "+", "-"):
         raise TermError("a limit is taken in a plain variable")
     _scalars("take a limit in {}", variable, point)
     return Term("limit", (variable, point, body), side, body.shape)

@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import Any
 
 from showthat.terms import build
-from showthat.terms.symbols import Definition, Domain, Symbol
+from showthat.terms.symbols import Definition, Domain, Input, Symbol
 from showthat.terms.term import Term, TermError
 
-_KINDS: dict[str, Any] = {kind.__name__: kind for kind in (Symbol, Domain, Definition)}
+_KINDS: dict[str, Any] = {kind.__name__: kind for kind in (Symbol, Domain, Definition, Input)}
 _KINDS |= dict.fromkeys(("Opaque", "Moment", "OpaqueMoment"), Symbol)  # as 0.1.0 wrote the symbols of its reader
 
 
@@ -81,5 +81,6 @@ def _is_plain(field: str, value: Any) -> bool:
 
 
 def _is_well_declared(symbol: Symbol) -> bool:
-    ends = [end for ends in symbol.ranges for end in ends] + [symbol.domain.low, symbol.domain.high]
-    return all(end is None or not end.free for end in (*symbol.shape, *ends))
+    places = list(symbol.bracketed)
+    fits = places == sorted(set(places)) and len(places) <= len(symbol.ranges)
+    return fits and all(type(each) is Input for each in symbol.inputs) and not any(part.free for part in symbol.parts)

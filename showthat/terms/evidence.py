@@ -8,8 +8,18 @@ from typing import TypeAlias
 
 from showthat.terms.term import Term
 
-# An exact number, a rounded one, a text such as "∞" or "no limit", or nested lists of them.
-Value: TypeAlias = "int | Fraction | float | str | list[Value]"
+
+@dataclass(frozen=True)
+class Formula:
+    """A function that was drawn: the `rows` of its value, in terms of its `parameters`."""
+
+    parameters: tuple[Term, ...]
+    rows: tuple[tuple[Term, ...], ...]
+    is_rounded: bool = False
+
+
+# An exact number, a rounded one, a text such as "∞" or "no limit", a function, or nested lists of them.
+Value: TypeAlias = "int | Fraction | float | str | Formula | list[Value]"
 
 
 @dataclass(frozen=True)

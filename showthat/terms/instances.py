@@ -76,7 +76,7 @@ def substituted(term: Term, substitution: Substitution) -> Term:
 
 def _varied(variable: Term) -> frozenset[Symbol]:
     """The symbols that move with the variable of a limit or a derivative."""
-    while variable.op not in ("var", "named"):
+    while variable.op not in ("var", "named", "point"):
         variable = variable.args[0]
     return frozenset({variable.data}) if variable.op == "var" else variable.symbols
 
@@ -86,10 +86,14 @@ def _check(problem: Problem, substitution: Substitution) -> None:
         at_indices = key.op == "var" and [(index.op, index.args) for index in key.args] == [
             ("index", ends) for ends in key.data.ranges
         ]
-        if not (key in problem.claim.free or (at_indices and len(set(key.args)) == len(key.args))):
+        if not (
+            (key.op == "index" and key in problem.claim.free) or (at_indices and len(set(key.args)) == len(key.args))
+        ):
             raise TermError("only a variable, a whole family such as x[i], or a free index can be given a value")
         if value.shape != tuple(substituted(size, substitution) for size in key.shape):
             raise TermError(f"{build.shape_text(value)} cannot stand for {build.shape_text(key)}")
+        if any(side.op == "var" and side.data.inputs for side in (key, value)) and not _are_alike(key, value):
+            raise TermError("only a function with the same declaration can stand for a function")
     symbols = [key.data for key, _ in substitution if key.op == "var"]
     if len(set(symbols)) < len(symbols):
         raise TermError("a symbol is given two values")
@@ -100,11 +104,17 @@ def _check(problem: Problem, substitution: Substitution) -> None:
             raise TermError(f"the declaration of {symbol.name} depends on a symbol that is given another value")
 
 
+def _are_alike(key: Term, value: Term) -> bool:
+    return (
+        key.op == value.op == "var" and key.args == value.args and replace(value.data, name=key.data.name) == key.data
+    )
+
+
 def _apart(term: Term, others: Sequence[Term]) -> Term:
     taken = {index.data for other in others for index in other.free}
     for index in sorted(term.free, key=lambda index: (-index.depth, index.data)):
         if index.data in taken:
-            term = walk.substitute(term, {index: walk.fresh_index(index.data, *index.args[:2], term, *others)})
+            term = walk.substitute(term, {index: walk.fresh(index, term, *others)})
     return term
 
 
@@ -117,6 +127,8 @@ def _declared(key: Term, value: Term, substitution: Substitution) -> Iterator[Te
         yield from (build.relation(">=", value, first), build.relation("<=", value, last))
         return
     symbol, domain = key.data, key.data.domain
+    if symbol.inputs:
+        return
     like = value.data if value.op == "var" and value.args == key.args else None
     same_ends = all(end is None or not end.symbols for end in (domain.low, domain.high))
     if like is None or like.domain != domain or not same_ends:

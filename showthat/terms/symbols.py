@@ -40,6 +40,14 @@ SIGNS = Domain(Term("num", data=-ONE.data), ONE, integer=True, nonzero=True)
 
 
 @dataclass(frozen=True)
+class Input:
+    """What a function takes as one of its arguments."""
+
+    shape: tuple[Term, Term] = SCALAR
+    domain: Domain = REALS
+
+
+@dataclass(frozen=True)
 class Symbol:
     """A scalar, vector or matrix, or a family of them with one inclusive (first, last) range per index.
 
@@ -48,6 +56,10 @@ class Symbol:
 
     A set is a BINARY column that marks its members. With the property "subset" it is neither empty nor everything.
     With "partition" it is a family with one index, whose members are non-empty, disjoint and covering.
+
+    With `inputs` it is an unknown function, whose values have the `shape` and the `domain`. It has no value of its
+    own, and stands only at the head of `functions.apply`. A function on a finite set is a family over 1 to the set's
+    size: its last indices are written in brackets, at the places `bracketed` among its arguments.
     """
 
     name: str
@@ -56,12 +68,21 @@ class Symbol:
     domain: Domain = REALS
     properties: frozenset[str] = frozenset()
     raised: bool = False
+    inputs: tuple[Input, ...] = ()
+    bracketed: tuple[int, ...] = ()
+
+    @cached_property
+    def parts(self) -> list[Term]:
+        """The sizes, the ends of ranges and the bounds in its declaration."""
+        parts = [end for ends in self.ranges for end in ends]
+        for each in (Input(self.shape, self.domain), *self.inputs):
+            parts += [*each.shape, *filter(None, (each.domain.low, each.domain.high))]
+        return parts
 
     @cached_property
     def mentions(self) -> frozenset[Symbol]:
         """This symbol, and those that its sizes, ranges and bounds use."""
-        parts = [*self.shape, *(end for ends in self.ranges for end in ends), self.domain.low, self.domain.high]
-        return frozenset({self}).union(*(part.symbols for part in parts if part is not None))
+        return frozenset({self}).union(*(part.symbols for part in self.parts))
 
     @property
     def is_symmetric(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from showthat.terms import build, unfoldings
+from showthat.terms import build, functions, unfoldings
 from showthat.terms.operators import ALWAYS, BINDERS, BOTH, EVERY, FIRST, LAST, OPERATORS, Operator
 from showthat.terms.term import Term
 
@@ -42,6 +42,7 @@ OPERATORS |= {
     "infinity": Operator(_plain(Term, "infinity"), 0, spelling=r"\infty"),
     "var": Operator(build.var, None),
     "index": Operator(build.index, 2, whole=ALWAYS),
+    "point": Operator(lambda name, low, high, *shape: build.point(name, low, high, shape), 4),
     "named": Operator(build.named, None, whole=LAST),
     # Arithmetic
     "add": Operator(_plain(build.add), None, entrywise=True, whole=EVERY),
@@ -89,6 +90,10 @@ OPERATORS |= {
     # Calculus
     "derivative": Operator(_plain(build.derivative), 2),
     "limit": Operator(_data_last(build.limit), 3, spelling=r"\lim"),
+    "at": Operator(_plain(build.at), 3, binds=1, linear=(2,)),
+    # Unknown functions
+    "apply": Operator(lambda by, *args: functions.apply(*args, by=by), None, whole=FIRST, unfold=functions.unfold),
+    "component": Operator(functions.make_component, None, whole=FIRST),
     # Sets
     "count": Operator(_plain(build.of_set, "count"), 1, whole=ALWAYS),
     "complement": Operator(_plain(build.of_set, "complement"), 1),

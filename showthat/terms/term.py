@@ -12,6 +12,8 @@ from showthat.terms.operators import BINDERS
 MAX_DEPTH = 150
 MAX_NODES = 200_000
 
+BOUND = ("index", "point")  # the variables that binders bind: an integer, and a real scalar, vector or matrix
+
 Span = tuple[int, int]
 _NONE: frozenset[Any] = frozenset()
 _BITS = count()
@@ -34,7 +36,7 @@ class Term:
     """An operator with its arguments. Every value is a matrix: a vector is a column, and a scalar is 1 by 1.
 
     Equality is structural, and ignores `span`, the offsets of the term in the formula that it was read from.
-    `free` holds the unbound indices, and `symbols` every declared symbol, those in sizes and ranges included.
+    `free` holds the unbound indices and points, and `symbols` every declared symbol, even those in sizes.
     """
 
     __slots__ = ("op", "args", "data", "shape", "span", "free", "symbols", "depth", "nodes", "_ops", "_hash")
@@ -75,7 +77,7 @@ class Term:
         self.symbols, self.depth, self.nodes = symbols, depth + 1, nodes
         self.shape = shape or _scalar or (self, self)
         self._ops, self._hash = ops, hash((op, args, data))
-        if op == "index":
+        if op in BOUND:
             free = free | {self}
         elif op in BINDERS:
             free = free.difference(args[: BINDERS[op]])
@@ -119,7 +121,7 @@ class Term:
         return Term, (self.op, self.args, self.data, None if self.is_scalar else self.shape, self.span)
 
     def __repr__(self) -> str:
-        if self.op in ("num", "index"):
+        if self.op in ("num", *BOUND):
             return str(self.data)
         head = self.data.name if self.op in ("var", "named") else self.op
         args = self.args[:-1] if self.op == "named" else self.args

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 
 from showthat.terms import build
 from showthat.terms.operators import BINDERS
 from showthat.terms.symbols import Definition
-from showthat.terms.term import ShapeError, Term, TermError
+from showthat.terms.term import BOUND, ShapeError, Term, TermError
 
 
 def subterms(*terms: Term) -> Iterator[Term]:
@@ -37,10 +38,39 @@ def with_args(term: Term, args: Iterable[Term]) -> Term:
 
 def fresh_index(name: str, first: Term, last: Term, *beside: Term) -> Term:
     """An index that is named like `name`, with primes where that is taken anywhere in `beside`."""
-    taken = {term.data for term in subterms(first, last, *beside) if term.op == "index"}
+    return fresh(build.index(name, first, last), *beside)
+
+
+def fresh(bound: Term, *beside: Term) -> Term:
+    """An index or a point like `bound`, with primes where its name is taken anywhere in `beside`."""
+    name, taken = bound.data, {term.data for term in subterms(*bound.args, *beside) if term.op in BOUND}
     while name in taken:
         name += "'"
-    return build.index(name, first, last)
+    return build.make(bound.op, bound.args, name)
+
+
+def bind(term: Term, variable: Term, point: Term) -> Term:
+    """`term` with a point in the place of a plain variable, under derivatives too, so that a binder can bind it.
+
+    A name whose definition mentions the variable is written out.
+    """
+    symbol = variable.data
+    if variable.op != "var" or variable.args or symbol.inputs or symbol.domain.integer:
+        raise TermError("only a plain real variable can be bound")
+    if any(symbol in other.mentions for other in term.symbols if other != symbol):
+        raise TermError(f"{symbol.name} cannot be bound, as another declaration depends on it")
+
+    @cache
+    def visit(part: Term) -> Term:
+        if symbol not in part.symbols or (part.op == "limit" and part.args[0] == variable):
+            return part
+        if part.op == "named" and symbol in part.data.body.symbols - {each.data for each in part.data.parameters}:
+            return visit(part.args[-1])
+        if part.op in ("row", "column"):
+            return build.line(part.op, *map(visit, part.args))  # type: ignore[arg-type]
+        return point if part == variable else with_args(part, map(visit, part.args))
+
+    return visit(term)
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
@@ -48,7 +78,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     done: dict[Term, Term] = {}
 
     def touches(term: Term, key: Term) -> bool:
-        return key in term.free if key.op == "index" else key.data in term.symbols
+        return key in term.free if key.op in BOUND else key.data in term.symbols
 
     def visit(term: Term) -> Term:
         if term in values:
@@ -66,9 +96,9 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
         incoming = {index.data for value in used.values() for index in value.free}
         inner = dict(used)
         for bound in term.args[: BINDERS[term.op]]:
-            ends = [visit(end) for end in bound.args]
+            moved = with_args(bound, map(visit, bound.args))
             taken = bound.data in incoming or any(index.data == bound.data for index in term.free)
-            inner[bound] = fresh_index(bound.data, ends[0], ends[1], *((term, *inner.values()) if taken else ()))
+            inner[bound] = fresh(moved, *((term, *inner.values()) if taken else ()))
         return with_args(term, (substitute(arg, inner) for arg in term.args))
 
     return visit(term)
@@ -77,11 +107,14 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
 def _keep_variable(term: Term, values: Mapping[Term, Term]) -> None:
     """A substitution may neither replace the variable of a limit or derivative, nor bring it in."""
     variable = term.args[term.op == "derivative"]
-    while variable.op not in ("var", "named"):
+    while variable.op not in ("var", "named", "point"):
         variable = variable.args[0]
+    name = variable.data if variable.op == "point" else variable.data.name
     for key, value in values.items():
+        if key == variable and key.op == value.op == "point" and value not in term.free:  # its binder renames it
+            continue
         if key != value and any(part.op == variable.op and part.data == variable.data for part in subterms(key, value)):
-            raise TermError(f"cannot substitute into a {term.op} by {variable.data.name}")
+            raise TermError(f"cannot substitute into a {term.op} by {name}")
 
 
 def use(definition: Definition, *args: Term) -> Term:

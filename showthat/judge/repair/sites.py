@@ -80,7 +80,7 @@ def _sites(site: Site) -> Iterator[Site]:
     yield site
     term, indices = site.term, site.indices
     if term.op in BINDERS:
-        indices = (*term.args[: BINDERS[term.op]], *indices)
+        indices = (*(bound for bound in term.args[: BINDERS[term.op]] if bound.op == "index"), *indices)
     for number in _written(term):
         position = site.position or _is_position(term, number)
         yield from _sites(Site((*site.path, number), term.args[number], term, indices, position))
@@ -89,8 +89,10 @@ def _sites(site: Site) -> Iterator[Site]:
 def _written(term: Term) -> range:
     """The arguments that stand in the formula as parts of their own."""
     count = len(term.args)
-    if term.op in ("index", "identity", "ones", "zeros"):
+    if term.op in ("index", "point", "identity", "ones", "zeros"):
         return range(0)
+    if term.op == "apply":
+        return range(1, count)
     if term.op in BINDERS or term.op == "limit":
         return range(count - 1, count)
     return range(count - 1) if term.op in ("named", "derivative") else range(count)

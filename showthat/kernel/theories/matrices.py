@@ -39,7 +39,7 @@ def of_matrix(algebra: Algebra, name: str, poly: Poly, bound: Indices, at: Indic
     row, column = bound
     size = algebra.sizes[algebra.index[row].range]
     if name.startswith("eigen") or not poly:
-        return algebra.atom(*algebra.function(name, [poly], bound, at))
+        return algebra.atom(*algebra.function(name, [poly], bound, at, alike=[(1, 0)] if name == "root" else []))
     exponent = _EXPONENTS.get(name)
     if all((DELTA, algebra.orient(DELTA, bound), 1) in monomial for monomial in poly.terms):
         diagonal = algebra.rename(poly, {column: row})
@@ -48,7 +48,7 @@ def of_matrix(algebra: Algebra, name: str, poly: Poly, bound: Indices, at: Indic
         i, j = map(algebra.value, at)
         return algebra.delta(i, j) * algebra.power(algebra.substitute(diagonal, {row: i}), exponent)
     if name == "root":
-        return algebra.atom(*algebra.function(name, [poly], bound, at))
+        return algebra.atom(*algebra.function(name, [poly], bound, at, alike=[(1, 0)]))
     scale, common, rest = algebra.take_out(poly, bound)
     if all(coefficient < 0 for coefficient in rest.terms.values()):
         scale, rest = -scale, -rest

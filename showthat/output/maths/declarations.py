@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from showthat.output.maths.layout import Layout
-from showthat.output.maths.names import Names, has_evident_range, index_name, is_named, owner, shown
+from showthat.output.maths.names import Names, has_evident_range, index_name, is_named, owner, set_name, shown
 from showthat.output.maths.rows import CLAUSE, unmarked
 from showthat.output.maths.spelling import Spelling
 from showthat.terms import ONE, SCALAR, Definition, Domain, Symbol, Term, build
@@ -22,7 +22,10 @@ Range = tuple[str, str, str]  # an index, its first value and its last
 
 @dataclass(frozen=True)
 class Declaration:
-    """`head` is in `within`; or, where `kind` is "subset" or "partition", it is that of 1 to `within`."""
+    """`head` is in `within`; or, where `kind` is "subset" or "partition", it is that of 1 to `within`.
+
+    A "function" has its signature as `within`, and a "set" is finite.
+    """
 
     head: str
     kind: str
@@ -37,22 +40,34 @@ def declaration(
     """`letters` are the names wanted for a family's indices."""
     indices = family_indices(symbol, letters)
     member = build.var(symbol, *indices)
-    bounds = [bound for bound in (symbol.domain.low, symbol.domain.high) if bound is not None]
-    layout = Layout(spell, member, *symbol.shape, *bounds, names=names)
-    head, ranges = layout.set(member).text, ranges_of(layout, indices)
+    layout = Layout(spell, member, *symbol.parts, names=names)
+    if name := set_name((ONE, member), spell):
+        return Declaration(name, "set", "", (), ())
+    head, ranges = layout.head(member).text, ranges_of(layout, indices[: len(indices) - len(symbol.bracketed)])
     for kind in ("subset", "partition"):
         if kind in symbol.properties:
             return Declaration(head, kind, unmarked(layout.formula(symbol.shape[0])), (), ranges)
-    within = _domain(symbol.domain, layout)
-    if symbol.shape != SCALAR:
-        sizes = symbol.shape[:1] if symbol.shape[1] == ONE else symbol.shape
+    within = _space(symbol.shape, symbol.domain, layout)
+    if not symbol.inputs and not symbol.bracketed:
+        properties = tuple(name for name in MATRIX_PROPERTIES if name in symbol.properties)
+        return Declaration(head, "in", within, properties, ranges)
+    spaces = [_space(each.shape, each.domain, layout) for each in symbol.inputs]
+    for place, (first, last) in zip(symbol.bracketed, symbol.ranges[len(ranges) :]):
+        spaces.insert(place, _domain(Domain(first, last, integer=True), layout))
+    signature = " ".join((" {} ".format(spell.glyph("\\times")).join(spaces), spell.glyph("\\to"), within))
+    return Declaration(head, "function", unmarked(signature), tuple(sorted(symbol.properties)), ranges)
+
+
+def _space(shape: tuple[Term, Term], domain: Domain, layout: Layout) -> str:
+    within, spell = _domain(domain, layout), layout.spell
+    if shape != SCALAR:
+        sizes = shape[:1] if shape[1] == ONE else shape
         several = len(sizes) > 1
         texts = [layout.brackets(layout.formula(s)) if several and s.op == "add" else layout.formula(s) for s in sizes]
-        if symbol.domain.nonzero and symbol.domain != SIGNS:
+        if domain.nonzero and domain != SIGNS:
             within = f"({within})"
         within = spell.superscript(within, " {} ".format(spell.glyph("\\times")).join(texts))
-    properties = tuple(name for name in MATRIX_PROPERTIES if name in symbol.properties)
-    return Declaration(head, "in", unmarked(within), properties, ranges)
+    return unmarked(within)
 
 
 def family_indices(symbol: Symbol, letters: Sequence[str] = ()) -> list[Term]:
@@ -86,8 +101,7 @@ def needed(terms: Iterable[Term]) -> list[Symbol | Definition | Term]:
             if part.op == "named":
                 collect([thing.body, *thing.parameters])
             elif part.op == "var":
-                ends = (end for ends in thing.ranges for end in ends)
-                collect([*ends, *thing.shape, thing.domain.low, thing.domain.high])
+                collect(thing.parts)
             else:
                 matrix, place = part.args
                 collect([matrix])
@@ -101,13 +115,17 @@ def needed(terms: Iterable[Term]) -> list[Symbol | Definition | Term]:
 
 def sizes_of(symbols: Iterable[Symbol]) -> list[Symbol]:
     """The integers that the ranges and shapes of `symbols` use."""
-    sizes = (term for symbol in symbols for term in (*(last for _, last in symbol.ranges), *symbol.shape))
+    sizes: list[Term] = []
+    for symbol in symbols:
+        sizes += [*(last for _, last in symbol.ranges), *symbol.shape]
+        sizes += [size for each in symbol.inputs for size in each.shape]
     return list(dict.fromkeys(part.data for part in shown(*sizes) if part.op == "var"))
 
 
 def going_without_saying(symbols: Iterable[Symbol]) -> list[Symbol]:
     """The sizes that are any positive integer, and so need no declaration."""
-    return [size for size in sizes_of(symbols) if size == Symbol(size.name, domain=NATURALS)]
+    plain = [size for size in sizes_of(symbols) if size == Symbol(size.name, domain=NATURALS)]
+    return [size for size in plain if not size.name.startswith("|")]
 
 
 def named_lines(terms: Iterable[Term]) -> list[Term]:
@@ -122,6 +140,8 @@ def _domain(domain: Domain, layout: Layout) -> str:
     if domain.nonzero:
         return " ".join((_domain(replace(domain, nonzero=False), layout), glyph("\\setminus"), glyph("\\{0\\}")))
     low, high = domain.low, domain.high
+    if domain.integer and low and high and (name := set_name((low, high), layout.spell)):
+        return name
     with layout.inline():
         if not domain.integer:
             start = "(" + glyph("-\\infty") if low is None else "[("[domain.low_open] + layout.formula(low)
@@ -186,9 +206,20 @@ def for_ranges(ranges: Sequence[Range]) -> str:
     return " for " + ", ".join(f"{index} = {first}..{last}" for index, first, last in ranges) if ranges else ""
 
 
+def for_all(layout: Layout) -> str:
+    """For the points that are free in a layout's terms."""
+    spaces = [(layout.formula(point), _space(point.shape, REALS, layout)) for point in layout.free_points()]
+    sign = " {} ".format(layout.spell.glyph("\\in"))
+    return " for all " + ", ".join(map(sign.join, spaces)) if spaces else ""
+
+
 def phrase(said: Declaration, spell: Spelling) -> str:
     """A declaration as a directive has it after `let`, up to its ranges."""
     if said.kind == "in":
         return " ".join((said.head, spell.glyph("\\in"), said.within, ", ".join(said.properties))).rstrip()
+    if said.kind == "function":
+        return f"{said.head}: {said.within} {', '.join(said.properties)}".rstrip()
+    if said.kind == "set":
+        return f"{said.head} set"
     verb = spell.glyph("\\subset") if said.kind == "subset" else said.kind
     return f"{said.head} {verb} 1..{said.within}"

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import groupby
 
 from showthat.output.maths import binders, grids
 from showthat.output.maths.arithmetic import Arithmetic, sizeless
 from showthat.output.maths.labels import label
-from showthat.output.maths.names import Names, has_evident_range, index_name, is_named, is_set, owner, shown
+from showthat.output.maths.names import Names, has_evident_range, index_name, is_named, is_set, owner, set_name, shown
 from showthat.output.maths.pieces import (
     AND,
     ATOM,
@@ -27,18 +28,17 @@ from showthat.output.maths.pieces import (
 )
 from showthat.output.maths.rows import CLAUSE, LAST_RESORT, unmarked
 from showthat.output.maths.spelling import Spelling
-from showthat.terms import ONE, Term, build
+from showthat.terms import ONE, Term, build, functions
+from showthat.terms.operators import OPERATORS
+from showthat.terms.term import BOUND
 
-RELATIONS = {"=": "=", "!=": "\\ne", "<": "<", "<=": "\\le", ">": ">", ">=": "\\ge"}
-_BIG = {"sum": "\\sum", "prod": "\\prod", "max_over": "\\max", "min_over": "\\min"}
-_FUNCTIONS = {name: "\\" + name for name in ("log", "tanh", "sin", "cos", "det")} | {"trace": "\\operatorname{tr}"}
+RELATIONS = {op: OPERATORS[op].spelling for op in build.RELATIONS}
+_BIG = ("sum", "prod", "max_over", "min_over")
+_FUNCTIONS = ("log", "tanh", "sin", "cos", "det", "trace")  # these may go without brackets
 _SPECTRA = ("eigenvalues", "eigenvectors")
-_CALLS = {name: "\\" + name for name in ("exp", "max", "min")} | {
-    name: f"\\operatorname{{{name}}}" for name in ("diag", *_SPECTRA)
-}
 _BRACKETED = re.compile(r"\(.*\)|\[.*\]")
 _BARE_ARGUMENTS = ("var", "named", "index", "num", "pi", "entry")
-_BARE_UNDER_LOG = ("sum", "prod", "gaussian", "count", "det")
+_BARE_UNDER_LOG = ("apply", "sum", "prod", "gaussian", "count", "det")
 
 
 class Layout(Arithmetic):
@@ -52,7 +52,7 @@ class Layout(Arithmetic):
         parts = list(shown(*terms))
         self.names = names or Names(parts)
         super().__init__(spelling, self.names.words)
-        self._wanted = {part.data for part in parts if part.op == "index"}
+        self._wanted = {part.data for part in parts if part.op in BOUND}
         self._indices: dict[Term, str] = {}
         self._bound: list[Term] = []
         self._taken = set()
@@ -74,7 +74,10 @@ class Layout(Arithmetic):
         return self.spell.glyph(RELATIONS[relation.op]), self.piece(sizeless(relation.args)[1]).text
 
     def free_indices(self) -> list[Term]:
-        return list(self._indices)
+        return [bound for bound in self._indices if bound.op == "index"]
+
+    def free_points(self) -> list[Term]:
+        return [bound for bound in self._indices if bound.op == "point"]
 
     def piece(self, term: Term) -> Piece:
         op = term.op
@@ -84,7 +87,7 @@ class Layout(Arithmetic):
             return self._big(term)
         if op in _FUNCTIONS:
             return self._function(term)
-        return self._call(term) if op in _CALLS else getattr(self, "_" + op)(term)
+        return getattr(self, "_" + op, self._call)(term)
 
     # Conditions
 
@@ -140,6 +143,8 @@ class Layout(Arithmetic):
     def _index(self, term: Term) -> Piece:
         return self.name(self._indices.get(term) or self._name_index(term))
 
+    _point = _index
+
     def _name_index(self, index: Term) -> str:
         name = self._indices[index] = index_name(index.data, self._taken, self._wanted)
         self._taken.add(name)
@@ -183,7 +188,56 @@ class Layout(Arithmetic):
     def _var(self, term: Term) -> Piece:
         if is_set(term):
             return self._complement(term)
-        return self._member_of(self.names.of(term.data), term.args, term.data.raised)
+        return self._called(term, ()) if term.data.bracketed and not term.data.inputs else self.head(term)
+
+    def head(self, term: Term, primes: str = "") -> Piece:
+        """A symbol with those of its indices that are not written in brackets."""
+        symbol = term.data
+        name = self.names.of(symbol)
+        subscripts = term.args[: len(term.args) - len(symbol.bracketed)]
+        if primes and "^" in label(name).marks:
+            return Piece(self.brackets(self.head(term).text) + self.spell.glyph("'") * len(primes))
+        return self._member_of(name + primes, subscripts, symbol.raised)
+
+    def _called(self, function: Term, arguments: Sequence[Term], primes: str = "") -> Piece:
+        listed, bracketed = list(arguments), function.data.bracketed
+        for place, index in zip(bracketed, function.args[len(function.args) - len(bracketed) :]):
+            listed.insert(place, index)
+        head = self.head(function, primes)
+        return Piece(head.text + self.brackets(self.listed(listed)), LOWERED if head.level == ATOM else RAISED)
+
+    def _apply(self, term: Term) -> Piece:
+        """f(x), f′(x), ∇f(x) and ∇²f(x); Df(x) for a Jacobian; ∂₂f(x, y) and ∇₂f(x, y) by the second argument."""
+        spell, function, arguments = self.spell, term.args[0], functions.arguments_of(term)
+        symbol, signs = function.data, []
+        if len(arguments) + len(symbol.bracketed) == 1 and symbol.inputs[0].shape == ONE.shape or not term.data:
+            return self._called(function, arguments, "'" * len(term.data))
+        places = [place for place in range(len(arguments) + len(symbol.bracketed)) if place not in symbol.bracketed]
+        for number, repeats in groupby(reversed(term.data)):
+            is_scalar, count = symbol.inputs[number].shape == ONE.shape, len(list(repeats))
+            sign = spell.glyph("\\partial" if is_scalar else "\\nabla" if function.is_scalar else "\\mathrm{D}")
+            if len(places) + len(symbol.bracketed) > 1:
+                sign = spell.subscript(sign, str(places[number] + 1))
+            signs.append(spell.superscript(sign, str(count)) if count > 1 else sign)
+        gap = " " * (spell.stacks or len(arguments) > 1)
+        return Piece(gap.join((*signs, self._called(function, arguments).text)), CALL)
+
+    def _component(self, term: Term) -> Piece:
+        """With the entries that it is differentiated by after it."""
+        whole = self._apply(term)
+        places = [at for _, place in functions.slopes_of(term) for at in place if at != ONE]
+        if not places:
+            return whole
+        return Piece(self.spell.subscript(self.brackets(whole.text), self._positions(places)), LOWERED)
+
+    def _at(self, term: Term) -> Piece:
+        point, given, body = term.args
+        with self.inline():
+            value = self.piece(given).text
+        with self._binding([point]) as name:
+            bar = "\\Big|" if self.spell.stacks else "|"
+            text = self.spell.subscript(f"{self.at_least(QUOTIENT, self.piece(body)).text} {bar}", f"{name}={value}")
+        return Piece(text, SUM)
 
     def _named(self, term: Term) -> Piece:
         definition = term.data
@@ -211,7 +265,12 @@ class Layout(Arithmetic):
         if is_set(matrix):
             return self._indicator(build.member(row, matrix))
         positions = [row] if matrix.shape[1] == ONE == column else [row, column]
-        if is_named(matrix) and (matrix.op != "named" or len(matrix.args) - 1 == matrix.data.subscripts):
+        is_called = matrix.op == "var" and matrix.data.bracketed
+        if (
+            is_named(matrix)
+            and not is_called
+            and (matrix.op != "named" or len(matrix.args) - 1 == matrix.data.subscripts)
+        ):
             name, subscripts = self.names.of(owner(matrix)), _subscripts(matrix)
             if subscripts and getattr(matrix.data, "raised", False):
                 return Piece(self.spell.subscript(self.piece(matrix).text, self._positions(positions)), RAISED)
@@ -236,7 +295,7 @@ class Layout(Arithmetic):
     # Functions
 
     def _function(self, term: Term) -> Piece:
-        name, (argument,) = self.spell.glyph(_FUNCTIONS[term.op]), term.args
+        name, (argument,) = self.spell.glyph(OPERATORS[term.op].spelling), term.args
         inner = self.piece(argument)
         called = name + self.brackets(inner.text)
         bare = argument.op in _BARE_ARGUMENTS and inner.level >= RAISED and not inner.text.startswith(("(", "\\big"))
@@ -247,7 +306,7 @@ class Layout(Arithmetic):
     def _call(self, term: Term) -> Piece:
         if term.op == "exp" and self._is_short(term.args[0]):
             return self.raised(Piece("e"), term.args[0])
-        return Piece(self.spell.glyph(_CALLS[term.op]) + self.brackets(self.listed(term.args)), CALL)
+        return Piece(self.spell.glyph(OPERATORS[term.op].spelling) + self.brackets(self.listed(term.args)), CALL)
 
     def _is_short(self, exponent: Term) -> bool:
         """Whether `e^{...}` is legible, and e is not the name of something else."""
@@ -280,7 +339,7 @@ class Layout(Arithmetic):
         spell, binding = self.spell, binders.binding(term)
         with self.inline():
             first, last = (self.piece(end).text for end in binding.indices[0].args)
-            within = binding.within and self.set(binding.within).text
+            within = self.set(binding.within).text if binding.within else set_name(binding.indices[0].args, spell)
         with self._binding(binding.indices) as names:
             with self.inline():
                 below, above = [self.condition(condition, AND).text for condition in binding.conditions], ""
@@ -294,7 +353,7 @@ class Layout(Arithmetic):
                 below = [names]
             else:
                 below.insert(0, " {} ".format(spell.glyph("\\le")).join((first, names, last)))
-            operator = spell.subscript(spell.glyph(_BIG[term.op]), *below)
+            operator = spell.subscript(spell.glyph(OPERATORS[term.op].spelling), *below)
             return self._prefixed(spell.superscript(operator, above) if above else operator, self.piece(binding.body))
 
     def _conditions_suffice(self, binding: binders.Binding) -> bool:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Hashable, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 
 from showthat.output.maths.labels import label
+from showthat.output.maths.spelling import Spelling
 from showthat.terms import ONE, Definition, Symbol, Term
 
 _BUILT_IN = {"pi": ("\\pi", False), "identity": ("I", False), "delta": ("\\delta", True)}
@@ -35,6 +36,12 @@ def is_named(term: Term) -> bool:
 
 def is_set(term: Term) -> bool:
     return term.op == "complement" or (term.op == "var" and bool(term.data.properties & {"subset", "partition"}))
+
+
+def set_name(ends: Sequence[Term], spell: Spelling) -> str:
+    """The finite set that a range stands for, if it does."""
+    name = ends[1].data.name if ends[0] == ONE and ends[1].op == "var" else ""
+    return spell.glyph(label(name[1:-1]).latex) if name[:1] == name[-1:] == "|" else ""
 
 
 class Names:
@@ -71,7 +78,7 @@ class Names:
 
 def _wanted(thing: Hashable) -> tuple[str, bool]:
     if isinstance(thing, Symbol):
-        return label(thing.name).latex, bool(thing.ranges)
+        return label(thing.name).latex, len(thing.ranges) > len(thing.bracketed)
     if isinstance(thing, Definition):
         return label(thing.name).latex, thing.subscripts > 0
     return label(thing[-1]).latex, True  # type: ignore[index]

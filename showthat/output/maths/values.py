@@ -8,11 +8,12 @@ from decimal import Decimal
 from fractions import Fraction
 
 from showthat.output.maths.labels import label
+from showthat.output.maths.layout import Layout
 from showthat.output.maths.names import is_set
 from showthat.output.maths.rows import SIGN
 from showthat.output.maths.spelling import Spelling
 from showthat.terms import Problem, Term
-from showthat.terms.evidence import Value
+from showthat.terms.evidence import Formula, Value
 from showthat.terms.walk import subterms
 
 _LONGEST_EXACT = 10**15
@@ -39,10 +40,14 @@ def _members(name: str, value: Value, uses: Sequence[Term], spell: Spelling) -> 
         shown, numbers = head, ",".join(map(str, place))
         if place and "_" in label(name).marks:
             shown = f"({head})"
-        if place:
+        if place and use and use.op == "var" and use.data.bracketed and not use.data.inputs:
+            shown = head + spell.fence("(", numbers.replace(",", ", "), ")")
+        elif place:
             shown = (
                 spell.superscript(shown, f"({numbers})") if use and use.data.raised else spell.subscript(shown, numbers)
             )
+        if isinstance(member, Formula):
+            shown += spell.fence("(", Layout(spell).listed(member.parameters), ")")
         sign = spell.glyph("\\approx") if _is_rounded(member) else "="
         yield f"{shown} {sign} {written(member, spell, as_set=bool(use and is_set(use)))}"
 
@@ -56,7 +61,7 @@ def _starts(use: Term) -> list[int | None]:
 
 
 def _own_depth(use: Term) -> int:
-    return 0 if use.is_scalar else 1 if use.is_vector else 2
+    return 0 if use.is_scalar or (use.op == "var" and use.data.inputs) else 1 if use.is_vector else 2
 
 
 def _depth(value: Value) -> int:
@@ -83,6 +88,8 @@ def _is_single(row: Value) -> bool:
 def _is_rounded(value: Value) -> bool:
     if isinstance(value, list):
         return any(map(_is_rounded, value))
+    if isinstance(value, Formula):
+        return value.is_rounded
     if isinstance(value, float):
         return math.isfinite(value)
     return not isinstance(value, str) and max(abs(value.numerator), value.denominator) > _LONGEST_EXACT
@@ -92,6 +99,8 @@ def written(value: Value, spell: Spelling, as_set: bool = False) -> str:
     """A number, a vector `(1, 2)`, a set or a matrix."""
     if isinstance(value, str):
         return spell.words(value)
+    if isinstance(value, Formula):
+        return _formula(value, spell)
     if not isinstance(value, list):
         return _number(value, spell)
     if len(value) == 1 and not as_set and (_depth(value) == 1 or _is_single(value[0])):
@@ -102,6 +111,14 @@ def written(value: Value, spell: Spelling, as_set: bool = False) -> str:
     left, right = "[]" if _depth(value) > 1 else ("\\{", "\\}") if as_set else "()"
     entries = f", {SIGN}".join(written(entry, spell, as_set) for entry in value)
     return spell.fence(left, entries, right)
+
+
+def _formula(formula: Formula, spell: Spelling) -> str:
+    layout = Layout(spell, *formula.parameters, *(entry for row in formula.rows for entry in row))
+    rows = [[layout.formula(entry) for entry in row] for row in formula.rows]
+    if len(rows[0]) > 1:
+        return spell.matrix(rows)
+    return spell.fence("(", f", {SIGN}".join(row[0] for row in rows), ")") if len(rows) > 1 else rows[0][0]
 
 
 def _number(value: int | Fraction | float, spell: Spelling) -> str:

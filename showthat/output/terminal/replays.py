@@ -47,8 +47,10 @@ def replayed(results: Sequence[tuple[str, Sequence[Replayed]]]) -> Report:
 
 def _formula(term: Term, names: Names) -> Maths:
     layout = Layout(UNICODE, term, names=names)
-    ranges = declarations.for_ranges(declarations.ranges_of(layout, sorted(term.free, key=lambda index: index.data)))
-    return Maths(layout.formula(term) + ranges)
+    ranges = declarations.for_ranges(
+        declarations.ranges_of(layout, sorted(layout.free_indices(), key=lambda index: index.data))
+    )
+    return Maths(layout.formula(term) + ranges + declarations.for_all(layout))
 
 
 def _setting(parts: list[Term], symbols: list[Symbol], names: Names, said: dict[str, str]) -> Iterator[Labelled]:

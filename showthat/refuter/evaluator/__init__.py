@@ -1,6 +1,6 @@
 """Terms compiled to functions of a scope. Each module here adds its operators to `compiler.RULES`."""
 
-from showthat.refuter.evaluator import algebra, binders, derivatives, limits
+from showthat.refuter.evaluator import algebra, binders, derivatives, functions, limits
 from showthat.refuter.evaluator.compiler import Scope, cells, kept, slot, value, whole
 from showthat.refuter.evaluator.conditions import assignments, truth
 
@@ -11,6 +11,7 @@ __all__ = [
     "binders",
     "cells",
     "derivatives",
+    "functions",
     "kept",
     "limits",
     "slot",

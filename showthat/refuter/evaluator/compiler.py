@@ -23,8 +23,10 @@ from showthat.terms.walk import subterms
 
 T = TypeVar("T")
 CACHED_TERMS = 4096
-_LEAVES = frozenset(("num", "var", "index", "true"))
-_COSTLY = frozenset(("named", "derivative", "limit", "matrix_power", "eigenvalues", "eigenvectors", "gaussian"))
+_LEAVES = frozenset(("num", "var", "index", "point", "true"))
+_COSTLY = frozenset(
+    ("named", "derivative", "limit", "matrix_power", "eigenvalues", "eigenvectors", "gaussian", "component")
+)
 _SELF_CHARGING = _COSTLY.union(BINDERS)
 
 
@@ -32,14 +34,14 @@ class Scope:
     """The values of symbols and indices, by slot, with what has been worked out from them.
 
     A family's value is a dictionary by index, or by tuple of indices. Inside a derivative or limit, the scope has an
-    `outer` one, which answers for all that mentions no `varied` symbol. `held` lists the defined names that
+    `outer` one, which answers for all that mentions no `varied` symbol or point. `held` lists the defined names that
     are being varied. The last three sets say which sums were reached, had a term to work out, and got a value for it.
     """
 
     __slots__ = ("values", "index", "memory", "outer", "varied", "held", "level", "reached", "entered", "filled")
 
     def __init__(
-        self, values: dict[int, Any], outer: Scope | None = None, varied: frozenset[Symbol] | None = None
+        self, values: dict[int, Any], outer: Scope | None = None, varied: frozenset[Symbol | Term] | None = None
     ) -> None:
         self.values, self.outer, self.varied = values, outer, varied
         self.memory: dict[Hashable, Value] = {}
@@ -127,8 +129,9 @@ def weight(term: Term) -> int:
 
 
 def _remembering(term: Term, code: Code) -> Code:
-    name, symbols = object(), term.symbols
-    position = itemgetter(*map(slot, term.free)) if term.free else None
+    indices = [bound for bound in term.free if bound.op == "index"]
+    name, symbols = object(), term.symbols | term.free.difference(indices)
+    position = itemgetter(*map(slot, indices)) if indices else None
     steps = 2 + sum(map(weight, term.args[-1:] if term.op in BINDERS else term.args))
 
     def recall(scope: Scope) -> Value:
@@ -250,6 +253,14 @@ def _index(term: Term) -> Code:
 
 @rule("var")
 def _variable(term: Term) -> Code:
+    def refuse() -> None:
+        raise Undefined("it has a function without its arguments")
+
+    return blaming(term, refuse) if term.data.inputs else look_up(term)
+
+
+def look_up(term: Term) -> Code:
+    """What was drawn for a symbol, or for a member of a family."""
     at = slot(term.data)
     if not term.args:
         return lambda scope: scope.values[at]

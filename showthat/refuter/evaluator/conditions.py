@@ -88,7 +88,10 @@ def _cases(term: Term) -> Code:
 @per_term
 def free_indices(term: Term) -> list[Term]:
     """The free indices in a fixed order, each after those that its range uses."""
-    return sorted(term.free, key=lambda index: (len(index.free), index.data, repr(index.args)))
+    return sorted(
+        (index for index in term.free if index.op == "index"),
+        key=lambda index: (len(index.free), index.data, repr(index.args)),
+    )
 
 
 @per_term
@@ -103,7 +106,7 @@ def assign(term: Term, scope: Scope, positions: tuple[int, ...]) -> None:
 
 def assignments(term: Term, scope: Scope, chosen: tuple[int, ...] = ()) -> Iterator[tuple[int, ...]]:
     """Give the term's free indices each of their values in turn, in the scope itself."""
-    if len(chosen) == len(term.free):
+    if len(chosen) == len(_ranges(term)):
         yield chosen
         return
     at, first, last = _ranges(term)[len(chosen)]

@@ -31,9 +31,9 @@ from showthat.terms import Term
 @rule("derivative")
 def _derivative(term: Term) -> Code:
     body, by = term.args
-    target = by if by.op in ("var", "named") else by.args[0]
+    target = by if by.op in ("var", "named", "point") else by.args[0]
     code, steps = value(body), 8 + weight(body)
-    directions, vary = _directions(by, target), (_vary_symbol if target.op == "var" else _hold_name)(target)
+    directions, vary = _directions(by, target), (_hold_name if target.op == "named" else _vary_symbol)(target)
     rows, columns = map(extent, term.shape)
 
     def rates(scope: Scope) -> Value:
@@ -81,11 +81,12 @@ def _directions(by: Term, target: Term) -> Callable[[Scope], list[Value]]:
 
 
 def _vary_symbol(target: Term) -> Callable[[Scope, Value], Scope]:
-    at, key, varied = slot(target.data), member_key(target.args), frozenset({target.data})
+    variable, indices = (target, ()) if target.op == "point" else (target.data, target.args)
+    at, key, varied = slot(variable), member_key(indices), frozenset({variable})
 
     def vary(scope: Scope, direction: Value) -> Scope:
         inner, current = Scope(dict(scope.values), scope, varied), scope.values[at]
-        if target.args:
+        if indices:
             member = key(scope)
             inner.values[at] = {**current, member: Dual(inner.level, current[member], direction)}
         else:

@@ -42,7 +42,7 @@ def _special(point: Point, layout: Layout, style: Style, rng: Random) -> list[fm
 def draw(point: Point, layout: Layout, style: Style, rng: Random) -> None:
     """Put a fresh value of one symbol into a point that is still being made."""
     symbol = layout.symbol
-    if not symbol.properties:
+    if symbol.inputs or not symbol.properties:
         return point.put(layout, rng.choices(style.pool(symbol, point), k=layout.count))
     if "partition" in symbol.properties or "subset" in symbol.properties:
         return point.put(layout, _sets(layout, rng))

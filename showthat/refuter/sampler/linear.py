@@ -68,7 +68,7 @@ def stationarity(condition: Term, symbols: Sequence[Symbol]) -> list[Term]:
     if condition.op not in build.RELATIONS or not condition.args[0].is_scalar:
         return []
     found = []
-    for symbol in symbols:
+    for symbol in (symbol for symbol in symbols if not symbol.inputs):
         member = build.var(symbol, *(build.index(f"#{at}", *ends) for at, ends in enumerate(symbol.ranges)))
         with suppress(TermError):  # a term at the limit of depth
             found.append(build.relation("=", build.derivative(build.sub(*condition.args), member), build.num(0)))

@@ -15,7 +15,9 @@ from showthat.refuter.arithmetic.grids import Matrix
 from showthat.refuter.arithmetic.scalars import ONE, ZERO, Number
 from showthat.refuter.arithmetic.work import Undefined, if_defined, spend
 from showthat.refuter.evaluator import Scope, slot, value, whole
+from showthat.refuter.evaluator.compiler import extent
 from showthat.refuter.evaluator.limits import infinite
+from showthat.refuter.sampler.functions import Polynomial, kind_of
 from showthat.terms import SCALAR, Symbol, Term
 from showthat.terms import term as terms
 
@@ -28,7 +30,10 @@ def in_order(symbols: Iterable[Symbol]) -> list[Symbol]:
 
 
 class Layout:
-    """Where a symbol's numbers stand, at given sizes: member by member, then row by row."""
+    """Where a symbol's numbers stand, at given sizes: member by member, then row by row.
+
+    A function has a row for each entry of its value, with the numbers that its `kind` makes that entry from.
+    """
 
     def __init__(self, symbol: Symbol, scope: Scope) -> None:
         self.symbol, self.slot, self.scalar = symbol, slot(symbol), symbol.shape == SCALAR
@@ -37,6 +42,11 @@ class Layout:
         self.columns: int = 1 if self.scalar else whole(symbol.shape[1])(scope)
         if self.rows < 1 or self.columns < 1:
             raise Undefined("a matrix has no rows or no columns")
+        if symbol.inputs:
+            self.inputs = [[extent(size)(scope) for size in each.shape] for each in symbol.inputs]
+            self.kind, self.variables = kind_of(symbol), sum(map(prod, self.inputs))
+            spend(4 * self.variables)
+            self.rows, self.columns = self.rows * self.columns, self.kind.width(symbol, self.variables)
         lengths = [max(0, span.stop - span.start) for span in self.ranges]
         self.members = prod(lengths)
         self.each = self.rows * self.columns
@@ -47,6 +57,8 @@ class Layout:
     @cached_property
     def axes(self) -> list[int]:
         """The lengths of the family's indices, then those of a member's rows and columns where it has them."""
+        if self.symbol.inputs:
+            return [*map(len, self.ranges), self.rows, self.columns]
         lengths = zip((self.rows, self.columns), self.symbol.shape)
         return [len(span) for span in self.ranges] + [length for length, size in lengths if size != terms.ONE]
 
@@ -66,9 +78,16 @@ class Layout:
         rows, columns, each = self.rows, self.columns, self.each
         return [matrices.matrix(rows, columns, numbers[at : at + each]) for at in range(0, self.count, each)]
 
-    def pack(self, numbers: list[Number]) -> Any:
+    def functions(self, numbers: list[Number], scope: Scope) -> list[Polynomial]:
+        starts = range(0, self.count, self.each)
+        return [self.kind(self.symbol, scope, self.variables, numbers[at : at + self.each]) for at in starts]
+
+    def pack(self, numbers: list[Number], scope: Scope) -> Any:
         """The numbers as the evaluator takes them."""
-        members = numbers if self.scalar else self.matrices(numbers)
+        if self.symbol.inputs:
+            members = self.functions(numbers, scope)
+        else:
+            members = numbers if self.scalar else self.matrices(numbers)
         return dict(zip(self.keys, members)) if self.ranges else members[0]
 
 
@@ -100,13 +119,16 @@ class Point:
 
     def put(self, layout: Layout, numbers: list[Number]) -> None:
         self.layouts[layout.symbol], self.numbers[layout.symbol] = layout, numbers
-        self.scope.values[layout.slot] = layout.pack(numbers)
+        self.scope.values[layout.slot] = layout.pack(numbers, self.scope)
 
     def changed(self, numbers: Mapping[Symbol, list[Number]]) -> Point:
         point = Point(self)
         for symbol, new in numbers.items():
             spend(16 + len(new))
             point.put(self.layouts[symbol], new)
+        for symbol, layout in self.layouts.items():  # a function's values follow the bounds of their set
+            if symbol.inputs and symbol not in numbers and not symbol.mentions.isdisjoint(numbers):
+                point.put(layout, self.numbers[symbol])
         point.solved = frozenset(equation for equation in self.solved if equation.symbols.isdisjoint(numbers))
         return point
 
@@ -132,7 +154,8 @@ class Point:
         return scalars.integer(self.numbers[symbol][0])
 
     def bounds(self, symbol: Symbol) -> list[Number | None]:
-        ends = symbol.domain.low, symbol.domain.high
+        """Those of a symbol's numbers."""
+        ends = (None, None) if symbol.inputs else (symbol.domain.low, symbol.domain.high)
         return [None if end is None or infinite(end) else value(end)(self.scope) for end in ends]
 
     def admits(self, symbols: Iterable[Symbol]) -> bool:
@@ -140,6 +163,8 @@ class Point:
         return all(if_defined(self._in_domain, s) and if_defined(self._has_properties, s) for s in symbols)
 
     def _in_domain(self, symbol: Symbol) -> bool:
+        if symbol.inputs:
+            return all(each.is_admitted() for each in self.layouts[symbol].functions(self.numbers[symbol], self.scope))
         domain, numbers, (low, high) = symbol.domain, self.numbers[symbol], self.bounds(symbol)
         return (
             (low is None or all(scalars.compare(number, low) >= domain.low_open for number in numbers))
@@ -149,7 +174,7 @@ class Point:
         )
 
     def _has_properties(self, symbol: Symbol) -> bool:
-        if not symbol.properties:
+        if symbol.inputs or not symbol.properties:
             return True
         layout, numbers = self.layouts[symbol], self.numbers[symbol]
         spend(10 + 2 * layout.count)

@@ -14,7 +14,7 @@ from showthat.refuter.sampler.points import Point, in_order
 from showthat.refuter.sampler.styles import numerals
 from showthat.terms import ONE, SCALAR, Symbol, Term, build
 from showthat.terms.symbols import NATURALS
-from showthat.terms.walk import subterms
+from showthat.terms.walk import subterms, uses_of
 
 Choice: TypeAlias = tuple[int, ...]
 Defect: TypeAlias = tuple[int, ...]  # the position of a size below 2, or of two sizes that are equal
@@ -24,7 +24,9 @@ PLANNED = 30
 def sizes_in(*terms: Term) -> frozenset[Symbol]:
     """The scalars that shapes and ranges are made of."""
     ends = [end for part in subterms(*terms) if part.op in ("index", "identity", "ones", "zeros") for end in part.args]
+    ends += [size for point in uses_of(("point",), *terms) for size in point.shape]
     for symbol in frozenset().union(*(term.symbols for term in terms)):
+        ends += [size for each in symbol.inputs for size in each.shape]
         ends += [*symbol.shape, *(end for span in symbol.ranges for end in span)]
     found = frozenset().union(*(end.symbols for end in ends))
     return frozenset(symbol for symbol in found if all(s.shape == SCALAR and not s.ranges for s in symbol.mentions))

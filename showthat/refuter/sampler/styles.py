@@ -12,6 +12,7 @@ from showthat.refuter.arithmetic.scalars import HALF, ONE, Number
 from showthat.refuter.arithmetic.work import Undefined, spend
 from showthat.refuter.sampler.points import Point
 from showthat.terms import Domain, Symbol, Term
+from showthat.terms.symbols import REALS
 from showthat.terms.walk import subterms
 
 
@@ -24,7 +25,7 @@ class Style:
 
     def pool(self, symbol: Symbol, point: Point) -> list[fmpq]:
         """The pool, with each number moved into the symbol's domain."""
-        domain = symbol.domain
+        domain = REALS if symbol.inputs else symbol.domain
         if (known := self._folded.get(domain)) is None:
             known = self._fold(domain, *point.bounds(symbol))
             if all(end is None or not end.symbols for end in (domain.low, domain.high)):

@@ -7,7 +7,7 @@ from functools import reduce
 
 from showthat.terms import ONE, ZERO, Term, build, walk
 from showthat.terms.operators import is_integer
-from showthat.writeups.meaning import names
+from showthat.writeups.meaning import calculus, names
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.parser import BLOCKS
@@ -219,7 +219,9 @@ def transpose(context: Context, node: Node) -> Term:
         return context.term(entry)
     term = context.term(node.args[0])
     if node.data == "'" and term.is_scalar:
-        raise ReadError("a prime on a scalar formula is not read", node.span)
+        if not term.has("apply"):
+            raise ReadError("a prime on a scalar formula is not read", node.span)
+        return calculus.primed(context, term, node)
     return build.transpose(term)
 
 
@@ -271,8 +273,11 @@ def _entrywise(name: str, argument: Term, node: Node) -> Term:
 
 def bars(context: Context, node: Node) -> Term:
     inner = node.args[0]
-    if inner.op == "abs" and not names.as_set(context, inner.args[0]):  # two bars of any size are a norm
+    if inner.op == "abs" and not (names.size_of(context, inner.args[0]) or names.as_set(context, inner.args[0])):
+        # two bars of any size are a norm
         return norm(context, Node("norm", inner.args, "", node.span))
+    if size := names.size_of(context, inner):
+        return size
     if members := names.as_set(context, inner):
         return build.of_set("count", members)
     body = context.term(node.args[0])

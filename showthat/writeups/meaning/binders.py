@@ -26,7 +26,7 @@ class _Variable:
 
 def over(context: Context, node: Node) -> Term:
     below, above, body = node.args
-    if node.data.op not in _OPS or not is_discrete(node):
+    if node.data.op not in _OPS or not (is_discrete(node) or _is_over_a_set(context, node)):
         raise ReadError("an optimum over a continuous variable is not read", node.span)
     variables, tests = _open_scripts(context, node) if node.data.open else _listed_scripts(context, node)
     uppers = above.args if above.op == "list" and len(above.args) == len(variables) else [above] * len(variables)
@@ -35,7 +35,8 @@ def over(context: Context, node: Node) -> Term:
     for variable, upper in zip(variables, uppers):
         with context.binding(indices):
             indices[variable.letter] = index = _index(context, variable, upper, node)
-            members = [(sign, membership(context, index, of)) for sign, of in variable.sets]
+            subsets = [(sign, of) for sign, of in variable.sets if sign != r"\in" or not names.size_of(context, of)]
+            members = [(sign, membership(context, index, of)) for sign, of in subsets]
         guards.append([member if sign == r"\in" else build.logic("not", member) for sign, member in members])
     with context.binding(indices):
         term = context.term(body)
@@ -50,7 +51,25 @@ def over(context: Context, node: Node) -> Term:
     return term
 
 
+def _is_over_a_set(context: Context, node: Node) -> bool:
+    """Whether the first variable is said to be in a finite set, or stands where a function takes a member of one."""
+    below, _, body = node.args
+    if any(part.op == "relation" and names.size_of(context, part.args[-1]) for part in nodes(below)):
+        return True
+    for call in (part for part in nodes(body) if part.op == "call"):
+        found = context.callee(call.args[0])
+        places = found.symbol.bracketed if found and found.symbol else ()
+        if any(arg.letter in node.data.letters[:1] for place, arg in enumerate(call.args[1:]) if place in places):
+            return True
+    return False
+
+
 def _index(context: Context, variable: _Variable, upper: Node, node: Node) -> Term:
+    sizes = [size for sign, of in variable.sets if sign == r"\in" and (size := names.size_of(context, of))]
+    if sizes[1:] or (sizes and upper is not NOTHING):
+        raise ReadError("this index has two ranges", node.span)
+    if sizes:
+        return build.index(variable.letter, ONE, sizes[0])
     last_node = variable.last or (None if upper is NOTHING else upper)
     if any(part.op == "infinity" for end in (variable.first, last_node) if end for part in nodes(end)):
         raise ReadError("an infinite sum or product is not read", node.span)

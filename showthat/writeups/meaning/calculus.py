@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
-from showthat.terms import INFINITY, ONE, Definition, Symbol, Term, build, walk
+import re
+
+from showthat.terms import INFINITY, ONE, ZERO, Definition, Symbol, Term, build, walk
+from showthat.writeups.meaning import functions
 from showthat.writeups.meaning.context import LAYOUT, Context, Handler, Unstated
 from showthat.writeups.meaning.scope import Declaration
-from showthat.writeups.meaning.stand_ins import has_opaque
+from showthat.writeups.meaning.stand_ins import has_opaque, is_stand_in
 from showthat.writeups.syntax.grouping import POINT
-from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare
+from showthat.writeups.syntax.lexicon import EULER
+from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, free_letters, name_node, nodes
 
 
 def derivative(context: Context, node: Node) -> Term:
     body, *variables = node.args
-    if variables[0] is NOTHING or _is_at_a_point(context, bare(body), variables):
+    if variables[0] is NOTHING and (moved := _on_the_first_call(node)):
+        return context.term(moved)
+    term, flipped = _of_unknown_at_a_point(context, bare(body), variables), False
+    if term is None and variables[0] is NOTHING and bare(body).op not in ("call", "name"):
+        term = context.term(body)
+        by = _sole_argument(term, node)
+        for _ in variables:
+            term = differentiate(context, term, by)
+    elif term is None and (variables[0] is NOTHING or _is_at_a_point(context, bare(body), variables)):
         term = context.handlers["slope"](context, Node("slope", (bare(body),), len(variables), node.span))
-        flipped = False
-    else:
-        term, flipped = context.term(body), False
+    elif term is None:
+        term = context.term(body)
         for variable in variables:
             by = context.term(variable)
             # The variable that first gives the result a shape gives it its own, transposed or not.
@@ -25,6 +36,143 @@ def derivative(context: Context, node: Node) -> Term:
     if term.is_scalar:
         return term
     return build.transpose(term) if flipped != context.other(LAYOUT) else term
+
+
+def _on_the_first_call(node: Node) -> Node | None:
+    r"""`\nabla f(x) v` and `\nabla f(x)_i` with the sign on the call alone, where more follows that."""
+
+    def moved(part: Node) -> Node | None:
+        if part.op == "call":
+            return Node("derivative", (part, *node.args[1:]), None, (node.span[0], part.span[1]))
+        is_inverse = part.op == "power" and part.args[1].op == "add"
+        if is_inverse or part.op in ("product", "frac", "entry", "transpose", "power_or_transpose"):
+            first = moved(part.args[0])
+            return first and Node(part.op, (first, *part.args[1:]), part.data, (node.span[0], part.span[1]))
+        return None
+
+    body = node.args[0]
+    is_stacked = body.op == "frac" and body.span[0] < body.args[0].span[0]
+    return None if body.op == "call" or is_stacked else moved(body)
+
+
+def _sole_argument(term: Term, node: Node) -> Term:
+    """The variable of a derivative that names none, where all unknown functions in it are functions of that."""
+    calls = [call for call in walk.uses_of(("apply",), term) if not any(arg.has("apply") for arg in call.args)]
+    arguments = {argument for call in calls for argument in call.args[1:]}
+    if len(arguments) != 1 or (variable := arguments.pop()).op != "var":
+        raise ReadError("this derivative needs its variable, as in \\nabla_x", node.span)
+    return variable
+
+
+def primed(context: Context, term: Term, node: Node) -> Term:
+    """`(f(x) g(x))'`"""
+    return differentiate(context, term, _sole_argument(term, node))
+
+
+def _of_unknown_at_a_point(context: Context, call: Node, variables: list[Node]) -> Term | None:
+    r"""`\nabla f(x)`, `\partial_2 f(x, y)`, and `\nabla_w f(w_t)`, where w only names the argument's place."""
+    found = context.callee(call.args[0]) if call.op == "call" else None
+    if found is None or found.function is not None or found.symbol is None:
+        return None
+    places = [_place(context, variable, call, found.symbol) for variable in variables]
+    by = [place for place in places if place is not None]
+    if len(by) < len(places):
+        return None
+    context.use(found, call.args[0].span)
+    if functions.is_declared(found):
+        return functions.call(context, found, call, by)
+    return functions.inferred(context, call, found.symbol, by)
+
+
+def _place(context: Context, variable: Node, call: Node, function: Symbol) -> int | None:
+    """The argument that the script of a derivative names, unless it names a variable of the whole."""
+    places = [place for place in range(len(call.args) - 1) if place not in function.bracketed]
+    if variable is NOTHING:
+        return places[0] if len(places) == 1 else None
+    if variable.op == "num":
+        return int(variable.data) - 1 if variable.data - 1 in places else None
+    if not variable.letter or variable.letter in context.bound:
+        return None
+    if known := context.find(Key(variable.letter)):
+        if known.symbol is None or known.symbol.inputs:
+            return None
+        if any(known.symbol in context.term(call.args[1 + place]).symbols for place in places):
+            return None
+    namesakes = [place for place in places if _is_namesake(call.args[1 + place], variable.letter)]
+    if len(namesakes) == 1:
+        return namesakes[0]
+    if len(places) > 1:
+        return None
+    # A gradient that would be 0 is meant at the point, but d/dx f(y) may well be 0.
+    return places[0] if known is None or (known.shape != ONE.shape) != context.other(POINT) else None
+
+
+def _is_namesake(argument: Node, letter: str) -> bool:
+    """As `w_t`, `w^*` and `\\hat{w}` are of w."""
+    pattern = rf"(\\[a-z]+\{{)?{re.escape(letter)}\}}?([_^'].*)?"
+    return argument.op == "name" and bool(re.fullmatch(pattern, argument.data.spelled()))
+
+
+def evaluated(context: Context, node: Node) -> Term:
+    r"""`F \Big|_{t=0}`, `F \Big|_{x=a}^{x=b}` and `\Big[ F \Big]_a^b`."""
+    body, below, above = node.args
+    ends = [_settings(end) for end in (above, below) if end is not NOTHING]
+    variables = list(dict.fromkeys(name for end in ends for name, _ in end if name is not None))
+    if not variables and above is not NOTHING and body.op == "group" and not context.term(body).is_scalar:
+        return context.term(Node("power", (Node("entry", (body, below), None, node.span), above), None, node.span))
+    variables = variables or [_evaluated_variable(context, body, ends)]
+    local = {}
+    for name, value in ends[-1]:
+        key = Key((name or variables[0]).data.spelled())
+        found = context.find(key)
+        if found is None and not (name and name.args):
+            local[key] = Declaration(key, symbol=Symbol(key.name, context.term(value).shape))
+    with context.binding(names=local):
+        term, symbols = context.term(body), {name: context.term(name) for name in variables}
+    if any(is_stand_in(symbol) for symbol in term.symbols):
+        raise ReadError("what is evaluated has no formula", node.span)
+    values = [_at(term, {symbols[name or variables[0]]: context.term(value) for name, value in end}) for end in ends]
+    return build.sub(*values) if len(values) == 2 else values[0]
+
+
+def _settings(script: Node) -> list[tuple[Node | None, Node]]:
+    """The variables and their values in `x = a, y = b`, or a bare value."""
+    found: list[tuple[Node | None, Node]] = []
+    for item in script.args if script.op == "list" else (script,):
+        if item.op == "relation" and (item.data != ("=",) or item.args[0].op != "name"):
+            raise ReadError("a bar needs a variable and its value, as in t = 0", item.span)
+        found.append((item.args[0], item.args[1]) if item.op == "relation" else (None, item))
+    if len(found) > 1 and not all(name for name, _ in found):
+        raise ReadError("a bar needs a variable and its value, as in t = 0", script.span)
+    return found
+
+
+def _evaluated_variable(context: Context, body: Node, ends: list[list[tuple[Node | None, Node]]]) -> Node:
+    """Under a bar that names none: that of the derivative, or else the only one that is not in the values."""
+    if bare(body).op == "derivative" and len(set(bare(body).args[1:])) == 1 and bare(body).args[1].letter:
+        return bare(body).args[1]
+    taken = {letter for end in ends for _, value in end for letter in free_letters(value)}
+    heads = {part.args[0].data.base for part in nodes(body) if part.op == "call"}
+    letters = [letter for letter, use in free_letters(body).items() if use == "value"]
+    letters = [letter for letter in letters if letter not in (*taken, *heads, *context.bound, *EULER, r"\pi")]
+    if len(letters) != 1 or len(ends) != 2:
+        raise ReadError("this bar needs its variable, as in x = a", body.span)
+    return name_node(letters[0], body.span)
+
+
+def _at(term: Term, values: dict[Term, Term]) -> Term:
+    """`term` with each variable bound, and all the values put in at once."""
+    points = {}
+    for variable in values:
+        if variable.op != "var":
+            raise ReadError("only a declared variable can be given a value under a bar", variable.span)
+        points[variable] = walk.fresh(build.point(variable.data.name, shape=variable.shape), term, *values.values())
+        term = walk.bind(term, variable, points[variable])
+    for variable, value in values.items():
+        if value == ZERO and not variable.is_scalar:
+            value = build.constant("zeros", *variable.shape)
+        term = build.at(points[variable], value, term)
+    return term
 
 
 def _is_at_a_point(context: Context, call: Node, variables: list[Node]) -> bool:
@@ -43,16 +191,16 @@ def _is_at_a_point(context: Context, call: Node, variables: list[Node]) -> bool:
 
 
 def differentiate(context: Context, term: Term, by: Term) -> Term:
-    if has_opaque(term):
-        raise ReadError("what is differentiated has no formula", term.span)
     target = by
     while target.op not in ("var", "named") and target.args:
         target = target.args[0]
+    if not _shows_dependence(term, target):
+        raise ReadError("what is differentiated has no formula", term.span)
     if target.op == "var" and target.data.domain.integer:
         raise ReadError("a derivative by an integer is not read", by.span)
     if target.op == "named":
         term = _in_terms_of(term, target)
-    if not any(part.op == target.op and part.data == target.data for part in walk.subterms(term)):
+    if not _occurs(target, term):
         if target.op == "named":
             warning = f"{target.data.name} is held as a variable, but does not occur in what is differentiated"
             context.notes[warning] = context.doubts[warning] = None
@@ -61,6 +209,18 @@ def differentiate(context: Context, term: Term, by: Term) -> Term:
     if not term.is_scalar and not by.is_scalar and term.shape[0] == ONE == by.shape[1]:
         return build.transpose(build.derivative(build.transpose(term), by))
     return build.derivative(term, by)
+
+
+def _shows_dependence(term: Term, target: Term) -> bool:
+    """A function with no signature may depend on more than its arguments, as a model does on its weights."""
+    if any(is_stand_in(symbol) for symbol in term.symbols):
+        return False
+    calls = [call for call in walk.uses_of(("apply",), term) if has_opaque(call.args[0])]
+    return all(_occurs(target, *call.args[1:]) for call in calls)
+
+
+def _occurs(target: Term, *terms: Term) -> bool:
+    return any(part.op == target.op and part.data == target.data for part in walk.subterms(*terms))
 
 
 def _in_terms_of(term: Term, name: Term) -> Term:
@@ -99,7 +259,7 @@ def limit(context: Context, node: Node) -> Term:
     target = point(context, end)
     with context.binding(names=local):
         variable, term = context.term(name), context.term(body)
-    if not variable.is_scalar or has_opaque(term):
+    if not variable.is_scalar or has_opaque(term) or term.has("apply"):
         raise ReadError("a limit in a vector, or of an unknown function, is not read", node.span)
     if any(variable.data in size.symbols for symbol in term.symbols for size in _sizes(symbol)):
         raise ReadError("a limit in the size of a vector or a family is not read", node.span)
@@ -118,4 +278,4 @@ def point(context: Context, node: Node) -> Term:
     return context.term(node)
 
 
-HANDLERS: dict[str, Handler] = {"derivative": derivative, "limit": limit}
+HANDLERS: dict[str, Handler] = {"derivative": derivative, "limit": limit, "evaluated": evaluated}

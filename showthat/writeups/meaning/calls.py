@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from showthat.terms import ONE, ZERO, Definition, Symbol, Term, build, walk
-from showthat.writeups.meaning import names
+from showthat.writeups.meaning import functions, names
 from showthat.writeups.meaning.calculus import differentiate, held
 from showthat.writeups.meaning.conditions import condition
 from showthat.writeups.meaning.context import (
@@ -51,6 +51,8 @@ def call(context: Context, node: Node) -> Term:
     ):
         found = unknown  # p(x) has a formula, but p(z) is another function
     context.use(found, head.span)
+    if functions.is_declared(found):
+        return functions.call(context, found, node)
     if found.function is None:
         return opaque(context, node, found.symbol or Symbol(""))
     order = head.data.base.count("'") - (found.key or Key("")).name.count("'")
@@ -62,6 +64,8 @@ def slope(context: Context, node: Node) -> Term:
     [body] = node.args
     head = body.args[0] if body.op == "call" else body
     found = context.callee(head) if head.op == "name" else None
+    if found and functions.is_declared(found) and body.op == "call" and len(body.args) == 2:
+        return functions.call(context, context.use(found, head.span), body, [0] * node.data)
     if found is None or found.function is None or len(found.function.parameters) != 1:
         raise ReadError("this gradient needs its variable, as in \\nabla_x", node.span)
     args = list(body.args[1:] if body.op == "call" else found.function.parameters)

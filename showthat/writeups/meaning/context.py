@@ -59,6 +59,7 @@ class Context:
         self.hints: list[tuple[Term, Term]] = []  # sizes that are equal if nothing says otherwise
         self.mismatch: tuple[Term, Term] | None = None
         self.used: dict[Declaration, None] = {}
+        self.presumed: dict[Term, None] = {}  # what its notation takes for granted, as f^{-1} does
         self.notes: dict[str, None] = {}
         self.doubts: dict[str, None] = {}  # guesses, on which a counterexample would rest
         self.inconclusive = ""  # why a counterexample would show nothing
@@ -89,9 +90,18 @@ class Context:
         found = next(filter(None, map(self.find, keys)), None) or self.find(
             Key(data.base.rstrip("'"), lower, data.raised)
         )
+        if found is None and data.raised == 1 and name.args[0].op == "num":  # f^{(3)}
+            found = self._with_signature(Key(data.spelled(above=False))) or self._with_signature(Key(data.base, lower))
+        elif found is None:
+            plain = data._replace(base=data.base.rstrip("'").removesuffix("^{-1}"))
+            found = self._with_signature(Key(plain.spelled())) or self._with_signature(Key(plain.base, lower))
         if found and (found.function or "function" in found.traits):
             return found
         return self.find(unknown_key(data.base.rstrip("'")))
+
+    def _with_signature(self, key: Key) -> Declaration | None:
+        found = self.find(key)
+        return found if found and found.symbol and found.symbol.inputs else None
 
     def is_function(self, name: Node, brackets: Node) -> bool:
         if name.letter in self.bound:

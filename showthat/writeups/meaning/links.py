@@ -86,7 +86,8 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
         claim = narrowed(claim)
         plain = unshown(claim)
         assumed = relevant(scope, plain)
-        problem = Problem(plain, tuple(unshown(found.condition) for found in assumed if found.condition))
+        stated = [unshown(found.condition) for found in assumed if found.condition]
+        problem = Problem(plain, (*stated, *(term for term in context.presumed if term not in stated)))
         reading = Reading(claim, problem, attempts=attempts, assumed=assumed)
         unknown = UNKNOWN if attempts and has_opaque(plain) else _why_inconclusive(context, plain)
         context.inconclusive = context.inconclusive or unknown

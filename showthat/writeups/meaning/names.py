@@ -50,6 +50,16 @@ def as_set(context: Context, node: Node) -> Term | None:
     return context.sizes.cast(term) if term is not None and is_set(term) else None
 
 
+def size_of(context: Context, node: Node) -> Term | None:
+    """The size of the finite set that `node` stands for, if it does."""
+    node = bare(node)
+    found = context.find(Key(node.data.spelled())) if node.op == "name" else None
+    if found is None or found.symbol is None or "set" not in found.traits:
+        return None
+    context.use(found, node.span)
+    return build.var(found.symbol)
+
+
 def declared(context: Context, node: Node) -> Term | None:
     """The name as a declaration gives it, with the indices that are left over picking an entry."""
     for reading in (node, _merged(node)) if len(node.args) > 1 else (node,):
@@ -130,6 +140,10 @@ def rank(found: Declaration) -> int:
 def _member(context: Context, found: Declaration, indices: tuple[Node, ...], node: Node) -> Term:
     if found.function is not None:
         return context.term(Node("call", (node, *found.function.parameters), "(", node.span))
+    if "set" in found.traits:
+        raise ReadError(f"the set {node.data.base} is not a number or a vector", node.span)
+    if found.symbol and (found.symbol.inputs or found.symbol.bracketed):
+        raise ReadError(f"the function {node.data.base} needs its arguments", node.span)
     if not found.traits.isdisjoint(("opaque", "function")):
         raise ReadError(f"the function {node.data.base} has no formula", node.span)
     if found.definition is not None:

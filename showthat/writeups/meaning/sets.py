@@ -94,6 +94,8 @@ def _unbraced(script: Tokens) -> Tokens:
 def _domain(context: Context, tokens: Tokens) -> Domain:
     if len(tokens) == 1 and tokens[0].text in _NUMBERS:
         return _NUMBERS[tokens[0].text]
+    if tokens and tokens[0].kind == "name" and (size := names.size_of(context, tree(context, tokens))):
+        return Domain(ONE, size, integer=True)
     opener, closer = (tokens[0].text, tokens[-1].text) if tokens else ("", "")
     items = split(tokens[1:-1], ",")
     if opener in ("(", "[") and closer in (")", "]") and len(items) == 2:
@@ -126,6 +128,8 @@ def _bound(context: Context, tokens: Tokens, infinite: tuple[str, ...]) -> Term 
 
 def read_range(context: Context, tokens: Tokens) -> Range:
     """`1..n`, `1, \\dots, n` or `1, 2, \\dots, n`, with or without braces."""
+    if len(tokens) == 1 and (size := names.size_of(context, tree(context, tokens))):
+        return ONE, size
     if len(tokens) > 2 and (tokens[0].text, tokens[-1].text) == (r"\{", r"\}"):
         tokens = tokens[1:-1]
     ends = [[part for part in split(half, ",") if part] for half in split(tokens, r"\dots")]

@@ -25,6 +25,11 @@ def recast(symbol: Symbol, kind: type[Symbol]) -> Symbol:
     return kind(*(getattr(symbol, field.name) for field in fields(symbol)))
 
 
+def is_stand_in(symbol: Symbol) -> bool:
+    """Whether a symbol stands for a call whose arguments are hidden in its name."""
+    return isinstance(symbol, Opaque) and not symbol.inputs
+
+
 def has_opaque(term: Term) -> bool:
     return any(isinstance(symbol, Opaque) for symbol in term.symbols)
 

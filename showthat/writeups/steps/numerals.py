@@ -32,7 +32,7 @@ def is_rounded(finding: Finding) -> bool:
     example, decimals = finding.outcome.counterexample, _decimals(finding.link.left) | _decimals(finding.link.right)
     if example is None or example.values or not decimals or finding.link.sign != "=":
         return False
-    if isinstance(example.left, str | list) or isinstance(example.right, str | list):
+    if not isinstance(example.left, int | Fraction | float) or not isinstance(example.right, int | Fraction | float):
         return False
     places = min(len(numeral.partition(".")[2]) for numeral in decimals)
     left, right = Fraction(example.left), Fraction(example.right)
