@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from _harness import Array, equal, main
+from _harness import Array, at_most, equal, main
 from _points import clusters, partition, size
 from numpy.random import Generator
 
@@ -19,18 +19,28 @@ def in_majority(labels: Array, classes: Array) -> int:
 
 
 def check(rng: Generator) -> None:
-    """The formula against the size-weighted mean of the clusters' purities, along random splits down to singletons."""
+    """The formula against the size-weighted mean of the clusters' purities, and what a random split adds to it."""
     n = size(rng, 1, 25)
     labels, classes = partition(rng, n, size(rng, 1, min(n, 4))), rng.integers(size(rng, 1, 4), size=n)
     groups = [members.tolist() for members in clusters(classes, labels)]
     purities = [max(map(group.count, group)) / len(group) for group in groups]
     equal(in_majority(labels, classes) / n, np.average(purities, weights=[len(group) for group in groups]))
 
-    for _ in range(4):
-        split = np.where((labels == rng.choice(labels)) & (rng.random(n) < 0.5), labels.max() + 1, labels)
-        assert in_majority(split, classes) >= in_majority(labels, classes)
-        labels = split
-    assert in_majority(np.arange(n), classes) == n
+    chosen, moved = labels == rng.choice(labels), rng.choice([False, True], size=n)
+    a, b = (np.bincount(classes, weights=chosen & part) for part in (moved, ~moved))
+    rise = in_majority(np.where(chosen & moved, len(groups), labels), classes) - in_majority(labels, classes)
+    equal(rise, a.max() + b.max() - (a + b).max())
+    at_most(0, rise)
+    equal(in_majority(np.arange(n), classes), n)
+
+
+def winners(counts: dict[str, Array], Ks: tuple[int, ...]) -> str:
+    """Such as "raw at K = 3, 4; raw and min-max, tied, at K = 5"."""
+    won: dict[str, list[str]] = {}
+    for K, column in zip(Ks, np.transpose(list(counts.values()))):
+        best = [name for name, count in zip(counts, column) if count == column.max()]
+        won.setdefault(best[0] if len(best) == 1 else f"{' and '.join(best)}, tied,", []).append(str(K))
+    return "; ".join(f"{names} at K = {', '.join(where)}" for names, where in won.items())
 
 
 def exhibit(page: Page) -> None:
@@ -59,6 +69,9 @@ def exhibit(page: Page) -> None:
     columns = ("method", *(f"K = {K}" for K in Ks))
     page.table("Purity", columns, [(name, *(row / n).round(3)) for name, row in counts.items()])
     page.table(f"Points in their cluster's majority class, of {n}", columns, [(m, *row) for m, row in counts.items()])
+    scalings = {name.removeprefix("k-means, "): row for name, row in counts.items() if name != "GMM"}
+    page.note(f"The preprocessing that gave k-means the highest purity: {winners(scalings, Ks)}.")
+    page.note(f"The highest purity of all: {winners(counts, Ks)}.")
     page.note(
         "k-means is scikit-learn's best of 100 starts; the GMM its best of 5, with full covariances on raw features. "
         "Purity can fall as K rises, since a new clustering need not split the one before."

@@ -5,12 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from _harness import Array, equal, main
+from _harness import Array, at_most, equal, main
 from _points import points, size, squared_distances
 from numpy.random import Generator
 
 if TYPE_CHECKING:
     from showthat.exhibits.page import Page
+
+PAIRS = np.array([[0], [1], [5], [6]])  # swapping the middle two parts each point from its nearest
 
 
 def neighbours(X: Array) -> Array:
@@ -33,14 +35,17 @@ def mean_overlap(before: Array, after: Array) -> float:
 
 
 def check(rng: Generator) -> None:
-    """Block sums against intersections of neighbour sets, for every K, on random projections with tied distances."""
+    """Block sums against intersections of neighbour sets, for every K, on random projections with tied distances.
+    Both 0 and 1 are reached."""
     n, d = size(rng, 2, 14), size(rng, 1, 5)
     X = points(rng, n, d).round(size(rng, 0, 2))
     Y = (X @ rng.normal(size=(d, size(rng, 1, d)))).round(size(rng, 0, 2))
     quality, before, after = q_nx(X, Y), neighbours(X), neighbours(Y)
     equal(quality, [mean_overlap(before[:, :K], after[:, :K]) / K for K in range(1, n)])
-    assert 0 <= quality.min() <= quality.max() <= 1
-    equal(q_nx(X, -2 * X), 1)
+    at_most(0, quality)
+    at_most(quality, 1)
+    equal(q_nx(X, -X), 1)
+    equal(q_nx(PAIRS, PAIRS[[0, 2, 1, 3]])[0], 0)
 
 
 def exhibit(page: Page) -> None:

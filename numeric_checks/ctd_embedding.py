@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from _harness import Array, equal, main
+from _harness import Array, differ, equal, main
 from _points import blobs, size, squared_distances, weights
 from numpy.random import Generator
 
@@ -41,7 +41,10 @@ def check(rng: Generator) -> None:
     equal(shares @ X, 0)
     equal(X.T * shares @ X, np.diag(1 / values))
 
-    commute, (_, scaled) = squared_distances(X, X), embed(10 ** rng.uniform(-3, 3) * W)
+    commute, rescaled = squared_distances(X, X), 10 ** rng.uniform(-3, 3) * W
+    differ(rescaled, W)
+    same_values, scaled = embed(rescaled)
+    equal(same_values, values)
     equal(commute, by_pseudo_inverse(W))
     equal(commute, squared_distances(scaled, scaled))
     i, j = rng.integers(n, size=2)

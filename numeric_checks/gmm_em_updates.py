@@ -6,7 +6,7 @@ import warnings
 from typing import TYPE_CHECKING
 
 import numpy as np
-from _harness import Array, at_most, differ, equal, gradient, main
+from _harness import Array, at_most, equal, gradient, main
 from _mixtures import log_densities, log_likelihood, mixture, responsibilities
 from _points import blobs, size, squared_distances
 from numpy.random import Generator
@@ -27,27 +27,31 @@ def climb(X: Array, centres: Array, variances: Array, steps: int) -> list[float]
     while len(history) <= steps and variances.min() > 0.05:
         centres, variances = m_step(X, responsibilities(log_densities(X, centres, variances)))
         history.append(log_likelihood(X, centres, variances))
-    at_most(history[:-1], history[1:])
+    at_most(0, np.diff(history))
     return history
 
 
 def check(rng: Generator) -> None:
     """The M step makes the expected log-likelihood stationary (complex step), and EM never lowers the likelihood.
-    Leaving out d fails."""
+    The old mean in the new variance fails, and so does leaving out d."""
     d = size(rng, 1, 3)
     X, centres, variances = mixture(rng, size(rng, 10, 25), d)
     joint = np.exp(log_densities(X, centres, variances)) / len(centres)
     gamma = responsibilities(log_densities(X, centres, variances))
+    equal(np.log(joint.sum(axis=1)).sum(), log_likelihood(X, centres, variances))
     equal(gamma, joint / joint.sum(axis=1, keepdims=True))
 
+    shares = gamma / gamma.sum(axis=0)  # each component at unit mass
+
     def expected(centres: Array, variances: Array) -> float:
-        return (gamma / gamma.sum(axis=0) * log_densities(X, centres, variances)).sum()  # each component at unit mass
+        return (shares * log_densities(X, centres, variances)).sum()
 
     means, spreads = m_step(X, gamma)
     equal(gradient(lambda centres: expected(centres, spreads), means), 0)
     equal(gradient(lambda variances: expected(means, variances), spreads), 0)
-    if d > 1:
-        differ(gradient(lambda variances: expected(means, variances), d * spreads), 0)
+    equal(gradient(lambda variances: expected(means, variances), d * spreads), (1 - d) / (2 * d * spreads))
+    about_old_means = (shares * squared_distances(X, centres)).sum(axis=0) / d
+    equal(about_old_means - spreads, squared_distances(means, centres).diagonal() / d)
     climb(X, centres, variances, 4)
 
 

@@ -1,7 +1,7 @@
 """The gradient of a Gaussian mixture in its centres vanishes at the weighted means of the M step."""
 
 import numpy as np
-from _harness import Array, differ, equal, gradient, main
+from _harness import Array, at_most, differ, equal, gradient, main
 from _mixtures import log_densities, log_likelihood, mixture
 from _points import size
 from numpy.random import Generator
@@ -17,15 +17,16 @@ def check(rng: Generator) -> None:
         return np.exp(log_densities(X[:1], centres, variances)).mean()
 
     slope = gradient(p, centres) / N[0][:, None]  # relative to N_k, which can be tiny
-    equal(slope, (X[0] - centres) / (K * variances[:, None]))
-    differ(slope, (centres - X[0]) / (K * variances[:, None]))
+    formula = (X[0] - centres) / (K * variances[:, None])
+    equal(slope, formula)
+    differ(slope, -formula)
 
     gamma = N / N.sum(axis=1, keepdims=True)
     slope = gradient(lambda centres: log_likelihood(X, centres, variances), centres)
     equal(slope, [gamma[:, k] @ (X - centres[k]) / variances[k] for k in range(K)])
 
     u = (gamma / gamma.sum(axis=0)).T
-    assert (u >= 0).all()
+    at_most(0, u)
     equal(u.sum(axis=1), 1)
     equal(slope * (variances / gamma.sum(axis=0))[:, None], u @ X - centres)
 

@@ -15,9 +15,11 @@ def check(rng: Generator) -> None:
     x, K = X[:1], len(centres)
     N, squared = np.exp(log_densities(x, centres, variances))[0], squared_distances(x, centres)[0]
 
-    slope = gradient(lambda variances: np.exp(log_densities(x, centres, variances)).mean(), variances)
-    equal(slope / N, (squared / (2 * variances**2) - d / (2 * variances)) / K)  # relative to N_k, which can be tiny
-    differ(slope / N, squared / (2 * K * variances**2) - n / (2 * variances))
+    slope = gradient(lambda variances: np.exp(log_densities(x, centres, variances)).mean(), variances) / N
+    equal(slope, (squared / (2 * variances**2) - d / (2 * variances)) / K)  # relative to N_k, which can be tiny
+    variant = squared / (2 * K * variances**2) - n / (2 * variances)
+    equal(slope - variant, (n - d / K) / (2 * variances))
+    differ(slope, variant)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,9 @@ from numpy.random import Generator
 if TYPE_CHECKING:
     from showthat.exhibits.page import Page
 
+RUNS = 3000
+GROWTH = np.logspace(0, 100, 21)
+
 
 def once_each(K: int) -> float:
     return math.factorial(K) / K**K
@@ -23,6 +26,10 @@ def all_hit(K: int, m: int) -> float:
     return sum((-1) ** j * math.comb(K, j) * (K - j) ** m for j in range(K + 1)) / K**m
 
 
+def covered_at_least(K: float, c: float) -> float:
+    return 1 - K ** (1 - c)
+
+
 def simulate(rng: Generator, K: int, m: int, runs: int) -> Array:
     """For each run of m draws, the clusters hit, as the bits of a number. K is at most 16."""
     return np.bitwise_or.reduce(1 << rng.integers(K, size=(m, runs), dtype=np.uint16))
@@ -31,23 +38,27 @@ def simulate(rng: Generator, K: int, m: int, runs: int) -> Array:
 def check(rng: Generator) -> None:
     """Simulates 3,000 runs a trial. Each frequency must lie in its 1 − 10⁻¹² confidence interval (Bernstein, at most
     ±0.072). The bounds are compared with exact chances; equality at finite K fails."""
-    equal([once_each(K) for K in (2, 5, 10)], [0.5, 0.0384, 0.00036288], 1e-15)
+    equal([once_each(K) for K in (2, 5, 10)], [0.5, 0.0384, 0.00036288])
     K, c = size(rng, 2, 8), rng.uniform(1.1, 2)
-    m = math.ceil(c * K * math.log(K)) + size(rng, 0, 2)
-    missed = (1 - 1 / K) ** m
-    hits = simulate(rng, K, m, 3000)
-    likely(simulate(rng, K, K, 3000) == 2**K - 1, once_each(K))
+    enough = c * K * math.log(K)
+    m = size(rng, math.ceil(enough), math.ceil(enough) + 2)
+    missed, hits = (1 - 1 / K) ** m, simulate(rng, K, m, RUNS)
+    likely(simulate(rng, K, K, RUNS) == 2**K - 1, once_each(K))
     likely(hits & 1 == 0, missed)
     likely(hits == 2**K - 1, all_hit(K, m))
-    at_most(missed, K**-c)
-    at_most(1 - K ** (1 - c), all_hit(K, m))
-    differ((1 - 1 / K) ** (c * K * math.log(K)), K**-c)
+    equal(all_hit(K, K), once_each(K))
 
-    large = K * 10.0 ** np.arange(0, 101, 5)
+    rare, at_threshold = K**-c, (1 - 1 / K) ** enough
+    equal(rare, math.exp(-enough / K))
+    equal(at_threshold, missed ** (enough / m))
+    at_most([missed, at_threshold], [at_threshold, rare])
+    differ(at_threshold, rare)
+    equal(covered_at_least(K, c), 1 - K * rare)
+    at_most(covered_at_least(K, c), all_hit(K, m))
+
+    large = K * GROWTH
     ratio = np.exp(c * large * np.log(large) * np.log1p(-1 / large)) / large**-c
-    at_most(ratio, 1)
-    equal(ratio[-1], 1)
-    equal(1 - large[-1] ** (1 - c), 1)
+    equal([ratio[0], ratio[-1], covered_at_least(large[-1], c)], [at_threshold / rare, 1, 1])
 
 
 def exhibit(page: Page) -> None:
@@ -56,7 +67,7 @@ def exhibit(page: Page) -> None:
         for m in (K, math.ceil(2 * K * math.log(K))):
             covered, exact = simulate(page.rng, K, m, runs) == 2**K - 1, all_hit(K, m)
             likely(covered, exact)
-            bound = round(1 - 1 / K, 4) if m > K else ""
+            bound = round(covered_at_least(K, 2), 4) if m > K else ""
             rows.append((K, m, round(exact, 8), round(covered.mean(), 5), round(margin(exact, runs), 5), bound))
     page.table(
         "Chance that m draws hit all K clusters: m = K, and m = ⌈cK ln K⌉ with c = 2",

@@ -20,10 +20,11 @@ def check(rng: Generator) -> None:
         between = squared_distances(means, means)
         losses[attempt] = kmeans_loss(X, labels)
         weighted[attempt], unweighted[attempt] = sizes @ between @ sizes, between.sum()
+        equal(unweighted[attempt], 2 * K * scatter(means))
 
     equal(scatter(X), losses + weighted / (2 * n))
     equal(weighted[losses.argmin()], weighted.max())
-    differ(1, unweighted / weighted)
+    differ(weighted, unweighted)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,8 @@ def move(X: Array, labels: Array, centres: Array) -> Array:
 
 
 def check(rng: Generator) -> None:
-    """The loss before and after each half-step of real runs, from random centres and a random partition."""
+    """The loss before and after each half-step of real runs, from random centres and a random partition.
+    Each half-step lowers it by just the amount that it should."""
     K, d = size(rng, 1, 5), size(rng, 1, 5)
     X, centres = points(rng, size(rng, K, 30), d), points(rng, K, d)
     labels = partition(rng, len(X), K)
@@ -35,8 +36,10 @@ def check(rng: Generator) -> None:
     for _ in range(3):
         labels = assign(X, centres)
         losses.append(loss(X, labels, centres))
-        centres = move(X, labels, centres)
+        equal(losses[-1], squared_distances(X, centres).min(axis=1).sum())
+        before, centres = centres, move(X, labels, centres)
         losses.append(loss(X, labels, centres))
+        equal(losses[-2] - losses[-1], ((centres - before)[labels] ** 2).sum())
     at_most(losses[1:], losses[:-1])
     equal(losses[-1], kmeans_loss(X, labels))
 

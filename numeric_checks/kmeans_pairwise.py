@@ -16,7 +16,9 @@ def check(rng: Generator) -> None:
 
     equal(W, sum(D.sum() / (2 * len(D)) for D in distances))
     equal(W, sum(np.triu(D, 1).sum() / len(D) for D in distances))
-    differ(1, sum(D.sum() / len(D) for D in distances) / W)
+    without_the_half = sum(D.sum() / len(D) for D in distances)
+    equal(without_the_half, 2 * W)
+    differ(without_the_half, W)
 
 
 if __name__ == "__main__":

@@ -48,14 +48,23 @@ def check(rng: Generator) -> None:
     k, d, a = size(rng, 1, 8), size(rng, 1, 6), rng.choice([-1, 1]) * rng.uniform(0.1, 5)
     P, w = points(rng, k + 1, d), rng.normal(size=k)
     w += (1 - w.sum()) / k
-    equal([cost(Q, w) for Q in moved(rng, P, a).values()], cost(P, w) * np.array([1, 1, a**2]))
+    images = list(moved(rng, P, a).values())
+    equal([cost(Q, w) for Q in images], cost(P, w) * np.array([1, 1, a**2]))
+    differ(images[1], P)
+    if d > 1:  # the only rotation of a line may be the identity
+        differ(images[0], P)
     equal(gram(P), gram_from_distances(P))
-    differ([cost(P + shift, 2 * w) for shift in (1, 2)], cost(P, 2 * w))
+    equal(cost(P, w), w @ gram(P) @ w)
+    free, shift = rng.normal(size=k), rng.normal(size=d)
+    shifted = cost(P + shift, free)
+    equal(shifted, ((P[0] - free @ P[1:] + (1 - free.sum()) * shift) ** 2).sum())
+    differ(shifted, cost(P, free))
 
     P = neighbourhood(rng, min(k, d), d)
     best = best_weights(gram(P))
-    for C in (*map(gram, moved(rng, P, a).values()), gram_from_distances(P)):
-        equal(best_weights(C), best)
+    others = [*map(gram, moved(rng, P, a).values()), gram_from_distances(P)]
+    equal([best_weights(C) for C in others], [best for _ in others])
+    equal(best.sum(), 1)
     at_most(cost(P, best), cost(P, rng.dirichlet(np.ones(len(best)))))
 
 

@@ -5,12 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from _harness import Array, differ, equal, main
+from _harness import Array, equal, main
 from _points import points, size, squared_distances
 from numpy.random import Generator
 
 if TYPE_CHECKING:
     from showthat.exhibits.page import Page
+
+SQUARE = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
+ROUGH = 1e-8  # the eigenvector of a small eigenvalue is less exact
 
 
 def double_centred(D: Array) -> Array:
@@ -27,7 +30,8 @@ def principal_coordinates(B: Array) -> tuple[Array, Array]:
 
 
 def check(rng: Generator) -> None:
-    """The identity, both spectra and the coordinates' means, with n above and below d. Manhattan distances fail."""
+    """The identity, both spectra and the coordinates' means, with n above and below d. Manhattan distances fail:
+    the corners of an a × b rectangle give the eigenvalue −ab."""
     n, d = size(rng, 2, 12), size(rng, 1, 6)
     X = points(rng, n, d)
     centred, B = X - X.mean(axis=0), double_centred(np.sqrt(squared_distances(X, X)))
@@ -36,9 +40,13 @@ def check(rng: Generator) -> None:
     values, coordinates = principal_coordinates(B)
     small = np.linalg.eigvalsh(centred.T @ centred)[::-1]
     equal(np.concatenate([values, np.zeros(d)]), np.concatenate([small, np.zeros(n)]))
-    equal(coordinates.mean(axis=0), 0, 1e-8)
-    if d > 1:
-        differ(double_centred(abs(X[:, None] - X).sum(axis=2)) / np.trace(B), B / np.trace(B))
+    equal(coordinates @ coordinates.T, B)
+    equal(coordinates.mean(axis=0), 0, ROUGH)
+
+    sides = rng.uniform(0.5, 3, size=2)
+    corners = SQUARE * sides
+    manhattan = abs(corners[:, None] - corners).sum(axis=2)
+    equal(np.linalg.eigvalsh(double_centred(manhattan)).min(), -sides.prod())
 
 
 def exhibit(page: Page) -> None:

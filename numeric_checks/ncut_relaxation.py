@@ -1,7 +1,7 @@
 """The normalised cut is a quadratic form, whose relaxation is least at the second generalised eigenvector."""
 
 import numpy as np
-from _harness import at_most, differ, equal, main
+from _harness import at_most, equal, main
 from _points import size, weights
 from numpy.random import Generator
 
@@ -21,10 +21,11 @@ def check(rng: Generator) -> None:
     equal(F @ degrees, 0)
     equal(F**2 @ degrees, volume)
     equal((F @ L * F).sum(axis=1), volume * ncut)
-    differ(abs(F) @ degrees, 0)
+    equal(abs(F) @ degrees, 2 * np.sqrt(inside * outside))  # not 0
 
     L_sym = L / np.outer(root, root)
-    second = np.linalg.eigvalsh(L_sym)[1]
+    values, vectors = np.linalg.eigh(L_sym)
+    second = values[1]
     # Lifting the constant vector above the spectrum picks the right eigenvector also where 0 is a multiple eigenvalue.
     f = np.linalg.eigh(L_sym + 3 * np.outer(root, root) / volume).eigenvectors[:, 0] / root * np.sqrt(volume)
     equal([f @ degrees, f**2 @ degrees, f @ L @ f], [0, volume, second * volume])
@@ -32,12 +33,15 @@ def check(rng: Generator) -> None:
     equal(L / degrees[:, None] @ f, second * f)
     at_most(second, ncut)
 
-    G = np.concatenate([f + 0.01 * rng.normal(size=(10, n)), rng.normal(size=(20, n)), F])
+    G = np.concatenate([rng.normal(f, 0.01, size=(10, n)), rng.normal(size=(20, n)), F])
     G -= (G @ degrees)[:, None] / volume
     G *= np.sqrt(volume / (G**2 @ degrees))[:, None]
     excess = (G @ L * G).sum(axis=1) - second * volume
+    residual = ((G @ L - second * degrees * G) ** 2 / degrees).sum(axis=1)
+    shares = (G * root @ vectors) ** 2
+    equal([excess, residual], [shares @ (values - second), shares @ (values - second) ** 2])
     # So the excess is never negative, and is 0 only where Lg = λ₂Dg.
-    at_most(((G @ L - second * degrees * G) ** 2 / degrees).sum(axis=1) / 2, excess)
+    at_most(residual, np.ptp(values) * excess)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from _harness import Array, equal, gradient, main
+from _harness import Array, differ, equal, gradient, main
 from _points import scatter, size
 from numpy.random import Generator
 
@@ -40,9 +40,10 @@ def check(rng: Generator) -> None:
 
     residual = np.outer(np.linalg.svd(W).U[:, -1], np.linalg.svd(H).Vh[-1])  # orthogonal to both factors
     V = W @ H + (W @ H).min() * residual
-    for factor, new, slope in zip((W, H), updated(V, W, H), slopes(V, W, H)):
-        equal(new, factor)
-        equal(slope, 0)
+    differ(V, W @ H)
+    (in_W, in_H), (new_W, new_H) = slopes(V, W, H), updated(V, W, H)
+    equal(np.append(new_W, new_H), np.append(W, H))
+    equal(np.append(in_W, in_H), 0)
 
 
 def exhibit(page: Page) -> None:

@@ -12,6 +12,8 @@ from numpy.random import Generator
 if TYPE_CHECKING:
     from showthat.exhibits.page import Page
 
+FAR_SMALLER = 1e9  # the ratio of two units
+
 
 def covariance(X: Array) -> Array:
     centred = X - X.mean(axis=0)
@@ -31,8 +33,15 @@ def check(rng: Generator) -> None:
     a, s = rng.integers(d), rng.uniform(-5, 5)
     chosen = np.arange(d) == a
     equal(np.diag(covariance(X * np.where(chosen, s, 1))), X.var(axis=0) * np.where(chosen, s**2, 1))
-    dominant = X * np.where(chosen, 1e4 * np.sqrt(values.sum() / Sigma[a, a]), 1)
-    equal(abs(np.linalg.eigh(covariance(dominant)).eigenvectors[:, -1]), chosen * 1.0, 1e-3)
+    dominant = X * np.where(chosen, FAR_SMALLER, 1)
+    equal(np.linalg.eigh(covariance(dominant)).eigenvectors[a, -1] ** 2, 1)
+
+
+def leaders(names: tuple[str, ...], loadings: Array) -> str:
+    """Up to three features with their loadings: the largest, and those of at least half its size."""
+    sizes = abs(loadings)
+    leading = [a for a in np.argsort(-sizes)[:3] if sizes[a] >= sizes.max() / 2]
+    return ", ".join(f"{names[a]} ({loadings[a]:.2f})" for a in leading)
 
 
 def exhibit(page: Page) -> None:
@@ -52,6 +61,8 @@ def exhibit(page: Page) -> None:
         loadings = pca.components_[:3].T.round(3)
         columns = ("feature", *(f"PC{a + 1}" for a in range(loadings.shape[1])))
         page.table(f"Loadings, {name}", columns, [(feature, *row) for feature, row in zip(data.names, loadings)])
+        leads = (f"{column} by {leaders(data.names, row)}" for column, row in zip(columns[1:], pca.components_))
+        page.note(f"On {name} features the components are led thus: {'; '.join(leads)}.")
 
     caption = "How many components PCA needs depends on the features' units."
     with page.figure("variance", caption, x="number of components", y="cumulative share of variance") as [panel]:

@@ -19,7 +19,7 @@ def check(rng: Generator) -> None:
     values, vectors = np.linalg.eigh(Sigma)
 
     top = rng.normal(size=(5, ties)) @ vectors[:, -ties:].T
-    U = np.concatenate([top, top + 0.01 * rng.normal(size=(5, d)), rng.normal(size=(30, d))])
+    U = np.concatenate([top, rng.normal(top, 0.01), rng.normal(size=(30, d))])
     U /= np.linalg.norm(U, axis=1, keepdims=True)
     scores = U @ X.T
     residuals = ((X - scores[:, :, None] * U[:, None]) ** 2).sum(axis=2)  # of each point, for each u
@@ -27,12 +27,17 @@ def check(rng: Generator) -> None:
     equal(residuals, (X**2).sum(axis=1) - scores**2)
     equal(mean, np.trace(Sigma) - variance)
     equal(variance[mean.argmin()], variance.max())
-    differ(mean, (np.trace(Sigma) - variance) * n / d)
+    by_d = X.T @ X / d
+    slip = np.trace(by_d) - (U @ by_d * U).sum(axis=1)
+    equal(slip, mean * n / d)
+    differ(slip, mean)
 
     excess = mean - values[:-1].sum()
-    equal(excess[:5], 0)
+    equal(excess[: len(top)], 0)
+    error = ((U @ Sigma - values[-1] * U) ** 2).sum(axis=1)
+    equal(error, (U @ vectors) ** 2 @ (values[-1] - values) ** 2)
     # So the excess is never negative, and is 0 only where Σu = λ_max u.
-    at_most(((U @ Sigma - values[-1] * U) ** 2).sum(axis=1) / values[-1], excess)
+    at_most(error, values[-1] * excess)
 
 
 if __name__ == "__main__":

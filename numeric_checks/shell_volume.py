@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,12 +23,12 @@ def check(rng: Generator) -> None:
     interval (Bernstein). It rises to 1 with d."""
     d, a = size(rng, 1, 60), rng.uniform(0.5, 3)
     epsilon = a * rng.uniform(0.001, 0.999)
-    S = 2 * math.pi ** (d / 2) / math.gamma(d / 2)
-    whole, core = S * a**d / d, S * (a - epsilon) ** d / d
+    S = rng.uniform(0.1, 30)  # the area of the unit sphere, which cancels
+    whole, core = S * np.array([a, a - epsilon]) ** d / d
     equal((whole - core) / whole, share(epsilon / a, d))
 
     rising = share(epsilon / a, 10 ** np.arange(6))
-    at_most(rising[:-1], rising[1:])
+    at_most(0, np.diff(rising))
     equal(rising[-1], 1)
 
     d = size(rng, 1, 4)

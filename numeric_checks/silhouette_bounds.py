@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from _harness import Array, equal, main
+from _harness import Array, at_most, equal, main
 from _points import partition, points, size, squared_distances
 from numpy.random import Generator
 
@@ -25,16 +25,22 @@ def silhouettes(D: Array, labels: Array) -> Array:
 
 
 def check(rng: Generator) -> None:
-    """The bounds for a and b over 16 orders of magnitude, at a = 0 and at b = 0, and on random clusterings."""
+    """The score against its two cases, and the bounds, for a and b over 16 orders of magnitude, at a = 0 and at b = 0,
+    and on random clusterings."""
     a, b = 10 ** rng.uniform(-8, 8, size=(2, 200))
-    assert (abs(score(a, b)) <= 1).all()
-    equal(score(0 * a, b), 1)
-    equal(score(a, 0 * b), -1)
+    equal(score(a, b), np.where(a < b, 1 - a / b, b / a - 1))
+    at_most(abs(score(a, b)), 1)
+    equal(score(np.zeros_like(b), b), 1)
+    equal(score(a, np.zeros_like(a)), -1)
 
     K = size(rng, 2, 5)
     labels = np.concatenate([np.arange(K), partition(rng, size(rng, K, 30), K)])
     X = points(rng, len(labels), size(rng, 1, 5))
-    assert (abs(silhouettes(np.sqrt(squared_distances(X, X)), labels)) <= 1).all()
+    found = silhouettes(np.sqrt(squared_distances(X, X)), labels)
+    at_most(abs(found), 1)
+    from_first = np.linalg.norm(X[1:] - X[0], axis=1)  # the first point is in cluster 0
+    own, *others = (from_first[labels[1:] == k].mean() for k in range(K))
+    equal(found[0], score(own, min(others)))
 
 
 def exhibit(page: Page) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from _harness import Array, at_most, equal, gradient, main
+from _harness import Array, equal, gradient, main
 from _mixtures import responsibilities
 from _points import blobs, size, squared_distances
 from numpy.random import Generator
@@ -35,7 +35,7 @@ def check(rng: Generator) -> None:
         return (memberships * squared_distances(X, centres)).sum()
 
     equal(gradient(energy, means) / memberships.sum(axis=0)[:, None], 0)
-    at_most(energy(means), energy(centres))
+    equal(energy(centres) - energy(means), memberships.sum(axis=0) @ squared_distances(centres, means).diagonal())
 
 
 def exhibit(page: Page) -> None:
@@ -44,11 +44,17 @@ def exhibit(page: Page) -> None:
     X = blobs(page.rng, [(0, 0), (0, 3), (7, 0), (7, 3)], 40, 0.6)
     centres, rows = np.tile(X.mean(axis=0), (4, 1)), []
     nudge = 0.01 * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])  # centres that coincide exactly never part
+    betas, rounds = (0.02, 0.1, 0.3, 3), 200
+    page.note(f"Procedure: start all K centres y_k at the mean. For each β in {', '.join(map(str, betas))}, do this.")
+    page.note(f"1. Move each centre by {nudge.max():g} along each axis, so that no two coincide.")
+    page.note("2. Set the memberships m_ik = exp(−β‖x_i − y_k‖²) / Σ_l exp(−β‖x_i − y_l‖²).")
+    page.note("3. Set the centres y_k = Σ_i m_ik x_i / Σ_i m_ik.")
+    page.note(f"4. Repeat 2 and 3 for {rounds} rounds in all, and keep the centres for the next β.")
     caption = "Soft k-means with K = 4 on generated blobs. As β rises the centres (stars) split: one, two, then four."
     with page.figure("annealing", caption, x="x₁", y="x₂", rows=2, columns=2, height=3) as panels:
-        for panel, beta in zip(panels, (0.02, 0.1, 0.3, 3)):
+        for panel, beta in zip(panels, betas):
             centres = centres + nudge
-            for _ in range(200):
+            for _ in range(rounds):
                 previous = centres
                 memberships, centres = step(X, centres, beta)
             equal(memberships, softmax(-beta * squared_distances(X, previous), axis=1))

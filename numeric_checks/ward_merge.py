@@ -27,6 +27,13 @@ def check(rng: Generator) -> None:
         merged = np.where(labels == b, a, labels)
         equal(kmeans_loss(X, merged), kmeans_loss(X, labels) + ward_cost(X[labels == a], X[labels == b]))
         labels = merged
+    equal(kmeans_loss(X, labels), scatter(X))
+
+
+def widest_gap(heights: Array) -> tuple[int, float, float]:
+    """The number of clusters that lasts over the longest stretch of merge heights, and the ends of that stretch."""
+    merge = int(np.diff(heights).argmax())
+    return len(heights) - merge, heights[merge], heights[merge + 1]
 
 
 def exhibit(page: Page) -> None:
@@ -48,6 +55,15 @@ def exhibit(page: Page) -> None:
     columns = ("clusters left", "n_a", "n_b", "rise in W", "formula", "SciPy's height²/2")
     page.table("The last merges of Ward's method", columns, merges[-5:])
     page.note(f"All {len(merges)} merges agree with SciPy's heights.")
+
+    gaps = {method: widest_gap(tree[:, 2]) for method, tree in trees.items()}
+    rows = [(method, *gap) for method, gap in gaps.items()]
+    page.table("The widest gap between merge heights", ("linkage", "clusters", "from height", "to height"), rows)
+    suggested = ", ".join(f"{count} under {method} linkage" for method, (count, _, _) in gaps.items())
+    page.note(
+        "The metric is the Euclidean distance between raw features. "
+        f"Cut at its widest gap, the dendrogram suggests this many clusters: {suggested}."
+    )
 
     caption = "Dendrograms of the raw features under single, average, complete and Ward linkage."
     with page.figure("dendrograms", caption, x="points", y="merge height", rows=2, columns=2) as panels:

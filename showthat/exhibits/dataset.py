@@ -20,6 +20,7 @@ FEWEST_ROWS = 8
 MOST_CATEGORIES = 12  # a text column with more holds names
 MOST_CLASSES = 100
 _IDENTIFIER = re.compile(r"(?i:(.*[ _.-])?id)|.*[a-z](Id|ID)")
+_CLASS_NAME = re.compile(r"(?i)(class|target)([ _.]?(label|name))?|classes|labels?|species|variety|cultivar")
 _COUNTER = re.compile(r"(?i)#|index|idx|n[or]\.?|obs|row[ _.]?(names?|number)?|number|unnamed: \d+")
 
 
@@ -45,21 +46,20 @@ class Dataset:
 
 
 def prepare(sheet: Sheet, label: str | None = None, classes: Classes = "unused") -> Dataset:
-    """The `label` column is never a feature. Where classes are wanted, a lone column of categories stands in for it."""
+    """The `label` column is never a feature. Without one, a column that looks like the classes stands in for it."""
     label = None if label is None else _named(label, list(sheet.cells))
     columns = _typed(sheet, label)
     unfit = {name: _unfit(values, name in sheet.unnamed) for name, values in columns.items() if name != label}
     left_out = {name: reason for name, reason in unfit.items() if reason}
     columns = columns.drop(columns=list(left_out))
-    texts = [name for name in columns if not _is_numeric(columns[name])]
 
     notes = list(sheet.notes)
+    if label is None and (likely := _likely_label(columns, classes)):
+        label, why = likely
+        notes.append(f"No --label was given, so the classes are those of {label}, {why}.")
     if label is not None and classes == "unused":
         left_out[label] = "the label"
         columns, label = columns.drop(columns=label), None
-    elif label is None and classes != "unused" and len(texts) == 1:
-        label = texts[0]
-        notes.append(f"No --label was given, so the classes are those of {label}, the only column of categories.")
     elif label is None and classes == "required":
         raise ExhibitError(f"This exhibit needs classes: name their column with --label. {_listed(list(sheet.cells))}")
 
@@ -83,6 +83,16 @@ def prepare(sheet: Sheet, label: str | None = None, classes: Classes = "unused")
         notes.append(f"Columns left out: {omissions}.")
     notes.append(f"Rows used: {len(rows):,} of {len(columns):,}; {len(columns) - len(rows):,} dropped for gaps.")
     return Dataset(np.hstack([features.to_numpy(float) for features, _ in coded]), names, known, tuple(notes))
+
+
+def _likely_label(columns: pd.DataFrame, classes: Classes) -> tuple[str, str] | None:
+    """The column that holds the classes, and why it seems to. Tables for classification put them last."""
+    texts = [name for name in columns if not _is_numeric(columns[name])]
+    few = range(2, min(MOST_CLASSES, len(columns) // 2) + 1)
+    named = [name for name in columns if _CLASS_NAME.fullmatch(name) and columns[name].nunique() in few]
+    if len(texts) == 1 and named in ([], texts) and (classes != "unused" or texts[0] == columns.columns[-1]):
+        return texts[0], "the only column of categories"
+    return (named[0], "going by its name") if len(named) == 1 else None
 
 
 def _listed(names: list[str]) -> str:

@@ -14,10 +14,13 @@ def iris() -> tuple[Sheet, str | None]:
 
 def wine_with_gaps() -> tuple[Sheet, str | None]:
     bunch = load_wine(as_frame=True)
-    gaps = np.random.default_rng(0).random(bunch.data.shape) < 0.01
-    cells = bunch.data.astype(str).mask(gaps, "").assign(cultivar=np.array(["A", "B", "C"])[bunch.target])
-    note = "Data: the UCI Wine table, from scikit-learn, altered: seeded gaps and the text column cultivar are added."
-    return Sheet(cells, notes=(note,)), None
+    rng = np.random.default_rng(0)
+    gaps = rng.random(bunch.data.shape) < 0.01
+    cells = bunch.data.astype(str).mask(gaps, "")
+    cells["shelf"] = rng.choice(["lower", "upper"], size=len(cells))
+    cells["cultivar"] = np.array(["A", "B", "C"])[bunch.target]
+    note = "Data: the UCI Wine table, from scikit-learn, altered: seeded gaps and a random text column, shelf, added."
+    return Sheet(cells, notes=(note,)), "cultivar"
 
 
 EXAMPLES = {"iris": iris, "wine with gaps": wine_with_gaps}

@@ -93,6 +93,40 @@ def test_pca_depends_on_units_and_the_altered_example_says_so(exhibit):
     assert any("seeded gaps" in note for note in result.notes)
 
 
+@pytest.mark.parametrize("name", ["pca_explained_variance", "nmf_updates"])
+def test_the_cultivar_is_no_feature(exhibit, name):
+    result = exhibit(name)
+    assert "Columns left out: cultivar (the label)." in result.notes
+    assert not [row for table in result.tables for row in table.rows if "cultivar" in row[0]]
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("cluster_purity", "k-means the highest purity: raw at K = 3"),
+        ("cluster_purity", "highest purity of all: GMM at K = 3"),
+        ("ward_merge", "Euclidean distance between raw features"),
+        ("ward_merge", "2 under single linkage"),
+        ("pca_explained_variance", "PC1 by proline (1.00); PC2 by magnesium"),
+        ("soft_kmeans", "3. Set the centres"),
+    ],
+)
+def test_an_exhibit_answers_its_question_in_words(exhibit, name, said):
+    assert said in " ".join(exhibit(name).notes)
+
+
+def test_the_widest_gap_finds_four_far_blobs(tmp_path):
+    X = np.repeat(50 * np.eye(4), 5, axis=0) + np.random.default_rng(0).normal(size=(20, 4))
+    np.savetxt(tmp_path / "blobs.csv", X, delimiter=",")
+    assert [row[1] for row in run("ward_merge", tmp_path, data=tmp_path / "blobs.csv").tables[1].rows] == [4] * 4
+
+
+def test_seeding_counts_stay_within_the_proved_bound(exhibit):
+    for n, K, many, *_, counted, bound in exhibit("kmeans_init_cost").tables[0].rows:
+        assert many == {3: 3, 10: 23}[K]
+        assert n * many < counted <= bound == n * many + (K - 1) * (many - K / 2)
+
+
 def test_nmf_captures_a_little_less_than_pca(exhibit):
     [nmf], [pca] = by_name(exhibit("nmf_updates").tables[0]).values()
     assert pca - 0.05 < nmf <= pca

@@ -95,11 +95,24 @@ def test_numbers_can_be_labels(read):
     assert read(text, "Species").classes.tolist() == ["1"] * 10 + ["2"] * 10 + ["3"] * 10
 
 
+@pytest.mark.parametrize("classes", ["unused", "optional"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        lines(*ROWS),
+        lines("Class,a,b,c,d", *(f"{number // 10},{row}" for number, row in enumerate(BARE))),
+    ],
+)
+def test_classes_are_no_feature_without_a_label_either(read, text, classes):
+    assert read(text, classes=classes).features.tolist() == FEATURES.tolist()
+
+
 def test_categories_become_indicators(read):
-    data = read(CLEAN, classes="unused")
-    assert data.names[4:] == ("Species = setosa", "Species = versicolor", "Species = virginica")
-    assert data.features[:, 4:].tolist() == np.repeat(np.eye(3), 10, axis=0).tolist()
-    assert "Species is coded as one 0/1 column for each of setosa, versicolor, virginica." in data.notes
+    data = read(lines("Site,a,b,c,d", *(f"{name},{row}" for name, row in zip(CLASSES, BARE))), classes="unused")
+    assert data.names[:3] == ("Site = setosa", "Site = versicolor", "Site = virginica")
+    assert data.features[:, :3].tolist() == np.repeat(np.eye(3), 10, axis=0).tolist()
+    assert "Site is coded as one 0/1 column for each of setosa, versicolor, virginica." in data.notes
 
 
 @pytest.mark.parametrize("header", [[HEADER], []])
