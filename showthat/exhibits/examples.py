@@ -14,12 +14,11 @@ def iris() -> tuple[Sheet, str | None]:
 
 def wine_with_gaps() -> tuple[Sheet, str | None]:
     bunch = load_wine(as_frame=True)
-    rng = np.random.default_rng(0)
-    gaps = rng.random(bunch.data.shape) < 0.01
-    cells = bunch.data.astype(str).mask(gaps, "")
-    cells["shelf"] = rng.choice(["lower", "upper"], size=len(cells))
-    cells["cultivar"] = np.array(["A", "B", "C"])[bunch.target]
-    note = "Data: the UCI Wine table, from scikit-learn, altered: seeded gaps and a random text column, shelf, added."
+    intensity = bunch.data["color_intensity"]
+    table = bunch.data.astype(str).assign(color_intensity=np.where(intensity > intensity.median(), "deep", "pale"))
+    gaps = np.random.default_rng(0).random(table.shape) < 0.01
+    cells = table.mask(gaps, "").assign(cultivar=np.array(["A", "B", "C"])[bunch.target])
+    note = "Data: the UCI Wine table, from scikit-learn, altered: it has seeded gaps, and color_intensity is made text."
     return Sheet(cells, notes=(note,)), "cultivar"
 
 

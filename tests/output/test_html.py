@@ -5,11 +5,11 @@ from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
-from output.examples import derivation, equal, proved, refuted, writeup
+from output.examples import a, c, derivation, equal, proved, refuted, step_at, t, writeup
 from output.random_terms import SYMBOLS, random_term
 
 from showthat.output import html
-from showthat.results import Figure, Result, Step
+from showthat.results import Figure, Outcome, Result, Step, Verdict
 from showthat.terms import Symbol, build
 from showthat.terms.evidence import Counterexample
 
@@ -59,6 +59,25 @@ def test_the_page_is_typeset_and_self_contained(tmp_path):
 def test_no_latex_is_left_in_typeset_formulas():
     steps = tuple(Step(proved(equal(term, term))) for term in map(random_term, range(150)))
     assert "\\" not in Parsed(html.page([Result("r", steps, symbols=SYMBOLS)])).text
+
+
+def test_a_citation_links_to_its_step():
+    page = Parsed(html.page([derivation(), derivation()]))
+    links = [value for name, value in page.attributes if name == "href"]
+    assert links[2:] == ["#result-1-1", "#result-2-1"]
+    assert {link[1:] for link in links} <= {value for name, value in page.attributes if name == "id"}
+
+
+def test_fractions_and_function_names_are_kept_apart():
+    claim = equal(build.mul(build.div(a, c), build.div(c, t)), build.mul(a, build.function("log", t)))
+    fragment = html.fragment(proved(claim))
+    assert '<mo lspace="0.1667em" rspace="0.1667em">log</mo>' in fragment
+
+
+@pytest.mark.parametrize(("source", "is_typeset"), [(r"f &:= \frac{a}{2}", True), (r"f := \mymacro{a}", False)])
+def test_a_given_line_is_typeset_unless_it_has_a_command_of_its_own(source, is_typeset):
+    page = Parsed(html.page([Result("hw.tex", (step_at(2, Outcome(Verdict.GIVEN), source),))]))
+    assert ("mfrac" in page.tags, "pre" in page.tags) == (is_typeset, not is_typeset)
 
 
 def test_a_writeup_marks_the_guilty_source():

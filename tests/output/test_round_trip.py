@@ -3,13 +3,14 @@
 from functools import cache
 
 import pytest
-from output.examples import equal, proved
+from output.examples import TWO, a, equal, proved
 from output.random_terms import SYMBOLS, random_term
 from output.test_latex import ARTICLE, complaints, needs_pdflatex
 
 from showthat import refuter
 from showthat.judge.decide import decide
 from showthat.output import latex
+from showthat.output.text import text
 from showthat.results import Outcome, Result, Step, Verdict
 from showthat.scripts import catalogue
 from showthat.terms import Problem, build
@@ -24,9 +25,10 @@ def result_of(script):
     return catalogue.prove_script(script, numeric=False)
 
 
-def read_back(result):
+def read_back(result, name="proof.tex"):
     """The steps as `check` reads them, left undecided."""
-    again = check_document(from_text(latex.document([result]), "proof.tex"), lambda p: Outcome(Verdict.PROVED, p))
+    written = latex.document([result], format="latex" if name.endswith(".tex") else "markdown")
+    again = check_document(from_text(written, name), lambda p: Outcome(Verdict.PROVED, p))
     assert not again.faults
     assert [step.outcome.reason for step in again.steps if step.verdict != Verdict.PROVED] == []
     assert [step.inferred for step in again.steps if step.inferred] == []
@@ -52,6 +54,22 @@ def test_a_derivation_is_read_back_and_proved_again(script):
             assert decide(problem).verdict == Verdict.PROVED, step.place
         else:
             assert refuter.try_values(problem, thorough=False).counterexample is None, step.place
+
+
+@pytest.mark.parametrize("script", SCRIPTS[::4], ids=lambda script: script.stem)
+def test_markdown_is_read_back_with_the_same_claims(script):
+    in_latex, in_markdown = (read_back(result_of(script), name) for name in ("proof.tex", "proof.md"))
+    assert [text(problem.claim) for problem in in_markdown] == [text(problem.claim) for problem in in_latex]
+
+
+@pytest.mark.parametrize("because", ["expand", "since $a = a$", "so " * 40 + "it is"])
+def test_a_slip_edited_into_a_chain_is_refuted_beside_its_reason(because):
+    first, second = equal(build.add(a, a), build.mul(TWO, a)), equal(build.mul(TWO, a), build.mul(a, TWO))
+    steps = (Step(proved(first), first, because=because), Step(proved(second), second, because=because, continues=True))
+    written = latex.document([Result("r", steps, symbols=(a.data,))])
+    assert r"a \cdot 2" in written
+    again = check_document(from_text(written.replace(r"a \cdot 2", r"a \cdot 3"), "proof.tex"))
+    assert [step.verdict for step in again.steps] == [Verdict.PROVED, Verdict.REFUTED]
 
 
 @needs_pdflatex

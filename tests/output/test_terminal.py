@@ -48,7 +48,7 @@ Proof
   2   = ∑_{k=1}^K (1/(2 |C_k|)) ∑_{i,j∈C_k} ‖x_i − x_j‖²                  proved
           rests on  step 1; unit length; the spectral theorem
 
-  Suppose a < 1.
+  Suppose that a < 1.
   3     a/a = 1                                           proved, provided a ≠ 0
 """ in shown(terminal.derivation(derivation()))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +15,7 @@ from markupsafe import Markup
 from showthat.output import wording
 from showthat.output.escaping import printable
 from showthat.output.html.mathml import displayed, typeset
+from showthat.output.maths import labels
 from showthat.output.maths.declarations import unstated_ranges
 from showthat.output.maths.spelling import LATEX
 from showthat.output.wording import Maths, Sentence, Wording, claim_of
@@ -39,7 +41,9 @@ def _templates() -> Environment:
         finalize=lambda value: value if isinstance(value, Markup) else printable(str(value)),
     )
     environment.globals.update(wording=wording, proof=_proof)
-    environment.filters.update(typeset=typeset, displayed=displayed, marked=_marked, embedded=_embedded)
+    environment.filters.update(
+        typeset=typeset, displayed=displayed, marked=_marked, as_typed=_as_typed, embedded=_embedded
+    )
     return environment
 
 
@@ -74,6 +78,15 @@ def _marked(excerpt: Excerpt) -> Iterator[tuple[int, str, str, str]]:
     """Each line's number, and its text before, within and after the guilty part."""
     for number, line, guilty in wording.guilty_lines(excerpt):
         yield number, line[: guilty.start], line[guilty.start : guilty.stop], line[guilty.stop :]
+
+
+def _as_typed(excerpt: Excerpt) -> Sentence:
+    """A formula that has no term, typeset from its source. Empty where that holds a command that we do not know."""
+    lines = list(excerpt.lines[: excerpt.end.line - excerpt.start.line + 1]) or [""]
+    lines[-1] = lines[-1][: excerpt.end.column - 1]
+    lines[0] = lines[0][excerpt.start.column - 1 :]
+    source = re.sub(r"\\\\|&|\\(nonumber|notag)\b", " ", " ".join(lines))
+    return Sentence(Maths(labels.mended(source).latex)) if source.strip() and labels.is_known(source) else Sentence()
 
 
 def _embedded(figure: Figure) -> str:

@@ -11,20 +11,24 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 from showthat.output.escaping import printable
-from showthat.output.maths.glyphs import GLYPHS, in_font
+from showthat.output.maths.glyphs import GLYPHS, WORDS, in_font
 from showthat.output.maths.rows import break_rows
 from showthat.output.maths.widths import formula_width
-from showthat.output.wording import Code, Maths, Sentence
+from showthat.output.wording import Code, Maths, Reference, Sentence
 
 _WIDTH = 330  # of a formula's column, in TeX's points at 10pt
 _CLOSE_SET, _BEFORE_NEGATION = set("|‖/…∞⊤"), set("([{⟨|‖=≠<≤>≥,;")
+_THIN, _WITH_LIMITS = "0.1667em", ("lim", "max", "min")
 
 
-def typeset(sentence: Sentence) -> Markup:
-    return Markup().join(map(_typeset, sentence))
+def typeset(sentence: Sentence, anchor: str = "") -> Markup:
+    """A reference to step N links to `anchor`-N."""
+    return Markup().join(_typeset(part, anchor) for part in sentence)
 
 
-def _typeset(part: str) -> str:
+def _typeset(part: str, anchor: str) -> str:
+    if isinstance(part, Reference) and anchor:
+        return Markup('<a href="#{}-{}">{}</a>').format(anchor, part.first, part)
     if isinstance(part, Maths):
         return Markup(" ").join(_mathml(row, "inline") for row in _rows(part))
     return Markup("<code>{}</code>").format(printable(part.strip("`"))) if isinstance(part, Code) else printable(part)
@@ -46,12 +50,31 @@ def _rows(formula: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def _mathml(latex: str, display: str) -> Markup:
     """latex2mathml's own serialiser undoes the escaping of `<`, so we take its tree and write that out ourselves."""
-    tree = convert_to_element(latex, display=display)
+    tree = convert_to_element(latex.replace(":=", "≔"), display=display)
     tree.attrib = {"displaystyle": "true"} if display == "block" else {}
     for element in tree.iter():
         element.text = element.text and html.unescape(element.text)
         _adapt(element)
+    for row in tree.iter("mrow"):
+        _space_functions(row)
     return Markup(tostring(tree, encoding="unicode", short_empty_elements=False))
+
+
+def _space_functions(row: Element) -> None:
+    """As in TeX, a thin space parts a word such as log from the factors beside it, but not from a bracket."""
+    for place, element in enumerate(row):
+        word = element[0] if element.tag in ("msub", "msup", "msubsup") else element
+        name = word.text or ""
+        if name not in WORDS.values() and not (word.tag == "mo" and name.isascii() and name.isalpha()):
+            continue
+        before, after = row[place - 1] if place else None, row[place + 1] if place + 1 < len(row) else None
+        follows_a_factor = before is not None and (before.tag != "mo" or before.text in tuple(")]‖|!"))
+        precedes_a_factor = after is not None and (after.tag != "mo" or word is not element)
+        word.tag = "mo"
+        word.attrib = {"lspace": _THIN if follows_a_factor else "0", "rspace": _THIN if precedes_a_factor else "0"}
+        if name in _WITH_LIMITS and element.tag == "msub":
+            element.tag = "munder"
+            word.set("movablelimits", "true")
 
 
 def _adapt(element: Element) -> None:

@@ -19,8 +19,13 @@ _ALIASES = {glyph: command for command, glyph in (LETTERS | SIGNS).items()} | {
     "\\bm": "\\boldsymbol", "\\textbf": "\\mathbf", "\\mathscr": "\\mathcal", "\\mathds": "\\mathbb",
     "\\mathbbm": "\\mathbb", "\\text": "\\mathrm", "\\textrm": "\\mathrm", "\\lVert": "\\|", "\\rVert": "\\|",
     "\\lvert": "|", "\\rvert": "|", "\\leq": "\\le", "\\geq": "\\ge", "\\neq": "\\ne", "\\left": " ", "\\right": " ",
+    "\\ldots": "\\dots", "\\cdots": "\\dots", "\\tfrac": "\\frac", "\\dfrac": "\\frac", "\\rightarrow": "\\to",
+    "\\;": "\\ ", "\\quad": "\\ ", "~": "\\ ", "\\!": " ", "′": "'", "\\gets": "\\leftarrow",
+    **{f"\\{size}{side}": " " for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")},
 }  # fmt: skip
 _SPACED = set("+−=<>≤≥≠·∈⊙")
+_PLAIN = r"[a-zA-Z0-9()\[\]*+,.;:!|=/<>]"
+_KNOWN = re.compile(rf"{_PLAIN}|[ {{}}_^]|\\(frac|binom|sqrt)")
 _DEEPEST = 40
 
 
@@ -32,10 +37,20 @@ class Label(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def label(name: str) -> Label:
-    name = re.sub(r"^[a-zA-Z]{2,}(?=$|[_^'])", r"\\mathrm{\g<0>}", name)  # a word is not a product of its letters
-    tokens = deque(_ALIASES.get(token, token) for token in TOKEN.findall(name))
+    return mended(re.sub(r"^[a-zA-Z]{2,}(?=$|[_^'])", r"\\mathrm{\g<0>}", name))  # a word is no product of its letters
+
+
+def mended(source: str) -> Label:
+    """Any formula that a user typed."""
+    tokens = deque(_ALIASES.get(token, token) for token in TOKEN.findall(source))
     latex, text, marks = _row(tokens, 0)
     return Label(latex, unicodedata.normalize("NFC", text), marks) if text else Label("\\ast", "∗")
+
+
+def is_known(source: str) -> bool:
+    """Whether `mended` can set every command and character of it."""
+    tokens = (_ALIASES.get(token, token) for token in TOKEN.findall(source))
+    return all(token in GLYPHS or token in FONTS or token in ACCENTS or _KNOWN.fullmatch(token) for token in tokens)
 
 
 def _row(tokens: deque[str], depth: int, upright: bool = False) -> Label:
@@ -101,13 +116,16 @@ def _atom(tokens: deque[str], depth: int, upright: bool) -> Label:
         if token == "\\sqrt":
             inner = _argument(tokens, depth)
             return Label(f"\\sqrt{{{inner.latex}}}", f"√({inner.text})")
+        if token == "\\binom":
+            top, bottom = _argument(tokens, depth), _argument(tokens, depth)
+            return Label(f"\\binom{{{top.latex}}}{{{bottom.latex}}}", f"binom({top.text}, {bottom.text})")
         if token == "\\frac":
             top, bottom = _argument(tokens, depth), _argument(tokens, depth)
             above, below = (part.text if len(part.text) == 1 else f"({part.text})" for part in (top, bottom))
             return Label(f"\\frac{{{top.latex}}}{{{bottom.latex}}}", f"({above}/{below})")
     if upright and token in " -":
         return Label("\\ " if token == " " else "\\text{-}", token)
-    if token in GLYPHS or re.fullmatch(r"[a-zA-Z0-9()\[\]*+,.;:!|=/<>]", token):
+    if token in GLYPHS or re.fullmatch(_PLAIN, token):
         return Label(token, GLYPHS.get(token, token))
     if re.fullmatch(r"\\[a-zA-Z]+", token):
         return Label(f"\\mathrm{{{token[1:]}}}", token[1:])

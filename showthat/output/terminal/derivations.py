@@ -17,7 +17,7 @@ _SHORT = 10  # the widest left side that shares a row with its first link
 
 def write(sheet: Sheet, result: Result) -> None:
     words = Wording(result)
-    sheet.write(f"{result.name}: {result.title}" if result.title else result.name, BOLD)
+    sheet.write(Sentence(f"{result.name}: ", words.title) if result.title else result.name, BOLD)
     sheet.rule()
     if hypotheses := list(wording.hypotheses(words)):
         _section(sheet, "Hypotheses")
@@ -28,6 +28,8 @@ def write(sheet: Sheet, result: Result) -> None:
     if result.steps:
         _section(sheet, "Proof")
         _proof(sheet, words)
+        sheet.gap()
+        sheet.write(wording.PROSE_IS_UNCHECKED, DIM, indent=2)
     if result.slips:
         _section(sheet, "Slips")
         for slip in result.slips:
@@ -69,7 +71,7 @@ def _judged(sheet: Sheet, content: Sentence, verdict: Verdict, said: str | Sente
 
 def _statement(sheet: Sheet, words: Wording) -> None:
     for conclusion in words.result.conclusions:
-        prose, verdict = Sentence(conclusion.text), conclusion.verdict
+        prose, verdict = words.prose(conclusion.text), conclusion.verdict
         said = Sentence(verdict.value, words.provided(conclusion.provided))
         if conclusion.claim is None:
             _judged(sheet, prose, verdict, said, ("  ", PLAIN))
@@ -108,7 +110,7 @@ def _chain(sheet: Sheet, words: Wording, chain: Sequence[Step], first: int) -> N
         _judged(sheet, content, step.verdict, words.verdict(step.outcome), *lead)
         indent = sum(cells(text) for text, _ in lead) + 2
         if step.because:
-            sheet.write(step.because, DIM, indent=indent)
+            sheet.write(words.prose(step.because), DIM, indent=indent)
         sheet.labelled(words.grounds(step), indent, DIM if step.verdict == Verdict.PROVED else PLAIN)
 
 
@@ -116,7 +118,7 @@ def _slip(sheet: Sheet, words: Wording, slip: Step) -> None:
     if slip is not words.result.slips[0]:
         sheet.gap()
     if opening := wording.described(slip):
-        sheet.write(opening, indent=2)
+        sheet.write(words.prose(opening), indent=2)
     claim = claim_of(slip)
     content = words.conditional(claim, slip.supposing) if claim else Sentence("(not understood)")
     _judged(sheet, content, slip.verdict, words.slip_verdict(slip), _SET_OFF)
@@ -190,4 +192,4 @@ def write_catalogue(sheet: Sheet, results: Sequence[Result]) -> None:
         for result in (result for result in results if result.topic == topic):
             name = _padded(sheet.clipped(sheet.safe(result.name), column), column + 2, False)
             statement = result.summary or result.title or "; ".join(fault.message for fault in result.faults)
-            sheet.write(statement, PLAIN, (name, ACCENT), indent=2)
+            sheet.write(Wording(result).prose(statement), PLAIN, (name, ACCENT), indent=2)

@@ -1,9 +1,10 @@
 """What every report says. Each format decides only how it looks."""
 
 from showthat.output.wording.coverage import UNTITLED, by_section, coverage_in_brief, unsettled_inline
-from showthat.output.wording.judgements import Wording
+from showthat.output.wording.judgements import Opening, Wording
 from showthat.output.wording.places import blamed, guilty_lines, lines_of, position
-from showthat.output.wording.sentences import Code, Labelled, Maths, Sentence, counted, series
+from showthat.output.wording.prose import PROSE_IS_UNCHECKED
+from showthat.output.wording.sentences import Code, Labelled, Maths, Reference, Sentence, counted, series
 from showthat.output.wording.setting import hypotheses
 from showthat.output.wording.steps import (
     chains,
@@ -16,7 +17,6 @@ from showthat.output.wording.steps import (
     side_conditions,
     unchecked_by_reason,
 )
-from showthat.output.wording.support import citations
 from showthat.output.wording.tables import numeric_columns, table_rows
 from showthat.output.wording.verdicts import (
     MUST_FAIL,
@@ -34,6 +34,9 @@ __all__ = [
     "MUST_FAIL",
     "Maths",
     "NO_CLAIM",
+    "Opening",
+    "PROSE_IS_UNCHECKED",
+    "Reference",
     "Sentence",
     "UNTITLED",
     "Wording",
@@ -57,7 +60,6 @@ __all__ = [
     "listed",
     "numeric_columns",
     "position",
-    "citations",
     "series",
     "side_conditions",
     "table_rows",

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import re
-import string
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from showthat.output.maths import declarations
+from showthat.output.maths.labels import label
 from showthat.output.maths.layout import Layout
 from showthat.output.maths.names import Names, shown
 from showthat.output.maths.spelling import UNICODE, Spelling
+from showthat.output.wording.prose import Prose
 from showthat.output.wording.sentences import Maths, Sentence, series
 from showthat.output.wording.steps import claim_of, is_derivation
 from showthat.results import Result
 from showthat.terms import Symbol, Term
 
-_LONE_LETTER = re.compile(r"(?<!\S)([a-zA-Z])(?=[,.;:]?(?:\s|$))")
+_THEOREMS = {"log t ≤ t − 1": r"$\log t \le t - 1$", "det(I + AB) = det(I + BA)": r"$\det(I + AB) = \det(I + BA)$"}
 
 
 class Formulas:
@@ -47,15 +47,21 @@ class Formulas:
         return declarations.letters_used(self.terms)
 
     @cached_property
-    def _letters_in_use(self) -> set[str]:
+    def _prose(self) -> Prose:
         parts = (part for part in shown(*self.terms) if part.op in ("index", "var", "named"))
-        names = {part.data if part.op == "index" else part.data.name for part in parts}
-        return names.intersection(string.ascii_letters) - set("aAI")
+        return Prose(self.spell, {label(part.data if part.op == "index" else part.data.name).latex for part in parts})
 
     def prose(self, words: str) -> Sentence:
-        """An author's words. A letter that stands alone and names a symbol is typeset as that symbol is."""
-        parts = _LONE_LETTER.split(words) if self.spell.stacks else [words]
-        return Sentence(*(Maths(part) if part in self._letters_in_use else part for part in parts))
+        """An author's words, with their mathematics spelled as the formulas are."""
+        return self._prose.sentence(words)
+
+    @property
+    def title(self) -> Sentence:
+        return self.prose(self.result.title) or Sentence(self.result.name)
+
+    def theorem(self, name: str) -> Sentence:
+        """A named theorem. Some go by their formula."""
+        return self.prose(_THEOREMS.get(name, name)) if self.spell.stacks else Sentence(name)
 
     def layout(self, *terms: Term) -> Layout:
         return Layout(self.spell, *terms, names=self.names)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from showthat.output.maths import declarations, values
 from showthat.output.wording.formulas import Formulas
@@ -16,6 +17,17 @@ from showthat.output.wording.support import rests_on
 from showthat.output.wording.verdicts import MUST_FAIL, explanation, findings_in_brief, spot_checks
 from showthat.results import Outcome, Place, Premise, Repair, Result, Step, Verdict
 from showthat.terms import Definition, Symbol, Term
+
+
+class Opening(NamedTuple):
+    """What is said before a chain: the author's words, and then what is newly supposed."""
+
+    words: Sentence
+    supposition: Sentence
+
+    @property
+    def whole(self) -> Sentence:
+        return series(filter(None, self), " ")
 
 
 class Wording(Formulas):
@@ -31,24 +43,26 @@ class Wording(Formulas):
         return Sentence(self.verdict(slip.outcome), MUST_FAIL * (slip.verdict != Verdict.REFUTED))
 
     def openings(self) -> Iterator[tuple[Sentence, list[Step]]]:
+        return ((opening.whole, chain) for opening, chain in self.openings_in_parts())
+
+    def openings_in_parts(self) -> Iterator[tuple[Opening, list[Step]]]:
         """Each chain of a derivation, after its heading and any change in what is supposed."""
         before: tuple[Term, ...] = ()
         for chain in chains(self.result.steps):
             heading, now = chain[0].heading, chain[0].supposing
-            change = self._change(before, now)
-            stop = "." * bool(heading and change and heading[-1] not in ".:?!")
-            yield series(filter(None, (self.prose(heading + stop), change)), " "), chain
+            ended = [term for term in before if term not in now]
+            added = [term for term in now if term not in before]
+            lead_in = (
+                Sentence("From here on, no longer suppose that ", self.supposed(ended), ".") if ended else Sentence()
+            )
+            if added and heading and heading[-1] not in ".:?!":
+                heading += "."
+            verb = "Suppose also that " if len(added) < len(now) else "Suppose that "
+            supposition = Sentence(verb, self.supposed(added), ".") if added else Sentence()
+            if added and ended and len(added) == len(now):
+                lead_in, supposition = Sentence(), Sentence("Suppose instead that ", self.supposed(added), ".")
+            yield Opening(series(filter(None, (lead_in, self.prose(heading))), " "), supposition), chain
             before = now
-
-    def _change(self, before: Sequence[Term], now: Sequence[Term]) -> Sentence:
-        if set(before) == set(now):
-            return Sentence()
-        if not now:
-            return Sentence("No longer suppose ", self.supposed(before), ".")
-        if set(before) <= set(now):
-            added = self.supposed(term for term in now if term not in before)
-            return Sentence("Suppose also " if before else "Suppose ", added, ".")
-        return Sentence("Now suppose only ", self.supposed(now), ".")
 
     def closing(self) -> Sentence:
         """A derivation's verdict, with what it covers."""

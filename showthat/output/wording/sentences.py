@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
+from showthat.output.maths.glyphs import WORDS
 from showthat.output.maths.rows import unmarked
 
 
@@ -13,6 +15,18 @@ class Maths(str):
 
 class Code(str):
     """What a user might type, such as a directive."""
+
+
+class Reference(str):
+    """The number of a step, or those of a chain, as in 2–4."""
+
+    @property
+    def first(self) -> int:
+        return int(self.partition("–")[0])
+
+    @property
+    def last(self) -> int:
+        return int(self.rpartition("–")[2])
 
 
 class Sentence(tuple[str, ...]):
@@ -34,6 +48,23 @@ def series(parts: Iterable[str | Sentence], comma: str = ", ", last: str = "") -
     listed = list(parts)
     joints = ["", *[comma] * (len(listed) - 2), last or comma]
     return Sentence(*(Sentence(joint, part) for joint, part in zip(joints, listed)))
+
+
+def capitalised(sentence: Sentence) -> Sentence | None:
+    """None where it starts with a formula, or with a word that keeps its case, such as log or k-means."""
+    first = sentence[0] if sentence else ""
+    word = re.match(r"[a-zA-Z']+(?![^ ,:])", first) if type(first) is str else None
+    if not word or word[0] in WORDS.values():
+        return None
+    return Sentence(first[0].upper() + first[1:], *sentence[1:])
+
+
+def as_sentence(phrase: Sentence) -> Sentence:
+    return Sentence(capitalised(phrase) or phrase, "" if phrase.plain.endswith((".", "?", "!")) else ".")
+
+
+def run_in(lines: Iterable[Labelled]) -> Sentence:
+    return series((Sentence(f"{label.capitalize()}: ", sentence, ".") for label, sentence in lines), " ")
 
 
 def counted(number: int, noun: str) -> str:

@@ -8,12 +8,8 @@ from dataclasses import replace
 from showthat.output.maths import declarations
 from showthat.output.wording.formulas import Formulas
 from showthat.output.wording.sentences import Labelled, Maths, Sentence
+from showthat.results import Premise
 from showthat.terms import Definition, Term
-
-_SPECTRA = {
-    ("entry", "eigenvalues"): ("eigenvalue", ", largest first"),
-    ("column", "eigenvectors"): ("eigenvector", ", in an orthonormal basis"),
-}
 
 
 def hypotheses(words: Formulas) -> Iterator[Labelled]:
@@ -28,14 +24,18 @@ def hypotheses(words: Formulas) -> Iterator[Labelled]:
         for head in [", ".join(heads)] if said.kind == "in" else heads:
             yield "let", _declared(words, replace(said, head=head))
     for matrix_lines in declarations.named_lines(words.terms):
-        yield "let", _lines(words, matrix_lines)
+        yield "let", lines(words, matrix_lines)
     for definition in words.result.definitions:
-        yield "define", _defined(words, definition)
+        yield "define", spectral(words, definition, " as ") or equation(words, definition)
     for premise in words.result.premises:
-        if premise.condition is None:
-            yield "assume", Sentence(premise.name)
-        else:
-            yield "assume", Sentence(words.formula(premise.condition), f" ({premise.name})" * bool(premise.name))
+        yield "assume", assumed(words, premise)
+
+
+def assumed(words: Formulas, premise: Premise) -> Sentence:
+    name = words.prose(premise.name)
+    if premise.condition is None:
+        return name
+    return Sentence(words.formula(premise.condition), Sentence(" (", name, ")") if name else "")
 
 
 def _declared(words: Formulas, said: declarations.Declaration) -> Sentence:
@@ -49,18 +49,40 @@ def _declared(words: Formulas, said: declarations.Declaration) -> Sentence:
     return Sentence(Maths(said.head), " partition ", Maths(whole), ranges, ", none empty")
 
 
-def _lines(words: Formulas, line: Term) -> Sentence:
+def lines(words: Formulas, line: Term) -> Sentence:
     layout = words.layout(line)
     member, place, matrix = (Maths(layout.formula(term)) for term in (line, line.args[1], line.args[0]))
     return Sentence(member, f" be {line.op} ", place, " of ", matrix)
 
 
-def _defined(words: Formulas, definition: Definition) -> Sentence:
-    """A table is defined by its entries, and a part of a spectrum in words."""
-    head, body = declarations.head(definition), definition.body
-    if body.args and (spectrum := _SPECTRA.get((body.op, body.args[0].op))):
-        layout = words.layout(head, body)
-        name, place, matrix = (Maths(layout.formula(term)) for term in (head, body.args[1], body.args[0].args[0]))
-        return Sentence(name, f" as {spectrum[0]} ", place, " of ", matrix, spectrum[1])
+def spectral(words: Formulas, definition: Definition, verb: str) -> Sentence:
+    """The definition in words, if it names an eigenvalue or an eigenvector. Those of −S rise for S."""
+    body, minus_signs = _unsigned(definition.body)
+    if body.op not in ("entry", "column"):
+        return Sentence()
+    spectrum, more_signs = _unsigned(body.args[0])
+    if (body.op, spectrum.op) not in (("entry", "eigenvalues"), ("column", "eigenvectors")):
+        return Sentence()
+    matrix, rising = _unsigned(spectrum.args[0])
+    is_value = spectrum.op == "eigenvalues"
+    if minus_signs + more_signs != (rising if is_value else 0):
+        return Sentence()
+    head = declarations.head(definition)
+    layout = words.layout(head, body)
+    name, place, whose = (Maths(layout.formula(term)) for term in (head, body.args[1], matrix))
+    if is_value:
+        return Sentence(
+            name, f"{verb}eigenvalue ", place, " of ", whose, ", smallest first" if rising else ", largest first"
+        )
+    order = ", smallest eigenvalue first" if rising else ""
+    return Sentence(name, f"{verb}eigenvector ", place, " of ", whose, f", in an orthonormal basis{order}")
+
+
+def _unsigned(term: Term) -> tuple[Term, int]:
+    return (term.args[0], 1) if term.op == "neg" else (term, 0)
+
+
+def equation(words: Formulas, definition: Definition) -> Sentence:
+    """A table is defined by its entries."""
     formula, ranges = declarations.equation(definition, words.spell, words.names, by_entries=True)
     return Sentence(Maths(formula), words.for_ranges(ranges))
