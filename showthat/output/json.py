@@ -102,6 +102,7 @@ def step_data(step: Step, words: Wording) -> dict[str, Any]:
             settle=step.settle,
             section=step.section,
             inline=step.is_inline or None,
+            known=step.is_known or None,
             rests_on=[{**_place(place, name), "flagged": place in words.flagged} for place in step.rests_on],
         ),
     }

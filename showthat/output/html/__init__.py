@@ -1,4 +1,4 @@
-"""Results as one self-contained page, and a single outcome as a fragment for a notebook."""
+"""Results as one self-contained page, and a single outcome or write-up as a fragment for a notebook."""
 
 from __future__ import annotations
 
@@ -28,6 +28,10 @@ def page(results: Sequence[Result]) -> str:
 
 def fragment(outcome: Outcome) -> str:
     return _templates().get_template("fragment.html").render(outcome=outcome, words=Wording(Result(""), LATEX))
+
+
+def writeup_fragment(result: Result) -> str:
+    return _templates().get_template("writeup_fragment.html").render(result=result, words=Wording(result, LATEX))
 
 
 @cache
