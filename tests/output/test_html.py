@@ -71,6 +71,7 @@ def test_a_citation_links_to_its_step():
 def test_fractions_and_function_names_are_kept_apart():
     claim = equal(build.mul(build.div(a, c), build.div(c, t)), build.mul(a, build.function("log", t)))
     fragment = html.fragment(proved(claim))
+    assert "</mfrac><mo>·</mo><mfrac>" in fragment
     assert '<mo lspace="0.1667em" rspace="0.1667em">log</mo>' in fragment
 
 

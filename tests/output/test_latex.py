@@ -5,13 +5,15 @@ import subprocess
 from dataclasses import replace
 
 import pytest
-from output.examples import HOSTILE, derivation, equal, proved, refuted, unit
+from output.examples import HOSTILE, a, derivation, equal, proved, refuted, unit
 from output.random_terms import SYMBOLS, random_term
 
 from showthat.output import latex
 from showthat.output.escaping import escaped
-from showthat.results import Outcome, Result, Step, Verdict
+from showthat.results import Conclusion, Outcome, Result, Step, Verdict
 from showthat.terms import Problem, Symbol, build
+from showthat.terms.functions import apply
+from showthat.terms.symbols import Input
 
 needs_pdflatex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 ARTICLE = "\\documentclass{article}\\usepackage{amsmath,amssymb}\\begin{document}\n%s\n\\end{document}\n"
@@ -52,6 +54,20 @@ def test_a_name_is_defined_once_where_it_is_first_used():
     prose = re.sub(r"(?m)^%.*", "", latex.document([result]))
     assert prose.count(r"\mu_k = ") == 1
     assert prose.index(r"\frac{a}{a}") < prose.index(r"\mu_k = ") < prose.index(r"x_i - \mu_k")
+
+
+def test_a_later_sentence_of_the_theorem_explains_its_names_after_its_formula():
+    result = derivation()
+    first = Conclusion("First,", unit, Verdict.PROVED)
+    theorem = latex.document([replace(result, conclusions=(first, *result.conclusions))], part="statement")
+    assert theorem.index("First,") < theorem.index("sum over pairs") < theorem.index(r"Here $\mu_k = ")
+
+
+def test_a_function_is_declared_with_its_signature():
+    f = Symbol("f", inputs=(Input(),))
+    value = apply(build.var(f), a)
+    result = Result("r", (Step(proved(equal(value, value))),), symbols=(f, a.data))
+    assert r"Let $f\colon \mathbb{R} \to \mathbb{R}$ and $a \in \mathbb{R}$." in latex.document([result])
 
 
 def test_only_a_row_that_is_referred_to_has_a_number():
@@ -134,5 +150,10 @@ def test_awkward_words_and_long_formulas_compile_with_no_overfull_line(tmp_path)
     pieces = [*"{}_^'$%&#~ a\\é", r"\frac", r"\hat", r"\text", r"\mu", r"\input", r"\sqrt", r"\mathbf"]
     names = [build.var(Symbol("".join(random.Random(seed).choices(pieces, k=4)))) for seed in range(150)]
     steps += tuple(Step(proved(equal(build.power(name, name), name))) for name in names)
+    typed = ["x$" + "".join(random.Random(seed).choices([*pieces, "[", "]"], k=5)) + "$" for seed in range(60)]
+    steps += tuple(
+        Step(proved(equal(a, a)), equal(a, a), because=text, heading=text * (n % 2), continues=True)
+        for n, text in enumerate(typed)
+    )
     results = [derivation(words, words), Result(words, steps, symbols=SYMBOLS)]
     assert complaints(ARTICLE % latex.document(results), tmp_path) == []

@@ -102,8 +102,8 @@ def _remarked(markup: Markup, rows: Sequence[_Row], room: float, numbered: bool)
             yield f"{line} {gap} {remark}{ending}"
         else:
             yield line + ending
-            for remark in _remark_rows(markup, row.link.remark, (room - 4 * _QUAD) / _SMALL):
-                yield f"&\\qquad\\qquad {remark}{_ending(markup, None, numbered)}"
+            for remark in _remark_rows(markup, row.link.remark, (room - 2 * _QUAD) / _SMALL):
+                yield f"&\\qquad {remark}{_ending(markup, None, numbered)}"
 
 
 def _ending(markup: Markup, link: Link | None, numbered: bool) -> str:

@@ -17,7 +17,10 @@ from showthat.output.maths.widths import formula_width
 from showthat.output.wording import Maths, Sentence, Wording, series, setting
 from showthat.terms import Definition, Symbol, Term
 
-_TALL = re.compile(r"\\substack|\\Big|\\bigg|\\begin|\\sqrt\{\\frac|\\frac\{.*\\(sum|prod|frac)")  # too small in a line
+_WITHIN_GROUP = r"\{(?:[^{}]|\{[^{}]*\})*"
+_TALL = re.compile(  # what is illegible at the size of running text
+    rf"\\substack|\\Big|\\bigg|\\begin|\\sqrt\{{\\frac|\\frac({_WITHIN_GROUP}\}})?{_WITHIN_GROUP}\\(sum|prod|frac)"
+)
 _LONGEST_INLINE = 135  # points
 
 
@@ -32,14 +35,22 @@ class Introductions:
         order = {symbol: place for place, symbol in enumerate(self._words.result.symbols)}
         return self._let(self._new(sorted(symbols, key=lambda symbol: order.get(symbol, len(order)))))
 
-    def of(self, terms: Sequence[Term], afterwards: bool = False) -> list[str]:
-        """The lines that introduce all that is new in `terms`: before them, or else `afterwards`."""
+    def of(self, terms: Sequence[Term]) -> list[str]:
+        """The lines that introduce all that is new in `terms`, each name after those that it needs."""
         lines = self.symbols(terms)
         for is_equation, run in groupby(self._new(declarations.needed(terms)), self._is_equation):
-            verb = "Define" if not afterwards else "Further," if lines else "Here"
             things = list(run)
-            lines += self._define(things, verb) if is_equation else self._let(things)
+            lines += self._define(things, "Define") if is_equation else self._let(things)
         return lines
+
+    def after(self, terms: Sequence[Term]) -> list[str]:
+        """The lines that explain the new names of `terms` once they have been shown."""
+        new = self._new(declarations.needed(terms))
+        equations = [thing for thing in new if self._is_equation(thing)]
+        lines = self._define(equations, "Here") if equations else []
+        if clauses := self._in_words([thing for thing in new if thing not in equations], " is "):
+            lines.append(self._markup.prose(Sentence("Also, " if lines else "Here ", series(clauses, "; "), ".")))
+        return lines + self._let([thing for thing in new if isinstance(thing, Symbol)])
 
     def _new(self, things: Iterable[Symbol | Definition | Term]) -> list[Symbol | Definition | Term]:
         keys = {owner(thing) if isinstance(thing, Term) else thing: thing for thing in things}
@@ -51,16 +62,17 @@ class Introductions:
         return isinstance(thing, Definition) and not setting.spectral(self._words, thing, " be ")
 
     def _let(self, things: Sequence[Symbol | Definition | Term]) -> list[str]:
-        words = self._words
         clauses = list(self._declared([thing for thing in things if isinstance(thing, Symbol)]))
-        for thing in things:
-            if isinstance(thing, Definition):
-                clauses.append(setting.spectral(words, thing, " be "))
-            elif isinstance(thing, Term):
-                clauses.append(setting.lines(words, thing))
+        clauses += self._in_words(things, " be ")
         if not clauses:
             return []
         return [self._markup.prose(Sentence("Let ", series(clauses, ", let ", ", and let "), "."))]
+
+    def _in_words(self, things: Sequence[Symbol | Definition | Term], verb: str) -> list[Sentence]:
+        """For the names of eigenvalues and eigenvectors, and of the rows or columns of a matrix."""
+        words = self._words
+        spectra = [setting.spectral(words, thing, verb) for thing in things if isinstance(thing, Definition)]
+        return spectra + [setting.lines(words, thing, verb) for thing in things if isinstance(thing, Term)]
 
     def _declared(self, symbols: Sequence[Symbol]) -> Iterator[Sentence]:
         """Symbols of one kind are listed together, and those with the same ranges share a clause."""
@@ -73,7 +85,8 @@ class Introductions:
         others = []
         for said, heads in alike.items():
             ranges, whole = words.for_ranges(said.ranges), f"\\{{1, \\dots, {said.within}\\}}"
-            member = Maths(f"{', '.join(heads)} \\in {said.within}")
+            sign = "\\colon" if said.kind == "function" else " \\in"
+            member = Maths(f"{', '.join(heads)}{sign} {said.within}")
             if said.kind == "subset":
                 others.append(
                     Sentence(Maths(f"{', '.join(heads)} \\subset {whole}"), " be neither empty nor everything")
@@ -81,6 +94,8 @@ class Introductions:
             elif said.kind == "partition":
                 for head in heads:
                     others.append(Sentence("the non-empty sets ", Maths(head), ranges, " partition ", Maths(whole)))
+            elif said.kind == "set":
+                others += [Sentence(Maths(head), " be a finite set, not empty") for head in heads]
             elif said.properties:
                 others.append(Sentence(member, " be ", series(said.properties, last=" and "), ranges))
             else:
@@ -104,5 +119,4 @@ def is_small(formula: str) -> bool:
 
 
 def _is_plain(symbol: Symbol) -> bool:
-    ends = (*(end for ends in symbol.ranges for end in ends), *symbol.shape, symbol.domain.low, symbol.domain.high)
-    return all(isinstance(thing, Symbol) for thing in declarations.needed(filter(None, ends)))
+    return all(isinstance(thing, Symbol) for thing in declarations.needed(symbol.parts))

@@ -18,7 +18,7 @@ from showthat.output.latex.proofs import Proof
 from showthat.output.maths.spelling import LATEX
 from showthat.output.wording import Code, Sentence, Wording, claim_of, series, setting
 from showthat.output.wording.sentences import as_sentence, run_in
-from showthat.results import Conclusion, Result, Step, Verdict
+from showthat.results import Conclusion, Result, Step, Verdict, worst
 from showthat.terms import Term
 
 
@@ -85,14 +85,16 @@ class Section:
             sentences[-1].append(conclusion)
         for sentence in sentences:
             terms = [term for one in sentence for term in (*one.supposing, one.claim, *one.provided) if term]
-            is_first = sentence is sentences[0]  # a later one may go on from the one before, so nothing comes between
-            introductions = self._introductions.of(terms, afterwards=not is_first)
-            yield from introductions if is_first else []
-            yield self._markup.prose(self._words.prose(sentence[0].text or "Then"))
-            yield from self._conclusions([one for one in sentence if one.claim])
-            if unproved := [one.verdict for one in sentence if one.verdict != Verdict.PROVED]:
-                yield self._markup.bold(f"This is not proved ({max(unproved, key=lambda one: one.rank)}).")
-            yield from [] if is_first else introductions
+            if sentence is sentences[0]:  # a later one may go on from the one before, so nothing comes between
+                yield from self._introductions.of(terms)
+            lines = [self._markup.prose(self._words.prose(sentence[0].text or "Then"))]
+            lines += self._conclusions([one for one in sentence if one.claim])
+            if (verdict := worst(one.verdict for one in sentence)) != Verdict.PROVED:
+                lines.append(self._markup.bold(f"This is not proved ({verdict})."))
+            lines += self._introductions.after(terms)
+            yield from lines
+            if lines[-1].endswith(".") and sentence is not sentences[-1]:
+                yield ""
 
     def _conclusions(self, conclusions: Sequence[Conclusion]) -> Iterator[str]:
         """Formulas share a display where they share their conditions, or where those fit beside each."""

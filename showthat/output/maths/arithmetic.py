@@ -113,9 +113,10 @@ class Arithmetic(ABC):
         slashed = last.op == "div" and last.is_scalar and last.args[0].op != "num"  # `a b/c`, but `a (1/c)`
         pieces.append(self.operand(last, ATOM if last.op == "mul" else QUOTIENT if slashed else PRODUCT))
         text = run = pieces[0].before_factor  # `run` holds the latest factors with no gap between them
-        for factor, piece in zip(factors[1:], pieces[1:]):
+        for before, factor, piece in zip(factors, factors[1:], pieces[1:]):
             following = piece.text if piece is pieces[-1] else piece.before_factor
-            if following[0] in string.digits or (text[-1] in string.digits and factor.op == "num"):
+            numbers_meet = following[0] in string.digits or (text[-1] in string.digits and factor.op == "num")
+            if numbers_meet or (self.spell.stacks and _fractions_meet(before, factor)):
                 joint = " {}{} ".format(SIGN, self.spell.glyph("\\cdot"))
             else:
                 joint = self.spell.gap(run, following, self._words) + FACTOR
@@ -187,6 +188,17 @@ def _without_minus(term: Term) -> Term | None:
     if term.op in ("mul", "div") and (rest := _without_minus(term.args[0])):
         return build.make(term.op, (rest, term.args[1]))
     return None
+
+
+def _fractions_meet(left: Term, right: Term) -> bool:
+    """Side by side, two fractions look like one, and a number and a fraction like a mixed number."""
+    if not (left.is_scalar and right.is_scalar and _is_fraction(right)):
+        return False
+    return _is_fraction(left) or (left.op == "num" and all(part.op == "num" for part in right.args))
+
+
+def _is_fraction(term: Term) -> bool:
+    return term.op == "div" or (term.op == "num" and term.data.denominator > 1 and not decimal(term.data))
 
 
 def _ends_in_extreme(term: Term) -> bool:

@@ -43,16 +43,25 @@ def _declared(words: Formulas, said: declarations.Declaration) -> Sentence:
     if said.kind == "in":
         member = Maths(" ".join((said.head, glyph("\\in"), said.within)))
         return Sentence(member, *(f", {name}" for name in said.properties), ranges)
+    if said.kind == "function":
+        return Sentence(signature(words, said), *(f", {name}" for name in said.properties), ranges)
+    if said.kind == "set":
+        return Sentence(Maths(said.head), " be a finite set, not empty")
     whole = glyph("\\{") + ", ".join(("1", glyph("\\dots"), said.within)) + glyph("\\}")
     if said.kind == "subset":
         return Sentence(Maths(" ".join((said.head, glyph("\\subset"), whole))), ", neither empty nor everything")
     return Sentence(Maths(said.head), " partition ", Maths(whole), ranges, ", none empty")
 
 
-def lines(words: Formulas, line: Term) -> Sentence:
+def signature(words: Formulas, function: declarations.Declaration) -> Maths:
+    colon = "\\colon" if words.spell.stacks else ":"
+    return Maths(f"{function.head}{colon} {function.within}")
+
+
+def lines(words: Formulas, line: Term, verb: str = " be ") -> Sentence:
     layout = words.layout(line)
     member, place, matrix = (Maths(layout.formula(term)) for term in (line, line.args[1], line.args[0]))
-    return Sentence(member, f" be {line.op} ", place, " of ", matrix)
+    return Sentence(member, f"{verb}{line.op} ", place, " of ", matrix)
 
 
 def spectral(words: Formulas, definition: Definition, verb: str) -> Sentence:
