@@ -70,6 +70,18 @@ def test_a_function_is_declared_with_its_signature():
     assert r"Let $f\colon \mathbb{R} \to \mathbb{R}$ and $a \in \mathbb{R}$." in latex.document([result])
 
 
+def test_words_with_no_full_stop_lead_in_to_their_display():
+    step = Step(proved(equal(a, a)), heading="Comparing gives")
+    document = latex.document([Result("r", (replace(step, heading=""), step), symbols=(a.data,))])
+    assert "Comparing gives\n% showthat: claim\n" in document
+
+
+def test_a_conclusion_that_is_not_proved_is_marked_at_its_own_formula():
+    conclusions = (Conclusion("So", equal(a, build.neg(a)), Verdict.REFUTED), Conclusion("", unit, Verdict.PROVED))
+    theorem = latex.document([replace(derivation(), premises=(), conclusions=conclusions)], part="statement")
+    assert theorem.index("a = -a") < theorem.index("not proved (refuted)") < theorem.index(r"u^\top u = 1")
+
+
 def test_only_a_row_that_is_referred_to_has_a_number():
     document = latex.document([cited()])
     _, label = re.findall(r"\\label\{(eq:.*?)\}", document)

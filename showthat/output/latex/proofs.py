@@ -95,8 +95,12 @@ class Proof:
         values = [term for step in steps for _, pairs in step.instances for pair in pairs for term in pair]
         cited_at = values if any(len(one) > 1 for step in steps for one in self._cited[id(step)]) else []
         new = self._introductions.of([*steps[0].supposing, *borrowed, *claims, *cited_at])
-        prose = self._opened(display.opening, new) + self._recall(borrowed)
-        is_led_in = not new and not borrowed and display.opening.whole.plain.endswith(":")
+        opening, between = display.opening, [*new, *self._recall(borrowed)]
+        is_open = bool(opening.words) and not opening.words.plain.endswith((".", "?", "!"))
+        is_led_in = is_open and not between and not opening.supposition
+        if is_open and not is_led_in and not opening.words.plain.endswith(":"):
+            opening = opening._replace(words=Sentence(opening.words, "."))
+        prose = self._opened(opening, between)
         lead, said = (Sentence(), False) if is_led_in else self._lead_in(display, is_first or bool(prose))
         prose += [markup.prose(lead)] if lead else []
         # `check` reads prose too, so it comes after the names that it uses, or else before a `reset`.

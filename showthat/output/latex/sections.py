@@ -18,7 +18,7 @@ from showthat.output.latex.proofs import Proof
 from showthat.output.maths.spelling import LATEX
 from showthat.output.wording import Code, Sentence, Wording, claim_of, series, setting
 from showthat.output.wording.sentences import as_sentence, run_in
-from showthat.results import Conclusion, Result, Step, Verdict, worst
+from showthat.results import Conclusion, Result, Step, Verdict
 from showthat.terms import Term
 
 
@@ -88,9 +88,11 @@ class Section:
             if sentence is sentences[0]:  # a later one may go on from the one before, so nothing comes between
                 yield from self._introductions.of(terms)
             lines = [self._markup.prose(self._words.prose(sentence[0].text or "Then"))]
-            lines += self._conclusions([one for one in sentence if one.claim])
-            if (verdict := worst(one.verdict for one in sentence)) != Verdict.PROVED:
-                lines.append(self._markup.bold(f"This is not proved ({verdict})."))
+            for place, (verdict, run) in enumerate(groupby(sentence, lambda one: one.verdict)):
+                lines += ["Also,"] if place else []
+                lines += self._conclusions([one for one in run if one.claim])
+                if verdict != Verdict.PROVED:
+                    lines.append(self._markup.bold(f"This is not proved ({verdict})."))
             lines += self._introductions.after(terms)
             yield from lines
             if lines[-1].endswith(".") and sentence is not sentences[-1]:
