@@ -59,10 +59,10 @@ CASES = {
     "a slip among the values": (r"\[ a b + a b = 2 a b = 2 \cdot 3 \cdot 4 = 25 \]", "proved unchecked refuted"),
     "rounding": (r"\[ \frac{1}{1 + e} = \frac{1}{1 + 2.718} = 0.27 = 0.37 \]", "unchecked unchecked refuted"),
     "a bound on a lone symbol": (r"\[ 1 - 1 = 0 < \eta < \frac{2}{\lambda} \]", "proved unchecked unchecked"),
-    "an increment": (r"\[ (\Delta x)^2 = (\Delta x)(\Delta x) = \Delta x^2 \]", "unchecked unchecked"),
+    "an increment": (r"\[ (\Delta x)^2 = (\Delta x)(\Delta x) = \Delta x^2 \]", "proved proved"),
     "an increment beside a margin": (
         r"\[ \Delta + \Delta = 2 \Delta \] \[ (\Delta x)^2 = \Delta x^2 \]",
-        "proved unchecked",
+        "proved proved",
     ),
     "a mean from a distribution": (r"\[ E[2X + 1] = 2 E[X] + 1 = 2 k p + 1 \]", "proved unchecked"),
     "a lost covariance": (

@@ -107,7 +107,7 @@ def test_a_chain_goes_on_in_the_next_display():
 def test_what_is_not_read_spoils_its_own_steps_alone_and_is_pointed_at():
     source = claim(r"a + a = 2a = \foo a") + latex([], r"(b = b", "b = b")
     steps = check(source).steps
-    assert [step.verdict for step in steps] == ["proved", "unchecked", "given", "proved"]
+    assert [step.verdict for step in steps] == ["proved", "unchecked", "unchecked", "proved"]
     start, end = steps[1].excerpt.guilty
     assert steps[1].excerpt.lines[0][start.column - 1 : end.column - 1] == r"\foo"
 

@@ -50,7 +50,7 @@ def checked(formula, directives=DECLARED, prose=""):
         (r"1 + 2 + \dots + 2n = n (2n + 1)", "proved"),
         (r"\sum_{i \ne j \ne k} x_i x_j x_k = \sum_{i \ne j} \sum_{k \ne i, k \ne j} x_i x_j x_k", "doubtful"),
         (r"2^10 = 1024", "unchecked"),
-        (r"c{a+b} = ca + b", "doubtful"),
+        (r"c{a+b} = ca + b", "proved"),
         (r"c + {a+b} = a + b", "refuted"),
     ],
 )

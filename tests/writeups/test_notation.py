@@ -83,15 +83,11 @@ def test_a_range_may_name_two_indices():
     "side, reason",
     [
         (r"\foo", r"no definition of \foo was found"),
-        (r"\widehat{\foo}", r"no definition of \foo was found"),
-        (r"\overline{a + b}", r"\bar is read only on a name"),
+        (r"\overline{a + b}", "an accent is read only on a name"),
         (r"a \otimes b", r"\otimes is not read"),
         (r"(a + b))", "this ) has no partner"),
-        (r"(a^2 \big|_{a=0})", "a bar that evaluates at a point is not read"),
         (r"`r mean(b)`", "code inside a formula is not read"),
         (r"\begin{pmatrix} a & b \\ & a \end{pmatrix}", "a matrix with empty cells is not read"),
-        (r"\begin{pmatrix} a \mid b \end{pmatrix}", "a matrix of blocks is not read"),
-        (r"\begin{pmatrix} - a - \\ - b - \end{pmatrix}", "a matrix of blocks is not read"),
     ],
 )
 def test_reasons(side, reason):

@@ -21,6 +21,8 @@ ZERO_COLUMN = "0 as a column"
 
 MAX_MATRIX_POWER = 1000
 
+_RECIPROCALS = {"sec": "cos", "csc": "sin", "coth": "tanh"}
+
 
 def _spanning(term: Term, first: Term, last: Term) -> Term:
     return term.at((first.span[0], last.span[1])) if first.span and last.span else term
@@ -38,19 +40,7 @@ def group(context: Context, node: Node) -> Term:
     return context.term(node.args[0])
 
 
-def _mind_braces(context: Context, *operands: Node) -> None:
-    """`c{a + b}` prints as ca + b."""
-    if any(one.op == "group" and one.data == "{" and _is_sum(one.args[0]) for one in operands):
-        warning = "braces around a sum are read as brackets, but do not print"
-        context.notes[warning] = context.doubts[warning] = None
-
-
-def _is_sum(node: Node) -> bool:
-    return node.op == "add" and len(node.args) > 1
-
-
 def add(context: Context, node: Node) -> Term:
-    _mind_braces(context, *(arg for sign, arg in zip(node.data, node.args) if sign == "-"))
     terms = [context.term(arg) for arg in node.args]
     wide = [term for term in terms if not term.is_scalar]
     if wide:
@@ -68,7 +58,6 @@ def add(context: Context, node: Node) -> Term:
 
 def product(context: Context, node: Node) -> Term:
     """Juxtaposition binds tightest, then a dot between vectors, then ⊙."""
-    _mind_braces(context, *node.args)
     runs: list[list[list[Term]]] = [[[]]]
     for join, arg in zip(node.data, node.args):
         if join == "⊙":
@@ -187,7 +176,6 @@ def _entry_last(context: Context, node: Node) -> Node | None:
 
 def power(context: Context, node: Node) -> Term:
     base_node, exponent_node = node.args
-    _mind_braces(context, base_node)
     is_written_first = base_node.args and exponent_node.span[0] < base_node.args[-1].span[0]
     if is_written_first and (entry := _entry_last(context, node)):
         is_inverse = number_of(context.term(exponent_node)) == -1
@@ -308,6 +296,11 @@ def apply(context: Context, node: Node) -> Term:
     args = [context.term(arg) for arg in rest]
     if name in ("max", "min") and len(args) > 1:
         return _extreme(context, name, args, node)
+    if name in ("max", "min") and args[0].is_vector and below.op == "nothing":
+        size = args[0].shape[args[0].shape[0] == ONE]
+        index = walk.fresh_index("i", ONE, size, args[0])
+        column = args[0] if args[0].shape[1] == ONE else build.transpose(args[0])
+        return build.over(f"{name}_over", index, build.entry(column, index))
     if len(args) > 1 or (below.op != "nothing" and name != "log") or name in ("max", "min", "lim"):
         raise ReadError(f"this use of {name} is not read", node.span)
     [argument] = args
@@ -321,6 +314,10 @@ def apply(context: Context, node: Node) -> Term:
         return build.function(name, argument)
     if name == "tan":
         return build.div(_entrywise("sin", argument, node), build.function("cos", argument))
+    if name == "cot":
+        return build.div(_entrywise("cos", argument, node), build.function("sin", argument))
+    if name in _RECIPROCALS:
+        return build.div(ONE, apply(context, Node("apply", node.args, _RECIPROCALS[name], node.span)))
     if name in ("sinh", "cosh"):
         up, down = _entrywise("exp", argument, node), build.function("exp", build.neg(argument))
         return build.div(build.sub(up, down) if name == "sinh" else build.add(up, down), build.num(2))

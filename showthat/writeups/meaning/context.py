@@ -50,7 +50,7 @@ class Context:
     def __init__(self, scope: Scope, others: frozenset[str] = frozenset(), sizes: Sizes | None = None) -> None:
         self.scope = scope
         self.sizes = sizes or Sizes()
-        self.grouper = Grouper(self.is_function, scope.words, others)
+        self.grouper = Grouper(self.is_function, scope.words, others, is_scaled=self.is_scaled)
         self.bound: dict[str, Term] = {}  # indices, by their letters
         self.local: dict[Key, Declaration] = {}  # parameters and the variables of limits
         self.free: dict[str, str] = {}  # how the formula uses each letter that no sum binds
@@ -59,6 +59,7 @@ class Context:
         self.hints: list[tuple[Term, Term]] = []  # sizes that are equal if nothing says otherwise
         self.mismatch: tuple[Term, Term] | None = None
         self.used: dict[Declaration, None] = {}
+        self.parts: dict[Node, str] = {}  # what is taken as an unknown quantity, and why it is not read
         self.presumed: dict[Term, None] = {}  # what its notation takes for granted, as f^{-1} does
         self.notes: dict[str, None] = {}
         self.doubts: dict[str, None] = {}  # guesses, on which a counterexample would rest
@@ -116,6 +117,13 @@ class Context:
             return False
         return is_built_in_call(name, brackets)
 
+    def is_scaled(self, increment: Node) -> bool:
+        """Whether the Δ of Δx is a factor, as it is where the author declares or defines it."""
+        found = self.find(Key(r"\Delta"))
+        is_stated = found is not None and (not found.inferred or found.definition is not None)
+        own = self.find(Key(increment.data.spelled()))
+        return is_stated and (own is None or own.inferred)
+
     def prepare(self, *trees: Node) -> list[Node]:
         """Group the trees of one step, and note its free letters."""
         grouped = [self.grouper.group(tree) for tree in trees]
@@ -123,13 +131,13 @@ class Context:
         return grouped
 
     def term(self, node: Node) -> Term:
-        handler = self.handlers.get(node.op)
-        if handler is None:
-            raise ReadError(_UNREAD.get(node.op, "this is not read"), node.span)
+        handler = self.handlers.get("part" if self.parts and node in self.parts else node.op, _not_read)
         try:
             term = handler(self, node)
-        except TermError as error:
-            raise self.positioned(error, node.span) from None
+        except (TermError, ReadError) as error:
+            stopped = self.positioned(error, node.span) if isinstance(error, TermError) else error
+            stopped.node = stopped.node or node
+            raise stopped from None
         return self.sizes.cast(term if term.span == node.span else term.at(node.span))
 
     def positioned(self, error: TermError, span: Span) -> ReadError:
@@ -252,7 +260,18 @@ _UNREAD = {
     "infinity": "∞ is read only as the point of a limit",
     "list": "a list is not a formula",
     "all": "this index is not read",
+    "slice": "a slice is not read",
+    "integral": "integrals are not read",
+    "evaluated": "a bar that evaluates at a point is not read",
+    "kronecker": r"\otimes is not read",
+    "accent": "an accent is read only on a name",
+    "marked": "this script is not read",
+    "nothing": "a matrix with empty cells is not read",
 }
+
+
+def _not_read(context: Context, node: Node) -> Term:
+    raise ReadError(_UNREAD.get(node.op, "this is not read"), node.span)
 
 
 def lists_arguments(brackets: Node) -> bool:

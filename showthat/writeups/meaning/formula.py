@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from showthat.writeups.meaning import algebra, binders, calculus, calls, conditions, moments
+from showthat.writeups.meaning import algebra, binders, calculus, calls, conditions, moments, parts
 from showthat.writeups.meaning.context import Context
 
 
@@ -14,4 +14,5 @@ class Formula(Context):
         **calls.HANDLERS,
         **conditions.HANDLERS,
         **moments.HANDLERS,
+        **parts.HANDLERS,
     }

@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 
 from showthat.output.text import name_text
 from showthat.terms import Domain, Problem, Symbol, Term, TermError, build, walk
-from showthat.writeups.meaning import modulo, moments, sets
+from showthat.writeups.meaning import modulo, moments, parts, sets
 from showthat.writeups.meaning.calculus import point
 from showthat.writeups.meaning.conditions import compare, condition
 from showthat.writeups.meaning.context import LAYOUT, Clash, TwoRanges
@@ -20,13 +20,17 @@ from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque, has_moments, ha
 from showthat.writeups.syntax.displays import Side, Statement
 from showthat.writeups.syntax.grouping import REACH
 from showthat.writeups.syntax.latex import latex
-from showthat.writeups.syntax.lexicon import COMPARISONS
+from showthat.writeups.syntax.lexicon import COMPARISONS, OTHER_RELATION
 from showthat.writeups.syntax.parser import parse
 from showthat.writeups.syntax.tree import Key, Node, ReadError, is_discrete, nodes
 
 Attempts = Callable[[tuple[Term, ...]], Iterator[modulo.Attempt]]  # from the assumptions
 
-_UNREAD = {r"\approx": "an approximation is not checked", r"\to": "a limit written with an arrow is not read"}
+_UNREAD = {
+    r"\approx": "an approximation is not checked",
+    r"\to": "a limit written with an arrow is not read",
+    OTHER_RELATION: "its relation sign is not read",
+}
 
 
 @dataclass(frozen=True)
@@ -147,7 +151,22 @@ class _Typing:
                         context.inconclusive = "the condition beside it is not read"
             return claim, attempts
 
-        return context.settle(attempt, self.neighbours)
+        first: ReadError | None = None
+        while True:
+            try:
+                claim, attempts = context.settle(attempt, self.neighbours)
+                break
+            except ReadError as error:
+                first = first or error
+                part = parts.find(error, left, right)
+                if part is None or part in context.parts or len(context.parts) == parts.MAX_PARTS:
+                    raise first from None
+                context.parts[part] = str(error)
+        if first and (attempts or not parts.is_safe(context, claim, left, right)):
+            raise first
+        context.inconclusive = context.inconclusive or parts.why_inconclusive(context, left, right)
+        context.notes |= {f"{name_text(latex(part))} is taken as an unknown quantity": None for part in context.parts}
+        return claim, attempts
 
     def relation(self, left: Node, right: Node) -> tuple[Term, Attempts | None]:
         context, sign = self.context, self.link.sign

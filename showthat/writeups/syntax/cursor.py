@@ -8,18 +8,18 @@ from showthat.writeups.syntax import lexicon
 from showthat.writeups.syntax.tokens import MAX_NESTING, Token
 from showthat.writeups.syntax.tree import ReadError
 
+TOO_DEEP = f"the formula is past the limit of {MAX_NESTING} levels of nesting"
 UNSUPPORTED = {
-    "too deep": f"the formula is past the limit of {MAX_NESTING} levels of nesting",
-    **dict.fromkeys((r"\int", r"\iint", r"\oint"), "integrals are not read"),
+    "too deep": TOO_DEEP,
     **dict.fromkeys((r"\pm", r"\mp"), "± is not read"),
     **{command: f"{command} is not read" for command in lexicon.UNREAD},
-    **{accent: f"{accent} is read only on a name" for accent in lexicon.ACCENTS.values()},
     "`": "code inside a formula is not read",
 }
 
 
 class Cursor:
-    def __init__(self, tokens: Sequence[Token], depth: int) -> None:
+    def __init__(self, tokens: Sequence[Token], depth: int, braces: set[int]) -> None:
+        self.braces = braces  # the ids of the braces that were taken for brackets, and matter as such
         self.tokens = [*tokens, Token("end", "", tokens[-1].end - 1, tokens[-1].end)]
         self.place = 0
         self.depth = depth
@@ -54,8 +54,6 @@ class Cursor:
             message = "the formula ends too early"
         elif kind == "words":
             message = "words inside a formula are not read"
-        elif text == "_" and self.tokens[self.place - 1].text in ("|", r"\rvert", r"\mid"):
-            message = "a bar that evaluates at a point is not read"
         elif (
             text in (")", "]", r"\}")
             and not self.bar
@@ -68,12 +66,24 @@ class Cursor:
             message = f"{text} is not expected here"
         return ReadError(UNSUPPORTED.get(text, message), (start, end))
 
+    def partner(self, opener: int) -> int | None:
+        """The place of the bracket that closes the one at `opener`."""
+        level = 0
+        for place in range(opener, len(self.tokens)):
+            text = self.tokens[place].text
+            level += (text in lexicon.CLOSERS) - (text in lexicon.CLOSING)
+            if not level:
+                return place
+        return None
+
     def argument(self) -> list[Token]:
         """The tokens of a command's argument or of a script."""
         first = self.place
         token = self.take()
         if token.text == r"\frac":
             self.argument(), self.argument()
+        elif token.text in lexicon.ACCENTS:
+            self.argument()
         if token.text != "{":
             return self.tokens[first : self.place]
         level = 1

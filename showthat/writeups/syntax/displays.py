@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import takewhile, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 
 from showthat.terms import Span
-from showthat.writeups.syntax import lexicon
+from showthat.writeups.syntax import lexicon, numerals
 from showthat.writeups.syntax.parser import parse
 from showthat.writeups.syntax.tokens import Token, spell, tokenize
 from showthat.writeups.syntax.tree import Node, ReadError
@@ -27,7 +28,8 @@ _LEADS = {
 _SIGNS = {r"\implies": "implies", r"\iff": "implies", r"\forall": "if", r"\because": "remark", r"\Leftarrow": "remark"}
 _REASON = re.compile(r"(?i)[(\[]|(by|since|because|as|using|use|from|via|so|then|now|which|this|we)\b|.*[:,]$")
 _HYPOTHESIS = re.compile(r"(\\neg )?(H|\\math[a-z]+\{H\})_(\w|\{\w\}):")
-_CLOSING = frozenset(lexicon.CLOSERS.values())
+_MODULUS = re.compile(r"(?i)\\bmod|.*\bmod(ulo)?\b.*")
+_SYSTEMS = ("array", "cases", "dcases", "rcases", "matrix", "tabular")
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +93,7 @@ class _Piece:
     tokens: list[Token] = field(default_factory=list)
     signs: list[int] = field(default_factory=list)
     new_row: bool = False
+    is_guessed: bool = False  # operands in two columns were joined, which may be cells of a table
 
     def follows(self, *texts: str) -> bool:
         return any(token.text in texts for token in self.before)
@@ -134,20 +137,19 @@ def split_display(text: str) -> tuple[Statement, ...]:
     statements: list[Statement] = []
     main: Statement | None = None
     columns = 0
-    pieces = _joined(_pieces(_unwrapped(tokenize(text))))
+    tokens = _unwrapped(tokenize(text))
+    pieces = _joined(_pieces(tokens))
     for piece, following in zip_longest(pieces, pieces[1:]):
         remarks = [token.text for token in piece.before if token.kind == "words" and _lead(token) == "remark"]
         if main and any(re.search(r"\b(if|for|when|assum\w+|provided|at)\b", remark) for remark in remarks):
             main.unsure[len(main.signs) - 1] = "a remark beside it may state a condition"
+        if main and piece.before and remarks and _follows_a_numeral(piece.before[0], main):
+            main.unsure[len(main.signs) - 1] = "the words after its numeral may scale it"
         if not piece.tokens or (piece.lead == "remark" and not piece.new_row and main):
             continue
         piece.mind_colon_and_bar()
-        edges = [-1, *piece.signs, len(piece.tokens)]
-        sides = [Side(tuple(piece.tokens[start + 1 : stop])) for start, stop in zip(edges, edges[1:])]
-        statement = Statement(sides, [piece.tokens[place] for place in piece.signs], piece.lead.replace("remark", ""))
-        for link, side in enumerate(sides):
-            if any(kind == "name" and "-" in name for kind, name, _, _ in side.tokens):  # a phrase
-                statement.unsure |= dict.fromkeys((link - 1, link), "it may rest on what its words mean")
+        statement = _statement(piece)
+        sides = statement.sides
         is_listed = main and main.conditions and statement.lead in ("", "and") and not piece.new_row
         if main and not sides[0].tokens:
             main.unsure |= {link + len(main.signs): why for link, why in statement.unsure.items()}
@@ -172,7 +174,71 @@ def split_display(text: str) -> tuple[Statement, ...]:
             statements.append(statement)
             if statement.lead not in ("where", "constraint") or main is None:
                 main, columns = statement, 1 if piece.new_row or statement.lead == "implies" else columns + 1
+    for statement in statements:
+        _mind_numerals(statement, is_modular=any(_MODULUS.fullmatch(token.text) for token in tokens))
+    if not any(statement.signs for statement in statements):
+        worded = [token for token in tokens if token.kind == "words" and re.search(r"\w\W*=\W*\w", token.text)]
+        return (_unread(worded[:1]),) if worded and r"\begin" not in spell(tokens) else tuple(statements)
     return tuple(statements)
+
+
+def _statement(piece: _Piece) -> Statement:
+    if not piece.signs and _hides_a_relation(piece.tokens):
+        return _unread(piece.tokens)
+    edges = [-1, *piece.signs, len(piece.tokens)]
+    sides = [Side(tuple(piece.tokens[start + 1 : stop])) for start, stop in zip(edges, edges[1:])]
+    statement = Statement(sides, [piece.tokens[place] for place in piece.signs], piece.lead.replace("remark", ""))
+    for link, side in enumerate(sides):
+        if any(kind == "name" and "-" in name for kind, name, _, _ in side.tokens):  # a phrase
+            statement.unsure |= dict.fromkeys((link - 1, link), "it may rest on what its words mean")
+    if piece.is_guessed:
+        statement.unsure |= dict.fromkeys(range(len(sides)), "its columns may not belong together")
+    if len(sides) > 2 and _unclosed(piece.tokens):
+        statement.unsure |= dict.fromkeys(range(len(sides)), "a bracket around it is never closed")
+    return statement
+
+
+def _unread(tokens: list[Token]) -> Statement:
+    """What looks like a claim, but cannot be split into sides."""
+    side = Side(tuple(tokens))
+    return Statement([side, side], [tokens[0]._replace(kind="symbol", text=lexicon.OTHER_RELATION)])
+
+
+def _hides_a_relation(tokens: list[Token]) -> bool:
+    """Whether a comparison stands in a command's argument or in an environment, but not in a script or a case."""
+    opened: list[bool] = []
+    for before, token, after in zip([tokens[0], *tokens], tokens, [*tokens[1:], tokens[-1]]):
+        if token.text in lexicon.CLOSERS:
+            is_argument = token.text == "{" and before.text not in ("_", "^")
+            opened.append(is_argument or (token.text == r"\begin" and "cases" not in after.text))
+        elif token.text in lexicon.CLOSING and opened:
+            opened.pop()
+        elif token.text in lexicon.COMPARISONS and opened and all(opened):
+            return True
+    return False
+
+
+def _follows_a_numeral(token: Token, statement: Statement) -> bool:
+    last = statement.sides[-1].tokens[-1:]
+    is_bare = token.kind == "words" and not _REASON.match(token.text)
+    return is_bare and bool(last) and last[0].kind == "digit" and 0 <= token.start - last[0].end < 4
+
+
+def _mind_numerals(statement: Statement, is_modular: bool) -> None:
+    """Take out the unit, if there is just one, and note what a failure between numbers may be due to."""
+    written = [side.tokens for side in statement.sides]
+    units = numerals.units(written)
+    for link, pair in enumerate(pairwise(written)):
+        has_unit = [any(token.text in units for token in side) for side in pair]
+        if is_modular:
+            statement.unsure[link] = "it may hold only modulo a number"
+        elif any(map(numerals.may_hold_euler, pair)):
+            statement.unsure[link] = "its e may be the constant, or mark a power of ten"
+        elif any(has_unit) and (len(units) > 1 or (not all(has_unit) and numerals.is_scaled(*units))):
+            statement.unsure[link] = "units are not converted"
+    if len(units) == 1:
+        [unit] = units
+        statement.sides = [Side(numerals.without(unit, tokens)) for tokens in written]
 
 
 def _qualifies(piece: _Piece) -> bool:
@@ -199,19 +265,61 @@ def _joint(first: Statement, connective: str, second: Statement) -> Statement:
 
 
 def _unwrapped(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
-    """An array that only lays out equations, and the brace that gathers a system of them, are taken away."""
-    inner = tokens[1:] if tokens and tokens[0].text == r"\{" else tokens
-    while inner and inner[-1].text in _BREAKS:
-        inner = inner[:-1]
-    texts = [token.text for token in inner]
-    if texts[:1] == [r"\begin"] and texts[1] in ("array", "cases") and texts[-1] == r"\end" and "=" in texts:
-        return inner[2:-1]
-    return tokens
+    """An environment that only gathers equations, as a system in `cases` does, gives way to its rows."""
+    out: list[Token] = []
+    ends: set[int] = set()
+    for place, token in enumerate(tokens):
+        if place in ends:
+            out.append(token._replace(text=r"\\"))
+        elif token.kind == "environment" and out[-1].text != r"\begin":
+            continue
+        elif token.text == r"\begin" and tokens[place + 1].text in _SYSTEMS and (end := _system_end(tokens, place)):
+            ends.add(end)
+            out[-1:] = [] if out and out[-1].text == r"\{" else out[-1:]
+            out.append(token._replace(text=r"\\" if out and out[-1].text not in _SIGNS else "&"))
+        else:
+            out.append(token)
+    return tuple(out)
+
+
+def _system_end(tokens: tuple[Token, ...], begin: int) -> int:
+    """Where the environment ends, if it is no operand and has a comparison in it; or else 0."""
+    before = [token for token in tokens[max(begin - 3, 0) : begin] if token.text not in ("&", r"\quad", r"\{")]
+    if before and before[-1].kind != "words" and before[-1].text not in (*_SIGNS, r"\\", r"\to", r"\end", ",", ":"):
+        return 0
+    level, has_sign = 0, False
+    for place in range(begin, len(tokens)):
+        text = tokens[place].text
+        level += (text in lexicon.CLOSERS) - (text in lexicon.CLOSING)
+        has_sign |= level == 1 and text in (*lexicon.COMPARISONS, r"\approx")
+        if not level:
+            goes_on = any(token.text in ("=", *_OPERATORS) for token in tokens[place + 1 : place + 2])
+            is_operand = (
+                _awaits_operand(list(tokens[: begin - 1]))
+                if before and before[-1].text == r"\\" and begin > 1
+                else False
+            )
+            return place if has_sign and text == r"\end" and not goes_on and not is_operand else 0
+    return 0
+
+
+def _unclosed(tokens: Sequence[Token]) -> set[int]:
+    """The places of the brackets that are never closed."""
+    opened: list[int] = []
+    for place, token in enumerate(tokens):
+        if token.text in lexicon.CLOSERS:
+            opened.append(place)
+        elif opened and (
+            token.text in lexicon.CLOSING or (token.kind == "words" and token.text.count(")") > token.text.count("("))
+        ):
+            opened.pop()
+    return set(opened)
 
 
 def _pieces(tokens: tuple[Token, ...]) -> list[_Piece]:
     pieces = [_Piece([], new_row=True)]
     opened: list[str] = []
+    unclosed = _unclosed(tokens)  # they hide no relation sign
     for place, token in enumerate(tokens):
         if (
             token.text == r"\to"
@@ -241,9 +349,9 @@ def _pieces(tokens: tuple[Token, ...]) -> list[_Piece]:
         if opened or decimal or not (text in (*_BREAKS, r"\\", *_SIGNS) or token.kind == "words"):
             if text in lexicon.RELATIONS and not opened:
                 piece.signs.append(len(piece.tokens))
-            elif text in lexicon.CLOSERS:
+            elif text in lexicon.CLOSERS and place not in unclosed:
                 opened.append(text)
-            elif text in _CLOSING and opened:
+            elif text in lexicon.CLOSING and opened:
                 opened.pop()
             if r"\begin" in opened or text not in ("&", r"\\", r"\quad") or (inside and text == r"\\"):
                 piece.tokens.append(token)
@@ -304,9 +412,12 @@ def _joined(pieces: list[_Piece]) -> list[_Piece]:
                 out.append(piece)
         elif first in _OPERATORS and (first != "-" or not is_left_side or not last.signs or piece.follows("&")):
             last.extend(piece, [])
+        elif piece.new_row and first == "{" and not any(token.kind == "name" for token in piece.tokens):
+            out.append(piece)  # a boxed answer
         elif last.signs and (is_left_side or (piece.new_row and leads_to_sign)) or (piece.new_row and not last.signs):
             out.append(piece)
         else:
+            last.is_guessed |= bool(last.signs) and piece.follows("&") and not piece.new_row
             last.extend(piece, [])
     return out
 

@@ -26,19 +26,36 @@ def close_dots(node: Node) -> Node:
     first = place - 1
     while first and (node.op != "add" or node.data[first - 1] == node.data[place]):
         earlier = Node("num", (), start.data - 1, start.span)
-        if node.args[first - 1] != _instance(pattern, letter, earlier):
+        if _unit_fraction(node.args[first - 1], pattern) != _instance(pattern, letter, earlier):
             if _is_instance(node.args[first - 1], pattern, letter) and first == place - 1:
                 return node  # the terms do not go up in steps of one
             break
         first, start = first - 1, earlier
-    is_steep = any(part.op in ("product", "power", "factorial") for part in nodes(stop))
-    if is_steep and first == place - 1 and (start.data != 1 or pattern.letter == letter):
-        return node  # an end such as 2n or n^2 suggests other steps, and no two terms show steps of one
+    if not _goes_by_ones(node.args[:place], place - first, start, stop, pattern, letter):
+        return node
     span = cover(node.args[first], last)
     below = Node("relation", (name_node(letter, span), start), ("=",), span)
     closed = Node("over", (below, stop, pattern), Binder("sum" if node.op == "add" else "prod", (letter,)), span)
     args, data = (*node.args[:first], closed, *node.args[place + 2 :]), node.data[: first + 1] + node.data[place + 2 :]
     return closed if len(args) == 1 and data != "-" else close_dots(Node(node.op, args, data, node.span))
+
+
+def _unit_fraction(term: Node, pattern: Node) -> Node:
+    """1 as 1/1, where the terms are fractions."""
+    return pattern.with_args(term, term) if pattern.op == "frac" and term.op == "num" and term.data == 1 else term
+
+
+def _goes_by_ones(written: tuple[Node, ...], shown: int, start: Node, stop: Node, pattern: Node, letter: str) -> bool:
+    """Whether no other steps are likely, where the last `shown` terms before the dots go by ones from `start`."""
+    if any(part.op in ("product", "power", "factorial") for part in nodes(stop)) and shown == 1:
+        return start.data == 1 and pattern.letter != letter  # an end such as 2n or n^2 suggests other steps
+    indices = [part for name in nodes(pattern) if name.op == "name" for part in nodes(*name.args)]
+    if shown > 2 or any(part.letter == letter for part in indices):
+        return True
+    is_power_of_two = stop.op == "num" and stop.data.denominator == 1 and stop.data.numerator.bit_count() == 1
+    if start.data == 1 and (is_power_of_two or (stop.op == "power" and stop.args[0].data == 2)):
+        return False  # 1, 2, ... may double
+    return shown == 2 or start.data <= 1 or (len(written) == 1 and stop.op != "num")
 
 
 def _with_exponents(node: Node, place: int) -> Node:

@@ -19,6 +19,9 @@ SIGNS = {
     "·": r"\cdot",
     "×": r"\times",
     "⊙": r"\odot",
+    "∩": r"\cap",
+    "∪": r"\cup",
+    "∖": r"\setminus",
 }
 _TOKENS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "const": r"\text{const}"}
 _COMMANDS = ("log", "exp", "det", "sin", "cos", "tan", "tanh", "max", "min", "lim")
@@ -34,6 +37,9 @@ _FORMS = {
     "dots": r"\dots",
     "const": r"\text{{const}}",
     "all": ":",
+    "empty": r"\emptyset",
+    "kronecker": r"{} \otimes {}",
+    "evaluated": r"\left. {} \right|_{{{}}}^{{{}}}",
     "nothing": "",
 }
 
@@ -50,7 +56,19 @@ def latex(node: Node, renamed: Mapping[str, str] = {}) -> str:
         return _FORMS[op].format(*args)
     if op == "add":
         return " ".join(f"{sign} {arg}" for sign, arg in zip(data, args)).removeprefix("+ ")
-    if op in ("product", "list", "relation"):
+    if op == "unread":
+        return data.text
+    if op == "slice":
+        return ":".join(args) if data == ":" else f"{SIGNS.get(data, data)} {args[0]}"
+    if op == "marked":
+        return f"{{{args[0]}}}{data}"
+    if op == "accent":
+        return f"{data}{{{args[0]}}}"
+    if op == "integral":
+        variables = (latex(one, renamed) for one in (node.args[3].args if node.args[3].op == "list" else node.args[3:]))
+        differentials = "".join(rf" \, d{{{variable}}}" for variable in variables if variable)
+        return rf"{{\int{_script('_', args[0])}{_script('^', args[1])} {args[2]}{differentials}}}"
+    if op in ("product", "list", "relation", "sets"):
         return _joined(args, data[op == "product" :])
     if op in ("group", "call"):
         head = args.pop(0) if op == "call" else ""

@@ -2,8 +2,20 @@
 
 from __future__ import annotations
 
+import re
+from typing import NamedTuple
 
-def _commands(names: str) -> frozenset[str]:
+
+class Token(NamedTuple):
+    """`kind` is "name", "digit", "function", "words" (a remark), "environment" or "symbol"."""
+
+    kind: str
+    text: str
+    start: int
+    end: int
+
+
+def commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
 
@@ -14,11 +26,23 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma sigma tau"
 _GREEK += " upsilon phi chi psi omega"
 _CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-LETTERS = _commands(f"{_GREEK} {_CAPITALS} varepsilon vartheta varphi varrho varpi varkappa ell hbar imath jmath")
+LETTERS = commands(f"{_GREEK} {_CAPITALS} varepsilon vartheta varphi varrho varpi varkappa ell hbar imath jmath")
 
 BOLD = r"\mathbf"
 UPRIGHT = r"\mathrm"
 EULER = ("e", r"\mathrm{e}")
+EXPECTATIONS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")  # a plain E is one only by what follows it
+DIFFERENTIALS = ("d", r"\mathrm{d}")
+NAMES = _spellings(  # the commands that stand for one name, in a package or by custom
+    {
+        r"\mathrm{d}": r"\dd \dif \diff \d \differential",
+        r"\mathrm{Pr}": r"\Pr",
+        r"\mathbb{E}": r"\E 𝔼",
+        r"\mathbb{P}": r"\P ℙ",
+        r"\mathbb{R}": r"\R \reals ℝ",
+        r"\mathrm{KL}": r"\KL",
+    }
+)
 FONTS = _spellings(
     {
         BOLD: r"\mathbf \bm \boldsymbol \textbf \pmb \bold \mathbold \symbf \mathbfit",
@@ -31,7 +55,10 @@ FONTS = _spellings(
     }
 )
 FONT_SWITCHES = {r"\bf": BOLD, r"\rm": UPRIGHT, r"\sf": UPRIGHT, r"\tt": UPRIGHT, r"\cal": r"\mathcal", r"\it": ""}
-TEXTS = _commands("text textrm textit textsf texttt textnormal textup textsc mbox hbox emph intertext shortintertext")
+TEXTS = commands(
+    "text textrm textit textsf texttt textnormal textup textsc mbox hbox fbox makebox framebox emph intertext "
+    "shortintertext"
+)
 PROSE = frozenset(
     (
         *("and", "or", "where", "with", "if", "for", "so", "then", "hence", "thus", "since", "because", "by"),
@@ -44,26 +71,34 @@ ACCENTS = _spellings(
         r"\bar": r"\bar \overline \Bar",
         r"\tilde": r"\tilde \widetilde \Tilde",
         r"\vec": r"\vec \overrightarrow \Vec",
-        **{accent: accent for accent in _commands("dot ddot check breve underline mathring")},
+        **{accent: accent for accent in commands("dot ddot check breve underline mathring overleftarrow")},
     }
 )
 
-SILENT = _commands(
+SILENT = commands(
     ", ; : ! > / displaystyle textstyle scriptstyle limits nolimits nonumber notag thinspace medspace thickspace "
     "enspace negthinspace space allowbreak qedhere strut mathstrut small footnotesize scriptsize normalsize large "
-    "Large LARGE huge tiny hfill nobreak relax protect centering displaybreak noindent hline boldmath qed null"
-) | {"~", "\\ ", "\\\n", "\\\t", "$"}
-END_MARKS = _commands("checkmark Box square blacksquare qedsymbol QED blacktriangleleft") | set("✓✔∎□■")
-SILENT_WITH_ARGUMENT = _commands("label tag hspace vspace phantom hphantom vphantom color mspace")
-WRAPPERS = _commands(
-    "boxed smash mathclap mathllap mathrlap mathrel mathbin mathord lefteqn ensuremath cancel bcancel xcancel "
-    "shoveleft shoveright substack"
+    "Large LARGE huge tiny hfill nobreak relax protect centering displaybreak noindent hline boldmath qed null "
+    "scriptscriptstyle allowdisplaybreaks pagebreak nopagebreak linebreak nolinebreak MoveEqLeft adjustlimits span "
+    "negmedspace negthickspace hdashline footnotemark nn euro pounds $"
+) | {"~", "\\ ", "\\\n", "\\\t", "$", "€", "£", "\u200b"}
+END_MARKS = commands("checkmark Box square blacksquare qedsymbol QED blacktriangleleft") | set("✓✔∎□■")
+SILENT_WITH_ARGUMENT = commands(
+    "label tag hspace vspace phantom hphantom vphantom color mspace footnote cline vdotswithin"
 )
-SIZERS = _commands(
+WRAPPERS = commands(
+    "boxed smash mathclap mathllap mathrlap mathrel mathbin mathord lefteqn ensuremath cancel bcancel xcancel "
+    "shoveleft shoveright substack mathopen mathclose mathinner mathpunct Aboxed cramped smashoperator mathmakebox "
+    "bbox underbrace overbrace underbracket overbracket"
+)
+COLOUR = re.compile(r"\\(dark|light)?(red|green|blue|purple|orange|magenta|cyan|brown|gr[ae]y)")
+SIZERS = commands(
     "left right middle mleft mright "
     + " ".join(f"{big} {big}l {big}r {big}m" for big in ("big", "Big", "bigg", "Bigg"))
 )
 
+_PLAIN_FUNCTIONS = "exp sin cos tan cot sec csc sinh cosh tanh coth erf vec max min sup inf lim abs"
+_PLAIN_FUNCTIONS += " eigenvalues eigenvectors"
 FUNCTIONS = _spellings(
     {
         "log": "log ln",
@@ -74,24 +109,11 @@ FUNCTIONS = _spellings(
         "argmax": "argmax",
         "var": "Var var",
         "cov": "Cov cov",
-        **{
-            name: name
-            for name in [
-                "exp",
-                "sin",
-                "cos",
-                "tan",
-                "tanh",
-                "sinh",
-                "cosh",
-                "max",
-                "min",
-                "lim",
-                "abs",
-                "eigenvalues",
-                "eigenvectors",
-            ]
-        },
+        "sign": "sign sgn",
+        "arcsin": "arcsin asin",
+        "arccos": "arccos acos",
+        "arctan": "arctan atan",
+        **{name: name for name in _PLAIN_FUNCTIONS.split()},
     }
 )
 
@@ -108,7 +130,7 @@ SYNONYMS = {
             "<=": r"\le \leq \leqslant \leqq ≤",
             ">=": r"\ge \geq \geqslant \geqq ≥",
             "!=": r"\ne \neq ≠",
-            ":=": r"\coloneqq \coloneq \triangleq \defeq ≔ ≜",
+            ":=": r"\coloneqq \coloneq \triangleq \defeq \eqdef \Coloneqq ≔ ≜",
             "=:": r"\eqqcolon",
             "|": r"\vert",
             "/": r"\div ÷",
@@ -120,8 +142,20 @@ SYNONYMS = {
             r"\}": r"\rbrace",
             r"\|": r"\Vert \parallel ‖ ∥",
             r"\\": r"\cr \newline",
-            r"\approx": r"≈ \simeq \cong",
-            r"\cdot": r"· ⋅ \bullet \cdotp \centerdot",
+            r"\approx": r"≈ ≃ \simeq \cong \approxeq \thickapprox",
+            r"\cap": "∩",
+            r"\cup": r"∪ \sqcup",
+            r"\bigcup": r"\bigsqcup",
+            r"\setminus": r"\smallsetminus ∖",
+            r"\emptyset": r"\varnothing ∅",
+            r"\int": r"∫ \intop",
+            r"\otimes": "⊗",
+            r"\preceq": r"\preccurlyeq",
+            r"\succeq": r"\succcurlyeq",
+            r"\sim": "∼",
+            r"\%": r"% \percent",
+            r"\bmod": r"\mod \pmod \pod",
+            r"\cdot": r"· ⋅ \bullet \cdotp \centerdot \vdot \dotproduct • ∙",
             r"\dots": r"\ldots \cdots \dotsc \dotsb \dotsm \vdots \ddots … ⋯ ... ..",
             r"\ell": "ℓ",
             r"\epsilon": "ϵ",
@@ -130,13 +164,13 @@ SYNONYMS = {
             r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
             r"\binom": r"\dbinom \tbinom",
             r"\gets": r"\leftarrow \longleftarrow ←",
-            r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺",
+            r"\iff": r"\Leftrightarrow \leftrightarrow \Longleftrightarrow ⇔ ⟺",
             r"\implies": r"\Rightarrow \Longrightarrow \therefore \leadsto ⇒ ⟹",
             r"\in": "∈",
             r"\infty": "∞",
             r"\langle": "⟨",
             r"\mu": "µ",
-            r"\nabla": r"∇ \triangledown \bigtriangledown",
+            r"\nabla": r"∇ \grad \gradient \triangledown \bigtriangledown",
             r"\odot": "⊙",
             r"\partial": "∂",
             r"\phi": "ϕ",
@@ -147,7 +181,7 @@ SYNONYMS = {
             r"\sqrt": "√",
             r"\subset": r"\subsetneq ⊂",
             r"\sum": "∑",
-            r"\times": "×",
+            r"\times": r"× \cross \crossproduct",
             r"\to": r"\rightarrow \longrightarrow →",
             r"\top": r"\intercal ⊤",
         }
@@ -155,16 +189,18 @@ SYNONYMS = {
 }
 
 COMPARISONS = ("=", "<", "<=", ">", ">=", "!=")
-RELATIONS = frozenset((*COMPARISONS, ":=", "=:", "=!")) | _commands(
+OTHER_RELATION = r"\mathrel"  # stands for each sign that is not known
+RELATIONS = frozenset((*COMPARISONS, ":=", "=:", "=!", OTHER_RELATION)) | commands(
     "equiv approx propto gets in notin sim to mapsto subset subseteq succ succeq prec preceq ll gg perp lesssim gtrsim"
 )
-UNREAD = _commands(  # of LaTeX itself, so that no definition of them is missing
-    "otimes oplus ominus oslash cap cup bigcap bigcup bigotimes bigoplus setminus backslash wedge vee dagger emptyset "
-    "varnothing exists lfloor rfloor lceil rceil sup inf limsup liminf arg ker dim gcd mod bmod pmod arcsin arccos "
-    "arctan cot sec csc coth lg Re Im supset supseteq ni asymp bot vrule rule overset underset stackrel"
+UNREAD = commands(  # of LaTeX itself, so that no definition of them is missing
+    "oplus ominus oslash circledast bigotimes bigoplus backslash wedge vee dagger exists limsup liminf arg ker dim gcd "
+    "bmod lg Re Im bot vrule rule overset underset stackrel genfrac prescript sideset oint ref eqref cref not"
 )
 CLOSERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle", r"\lvert": r"\rvert"}
-CLOSERS |= {r"\lVert": r"\rVert", r"\begin": r"\end"}
+CLOSERS |= {r"\lVert": r"\rVert", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil", r"\begin": r"\end"}
+CLOSERS |= {r"\left.": r"\right|"}  # around what is evaluated at a point
+CLOSING = frozenset(CLOSERS.values())
 LAYOUTS = frozenset(
     [
         "align",
@@ -185,10 +221,20 @@ LAYOUTS = frozenset(
         "dmath",
     ]
 )
-_SIGNS = _commands("frac binom sqrt over choose circ mid land lor neg lnot prime because pm mp int iint oint")
+_SIGNS = commands("frac binom sqrt over choose circ mid land lor neg lnot prime because pm mp iint iiint bigcap")
 _KNOWN = {*SYNONYMS.values(), *RELATIONS, *CLOSERS, *CLOSERS.values(), *ACCENTS, *END_MARKS, *UNREAD, *_SIGNS}
+_KNOWN |= {*LETTERS, *FONTS, *FONT_SWITCHES, *SILENT, *("\\" + name for name in FUNCTIONS)}
+_FONT = "(b|bf|bm|bb|bs|bv|bold|v|vec|m|mat|c|cal|r|rv|hat|bar|tilde)"
+_LETTER = f"([A-Za-z]|eps|{'|'.join(letter[1:] for letter in LETTERS)})"
+_MACRO_NAME = re.compile(rf"\\({_FONT}?{_LETTER}|{_LETTER}{_FONT}|(?P<twice>[A-Za-z])(?P=twice))")
+_BRACKET_NAME = re.compile(r"\\([lr][bcmpv]|b[lr]|ee)")
 
 
 def is_undefined(symbol: str) -> bool:
     """Whether a symbol is a command that nothing gives a meaning."""
-    return symbol[0] == "\\" and symbol[1:].isalpha() and symbol not in _KNOWN
+    return symbol[:1] == "\\" and symbol[1:].isalpha() and symbol not in _KNOWN
+
+
+def is_macro_name(command: str) -> bool:
+    r"""Whether a command is named after one letter, with or without a font, as `\bw`, `\vtheta` and `\Xcal` are."""
+    return bool(_MACRO_NAME.fullmatch(command)) and not _BRACKET_NAME.fullmatch(command)

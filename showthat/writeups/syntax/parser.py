@@ -5,25 +5,28 @@ Factors stay in a flat "row", since what `f(x)` means and how far a sum reaches 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import pairwise
 
-from showthat.writeups.syntax import lexicon
-from showthat.writeups.syntax.cursor import UNSUPPORTED
-from showthat.writeups.syntax.scripts import ScriptParser
-from showthat.writeups.syntax.tokens import MAX_NESTING, Token
-from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, cover, name_node
+from showthat.writeups.syntax import lexicon, numerals
+from showthat.writeups.syntax.cursor import TOO_DEEP
+from showthat.writeups.syntax.factors import core, factors_of
+from showthat.writeups.syntax.grids import grid
+from showthat.writeups.syntax.scripts import ScriptParser, is_transpose
+from showthat.writeups.syntax.tokens import MAX_NESTING, Token, spell
+from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, Unread, cover, name_node
 
-MAX_DIGITS = 400
 MAX_TOKENS = 4000
 BLOCKS = "a matrix of blocks is not read"
+BRACES = "braces as brackets, though they do not print"
+LABEL = "the sign for a percent or a degree as a mere label"
 
 _DIGITS = {str(digit): Fraction(digit) for digit in range(10)}
-_JOINS = {r"\cdot": "·", "*": "*", r"\times": "×", "/": "/", r"\odot": "⊙", r"\circ": "⊙"}
+_JOINS = {r"\cdot": "·", "*": "*", r"\times": "×", "/": "/", r"\odot": "⊙", r"\circ": "∘", r"\otimes": "⊗"}
+_SET_SIGNS = {r"\cap": "∩", r"\cup": "∪", r"\setminus": "∖", r"\backslash": "∖"}
 _SEPARATORS = {",": ",", ";": ";", ":": ":", r"\mid": "|", r"\\": ","}
 _CONNECTIVES = {r"\implies": "implies", "or": "or", r"\lor": "or", "and": "and", r"\land": "and"}
+_CONNECTIVES |= {r"\cap": "and", r"\cup": "or", r"\wedge": "and", r"\vee": "or"}
 _NOT = (r"\mathrm{not}", r"\neg", r"\lnot")
 _ENDS = lexicon.RELATIONS | {
     "",
@@ -35,11 +38,14 @@ _ENDS = lexicon.RELATIONS | {
     *lexicon.CLOSERS.values(),
     *_SEPARATORS,
     *_CONNECTIVES,
+    *_SET_SIGNS,
 }
-_ATOMS = {r"\infty": "infinity", r"\dots": "dots", "const": "const"}
+_ATOMS = {r"\infty": "infinity", r"\dots": "dots", "const": "const", r"\emptyset": "empty"}
 _OPERATORS = {r"\sum": "sum", r"\prod": "prod", r"\nabla": "nabla", r"\partial": "partial"}
-_IF, _OTHERWISE = ("if", "for", "when"), ("otherwise", "else", "o.w")
-_SCRIPTED = ("max", "min", "argmax", "argmin", "lim")
+_OPERATORS |= dict.fromkeys((r"\int", r"\iint", r"\iiint"), "int")
+_OPERATORS |= {r"\bigcup": "union", r"\cup": "union", r"\bigcap": "intersection", r"\cap": "intersection"}
+_ROUNDED = {r"\lfloor": "floor", r"\lceil": "ceil"}
+_SCRIPTED = ("max", "min", "argmax", "argmin", "sup", "inf", "lim")
 
 
 def parse(tokens: Sequence[Token]) -> Node:
@@ -48,7 +54,12 @@ def parse(tokens: Sequence[Token]) -> Node:
         raise ReadError("a formula is missing here")
     if len(tokens) > MAX_TOKENS:
         raise ReadError(f"the formula is past the limit of {MAX_TOKENS:,} signs", (tokens[0].start, tokens[0].end))
-    return _Parser(tokens, 0).whole()
+    braces: set[int] = set()
+    tree = _Parser(tokens, 0, braces).whole()
+    if not braces:
+        return tree
+    printed = _Parser([token for token in tokens if id(token) not in braces], 0, set()).whole()
+    return Node("either", (printed, tree), BRACES, tree.span)
 
 
 class _Parser(ScriptParser):
@@ -96,15 +107,25 @@ class _Parser(ScriptParser):
         if self.next.text in _NOT:
             start = self.take().start
             return Node("logic", (self.factor(),), "not", self.since(start))
-        sides, signs = [self.sum()], []
+        sides, signs = [self.sets()], []
         while self.next.text in lexicon.RELATIONS:
             signs.append(self.take().text)
-            sides.append(self.sum())
+            sides.append(self.sum() if signs[-1] in lexicon.COMPARISONS else self.sets())
         if self.next.text in (r"\over", r"\choose") and not signs:
             op = "frac" if self.take().text == r"\over" else "binom"
             sides.append(self.sum())
             return Node(op, tuple(sides), None, cover(*sides))
         return Node("relation", tuple(sides), tuple(signs), cover(sides[0], sides[-1])) if signs else sides[0]
+
+    def sets(self) -> Node:
+        """Unions, intersections and differences. None binds tighter than another, so a mix needs brackets."""
+        node, first = self.sum(), self.next
+        while self.next.text in _SET_SIGNS:
+            if self.next.text != first.text:
+                raise ReadError("these signs between sets need brackets", (first.start, self.next.end))
+            sign, right = _SET_SIGNS[self.take().text], self.sum()
+            node = Node("sets", (node, right), sign, cover(node, right))
+        return node
 
     def sum(self) -> Node:
         start = self.next.start
@@ -122,9 +143,18 @@ class _Parser(ScriptParser):
         return self.next.text == self.bar != "" or (self.bar == "||" and self.next.text == self.ahead() == "|")
 
     def row(self) -> Node:
+        places = [self.place]
         factors = [self.factor()]
         while True:
             token = self.next
+            if (
+                token.text in ("|", r"\mid", r"\rvert")
+                and self.ahead() in ("_", "^")
+                and self.bar in ("", r"\rVert", r"\|")
+            ):
+                self.place += 1
+                factors.append(Node("bar", self.limits(), None, self.since(token.start)))
+                continue
             if token.text in _JOINS:
                 self.place += 1
                 factors.append(Node("join", (), _JOINS[token.text], (token.start, token.end)))
@@ -136,18 +166,72 @@ class _Parser(ScriptParser):
                 factors.append(Node("minus", span=(self.take().start, token.end)))
             elif token.text in _ENDS or self.at_closing_bar() or (token.text in ("|", r"\|") and self.separator()):
                 break
+            places.append(self.place)
             factors.append(self.factor())
+        for place in places:
+            if self.tokens[place].text == "{":
+                self.mind_braces(place, factors)
         return Node("row", tuple(factors), None, cover(factors[0], factors[-1]))
+
+    def mind_braces(self, opener: int, row: list[Node]) -> None:
+        """Note braces that would change the formula as brackets: `{a + b}^2` prints a + b², and `{ab}^2` prints ab²."""
+        start = self.tokens[opener].start
+        before, factor = next(
+            (
+                pair
+                for pair in zip([NOTHING, *row], row)
+                if core(pair[1]).span[0] == start and core(pair[1]).op == "group"
+            ),
+            (NOTHING, NOTHING),
+        )
+        closer, group = self.partner(opener), core(factor)
+        takes_argument = (
+            before.op in ("operator", "function")
+            or core(before).op == "name"
+            and core(before).data.base in (*lexicon.EXPECTATIONS, *lexicon.DIFFERENTIALS)
+        )
+        if closer is None or group is NOTHING or len(group.args) > 1 or takes_argument:
+            return
+        inner, is_scripted = group.args[0], factor is not group
+        if inner.op == "add":
+            matters = is_scripted or len(row) > 1 or self.tokens[opener - 1].text == "-"
+        else:
+            first, *others = factors_of(inner)
+            matters = is_scripted and bool(others) and first.op != "function" and first.data not in ("nabla", "partial")
+        if matters:
+            self.braces |= {id(self.tokens[opener]), id(self.tokens[closer])}
 
     def factor(self) -> Node:
         self.depth += 1
         if self.depth > MAX_NESTING:
-            raise ReadError(UNSUPPORTED["too deep"], (self.next.start, self.next.end))
+            raise ReadError(TOO_DEEP, (self.next.start, self.next.end))
         node = self.atom()
         if node.op not in ("operator", "function"):
-            node = self.scripted(node)
+            node = self.with_sign(self.scripted(self.with_sign(node)))
         self.depth -= 1
         return node
+
+    def with_sign(self, number: Node) -> Node:
+        """A number with the sign for a percent or a degree, if one follows."""
+        start = number.span[0]
+        degree = (
+            next((sign for sign in (["^", r"\circ"], ["^", "{", r"\circ", "}"]) if self.stands(sign)), None)
+            if self.next.text == "^" and number.op in ("num", "either")
+            else None
+        )
+        if degree:
+            self.place += len(degree)
+            top, bottom = Node("row", (number, name_node(r"\pi", number.span)), None, number.span), 180
+        elif self.accept(r"\%"):
+            top, bottom = number, 100
+        else:
+            return number
+        span = self.since(start)
+        scaled = Node("frac", (top, Node("num", (), Fraction(bottom), span)), None, span)
+        return Node("either", (scaled, number), LABEL, span)
+
+    def stands(self, texts: list[str]) -> bool:
+        return [token.text for token in self.tokens[self.place : self.place + len(texts)]] == texts
 
     def inner(self, tokens: Sequence[Token]) -> Node:
         if not tokens:
@@ -160,7 +244,10 @@ class _Parser(ScriptParser):
                 else name_node(text, (span[0], span[1]))
             )
             return Node("row", (leaf,), None, leaf.span)
-        return _Parser(tokens, self.depth).whole()
+        try:
+            return _Parser(tokens, self.depth, self.braces).whole()
+        except ReadError as error:
+            return _unread(tokens, error)
 
     def atom(self) -> Node:
         kind, text, start, end = self.next
@@ -168,21 +255,25 @@ class _Parser(ScriptParser):
         if text == "." and self.place and before.end == start and (before.kind != "symbol" or before.text in ")]}"):
             raise ReadError("this dot may be a product or a decimal point", (start, end))
         if kind == "digit" or (text == "." and self.ahead() in _DIGITS):
-            return self.number()
+            number, self.place = numerals.scan(self.tokens, self.place)
+            return number
         if kind == "name":
             self.place += 1
             return name_node(text, (start, end))
-        if kind == "function" or text in _OPERATORS:
+        if text in (r"\cdot", ".") and self.ahead() in (")", "]", ",", ";", "|", r"\mid", ""):
+            self.place += 1
+            return Node("all", span=(start, end))
+        if kind == "function" or (text in _OPERATORS and (text not in _SET_SIGNS or self.ahead() == "_")):
             return self.operator()
         if text in ("|", r"\|", r"\mid", r"\lvert", r"\lVert"):
             return self.bars()
         if text == r"\begin":
             return self.grid()
         if text in lexicon.CLOSERS:
+            return self.brackets()
+        if text in lexicon.ACCENTS:
             self.place += 1
-            items, separators = self.enclosed(lexicon.CLOSERS[text])
-            op = "inner" if text == r"\langle" else "group"
-            return Node(op, items, text + separators if op == "group" else None, self.since(start))
+            return Node("accent", (self.inner(self.argument()),), text, self.since(start))
         if text in (r"\frac", r"\binom"):
             self.place += 1
             top, bottom = self.argument(), self.argument()
@@ -193,19 +284,60 @@ class _Parser(ScriptParser):
         if text in _ATOMS:
             self.place += 1
             return Node(_ATOMS[text], span=(start, end))
+        if lexicon.is_undefined(text):
+            return self.command()
         raise self.stuck()
 
-    def number(self) -> Node:
-        start, digits = self.next.start, ""
-        while self.next.kind == "digit" or (self.next.text == "." and "." not in digits and self.ahead() in _DIGITS):
-            digits += self.take().text
-            if len(digits) > MAX_DIGITS:
-                raise ReadError(f"the number is past the limit of {MAX_DIGITS} digits", self.since(start))
-        following = self.tokens[self.place - 1 : self.place + 3]
-        unspaced = "".join(token.text if token.start == before.end else " " for before, token in pairwise(following))
-        if re.match(r"e[-+]?[0-9]", unspaced):
-            raise ReadError(r"a number such as 1e-3 is not read; write 10^{-3}", (start, following[-1].end))
-        return Node("num", (), Fraction(digits), self.since(start))
+    def command(self) -> Node:
+        """One with no definition, with all that it may act on: its arguments, or else the rest of its term."""
+        error, first = self.stuck(), self.place
+        self.place += 1
+        self.scripts()
+        has_argument = self.next.text in ("{", "(", "[")
+        while (
+            self.next.text in ("{", "(", "[")
+            if has_argument
+            else self.next.text not in _ENDS and not self.at_closing_bar()
+        ):
+            self.place = (self.partner(self.place) or self.place) + 1
+        return _unread(self.tokens[first : self.place], error)
+
+    def brackets(self) -> Node:
+        opener, first = self.take(), self.place
+        outer = self.bar, self.depth
+        try:
+            items, separators = self.enclosed(lexicon.CLOSERS[opener.text])
+        except ReadError as error:
+            closer = self.partner(first - 1)
+            if closer is None or closer == first or self.tokens[closer].text != lexicon.CLOSERS[opener.text]:
+                raise
+            items, separators = (_unread(self.tokens[first:closer], error),), ""
+            self.place, (self.bar, self.depth) = closer + 1, outer
+        span = self.since(opener.start)
+        if opener.text == r"\langle":
+            return Node("inner", items, None, span)
+        group = Node("group", items, ("(" if opener.text in (*_ROUNDED, r"\left.") else opener.text) + separators, span)
+        if opener.text in _ROUNDED:
+            return Node("apply", (NOTHING, group), _ROUNDED[opener.text], span)
+        if opener.text == r"\left." or (len(items) == 1 and self.is_evaluated(opener.text)):
+            return Node("evaluated", (group, *self.limits()), None, self.since(opener.start))
+        return group
+
+    def is_evaluated(self, opener: str) -> bool:
+        """Whether the scripts that follow brackets are those of `[F]_a^b` or `(f)_{x=0}`, and pick no entry."""
+        if opener not in ("(", "[") or self.next.text not in ("_", "^"):
+            return False
+        before = self.place
+        below, above, _ = self.scripts()
+        self.place = before
+        texts = [token.text for token in below]
+        if not below or texts[0] in ("i", "j", "k", "l", "m", "n", r"\ell") or is_transpose(above):
+            return False
+        return (opener == "[" and bool(above) and texts[0] not in "+*") or (texts[1:2] == ["="] and not above)
+
+    def limits(self) -> tuple[Node, ...]:
+        below, above, _ = self.scripts()
+        return tuple(self.inner(script) if script else NOTHING for script in (below, above))
 
     def enclosed(self, closer: str, bar: str = "") -> tuple[tuple[Node, ...], str]:
         outer, self.bar = self.bar, bar
@@ -243,44 +375,17 @@ class _Parser(ScriptParser):
         return Node("norm", (body,), "", self.since(start))
 
     def grid(self) -> Node:
-        """A matrix or a list of cases, as rows of cells."""
-        start, name = self.take().start, self.take().text
-        rows: list[list[list[Token]]] = [[[]]]
-        level = 0
-        while (token := self.take()).text != r"\end" or level:
-            level += (token.text in (r"\begin", "{")) - (token.text in (r"\end", "}"))
-            if token.text == r"\\" and not level:
-                rows.append([[]])
-            elif token.text == "&" and not level:
-                rows[-1].append([])
-            elif token.text != r"\quad":
-                rows[-1][-1].append(token)
-        span = self.since(start)
-        rows = [row for row in rows if any(row)]
-        if name.endswith("cases") and rows and all(len(_case_cells(row)) == 2 for row in rows):
-            return Node("cases", tuple(self.case(cell) for row in rows for cell in _case_cells(row)), None, span)
-        if (
-            not (name.endswith("matrix") or name == "array")
-            or name == "Vmatrix"
-            or len({len(row) for row in rows}) != 1
-        ):
-            raise ReadError(f"this {name} environment is not read", span)
-        cells = [cell for row in rows for cell in row]
-        if not all(cells):
-            raise ReadError("a matrix with empty cells is not read", span)
-        if any(cell[-1].text == "-" or [token.text for token in cell] in (["|"], [r"\mid"]) for cell in cells):
-            raise ReadError(BLOCKS, span)  # rules that stand for rows or columns
-        matrix = Node("matrix", tuple(map(self.inner, cells)), len(rows[0]), span)
-        if any(cell.op == "list" and "|" in cell.data for cell in matrix.args):
-            raise ReadError(BLOCKS, span)
-        return Node("abs", (matrix,), None, span) if name == "vmatrix" else matrix
-
-    def case(self, cell: list[Token]) -> Node:
-        words = [token.text.lower().strip(" .,") for token in cell if token.kind == "words"]
-        cell = [token for token in cell if token.kind != "words" or token.text not in _IF]
-        while cell and cell[-1].text in ",.;":
-            cell.pop()
-        return NOTHING if len(words) == 1 and words[0] in _OTHERWISE else self.inner(cell)
+        first, last = self.place, self.partner(self.place)
+        if last is None or self.tokens[last].text != r"\end":
+            last = max((place for place, token in enumerate(self.tokens) if token.text == r"\end"), default=0)
+        if last <= first:
+            raise ReadError("this environment never ends", (self.next.start, self.next.end))
+        self.place = last + 1
+        begin, name, *inside = self.tokens[first:last]
+        try:
+            return grid(name.text, inside, self.since(begin.start), self.inner)
+        except ReadError as error:
+            return _unread(self.tokens[first : self.place], error)
 
     def operator(self) -> Node:
         kind, text, start, _ = self.take()
@@ -292,18 +397,21 @@ class _Parser(ScriptParser):
                 below = below[: below.index(side[-2] if side[-2].text in "^_" else side[-1])]
         if primes:
             raise ReadError(f"the derivative of {text} is not read", self.since(start))
+        if text in ("sin", "cos", "tan") and spell(above) == "-1":
+            text, above = "arc" + text, []
         scripts = tuple(self.inner(script) if script else NOTHING for script in (below, above))
         is_operator = kind != "function" or (text.rstrip("+-") in _SCRIPTED and (below or "arg" in text))
         return Node("operator" if is_operator else "function", scripts, _OPERATORS.get(text, text), self.since(start))
 
 
-def _case_cells(row: list[list[Token]]) -> list[list[Token]]:
-    """A case's value and its condition, which a column mark or a word such as "if" sets apart."""
-    cells = [cell for cell in row if cell]
-    for place, token in enumerate(cells[0] if len(cells) == 1 else ()):
-        if place and token.kind == "words" and token.text.strip(".") in (*_IF, *_OTHERWISE):
-            return [cells[0][:place], cells[0][place:]]
-    return cells
+def _unread(tokens: Sequence[Token], error: ReadError) -> Node:
+    """A part that cannot be read, so that the formula around it still can. No limit is passed in this way."""
+    if "past the limit" in str(error):
+        raise error
+    names = dict.fromkeys(token.text for token in tokens if token.kind == "name")
+    return Node(
+        "unread", (), Unread(spell(tokens), tuple(names), str(error), error.span), (tokens[0].start, tokens[-1].end)
+    )
 
 
 def _connected(parts: list[Node], words: list[str]) -> Node:

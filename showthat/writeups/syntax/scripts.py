@@ -2,17 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import groupby
 
 from showthat.writeups.syntax import lexicon
 from showthat.writeups.syntax.cursor import Cursor
 from showthat.writeups.syntax.tokens import Token, spell
-from showthat.writeups.syntax.tree import Name, Node, ReadError
+from showthat.writeups.syntax.tree import NOTHING, Name, Node, ReadError, nodes
 
 _TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathbf{T}", r"\mathrm{t}", r"\mathcal{T}")
-_LABELS = ("new", "old", "opt", "MLE", "MAP", "ML", "LS", "OLS", "ridge")
+_LABELS = ("new", "old", "opt", "MLE", "MAP", "ML", "LS", "OLS", "ridge", "KL")
+_WORD = re.compile(
+    r"(?=.*[aeou])(?=.*[fghrsv-z]|.{4})(?!.*[ijk]{2})[A-Za-z][a-z]{2,}|init"
+)  # `train`, but not `ijk` or `abc`
+_MARKS = ("+", "-", "*", r"\dagger")
+_BULLETS = (":", r"\cdot", "*", ".", r"\dots")
+_ONE_SIDED = {
+    "<": "<",
+    "<=": "<=",
+    ">": ">",
+    ">=": ">=",
+    "!=": "!=",
+    "-": "!=",
+    r"\setminus": "!=",
+    r"\backslash": "!=",
+    r"\neg": "!=",
+}
 
 
 class ScriptParser(Cursor, ABC):
@@ -58,6 +76,8 @@ class ScriptParser(Cursor, ABC):
                 node = Node("norm", node.args[0].args[0].args, "", span)
             if below and node.op == "norm":
                 node = Node("norm", node.args, spell(below).replace(r"\mathrm", "").strip("{}"), span)
+            elif spell(below) in _MARKS:
+                node = _marked(node, "_" + spell(below), span)
             elif below:
                 node = Node("entry", (node, *self.indices(below)), None, span)
             for _ in range(primes):
@@ -72,7 +92,9 @@ class ScriptParser(Cursor, ABC):
         """A name with the scripts that belong to it, and what is left of the upper one."""
         name, raised, lower = node.data, node.args[: node.data.raised], node.args[node.data.raised :]
         base = name.base + "'" * primes
-        if below and (_is_label(below) or _is_slice(below)):
+        if below and _is_distribution(base, below):
+            name, lower = name._replace(below=spell(below)), (_single(self.inner(below)),)
+        elif below and (_is_label(below) or spell(below) in _MARKS or _is_conditional(below)):
             base += f"_{{{spell(below)}}}"
         elif below:
             name, lower = name._replace(below=spell(below)), self.indices(below)
@@ -88,27 +110,59 @@ class ScriptParser(Cursor, ABC):
                 raised = self.indices(above[1 : end - 1], split=False)
                 name = name._replace(above=spell(above[:end]), raised=len(raised))
             above = above[end:]
-        elif above and (texts[0] == "*" or _is_label(above) or texts in (["+"], ["-"], [r"\dagger"])):
+        elif above and (texts[0] == "*" or spell(above) in _MARKS or _is_upper_label(base, above)):
             end = 1 + (texts[1:2] == ["*"]) if texts[0] == "*" else len(above)
             base, above = f"{base}^{{{spell(above[:end])}}}", above[end:]
         return Node("name", (*raised, *lower), Name(base, *name[1:]), span), above
 
     def indices(self, tokens: list[Token], split: bool = True) -> tuple[Node, ...]:
         """`ij` and `12` are two indices each, as is `i+1, j`."""
-        for whole, rest, first in ((tokens[0], tokens[1:], True), (tokens[-1], tokens[:-1], False)):
-            if whole.text in (":", r"\cdot", "*") and (rest := [token for token in rest if token.text != ","]):
-                pair = Node("all", span=(whole.start, whole.end)), *self.indices(rest, split=False)
-                return pair if first else pair[::-1]
+        if any(token.text in _BULLETS or token.text in _ONE_SIDED for token in tokens) and (
+            found := self.parts(tokens)
+        ):
+            return found
         if split and len(tokens) > 1 and all(token.kind in ("name", "digit") for token in tokens):
             return tuple(self.inner([token]).args[0] for token in tokens)
         script = self.inner(tokens)
         items = script.args if script.op == "list" else (script,)
         if split and script.op == "row" and all(factor.op in ("name", "num", "group") for factor in script.args):
             items = script.args
-        return tuple(item.args[0] if item.op == "row" and len(item.args) == 1 else item for item in items)
+        return tuple(map(_single, items))
+
+    def parts(self, tokens: list[Token]) -> tuple[Node, ...] | None:
+        r"""Indices of which some stand for many, as in `i\cdot`, `:, j`, `1:T`, `<t` and `-i`."""
+        if any(token.text in lexicon.CLOSERS for token in tokens if token.text != "{"):
+            return None
+        items = [list(run) for is_comma, run in groupby(tokens, lambda token: token.text == ",") if not is_comma]
+        texts = "".join(
+            "a" if token.kind in ("name", "digit") else "." if token.text in _BULLETS else "?" for token in tokens
+        )
+        if len(items) == 1 and re.fullmatch(r"\.[a.]*|[a.]*\.", texts):
+            items = [[token] for token in tokens for _ in range(1 + (token.text == r"\dots"))]
+        elif any(token.text == r"\dots" for token in tokens):
+            return None
+        found = [self.part(item) for item in items]
+        return tuple(found) if any(part.op in ("all", "slice") for part in found) else None
+
+    def part(self, tokens: list[Token]) -> Node:
+        texts, span = [token.text for token in tokens], (tokens[0].start, tokens[-1].end)
+        if len(texts) == 1 and texts[0] in _BULLETS:
+            return Node("all", span=span)
+        if texts.count(":") == 1:
+            halves = tokens[: texts.index(":")], tokens[texts.index(":") + 1 :]
+            return Node("slice", tuple(_single(self.inner(half)) if half else NOTHING for half in halves), ":", span)
+        if (
+            texts[0] in _ONE_SIDED
+            and tokens[1:]
+            and (texts[0] != "-" or [token.kind for token in tokens[1:]] == ["name"])
+        ):
+            return Node("slice", (_single(self.inner(tokens[1:])),), _ONE_SIDED[texts[0]], span)
+        return _single(self.inner(tokens))
 
     def raised(self, base: Node, above: list[Token], span: tuple[int, int]) -> Node:
         texts = [token.text for token in above if token.text not in "{}"]
+        if len(texts) == 1 and texts[0] in _MARKS:
+            return _marked(base, "^" + texts[0], span)
         if texts[:1] == [r"\odot"] and above[1:]:
             return Node("power", (base, self.inner(above[1:])), "⊙", span)
         if texts and (texts[-1] in _TRANSPOSES or texts[-1] == "T") and texts[:-1] in ([], ["-"], ["-", "1"]):
@@ -120,16 +174,45 @@ class ScriptParser(Cursor, ABC):
         return Node("power", (base, self.inner(above)), None, span)
 
 
-def _is_slice(tokens: list[Token]) -> bool:
-    """`x_{1:t}` and `\\mu_{a|b}` are names of their own."""
-    inner = {token.text for token in tokens[1:-1]}
-    return not inner.isdisjoint((":", "|", r"\mid"))
+def is_transpose(script: list[Token]) -> bool:
+    return len(script) == 1 and script[0].text in _TRANSPOSES
+
+
+def _single(node: Node) -> Node:
+    return node.args[0] if node.op == "row" and len(node.args) == 1 else node
+
+
+def _marked(base: Node, mark: str, span: tuple[int, int]) -> Node:
+    """`(x - a)_+` is a positive part. So is `(x - a)^+`, but with capitals it may be a pseudo-inverse."""
+    has_capitals = any(node.op == "name" and re.search("[A-Z]", node.data.base) for node in nodes(base))
+    if base.op == "group" and (mark == "_+" or (mark == "^+" and not has_capitals)):
+        return Node("apply", (NOTHING, base, Node("num", (), Fraction(0), span)), "max", span)
+    return Node("marked", (base,), mark, span)
+
+
+def _is_distribution(base: str, script: list[Token]) -> bool:
+    """Whether a script is that of an expectation, and so one whole."""
+    if base == "E":
+        return any(token.text in (r"\sim", "(") for token in script)
+    return base in lexicon.EXPECTATIONS and not _is_label(script)
+
+
+def _is_conditional(tokens: list[Token]) -> bool:
+    """`\\mu_{a|b}` is a name of its own."""
+    return any(token.text in ("|", r"\mid") for token in tokens[1:-1])
+
+
+def _is_upper_label(base: str, tokens: list[Token]) -> bool:
+    r"""Whether an upper script is a word, or the policy in `V^\pi`."""
+    is_policy = tokens[0].text == r"\pi" and [token.text for token in tokens[1:2]] in ([], ["_"], ["'"], ["^"])
+    is_word = _is_label(tokens) and (base not in lexicon.EULER or len(tokens) == 1)
+    return is_word or (is_policy and bool(re.search(r"(?<![a-z])[AJPQRVdqrv](?![a-z])|rho", base)))
 
 
 def _is_label(tokens: list[Token]) -> bool:
     """Whether a script is a word, such as `\\text{new}`, and so a part of the name."""
     tokens = [token for token in tokens if token.text not in "{}"]
     if len(tokens) != 1:
-        return spell(tokens) in _LABELS or spell(tokens) == "**"
+        return spell(tokens) in (*_LABELS, "**") or bool(_WORD.fullmatch(spell(tokens)))
     kind, text = tokens[0][:2]
     return kind in ("words", "function") or text == "*" or (text.startswith(r"\mathrm{") and len(text) > 10)

@@ -6,39 +6,43 @@ A letter with its font and accents is one token. Nothing here fails: what is not
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
-from showthat.writeups.syntax import lexicon, neighbours
-from showthat.writeups.syntax.lexicon import BOLD, UPRIGHT
+from showthat.writeups.syntax import lexicon, neighbours, numerals, packages
+from showthat.writeups.syntax.lexicon import BOLD, UPRIGHT, Token
 from showthat.writeups.syntax.tree import ReadError
+
+__all__ = ["MAX_NESTING", "Token", "spell", "tokenize"]
 
 MAX_NESTING = 60
 MAX_FORMULA = 100_000
 
 _BARE = "|".join(sorted({*lexicon.FUNCTIONS} - {"var", "cov"}, key=lambda word: (-len(word), word)))
+_DIMENSION = r"[-+]?\s*[\d.,]+\s*(?:em|ex|pt|mm|cm|in|mu|bp|pc|px)"
 _RAW = re.compile(
+    # bookdown's label, a run of spaces, a space by its length, and the end of a row with its skip
     r"(?P<label>\(\\#eq:[\w/-]+\))|(?P<gap>(?:\\[; ]\s*|~\s*){2,}(?:\\[; ]|~))|"
-    rf"(?:\\(?:operatorname|tag|hspace)\*)|\\[a-zA-Z]+|\\\\(?:\*|\[\s*-?[\d.]+\s*[a-z]{{2}}\s*\])?|\\.|:=|=:|<=|>=|\.\.\.?"
-    rf"|(?<![a-zA-Z])(?:(?:{_BARE}|var|cov)(?=\s*(?:[(\[]|(?<=[Vv]ar)_|\\left|\\[bB]ig))|(?:log|(?<!_\{{)ln|exp|(?:arg)?m(?:in|ax))(?![a-zA-Z]))"
+    rf"(?P<kern>\\(?:m?kern|[hm]skip)\s*{_DIMENSION})|(?P<row>\\\\\*?(?:\s*\[\s*{_DIMENSION}\s*\]|\[[^\[\]=]*\\[a-z]+\])?)|"
+    r"(?<=\d)\{,\}(?=\s*\d)|\\(?:operatorname|tag|[hv]space)\*|\\[a-zA-Z]+|\\.|:=|=:|<=|>=|\.{2,4}"
+    rf"|(?<![a-zA-Z])(?:(?:{_BARE}|var|cov)(?=\s*(?:[(\[]|(?<=[Vv]ar)_|\\left|\\[bB]ig))|(?:log|mod|(?<!_\{{)ln|exp|(?:arg)?m(?:in|ax))(?![a-zA-Z]))"
     r"|(?<![a-zA-Z])(?:s\.t\.?|(?:i\.e|e\.g|a\.[se]|i\.i\.d|w\.r\.t|w\.p)\.|const(?:ant)?(?![a-zA-Z])\.?)|\S",
     re.DOTALL,
 )
-_AS_COMMAND: dict[str | None, str] = {"label": r"\notag", "gap": r"\quad"}  # bookdown's label, and a run of spaces
+_AS_COMMAND: dict[str | None, str] = {"label": r"\notag", "gap": r"\quad", "kern": r"\,", "row": r"\\"}
 _CONSTANT = re.compile(r"(?i)(const(ant)?s?|cst|cte)\.?")
 _JOINED_WORDS = re.compile(r"[A-Za-z]+(\\_[A-Za-z0-9]+)+|[A-Za-z]{2,}_[A-Za-z]{2,}(_[A-Za-z0-9]+)*")
 _CLAUSE = re.compile(r"(if|when|for|for (?:all|each|every|any)|where) +\$[^$]+\$(?: +and +\$[^$]+\$)* *[.,]?")
+_NO_RELATIONS = ("|", r"\mid", r"\|", ":", "+", "-", r"\implies", r"\iff")  # though they are spaced as ones
+_WITH_LIMITS = (r"\sum", r"\prod", r"\int")
+_MARKED_EQUALS = {  # by what stands over the sign
+    **dict.fromkeys(("def", "defn", "df", "delta", "triangle", "vartriangle"), ":="),
+    **dict.fromkeys(("!", "set"), "=!"),
+    **dict.fromkeys(("d", "law", "c", "+", "+c"), lexicon.OTHER_RELATION),  # in distribution, or up to a constant
+}
+_OPTION = re.compile(rf"\[([tbclr]|{_DIMENSION})\]")
 _LENGTH = re.compile(r"(\d*\.?\d+) *(em|cm|mm|in|pt)")
 _EMS = {"em": 1, "cm": 2.8, "mm": 0.28, "in": 7.2, "pt": 0.1}
-
-
-class Token(NamedTuple):
-    """`kind` is "name", "digit", "function", "words" (a remark), "environment" or "symbol"."""
-
-    kind: str
-    text: str
-    start: int
-    end: int
 
 
 def tokenize(text: str) -> tuple[Token, ...]:
@@ -48,7 +52,7 @@ def tokenize(text: str) -> tuple[Token, ...]:
     return neighbours.settle(scanner.run(0, len(scanner.raw), None, 0))
 
 
-def spell(tokens: tuple[Token, ...] | list[Token]) -> str:
+def spell(tokens: Sequence[Token]) -> str:
     """The tokens as LaTeX, in one spelling."""
     text = ""
     for token in tokens:
@@ -60,17 +64,27 @@ def spell(tokens: tuple[Token, ...] | list[Token]) -> str:
 class _Scanner:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.raw = [(_AS_COMMAND.get(match.lastgroup) or match[0], *match.span()) for match in _RAW.finditer(text)]
-        self.partner: dict[int, int] = {}
-        opened = []
+        words = (packages.Word(_AS_COMMAND.get(one.lastgroup) or one[0], *one.span()) for one in _RAW.finditer(text))
+        self.raw = packages.plain(list(words))
+        self.partner = self.pairs("{", "}")
+        self.right = self.pairs(r"\left", r"\right")
+        self.evaluating: set[int] = set()  # the places of each \right that ends what is evaluated at a point
+        self.environments: list[str] = []
+
+    def pairs(self, opener: str, closer: str) -> dict[int, int]:
+        found, opened = {}, []
         for place, (word, _, _) in enumerate(self.raw):
-            if word == "{":
+            if word == opener:
                 opened.append(place)
-            elif word == "}" and opened:
-                self.partner[opened.pop()] = place
+            elif word == closer and opened:
+                found[opened.pop()] = place
+        return found
 
     def word(self, place: int) -> str:
         return self.raw[place][0] if 0 <= place < len(self.raw) else ""
+
+    def sign(self, place: int) -> str:
+        return lexicon.SYNONYMS.get(self.word(place), self.word(place))
 
     def argument(self, place: int, stop: int) -> tuple[int, int, int]:
         """The raw tokens of the argument at `place`, and the place after it."""
@@ -95,6 +109,10 @@ class _Scanner:
             place += 1
             if (len(word) == 1 and word.isascii() and word.isalpha()) or word in lexicon.LETTERS:
                 out.append(Token("name", f"{font}{{{word}}}" if font else word, start, end))
+            elif word in lexicon.NAMES:
+                out.append(Token("name", lexicon.NAMES[word], start, end))
+            elif word == "°":
+                out += [Token("symbol", "^", start, end), Token("symbol", r"\circ", start, end)]
             elif word in "0123456789":
                 out.append(Token("digit", word, start, end))
             elif word in "_^" and font:
@@ -110,14 +128,23 @@ class _Scanner:
                 place = stop
             elif len(word) == 1:
                 self.symbol(out, word, start, end)
+            elif self.is_bare_macro(word, place):
+                out.append(Token("name", f"{font}{{{word}}}" if font else word, start, end))
             else:
                 place = self.command(out, word, place, stop, font, depth)
         return out
+
+    def is_bare_macro(self, word: str, place: int) -> bool:
+        """Whether the command before `place` has no definition and no argument, and is named after a letter."""
+        has_argument = self.partner.get(place, place) > place + 1
+        return lexicon.is_undefined(word) and lexicon.is_macro_name(word) and not has_argument
 
     def symbol(self, out: list[Token], word: str, start: int, end: int) -> None:
         joined = {(r"\not", "="): "!=", (r"\not", r"\in"): r"\notin", (":", "="): ":=", ("=", "="): "="}
         if word in ("=", r"\in") and out and (out[-1].text, word) in joined:
             word, start = joined[out[-1].text, word], out.pop().start
+        elif word in lexicon.RELATIONS and out and out[-1].text == r"\not":
+            word, start = lexicon.OTHER_RELATION, out.pop().start
         out.append(Token("symbol", word, start, end))
 
     def braced(self, first: int, last: int, font: str | None, depth: int) -> list[Token]:
@@ -134,11 +161,13 @@ class _Scanner:
             out and out[-1].kind == "function"
         )
         is_argument = is_argument or (len(out) > 1 and out[-2].text in (r"\frac", r"\binom"))
+        is_argument = is_argument or (out and out[-1].kind == "symbol" and lexicon.is_undefined(before))
         coloured = self.word(first) == r"\color" or self.word(first - 5) == r"\color"
         loose = (
             not inner
             or inner[0].text in ("+", "-", "=", "^")
             or _is_operator(inner)
+            or (_is_chain(inner) and not (out and out[-1].kind == "name"))
             or (len(inner) == 1 and inner[0].kind != "digit")
         )
         scripted = self.word(last + 1) in ("^", "_") and len(inner) > 1
@@ -171,33 +200,42 @@ class _Scanner:
                 after = self.argument(after, stop)[2]
         elif word == r"\hspace" and _is_wide(self.source(first, last)):
             out.append(Token("symbol", r"\quad", start, reach))
-        elif word == r"\xrightarrow":
-            out.append(Token("symbol", r"\to", start, reach))
         elif word in lexicon.SILENT_WITH_ARGUMENT:
             pass
-        elif word in lexicon.WRAPPERS or word in (r"\textcolor", r"\colorbox", r"\underbrace", r"\overbrace"):
-            if "color" in word:
-                first, last, after = self.argument(after, stop)
-            if "brace" in word and self.word(after) == ("_" if "under" in word else "^"):
+        elif word in lexicon.WRAPPERS or (place in self.partner and lexicon.COLOUR.fullmatch(word)):
+            if "brac" in word and self.word(after) == ("_" if "under" in word else "^"):
                 after = self.argument(after + 1, stop)[2]
-            tokens = self.braced(first, last, font, depth)
-            out += tokens if self.word(after) in ("^", "_") or (out and out[-1].text in ("^", "_")) else tokens[1:-1]
+            out += self.wrapped(out, word, self.braced(first, last, font, depth), after)
         elif word in (r"\overset", r"\stackrel", r"\underset"):
             note, (first, last, after) = (first, last), self.argument(after, stop)
             out += self.stacked(word, note, self.run(first, last, font, depth + 1), depth)
         elif word in lexicon.SIZERS:
             return self.sized(out, word, place)
         elif word in (r"\begin", r"\end"):
-            return self.environment(out, word, self.source(first, last), after, stop, (start, reach))
+            return self.environment(out, word, "".join(map(self.word, range(first, last))), after, stop, (start, reach))
         else:
             self.plain_command(out, word, start, end)
             return place
         return after
 
+    def wrapped(self, out: list[Token], command: str, braced: list[Token], after: int) -> list[Token]:
+        """What a box, a colour or a brace under it holds. A boxed negative number in a row of its own is no term."""
+        inner = braced[1:-1]
+        if (
+            command == r"\mathrel"
+            and inner
+            and not any(token.text in (*lexicon.RELATIONS, *_NO_RELATIONS) for token in inner)
+        ):
+            return [Token("symbol", lexicon.OTHER_RELATION, inner[0].start, inner[-1].end)]
+        before = next((token.text for token in reversed(out) if token.text != "&"), r"\\")
+        is_answer = command == r"\boxed" and before == r"\\" and [token.text for token in inner[:1]] == ["-"]
+        is_answer = is_answer and self.word(after) in ("", ".", r"\\", r"\end") and not _is_chain(inner)
+        return braced if is_answer or self.word(after) in ("^", "_") or before in ("^", "_") else inner
+
     def plain_command(self, out: list[Token], word: str, start: int, end: int) -> None:
         name = word.removeprefix("\\")
-        if word == r"\Pr":
-            out.append(Token("name", r"\mathrm{Pr}", start, end))
+        if word == "mod":
+            out.append(Token("symbol", r"\bmod", start, end))
         elif name in lexicon.FUNCTIONS:
             if name in ("min", "max") and out and out[-1].text in (r"\arg", r"\mathrm{arg}"):
                 name, start = "arg" + name, out.pop().start
@@ -210,7 +248,7 @@ class _Scanner:
         elif _CONSTANT.fullmatch(word):
             out.append(Token("symbol", "const", start, end))
         else:
-            self.symbol(out, r"\\" if word.startswith(r"\\") else word, start, end)
+            self.symbol(out, word, start, end)
 
     def styled(self, font: str, first: int, last: int, start: int, end: int, depth: int) -> list[Token]:
         source = self.source(first, last)
@@ -222,7 +260,8 @@ class _Scanner:
         if font in (UPRIGHT, "") and _JOINED_WORDS.fullmatch(source):
             return [Token("name", neighbours.word_name(source), start, end)]
         is_word = word.isalpha() and len(word) > 1
-        if font == UPRIGHT and re.fullmatch(r"[A-Za-z][A-Za-z0-9.\-]*", word) or is_word and font == "":
+        is_word = is_word or ("/" in word and numerals.is_unit(word))
+        if (font == UPRIGHT and re.fullmatch(r"[A-Za-z][A-Za-z0-9.\-]*", word)) or (is_word and font in ("", UPRIGHT)):
             return self.words(re.sub(r"\\[,;: ]|~", " ", source) if is_word else word, first, last, start, end, depth)
         tokens = self.run(first, last, None if font == UPRIGHT else font, depth + 1)
         return [tokens[0]._replace(start=start, end=end)] if len(tokens) == 1 else tokens
@@ -231,12 +270,16 @@ class _Scanner:
         """Upright text: a function, a name or a remark."""
         if text.lstrip().startswith(("$", r"\boldmath", r"\bf", r"\scriptstyle")) and text.rstrip().endswith("$"):
             return self.run(first, last, BOLD if "bold" in text or r"\bf" in text else None, depth + 1)
-        word = text.strip()
+        word = text.replace("~", " ").strip()
         joined = word.replace(" ", "")
         if joined in lexicon.FUNCTIONS:
             return [Token("function", lexicon.FUNCTIONS[joined], start, end)]
         if _CONSTANT.fullmatch(word):
             return [Token("symbol", "const", start, end)]
+        if re.fullmatch(r"mod(ulo)?", word):
+            return [Token("symbol", r"\bmod", start, end)]
+        if "/" in word and numerals.is_unit(word):
+            return [Token("name", rf"\mathrm{{{word}}}", start, end)]
         if not any(character.isalpha() for character in word) and "(" not in word:
             return self.run(first, last, None, depth + 1)
         if re.fullmatch(r"[A-Za-z][A-Za-z0-9\-]*", word) and word.lower() not in lexicon.PROSE:
@@ -262,10 +305,10 @@ class _Scanner:
     def stacked(self, command: str, note: tuple[int, int], base: list[Token], depth: int) -> list[Token]:
         """A note over or under a relation sign is a remark, and under an operator its subscript."""
         if len(base) == 1 and base[0].text == "=":
-            remark = self.source(*note)
-            defines = re.search(r"def|\\Delta|\\triangle", remark)
-            return [base[0]._replace(text=":=" if defines else "=!" if remark == "!" or "set" in remark else "=")]
-        if base and command == r"\underset" and (base[-1].kind == "function" or base[-1].text in (r"\sum", r"\prod")):
+            remark = re.sub(r"\\(text|math|rm|script|tiny)[a-z]*|[\s{}.\\]", "", self.source(*note))
+            return [base[0]._replace(text=_MARKED_EQUALS.get(remark.lower(), "="))]
+        takes_limits = base and (base[-1].kind == "function" or base[-1].text in (*_WITH_LIMITS, *lexicon.EXPECTATIONS))
+        if command == r"\underset" and takes_limits:
             return [*base, Token("symbol", "_", base[-1].end, base[-1].end), *self.braced(*note, None, depth)]
         if command == r"\underset" or not base or base[0].kind != "name":
             return base
@@ -273,29 +316,54 @@ class _Scanner:
 
     def sized(self, out: list[Token], sizer: str, place: int) -> int:
         """A size says nothing, except on which side a bar stands."""
-        bracket = lexicon.SYNONYMS.get(self.word(place), self.word(place))
+        bracket, span = self.sign(place), (self.raw[place - 1].start, self.raw[min(place, len(self.raw) - 1)].end)
         side = "l" if sizer.endswith(("left", "gl")) else "r" if sizer.endswith(("right", "gr")) else ""
+        if place - 1 in self.evaluating:
+            out.append(Token("symbol", r"\right|", *span))
+            return place + 1
         if bracket == ".":
+            right = self.right.get(place - 1, -3)
+            if self.sign(right + 1) in ("|", r"\rvert") and self.word(right + 2) in ("_", "^"):
+                self.evaluating.add(right)
+                out.append(Token("symbol", r"\left.", *span))
             return place + 1
         sided = {"|": rf"\{side}vert", r"\|": rf"\{side}Vert", "<": r"\langle", ">": r"\rangle"} if side else {}
         text = r"\mid" if sizer == r"\middle" and bracket == "|" else sided.get(bracket)
         if text is None:
             return place
-        out.append(Token("symbol", text, self.raw[place - 1][1], self.raw[place][2]))
+        out.append(Token("symbol", text, *span))
         return place + 1
 
     def environment(self, out: list[Token], word: str, name: str, place: int, stop: int, span: tuple[int, int]) -> int:
-        is_aligned, name = name.endswith("matrix*"), name.rstrip("*")
-        if word == r"\end" and self.word(place) == r"\right" and self.word(place + 1) == ".":
-            _as_cases(out)
-        if word == r"\begin":
-            if (is_aligned or name in lexicon.LAYOUTS) and self.word(place) == "[" and self.word(place + 2) == "]":
-                place += 3
-            if name in ("array", "alignat", "alignedat", "subarray"):
-                place = self.argument(place, stop)[2]
+        """One that only lays out rows leaves no token. With a brace on its left alone, any one is a list of cases."""
+        if word == r"\end":
+            if (self.environments.pop() if self.environments else name.rstrip("*")) not in lexicon.LAYOUTS:
+                out.append(Token("symbol", word, *span))
+            return place
+        has_options = name.endswith("matrix*") or name == "array" or name.rstrip("*") in lexicon.LAYOUTS
+        begin = next(at for at in range(place - 1, -1, -1) if self.word(at) == r"\begin")
+        name = name.rstrip("*")
+        while has_options and (option := _OPTION.match("".join(self.word(at)[:1] for at in range(place, place + 12)))):
+            place += option.end()
+        if name in ("array", "alignat", "alignedat", "subarray"):
+            place = self.argument(place, stop)[2]
+        right = self.right.get(begin - 2, -3)
+        if out and out[-1].text == self.sign(begin - 1) == r"\{" and self.word(right + 1) == ".":
+            name, span = "cases", (out.pop().start, span[1])
+        self.environments.append(name)
         if name not in lexicon.LAYOUTS:
-            out += [Token("symbol", word, *span), *[Token("environment", name, *span)] * (word == r"\begin")]
+            out += [Token("symbol", word, *span), Token("environment", name, *span)]
         return place
+
+
+def _is_chain(tokens: list[Token]) -> bool:
+    """Whether the tokens hold a comparison outside all brackets."""
+    level = 0
+    for token in tokens:
+        level += (token.text in lexicon.CLOSERS) - (token.text in lexicon.CLOSING)
+        if not level and token.text in (*lexicon.COMPARISONS, r"\approx"):
+            return True
+    return False
 
 
 def _is_operator(tokens: list[Token]) -> bool:
@@ -307,18 +375,6 @@ def _is_operator(tokens: list[Token]) -> bool:
 def _is_wide(length: str) -> bool:
     match = _LENGTH.fullmatch(length)
     return match is not None and float(match[1]) * _EMS[match[2]] >= 1
-
-
-def _as_cases(tokens: list[Token]) -> None:
-    """An array that ends here, with a brace on its left alone, is a list of cases."""
-    level = 1
-    for place in range(len(tokens) - 1, 0, -1):
-        level += (tokens[place].text == r"\end") - (tokens[place].text == r"\begin")
-        if not level:
-            brace, begin, name = tokens[place - 1 : place + 2]
-            if brace.text == r"\{" and name.text in ("array", "matrix"):
-                tokens[place - 1 : place + 2] = [begin._replace(start=brace.start), name._replace(text="cases")]
-            return
 
 
 def _accented(accent: str, tokens: list[Token], start: int, end: int) -> list[Token]:
@@ -335,5 +391,9 @@ def _accented(accent: str, tokens: list[Token], start: int, end: int) -> list[To
     is_estimate = accent in (r"\hat", r"\tilde") and outline in ("a^a", "a^{a}") and tokens[0].kind == "name"
     if is_estimate and "2" in (tokens[-1].text, tokens[-2].text):  # of a square, which need not be the square of one
         return [Token("name", f"{accent}{{{tokens[0].text}^2}}", start, end)]
-    undefined = [token for token in tokens if token.kind == "symbol" and lexicon.is_undefined(token.text)]
-    return undefined[:1] or [Token("symbol", accent, start, end)]
+    return [
+        Token("symbol", accent, start, start + 1),
+        Token("symbol", "{", start, start + 1),
+        *tokens,
+        Token("symbol", "}", end - 1, end),
+    ]

@@ -1,4 +1,36 @@
-"""The untyped tree of a formula."""
+r"""The untyped tree of a formula. Once grouped, it has these nodes, in which NOTHING stands for what is not written.
+
+op          arguments                       data
+num                                         its value: a `numerals.Decimal` if it is written with places
+name        indices                         Name
+add         terms                           their signs, as "+-"
+product     factors                         the sign before each: "", "·", "×", "*" or "⊙"
+kronecker   left, right
+frac, binom top, bottom
+power       base, exponent                  "⊙" if entry by entry; `power_or_transpose` is `^T`
+transpose, factorial, abs, norm, sqrt, inner
+marked      base                            a script that is no power and no index, such as `^+` or `^*`
+accent      body                            the accent, as in \overline{A \cap B}
+group       items                           the opening bracket and the separators, as "(," for a list (a, b)
+call        name, arguments                 as for a group: "(|," or "(‖". An expectation's subscript is one index
+apply       subscript, arguments            the built-in function, as in `lexicon.FUNCTIONS`, "floor" or "ceil"
+entry       body, indices
+all                                         `:` or a bullet as an index, or a dot as an argument
+slice       first, last; or one end         ":", or "<", "<=", ">", ">=", "!="; the index in x_{1:T} and x_{<t}
+over        below, above, body              Binder: sum, prod, (arg)max, (arg)min, sup, inf, union, intersection
+integral    below, above, body, variable    several differentials nest; under one sign with limits they are a "list"
+evaluated   body, below, above              F|_a^b, [F]_a^b, and |_{t=0} with a relation below
+derivative  body, variables
+limit       below, body                     the side
+matrix      cells, row by row               the width. A cell may be a block, dots or NOTHING
+cases       values and conditions by turns
+relation    sides                           the signs
+logic       conditions                      "and", "or", "not" or "implies"
+sets        left, right                     "∩", "∪" or "∖"
+list        items                           the separators
+unread                                      Unread
+infinity, empty, dots, const
+"""
 
 from __future__ import annotations
 
@@ -8,6 +40,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from showthat.terms import Span
+from showthat.writeups.syntax.lexicon import EXPECTATIONS
 
 
 class ReadError(ValueError):
@@ -16,6 +49,7 @@ class ReadError(ValueError):
     def __init__(self, message: str, span: Span | None = None) -> None:
         super().__init__(message)
         self.span = span
+        self.node: Node | None = None  # the innermost one that could not be given a meaning
 
 
 @dataclass(slots=True)
@@ -77,6 +111,16 @@ class Binder(NamedTuple):
     reached: bool = False  # the body goes on past a + or -
 
 
+@dataclass(frozen=True)
+class Unread:
+    """The data of a part that cannot be read: its spelling, the names in it, and why and where reading stopped."""
+
+    text: str
+    names: tuple[str, ...]
+    reason: str
+    span: Span | None = field(compare=False)
+
+
 NOTHING = Node("nothing")
 
 
@@ -134,6 +178,13 @@ def free_letters(node: Node) -> dict[str, str]:
             visit(node.args[0], inner, "limit" if is_discrete(node) else "value")
             visit(node.args[1], bound, "limit")
             visit(node.args[2], inner, "value")
+        elif node.op == "integral" and node.args[0] is not NOTHING and node.args[3].letter:
+            visit(node.args[0], bound, "value")
+            visit(node.args[1], bound, "value")
+            visit(node.args[2], bound | {node.args[3].letter}, "value")
+        elif node.op == "unread":
+            for name in node.data.names:
+                visit(name_node(name), bound, "value")
         elif node.op == "relation" and node.data[0] in (r"\in", r"\notin") and node.args[1].op == "name":
             visit(node.args[0], bound, use)
             visit(node.args[1], bound, "value")
@@ -146,6 +197,9 @@ def free_letters(node: Node) -> dict[str, str]:
         elif node.op == "name":
             sized = node.data.base in ("I", r"\mathbf{I}", r"\mathbf{1}", r"\mathbf{0}") and len(node.args) == 1
             for arg in node.args:
+                if node.data.base in EXPECTATIONS and arg.op != "name":  # a distribution
+                    visit(arg, bound, "value")
+                    continue
                 visit(arg, bound, "index" if not sized else "value" if _is_event(arg) else "limit")
         else:
             for place, arg in enumerate(node.args):

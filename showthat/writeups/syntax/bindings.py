@@ -1,0 +1,63 @@
+"""Which letters a sum, a product or an extreme binds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from showthat.writeups.syntax.tree import NOTHING, Name, Node, bare, free_letters, name_node, nodes
+
+
+def indexes(body: Node, letters: Sequence[str]) -> bool:
+    uses = free_letters(body)
+    return any(uses.get(letter) == "index" for letter in letters)
+
+
+def by_index(below: Node, body: Node) -> tuple[Node, Node]:
+    """A sum over the points `x, y \\in C` or `x_i \\in C` as one over the indices of the family `x_i`."""
+    *others, last = below.args if below.op == "list" else (below,)
+    if last.op != "relation" or last.data != (r"\in",):
+        return below, body
+    points = [*others, last.args[0]]
+    if all(point.op == "name" and len(point.args) == 1 and point.args[0].letter for point in points):
+        indices, members = [point.args[0] for point in points], {}
+    elif all(point.letter and point.letter.removeprefix(r"\mathbf{")[0] in "xy" for point in points) and not indexes(
+        body, [point.letter or "" for point in points]
+    ):
+        taken = {node.letter for node in nodes(below, body)}
+        spare = [letter for letter in ("i", "j", "l", "r", "i'", "j'") if letter not in taken]
+        indices = [name_node(letter, point.span) for letter, point in zip(spare, points)]
+        members = {point.letter: index for point, index in zip(points, indices)}
+    else:
+        return below, body
+
+    def indexed(node: Node) -> Node:
+        if node.letter not in members:
+            return node.with_args(*map(indexed, node.args))
+        index = members[node.letter]
+        return Node(
+            "name", (index,), Name(node.data.base.replace("{y}", "{x}").replace("y", "x"), index.data.base), node.span
+        )
+
+    last = last.with_args(indices[-1], last.args[1])
+    return below.with_args(*indices[:-1], last) if others else last, indexed(body) if members else body
+
+
+def bound_letters(below: Node, body: Node) -> tuple[tuple[str, ...], bool]:
+    """The indices of a sum, and whether its script is a bare condition, which leaves open which of them it binds."""
+    if below is NOTHING:
+        return tuple(letter for letter, use in free_letters(body).items() if use == "index"), True
+    items = below.args if below.op in ("list", "product") else (below,)
+    letters = []
+    for place, item in enumerate(items):
+        if below.op == "list" and place and below.data[place - 1] in ":|":
+            break
+        starts = item.op == "relation" and item.data[0] in ("=", r"\in", r"\notin") and item.args[0].op != "num"
+        subject = bare(item.args[0]) if starts else item
+        named = subject.args if subject.op in ("group", "product") else (subject,)
+        letters += [part.data.spelled() for part in named if part.op == "name"]
+    if letters:
+        return tuple(dict.fromkeys(letters)), False
+    found = [node.letter for node in nodes(below) if node.letter]
+    if below.op == "relation" and below.args[0].op == "num" and len(below.args) > 2:
+        found = [side.letter for side in below.args[1:-1] if side.letter]
+    return tuple(dict.fromkeys(found)), True

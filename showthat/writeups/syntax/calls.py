@@ -1,0 +1,141 @@
+"""Which names in a row of factors are words, and which are called with the brackets after them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from showthat.writeups.syntax.factors import around, core, factors_of
+from showthat.writeups.syntax.lexicon import EXPECTATIONS
+from showthat.writeups.syntax.tree import NOTHING, Name, Node, ReadError, cover, name_node
+
+MEAN = "the other extent of an expectation"
+
+_DELTA = r"\Delta "
+_DIVERGENCE = re.compile(r"(D|\\math[a-z]+\{D\})_\{(KL|\\mathrm\{(KL|kl)\})\}|KL|\\math[a-z]+\{KL\}")
+
+
+@dataclass
+class Caller:
+    """`is_function` tells whether a name with these brackets after it is a call. `words` are names such as `SS`.
+
+    Where LaTeX leaves a reading open, the usual one is taken unless `others` names the choice, and `met` records it.
+    """
+
+    is_function: Callable[[Node, Node], bool]
+    words: frozenset[str] = frozenset()
+    others: frozenset[str] = frozenset()
+    met: dict[str, None] = field(default_factory=dict)
+    is_scaled: Callable[[Node], bool] = lambda increment: False  # whether a name such as Δx is Δ times x
+
+    def other(self, choice: str) -> bool:
+        self.met[choice] = None
+        return choice in self.others
+
+    def spelled(self, factors: Sequence[Node]) -> list[Node]:
+        """Runs of letters that spell a known word become one name."""
+        out = [part for factor in factors for part in self.parted(factor)]
+        for word in sorted(self.words, key=lambda word: (-len(word), word)):
+            for place in range(len(out) - len(word), -1, -1):
+                *front, last = out[place : place + len(word)] or [NOTHING]
+                inner = core(last)
+                if inner.op == "name" and [*(part.letter for part in front), inner.data.base] == list(word):
+                    name = Node("name", inner.args, Name(word, *inner.data[1:]), cover(front[0], inner))
+                    out[place : place + len(word)] = [around(last, name)]
+        return out
+
+    def parted(self, factor: Node) -> list[Node]:
+        name = core(factor)
+        if name.op != "name" or not name.data.base.startswith(_DELTA) or not self.is_scaled(name):
+            return [factor]
+        letter = Node("name", name.args, name.data._replace(base=name.data.base.removeprefix(_DELTA)), name.span)
+        return [name_node(_DELTA.strip(), name.span), around(factor, letter)]
+
+    def calls(self, factors: list[Node]) -> list[Node]:
+        out: list[Node] = []
+        for factor in factors:
+            brackets = core(factor)
+            if out and brackets.op == "group" and brackets.data[0] != "{":
+                count = _divergence(out) if len(brackets.args) == 2 else 0
+                if count:
+                    head = name_node(r"\mathrm{KL}", cover(out[-count], out[-1]))
+                    out[-count:] = [around(factor, _call(head, Node("group", brackets.args, "(‖", brackets.span)))]
+                    continue
+                if call := self.called(out[-1], factor):
+                    out[-1] = around(factor, call)
+                    continue
+            out.append(factor)
+        return out
+
+    def called(self, written: Node, following: Node) -> Node | None:
+        """The call that a factor makes with the brackets that follow it, if it makes one."""
+        brackets, head = core(following), core(written)
+        if written.op == "num" and written.data == 1 and [arg.op for arg in brackets.args] == ["relation"]:
+            head = written = name_node(r"\mathbf{1}", written.span)
+        if (inverse := _inverse(written)) and self.is_function(inverse[0], brackets):
+            return _call(inverse[1], brackets)
+        if (chain := _composed(written)) and any(self.is_function(name, brackets) for name in chain):
+            for name in reversed(chain):
+                brackets = Node("group", (_call(name, brackets),), "(", cover(written, brackets))
+            return brackets.args[0]
+        if head.op != "name" or not self.is_call(head, following):
+            return None
+        if written is not head and (written.op != "power" or written.args[1].op == "add"):
+            raise ReadError("the transpose of a function is not read", cover(written, brackets))
+        return around(written, _call(head, brackets))
+
+    def is_call(self, name: Node, following: Node) -> bool:
+        brackets = core(following)
+        if brackets.args[0].op == "unread":
+            return True
+        if is_expectation(name) and following.op == "power" and brackets.data == "(":
+            # `E(X - \mu)^2` is usually the mean of a square, and `E(X)^2` the square of a mean.
+            return (brackets.args[0].op == "add") == self.other(MEAN)
+        return is_expectation(name) or self.is_function(name, brackets)
+
+
+def is_expectation(node: Node) -> bool:
+    """Whether a name is one by its font, or by the distribution under it."""
+    if node.op != "name":
+        return False
+    is_under_a_law = len(node.args) == 1 and ("(" in node.data.below or r"\sim" in node.data.below)
+    return node.data.base in EXPECTATIONS[:2] or (node.data.base in ("E", *EXPECTATIONS) and is_under_a_law)
+
+
+def _call(head: Node, brackets: Node) -> Node:
+    return Node("call", (head, *brackets.args), brackets.data, cover(head, brackets))
+
+
+def _divergence(factors: Sequence[Node]) -> int:
+    """How many of the last factors spell KL, in any of its spellings."""
+    for count in (2, 1):
+        names = [factor.data.spelled() if factor.op == "name" else "?" for factor in factors[-count:]]
+        if len(names) == count and _DIVERGENCE.fullmatch(re.sub(r"\\math[a-z]+\{([KL])\}", r"\1", "".join(names))):
+            return count
+    return 0
+
+
+def _inverse(written: Node) -> tuple[Node, Node] | None:
+    """For `f^{-1}` and `(f^{-1})'`: the name f, and the whole as one name."""
+    node, primes = written, ""
+    while node.op == "transpose" and node.data == "'":
+        node, primes = node.args[0], primes + "'"
+    if node.op == "group" and len(node.args) == len(factors_of(node.args[0])) == 1:
+        [node] = factors_of(node.args[0])
+    if node.op != "power" or node.args[0].op != "name" or node.args[1].data != "-":
+        return None
+    name, exponent = node.args
+    if [factor.data for factor in factors_of(exponent.args[0])] != [1]:
+        return None
+    letter = name.data.base.rstrip("'")
+    base = letter + "^{-1}" + name.data.base[len(letter) :] + primes
+    return name, Node("name", name.args, name.data._replace(base=base), written.span)
+
+
+def _composed(written: Node) -> tuple[Node, ...]:
+    r"""The names in `(f \circ g)`."""
+    factors = factors_of(written.args[0]) if written.op == "group" and len(written.args) == 1 else ()
+    names, signs = factors[::2], factors[1::2]
+    is_chain = signs and all(name.op == "name" for name in names) and all(sign.data == "∘" for sign in signs)
+    return names if is_chain else ()

@@ -1,0 +1,60 @@
+"""Fractions that spell a derivative, with ∂, d or δ."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from showthat.writeups.syntax.factors import core, factors_of
+from showthat.writeups.syntax.lexicon import DIFFERENTIALS
+from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, nodes
+
+FRACTION = "d or δ as a factor, not a differential"
+ORDERS = range(1, 10)
+
+_LETTERS = (*DIFFERENTIALS, r"\delta")
+
+
+def is_partial(node: Node) -> bool:
+    return node.op == "operator" and node.data == "partial" and node.args[0] is NOTHING
+
+
+def quotient(fraction: Node, other: Callable[[str], bool]) -> tuple[tuple[Node, ...], list[Node]] | None:
+    """The factors that are differentiated, and each variable as often as its order says. None for a plain fraction."""
+    top, bottom = map(factors_of, fraction.args)
+    variables = [factor for factor in bottom if not _is_sign(factor)]
+    if not (is_partial(top[0]) and is_partial(bottom[0])):
+        letter = core(top[0]).letter
+        if letter not in _LETTERS or bottom[0].letter not in _LETTERS or not variables:
+            return None
+        is_factor = any(node.letter == letter for node in nodes(*variables))
+        if is_factor or (letter != r"\mathrm{d}" and other(FRACTION)):
+            return None
+        if len(variables) * 2 != len(bottom):
+            variables = []
+    order = _order(top[0])
+    if order != len(variables):
+        signs = [factor for factor in bottom if _is_sign(factor)]
+        variables = [part for sign, variable in zip(signs, variables) for part in _repeated(sign, variable)]
+    if not variables or order != len(variables):
+        raise ReadError("this derivative is not read", fraction.span)
+    return top[1:], variables
+
+
+def _is_sign(factor: Node) -> bool:
+    return is_partial(factor) or factor.letter in _LETTERS
+
+
+def _order(factor: Node) -> int:
+    """The power of a sign or a variable: 1 where none is written, and 0 where it is no small numeral."""
+    power = factor.args[1] if factor.op in ("operator", "power") else NOTHING
+    if power is NOTHING:
+        return 1
+    [first, *others] = factors_of(power)
+    return int(first.data) if first.op == "num" and first.data in ORDERS and not others else 0
+
+
+def _repeated(sign: Node, variable: Node) -> list[Node]:
+    r"""`\partial x^2`, and the same written as `\partial^2 x`."""
+    if variable.op == "power" and _order(variable):
+        return [variable.args[0]] * _order(variable)
+    return [variable] * _order(sign)

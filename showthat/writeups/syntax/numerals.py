@@ -1,0 +1,185 @@
+"""Numerals as people write them: with separators, in scientific notation, and with units."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from showthat.writeups.syntax import lexicon
+from showthat.writeups.syntax.lexicon import Token
+from showthat.writeups.syntax.tree import Node, ReadError
+
+SEPARATOR = "the other meaning of the comma or the point in a numeral"
+COMMA = "{,}"  # one that is a part of a numeral
+MAX_DIGITS = 400
+
+_THOUSANDS = r"[1-9]\d{0,2}(?:%s\d{3})+"
+_SCIENTIFIC = re.compile(r"[eE][-+]?\d{1,3}(?![\d.^])")
+_COUNTED = re.compile(r"m|s|kg|N|J|W|V|Hz|Pa|(?!bits|nats|bytes|seconds|minutes|hours|days|years)[a-z]{3,}[^su]s")
+_SCALED = re.compile(
+    r"[nmckMGT]?(m|s|g|l|L|W|Wh|Hz|J|V|Pa|N)|[kKMGT]i?B|[MGT]?FLOPs?|h|hr|sec|dB|ft|lb|mph|USD|EUR|euro|percent|"
+    r"(bit|nat|byte|second|minute|hour|day|year|thousand|million|billion)s?"
+)
+
+
+class Decimal(Fraction):
+    """A number that is written to so many `places`, which are negative for one such as 1.5e3."""
+
+    places = 0
+
+
+def with_commas(tokens: list[Token]) -> list[Token]:
+    """Tell the commas inside numerals from those of lists. Where one is plainly a decimal comma, all are."""
+    out = list(tokens)
+    opened: list[str] = []
+    numerals: dict[int, str] = {}  # by the places of their commas
+    end = 0
+    for place, token in enumerate(tokens):
+        before = tokens[place - 1].text if place else ""
+        if token.text in lexicon.CLOSERS:
+            opened.append("script" if before in ("_", "^") else token.text)
+        elif token.text in lexicon.CLOSING and opened:
+            opened.pop()
+        elif token.kind == "digit" and place >= end and before not in ("_", "^"):
+            end = _tight_end(tokens, place)
+            text = "".join(one.text for one in tokens[place:end])
+            if COMMA in text or ("," in text and _is_one_numeral(tokens, place, end, text, opened)):
+                commas = (at for at in range(place, end) if "," in tokens[at].text)
+                numerals |= dict.fromkeys(commas, text.replace(COMMA, ","))
+    are_decimal = any(not re.fullmatch(_THOUSANDS % "," + r"(\.\d+)?", text) for text in numerals.values())
+    for place, text in numerals.items():
+        is_point = are_decimal and re.fullmatch(r"\d+,\d+", text)
+        out[place] = tokens[place]._replace(text="." if is_point else COMMA)
+    return out
+
+
+def _tight_end(tokens: Sequence[Token], place: int) -> int:
+    """Where a run of digits, commas and points with no space in it ends."""
+    end = place + 1
+    for at in range(place + 1, len(tokens)):
+        if tokens[at].start != tokens[at - 1].end and COMMA not in (tokens[at].text, tokens[at - 1].text):
+            break
+        if tokens[at].kind == "digit":
+            end = at + 1
+        elif tokens[at].text not in (",", ".", COMMA):
+            break
+    return end
+
+
+def _is_one_numeral(tokens: Sequence[Token], start: int, end: int, text: str, opened: list[str]) -> bool:
+    """`1,200` and `0,5` are, where a list makes no sense: not in `N(0,1)`, `x_{1,2}` or `k = 0,1`."""
+    if "script" in opened or [token.text for token in tokens[end : end + 2]] == [",", r"\dots"]:
+        return False
+    is_decimal = re.fullmatch(rf"(\d+|{_THOUSANDS % '[.]'}),\d+", text)
+    if not is_decimal and not re.fullmatch(_THOUSANDS % "," + r"(\.\d+)?", text):
+        return False
+    if re.search(r",0\d", text):
+        return True
+    if opened and opened[-1] not in ("{", r"\begin"):
+        return False
+    is_value = start > 1 and tokens[start - 1].text == "=" and tokens[start - 2].kind == "name"
+    ends = end == len(tokens) or tokens[end].text in (",", ".", ";", r"\quad", r"\\", r"\end")
+    return not (is_value and ends and re.fullmatch(r"\d,\d", text))
+
+
+def scan(tokens: Sequence[Token], first: int) -> tuple[Node, int]:
+    """The numeral that starts at `first`, and the place after it. The last token is no part of any."""
+    text, end = "", first
+    while tokens[end].kind == "digit" or (tokens[end].text in (".", COMMA) and tokens[end + 1].kind == "digit"):
+        is_apart = text[-1:].isdigit() and tokens[end].kind == "digit" and tokens[end].start != tokens[end - 1].end
+        text += " " * is_apart + tokens[end].text.strip("{}")
+        end += 1
+        if end - first > MAX_DIGITS:
+            raise ReadError(f"the number is past the limit of {MAX_DIGITS} digits", _span(tokens, first, end))
+    exponent = _exponent(tokens, end)
+    end += len(exponent)
+    if "." in text and tokens[end].text == r"\dots" and tokens[end + 1].kind != "digit":  # as in 3.14...
+        end += 1
+    span = _span(tokens, first, end)
+    readings = [Node("num", (), _value(digits, exponent), span) for digits in _spellings(text, span)]
+    return Node("either", tuple(readings), SEPARATOR, span) if len(readings) > 1 else readings[0], end
+
+
+def _span(tokens: Sequence[Token], first: int, end: int) -> tuple[int, int]:
+    return tokens[first].start, tokens[end - 1].end
+
+
+def _exponent(tokens: Sequence[Token], place: int) -> str:
+    """The `e-3` of `1e-3`, with one character for each token."""
+    if tokens[place].text not in (*lexicon.EULER, "E"):
+        return ""
+    text = ""
+    for before, token in pairwise(tokens[place - 1 : place + 7]):
+        letter = "e" if token.text in lexicon.EULER else token.text
+        text += letter if len(letter) == 1 and token.start == before.end else " "
+    found = _SCIENTIFIC.match(text)
+    return found[0] if found else ""
+
+
+def _spellings(text: str, span: tuple[int, int]) -> list[str]:
+    """A numeral with no separator but a decimal point: as it is usually meant, and then as it may be."""
+    is_grouped = re.fullmatch(rf"(\d*|{_THOUSANDS % ' '})([.,](\d+|(\d{{3}} )+\d{{1,3}}))?", text)
+    if " " in text and not is_grouped and not re.fullmatch(r"[1-9] 0|\d([ .]\d){2,}", text):
+        raise ReadError("two numerals stand side by side", span)
+    text = text.replace(" ", "")
+    whole, decimal = re.sub("[.,]", "", text), text.replace(".", "").replace(",", ".")
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        return [text, whole] if "." in text else [whole, decimal]
+    if re.fullmatch(rf"(\d*|{_THOUSANDS % ','})(\.\d+)?", text):
+        return [text.replace(",", "")]
+    if re.fullmatch(rf"(\d+|{_THOUSANDS % '[.]'})(,\d+)?", text):
+        return [decimal]
+    raise ReadError("this dot may be a product or a decimal point", span)
+
+
+def _value(digits: str, exponent: str) -> Fraction:
+    if "." not in digits and not exponent:
+        return Fraction(int(digits))
+    value = Decimal(digits + exponent)
+    value.places = len(digits.partition(".")[2]) - int(exponent[1:] or 0)
+    return value
+
+
+def may_hold_euler(tokens: Sequence[Token]) -> bool:
+    """Whether some scientific notation may be a multiple of e instead, as `2e-1` may."""
+    places = (place for place, token in enumerate(tokens) if token.text in lexicon.EULER and place)
+    return any(tokens[place - 1].text in "23456789" and _exponent(tokens, place)[1:2] in ("+", "-") for place in places)
+
+
+def is_unit(word: str) -> bool:
+    return all(_COUNTED.fullmatch(part) or _SCALED.fullmatch(part) for part in word.split("/"))
+
+
+def units(sides: Sequence[Sequence[Token]]) -> set[str]:
+    """The upright words that are units here: each time, they follow a numeral in a side with no other names."""
+    found, others = set[str](), set[str]()
+    for tokens in sides:
+        names = {token.text for token in tokens if token.kind == "name"} - {r"\pi", *lexicon.EULER}
+        if not all(name.startswith(lexicon.UPRIGHT) and is_unit(_word(name)) for name in names):
+            others |= names
+        for before, token in pairwise([None, *tokens]):
+            if token and token.text in names:
+                follows = before and (before.kind == "digit" or before.text in ("}", ")"))
+                (found if follows else others).add(token.text)
+    return found - others
+
+
+def is_scaled(unit: str) -> bool:
+    """Whether a number may have been converted to this unit, as to hours, and not just counted in it."""
+    return not _COUNTED.fullmatch(_word(unit))
+
+
+def without(unit: str, tokens: Sequence[Token]) -> tuple[Token, ...]:
+    """The tokens with a unit and its powers left out."""
+    out = list(tokens)
+    for place in reversed(range(len(tokens))):
+        if tokens[place].text == unit:
+            power = re.match(r"\^(\d|\{-?\d\})", "".join(token.text[0] for token in tokens[place + 1 : place + 6]))
+            del out[place : place + 1 + (power.end() if power else 0)]
+    return tuple(out)
+
+
+def _word(name: str) -> str:
+    return name.removeprefix(lexicon.UPRIGHT).strip("{}")
