@@ -13,10 +13,11 @@ from showthat.judge.ties import UnclearTie, followed
 from showthat.output.text import text
 from showthat.results import Outcome, Verdict
 from showthat.search import Proof
-from showthat.terms import ZERO, Problem
+from showthat.terms import ZERO, Problem, varying
 from showthat.terms.evidence import Trials
 
 BRIEF_WORK = 2_000
+_RANKED = "the two objectives rank two points in opposite ways"  # though their optima may still agree
 
 
 class SoundnessError(RuntimeError):
@@ -63,7 +64,7 @@ def _minding_ties(problem: Problem, judge: Callable[[Problem], Outcome]) -> Outc
     outcome = judge(tied)
     if tied is problem:
         return outcome
-    if outcome.verdict == Verdict.REFUTED and ties and _glanced(problem).verdict != Verdict.REFUTED:
+    if outcome.verdict == Verdict.REFUTED and ties and _glanced(problem).verdict == Verdict.TESTED:
         reason = f"it holds only with {text(ties[0].args[0])} fixed, though an assumption makes that vary too"
         return _if_stationary(problem, judge) or Outcome(Verdict.UNCHECKED, problem, reason)
     written = dict(zip(tied.assumptions, problem.assumptions))
@@ -110,6 +111,8 @@ def _trials(problem: Problem, thorough: bool) -> Trials:
 def _outcome(problem: Problem, trials: Trials, proof: Proof | None) -> Outcome:
     if trials.counterexample is not None:
         _forbid(problem, proof)
+        if problem.claim.op == varying.SAME_OPTIMA and not varying.is_finite(problem):
+            return Outcome(Verdict.DOUBTFUL, problem, _RANKED, trials=trials, counterexample=trials.counterexample)
         return Outcome(Verdict.REFUTED, problem, trials=trials, counterexample=trials.counterexample)
     if not trials.witnessed:
         return Outcome(Verdict.UNCHECKED, problem, trials.reason, trials=trials)

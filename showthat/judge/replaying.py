@@ -11,7 +11,7 @@ from showthat.kernel.needs import condition_of, open_needs
 from showthat.kernel.polys import Refused
 from showthat.kernel.replay import replay
 from showthat.results import Replayed
-from showthat.terms import Problem, Term, build
+from showthat.terms import TRUE, Problem, Term, build, varying
 from showthat.terms.codec import Decoder
 from showthat.terms.instances import instance
 
@@ -45,7 +45,8 @@ def _replayed(result: Any) -> list[Replayed]:
         stated = saved["problem"]
         problem = Problem(stated["claim"], tuple(stated["assumptions"]), tuple(stated["lemmas"]))
         try:
-            build.logic("and", problem.claim, *problem.assumptions, *problem.lemmas)
+            whole = (term for term in (problem.claim, *problem.lemmas) if term.op not in varying.OPS)
+            build.logic("and", TRUE, *whole, *problem.assumptions)
             theorem = replay(Task(problem), saved["proof"])
             behind = {lemma: _support(lemma, problem, saved["instances"], done) for lemma in problem.lemmas}
         except Refused as refusal:

@@ -7,9 +7,10 @@ into the body. Where it cannot be, as under `p + q = 1`, it is not known what is
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from showthat.output.text import name_text
-from showthat.terms import SCALAR, Problem, Symbol, Term, TermError, walk
+from showthat.terms import SCALAR, Problem, Symbol, Term, TermError, build, varying, walk
 
 _MOVING = ("derivative", "limit")
 
@@ -20,6 +21,8 @@ class UnclearTie(Exception):
 
 def followed(problem: Problem) -> tuple[Problem, tuple[Term, ...]]:
     """The problem with its explicit ties written out, and those ties. A lemma that a tie bears on is left out."""
+    if problem.claim.op in varying.OPS:
+        problem = _varying_along(problem)
     conditions = (problem.claim, *problem.assumptions, *problem.lemmas)
     if not problem.assumptions or not any(condition.has(*_MOVING) for condition in conditions):
         return problem, ()
@@ -31,6 +34,16 @@ def followed(problem: Problem) -> tuple[Problem, tuple[Term, ...]]:
     ties = tuple(one for one in problem.assumptions if not follower.used.isdisjoint(_equations([one])))
     result = Problem(claim, tuple(assumptions), lemmas)
     return (problem, ()) if result == problem else (result, ties)
+
+
+def _varying_along(problem: Problem) -> Problem:
+    """What an equation gives in terms of a variable varies too."""
+    claim, follower = problem.claim, _Follower(list(_equations(problem.assumptions)), frozenset())
+    moving = set(varying.variables(claim))
+    tied = moving.union(*map(follower.explicit, moving))
+    if tied == moving:
+        return problem
+    return replace(problem, claim=build.make(claim.op, claim.args, (tied, varying.marks(claim))))
 
 
 def _is_untied(lemma: Term, equations: list[Term]) -> bool:
@@ -61,13 +74,13 @@ class _Follower:
         args = list(map(self.follow, term.args))
         if term.op in _MOVING and (variable := _variable(term)):
             place = _body_place(term)
-            for symbol, tie in reversed(self._explicit(variable).items()):
+            for symbol, tie in reversed(self.explicit(variable).items()):
                 if symbol in args[place].symbols and not (term.op == "limit" and symbol in self.outside):
                     args[place] = _written_out(args[place], tie, variable)
                     self.used.add(tie)
         return walk.with_args(term, args)
 
-    def _explicit(self, variable: Symbol) -> dict[Symbol, Term]:
+    def explicit(self, variable: Symbol) -> dict[Symbol, Term]:
         """The symbols that equations give in terms of the variable, each after those that its formula uses."""
         ties: dict[Symbol, Term] = {}
         waiting = list(filter(_is_explicit, self.equations))
@@ -88,17 +101,17 @@ class _Follower:
             if part.op == "limit":
                 tied = _linked(variable, [one for one in self.equations if one not in self.used]) - self.outside
             else:
-                explicit = self._explicit(variable).values()
+                explicit = self.explicit(variable).values()
                 curves = [one for one in self.equations if all(map(_is_scalar, one.symbols)) and one not in explicit]
                 tied = _linked(variable, [one for one in curves if not _has_multiplier(body, one)])
-            if tied := tied & body.symbols:
+            if tied := {symbol for symbol in tied & body.symbols if not symbol.inputs}:
                 raise _unclear(min(tied, key=lambda symbol: symbol.name), variable)
 
 
 def _variable(term: Term) -> Symbol | None:
     """Of a derivative or a limit. A defined name is held as a variable of its own, which nothing ties."""
     by = term.args[term.op == "derivative"]
-    while by.op not in ("var", "named"):
+    while by.op not in ("var", "named", "point"):
         by = by.args[0]
     return by.data if by.op == "var" else None
 

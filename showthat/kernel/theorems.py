@@ -12,7 +12,8 @@ from showthat.kernel.generalising import generalised
 from showthat.kernel.polys import Refused
 from showthat.kernel.ranges import MAX_UNROLLED
 from showthat.kernel.rules import THEOREMS, Fact, require
-from showthat.terms import ONE, Term, build, walk
+from showthat.kernel.varying import originals, same_order, two_points
+from showthat.terms import ONE, Term, build, varying, walk
 
 
 @dataclass(frozen=True)
@@ -105,13 +106,15 @@ def induction(task: Task, count: Term) -> list[Task]:
 
 
 TACTICS: dict[str, Callable[..., list[Task]]] = {
-    tactic.__name__: tactic for tactic in (unroll, generalise, split, each_value, induction)
+    tactic.__name__: tactic for tactic in (unroll, generalise, split, each_value, induction, two_points, same_order)
 }
 
 
 def by_tactic(task: Task, tactic: str, args: tuple[Any, ...], prove: Callable[[int, Task], Theorem]) -> Theorem:
     """`prove` is asked for each of the tasks that the tactic leaves."""
     require(tactic in TACTICS, "a tactic that exists")
+    has_variables = task.problem.claim.op in varying.OPS  # other tactics would take a part that varies for a constant
+    require(has_variables == (TACTICS[tactic] in (two_points, same_order)), "a tactic for this kind of claim")
     given = (*task.problem.assumptions, *task.problem.lemmas)
     known = task.problem.claim.symbols.union(*(term.symbols for term in given))
     require(tactic == "limits" or all(arg.symbols <= known for arg in args), "the problem's own symbols")
@@ -123,5 +126,7 @@ def by_tactic(task: Task, tactic: str, args: tuple[Any, ...], prove: Callable[[i
     if tactic == "generalise":
         general = parts[0].task.problem
         uses = tuple(term for term, twin in zip(given, (*general.assumptions, *general.lemmas)) if twin in uses)
+    if has_variables:
+        uses = originals(task.problem, uses)
     named = tuple(dict.fromkeys(name for part in parts for name in part.named))
     return Theorem(task, uses, named, tactic=tactic, args=args, parts=tuple(parts))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from showthat.refuter.readings import Breach
 from showthat.refuter.report import describe
 from showthat.refuter.sampler.setting import Setting
 from showthat.refuter.shrinker import Shrinker
-from showthat.terms import Problem, Symbol, Term
+from showthat.terms import ZERO, Problem, Symbol, Term, TermError, build, varying
 from showthat.terms.evidence import Counterexample, Trials
 from showthat.terms.walk import subterms
 
@@ -69,6 +70,8 @@ def _findings(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> Fin
 
 
 def _hunted(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> Findings:
+    if claim.op in varying.OPS:
+        return _at_two_points(Problem(claim, assumptions), thorough)
     if claim.op == "implies" and not claim.args[0].free:
         # Random values rarely meet a premise, so it is solved like an assumption.
         return _hunted(claim.args[1], (*assumptions, claim.args[0]), thorough)
@@ -84,6 +87,35 @@ def _hunted(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> Findi
         return Findings(Trials(hunt.count, hunt.worst_error, witnessed=True), zeros=hunt.zeros or frozenset())
     blamed = hunt.failure.term if isinstance(hunt.failure, Undefined) and not hunt.suspect else None
     return Findings(Trials(hunt.count, hunt.worst_error, reason=_reason(hunt), undefined=blamed))
+
+
+def _at_two_points(problem: Problem, thorough: bool) -> Findings:
+    """A witness has two points that differ, and for ∝ a factor other than 0."""
+    try:
+        pair, at = varying.at_two_points(problem), varying.second_point(problem)
+    except TermError as error:
+        return Findings(Trials(reason=str(error)))
+    trials, found, _ = _hunted(pair.claim, pair.assumptions, thorough)
+    if found or not trials.witnessed:
+        return Findings(trials, found)
+    bound = [term for term in (*problem.assumptions, problem.claim.args[2]) if term.has("=", "<=", ">=")]
+    held = [symbol for symbol in varying.variables(problem.claim) if any(symbol in term.symbols for term in bound)]
+    demands = {_moves(symbol, at): f"the assumptions leave {symbol.name} no room to vary" for symbol in held}
+    if problem.claim.op == varying.PROPORTIONAL:
+        demands[build.relation("!=", problem.claim.args[0], ZERO)] = "the factor is 0"
+    for demand, reason in demands.items():
+        if not _hunted(pair.claim, (*pair.assumptions, demand), thorough).trials.witnessed:
+            return Findings(replace(trials, witnessed=False, reason=reason))
+    return Findings(trials)
+
+
+def _moves(symbol: Symbol, at: Callable[[Term], Term]) -> Term:
+    indices = [build.index("i" + "'" * place, *ends) for place, ends in enumerate(symbol.ranges)]
+    member = build.var(symbol, *indices)
+    count = build.relation("!=", member, at(member))
+    for index in indices:
+        count = build.over("sum", index, count)
+    return build.relation(">", count, ZERO) if indices else count
 
 
 def _reason(hunt: Hunt) -> str:

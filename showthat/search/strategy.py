@@ -14,12 +14,14 @@ from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import ZERO as IS_ZERO
 from showthat.kernel.signs import among
 from showthat.kernel.theorems import Theorem, by_tactic, conclude
+from showthat.search import varying
 from showthat.search.equations import Equations
 from showthat.search.generalising import generalisations
 from showthat.search.inequalities import prove_sign
 from showthat.search.limits import settle_limits
 from showthat.terms import ONE, ZERO, Term, TermError, build, walk
 from showthat.terms.symbols import BINARY
+from showthat.terms.varying import OPS
 
 QUICK_WORK, THOROUGH_WORK, TOTAL_WORK = 30_000, 120_000, 300_000
 MAX_TACTICS = 4
@@ -34,12 +36,20 @@ class Search:
 
     def settle(self, task: Task) -> Theorem:
         """Common parts are compared before they are expanded, where the problem has lemmas or spectra."""
+        if task.problem.claim.op in OPS:
+            return self._at_two_points(task)
         for templates in generalisations(task.problem):
             with suppress(Refused, TermError):
                 return by_tactic(
                     task, "generalise", templates, lambda _, part: Search(self.thorough, self.work).establish(part)
                 )
         return self.establish(task)
+
+    def _at_two_points(self, task: Task) -> Theorem:
+        for tactic, *args in varying.tactics(task):
+            with suppress(Refused, TermError):
+                return by_tactic(task, tactic, tuple(args), lambda _, part: self.settle(part))
+        raise Refused("no proof was found")
 
     def establish(self, task: Task, depth: int = MAX_TACTICS) -> Theorem:
         """Raises Refused where no proof is found."""

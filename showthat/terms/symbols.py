@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
-from showthat.terms.term import ONE, SCALAR, ZERO, Term
+from showthat.terms.term import ONE, SCALAR, ZERO, Term, TermError
 
 MATRIX_PROPERTIES = (
     "symmetric",
@@ -16,6 +16,8 @@ MATRIX_PROPERTIES = (
     "positive definite",
     "positive semidefinite",
 )
+FUNCTION_PROPERTIES = ("convex", "concave", "increasing", "decreasing")  # none of them strict
+SMOOTH, LIPSCHITZ, STRONGLY_CONVEX = MODULI = ("smooth", "Lipschitz", "strongly convex")  # each with a constant
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,8 @@ class Symbol:
 
     With `inputs` it is an unknown function, whose values have the `shape` and the `domain`. It has no value of its
     own, and stands only at the head of `functions.apply`. A function on a finite set is a family over 1 to the set's
-    size: its last indices are written in brackets, at the places `bracketed` among its arguments.
+    size: its last indices are written in brackets, at the places `bracketed` among its arguments. A function's
+    `moduli` pair a property with its constant, in the Euclidean norm: "smooth" with L says that ∇f is L-Lipschitz.
     """
 
     name: str
@@ -70,11 +73,29 @@ class Symbol:
     raised: bool = False
     inputs: tuple[Input, ...] = ()
     bracketed: tuple[int, ...] = ()
+    moduli: tuple[tuple[str, Term], ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.moduli or (self.inputs and self.properties):
+            self._check_properties()
+
+    def _check_properties(self) -> None:
+        named = [name for name, _ in self.moduli]
+        if not set(named) <= set(MODULI) or len(set(named)) < len(named) or self.properties - {*FUNCTION_PROPERTIES}:
+            raise TermError("a function has no such property, or has it twice")
+        if len(self.inputs) != 1 or self.inputs[0].domain.integer or self.inputs[0].domain.nonzero:
+            raise TermError("only a function of one real argument, on an interval or a box, has such a property")
+        if self.shape != SCALAR and (self.properties or named != [LIPSCHITZ]):
+            raise TermError("a function with several entries can only be Lipschitz")
+        if self.inputs[0].shape != SCALAR and not self.properties.isdisjoint(("increasing", "decreasing")):
+            raise TermError("only a function of a scalar is increasing or decreasing")
+        if not all(constant.is_scalar and not constant.free for _, constant in self.moduli):
+            raise TermError("the constant of a property must be one scalar")
 
     @cached_property
     def parts(self) -> list[Term]:
         """The sizes, the ends of ranges and the bounds in its declaration."""
-        parts = [end for ends in self.ranges for end in ends]
+        parts = [end for ends in self.ranges for end in ends] + [constant for _, constant in self.moduli]
         for each in (Input(self.shape, self.domain), *self.inputs):
             parts += [*each.shape, *filter(None, (each.domain.low, each.domain.high))]
         return parts

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from showthat.terms import build, functions, unfoldings
+from showthat.terms import build, functions, unfoldings, varying
 from showthat.terms.operators import ALWAYS, BINDERS, BOTH, EVERY, FIRST, LAST, OPERATORS, Operator
 from showthat.terms.term import Term
 
@@ -111,5 +111,7 @@ OPERATORS |= {
     "not": Operator(_plain(build.logic, "not"), 1, whole=ALWAYS),
     "implies": Operator(_plain(build.logic, "implies"), 2, whole=ALWAYS, spelling=r"\implies"),
     "cases": Operator(_plain(build.cases), 3),
+    # Claims that name what varies
+    **varying.ROWS,
 }
 BINDERS |= {op: operator.binds for op, operator in OPERATORS.items() if operator.binds}

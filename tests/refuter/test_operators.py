@@ -7,7 +7,7 @@ from problems import equal, hunt, matrix, scalar
 
 from showthat.refuter import try_values
 from showthat.refuter.evaluator.compiler import RULES
-from showthat.terms import INFINITY, ONE, ZERO, Problem, build
+from showthat.terms import INFINITY, ONE, ZERO, Problem, build, varying
 from showthat.terms.build import add, div, dot, function, logic, mul, num, relation, sub, transpose
 from showthat.terms.operators import OPERATORS
 from showthat.terms.symbols import POSITIVE
@@ -26,7 +26,11 @@ def holds(problem):
 
 
 def test_every_operator_has_a_rule():
-    assert {op for op, operator in OPERATORS.items() if not operator.unfold} <= set(RULES) <= set(OPERATORS)
+    assert (
+        {op for op, operator in OPERATORS.items() if not operator.unfold} - {*varying.OPS}
+        <= set(RULES)
+        <= set(OPERATORS)
+    )
 
 
 @pytest.mark.parametrize(

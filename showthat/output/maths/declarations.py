@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from showthat.output.maths.layout import Layout
 from showthat.output.maths.names import Names, has_evident_range, index_name, is_named, owner, set_name, shown
+from showthat.output.maths.pieces import CALL
 from showthat.output.maths.rows import CLAUSE, unmarked
 from showthat.output.maths.spelling import Spelling
 from showthat.terms import ONE, SCALAR, Definition, Domain, Symbol, Term, build
@@ -32,6 +33,7 @@ class Declaration:
     within: str
     properties: tuple[str, ...]
     ranges: tuple[Range, ...]
+    moduli: tuple[tuple[str, str], ...] = ()  # each constant with its property, as in L-smooth
 
 
 def declaration(
@@ -54,8 +56,9 @@ def declaration(
     spaces = [_space(each.shape, each.domain, layout) for each in symbol.inputs]
     for place, (first, last) in zip(symbol.bracketed, symbol.ranges[len(ranges) :]):
         spaces.insert(place, _domain(Domain(first, last, integer=True), layout))
+    moduli = tuple((unmarked(layout.operand(constant, CALL).text), name) for name, constant in symbol.moduli)
     signature = " ".join((" {} ".format(spell.glyph("\\times")).join(spaces), spell.glyph("\\to"), within))
-    return Declaration(head, "function", unmarked(signature), tuple(sorted(symbol.properties)), ranges)
+    return Declaration(head, "function", unmarked(signature), tuple(sorted(symbol.properties)), ranges, moduli)
 
 
 def _space(shape: tuple[Term, Term], domain: Domain, layout: Layout) -> str:
@@ -218,7 +221,7 @@ def phrase(said: Declaration, spell: Spelling) -> str:
     if said.kind == "in":
         return " ".join((said.head, spell.glyph("\\in"), said.within, ", ".join(said.properties))).rstrip()
     if said.kind == "function":
-        return f"{said.head}: {said.within} {', '.join(said.properties)}".rstrip()
+        return f"{said.head}: {said.within} {', '.join((*said.properties, *map('-'.join, said.moduli)))}".rstrip()
     if said.kind == "set":
         return f"{said.head} set"
     verb = spell.glyph("\\subset") if said.kind == "subset" else said.kind

@@ -28,7 +28,7 @@ from showthat.output.maths.pieces import (
 )
 from showthat.output.maths.rows import CLAUSE, LAST_RESORT, unmarked
 from showthat.output.maths.spelling import Spelling
-from showthat.terms import ONE, Term, build, functions
+from showthat.terms import ONE, Term, build, functions, varying
 from showthat.terms.operators import OPERATORS
 from showthat.terms.term import BOUND
 
@@ -63,6 +63,8 @@ class Layout(Arithmetic):
                 self._name_index(index)
 
     def formula(self, term: Term) -> str:
+        if term.op in varying.OPS:
+            return self._up_to_a_constant(term) if term.op != varying.SAME_OPTIMA else self._optima(term)
         return (self.condition(term) if term.op in build.CONDITIONS else self.piece(term)).text
 
     def sides(self, relation: Term) -> tuple[str, str, str]:
@@ -113,6 +115,26 @@ class Layout(Arithmetic):
             parts = [self.condition(arg, AND if arg.op == op else RELATION).text for arg in args]
             piece = Piece(word.join(parts), AND if op == "and" else OR)
         return self.at_least(level, piece)
+
+    def _varied(self, claim: Term) -> list[str]:
+        return [self.name(self.names.of(symbol)).text for symbol in varying.variables(claim)]
+
+    def _up_to_a_constant(self, claim: Term) -> str:
+        spell, where = self.spell, claim.args[2]
+        added = [f" + {spell.words('const')}" * bool(mark) for mark in varying.marks(claim)]
+        left, right = (self.piece(side).text + constant for side, constant in zip(claim.args, added))
+        sign = spell.glyph("\\propto") if claim.op == varying.PROPORTIONAL else "="
+        gap = " " * spell.stacks
+        scope = [spell.words(" in "), ", ".join(self._varied(claim))]
+        scope += [] if where.op == "true" else [spell.words(" where "), self.condition(where).text]
+        return f"{left} {CLAUSE}{sign} {right}{gap}{CLAUSE}{gap.join(scope)}"
+
+    def _optima(self, claim: Term) -> str:
+        spell, below = self.spell, [",".join(self._varied(claim))]
+        with self.inline():
+            below += [] if claim.args[2].op == "true" else [self.condition(claim.args[2]).text]
+        signs = (spell.subscript(spell.glyph(f"\\operatorname{{arg{mark}}}"), *below) for mark in varying.marks(claim))
+        return f" {CLAUSE}= ".join(self._prefixed(sign, self.piece(side)).text for sign, side in zip(signs, claim.args))
 
     def _indicator(self, condition: Term) -> Piece:
         return Piece(self.spell.glyph("\\mathbf{1}") + self.spell.fence("[", self.condition(condition).text, "]"), CALL)

@@ -16,7 +16,7 @@ from showthat.output.wording.steps import chains, claim_of, claims, flags, is_de
 from showthat.output.wording.support import rests_on
 from showthat.output.wording.verdicts import MUST_FAIL, explanation, findings_in_brief, spot_checks
 from showthat.results import Outcome, Place, Premise, Repair, Result, Step, Verdict
-from showthat.terms import Definition, Symbol, Term
+from showthat.terms import Definition, Problem, Symbol, Term, varying
 
 
 class Opening(NamedTuple):
@@ -81,7 +81,7 @@ class Wording(Formulas):
         """The counterexample with both sides, and the repair."""
         if example := outcome.counterexample:
             for label, given in (("counterexample", example.values), ("so", example.derived)):
-                if listed := values.assignments(given, outcome.problem, self.spell):
+                if listed := values.assignments(given, _as_tried(outcome), self.spell):
                     yield label, series(map(Maths, listed))
             yield "left side", Sentence(Maths(values.side(example.left, self.spell)))
             yield "right side", Sentence(Maths(values.side(example.right, self.spell)))
@@ -100,8 +100,8 @@ class Wording(Formulas):
 
     def findings(self, step: Step) -> Iterator[Labelled]:
         """All that there is to say under a step of a write-up that did not go through."""
-        problem = step.outcome.problem
-        if step.outcome.counterexample and problem and problem.claim != claim_of(step):
+        problem = step.outcome.counterexample and _as_tried(step.outcome)
+        if problem and problem.claim != claim_of(step):
             yield "what fails", self.formula(problem.claim)
         yield from self.evidence(step.outcome)
         yield from self.readings(step)
@@ -169,3 +169,9 @@ class Wording(Formulas):
                 "to settle, add",
                 Sentence(Code(comment(directive, step.place.path if step.place else self.result.name))),
             )
+
+
+def _as_tried(outcome: Outcome) -> Problem | None:
+    """The problem that a counterexample gives the values and the sides of."""
+    problem = outcome.problem
+    return varying.at_two_points(problem) if problem and problem.claim.op in varying.OPS else problem

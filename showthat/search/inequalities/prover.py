@@ -10,7 +10,7 @@ from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, among
 from showthat.search.elimination import combine
 from showthat.search.equations import Equations
-from showthat.search.inequalities import bounds, definite, monotone, moves, samples, sums, tangents, written
+from showthat.search.inequalities import bounds, definite, functions, monotone, moves, samples, sums, tangents, written
 from showthat.search.inequalities.linear import Programme
 from showthat.search.inequalities.multiples import Known
 from showthat.search.matching import variables_of
@@ -19,6 +19,7 @@ from showthat.search.refusals import if_it_applies
 # These lose little or nothing, so the first that applies is the only one made, and it costs no depth.
 SURE_MOVES = (moves.without_factor, moves.without_maximum, moves.without_absolute, moves.without_denominator)
 MOVES = (
+    functions.by_tangents,
     monotone.by_logarithms,
     tangents.without_logarithms,
     monotone.by_exponentials,

@@ -13,7 +13,7 @@ from showthat.kernel.polys import Poly
 from showthat.kernel.rules import Fact
 from showthat.kernel.signs import NONNEGATIVE, ZERO
 from showthat.search.elimination import times
-from showthat.search.inequalities import bounds, definite, monotone, products, squares, tangents, written
+from showthat.search.inequalities import bounds, definite, functions, monotone, products, squares, tangents, written
 from showthat.search.inequalities.monomials import factors_in, heads_of, named
 from showthat.search.matching import Pattern, variables_of
 
@@ -132,8 +132,8 @@ def _comparisons(prover: Prover, goal: Poly) -> Iterable[Fact]:
 
 
 SUPPLIES: dict[int, tuple[Supply, ...]] = {
-    0: (_atoms, _in_order, _terms_of_sums),
-    1: (_forms, _first_tangents, _products),
+    0: (_atoms, _in_order, _terms_of_sums, functions.first_laws),
+    1: (_forms, _first_tangents, _products, functions.later_laws),
     2: (
         tangents.under_weights,
         tangents.of_logarithms,
