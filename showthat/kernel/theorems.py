@@ -15,6 +15,8 @@ from showthat.kernel.rules import THEOREMS, Fact, require
 from showthat.kernel.varying import originals, same_order, two_points
 from showthat.terms import ONE, Term, build, varying, walk
 
+CITING = ("given", "at_values")  # the rules whose first argument is the number of a hypothesis
+
 
 @dataclass(frozen=True)
 class Theorem:
@@ -55,7 +57,7 @@ def conclude(context: Context, facts: Sequence[Fact]) -> Theorem:
             raise Refused("the proof does not reach the claim")
     steps = ancestry(facts)
     origins = [
-        *(context.sources[step.args[0]][2] for step in steps if step.rule == "given"),
+        *(context.sources[step.args[0]][2] for step in steps if step.rule in CITING),
         *context.algebra.consulted,
     ]
     named = [*(THEOREMS[step.rule] for step in steps if step.rule in THEOREMS), *context.lowering.theorems]

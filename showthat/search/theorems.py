@@ -11,15 +11,18 @@ from showthat.kernel.context import Context
 from showthat.kernel.needs import Need
 from showthat.kernel.polys import magnitude
 from showthat.kernel.rules import Fact, derive_all
+from showthat.kernel.theories.universals import points_of
 from showthat.search.refusals import if_it_applies
+from showthat.search.universals import universal_instances
 from showthat.terms import ONE, ZERO, Term, TermError, affine, build, walk
 
 
 def theorem_instances(context: Context) -> list[Fact]:
     terms = [source for source, _, origin in context.sources if origin is not None and not isinstance(source, Need)]
-    calls = {call: None for term in walk.subterms(context.task.problem.claim, *terms) for call in _calls(term)}
+    parts = (term for term in walk.subterms(context.task.problem.claim, *terms) if not points_of(term))
+    calls = {call: None for term in parts for call in _calls(term)}
     facts: list[Fact] = []
-    for call in calls:
+    for call in (*calls, *universal_instances(context)):
         with if_it_applies():
             facts += derive_all(context, *call)
     return facts

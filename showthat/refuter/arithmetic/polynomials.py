@@ -16,7 +16,7 @@ _FULL_DEGREE = {1: 6, 2: 4, 3: 3, 4: 2}  # for so many variables
 
 
 @lru_cache(64)
-def monomials(count: int) -> list[Monomial]:
+def monomials(count: int, highest: int) -> list[Monomial]:
     """All those of a low degree and some of degrees up to 4, the highest first, so that shrinking drops them first."""
     degrees = range(_FULL_DEGREE.get(count, 1) + 1)
     found = {each for degree in degrees for each in combinations_with_replacement(range(count), degree)}
@@ -25,17 +25,14 @@ def monomials(count: int) -> list[Monomial]:
         found |= {(i, i), tuple(sorted((i, j))), tuple(sorted((i, i, j)))}
         if count <= 4 or i in (0, count - 1):
             found |= {(i,) * 3, (i,) * 4}
-    return sorted(found, key=lambda each: (-len(each), -len(set(each)), [-i for i in each]))
+    kept = [each for each in found if len(each) <= highest]
+    return sorted(kept, key=lambda each: (-len(each), -len(set(each)), [-i for i in each]))
 
 
-def evaluate(coefficients: Sequence[Number], variables: Sequence[Number]) -> Number:
+def evaluate(coefficients: Sequence[Number], variables: Sequence[Number], highest: int) -> Number:
     total = ZERO
     spend(2 * len(coefficients))
-    for coefficient, monomial in zip(coefficients, monomials(len(variables))):
+    for coefficient, monomial in zip(coefficients, monomials(len(variables), highest)):
         if coefficient:
             total = total + reduce(mul, [variables[i] for i in monomial], coefficient)
     return total
-
-
-def degree(coefficients: Sequence[Number], count: int) -> int:
-    return max((len(monomial) for each, monomial in zip(coefficients, monomials(count)) if each), default=0)

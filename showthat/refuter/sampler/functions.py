@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 
 from flint import fmpq
 
@@ -23,6 +23,8 @@ class Polynomial:
     Among integers it is one of two neighbours, by the sign of P.
     """
 
+    highest = 6
+
     def __init__(self, symbol: Symbol, scope: Scope, variables: int, numbers: Sequence[Number]) -> None:
         domain, width = symbol.domain, self.width(symbol, variables)
         self.domain, self.variables = domain, variables
@@ -33,19 +35,18 @@ class Polynomial:
             self.low = ZERO
         self.is_strict = domain.low_open or domain.high_open or domain.nonzero
 
-    @staticmethod
-    def width(symbol: Symbol, variables: int) -> int:
+    @classmethod
+    def width(cls, symbol: Symbol, variables: int) -> int:
         """How many numbers make one entry of the value: the coefficients, then s."""
-        return len(polynomials.monomials(variables)) + 1
+        return len(polynomials.monomials(variables, cls.highest)) + 1
 
     def __call__(self, entries: list[Number]) -> list[Number]:
         """From the entries of all the arguments to those of the value, row by row. They may be dual numbers."""
-        return [self._moved(polynomials.evaluate(row[:-1], entries), row[-1]) for row in self.rows]
+        return [self._moved(polynomials.evaluate(row[:-1], entries, self.highest), row[-1]) for row in self.rows]
 
-    def degree(self, at_most: bool) -> int | None:
-        """Its degree, or the most that other numbers could make it. None where it is no polynomial."""
-        full = [[ONE] * len(self.rows[0])] if at_most else self.rows
-        inner = max(polynomials.degree(row[:-1], self.variables) for row in full)
+    def degree(self) -> int | None:
+        """The most that any numbers make it, or None where it is no polynomial."""
+        inner = len(polynomials.monomials(self.variables, self.highest)[0])
         if self.is_free or not inner:
             return inner
         return None if self.domain.integer or (self.low is not None and self.high is not None) else 2 * inner
@@ -87,7 +88,7 @@ class Polynomial:
 
     def formulas(self, variables: Sequence[Term]) -> list[Term]:
         """What `__call__` works out, as terms."""
-        return [self._formula(_polynomial(row[:-1], variables), row[-1]) for row in self.rows]
+        return [self._formula(_polynomial(row[:-1], variables, self.highest), row[-1]) for row in self.rows]
 
     def _formula(self, inner: Term, margin: Number) -> Term:
         if self.is_free:
@@ -103,6 +104,11 @@ class Polynomial:
             return _plus(build.neg(square), self.high - margin)
         share = build.div(_plus(square, margin), _plus(square, margin + ONE))
         return _plus(_times(self.high - self.low, share), self.low)
+
+
+@cache
+def up_to(degree: int) -> type[Polynomial]:
+    return type(f"Degree{degree}", (Polynomial,), {"highest": degree})
 
 
 def kind_of(symbol: Symbol) -> type[Polynomial]:
@@ -127,9 +133,9 @@ def _times(number: Number, term: Term) -> Term:
     return term if number == ONE else build.neg(term) if number == -ONE else build.mul(numeral(number), term)
 
 
-def _polynomial(coefficients: Sequence[Number], variables: Sequence[Term]) -> Term:
+def _polynomial(coefficients: Sequence[Number], variables: Sequence[Term], highest: int) -> Term:
     terms = []
-    pairs = [pair for pair in zip(coefficients, polynomials.monomials(len(variables))) if pair[0]]
+    pairs = [pair for pair in zip(coefficients, polynomials.monomials(len(variables), highest)) if pair[0]]
     for coefficient, monomial in sorted(pairs, key=lambda pair: (-len(pair[1]), pair[1])):
         counts = {variables[i]: monomial.count(i) for i in monomial}
         powers = [base if count == 1 else build.power(base, build.num(count)) for base, count in counts.items()]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from math import inf, log1p
-from typing import TypeAlias
 
 from flint import ctx
 
@@ -15,9 +14,8 @@ from showthat.refuter.evaluator import assignments, cells, kept, truth
 from showthat.refuter.evaluator.compiler import Code, Scope, per_term
 from showthat.refuter.evaluator.conditions import SIGNS
 from showthat.refuter.sampler.points import Point
+from showthat.refuter.sampler.universals import Gap, gaps_everywhere, points_of
 from showthat.terms import Term
-
-Gap: TypeAlias = tuple[str, Number]  # a relation that the number must bear to 0
 
 
 @per_term
@@ -37,7 +35,11 @@ def _compiled(condition: Term) -> Code:
 
 
 def gaps(condition: Term, scope: Scope) -> list[Gap]:
-    """What the condition asks, for all values of its free indices."""
+    """What the condition asks, for all values of its free indices and points."""
+    return gaps_everywhere(condition, scope, _gaps) if points_of(condition) else _gaps(condition, scope)
+
+
+def _gaps(condition: Term, scope: Scope) -> list[Gap]:
     code = _compiled(condition)
     found = [gap for _ in assignments(condition, scope) for gap in code(scope)]
     spend(16 + 4 * len(found))

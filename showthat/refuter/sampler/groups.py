@@ -10,12 +10,14 @@ from random import Random
 from zlib import crc32
 
 from showthat.refuter.arithmetic.work import FINE_BITS, NoValue, work, working
-from showthat.refuter.sampler import draws, styles
-from showthat.refuter.sampler.gaps import is_sure, misfit
-from showthat.refuter.sampler.points import Point, in_order
+from showthat.refuter.sampler import draws, inverses, styles
+from showthat.refuter.sampler.functions import up_to
+from showthat.refuter.sampler.gaps import has_equation, is_sure, misfit
+from showthat.refuter.sampler.points import Layout, Point, in_order
 from showthat.refuter.sampler.sizes import Choice, choices_for, demands, sizes_in
 from showthat.refuter.sampler.solver import Solver
 from showthat.refuter.sampler.styles import Style
+from showthat.refuter.sampler.universals import points_of
 from showthat.terms import Symbol, Term, build
 
 MODERATE = 500  # the largest number in a solution that is not sure
@@ -87,6 +89,7 @@ def attempt(group: Group, given: Choice, style: Style, seed: int, steps: int) ->
         with working(steps):
             point = _own_sizes(group, given, style, rng)
             if point is not None:
+                _draw_functions(group, point, style, seed, rng)
                 draws.fill(point, group.unknowns, style, rng, patterned=not style.generic and seed % 3 == 2)
                 point = Solver(group.conditions, group.unknowns, style, rng).meet(point)
         with working(steps):
@@ -97,6 +100,20 @@ def attempt(group: Group, given: Choice, style: Style, seed: int, steps: int) ->
         return Attempt(None, work.spent - before)
     finally:
         work.spent = before
+
+
+def _draw_functions(group: Group, point: Point, style: Style, seed: int, rng: Random) -> None:
+    """Those of which something is assumed everywhere: as a pair of inverses, or of a degree at which it can be sure."""
+    universals = [condition for condition in group.conditions if points_of(condition)]
+    for f, g in filter(None, map(inverses.pair_in, universals)):
+        if f not in point.numbers and g not in point.numbers:
+            draws.draw(point, Layout(f, point.scope, inverses.Forwards), styles.MODEST, rng)
+            point.put(Layout(g, point.scope, inverses.Backwards), point.numbers[f])
+    degrees = (2, 3, 4, 1, 2, 3, 0) if all(map(has_equation, universals)) else (2, 1, 2, 0)
+    for symbol in group.unknowns if universals else ():
+        if symbol.inputs and not symbol.properties and symbol not in point.numbers:
+            draws.fill(point, in_order(symbol.mentions - {symbol}), style, rng)
+            draws.draw(point, Layout(symbol, point.scope, up_to(degrees[seed % len(degrees)])), style, rng)
 
 
 def _is_close(group: Group, point: Point, steps: int) -> bool:

@@ -13,6 +13,7 @@ from showthat.refuter.arithmetic.scalars import ONE, ZERO
 from showthat.refuter.arithmetic.work import if_defined, spend
 from showthat.refuter.sampler.gaps import residuals
 from showthat.refuter.sampler.points import Cell, Point
+from showthat.refuter.sampler.universals import points_of
 from showthat.terms import Symbol, Term, TermError, build
 
 STEP = fmpq(1, 1024)  # small, so that |x| and max count as linear where they are
@@ -67,6 +68,10 @@ def stationarity(condition: Term, symbols: Sequence[Symbol]) -> list[Term]:
     """That the gap between two scalar sides is flat in these symbols, as it is where a sum of squares vanishes."""
     if condition.op not in build.RELATIONS or not condition.args[0].is_scalar:
         return []
+    if points := points_of(condition):  # it is tight where its variable meets a symbol, as f(x) ≥ f(a) is at a
+        slope = build.derivative(build.sub(*condition.args), points[0])
+        alike = [s for s in symbols if s.shape == points[0].shape and not s.ranges and not s.inputs]
+        return [build.relation("=", build.at(points[0], build.var(s), slope), build.num(0)) for s in alike[:1]]
     found = []
     for symbol in (symbol for symbol in symbols if not symbol.inputs):
         member = build.var(symbol, *(build.index(f"#{at}", *ends) for at, ends in enumerate(symbol.ranges)))

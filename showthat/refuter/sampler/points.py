@@ -35,7 +35,7 @@ class Layout:
     A function has a row for each entry of its value, with the numbers that its `kind` makes that entry from.
     """
 
-    def __init__(self, symbol: Symbol, scope: Scope) -> None:
+    def __init__(self, symbol: Symbol, scope: Scope, kind: Any = None) -> None:
         self.symbol, self.slot, self.scalar = symbol, slot(symbol), symbol.shape == SCALAR
         self.ranges = [range(whole(first)(scope), whole(last)(scope) + 1) for first, last in symbol.ranges]
         self.rows: int = 1 if self.scalar else whole(symbol.shape[0])(scope)
@@ -44,7 +44,7 @@ class Layout:
             raise Undefined("a matrix has no rows or no columns")
         if symbol.inputs:
             self.inputs = [[extent(size)(scope) for size in each.shape] for each in symbol.inputs]
-            self.kind, self.variables = kind_of(symbol), sum(map(prod, self.inputs))
+            self.kind, self.variables = kind or kind_of(symbol), sum(map(prod, self.inputs))
             spend(4 * self.variables)
             self.rows, self.columns = self.rows * self.columns, self.kind.width(symbol, self.variables)
         lengths = [max(0, span.stop - span.start) for span in self.ranges]

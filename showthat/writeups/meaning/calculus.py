@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from showthat.terms import INFINITY, ONE, ZERO, Definition, Symbol, Term, build, walk
-from showthat.writeups.meaning import functions
+from showthat.writeups.meaning import functions, names
 from showthat.writeups.meaning.context import LAYOUT, Context, Handler, Unstated
 from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import has_opaque, is_stand_in
@@ -16,7 +16,7 @@ from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, f
 
 def derivative(context: Context, node: Node) -> Term:
     body, *variables = node.args
-    if variables[0] is NOTHING and (moved := _on_the_first_call(node)):
+    if _names_a_place(context, body, variables[0]) and (moved := _on_the_first_call(node)):
         return context.term(moved)
     term, flipped = _of_unknown_at_a_point(context, bare(body), variables), False
     if term is None and variables[0] is NOTHING and bare(body).op not in ("call", "name"):
@@ -36,6 +36,23 @@ def derivative(context: Context, node: Node) -> Term:
     if term.is_scalar:
         return term
     return build.transpose(term) if flipped != context.other(LAYOUT) else term
+
+
+def _names_a_place(context: Context, body: Node, variable: Node) -> bool:
+    """Whether the script of a derivative can only say by which argument the function that follows is differentiated."""
+    if variable is NOTHING or variable.op == "num":
+        return True
+    call = next((part for part in nodes(body) if part.op == "call"), None)
+    if call is None or not variable.letter or not any(_is_namesake(arg, variable.letter) for arg in call.args[1:]):
+        return False
+    known = context.find(Key(variable.letter))
+    if known is None:
+        return True
+    for part in (part for part in nodes(body) if part.op == "name"):
+        found = next(filter(None, (context.find(key) for key, _, _ in names.keys(part, context.bound))), None)
+        if found and (found is known or known in found.rests_on):
+            return False
+    return True
 
 
 def _on_the_first_call(node: Node) -> Node | None:
@@ -191,6 +208,8 @@ def _is_at_a_point(context: Context, call: Node, variables: list[Node]) -> bool:
 
 
 def differentiate(context: Context, term: Term, by: Term) -> Term:
+    if entries := names.entries_of(by):
+        return _by_each_entry(context, term, by, entries)
     target = by
     while target.op not in ("var", "named") and target.args:
         target = target.args[0]
@@ -209,6 +228,16 @@ def differentiate(context: Context, term: Term, by: Term) -> Term:
     if not term.is_scalar and not by.is_scalar and term.shape[0] == ONE == by.shape[1]:
         return build.transpose(build.derivative(build.transpose(term), by))
     return build.derivative(term, by)
+
+
+def _by_each_entry(context: Context, term: Term, by: Term, entries: tuple[Term, ...]) -> Term:
+    """By a matrix whose entries are defined. They are held one by one, since `term` may mention them alone."""
+    renamed = {index: walk.fresh(index, term) for index in entries[:2]}
+    row, column, entry = (walk.substitute(part, renamed) for part in entries)
+    if term.is_scalar:
+        return build.table(row, column, differentiate(context, term, entry))
+    line = walk.fresh_index("r", ONE, build.derivative_shape(term.shape, by.shape)[0], term, row)
+    return build.table(line, row, build.entry(differentiate(context, term, entry), line))
 
 
 def _shows_dependence(term: Term, target: Term) -> bool:

@@ -54,7 +54,8 @@ def call(context: Context, node: Node) -> Term:
     if functions.is_declared(found):
         return functions.call(context, found, node)
     if found.function is None:
-        return opaque(context, node, found.symbol or Symbol(""))
+        values = found.symbol or Symbol("")
+        return functions.inferred(context, node, values) or opaque(context, node, values)
     order = head.data.base.count("'") - (found.key or Key("")).name.count("'")
     return _apply(context, found, head, args, order)
 

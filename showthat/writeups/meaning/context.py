@@ -60,7 +60,7 @@ class Context:
         self.mismatch: tuple[Term, Term] | None = None
         self.used: dict[Declaration, None] = {}
         self.parts: dict[Node, str] = {}  # what is taken as an unknown quantity, and why it is not read
-        self.presumed: dict[Term, None] = {}  # what its notation takes for granted, as f^{-1} does
+        self.differentials: list[Node] = []  # those of the step
         self.notes: dict[str, None] = {}
         self.doubts: dict[str, None] = {}  # guesses, on which a counterexample would rest
         self.inconclusive = ""  # why a counterexample would show nothing

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from showthat.writeups.meaning import algebra, binders, calculus, calls, conditions, moments, parts
+from showthat.writeups.meaning import algebra, binders, calculus, calls, conditions, differentials, moments, parts
 from showthat.writeups.meaning.context import Context
+from showthat.writeups.syntax.tree import Node, nodes
 
 
 class Formula(Context):
@@ -13,6 +14,12 @@ class Formula(Context):
         **calculus.HANDLERS,
         **calls.HANDLERS,
         **conditions.HANDLERS,
+        **differentials.HANDLERS,
         **moments.HANDLERS,
         **parts.HANDLERS,
     }
+
+    def prepare(self, *trees: Node) -> list[Node]:
+        grouped = differentials.marked(self, super().prepare(*trees))
+        self.differentials = [node for node in nodes(*grouped) if node.op == "differential"]
+        return grouped

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from itertools import permutations
 
-from showthat.terms import ONE, Input, Symbol, Term, build, functions
+from showthat.terms import ONE, Input, Symbol, Term, TermError, build, functions
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import PROBABILITIES, Context
 from showthat.writeups.meaning.scope import Declaration
@@ -32,7 +32,7 @@ def call(context: Context, found: Declaration, node: Node, by: Sequence[int] = (
     subscripts = head.args[len(head.args) - found.key.below - found.key.above :]
     indices = [*subscripts, *(args[place] for place in symbol.bracketed)]
     if INVERSE in head.data.base and INVERSE not in symbol.name:
-        symbol = _inverse(context, symbol, head)
+        symbol = _inverse(symbol)
     function = build.var(symbol, *names.positions(context, indices, symbol.ranges))
     places = [place for place in range(len(args)) if place not in symbol.bracketed]
     order = head.data.base.count("'") - found.key.name.count("'")
@@ -66,18 +66,22 @@ def _fitted(context: Context, argument: Term, wanted: Input) -> Term:
     return context.sizes.cast(argument)
 
 
-def _inverse(context: Context, symbol: Symbol, head: Node) -> Symbol:
-    """Who writes an inverse takes the function to have one, on all its declared values."""
+def _inverse(symbol: Symbol) -> Symbol:
     if len(symbol.inputs) != 1 or symbol.ranges or symbol.inputs[0].shape != symbol.shape:
-        raise ReadError("an inverse is read only of one function from a space to one like it", head.span)
-    (source,) = symbol.inputs
-    inputs = (Input(symbol.shape, symbol.domain),)
-    inverse = replace(symbol, name=symbol.name + INVERSE, domain=source.domain, inputs=inputs, properties=frozenset())
-    point = build.point("x", shape=symbol.shape)
-    for outer, inner in ((symbol, inverse), (inverse, symbol)):
-        there_and_back = functions.apply(build.var(outer), functions.apply(build.var(inner), point))
-        context.presumed[build.relation("=", there_and_back, point)] = None
-    return inverse
+        raise TermError("an inverse is read only of one function from a space to one like it")
+    inputs, values = (Input(symbol.shape, symbol.domain),), symbol.inputs[0].domain
+    return Symbol(symbol.name + INVERSE, symbol.shape, domain=values, inputs=inputs)
+
+
+def presumed(context: Context, *terms: Term) -> Iterator[Term]:
+    """Who writes an inverse takes the function to have one, on all its declared values."""
+    used = frozenset().union(*(term.symbols for term in terms))
+    for inverse in sorted((symbol for symbol in used if symbol.name.endswith(INVERSE)), key=lambda symbol: symbol.name):
+        found = context.find(Key(inverse.name.removesuffix(INVERSE)))
+        if found and found.symbol and found.symbol.inputs and inverse.inputs and inverse == _inverse(found.symbol):
+            point = build.point("x", shape=inverse.shape)
+            for outer, inner in permutations(map(build.var, (found.symbol, inverse))):
+                yield build.relation("=", functions.apply(outer, functions.apply(inner, point)), point)
 
 
 def inferred(context: Context, node: Node, values: Symbol, by: Sequence[int] = ()) -> Term | None:

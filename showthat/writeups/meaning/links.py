@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
 from showthat.output.text import name_text
-from showthat.terms import Domain, Problem, Symbol, Term, TermError, build, walk
-from showthat.writeups.meaning import modulo, moments, parts, sets
+from showthat.terms import ONE, Domain, Problem, Symbol, Term, TermError, build, walk
+from showthat.writeups.meaning import differentials, functions, modulo, moments, parts, sets
 from showthat.writeups.meaning.calculus import point
 from showthat.writeups.meaning.conditions import compare, condition
 from showthat.writeups.meaning.context import LAYOUT, Clash, TwoRanges
@@ -91,7 +91,7 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
         plain = unshown(claim)
         assumed = relevant(scope, plain)
         stated = [unshown(found.condition) for found in assumed if found.condition]
-        problem = Problem(plain, (*stated, *(term for term in context.presumed if term not in stated)))
+        problem = Problem(plain, (*stated, *functions.presumed(context, plain, *stated)))
         reading = Reading(claim, problem, attempts=attempts, assumed=assumed)
         unknown = UNKNOWN if attempts and has_opaque(plain) else _why_inconclusive(context, plain)
         context.inconclusive = context.inconclusive or unknown
@@ -116,16 +116,27 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
 
 def _why_inconclusive(context: Formula, claim: Term) -> str:
     if has_opaque(claim):
-        left, right = (
-            {symbol for symbol in side.symbols if isinstance(symbol, Opaque)}
-            for side in (claim.args[0], claim.args[-1])
-        )
-        if claim.op != "=" or left != right or context.sampled or not all("(" in symbol.name for symbol in left):
+        if claim.op != "=" or context.sampled or not _ignores_formulas(*claim.args):
             return UNKNOWN
         context.doubts["both sides have the same unknown functions, whose values are taken to be unrelated"] = None
     if has_moments(claim) and (context.sampled or (moments.CORRELATED in context.notes and claim.op != "=")):
         return "it may rest on more than the linearity of expectations"
     return ""
+
+
+def _ignores_formulas(*sides: Term) -> bool:
+    """Whether an equation seems meant for any functions: it keeps all their values, or carries out a derivative."""
+    symbols = [{symbol for symbol in side.symbols if isinstance(symbol, Opaque)} for side in sides]
+    if symbols[0] != symbols[1] or not all(symbol.inputs or "(" in symbol.name for symbol in symbols[0]):
+        return False
+    calls = [{call for call in walk.uses_of(("apply",), side) if has_opaque(call.args[0])} for side in sides]
+    slopes = [{call.args[0].data for call in own if call.data} for own in calls]
+    is_carried_out = any(side.has("derivative") and other for side, other in zip(sides, slopes[::-1]))
+    return is_carried_out or _up_to_indices(calls[0]) == _up_to_indices(calls[1])
+
+
+def _up_to_indices(calls: set[Term]) -> set[Term]:
+    return {walk.substitute(call, dict.fromkeys((i for i in call.free if i.op == "index"), ONE)) for call in calls}
 
 
 class _Typing:
@@ -144,6 +155,7 @@ class _Typing:
         def attempt() -> tuple[Term, Attempts | None]:
             with context.binding(indices):
                 claim, attempts = self.relation(left, right)
+                differentials.mind_sides(context, (left, right))
                 for guard in guards if attempts is None else ():
                     try:
                         claim = build.logic("implies", condition(context, guard), claim)

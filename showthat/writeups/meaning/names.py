@@ -21,7 +21,7 @@ def name(context: Context, node: Node) -> Term:
         return context.bound[spelled]
     term = declared(context, node)
     if term is None:
-        term = derived(context, node) or _built_in(context, node)
+        term = derived(context, node) or _by_entries(context, node) or _built_in(context, node)
     if term is None and context.find(unknown_key(node.data.base)):
         raise ReadError(f"the function {node.data.base} has no formula", node.span)
     if term is None and node.data.base == r"\mathbb{E}":
@@ -249,6 +249,29 @@ def derived(context: Context, node: Node) -> Term | None:
         plain = declared(context, base)
         if plain is not None and plain.is_scalar:
             return context.term(Node("power", (base, node.args[0]), None, node.span))
+    return None
+
+
+def _by_entries(context: Context, node: Node) -> Term | None:
+    """The vector or matrix whose entries are defined, as `P_{ij}` is, under its plain name."""
+    name = node.letter
+    families = [context.find(Key(name, count)) for count in (1, 2)] if name else []
+    defined = [(found, found.definition) for found in families if found and found.definition]
+    if len(defined) != 1 or not (definition := defined[0][1]).body.is_scalar:
+        return None
+    indices = definition.parameters
+    if any(index.op != "index" or index.args[0] != ONE or index.args[1].free for index in indices):
+        return None
+    context.use(defined[0][0], node.span)
+    column = indices[1] if indices[1:] else walk.fresh_index("c", ONE, ONE, indices[0])
+    return walk.use(Definition(definition.name, (), build.table(indices[0], column, walk.use(definition, *indices))))
+
+
+def entries_of(term: Term) -> tuple[Term, ...] | None:
+    """The row, the column and the defined entry of a matrix that `_by_entries` made."""
+    table = term.args[-1] if term.op == "named" else term
+    if term.op == "named" and table.op == "table" and table.args[2].op == "named":
+        return table.args if table.args[2].data.name == term.data.name else None
     return None
 
 
