@@ -9,21 +9,6 @@ from showthat.writeups.sources import from_text, load
 SAMPLES = sorted(path for path in (Path(__file__).parents[1] / "cases/writeups").iterdir() if path.suffix != ".toml")
 
 
-@pytest.fixture
-def project(tmp_path, monkeypatch):
-    """Writes files into a working folder."""
-    folder = tmp_path / "project"
-    folder.mkdir()
-    monkeypatch.chdir(folder)
-
-    def write(files):
-        for name, text in files.items():
-            (folder / name).parent.mkdir(exist_ok=True)
-            (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-
-    return write
-
-
 def displays(document):
     return [(p.locate(0).path, p.text.strip()) for p in document.passages if p.kind == "display"]
 
@@ -75,12 +60,29 @@ def test_files_that_double_each_other_come_to_an_end(project):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(None, "no such file"), (b"\x89PNG\0", "binary"), ("a".encode("utf-16"), "UTF-16"), (b"a\ncaf\xe9", "not UTF-8")],
+    [(None, "no such file"), (b"\x89PNG\0", "binary"), (b"a\0b\0", "UTF-16"), (b"\xff\xfea", "damaged")],
 )
 def test_an_unreadable_file_is_one_fatal_fault(project, data, cause):
     project({"main.tex": data} if data else {})
     [fault] = load("main.tex").faults
     assert fault.fatal and cause in fault.message
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1", "cp1252"])
+def test_encodings(project, encoding):
+    project({"main.tex": "Größe \\[ 2 × µ = x² \\]".encode(encoding)})
+    assert [passage.text.strip() for passage in load("main.tex").passages] == ["Größe", "2 × µ = x²"]
+
+
+@pytest.mark.parametrize("formula", ["∑", "α ≤ β", "Ã©", "한 +AGE- ~{ab~}"])
+def test_utf8_is_never_taken_for_another_encoding(project, formula):
+    project({"main.tex": f"% coding: latin-1\n$${formula}$$"})
+    assert displays(load("main.tex")) == [("main.tex", formula)]
+
+
+def test_a_style_file_with_a_stray_byte(project):
+    project({"main.tex": r"\usepackage{mine}\[\x\]", "mine.sty": b"% \x81\xe9\n\\def\\x{a}"})
+    assert displays(load("main.tex")) == [("main.tex", "a")]
 
 
 def test_control_characters_are_replaced():
@@ -108,7 +110,9 @@ def test_each_equals_sign_is_located_where_it_stands(sample):
 
 MARKS = r"""$ $$ \[ \] \( \) { } [ ] # #1 % ` ``` ```math <!-- --> showthat: > - \ \\ \a \def \let \newcommand x =
 \newenvironment \begin{align} \end{align} \begin{alignat} \begin{verbatim} \section \input \usepackage \iffalse
-\DeclarePairedDelimiter \NewDocumentCommand \global \verb --- * \ensuremath"""
+\DeclarePairedDelimiter \NewDocumentCommand \global \verb --- * \ensuremath \ifx \else \fi \ifnum \csname
+\endcsname \expandafter \edef \newif \ifthenelse \frac \textbf \item ::: %% 1. \foreach
+\if \newcommandx \begin \unless"""
 PIECES = [*MARKS.split(), "\n", "\n\n", " ", "    "]
 
 

@@ -79,7 +79,7 @@ def test_what_is_not_typeset_as_a_display_is_left_out(hidden):
         (r"\newcommand*\n[2][2]{\|#2\|_#1}", r"\n{x} + \n[F]{A}", r"\|x\|_2+\|A\|_F"),
         (r"\newcommand{\x}{a} \renewcommand{\x}{b} \providecommand{\x}{c}", r"\x", "b"),
         (r"\def\p#1#2{#2/#1}", r"\p ab", "b/a"),
-        (r"\def\ip<#1,#2>{#1^T #2}", r"\ip<a,{b,c}>", "a^T{b,c}"),
+        (r"\def\ip<#1,#2>{#1^T #2}", r"\ip<a,{b,c}>", "a^Tb,c"),
         (r"\def\x{a} \let\y=\x \def\x{b}", r"\x\y", "ba"),
         (r"\let\old\sum \renewcommand{\sum}{\old\limits}", r"\sum_i", r"\sum\limits_i"),
         (r"\DeclareMathOperator*{\tr}{tr}", r"\tr A", r"\operatorname{tr}A"),

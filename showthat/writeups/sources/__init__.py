@@ -2,49 +2,98 @@
 
 from __future__ import annotations
 
+import os
 import re
-from pathlib import PurePath
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePath
+from typing import Literal
 
 from showthat.results import Fault, Place
 from showthat.writeups.sources.files import STDIN, Unreadable, printable, read_text
 from showthat.writeups.sources.gathering import Gathering
-from showthat.writeups.sources.latex import read_latex
-from showthat.writeups.sources.markdown import read_markdown
-from showthat.writeups.sources.notebook import read_notebook
+from showthat.writeups.sources.latex import chapters
+from showthat.writeups.sources.latex.reader import read_latex
+from showthat.writeups.sources.markdown import sites
+from showthat.writeups.sources.markdown.notebook import read_notebook
+from showthat.writeups.sources.markdown.reader import read_markdown
 from showthat.writeups.sources.passages import Document, Passage
+from showthat.writeups.sources.project import Project
 
-__all__ = ["Document", "Passage", "from_text", "load"]
+__all__ = ["SUFFIXES", "Document", "Format", "Passage", "from_text", "load"]
 
-_LATEX = (".tex", ".ltx", ".latex")
-_MARKDOWN = (".md", ".markdown", ".mdx", ".rmd", ".qmd")
-_NOTEBOOK_SIGNS = re.compile(r'\s*\{\s*"(cells|metadata|nbformat)')
-_MARKDOWN_SIGNS = re.compile(r"\A---\n|<!--|^ *(```|~~~|#+ )|\$`", re.MULTILINE)
+Format = Literal["latex", "markdown", "notebook"]
+
+_FORMATS: dict[str, Format] = {
+    **dict.fromkeys((".tex", ".ltx", ".latex", ".rnw"), "latex"),
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".rmd", ".qmd"), "markdown"),
+    ".ipynb": "notebook",
+}
+SUFFIXES = tuple(_FORMATS)  # in lower case
+
+_NOTEBOOK_SIGNS = re.compile(r'\ufeff?\s*\{\s*"(cells|metadata|nbformat)')
+_MARKDOWN_SIGNS = re.compile(r"\A\ufeff?---\r?\n|<!--|^ *(```|~~~|#+ )|\$`", re.MULTILINE)
 
 
-def load(path: str) -> Document:
+def load(
+    path: str,
+    *,
+    format: Format | None = None,
+    macro_files: Sequence[str] = (),
+    root: str | None = None,
+    unsaved: Mapping[str, str] | None = None,
+) -> Document:
     """The write-up in a file, or on standard input for "-". One that cannot be read has a fatal fault."""
     name = STDIN if path == "-" else path
     try:
-        return from_text(read_text(path), name)
-    except Unreadable as error:
-        return _unreadable(name, error)
-
-
-def from_text(text: str, name: str) -> Document:
-    """The write-up `text`. The ending of `name` gives the format; failing that, the text itself does."""
-    gathering, suffix = Gathering(name), PurePath(name).suffix.lower()
-    unknown = suffix not in (*_LATEX, *_MARKDOWN)
-    try:
-        if suffix == ".ipynb" or (unknown and _NOTEBOOK_SIGNS.match(text)):
-            read_notebook(gathering, text, name)
-        elif suffix in _MARKDOWN or (unknown and _MARKDOWN_SIGNS.search(text) and "\\documentclass" not in text):
-            read_markdown(gathering, gathering.add_source(text, name))
+        if path == "-" or (root is None and not unsaved):
+            text = read_text(path)
         else:
-            read_latex(gathering, gathering.add_source(text, name))
-            return gathering.document("% {}")
+            text = Project(path, root, unsaved).read(Path(path))
     except Unreadable as error:
         return _unreadable(name, error)
-    return gathering.document("<!-- {} -->")
+    return from_text(text, name, format=format, macro_files=macro_files, root=root, unsaved=unsaved)
+
+
+def from_text(
+    text: str,
+    name: str,
+    *,
+    format: Format | None = None,
+    macro_files: Sequence[str] = (),
+    root: str | None = None,
+    unsaved: Mapping[str, str] | None = None,
+) -> Document:
+    """The write-up `text`, as if it were saved as `name`.
+
+    Without a `format`, the ending of `name` gives it; failing that, the text does. `macro_files` are read before the
+    text, after those that the project has. Nothing outside `root` is read. `unsaved` gives the texts of other files by
+    their real paths, in place of what is saved.
+    """
+    format = format or _FORMATS.get(PurePath(name).suffix.lower()) or _format_of(text)
+    unsaved = {**(unsaved or {}), os.path.realpath(name): text}
+    gathering = Gathering(Project(name, root, unsaved), for_web=format != "latex")
+    try:
+        if format == "latex":
+            source = gathering.add_source(text, name)
+            chapters.inherit(gathering, source)
+            sites.read_macro_files(gathering, macro_files)
+            read_latex(gathering, source)
+            return gathering.document(name, "% {}")
+        dialect = sites.read_site(gathering)
+        sites.read_macro_files(gathering, macro_files)
+        if format == "notebook":
+            read_notebook(gathering, text, name, dialect)
+        else:
+            read_markdown(gathering, gathering.add_source(text, name), dialect)
+    except Unreadable as error:
+        return _unreadable(name, error)
+    return gathering.document(name, "<!-- {} -->")
+
+
+def _format_of(text: str) -> Format:
+    if _NOTEBOOK_SIGNS.match(text):
+        return "notebook"
+    return "markdown" if _MARKDOWN_SIGNS.search(text) and "\\documentclass" not in text else "latex"
 
 
 def _unreadable(name: str, error: Unreadable) -> Document:

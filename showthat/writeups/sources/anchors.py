@@ -22,16 +22,17 @@ class Lost(Exception):
 
 
 class Anchors:
-    """The displays and directives of a document, by how they start. Spaces and `&` do not count."""
+    """The displays and directives of a document, by how they start. Spaces and the `idle` signs do not count."""
 
-    def __init__(self, passages: Iterable[Passage]) -> None:
+    def __init__(self, passages: Iterable[Passage], idle: str = "&") -> None:
         self.passages = [one for one in passages if one.kind in ("display", "directive") and not one.is_placed]
         self.places = {passage: place for place, passage in enumerate(self.passages)}
-        self.starts = sorted((_squeezed(passage.text), place) for passage, place in self.places.items())
+        self.idle = str.maketrans("", "", idle)
+        self.starts = sorted((self._squeezed(passage.text), place) for passage, place in self.places.items())
         self.found: dict[str, list[int]] = {}
 
     def starting(self, start: str) -> list[int]:
-        start = _squeezed(start)
+        start = self._squeezed(start)
         if start not in self.found:
             first, last = (bisect_left(self.starts, (bound,)) for bound in (start, start + "\U0010ffff"))
             self.found[start] = sorted(place for _, place in self.starts[first:last])
@@ -57,9 +58,8 @@ class Anchors:
         which = f"{bisect_left(alike, self.places[passage]) + 1} of {len(alike)}:" * (len(alike) > 1)
         return " ".join(f"at {which} {start}".split())
 
-
-def _squeezed(text: str) -> str:
-    return re.sub(r"[\s&]", "", text)
+    def _squeezed(self, text: str) -> str:
+        return "".join(text.split()).translate(self.idle)
 
 
 def placed(passages: Iterable[Passage]) -> tuple[list[Passage], list[Fault]]:
@@ -78,16 +78,24 @@ def placed(passages: Iterable[Passage]) -> tuple[list[Passage], list[Fault]]:
         else:
             into.append(passage if into is kept else passage.unexpanded or passage)
     anchors, faults, seen = Anchors(kept if groups else ()), [], set()
+    loose = Anchors(kept if groups else (), idle="&{}$")
     ahead: defaultdict[Passage, list[Passage]] = defaultdict(list)
     for opening, at, directives in groups:
         try:
-            anchor = anchors.named(at)
+            anchor = anchors.named(at) if anchors.starting(at["start"]) else _loosely(loose, opening, at)
             if (contents := (anchor, *(one.text for one in directives))) not in seen:  # as when pasted twice
                 seen.add(contents)
                 ahead[anchor] += directives
         except Lost as error:
             faults.append(Fault(f"the directives under this `at` are left out: {error}", opening.locate(0)))
     return inserted(kept, ahead), faults
+
+
+def _loosely(anchors: Anchors, opening: Passage, at: re.Match[str]) -> Passage:
+    """An `at` may quote a macro whose definition has been found since, or lack the braces around one."""
+    if anchors.starting(at["start"]):
+        return anchors.named(at)
+    return anchors.named(_AT.fullmatch(opening.text) or at)
 
 
 def inserted(passages: Iterable[Passage], ahead: Mapping[Passage, Sequence[Passage]]) -> list[Passage]:

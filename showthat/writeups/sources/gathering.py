@@ -3,46 +3,72 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from showthat.results import Fault, Place
 from showthat.writeups.sources.anchors import placed
-from showthat.writeups.sources.files import MAX_CHARACTERS, Project, Source, Unreadable, printable, read_text
-from showthat.writeups.sources.macros import Macros, Trouble
+from showthat.writeups.sources.files import MAX_CHARACTERS, Source, Unreadable, printable
+from showthat.writeups.sources.macros import Trouble, new_macros
+from showthat.writeups.sources.macros.meanings import Macro
+from showthat.writeups.sources.macros.standard import DISPLAYS, WITH_ARGUMENT
 from showthat.writeups.sources.outline import Outline
 from showthat.writeups.sources.passages import Document, Kind, Passage
+from showthat.writeups.sources.project import Project
 from showthat.writeups.sources.references import is_citation, labels_in, prose
-from showthat.writeups.sources.tokens import DIRECTIVE, Runaway, Stream, Token, lex, spell, trace
+from showthat.writeups.sources.tokens import DIRECTIVE, VERBATIM, Runaway, Stream, Token, lex, spell, trace
 
 MAX_NESTED_FILES = 30
 MAX_REREAD = 1_000_000  # characters of files that are pulled in more than once
 
-_PLAIN = ("equation", "displaymath", "align", "flalign", "gather", "multline", "eqnarray", "dmath", "dgroup")
-_WITH_ARGUMENT = ("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq")
-DISPLAYS = tuple(name + star for name in (*_PLAIN, *_WITH_ARGUMENT) for star in ("", "*"))
 BEGINNINGS = {f"\\begin{{{name}}}": name for name in DISPLAYS}
 ENDINGS = {f"\\end{{{name}}}" for name in DISPLAYS}
 
+_MAY_DEFINE = re.compile(
+    r"\\(?:[gex]?def|let|global)\b|command|environment|theorem\*?\{|Declare|Document|input|include"
+)
+
+
+class Reached(Exception):
+    """The file that was the goal of a reading is being included."""
+
 
 class Gathering:
-    def __init__(self, name: str) -> None:
-        self.name = name
+    """With a `goal`, only the macros count, and reading ends where that file is included."""
+
+    def __init__(self, project: Project, for_web: bool = False, goal: Path | None = None) -> None:
+        self.project, self._goal = project, goal and os.path.realpath(goal)
         self.passages: list[Passage] = []
         self.faults: list[Fault] = []
-        self.macros = Macros()
+        self.macros = new_macros(for_web)
         self.outline = Outline(self.passages)
-        self.project = Project(name)
+        self.verbatim = set(VERBATIM)
+        self.theorems: dict[str, str] = {}  # the kind of each environment that `\newtheorem` has made
+        self.guessed: dict[str, Macro] = {}  # macros that the write-up uses, from a file that may not be its own
+        self.guess = ""  # the doubt that they cast
         self._sources: dict[tuple[str, int | None], Source] = {}
-        self._open = [os.path.realpath(name)]
+        self._open = [os.path.realpath(project.path)]
         self._characters = self._reread = 0
 
-    def document(self, comment: str) -> Document:
+    def document(self, name: str, comment: str) -> Document:
         lines = {key: source.lines for key, source in self._sources.items()}
         passages, lost = placed(self.passages)
         faults = tuple(dict.fromkeys((*self.faults, *lost)))
-        doubt = "it may rest on the directives that are left out" * bool(lost)
-        return Document(printable(self.name), tuple(passages), lines, faults, comment, doubt)
+        doubt = ""
+        if lost:
+            doubt = "it may rest on the directives that are left out"
+        elif any(self.macros.meanings.known.get(name) is macro for name, macro in self.guessed.items()):
+            doubt = printable(self.guess)
+        return Document(printable(name), tuple(passages), lines, faults, comment, doubt)
+
+    def inherit(self, earlier: Gathering) -> None:
+        """Go on from what a main file has defined."""
+        self.macros.meanings.known.update(earlier.macros.meanings.known)
+        self.verbatim, self.theorems = earlier.verbatim, earlier.theorems
+        self._sources = earlier._sources | self._sources
+        self.project.adopt(earlier.project.folder)
+        self.project.bases[:0] = earlier.project.bases
 
     def add_source(self, text: str, path: str, cell: int | None = None) -> Source:
         if self._characters + len(text) > MAX_CHARACTERS:
@@ -56,47 +82,59 @@ class Gathering:
         self.faults.append(Fault(message, place))
 
     def include(self, names: Sequence[str], call: Token, read: Callable[[Source], None], needed: bool = True) -> None:
-        """Read the first of `names` that is a file of the project. Only a `needed` one may not be missing."""
+        """Read the first of `names` that is a file of the project. One that is not `needed` may be missing."""
+        path = None
         try:
             path = self.project.find(names, call.source.path)
-            if path is None and needed:
+            if path is None:
                 raise Unreadable("there is no such file")
-            if path is not None:
-                self._enter(path, read, needed)
+            self.enter(path, read, needed)
         except Unreadable as error:
-            self.faults.append(Fault(f"{names[-1]} is left out: {error}", call.place, is_unread_file=True))
+            if needed or path is not None:
+                self.faults.append(Fault(f"{names[-1]} is left out: {error}", call.place, is_unread_file=True))
 
-    def _enter(self, path: Path, read: Callable[[Source], None], again: bool) -> None:
-        source = self._sources.get((printable(str(path)), None))
-        if source and not again:
+    def enter(self, path: Path, read: Callable[[Source], None], again: bool = False) -> None:
+        """Read a file. Unless `again`, once is enough."""
+        source, real = self._sources.get((printable(str(path)), None)), os.path.realpath(path)
+        if real == self._goal:
+            raise Reached
+        if not again and (source or real in self._open):
             return
-        if os.path.realpath(path) in self._open:
+        if real in self._open:
             raise Unreadable("it includes itself")
         self._reread += len(source.text) + 100 if source else 0
         if len(self._open) > MAX_NESTED_FILES or (source and self._reread > MAX_REREAD):
             raise Unreadable("files are included too deeply or too often")
-        source = source or self.add_source(read_text(str(path)), str(path))
-        self._open.append(os.path.realpath(path))
-        read(source)
-        self._open.pop()
+        text = source.text if source else self.project.read(path)
+        if self._goal and not _MAY_DEFINE.search(text.replace(r"\includegraphics", "")) and len(text) > 2000:
+            return
+        self._open.append(real)
+        try:
+            read(source or self.add_source(text, str(path)))
+        finally:
+            self._open.pop()
 
-    def expand(self, tokens: Iterable[Token]) -> tuple[list[Token], str]:
+    def expand(self, tokens: Iterable[Token], in_maths: bool = True) -> tuple[list[Token], str]:
         """`tokens` with their definitions taken and their calls expanded, and the first trouble in doing so."""
-        stream, trouble = Stream(tokens), ""
+        macros, stream, trouble = self.macros, Stream(tokens), ""
+        outside = macros.in_maths, macros.branches
+        macros.in_maths, macros.branches = in_maths, []
         expanded: list[Token] = []
         while True:
             try:
-                if (token := self.macros.next(stream)) is None:
-                    return expanded, trouble
-                if token.text[:1] != "\0":
+                if (token := macros.next(stream)) is None:
+                    break
+                if not token.is_mark:
                     expanded.append(token)
             except Trouble as error:
                 expanded.append(error.token)
                 trouble = trouble or str(error)
+        macros.in_maths, macros.branches = outside
+        return expanded, trouble
 
     def title(self, tokens: Iterable[Token], at: Token) -> list[Token]:
         """The tokens of a heading, which stands `at` a place even if it is blank."""
-        return [token for token in self.expand(tokens)[0] if token.text[:1] != "%"] or [at.made("")]
+        return [token for token in self.expand(tokens, False)[0] if token.text[:1] != "%"] or [at.made("")]
 
     def add(
         self, kind: Kind, tokens: Sequence[Token], environment: str = "", trouble: str = "", label: str = ""
@@ -106,7 +144,7 @@ class Gathering:
         for token in tokens:
             if token.text[:1] == "%" and kind != "prose":
                 self.add_comment(token)
-            elif token.text[:1] != "\0":
+            elif not token.is_mark:
                 kept.append(token)
         if not kept or not (trouble or any(token.text.strip() for token in kept)):
             return
@@ -153,9 +191,9 @@ class Gathering:
 def _environment(name: str, stream: Stream) -> str:
     """Take the arguments of a display environment, and give the name of the one that it typesets."""
     try:
-        if name.rstrip("*") in ("dmath", "dgroup", *_WITH_ARGUMENT):
+        if name.rstrip("*") in ("dmath", "dgroup", *WITH_ARGUMENT):
             stream.optional()
-        if name.rstrip("*") in _WITH_ARGUMENT:
+        if name.rstrip("*") in WITH_ARGUMENT:
             argument = spell(stream.argument())
             return argument.partition("=")[0] if name == "empheq" else name
     except Runaway:

@@ -13,6 +13,18 @@ Kind = Literal["display", "inline", "prose", "heading", "directive"]
 
 DIRECTIVES = ("let", "define", "assume", "forget", "claim", "given", "solved", "unsure", "skip", "reset", "at", "end")
 RELATION = re.compile(r"[=<>≤≥]|\\(?:[lg]eq?|propto|approx|equiv|leftarrow)(?![a-z])")
+ROWS = re.compile(r"\\begin *\{(align|eqnarray|equation|gather|split|multline)")
+
+_LONE = re.compile(r"\s*(-?[\d.]+|(\\[a-zA-Z]+|[{}\s])*[^\W\d]?[{}\s]*(_(\{[^{}]*\}|\\?\w+))?(\^\*)?)[\s,.:]*")
+_SHORT = 30
+
+
+def looks_like_a_step(latex: str) -> bool:
+    """Whether a formula in a sentence says more than a condition such as `0 < p < 1` or `u^T u = 1` does."""
+    sides = RELATION.split(re.sub(r"[_^]\{[^{}]*[=<>][^{}]*\}", "", latex.strip()[:2000]))
+    compound = sum(len(side) > _SHORT or not _LONE.fullmatch(side) for side in sides)
+    is_arithmetic = not re.search("[a-zA-Z]", latex)
+    return len(sides) > 1 and compound >= (1 if is_arithmetic or len("".join(latex.split())) > _SHORT else 2)
 
 
 @dataclass(frozen=True, eq=False)

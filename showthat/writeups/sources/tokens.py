@@ -14,20 +14,27 @@ from showthat.writeups.sources.files import Source
 DIRECTIVE = re.compile(r"%+[ \t]*showthat[ \t]*:", re.IGNORECASE)
 PARAGRAPH = "\n\n"
 ENTER, LEAVE = "\0begin ", "\0end "  # with its name, what is left of an environment that the author has defined
+VERBATIM = (
+    *("verbatim", "verbatim*", "Verbatim", "BVerbatim", "lstlisting", "minted", "alltt", "tcblisting", "comment"),
+    *("filecontents", "filecontents*", "pycode", "luacode", "Sinput", "Soutput", "Highlighting"),
+)
 MAX_WASTED = 500_000
 
 _TOKEN = re.compile(
-    r"""(?P<plain>[^\\{}$%\#\n]{1,200}|[{}]|\$\$?|\#{1,4}[1-9]?)
+    r"""(?P<chunk>^<<[^\n]*>>=(?:[^\n]*\n(?!@|<<))*[^\n]*(?:\n@)?)
+      | (?P<plain>[^\\{}$%\#\n]{1,200}|[{}]|\$\$?|\#{1,4}[1-9]?)
       | (?P<code>\\(?:verb\*?|lstinline(?:\[[^]\n]{0,200}\])?|mintinline\{\w+\})
                     (?:\{[^}\n]*\}?|(?P<mark>[^a-zA-Z\s]).*?(?:(?P=mark)|$))
                 | \\(?:url|href|path)\{[^}\n]*\}?)
       | (?P<environment>\\(?P<edge>begin|end)[ ]*\{[ ]*(?P<name>[\w*@-]+)[ ]*\})
       | (?P<command>\\(?:[a-zA-Z@]+|[^\n])?)
-      | (?P<comment>%.*)
+      | (?P<directive>%+[ \t]*(?i:showthat)[ \t]*:.*)
+      | (?P<comment>%.*(?:\n(?![ \t]*\n)[ \t]*)?)
       | (?P<paragraph>\n(?:[ \t]*\n)+)
       | \n""",
     re.VERBOSE | re.MULTILINE,
 )
+_EDGE = re.compile(r"[\\\0](begin|end)[{ ]([^}]*)")
 
 
 class Token(NamedTuple):
@@ -45,6 +52,17 @@ class Token(NamedTuple):
     @property
     def end(self) -> int:
         return self.offset + len(self.text) * self.literal
+
+    @property
+    def is_mark(self) -> bool:
+        """Whether it is an `ENTER` or a `LEAVE`, which no passage holds."""
+        return self.text[:1] == "\0"
+
+    @property
+    def edge(self) -> tuple[str, str] | None:
+        """If it begins or ends an environment: "begin" or "end", and the name."""
+        match = _EDGE.match(self.text)
+        return (match[1], match[2]) if match else None
 
     def made(self, text: str) -> Token:
         """`text`, standing in this token's place."""
@@ -70,12 +88,22 @@ def lex(source: Source, start: int, end: int, verbatim: Container[str] = ()) -> 
             yield Token(f"\\{match['edge']}{{{name}}}", source, at)
         elif kind == "paragraph":
             yield Token(PARAGRAPH, source, at)
-        elif kind != "code" and (kind != "comment" or DIRECTIVE.match(match[0])):
+        elif kind not in ("code", "chunk", "comment"):
             yield Token(match[0], source, at)
 
 
 def spell(tokens: Iterable[Token]) -> str:
     return "".join(token.text for token in tokens).strip()
+
+
+def is_group(tokens: Sequence[Token]) -> bool:
+    """Whether one pair of braces holds all of them."""
+    depth = 0
+    for token in tokens[:-1]:
+        depth += (token.text == "{") - (token.text == "}")
+        if depth < 1:
+            return False
+    return depth == 1 and tokens[-1].text == "}"
 
 
 def trace(tokens: Sequence[Token]) -> tuple[str, Callable[[int], Place]]:
@@ -153,22 +181,41 @@ class Stream:
 
     def accept(self, text: str) -> Token | None:
         """Take `text` and the spaces before it, if it comes next."""
-        seen = []
-        while token := self.take_one():
-            if token.text == text:
-                return token
-            seen.append(token)
-            if token.text not in " \t\n":
-                break
-        self.put_back(seen)
+        spaces, token = self.spaces(), self.take_one()
+        if token and token.text == text:
+            return token
+        self.put_back([*spaces, token] if token else spaces)
         return None
+
+    def spaces(self) -> list[Token]:
+        """Take the spaces that come next."""
+        seen = []
+        while (token := self.take_one()) and token.text in " \t\n":
+            seen.append(token)
+        self.put_back([token] if token else [])
+        return seen
+
+    def skip_spaces(self) -> bool:
+        """Whether anything follows them."""
+        self.spaces()
+        return bool(self.pending)
+
+    def single(self) -> Token:
+        """The next token but for spaces, even if it is a brace."""
+        self.spaces()
+        if (token := self.take_one()) is None:
+            raise Runaway("an argument is missing")
+        return token
+
+    def rest_of_group(self) -> list[Token]:
+        """The tokens of the open group, with its closing brace."""
+        return self._through(("}",), self.take, "")
 
     def argument(self) -> list[Token]:
         """The inside of a group, or a single token."""
-        while (token := self.take_one()) and token.text in " \t\n":
-            pass
-        if token is None or token.text in ("}", PARAGRAPH, "$", "$$", "\\]") or token.text.startswith("\\end{"):
-            self.put_back([token] if token else [])
+        token = self.single()
+        if token.text in ("}", PARAGRAPH, "$", "$$", "\\]") or token.text.startswith("\\end{"):
+            self.put_back([token])
             raise Runaway("an argument is missing")
         return self.until(("}",), self.take) if token.text == "{" else [token]
 
@@ -176,15 +223,22 @@ class Stream:
         """The inside of square brackets, if they come next."""
         return self.until(("]",), self.take_one) if self.accept("[") else None
 
-    def until(self, ending: Sequence[str], take: Callable[[], Token | None]) -> list[Token]:
-        """The tokens before `ending`, which is taken too, and counts only outside braces."""
+    def until(self, ending: Sequence[str], take: Callable[[], Token | None], nested: str = "") -> list[Token]:
+        """The tokens before `ending`, which is taken too. It counts only outside braces, and once for each `nested`."""
+        return self._through(ending, take, nested)[: -len(ending)]
+
+    def _through(self, ending: Sequence[str], take: Callable[[], Token | None], nested: str) -> list[Token]:
         tokens: list[Token] = []
-        depth, last = 0, ending[-1]
+        depth, unclosed, last = 0, 1, ending[-1]
         while not self.is_hopeless() and (token := take()):
             tokens.append(token)
-            text = token.text
-            if text == last and not depth and [t.text for t in tokens[-len(ending) :]] == list(ending):
-                return tokens[: -len(ending)]
+            text = " " if token.text in ("\n", "\t") else token.text
+            if text == last and not depth and [t.text for t in tokens[-len(ending) : -1]] == list(ending[:-1]):
+                unclosed -= 1
+                if not unclosed:
+                    return tokens
+            elif nested and text == nested and not depth:
+                unclosed += 1
             depth += (text == "{") - (text == "}")
             if depth < 0:
                 break

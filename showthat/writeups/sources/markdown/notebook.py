@@ -6,10 +6,11 @@ import json
 
 from showthat.writeups.sources.files import Unreadable
 from showthat.writeups.sources.gathering import Gathering
-from showthat.writeups.sources.markdown import read_markdown
+from showthat.writeups.sources.markdown.blocks import Dialect
+from showthat.writeups.sources.markdown.reader import read_markdown
 
 
-def read_notebook(gathering: Gathering, text: str, name: str) -> None:
+def read_notebook(gathering: Gathering, text: str, name: str, dialect: Dialect) -> None:
     try:
         notebook = json.loads(text.removeprefix("\ufeff"))
         sheets = notebook.get("worksheets", [notebook])  # format 3 has sheets
@@ -19,5 +20,6 @@ def read_notebook(gathering: Gathering, text: str, name: str) -> None:
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
         raise Unreadable("the file is not a Jupyter notebook: it has no list of cells with their text") from error
     for number, (kind, source) in enumerate(cells, 1):
-        if kind != "code" or source.startswith(("%%latex", "%%markdown")):
-            read_markdown(gathering, gathering.add_source(source, name, number))
+        is_latex = kind == "code" and source.lstrip().startswith("%%latex")
+        if kind != "code" or is_latex or source.lstrip().startswith("%%markdown"):
+            read_markdown(gathering, gathering.add_source(source, name, number), dialect._replace(is_latex=is_latex))

@@ -1,0 +1,1 @@
+"""Reading Markdown in its dialects, and notebooks."""
