@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
-    "claims": "check Checked",
+    "claims": "Checked",
     "catalogue": "prove latex",
     "derivation": "Derivation",
     "steps": "equals at_most at_least less_than greater_than",
@@ -16,7 +16,9 @@ _HOMES = {
     "delta count cases implies",
 }
 _MODULES = {name: f"showthat.scripts.{module}" for module, names in _HOMES.items() for name in names.split()}
+_MODULES |= dict.fromkeys(("check", "check_text", "check_file", "Findings"), "showthat.interfaces.python")
 __all__ = list(_MODULES)
+_MODULES["load_ipython_extension"] = "showthat.interfaces.python"
 
 
 def __getattr__(name: str) -> Any:

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 
 import click
 
-SUBCOMMANDS = ("check", "prove", "list", "latex", "replay")
+SUBCOMMANDS = ("check", "prove", "list", "latex", "replay", "lsp", "mcp")
 CANNOT_WRITE, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
 
 _WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)

@@ -139,7 +139,7 @@ class _Run:
     jobs: int | None
 
     def once(self) -> list[Checked]:
-        known, finished = self._known(), []
+        known, finished = self._known(), list["Checked"]()
         for checked in self._checked():
             if known:
                 accepted = known.updated([checked.result]) if self.new_baseline else known
@@ -177,7 +177,7 @@ class _Run:
         from showthat.commands.checking import Checked, check_files
 
         files = self._files()
-        bar, passed_over, has_result = Bar("Checking", len(files)), [], False
+        bar, passed_over, has_result = Bar("Checking", len(files)), list[str](), False
         try:
             for path, checked in zip(files, check_files(files, self.jobs, bar.update, self.form == "directives")):
                 if path in self.paths or checked.result.steps or checked.result.faults:

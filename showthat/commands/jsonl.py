@@ -17,10 +17,13 @@ from showthat.commands.pool import in_order, process_count
 from showthat.commands.shared import FileFault, exit_status, gravest
 from showthat.engine.checking import check, failed, unreadable
 from showthat.engine.documents import TEXT, Surroundings, read
+from showthat.engine.memory import Memory
 from showthat.output.json import as_data
 from showthat.results import Result, Verdict
 
 MAX_LINE = 10_000_000  # bytes
+
+_MEMORY = Memory()
 
 
 class _Line(NamedTuple):
@@ -77,6 +80,8 @@ def _answer(line: _Line, fail_on: Verdict) -> tuple[str, int]:
         return _printed(line, check(read(TEXT, text, around)), fail_on)
     except Exception as error:
         return _printed(line, failed(line.name, error), fail_on)
+    finally:
+        _MEMORY.tidy()
 
 
 def _lost(fail_on: Verdict, line: _Line, why: str) -> tuple[str, int]:

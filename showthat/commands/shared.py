@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 import click
@@ -54,6 +55,11 @@ def _status(result: Result, fail_on: Verdict) -> int:
     if result.verdict.rank >= fail_on.rank:
         return UNSETTLED
     return BAD_INPUT if any(fault.is_unread_file for fault in result.faults) else PASSED
+
+
+def require_extra(extra: str, module: str) -> None:
+    if find_spec(module) is None:
+        raise FileFault(f'this command needs the {extra} extra. In a clone of showthat, run: pip install ".[{extra}]"')
 
 
 def console(stderr: bool = False) -> Console:

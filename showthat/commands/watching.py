@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from watchfiles import Change, watch
 
-from showthat.engine.folders import SUFFIXES
+from showthat.writeups.sources import SUFFIXES
 
 QUIET_MS = 5  # a save is several events, which count as one until this long has passed without another
 LOOK_MS = 300  # with no event for this long, the files are looked at all the same

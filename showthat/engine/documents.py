@@ -5,14 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import get_args
 
 from showthat.engine.settings import Settings, SettingsError, settings_for
 from showthat.results import Fault, Place
 from showthat.writeups import sources
+from showthat.writeups.sources.files import Unreadable
+from showthat.writeups.sources.gathering import Gathering
 from showthat.writeups.sources.passages import DIRECTIVES, Document, Passage
 
-FORMATS = ("latex", "markdown", "notebook")
+FORMATS = get_args(sources.Format)
 TEXT, DECLARATIONS = "<text>", "<declarations>"  # the names of what comes from no file
 
 _COMMENT = re.compile(r"^(?:%+|<!--)?\s*showthat:\s*|\s*-->$")
@@ -23,9 +27,10 @@ _MEMBERSHIP = re.compile(r"[^=<>]*?\\(?:in|subset)(?![a-z])|[^=<>]* partition ")
 class Surroundings:
     """With a `root`, no file outside it is read. `unsaved` holds the text of open files, by their real paths."""
 
-    format: str | None = None
+    format: sources.Format | None = None
     declarations: Sequence[str] = ()
     macro_files: Sequence[str] = ()
+    lender: Gathering | None = None
     root: Path | None = None
     unsaved: Mapping[str, str] = field(default_factory=dict)
 
@@ -52,9 +57,20 @@ def read(name: str, text: str | None = None, around: Surroundings | None = None)
 
 
 def _gathered(name: str, text: str | None, around: Surroundings) -> Document:
-    if text is None:
-        return sources.load(name)
-    return sources.from_text(text, name)
+    gather = partial(sources.load, name)
+    if text is not None:
+        gather = partial(sources.from_text, text, name, lender=around.lender)
+    root = str(around.root) if around.root else None
+    return gather(format=around.format, macro_files=around.macro_files, root=root, unsaved=around.unsaved)
+
+
+def with_macros_of(path: str, root: Path) -> Surroundings:
+    """For a text that may use the macros of the write-up at `path`."""
+    try:
+        lender = sources.lender_of(path, macro_files=settings_for(path, root).macros, root=str(root))
+    except Unreadable as error:
+        raise ValueError(f"{path}: {error}") from error
+    return Surroundings(root=root, lender=lender)
 
 
 def _declared(document: Document, settings: Settings, around: Surroundings) -> Document:

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from showthat.engine.documents import read
 from showthat.engine.settings import Settings, settings_for
-
-SUFFIXES = (".tex", ".ltx", ".latex", ".md", ".markdown", ".mdx", ".rmd", ".qmd", ".ipynb")
+from showthat.writeups.sources import SUFFIXES
 
 _GENERATED = ("node_modules", "site-packages", "_build", "_site", "_book", "_freeze")
 _INCLUDES = re.compile(rb"input|include|import|subfile|child")

@@ -91,10 +91,10 @@ class _Table:
         entries = value if isinstance(value, list) else ()
         if type(value) is not _KINDS[key] or not all(isinstance(entry, str) for entry in entries):
             raise self.error(key, f"{key} must be {_NEEDED[_KINDS[key]]}")
-        if key == "fail-on" and value.lower() not in THRESHOLDS:
+        if key == "fail-on" and str(value).lower() not in THRESHOLDS:
             raise self.error(key, f"fail-on must be one of {', '.join(THRESHOLDS)}")
-        if key == "jobs" and value < 0:
-            raise self.error(key, "jobs must be 0 or more")
+        if isinstance(value, int) and value < 0:
+            raise self.error(key, f"{key} must be 0 or more")
         for entry in entries:
             if key == "macros" and not os.path.isfile(self.file.parent / entry):
                 raise self.error(key, f"there is no macro file {entry!r}")

@@ -19,7 +19,7 @@ from showthat.writeups.sources.markdown.reader import read_markdown
 from showthat.writeups.sources.passages import Document, Passage
 from showthat.writeups.sources.project import Project
 
-__all__ = ["SUFFIXES", "Document", "Format", "Passage", "from_text", "load"]
+__all__ = ["SUFFIXES", "Document", "Format", "Passage", "from_text", "lender_of", "load"]
 
 Format = Literal["latex", "markdown", "notebook"]
 
@@ -62,35 +62,53 @@ def from_text(
     macro_files: Sequence[str] = (),
     root: str | None = None,
     unsaved: Mapping[str, str] | None = None,
+    lender: Gathering | None = None,
 ) -> Document:
     """The write-up `text`, as if it were saved as `name`.
 
     Without a `format`, the ending of `name` gives it; failing that, the text does. `macro_files` are read before the
     text, after those that the project has. Nothing outside `root` is read. `unsaved` gives the texts of other files by
-    their real paths, in place of what is saved.
+    their real paths, in place of what is saved. It starts with the macros of a `lender`.
     """
-    format = format or _FORMATS.get(PurePath(name).suffix.lower()) or _format_of(text)
+    format = format or _format_of(name, text)
     unsaved = {**(unsaved or {}), os.path.realpath(name): text}
     gathering = Gathering(Project(name, root, unsaved), for_web=format != "latex")
+    if lender:
+        gathering.inherit(lender)
     try:
-        if format == "latex":
-            source = gathering.add_source(text, name)
-            chapters.inherit(gathering, source)
-            sites.read_macro_files(gathering, macro_files)
-            read_latex(gathering, source)
-            return gathering.document(name, "% {}")
-        dialect = sites.read_site(gathering)
-        sites.read_macro_files(gathering, macro_files)
-        if format == "notebook":
-            read_notebook(gathering, text, name, dialect)
-        else:
-            read_markdown(gathering, gathering.add_source(text, name), dialect)
+        _gather(gathering, text, name, format, macro_files)
     except Unreadable as error:
         return _unreadable(name, error)
-    return gathering.document(name, "<!-- {} -->")
+    return gathering.document(name, "% {}" if format == "latex" else "<!-- {} -->")
 
 
-def _format_of(text: str) -> Format:
+def lender_of(path: str, *, macro_files: Sequence[str] = (), root: str | None = None) -> Gathering:
+    """A write-up, read for the macros that it has at its end, wherever they come from. Raises `Unreadable`."""
+    project = Project(path, root)
+    format = _format_of(path, text := project.read(Path(path)))
+    gathering = Gathering(project, for_web=format != "latex")
+    _gather(gathering, text, path, format, macro_files)
+    return gathering
+
+
+def _gather(gathering: Gathering, text: str, name: str, format: Format, macro_files: Sequence[str]) -> None:
+    if format == "latex":
+        source = gathering.add_source(text, name)
+        chapters.inherit(gathering, source)
+        sites.read_macro_files(gathering, macro_files)
+        read_latex(gathering, source)
+        return
+    dialect = sites.read_site(gathering)
+    sites.read_macro_files(gathering, macro_files)
+    if format == "notebook":
+        read_notebook(gathering, text, name, dialect)
+    else:
+        read_markdown(gathering, gathering.add_source(text, name), dialect)
+
+
+def _format_of(name: str, text: str) -> Format:
+    if by_ending := _FORMATS.get(PurePath(name).suffix.lower()):
+        return by_ending
     if _NOTEBOOK_SIGNS.match(text):
         return "notebook"
     return "markdown" if _MARKDOWN_SIGNS.search(text) and "\\documentclass" not in text else "latex"

@@ -29,6 +29,8 @@ def inherit(gathering: Gathering, source: Source) -> None:
         with suppress(Unreadable):
             if main := project.find([named[1], f"{named[1]}.tex"], source.path):
                 return gathering.inherit(_read_up_to(project, main) or _preamble(project, main))
+    if project.path.name.startswith("<"):  # such as <stdin>, which no file can include
+        return None
     nearby = list(_mains(project))
     for main in _likeliest(project, nearby)[:MAX_TRIED]:
         if earlier := _read_up_to(project, main):

@@ -20,6 +20,6 @@ def read_notebook(gathering: Gathering, text: str, name: str, dialect: Dialect) 
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
         raise Unreadable("the file is not a Jupyter notebook: it has no list of cells with their text") from error
     for number, (kind, source) in enumerate(cells, 1):
-        is_latex = kind == "code" and source.lstrip().startswith("%%latex")
-        if kind != "code" or is_latex or source.lstrip().startswith("%%markdown"):
+        is_latex = kind == "code" and source.lstrip().startswith(("%%latex", "%%showthat latex"))
+        if kind != "code" or is_latex or source.lstrip().startswith(("%%markdown", "%%showthat")):
             read_markdown(gathering, gathering.add_source(source, name, number), dialect._replace(is_latex=is_latex))
