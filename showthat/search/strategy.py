@@ -38,6 +38,9 @@ class Search:
         """Common parts are compared before they are expanded, where the problem has lemmas or spectra."""
         if task.problem.claim.op in OPS:
             return self._at_two_points(task)
+        if not task.problem.claim.symbols and task.problem.claim.op != "=":
+            with suppress(Refused):
+                return by_tactic(task, "enclose", (), lambda _, part: self.settle(part))
         for templates in generalisations(task.problem):
             with suppress(Refused, TermError):
                 return by_tactic(

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 
 from showthat.output.text import name_text
 from showthat.terms import ONE, Domain, Problem, Symbol, Term, TermError, build, walk
+from showthat.terms.numerals import Numerals
 from showthat.writeups.meaning import differentials, functions, modulo, moments, parts, sets
 from showthat.writeups.meaning.calculus import point
 from showthat.writeups.meaning.conditions import compare, condition
@@ -21,6 +22,7 @@ from showthat.writeups.syntax.displays import Side, Statement
 from showthat.writeups.syntax.grouping import REACH
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.lexicon import COMPARISONS, OTHER_RELATION
+from showthat.writeups.syntax.numerals import decimals
 from showthat.writeups.syntax.parser import parse
 from showthat.writeups.syntax.tree import Key, Node, ReadError, is_discrete, nodes
 
@@ -63,6 +65,7 @@ class Reading:
     inconclusive: str = ""
     unsure: str = ""
     borrowed: tuple[str, ...] = ()  # sizes that may be other numbers
+    numerals: Numerals = Numerals()  # for `judge.rounding.decide_rounded`
 
     @property
     def is_inferred(self) -> bool:
@@ -86,13 +89,14 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
     context = Formula(scope, others)
     context.wary = link.wary
     try:
-        claim, attempts = _Typing(context, link).run()
+        typing = _Typing(context, link)
+        claim, attempts = typing.run()
         claim = narrowed(claim)
         plain = unshown(claim)
         assumed = relevant(scope, plain)
         stated = [unshown(found.condition) for found in assumed if found.condition]
         problem = Problem(plain, (*stated, *functions.presumed(context, plain, *stated)))
-        reading = Reading(claim, problem, attempts=attempts, assumed=assumed)
+        reading = Reading(claim, problem, attempts=attempts, assumed=assumed, numerals=typing.numerals)
         unknown = UNKNOWN if attempts and has_opaque(plain) else _why_inconclusive(context, plain)
         context.inconclusive = context.inconclusive or unknown
     except ReadError as error:
@@ -142,6 +146,7 @@ def _up_to_indices(calls: set[Term]) -> set[Term]:
 class _Typing:
     def __init__(self, context: Formula, link: Link) -> None:
         self.context, self.link = context, link
+        self.numerals = Numerals()
 
     def run(self) -> tuple[Term, Attempts | None]:
         context, link = self.context, self.link
@@ -151,6 +156,7 @@ class _Typing:
             raise ReadError(_UNREAD.get(link.sign, f"the relation {link.sign} is not read"))
         indices, tests = self.qualifiers()
         left, right, *guards = context.prepare(link.left.tree, link.right.tree, *tests)
+        self.numerals = Numerals(decimals(left), decimals(right), link.sign == r"\approx")
 
         def attempt() -> tuple[Term, Attempts | None]:
             with context.binding(indices):

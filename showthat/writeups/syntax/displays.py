@@ -234,7 +234,9 @@ def _mind_numerals(statement: Statement, is_modular: bool) -> None:
             statement.unsure[link] = "it may hold only modulo a number"
         elif any(map(numerals.may_hold_euler, pair)):
             statement.unsure[link] = "its e may be the constant, or mark a power of ten"
-        elif any(has_unit) and (len(units) > 1 or (not all(has_unit) and numerals.is_scaled(*units))):
+        elif any(has_unit) and (
+            len(units) > 1 or (not all(has_unit) and numerals.is_scaled(min(units), pair[0] + pair[1]))
+        ):
             statement.unsure[link] = "units are not converted"
     if len(units) == 1:
         [unit] = units

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
+from showthat.terms.numerals import Numeral
 from showthat.writeups.syntax import lexicon
 from showthat.writeups.syntax.lexicon import Token
-from showthat.writeups.syntax.tree import Node, ReadError
+from showthat.writeups.syntax.tree import Node, ReadError, nodes
 
 SEPARATOR = "the other meaning of the comma or the point in a numeral"
 COMMA = "{,}"  # one that is a part of a numeral
@@ -17,10 +18,10 @@ MAX_DIGITS = 400
 
 _THOUSANDS = r"[1-9]\d{0,2}(?:%s\d{3})+"
 _SCIENTIFIC = re.compile(r"[eE][-+]?\d{1,3}(?![\d.^])")
-_COUNTED = re.compile(r"m|s|kg|N|J|W|V|Hz|Pa|(?!bits|nats|bytes|seconds|minutes|hours|days|years)[a-z]{3,}[^su]s")
+_COUNTED = re.compile(r"m|s|kg|N|J|W|V|Hz|Pa|(?!bytes|seconds|minutes|hours|days|years)[a-z]{3,}[^su]s")
 _SCALED = re.compile(
     r"[nmckMGT]?(m|s|g|l|L|W|Wh|Hz|J|V|Pa|N)|[kKMGT]i?B|[MGT]?FLOPs?|h|hr|sec|dB|ft|lb|mph|USD|EUR|euro|percent|"
-    r"(bit|nat|byte|second|minute|hour|day|year|thousand|million|billion)s?"
+    r"bit|nat|(byte|second|minute|hour|day|year|thousand|million|billion)s?"
 )
 
 
@@ -28,6 +29,12 @@ class Decimal(Fraction):
     """A number that is written to so many `places`, which are negative for one such as 1.5e3."""
 
     places = 0
+
+
+def decimals(tree: Node) -> tuple[Numeral, ...]:
+    """The numerals of a grouped tree that are written to some number of places."""
+    found = (node.data for node in nodes(tree) if isinstance(node.data, Decimal))
+    return tuple(dict.fromkeys(Numeral(Fraction(number), number.places) for number in found))
 
 
 def with_commas(tokens: list[Token]) -> list[Token]:
@@ -144,8 +151,9 @@ def _value(digits: str, exponent: str) -> Fraction:
 
 def may_hold_euler(tokens: Sequence[Token]) -> bool:
     """Whether some scientific notation may be a multiple of e instead, as `2e-1` may."""
-    places = (place for place, token in enumerate(tokens) if token.text in lexicon.EULER and place)
-    return any(tokens[place - 1].text in "23456789" and _exponent(tokens, place)[1:2] in ("+", "-") for place in places)
+    text = "".join("e" if token.text in lexicon.EULER else token.text[0] for token in tokens)
+    found = re.finditer(r"(?<![\d.])[2-9]e[-+][1-9](?!\d)", text)
+    return any(tokens[one.start()].end == tokens[one.start() + 1].start for one in found)
 
 
 def is_unit(word: str) -> bool:
@@ -166,8 +174,10 @@ def units(sides: Sequence[Sequence[Token]]) -> set[str]:
     return found - others
 
 
-def is_scaled(unit: str) -> bool:
-    """Whether a number may have been converted to this unit, as to hours, and not just counted in it."""
+def is_scaled(unit: str, tokens: Sequence[Token]) -> bool:
+    """Whether a number may have been converted to this unit, as to hours, or to bits from a natural logarithm."""
+    if _word(unit).startswith(("bit", "nat")):
+        return any(token.text == "log" and after.text != "_" for token, after in pairwise(tokens))
     return not _COUNTED.fullmatch(_word(unit))
 
 

@@ -221,6 +221,8 @@ class _Scanner:
     def wrapped(self, out: list[Token], command: str, braced: list[Token], after: int) -> list[Token]:
         """What a box, a colour or a brace under it holds. A boxed negative number in a row of its own is no term."""
         inner = braced[1:-1]
+        if not inner:
+            return []
         if (
             command == r"\mathrel"
             and inner
