@@ -56,6 +56,27 @@ PLANTS = (
         r'neg\((times\(function\("sin", term.args\[0\]\), change\))\)',
         r"\1",
     ),
+    Plant(
+        "a derivative of a function has the bounds of its values",
+        "prover",
+        "kernel.theories.functions:_construct",
+        r"\{\} if by else ",
+        "",
+    ),
+    Plant(
+        "the chain rule transposes the change in a matrix",
+        "kernel",
+        "kernel.theories.functions:_chain_rule",
+        r"change, row, column\)",
+        "change, *((column, row) if change.shape[0] == change.shape[1] else (row, column)))",
+    ),
+    Plant(
+        "an assumption for all x holds outside its function's domain",
+        "kernel",
+        "kernel.theories.universals:at_values",
+        r"\[\*defined, \*premises\]",
+        "premises",
+    ),
     Plant("a square is positive", "kernel", "kernel.rules:square", "NONNEGATIVE", "POSITIVE"),
     Plant("any fact reaches the goal", "forgery", "kernel.theorems:conclude", r"fact.poly == goal.poly", "True"),
     Plant(

@@ -7,8 +7,9 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from showthat.terms import ONE, TRUE, Term, build, walk
+from showthat.terms import ONE, TRUE, Term, build, functions, walk
 from showthat.terms.operators import BINDERS
+from showthat.terms.term import BOUND
 
 
 def term_of(value: Any) -> Any:
@@ -55,6 +56,28 @@ class Expr:
 
 def _over(op: str, index: Expr, body: Any, guard: Any = TRUE) -> Expr:
     return Expr(build.over(op, index.term, term_of(body), term_of(guard)))
+
+
+class Function:
+    """An unknown function. `f(x)` is its value, `f.d(x)` and `f.dd(x)` its derivatives, `f.by(1)(a, x)` a partial."""
+
+    def __init__(self, head: Term, orders: tuple[int, ...] = ()) -> None:
+        self.head, self.orders = head, orders
+
+    def __call__(self, *arguments: Any) -> Expr:
+        return Expr(functions.apply(self.head, *map(term_of, arguments), by=self.orders))
+
+    def by(self, *numbers: int) -> Function:
+        return Function(self.head, self.orders + numbers)
+
+    d = property(lambda self: self.by(0))
+    dd = property(lambda self: self.by(0, 0))
+
+
+def at(value: Any, body: Callable[[Expr], Any]) -> Expr:
+    """`body` of a bound point, under an evaluation bar."""
+    point = build.point(r"\varkappa", shape=term_of(value).shape)
+    return Expr(build.at(point, term_of(value), term_of(body(Expr(point)))))
 
 
 def ranged(index: Expr, first: Any, last: Any) -> Expr:
@@ -112,11 +135,11 @@ Path = tuple[int, ...]
 
 
 def sites(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
-    """Each written subterm with its path, parents first. Indices and constant matrices are leaves."""
+    """Each written subterm with its path, parents first. Variables and constant matrices are leaves."""
     yield path, term
-    if term.op not in ("index", "identity", "ones", "zeros"):
+    if term.op not in (*BOUND, "identity", "ones", "zeros"):
         for position, arg in enumerate(written(term)):
-            if position >= BINDERS.get(term.op, 0):
+            if position >= (1 if term.op == "apply" else BINDERS.get(term.op, 0)):
                 yield from sites(arg, (*path, position))
 
 
@@ -134,12 +157,13 @@ def is_well_scoped(term: Term) -> bool:
     def visit(term: Term, scope: dict[str, Term]) -> bool:
         if not term.free and term.op == "var":
             return True
-        if term.op == "index":
+        if term.op in BOUND:
             return scope.get(term.data) == term and all(visit(end, scope) for end in term.args)
         bound = term.args[: BINDERS.get(term.op, 0)]
         inner = scope | {index.data: index for index in bound} if bound else scope
         circular = any(other.data == index.data for index in bound for end in index.args for other in end.free)
         return not circular and all(visit(arg, inner) for arg in written(term))
 
-    plain = all(index.args[0] == ONE and index.args[1].op in ("var", "num") for index in term.free)
+    indices = [index for index in term.free if index.op == "index"]
+    plain = all(index.args[0] == ONE and index.args[1].op in ("var", "num") for index in indices)
     return plain and visit(term, {index.data: index for index in term.free})

@@ -44,11 +44,15 @@ def with_assumptions(claim: Term, extra: list[Term], the: Vocabulary) -> Problem
 
 def is_sensible(problem: Problem) -> bool:
     """Small, well scoped, and with no derivative by an integer that counts something."""
+    if any(part.op == "point" for part in problem.claim.free):
+        return False
     for part in (problem.claim, *problem.assumptions):
         found = [site for _, site in sites(part)]
         if len(found) > LARGEST or not is_well_scoped(part):
             return False
         for site in found:
+            if site.op == "var" and site.data.inputs:
+                return False
             if site.op == "named" and not is_well_scoped(site.data.body):
                 return False
             if site.op == "derivative" and site.args[1].op == "var" and site.args[1].data.name in "mndK":
@@ -82,6 +86,7 @@ def _problem(terms: Terms) -> Problem:
 def _about(claim: Term, terms: Terms) -> Term:
     """An assumption on a part of the claim, or on just some values of one of that part's indices."""
     parts = [site for _, site in sites(claim) if site.is_scalar and site.symbols and site.op not in build.CONDITIONS]
+    parts = [site for site in parts if all(bound.op == "index" for bound in site.free)]
     if not parts:
         raise TermError("there is nothing to assume")
     part = terms.pick(*parts)
@@ -202,6 +207,8 @@ def _hole(name: str, terms: Terms, variable: Expr | None) -> Any:
             terms.focus = None
     if name in "fgFv":
         return _of_indices(1 + (name == "F"), terms, lambda: (terms.vector if name == "v" else terms.scalar)(depth))
+    if name in "GH":
+        return terms.function()
     if name in "hweu":
         return terms.position({"e": the.d, "u": the.K}.get(name, the.n))
     if name in "km":

@@ -8,6 +8,7 @@ A parameter's name says what fills it:
     f g     scalars of an index  F       a scalar of two indices         v       a vector of an index
     h w     positions up to n    e       a position up to d              u       a position up to K
     t       a variable           T U     scalars that mostly use t       the     the vocabulary, with n and d
+    G H     unknown functions
 """
 
 from __future__ import annotations
@@ -26,6 +27,7 @@ from campaign.claims.expressions import (
     MinOver,
     Prod,
     Sum,
+    at,
     binomial,
     complement,
     cos,
@@ -408,13 +410,73 @@ INEQUALITIES: list[Law] = [
     lambda a, b, p: gaussian(a, b, p) > 0,
     lambda: num(Fraction(22, 7)) > pi,
 ]
-LAWS = (ARITHMETIC, ROOTS, FUNCTIONS, COUNTING, SUMS, CLUSTERS, MATRICES, INVERSES, DERIVATIVES, LIMITS, INEQUALITIES)
-WEIGHTS = (8, 12, 8, 6, 20, 5, 12, 8, 7, 6, 14)
+UNKNOWNS: list[Law] = [
+    lambda G, a, b: G(a + b) == G(b + a),
+    lambda G, a, b: G(a * b / b) == G(a),
+    lambda G, a, b: G(a + b) == G(a) + G(b),
+    lambda G, a: G(-a) == G(a),
+    lambda G, a: G.d(-a) == -G.d(a),
+    lambda a, the: the.sigma.dd(a) - the.sigma.d(0) == the.sigma.dd(-a),
+    lambda G, a: G(a) > 0,
+    lambda a, the: the.varrho.d(a) / the.varrho(a) >= 0,
+    lambda a, the: the.varepsilon(a) >= a,
+    lambda a, p, the: the.varepsilon(p) * the.varepsilon(a) > 0,
+    lambda G, x, e: G(x)[e] == G(x[e]),
+    lambda G, A, e: G.d(A)[e, 1] == G.d(A.T[1, e]),
+    lambda i, a, n, the: (
+        S(i, 2, n, lambda i: the.member(i)(a) - the.member(i - 1)(a)) == the.member(n)(a) - the.member(1)(a)
+    ),
+    lambda i, h, f, the: Sum(i, delta(i, h) * the.member(i).d(f(i))) == the.member(h).d(f(h)),
+    lambda G, t, T: D(G(T), t) == G.d(T) * D(T, t),
+    lambda G, H, t, T: D(G(H(T)), t) == G.d(H(T)) * H.d(T) * D(T, t),
+    lambda G, t, T, U: D(G.d(T) * U, t) == G.dd(T) * U * D(T, t) + G.d(T) * D(U, t),
+    lambda t, T, the: D(log(the.varrho(T)), t) == the.varrho.d(T) / the.varrho(T) * D(T, t),
+    lambda A, y, the: D(the.ell(A * the.x + y), the.x) == A.T * the.ell.d(A * the.x + y),
+    lambda A, the: D(the.ell.d(A * the.x), the.x) == the.ell.dd(A * the.x) * A,
+    lambda x, the: the.ell.dd(x) == the.ell.dd(x).T,
+    lambda x, the: the.iota.d(x) == the.iota.d(x).T,
+    lambda the: D(the.ell(the.iota(the.x)), the.x) == the.iota.d(the.x).T * the.ell.d(the.iota(the.x)),
+    lambda G, A, the: D(G(A * the.x), the.x) == diag(G.d(A * the.x)) * A,
+    lambda B, C, the: D(the.Pi(B * the.A * C), the.A) == B.T * the.Pi.d(B * the.A * C) * C.T,
+    lambda y, the: D(the.ell(the.A * y), the.A) == the.ell.d(the.A * y) * y.T,
+    lambda a, x, the: the.varpi.by(0, 1)(a, x) == the.varpi.by(1, 0)(a, x),
+    lambda x, the: (
+        D(the.varpi(the.a, the.a * x), the.a)
+        == the.varpi.d(the.a, the.a * x) + dot(the.varpi.by(1)(the.a, the.a * x), x)
+    ),
+    lambda G, a, b: at(a, lambda t: D(G(b * t), t)) == b * G.d(b * a),
+    lambda x, y, the: at(0, lambda t: D(the.ell(x + t * y), t)) == dot(the.ell.d(x), y),
+    lambda x, y, the: (
+        at(x, lambda u: D(the.ell(u + y) * dot(u, x), u)) == dot(x, x) * the.ell.d(x + y) + the.ell(x + y) * x
+    ),
+    lambda A, B: at(0, lambda t: D((A + t * B) ** -1, t)) == -(A**-1) * B * A**-1,
+    lambda G, b, the: D(at(the.a, lambda t: G(t) * the.a * b), the.a) == D(G(the.a) * the.a * b, the.a),
+    lambda G, the: at(the.a, lambda t: D(G(t * the.a), the.a)) == the.a * G.d(the.a**2),
+]
+LAWS = (
+    ARITHMETIC,
+    ROOTS,
+    FUNCTIONS,
+    COUNTING,
+    SUMS,
+    CLUSTERS,
+    MATRICES,
+    INVERSES,
+    DERIVATIVES,
+    LIMITS,
+    INEQUALITIES,
+    UNKNOWNS,
+)
+WEIGHTS = (8, 12, 8, 6, 20, 5, 12, 8, 7, 6, 14, 14)
 
 # An assumption, then a claim.
 INFERENCES: list[Law] = [
     lambda a, b, c: (a == b, a * c == c * b),
     lambda a, b: (a == b, exp(a) == exp(b)),
+    lambda G, a, b: (a == b, G.d(a) == G.d(b)),
+    lambda G, a, b: (G(a) == G(b), a == b),
+    lambda G, H, a: (G(a) == H(a), G.d(a) == H.d(a)),
+    lambda x, y, the: (x == -y, the.ell(x + y) == the.ell(0 * x)),
     lambda a, b, p: (a * p == b * p, a == b),
     lambda a, b: (a * b == 0, (a + b) ** 2 == a**2 + b**2),
     lambda a, b: (a**2 == b**2, Abs(a) == Abs(b)),

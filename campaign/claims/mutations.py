@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from campaign.claims.expressions import Expr, grafted, replaced, sites, term_of, written
 from campaign.claims.terms import Terms
-from showthat.terms import TRUE, Term, TermError, build
+from showthat.terms import TRUE, Symbol, Term, TermError, build
 from showthat.terms.operators import BINDERS
 
 _ALIKE = (
@@ -58,16 +58,28 @@ def _edits(site: Term, claim: Term, terms: Terms) -> list[Callable[[], Term]]:
         edits += [lambda: it.T.term]
     if site.is_scalar:
         edits += [lambda: pick(build.function("abs", site), (it + 1).term, (it**2).term)]
-    edits += [lambda arg=arg: arg for arg in args if arg.shape == site.shape and arg.op not in build.CONDITIONS]
-    if len(args) == 2 and site.op != "named":
+    parts = args[1:] if site.op in ("apply", "at") else args
+    edits += [lambda arg=arg: arg for arg in parts if arg.shape == site.shape and arg.op not in build.CONDITIONS]
+    if len(args) == 2 and site.op not in ("named", "apply"):
         edits += [lambda: build.make(site.op, args[::-1], site.data)]
     for family in _ALIKE:
         if site.op in family and (site.op != "add" or len(args) == 2):
             edits += [lambda family=family: build.make(pick(*family), args)]
-    if BINDERS.get(site.op) == 1:
+    if BINDERS.get(site.op) == 1 and args[0].op == "index":
         index, (first, last) = args[0], map(Expr, args[0].args)
         ends = pick((first + 1, last), (first, last - 1), (first - 1, last), (first, last + 1), (last, first))
         edits += [lambda: replaced(site, {index: build.index(index.data, *map(term_of, ends))})] * 2
+    if site.op == "apply":
+        others = [
+            build.var(symbol, *args[0].args) for symbol in terms.the.symbols.values() if _is_like(symbol, args[0].data)
+        ]
+        orders = (site.data[:-1], (*site.data, 0), (*site.data[:-1], len(args) - 2))
+        edits += [lambda: build.make("apply", args, pick(*orders))] * 2
+        edits += [lambda: build.make("apply", (pick(*others), *args[1:]), site.data)]
     if site.op == "limit":
         edits += [lambda: build.make("limit", args, pick("", "+", "-"))] * 2
     return edits
+
+
+def _is_like(symbol: Symbol, function: Symbol) -> bool:
+    return len(symbol.inputs) == len(function.inputs) and symbol.ranges == function.ranges

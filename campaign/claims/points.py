@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import product
+from math import prod
 from operator import add, mul, sub
 from random import Random
 from typing import Any
@@ -81,6 +82,8 @@ class _Draw:
 
     def member(self) -> Any:
         properties, size = self.symbol.properties, self.rows
+        if self.symbol.inputs:
+            return self.function()
         if self.symbol.shape == SCALAR:
             return self.number(self.symbol.domain)
         if "diagonal" in properties:
@@ -97,6 +100,26 @@ class _Draw:
         if "symmetric" in properties:
             return [[matrix[min(i, j)][max(i, j)] for j in range(size)] for i in range(size)]
         return matrix
+
+    def function(self) -> Callable[..., Any]:
+        """Each entry is a sum of powers of affine forms, unlike the refuter's sums of monomials."""
+        name, is_scalar = self.symbol.name, self.symbol.shape == SCALAR
+        count = sum(self.at.integer(each.shape[0]) * self.at.integer(each.shape[1]) for each in self.symbol.inputs)
+        forms = [self.matrix(3, count + 2) for _ in range(self.rows)]
+
+        def entry(lines: Matrix, x: list[Number]) -> Number:
+            return sum(c * prod([b + sum(map(mul, w, x))] * k) for k, (c, b, *w) in enumerate(lines, 1))
+
+        def value(*arguments: Any) -> Any:
+            x = [cell for argument in arguments for cell in cells(argument)]
+            if not is_scalar:
+                return [[entry(lines, x)] for lines in forms]
+            p = entry(forms[0], x)
+            if name == r"\sigma":
+                return p + entry(forms[0], [-x[0]])
+            return {r"\varrho": p * p + fmpq(1, 3), r"\varepsilon": p * p + x[0]}.get(name, p)
+
+        return value
 
     def orthogonal(self, size: int) -> Matrix:
         """A product of reflections, of which some may be left out."""

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from campaign.claims import expressions as x
-from campaign.claims.expressions import Expr
+from campaign.claims.expressions import Expr, Function
 from campaign.claims.vocabulary import Vocabulary
 from showthat.terms import ONE, PI, SCALAR, TRUE, Definition, Symbol, Term, TermError, build, walk
 
@@ -167,6 +167,23 @@ class Terms:
             lambda: x.delta(self.position(the.n), self.position(the.n)),
             lambda: self.defined(a),
             lambda: self.rarity(below),
+            lambda: self.call(below) if not self.plain else a(),
+        )
+
+    def function(self) -> Function:
+        """From numbers to numbers."""
+        the = self.the
+        if self.chance(0.15):
+            return the.member(self.position(the.n))
+        return self.pick(*[the.varphi] * 3, the.vartheta, the.vartheta, the.varrho, the.sigma, the.varepsilon)
+
+    def call(self, depth: int) -> Expr:
+        the, order = self.the, self.pick(0, 0, 0, 1, 1, 2)
+        return self.either(
+            *[lambda: self.function().by(*[0] * order)(self.scalar(depth))] * 3,
+            lambda: self.entry(the.ell.by(*[0] * order)(self.vector(depth))) if order else the.ell(self.vector(depth)),
+            lambda: the.Pi(self.square(depth)),
+            lambda: the.varpi.by(*[0] * order)(self.scalar(depth), self.vector(depth)),
         )
 
     def rarity(self, depth: int) -> Expr:
@@ -273,4 +290,6 @@ class Terms:
             ]
         elif columns == ONE:
             makers += [lambda: self.pick(x.exp, x.tanh, x.sqrt, x.log, lambda v: v + self.leaf())(same())]
+        if (rows, columns) == (the.d.term, ONE) and not self.plain:
+            makers += [lambda: self.pick(the.iota, the.ell.d, self.function(), self.function().d)(same())]
         return self.either(*makers)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
-from campaign.claims.expressions import Expr, Sum, eye, lifted, term_of
-from showthat.terms import ONE, SCALAR, ZERO, Domain, Symbol, Term, build
+from campaign.claims.expressions import Expr, Function, Sum, eye, lifted, term_of
+from showthat.terms import ONE, SCALAR, ZERO, Domain, Input, Symbol, Term, build
 from showthat.terms.symbols import BINARY, NATURALS, NONNEGATIVE, POSITIVE, REALS, SIGNS
 
 # Mostly sizes are symbols. Sometimes they are numerals, or two of them are the same.
@@ -59,11 +59,24 @@ class Vocabulary:
         declare("W", "symmetric", shape=(n, n), domain=NONNEGATIVE)
         declare("C", "partition", shape=(n, ONE), ranges=((ONE, K),), domain=BINARY)
         declare("Z", "subset", shape=(n, ONE), domain=BINARY)
+        number, vector = (Input(),), (Input((d, ONE)),)
+        declare("varphi vartheta", inputs=number)
+        declare("varrho", inputs=number, domain=POSITIVE)
+        declare("ell", inputs=vector)
+        declare("iota", inputs=vector, shape=(d, ONE))
+        declare("Pi", inputs=(Input(square),))
+        declare("varpi", inputs=number + vector)
+        declare("lambda", inputs=number, ranges=points)
+        declare("sigma", inputs=number)
+        declare("varepsilon", inputs=(Input(domain=POSITIVE),))
+        real = Expr(build.point(r"\varkappa"))
         i, k = Expr(build.index("i", ONE, n)), Expr(build.index("k", ONE, K))
         assumed = {
             "w": Sum(i, self.w(i)) == 1,
             r"\omega": Sum(i, self.omega(i)) == 1,
             r"\xi": Sum(k, self.xi(i, k)) == 1,
+            r"\sigma": self.sigma(-real) == self.sigma(real),
+            r"\varepsilon": self.varepsilon(real) >= real,
             "u": self.u.T * self.u == 1,
             "U": eye(d) == self.U.T * self.U,
             "H": self.H * self.H == self.H,
@@ -88,22 +101,31 @@ class Vocabulary:
                 **declaration,
             )
             self.symbols[symbol.name] = symbol
-            setattr(self, word, lifted(build.var, symbol) if symbol.ranges else Expr(build.var(symbol)))
+            if symbol.inputs:
+                member = partial(_function, symbol)
+                setattr(self, word.replace("lambda", "member"), member if symbol.ranges else member())
+            else:
+                setattr(self, word, lifted(build.var, symbol) if symbol.ranges else Expr(build.var(symbol)))
 
     @cache  # noqa: B019 (there are only a few vocabularies, and they last)
     def shaped(self, shape: tuple[Term, Term] = SCALAR, plain: bool = False) -> list[Symbol]:
-        """The symbols of a shape, but for sets and sizes. The `plain` ones are those that SymPy can declare."""
+        """The symbols of a shape, but for sets, sizes and functions. SymPy can declare the `plain` ones."""
         return [
             symbol
             for symbol in self.symbols.values()
             if symbol.shape == shape
+            and not symbol.inputs
             and symbol.name not in ("C", "Z", "n", "d", "K")
             and (not plain or is_plain(symbol))
         ]
 
 
+def _function(symbol: Symbol, *indices: Any) -> Function:
+    return Function(build.var(symbol, *map(term_of, indices)))
+
+
 def is_plain(symbol: Symbol) -> bool:
-    if not symbol.name.lstrip("\\").isalpha():
+    if symbol.inputs or not symbol.name.lstrip("\\").isalpha():
         return False
     if symbol.shape == SCALAR:
         return not symbol.ranges or symbol.domain.high is None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from itertools import product
@@ -15,7 +15,8 @@ from campaign.oracle.calculus import NoLimit
 from campaign.oracle.evaluator import SIGNS, Evaluator
 from campaign.oracle.matrices import Value, agree, cells, grid
 from campaign.oracle.numbers import BITS, Undefined, Unsure, sign
-from showthat.terms import ONE, Problem, Symbol, Term
+from showthat.terms import ONE, SCALAR, Problem, Symbol, Term
+from showthat.terms.evidence import Formula
 
 
 class Truth(StrEnum):
@@ -165,6 +166,8 @@ def _read(at: Evaluator, symbol: Symbol, nested: Any, depth: int = 0) -> Any:
             members.update({(key,): inner} if last else {(key, *rest): value for rest, value in inner.items()})
         return members
     rows, columns = symbol.shape
+    if symbol.inputs:
+        return _function(symbol, nested)
     if not symbol.properties.isdisjoint(("subset", "partition")):
         return [[int(position in nested)] for position in at.span(ONE, rows)]
     if rows != ONE and columns != ONE:
@@ -174,8 +177,26 @@ def _read(at: Evaluator, symbol: Symbol, nested: Any, depth: int = 0) -> Any:
     return [[_number(x)] for x in nested] if columns == ONE else [[_number(x) for x in nested]]
 
 
+def _function(symbol: Symbol, formula: Formula) -> Callable[..., Value]:
+    """From the formula that was reported, not from the refuter's own numbers."""
+    if formula.is_rounded:
+        raise Unsure
+
+    def value(*arguments: Value) -> Value:
+        pairs = zip(formula.parameters, arguments)
+        at = Evaluator({name.data.name: cells(x)[0] if name.is_scalar else x for name, x in pairs})
+        rows = [[at(entry) for entry in row] for row in formula.rows]
+        if not all(at.within(x, symbol.domain) for x in cells(rows)):
+            raise Undefined
+        return rows[0][0] if symbol.shape == SCALAR else rows
+
+    return value
+
+
 def admits(at: Evaluator, symbol: Symbol) -> bool:
     """Whether a symbol's value meets its declaration."""
+    if symbol.inputs:  # its values are checked as they are asked for
+        return True
     value = at.values[symbol.name]
     members = list(value.values()) if symbol.ranges else [value]
     if symbol.ranges and not set(product(*(at.span(*ends) for ends in symbol.ranges))) <= set(value):

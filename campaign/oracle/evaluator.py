@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from operator import add, mul
 from typing import Any
@@ -13,9 +13,10 @@ from flint import arb, fmpq
 from campaign.oracle import calculus, matrices, numbers
 from campaign.oracle.matrices import Value, cells, each, grid, pairwise
 from campaign.oracle.numbers import Number, Undefined, Unsure, whole
-from showthat.terms import INFINITY, ONE, Domain, Term
+from showthat.terms import INFINITY, ONE, Domain, Symbol, Term
 
 LONGEST_RANGE = 200
+SOME_NUMBERS = (fmpq(1, 7), 1, fmpq(5, 2), 40)
 SIGNS = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
 
@@ -57,14 +58,14 @@ class Evaluator:
         return span
 
     def assignments(self, term: Term) -> Iterator[None]:
-        """Binds the free indices to each of their values in turn."""
+        """Binds the free indices to each of their values in turn, and a free point to a few of its values."""
         indices = sorted(term.free, key=lambda index: (index.depth, index.data))
 
         def assign(count: int) -> Iterator[None]:
             if count == len(indices):
                 yield
                 return
-            for value in self.span(*indices[count].args):
+            for value in self.span(*indices[count].args) if indices[count].op == "index" else SOME_NUMBERS:
                 self.bound[indices[count].data] = value
                 yield from assign(count + 1)
 
@@ -115,6 +116,52 @@ class Evaluator:
 
     def of_index(self, term: Term, *ends: Term) -> Value:
         return self.bound[term.data]
+
+    of_point = of_index
+
+    def of_at(self, term: Term, point: Term, value: Term, body: Term) -> Value:
+        return self.given({point.data: self(value)}, body)
+
+    def of_apply(self, term: Term, function: Term, *arguments: Term) -> Value:
+        values, symbol = list(map(self, arguments)), function.data
+        if any(argument.shape != wanted.shape for argument, wanted in zip(arguments, symbol.inputs)):
+            return each(lambda x: self.call(self(function), symbol, [x], [(0, 0, 0)] * len(term.data)), values[0])
+        shapes = [(len(grid(values[number])), len(grid(values[number])[0])) for number in term.data]
+        wide = [k for k, number in enumerate(term.data) if not arguments[number].is_scalar]
+
+        def slope(chosen: dict[int, tuple[int, int]]) -> Value:
+            entries = [(number, *chosen.get(k, (0, 0))) for k, number in enumerate(term.data)]
+            return self.call(self(function), symbol, values, entries)
+
+        if not wide:
+            return slope({})
+        (rows, columns), first = shapes[wide[0]], wide[0]
+        if len(wide) == 2:
+            return [[slope({first: (i, 0), wide[1]: (j, 0)}) for j in range(shapes[wide[1]][0])] for i in range(rows)]
+        if function.is_scalar:
+            return [[slope({first: (i, j)}) for j in range(columns)] for i in range(rows)]
+        return matrices.transpose([cells(slope({first: (j, 0)})) for j in range(rows)])
+
+    def call(self, function: Any, symbol: Symbol, values: list[Value], by: Sequence[tuple[int, int, int]]) -> Value:
+        """A function's value, differentiated by each (argument, row, column), all counted from 0."""
+        if not by:
+            for value, wanted in zip(values, symbol.inputs):
+                if not all(self.within(x, wanted.domain) for x in cells(value)):
+                    raise Undefined
+            return function(*values)
+        number, row, column = by[0]
+
+        def moved(step: Number) -> Value:
+            matrix = [list(line) for line in grid(values[number])]
+            matrix[row][column] += step
+            changed = matrix if type(values[number]) is list else matrix[0][0]
+            return self.call(function, symbol, [*values[:number], changed, *values[number + 1 :]], by[1:])
+
+        self._derivatives += 1
+        try:
+            return calculus.slope(moved, self._derivatives - 1)
+        finally:
+            self._derivatives -= 1
 
     def of_var(self, term: Term, *indices: Term) -> Value:
         value = self.look_up(term.data.name)
@@ -198,7 +245,7 @@ class Evaluator:
 
     def of_derivative(self, term: Term, body: Term, by: Term) -> Value:
         target = by.args[0] if by.op in ("entry", "row", "column", "power") else by
-        name, now = target.data.name, self(target)
+        name, now = target.data if target.op == "point" else target.data.name, self(target)
         member = tuple(map(self.integer, target.args)) if target.op == "var" else ()
         rows, columns = len(grid(now)), len(grid(now)[0])
         places = [[(i, j) for j in range(columns)] for i in range(rows)]

@@ -15,7 +15,7 @@ from flint import arb, fmpq
 from campaign.oracle import matrices, numbers
 from campaign.oracle.evaluator import Evaluator
 from campaign.oracle.numbers import Number, Undefined, Unsure, sign, whole
-from showthat.terms import ONE, Symbol
+from showthat.terms import ONE, SCALAR, Symbol, Term
 
 
 def _power(base: Number, exponent: Number) -> Number:
@@ -88,6 +88,8 @@ class Model:
             return at[0] if name == "value" else int(at[0] == at[1])
         if name == "entry":
             return self._entry(head.symbol, at)
+        if isinstance(name, tuple) and name[0] == "call":
+            return self._call(head, at, free)
         spans = [range(1, self.size(bound) + 1) for bound in head.binds]
         rows = [[self._terms(body, free + bound) for body in head.body] for bound in product(*spans)]
         if name in _FUNCTIONS:
@@ -113,6 +115,47 @@ class Model:
         except Undefined:
             raise Unsure from None
         return result[at[0] - 1][at[1] - 1 if at[1:] else 0] if at else result
+
+    def _call(self, head: Any, at: tuple[int, ...], free: tuple[int, ...]) -> Number:
+        """An unknown function. Its arguments are entries at bound variables, or all their entries written out."""
+        _, (_, owner), by, count = head.name
+        symbol, ones = self.algebra.heads[owner].symbol, [1] * len(head.binds)
+        positions = iter([*at, *(whole(self._terms(body, (*free, *ones))) or 0 for body in head.body[:-count])])
+        bodies, variables, values = iter(head.body[-count:]), iter(range(len(ones))), []
+        for wanted in symbol.inputs:
+            is_listed = [size == ONE or (size.op == "num" and count > len(symbol.inputs)) for size in wanted.shape]
+            axes = [None if listed else next(variables) for listed in is_listed]
+            rows, columns = (self.at.span(ONE, size) for size in wanted.shape)
+            own = {
+                key: next(bodies)
+                for key in product(*(span if listed else [0] for span, listed in zip((rows, columns), is_listed)))
+            }
+
+            def entry(place: tuple[int, int], axes: list[Any] = axes, own: Any = own) -> Number:
+                bound = [dict(zip(axes, place)).get(variable, 1) for variable in range(len(ones))]
+                return self._terms(
+                    own[tuple(k if axis is None else 0 for k, axis in zip(place, axes))], (*free, *bound)
+                )
+
+            matrix = [[entry((i, j)) for j in columns] for i in rows]
+            values.append(matrix[0][0] if wanted.shape == SCALAR else matrix)
+
+        def picked(*sizes: Term) -> list[int]:
+            places = [1 if size == ONE else next(positions) for size in sizes]
+            if any(place not in self.at.span(ONE, size) for place, size in zip(places, sizes)):
+                raise Unsure
+            return places
+
+        member = tuple(next(positions) for _ in symbol.ranges)
+        function = self.at.values[symbol.name].get(member) if member else self.at.values[symbol.name]
+        row, column = picked(*symbol.shape)
+        slopes = [(number, i - 1, j - 1) for number in by for i, j in [picked(*symbol.inputs[number].shape)]]
+        if function is None:
+            raise Unsure
+        try:
+            return matrices.grid(self.at.call(function, symbol, values, slopes))[row - 1][column - 1]
+        except Undefined:
+            raise Unsure from None
 
     def _entry(self, symbol: Symbol, positions: Sequence[Any]) -> Number:
         """Past its ends a symbol repeats its last entries."""

@@ -61,12 +61,16 @@ def examine(problem: Problem, seed: int, points: Iterable[Mapping[str, Any]]) ->
     return checked, "", ""
 
 
+def _is_lowered(term: Term) -> bool:
+    return term.op not in ("infinity", "true") and all(bound.op == "index" for bound in term.free)
+
+
 class Forger:
     """Grows a pool of polynomials and facts."""
 
     def __init__(self, context: Context, random: Random) -> None:
         self.context, self.algebra, self.random = context, context.algebra, random
-        self.terms = [site for _, site in sites(context.claim) if site.op not in ("infinity", "true")][1:]
+        self.terms = [site for _, site in sites(context.claim) if _is_lowered(site)][1:]
         self.facts: list[Fact] = []
         self.polys = [self.algebra.one, *(goal.poly for goal in context.goals[:2])]
         self.sides = [self._lowered(side, context.scope) for side in context.claim.args]
@@ -157,6 +161,11 @@ class Forger:
         bound = tuple(self.index([fact]) for _ in range({"sum": 1, "prod": 1, "det": 2}.get(name, 0)))
         return name, self.random.choice(_NUMBERS), self.algebra.one, [other + fact.poly], [other], bound, (), fact
 
+    def for_at_values(self) -> tuple[Any, ...]:
+        sources = enumerate(self.context.sources)
+        numbers = [number for number, (source, _, _) in sources if isinstance(source, Term) and source.has("point")]
+        return self.random.choice(numbers), (0,) * self.random.randint(0, 2), self.random.choice(self.terms)
+
     def for_least_bound(self) -> tuple[Any, ...]:
         fact, bound = self.fact(), self.poly()
         return fact, bound, bound - fact.poly, self.algebra.one, self.index([fact])
@@ -197,6 +206,8 @@ def _is_met(at: Evaluator, need: Need, path: Any) -> bool:
     if not path:
         return all(_BIT[at.order(x, 0)] & need.allowed for row in grid(at(need.subject)) for x in row)
     (index, guard), outer = path[0], at.bound
+    if index is not None and index.op == "point":
+        raise Unsure
     try:
         for value in at.span(*index.args) if index is not None else [None]:
             at.bound = outer if index is None else {**outer, index.data: value}

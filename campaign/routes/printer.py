@@ -68,22 +68,32 @@ class Printer:
         symbols = (symbols | set(symbols_of(problem))) - arguments
         lines = [self.declaration(symbol) for symbol in sorted(symbols, key=lambda s: (len(s.mentions), s.name))]
         lines += [self.definition(definition) for definition in definitions.values()]
-        lines += [f"assume {self.formula(assumption)}" for assumption in problem.assumptions]
+        for assumption in problem.assumptions:
+            points = [bound.data for bound in assumption.free if bound.op == "point"]
+            lines.append(f"assume {self.formula(assumption)}" + "".join(f" for all {name}" for name in points))
         return (
             "".join(f"% showthat: {line}\n" for line in (*lines, "claim")) + f"\\[ {self.formula(problem.claim)} \\]\n"
         )
 
     def declaration(self, symbol: Symbol) -> str:
         indices = [build.index(name, *ends) for name, ends in zip("ij", symbol.ranges)]
-        name, rows, columns = self(build.var(symbol, *indices)), *map(self, symbol.shape)
+        name, rows = self(build.var(symbol, *indices)), self(symbol.shape[0])
         ranges = ", ".join(f"{index.data} = {self(index.args[0])}..{self(index.args[1])}" for index in indices)
         if "partition" in symbol.properties:
             return f"let {name} partition 1..{rows} for {ranges}"
         if "subset" in symbol.properties:
             return rf"let {name} \subset 1..{rows}"
-        sizes = "" if symbol.shape == SCALAR else f"^{rows}" if columns == "1" else rf"^{{{rows} \times {columns}}}"
+        values = self.space(symbol.shape, symbol.domain)
+        if symbol.inputs:
+            sources = r" \times ".join(self.space(each.shape, each.domain) for each in symbol.inputs)
+            return rf"let {name}: {sources} \to {values} {ranges and f'for {ranges}'}"
         words = [", ".join(sorted(symbol.properties)), ranges and f"for {ranges}", (name == "X") * r"with rows \chi_i"]
-        return " ".join(filter(None, [rf"let {name} \in {self.domain(symbol.domain)}{sizes}", *words]))
+        return " ".join(filter(None, [rf"let {name} \in {values}", *words]))
+
+    def space(self, shape: tuple[Term, Term], domain: Domain) -> str:
+        rows, columns = map(self, shape)
+        sizes = "" if shape == SCALAR else f"^{rows}" if columns == "1" else rf"^{{{rows} \times {columns}}}"
+        return self.domain(domain) + sizes
 
     def domain(self, domain: Domain) -> str:
         if domain in _SETS:
@@ -97,7 +107,7 @@ class Printer:
         return f"define {head} = {self.formula(definition.body, definition.parameters[: definition.subscripts])}"
 
     def formula(self, term: Term, parameters: tuple[Term, ...] = ()) -> str:
-        if not all(is_anchored(index, term) for index in (*term.free, *parameters)):
+        if not all(is_anchored(index, term) for index in (*term.free, *parameters) if index.op == "index"):
             raise Unsayable
         self.names, self.whole = {index.data for index in term.free}, term
         return self(term)
@@ -120,6 +130,17 @@ class Printer:
             return f"{definition.name}_{self.script(*args)}", Level.ATOM
         return (f"{definition.name}({self(args[0])})", Level.SCRIPTED) if args else (definition.name, Level.ATOM)
 
+    def application(self, term: Term) -> Text:
+        (function, *arguments), by = term.args, term.data
+        inputs, name = function.data.inputs, function.data.name
+        call = self(function)[len(name) :] + self.pick("(%s)", r"\left( %s \right)") % ", ".join(map(self, arguments))
+        if not by or [each.shape for each in inputs] == [SCALAR]:
+            return name + "'" * len(by) + call, Level.SCRIPTED
+        if len(by) > 1 and (len(inputs) > 1 or len(by) > 2) or not function.is_scalar:
+            raise Unsayable
+        sign = rf"\partial_{by[0] + 1}" if len(inputs) > 1 else r"\nabla" + "^2" * (len(by) - 1)
+        return f"{sign} {name}{call}", Level.OPEN
+
     def text(self, term: Term) -> Text:
         op, args, pick = term.op, written(term), self.pick
         if op in ("var", "named", "entry", "row", "delta") and any(arg.op == "mul" for arg in args[op == "entry" :]):
@@ -129,7 +150,12 @@ class Printer:
         match op:
             case "num":
                 return self.number(term.data)
-            case "index":
+            case "apply":
+                return self.application(term)
+            case "at":
+                bar = pick(r"%s \Big|", r"\left. %s \right|") % self.bracketed(self(args[2]))
+                return f"{bar}_{{{args[0].data} = {self(args[1])}}}", Level.SUM
+            case "index" | "point":
                 return term.data, Level.ATOM
             case "var" if term.data.raised:
                 return f"{term.data.name}^{{({self(args[0])})}}", Level.SCRIPTED
