@@ -21,6 +21,7 @@ from showthat.results import Result, Step, Verdict
 MOST_STEPS, MOST_REASONS, MOST_LINES = 100, 15, 20
 
 _LEFT_OUT = ("column", "trials", "worst_error")
+_FAULTY = "nothing was checked: see `errors`. A symbol that is not read, or not found, can be declared in backticks"
 _ADVICE = {
     Verdict.PROVED: "it is true under these declarations",
     Verdict.TESTED: "no counterexample was found, and no proof; a smaller step, or one more assumption, may be proved",
@@ -93,7 +94,7 @@ def on_slip(setting: Setting, step: str, mended: str | None, correct_side: str |
     if setting.names:
         answer["caveat"] = "each ⟦name⟧ was taken as a free quantity, tied to the others only by your declarations"
     confirmed = first.verdict == Verdict.REFUTED and (second is None or second.verdict == Verdict.PROVED)
-    summary = "nothing was checked: see `errors`" if faults else ". ".join(found)
+    summary = _FAULTY if faults else ". ".join(found)
     return setting.names.shown({"confirmed": confirmed, "summary": summary, **answer})
 
 
