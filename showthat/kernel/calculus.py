@@ -48,6 +48,8 @@ def _derivative(term: Term) -> Term:
     subscripts = {"var": target.args, "named": target.args[:-1], "point": ()}[target.op]
     if (target.op == "named" and len(subscripts) != target.data.subscripts) or not all(map(is_integer, subscripts)):
         raise Refused("a derivative is taken by a variable")
+    if term.data:
+        body = _in_terms_of(body, target)
     made: list[Term] = []
 
     def fresh(last: Term) -> Term:
@@ -69,6 +71,15 @@ def _derivative(term: Term) -> Term:
     value = change if body.is_scalar else build.entry(change, *at)
     value = div(value, mul(TWO, target)) if by.op == "power" else value
     return build.table(row, column, walk.substitute(value, dict(zip(place, (*along, *subscripts)))))
+
+
+def _in_terms_of(body: Term, name: Term) -> Term:
+    """With the symbol beneath a change of variable written by way of its name."""
+    symbol, formula, value = build.beneath(name), name.args[-1], name
+    while formula != symbol:
+        value = function("sqrt", value) if formula.op == "power" else build.matrix_power(value, -1)
+        formula = formula.args[0 if formula.op == "power" else -1]
+    return walk.substitute(body, {name: name, formula: value})
 
 
 def _at(term: Term) -> Term:

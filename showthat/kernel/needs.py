@@ -47,8 +47,13 @@ class Need:
     narrow: bool = False
 
     def mentions(self, symbol: Symbol) -> bool:
-        parts = (self.subject, *(part for step in self.path for part in step if part is not None))
-        return any(symbol in part.symbols for part in parts)
+        return any(symbol in part.symbols for part in self._terms())
+
+    def has_free(self, bound: Term) -> bool:
+        return any(bound in part.free for part in self._terms())
+
+    def _terms(self) -> tuple[Term, ...]:
+        return (self.subject, *(part for step in self.path for part in step if part is not None))
 
 
 @lru_cache(maxsize=512)
@@ -66,6 +71,8 @@ def needs(term: Term) -> tuple[Need, ...]:
         own = [Need(*each) for each in _own(term)]
         if term.op == "limit":  # that the other needs are met near the point is part of the claim
             own = [need for need in needs(term.args[2]) if not need.mentions(term.args[0].data)]
+        if term.op in build.OPTIMA:  # it ranges over the points where the others are met
+            own = [need for part in term.args[1:] for need in needs(part) if not need.has_free(term.args[0])]
         for need in own:
             for subject in _factors(need.subject) if need.allowed == NONZERO else (need.subject,):
                 key = (_shortened(path + need.path, subject), subject, need.allowed)
@@ -150,7 +157,7 @@ def _parts(term: Term) -> Iterator[tuple[Term, Path, bool]]:
         yield args[0].args[0], (), False
     elif op == "limit":
         yield args[1], (), False
-    else:
+    elif op not in build.OPTIMA:
         bound = tuple((variable, TRUE) for variable in args[: OPERATORS[op].binds])
         yield from ((arg, bound, False) for arg in (args[-1:] if op == "named" else args))
 

@@ -9,6 +9,7 @@ from typing import Any
 from showthat.kernel import signs
 from showthat.kernel.context import Context, Task
 from showthat.kernel.generalising import generalised
+from showthat.kernel.optima import attained
 from showthat.kernel.polys import Refused
 from showthat.kernel.ranges import MAX_UNROLLED
 from showthat.kernel.rules import THEOREMS, Fact, require
@@ -108,7 +109,8 @@ def induction(task: Task, count: Term) -> list[Task]:
 
 
 TACTICS: dict[str, Callable[..., list[Task]]] = {
-    tactic.__name__: tactic for tactic in (unroll, generalise, split, each_value, induction, two_points, same_order)
+    tactic.__name__: tactic
+    for tactic in (unroll, generalise, split, each_value, induction, attained, two_points, same_order)
 }
 
 

@@ -14,7 +14,7 @@ from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import ZERO as IS_ZERO
 from showthat.kernel.signs import among
 from showthat.kernel.theorems import Theorem, by_tactic, conclude
-from showthat.search import varying
+from showthat.search import optima, varying
 from showthat.search.equations import Equations
 from showthat.search.generalising import generalisations
 from showthat.search.inequalities import prove_sign
@@ -41,6 +41,8 @@ class Search:
         if not task.problem.claim.symbols and task.problem.claim.op != "=":
             with suppress(Refused):
                 return by_tactic(task, "enclose", (), lambda _, part: self.settle(part))
+        if optimum := optima.first_in(task.problem.claim):
+            return self._at_the_best(task, optimum)
         for templates in generalisations(task.problem):
             with suppress(Refused, TermError):
                 return by_tactic(
@@ -52,6 +54,17 @@ class Search:
         for tactic, *args in varying.tactics(task):
             with suppress(Refused, TermError):
                 return by_tactic(task, tactic, tuple(args), lambda _, part: self.settle(part))
+        raise Refused("no proof was found")
+
+    def _at_the_best(self, task: Task, optimum: Term) -> Theorem:
+        def prove(_: int, part: Task) -> Theorem:
+            if part.problem.claim == task.problem.claim:
+                raise Refused("the optimum is out of reach")
+            return self.settle(part)
+
+        for best in optima.candidates(task, optimum):
+            with suppress(Refused, TermError):
+                return by_tactic(task, "attained", (optimum, best), prove)
         raise Refused("no proof was found")
 
     def establish(self, task: Task, depth: int = MAX_TACTICS) -> Theorem:

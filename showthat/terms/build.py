@@ -13,6 +13,7 @@ from showthat.terms.symbols import NATURALS, Definition, Symbol
 from showthat.terms.term import INFINITY, ONE, SCALAR, TRUE, ZERO, ShapeError, Term, TermError
 
 FUNCTIONS = ("exp", "log", "sqrt", "abs", "tanh", "sin", "cos", "factorial")
+OPTIMA = ("minimum", "maximum")
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 CONDITIONS = (*RELATIONS, "true", "member", "and", "or", "not", "implies")
 
@@ -90,6 +91,18 @@ def at(bound: Term, value: Term, body: Term) -> Term:
         raise TermError("a formula is evaluated where its variable has a value of its own")
     _fit(bound.shape == value.shape, "put {} for {}", value, bound)
     return Term("at", (bound, value, body), shape=body.shape)
+
+
+def optimum(op: str, bound: Term, body: Term, guard: Term = TRUE) -> Term:
+    """The "minimum" or "maximum" of `body` over the values of a point that meet `guard` and where `body` is defined.
+
+    The arguments are (bound, guard, body). It has a value only where some point attains it.
+    """
+    if bound.op != "point" or bound.args[:2] != (neg(INFINITY), INFINITY):
+        raise TermError("an optimum is taken over a real variable, which only its condition bounds")
+    _conditions(guard)
+    _scalars(f"take the {op} of {{}}", body)
+    return Term(op, (bound, guard, body))
 
 
 def named(definition: Definition, *args: Term) -> Term:
@@ -249,17 +262,33 @@ def gaussian(point: Term, mean: Term, covariance: Term) -> Term:
     return Term("gaussian", (point, mean, covariance))
 
 
-def derivative(term: Term, by: Term) -> Term:
+def derivative(term: Term, by: Term, through: bool | None = None) -> Term:
     """The derivative by a variable or a defined name, by an entry, row or column of one, or by a scalar's square.
 
     Of a scalar it has the shape of `by`, and by a scalar that of `term`. Of a column by a column it is the Jacobian,
     so a Hessian is a derivative of a derivative. A defined name is held as a variable; all entries are independent.
+    Taken `through` a name that is a change of variable, the symbol `beneath` it moves along.
     """
     target = by.args[0] if by.op in ("entry", "row", "column") or (by.op == "power" and by.args[1] == num(2)) else by
     is_function = target.op == "var" and target.data.inputs
     if target.op not in ("var", "named", "point") or is_function or (by.op == "power" and not by.is_scalar):
         raise TermError("a derivative is taken by a variable, a defined name or an entry of one")
-    return Term("derivative", (term, by), shape=derivative_shape(term.shape, by.shape))
+    if through and beneath(target) is None:
+        raise TermError("only the inverse or the square of a symbol is a change of variable")
+    return Term("derivative", (term, by), bool(through) or None, derivative_shape(term.shape, by.shape))
+
+
+def beneath(name: Term) -> Term | None:
+    """The symbol that a name is the inverse, the square or the inverse square of, one to one."""
+    if name.op != "named":
+        return None
+    body = whole = name.args[-1]
+    if (body.op == "matrix_power" and body.data == -1) or (body.op == "div" and body.args[0] == ONE and body.is_scalar):
+        body = body.args[-1]
+    if body.op == "power" and body.args[1] == num(2) and body.is_scalar and body.args[0].op == "var":
+        low = body.args[0].data.domain.low
+        body = body.args[0] if low is not None and low.op == "num" and low.data >= 0 else body
+    return body if body is not whole and body.op == "var" and not body.args and not body.data.domain.integer else None
 
 
 def derivative_shape(of: tuple[Term, Term], by: tuple[Term, Term]) -> tuple[Term, Term]:

@@ -25,6 +25,10 @@ def _over(op: str) -> Maker:
     return lambda data, bound, guard, body: build.over(op, bound, body, guard)
 
 
+def _optimum(op: str) -> Maker:
+    return lambda data, bound, guard, body: build.optimum(op, bound, body, guard)
+
+
 def _function(op: str, **traits: object) -> Operator:
     return Operator(_plain(build.function, op), 1, entrywise=True, **traits)  # type: ignore[arg-type]
 
@@ -88,9 +92,11 @@ OPERATORS |= {
     "eigenvectors": Operator(_plain(build.of_square, "eigenvectors"), 1, spelling=r"\operatorname{eigenvectors}"),
     "gaussian": Operator(_plain(build.gaussian), 3, spelling=r"\mathcal{N}", unfold=unfoldings.gaussian),
     # Calculus
-    "derivative": Operator(_plain(build.derivative), 2),
+    "derivative": Operator(_data_last(build.derivative), 2),
     "limit": Operator(_data_last(build.limit), 3, spelling=r"\lim"),
     "at": Operator(_plain(build.at), 3, binds=1, linear=(2,)),
+    "minimum": Operator(_optimum("minimum"), 3, binds=1, spelling=r"\min"),
+    "maximum": Operator(_optimum("maximum"), 3, binds=1, spelling=r"\max"),
     # Unknown functions
     "apply": Operator(lambda by, *args: functions.apply(*args, by=by), None, whole=FIRST, unfold=functions.unfold),
     "component": Operator(functions.make_component, None, whole=FIRST),

@@ -378,6 +378,18 @@ class Layout(Arithmetic):
             operator = spell.subscript(spell.glyph(OPERATORS[term.op].spelling), *below)
             return self._prefixed(spell.superscript(operator, above) if above else operator, self.piece(binding.body))
 
+    def _minimum(self, term: Term) -> Piece:
+        point, guard, body = term.args
+        with self._binding([point]) as name:
+            with self.inline():
+                below = [] if guard.op == "true" else [self.condition(guard, AND).text]
+            if guard.args[:1] != (point,):
+                below.insert(0, name)
+            operator = self.spell.subscript(self.spell.glyph(OPERATORS[term.op].spelling), *below)
+            return self._prefixed(operator, self.piece(body))
+
+    _maximum = _minimum
+
     def _conditions_suffice(self, binding: binders.Binding) -> bool:
         """Whether a condition such as `i < j` or `j ≠ i` shows by itself which indices are bound, and their range."""
         if len(binding.conditions) != 1 or binding.conditions[0].op not in ("<", "<=", ">", ">=", "!="):

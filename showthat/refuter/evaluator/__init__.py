@@ -1,6 +1,6 @@
 """Terms compiled to functions of a scope. Each module here adds its operators to `compiler.RULES`."""
 
-from showthat.refuter.evaluator import algebra, binders, derivatives, functions, limits
+from showthat.refuter.evaluator import algebra, binders, derivatives, functions, limits, optima
 from showthat.refuter.evaluator.compiler import Scope, cells, kept, slot, value, whole
 from showthat.refuter.evaluator.conditions import assignments, truth
 
@@ -14,6 +14,7 @@ __all__ = [
     "functions",
     "kept",
     "limits",
+    "optima",
     "slot",
     "truth",
     "value",

@@ -25,7 +25,7 @@ from showthat.refuter.evaluator.compiler import (
     weight,
     whole,
 )
-from showthat.terms import Term
+from showthat.terms import Term, build
 
 
 @rule("derivative")
@@ -34,6 +34,8 @@ def _derivative(term: Term) -> Code:
     target = by if by.op in ("var", "named", "point") else by.args[0]
     code, steps = value(body), 8 + weight(body)
     directions, vary = _directions(by, target), (_hold_name if target.op == "named" else _vary_symbol)(target)
+    if term.data:
+        vary = _vary_beneath(target)
     rows, columns = map(extent, term.shape)
 
     def rates(scope: Scope) -> Value:
@@ -94,6 +96,19 @@ def _vary_symbol(target: Term) -> Callable[[Scope, Value], Scope]:
         return inner
 
     return vary
+
+
+def _vary_beneath(name: Term) -> Callable[[Scope, Value], Scope]:
+    """The symbol beneath a change of variable moves so that the name does as it is told."""
+    symbol = build.beneath(name)
+    assert symbol is not None
+    vary, current = _vary_symbol(symbol), value(symbol)
+    if name.is_scalar:
+        rate = value(build.derivative(name, symbol))
+        return lambda scope, direction: vary(scope, direction * scalars.reciprocal(rate(scope)))
+    return lambda scope, direction: vary(
+        scope, -matrices.product(current(scope), matrices.product(direction, current(scope)))
+    )
 
 
 def _hold_name(target: Term) -> Callable[[Scope, Value], Scope]:

@@ -11,7 +11,7 @@ from flint import fmpq
 from showthat.refuter.arithmetic import polynomials, scalars
 from showthat.refuter.arithmetic.duals import steady
 from showthat.refuter.arithmetic.scalars import ONE, ZERO, Number
-from showthat.refuter.arithmetic.work import Undecided, Undefined
+from showthat.refuter.arithmetic.work import Undefined
 from showthat.refuter.evaluator import Scope, value
 from showthat.terms import Symbol, Term, build
 
@@ -103,19 +103,12 @@ class Polynomial:
         if self.low is None:
             return _plus(build.neg(square), self.high - margin)
         share = build.div(_plus(square, margin), _plus(square, margin + ONE))
-        return _plus(_times(self.high - self.low, share), self.low)
+        return _plus(times(self.high - self.low, share), self.low)
 
 
 @cache
 def up_to(degree: int) -> type[Polynomial]:
     return type(f"Degree{degree}", (Polynomial,), {"highest": degree})
-
-
-def kind_of(symbol: Symbol) -> type[Polynomial]:
-    """The functions that have a symbol's properties by their construction."""
-    if symbol.properties:
-        raise Undecided(f"no function that is {min(symbol.properties)} can be drawn")
-    return Polynomial
 
 
 def numeral(number: Number) -> Term:
@@ -129,7 +122,7 @@ def _plus(term: Term, number: Number) -> Term:
     return build.add(term, numeral(number)) if number else term
 
 
-def _times(number: Number, term: Term) -> Term:
+def times(number: Number, term: Term) -> Term:
     return term if number == ONE else build.neg(term) if number == -ONE else build.mul(numeral(number), term)
 
 
@@ -139,5 +132,5 @@ def _polynomial(coefficients: Sequence[Number], variables: Sequence[Term], highe
     for coefficient, monomial in sorted(pairs, key=lambda pair: (-len(pair[1]), pair[1])):
         counts = {variables[i]: monomial.count(i) for i in monomial}
         powers = [base if count == 1 else build.power(base, build.num(count)) for base, count in counts.items()]
-        terms.append(_times(coefficient, reduce(build.mul, powers)) if powers else numeral(coefficient))
+        terms.append(times(coefficient, reduce(build.mul, powers)) if powers else numeral(coefficient))
     return build.add(*terms) if len(terms) > 1 else terms[0] if terms else numeral(ZERO)

@@ -14,6 +14,7 @@ from showthat.refuter.sampler import draws, inverses, styles
 from showthat.refuter.sampler.functions import up_to
 from showthat.refuter.sampler.gaps import has_equation, is_sure, misfit
 from showthat.refuter.sampler.points import Layout, Point, in_order
+from showthat.refuter.sampler.shaped import Quadratic
 from showthat.refuter.sampler.sizes import Choice, choices_for, demands, sizes_in
 from showthat.refuter.sampler.solver import Solver
 from showthat.refuter.sampler.styles import Style
@@ -111,9 +112,10 @@ def _draw_functions(group: Group, point: Point, style: Style, seed: int, rng: Ra
             point.put(Layout(g, point.scope, inverses.Backwards), point.numbers[f])
     degrees = (2, 3, 4, 1, 2, 3, 0) if all(map(has_equation, universals)) else (2, 1, 2, 0)
     for symbol in group.unknowns if universals else ():
-        if symbol.inputs and not symbol.properties and symbol not in point.numbers:
+        if symbol.inputs and symbol not in point.numbers:
             draws.fill(point, in_order(symbol.mentions - {symbol}), style, rng)
-            draws.draw(point, Layout(symbol, point.scope, up_to(degrees[seed % len(degrees)])), style, rng)
+            kind = Quadratic if symbol.properties or symbol.moduli else up_to(degrees[seed % len(degrees)])
+            draws.draw(point, Layout(symbol, point.scope, kind), style, rng)
 
 
 def _is_close(group: Group, point: Point, steps: int) -> bool:

@@ -17,7 +17,8 @@ from showthat.refuter.arithmetic.work import Undefined, if_defined, spend
 from showthat.refuter.evaluator import Scope, slot, value, whole
 from showthat.refuter.evaluator.compiler import extent
 from showthat.refuter.evaluator.limits import infinite
-from showthat.refuter.sampler.functions import Polynomial, kind_of
+from showthat.refuter.sampler.functions import Polynomial
+from showthat.refuter.sampler.shaped import kind_of
 from showthat.terms import SCALAR, Symbol, Term
 from showthat.terms import term as terms
 
@@ -44,7 +45,7 @@ class Layout:
             raise Undefined("a matrix has no rows or no columns")
         if symbol.inputs:
             self.inputs = [[extent(size)(scope) for size in each.shape] for each in symbol.inputs]
-            self.kind, self.variables = kind or kind_of(symbol), sum(map(prod, self.inputs))
+            self.kind, self.variables = kind_of(symbol, kind), sum(map(prod, self.inputs))
             spend(4 * self.variables)
             self.rows, self.columns = self.rows * self.columns, self.kind.width(symbol, self.variables)
         lengths = [max(0, span.stop - span.start) for span in self.ranges]

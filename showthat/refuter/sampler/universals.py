@@ -17,13 +17,13 @@ from flint import fmpq, fmpq_mat
 from showthat.refuter.arithmetic import matrices, scalars
 from showthat.refuter.arithmetic.duals import steady
 from showthat.refuter.arithmetic.scalars import ONE, ZERO, Number
-from showthat.refuter.arithmetic.work import Undecided, Undefined, spend, work
-from showthat.refuter.evaluator import Scope, slot
-from showthat.refuter.evaluator.compiler import extent, per_term
+from showthat.refuter.arithmetic.work import Undecided, Undefined, work
+from showthat.refuter.evaluator import Scope, degrees, slot
+from showthat.refuter.evaluator.compiler import extent
+from showthat.refuter.evaluator.degrees import points_of
 from showthat.refuter.evaluator.functions import with_points
 from showthat.refuter.sampler import inverses
-from showthat.terms import Term
-from showthat.terms.operators import OPERATORS
+from showthat.terms import Term, build
 
 Gap: TypeAlias = tuple[str, Number]  # a relation that the number must bear to 0
 Gaps: TypeAlias = Callable[[Term, Scope], list[Gap]]
@@ -31,11 +31,6 @@ Gaps: TypeAlias = Callable[[Term, Scope], list[Gap]]
 LARGEST_LATTICE, SAMPLES = 300, 14
 _TRIED = [fmpq(n) for n in (0, 1, -1, 2, -2, 3, -5, 10, -10, 1000, -1000)] + [fmpq(1, 2), fmpq(-1, 3), fmpq(1, 100)]
 _MARGIN = fmpq(1, 10**6)  # by which a strict inequality is to hold
-
-
-@per_term
-def points_of(condition: Term) -> list[Term]:
-    return sorted((bound for bound in condition.free if bound.op == "point"), key=repr)
 
 
 def gaps_everywhere(condition: Term, scope: Scope, gaps_of: Gaps) -> list[Gap]:
@@ -54,7 +49,7 @@ def gaps_everywhere(condition: Term, scope: Scope, gaps_of: Gaps) -> list[Gap]:
         return gaps_of(part, with_points(scope, values))
 
     body = condition.args[1] if condition.op == "implies" and points_of(condition.args[0]) else condition
-    degree = _degree(body, scope) if body.op in ("=", "<", "<=", ">", ">=") else None
+    degree = degrees.degree(build.sub(*body.args), scope) if body.op in ("=", "<", "<=", ">", ">=") else None
     sure: list[Gap] | None = None
     try:
         if body.op == "=" and degree is not None and comb(degree + count, count) <= LARGEST_LATTICE:
@@ -123,30 +118,3 @@ def _quadratic_gaps(at: Callable[[list[Number]], list[Gap]], count: int) -> list
             form[i, count] = form[count, i] = (q[(i,)] - q[()] - form[i, i]) / 2
         found.append(("!=", ONE if matrices.is_positive(form, definite=False) else ZERO))
     return found
-
-
-def _degree(term: Term, scope: Scope) -> int | None:
-    """At most, in the entries of the free points. None where the term may be no polynomial in them."""
-    spend(1)
-    op, args = term.op, term.args
-    if op == "point" or not points_of(term):
-        return int(op == "point")
-    if op in ("named", "derivative"):
-        return _degree(args[-1 if op == "named" else 0], scope)
-    if op == "power" and args[1].op == "num" and args[1].data.denominator == 1 and args[1].data >= 0:
-        is_squares = args[0].op == "norm" and args[0].data != "1" and args[1].data % 2 == 0
-        inner = _degree(args[0].args[0] if is_squares else args[0], scope)
-        return inner and inner * int(args[1].data)
-    degrees = [degree for arg in args if (degree := _degree(arg, scope)) is not None]
-    if len(degrees) < len(args):
-        return None
-    if op == "apply":
-        drawn = scope.values[slot(args[0].data)]
-        own = [member.degree() for member in (drawn.values() if args[0].args else [drawn])]
-        if None not in own:
-            return max(0, max(own, default=0) - len(term.data)) * max(degrees)
-    if op in ("add", "=", "<", "<=", ">", ">=") or not any(degrees):
-        return max(degrees)
-    return (
-        sum(degrees) if all(k in OPERATORS[op].linear for k, own in enumerate(degrees) if own) and op != "at" else None
-    )

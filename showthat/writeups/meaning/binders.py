@@ -8,6 +8,7 @@ from showthat.terms import ONE, TRUE, Term, affine, build
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.conditions import condition, membership
 from showthat.writeups.meaning.context import Context, Handler
+from showthat.writeups.meaning.optima import optimum
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, free_letters, is_discrete, nodes
 
 _OPS = {"sum": "sum", "prod": "prod", "max": "max_over", "min": "min_over"}
@@ -26,8 +27,8 @@ class _Variable:
 
 def over(context: Context, node: Node) -> Term:
     below, above, body = node.args
-    if node.data.op not in _OPS or not (is_discrete(node) or _is_over_a_set(context, node)):
-        raise ReadError("an optimum over a continuous variable is not read", node.span)
+    if node.data.op not in _OPS or not (is_discrete(node) or _is_over_a_set(context, node)) or _is_real(context, node):
+        return optimum(context, node)
     variables, tests = _open_scripts(context, node) if node.data.open else _listed_scripts(context, node)
     uppers = above.args if above.op == "list" and len(above.args) == len(variables) else [above] * len(variables)
     indices: dict[str, Term] = {}
@@ -49,6 +50,17 @@ def over(context: Context, node: Node) -> Term:
         joined = build.logic("and", *guard) if len(guard) > 1 else guard[0] if guard else TRUE
         term = build.over(_OPS[node.data.op], index, term, joined).at(node.span)
     return term
+
+
+def _is_real(context: Context, node: Node) -> bool:
+    """Whether a min or a max is over a declared real variable, as in `0 \\le x \\le 1`."""
+    found = context.find(Key(node.data.letters[0])) if node.data.op in ("min", "max") and node.data.letters else None
+    is_real = found is not None and found.symbol is not None and not found.symbol.domain.integer
+    return (
+        is_real
+        and free_letters(node.args[2]).get(node.data.letters[0]) != "index"
+        and not _is_over_a_set(context, node)
+    )
 
 
 def _is_over_a_set(context: Context, node: Node) -> bool:

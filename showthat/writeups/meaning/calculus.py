@@ -217,17 +217,17 @@ def differentiate(context: Context, term: Term, by: Term) -> Term:
         raise ReadError("what is differentiated has no formula", term.span)
     if target.op == "var" and target.data.domain.integer:
         raise ReadError("a derivative by an integer is not read", by.span)
-    if target.op == "named":
-        term = _in_terms_of(term, target)
-    if not _occurs(target, term):
+    symbol = build.beneath(target)
+    through = symbol is not None and symbol.data in term.symbols
+    if not through and not _occurs(target, term):
         if target.op == "named":
             warning = f"{target.data.name} is held as a variable, but does not occur in what is differentiated"
             context.notes[warning] = context.doubts[warning] = None
         if any(context.is_guessed(found) and found.symbol in term.symbols for found in context.used):
             raise Unstated("it is not stated how this depends on the variable", term.span)
     if not term.is_scalar and not by.is_scalar and term.shape[0] == ONE == by.shape[1]:
-        return build.transpose(build.derivative(build.transpose(term), by))
-    return build.derivative(term, by)
+        return build.transpose(build.derivative(build.transpose(term), by, through))
+    return build.derivative(term, by, through)
 
 
 def _by_each_entry(context: Context, term: Term, by: Term, entries: tuple[Term, ...]) -> Term:
@@ -250,23 +250,6 @@ def _shows_dependence(term: Term, target: Term) -> bool:
 
 def _occurs(target: Term, *terms: Term) -> bool:
     return any(part.op == target.op and part.data == target.data for part in walk.subterms(*terms))
-
-
-def _in_terms_of(term: Term, name: Term) -> Term:
-    """Where `name` is the inverse or the square of a variable, that variable depends on it."""
-    body = name.args[-1]
-    value = name
-    if body.op == "matrix_power" and body.data == -1:
-        body, value = body.args[0], build.matrix_power(name, -1)
-    elif body.op == "div" and body.args[0] == ONE and body.is_scalar:
-        body, value = body.args[1], build.div(ONE, name)
-    if body.op == "power" and body.args[1] == build.num(2) and body.args[0].op == "var":
-        domain = body.args[0].data.domain
-        if domain.low is not None and domain.low.op == "num" and domain.low.data >= 0:
-            body, value = body.args[0], build.function("sqrt", value)
-    if value is name or body.op != "var" or body.args:
-        return term
-    return walk.substitute(term, {name: name, body: value})
 
 
 def held(argument: Term, name: str) -> Term:

@@ -108,7 +108,7 @@ def _quantified(
     for symbol in variables:
         if symbol.domain.integer or symbol.properties:
             raise ReadError(f"for all is read of real numbers, vectors and matrices, which {symbol.name} is not")
-        premises += _bounds(symbol)
+        premises += bounds(symbol)
     if premises:
         term = build.logic("implies", build.logic("and", *premises) if premises[1:] else premises[0], term)
     for symbol in variables:
@@ -116,7 +116,7 @@ def _quantified(
     return term
 
 
-def _bounds(symbol: Symbol) -> list[Term]:
+def bounds(symbol: Symbol) -> list[Term]:
     variable, domain, found = build.var(symbol), symbol.domain, []
     if domain.nonzero and not variable.is_scalar:
         raise ReadError(f"for all is not read of a vector with no zeros, such as {symbol.name}")

@@ -27,6 +27,7 @@ from showthat.writeups.syntax.tree import (
 
 __all__ = ["POINT", "REACH", "Grouper", "core"]
 
+EXTREME = "a min or a max reaching past the last use of its variable"
 REACH = "each sum ends at the next + or -"
 SLASH = "the other extent of what follows /"
 FUNCTION = "the other extent of a function's argument"
@@ -187,7 +188,9 @@ class Grouper(Caller):
             reach = len(tail)
         elif head.data in _EXTREMES and not indexes(body, own):  # its variable may be hidden in any name
             rivals = (place for place, (_, term) in enumerate(tail) if any(map(_is_extreme, nodes(term))))
-            reach = max(reach, next(rivals, len(tail)))
+            farthest = next(rivals, len(tail))
+            if farthest > reach and (not _reach([("+", body)], own) or self.other(EXTREME)):
+                reach = farthest
         elif reach and (head.data == "prod" or below is NOTHING and not letters or self.other(REACH)):
             reach = 0
         body = _extended(body, tail, reach)
