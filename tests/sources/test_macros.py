@@ -121,3 +121,17 @@ def test_a_pasted_at_finds_its_display_whatever_is_expanded(start):
         f"\\def\\bx{{\\mathbf{{x}}}}\\[ \\hat\\bx = y \\]\n% showthat: at {start}\n% showthat: skip", "a.tex"
     )
     assert [passage.kind for passage in document.passages] == ["directive", "display"] and not document.faults
+
+
+@pytest.mark.parametrize(
+    "preamble",
+    [
+        r"\renewcommand\small{\@setfontsize\small{9}{10}}",
+        r"\titleformat*{\section}{\Large}",
+        "\\IfFileExists{none.bib} {\\usepackage{biblatex}}\n\n",
+        r"\expandafter\def\csname name\arabic{page}\endcsname{}",
+    ],
+)
+def test_the_programming_of_a_preamble_does_no_harm(preamble):
+    text = preamble + r"\[ \small a \]"
+    assert displays(text) == [r"\smalla"] and not from_text(text, "notes.tex").faults

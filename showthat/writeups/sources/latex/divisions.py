@@ -42,6 +42,9 @@ def section(gathering: Gathering, stream: Stream, call: Token) -> None:
     if call.text == r"\part" and any(one.name in ("parts", "questions") for one in outline.open):
         outline.item(call.text, [call.made("")])
         return
+    if brace := stream.accept("}"):  # the command is only named, as in \titleformat{\section}
+        stream.put_back([brace])
+        return
     stream.accept("*")
     stream.optional()
     title = gathering.title(stream.argument(), call)

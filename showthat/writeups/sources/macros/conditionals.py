@@ -11,7 +11,7 @@ from showthat.writeups.sources.macros.expansion import Action, Branch, Macros, T
 from showthat.writeups.sources.macros.meanings import Macro
 from showthat.writeups.sources.macros.primitives import expand_all, name_up_to_end
 from showthat.writeups.sources.macros.standard import COMMANDS
-from showthat.writeups.sources.tokens import Runaway, Stream, Token, spell
+from showthat.writeups.sources.tokens import PARAGRAPH, Runaway, Stream, Token, spell
 
 Test = Callable[[Macros, Stream], bool | None]  # takes a condition, and gives None if it cannot be decided
 
@@ -173,7 +173,8 @@ _TESTS: dict[str, Test] = {
 
 def choose(test: Test, macros: Macros, call: Token, stream: Stream) -> None:
     """A conditional that takes its two branches as arguments."""
-    holds, yes, no = test(macros, stream), stream.argument(), stream.argument()
+    holds, yes = test(macros, stream), stream.argument()
+    no = [blank] if (blank := stream.accept(PARAGRAPH)) else stream.argument()
     if holds is not None:
         return macros.put_back(yes if holds else no, stream)
     macros.put_back([*yes, call.made(r"\else"), *no, call.made(r"\fi")], stream)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from showthat.writeups.sources.macros.expansion import Action, Macros, Trouble
-from showthat.writeups.sources.macros.meanings import NO_VALUE, Macro, Parameter, optional, texts
+from showthat.writeups.sources.macros.meanings import NO_VALUE, UNREAD, Macro, Parameter, optional, texts
 from showthat.writeups.sources.macros.primitives import expand_all
 from showthat.writeups.sources.macros.standard import COMMANDS
 from showthat.writeups.sources.tokens import ENTER, LEAVE, Runaway, Stream, Token, is_group, spell
@@ -15,7 +15,7 @@ from showthat.writeups.sources.tokens import ENTER, LEAVE, Runaway, Stream, Toke
 Parameters = tuple[Parameter, ...]
 
 _PARAMETER = re.compile(r"#[1-9]")
-_UNREAD = Macro((r"\@unread",))  # it needs a command that has no meaning
+_UNREAD = Macro((UNREAD,))
 _BODY = Parameter(ending=("",))  # stands for the content of an environment, until its name is known
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from showthat.writeups.sources.macros.meanings import Macro, Meanings, Parameter
+from showthat.writeups.sources.macros.meanings import UNREAD, Macro, Meanings, Parameter
 from showthat.writeups.sources.macros.standard import COMMANDS
 from showthat.writeups.sources.tokens import ENTER, LEAVE, Runaway, Stream, Token, is_group
 
@@ -87,12 +87,10 @@ class Macros:
     def step(self, token: Token, stream: Stream, defining: bool = False) -> Token | None:
         """Carry out one command, or else give it back."""
         name, macro = token.text, self.meaning(token.text)
-        if macro is None and self.in_maths and name in self.meanings.known and name not in COMMANDS:
-            raise Trouble(f"the definition of {name} needs more of TeX than is read", token)
         if macro and macro.unsure and name.startswith(r"\if") and macro.built_in:
             return self._unknown_if(self, token, stream)
-        if macro and macro.unsure and self.in_maths:
-            raise Trouble(f"{name} has several definitions, and which one holds cannot be decided", token)
+        if self.in_maths:
+            self._require_sense(token, macro)
         if macro and not macro.built_in:
             self._expand(token, macro, stream)
             return None
@@ -132,6 +130,16 @@ class Macros:
         if self._moved > MAX_MOVED:
             raise Overflow
         stream.put_back(tokens)
+
+    def _require_sense(self, token: Token, macro: Macro | None) -> None:
+        """A class that rebuilds one of LaTeX's commands from internals is taken to keep its sense."""
+        name = token.text
+        if name == UNREAD:
+            raise Trouble(r"the name after \csname cannot be worked out", token)
+        if macro is None and name in self.meanings.known and name not in COMMANDS:
+            raise Trouble(f"the definition of {name} needs more of TeX than is read", token)
+        if macro and macro.unsure:
+            raise Trouble(f"{name} has several definitions, and which one holds cannot be decided", token)
 
     def _is_at_hand(self, name: str) -> bool:
         return name in self.meanings.known or name in self.expanders

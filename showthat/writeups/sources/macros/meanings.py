@@ -11,6 +11,7 @@ from itertools import pairwise
 from showthat.writeups.sources.tokens import Token
 
 NO_VALUE = ("-NoValue-",)
+UNREAD = r"\@unread"  # stands for what we cannot work out; it never has a meaning
 
 _BEYOND_US = re.compile(r"\\(char|catcode|futurelet|afterassignment|aftergroup|repeat|advance|setbox|lccode)")
 _MARKS = (r"\@", r"\@nil", r"\@@", r"\@undefined")
@@ -69,7 +70,7 @@ class Meanings:
 
     def define(self, name: str, macro: Macro | None) -> None:
         self.changes += 1
-        if name[:1] != "\\" or _FIXED.fullmatch(name):
+        if name[:1] != "\\" or name == UNREAD or _FIXED.fullmatch(name):
             return
         if self.is_global:
             for group in self._groups:

@@ -8,8 +8,9 @@ from contextlib import suppress
 from functools import partial
 
 from showthat.writeups.sources.macros.expansion import Action, Macros
+from showthat.writeups.sources.macros.meanings import UNREAD
 from showthat.writeups.sources.macros.standard import ARGUMENT_COUNTS, DISPLAYS
-from showthat.writeups.sources.tokens import Runaway, Stream, Token, spell
+from showthat.writeups.sources.tokens import PARAGRAPH, Runaway, Stream, Token, spell
 
 _LETTER_RANGE = re.compile(r"([a-zA-Z]),(?:[a-zA-Z],)?\.\.\.,([a-zA-Z])")
 
@@ -30,13 +31,13 @@ def expand_all(macros: Macros, tokens: Sequence[Token]) -> list[Token]:
 
 
 def name_up_to_end(macros: Macros, stream: Stream) -> str:
-    """The command that is spelled out before `\\endcsname`."""
+    """The command that is spelled out before `\\endcsname`, or `UNREAD` if a part of it is not known."""
     tokens: list[Token] = []
-    while (token := macros.expanded(stream)) and token.text[:1] not in ("\\", "{", "}"):
+    while (token := macros.expanded(stream)) and token.text not in (r"\endcsname", PARAGRAPH):
         tokens.append(token)
-    if token is None or token.text != r"\endcsname":
-        raise stream.give_up([token] if token else [], r"\endcsname is missing")
-    return "\\" + spell(tokens)
+    if token is None or token.text == PARAGRAPH:
+        raise stream.give_up([*tokens, token] if token else tokens, r"\endcsname is missing")
+    return UNREAD if any(token.text[0] in "\\{}\0" for token in tokens) else "\\" + spell(tokens)
 
 
 def _general_text(macros: Macros, stream: Stream) -> list[Token]:

@@ -23,7 +23,9 @@ COMMANDS = frozenset(
         "alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
         "phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell infty partial nabla top "
         "log ln exp sin cos tan sinh cosh tanh min max lim sup inf det dim arg Pr sum prod int sqrt overline "
-        "left right cdot times le leq ge geq ne neq approx in to dots ldots cdots quad section par"
+        "left right cdot times le leq ge geq ne neq approx in to dots ldots cdots quad section par "
+        "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge rm bf it sf tt cal mit boldmath "
+        "big Big bigg Bigg tag footnote phantom smash underbrace overbrace vdots ddots emph textbf mathchoice , ; ! \\"
     )
 ).union(ARGUMENT_COUNTS) - {r"\bm", r"\nicefrac", r"\sfrac"}
 
