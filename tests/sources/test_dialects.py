@@ -15,6 +15,7 @@ def texts(text, kind="display", name="notes.md"):
         *(f"{marker} One\n\n     $$a = b$$" for marker in ("(ii)", "iv.", "#.", "A)", "B. ", "(@good)", "(1)", "~")),
         "- One\n\n          $$a = b$$",
         "\\begin{enumerate}\n  \\item One\n\n    \\[ a = b \\]\n\\end{enumerate}",
+        "::: proof\n    $$a = b$$\n:::",
         "<details>\n\n    $$a = b$$\n\n</details>",
         "```{math} a = b\n```",
         ":::{math}\n:label: x\n\na = b\n:::",

@@ -87,6 +87,7 @@ def test_a_branch_that_tex_skips_is_left_out():
         r"\def\al{\[}\def\endal{\]} \begin{al} a+b = 2c \end{al}",
         r"\NewDocumentEnvironment{al}{o +b}{\begin{align}#2\end{align}}{} \begin{al} a+b = 2c \end{al}",
         r"\newcommand{\eq}[2]{\begin{#1}#2\end{#1}} \eq{gather}{a+b = 2c}",
+        r"\[ \begin{adjustbox}{max width=5cm} \begin{minipage}[t]{5cm} a+b = 2c \end{minipage}\end{adjustbox} \]",
         r"\resizebox{\linewidth}{!}{$a+b = 2c$}",
         r"\centerline{\(a+b = 2c\)} \fbox{$x = 1$} \begin{tikzpicture}\scalebox{2}{$a+b=3c$}\end{tikzpicture}",
     ],
@@ -127,6 +128,7 @@ def test_a_pasted_at_finds_its_display_whatever_is_expanded(start):
     "preamble",
     [
         r"\renewcommand\small{\@setfontsize\small{9}{10}}",
+        r"\newcommand\a[1]{\typeout{Use \string\a}\string\a} \a{b}",
         r"\titleformat*{\section}{\Large}",
         "\\IfFileExists{none.bib} {\\usepackage{biblatex}}\n\n",
         r"\expandafter\def\csname name\arabic{page}\endcsname{}",

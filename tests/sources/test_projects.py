@@ -62,6 +62,8 @@ def test_the_macros_of_a_main_file_that_does_not_include_the_chapter_cast_doubt(
         {"_config.yml": "", "_includes/defs.html": f"<div hidden>$${DEFINITION}$$</div><!-- \\def\\x{{}} -->"},
         {"hugo.toml": "", "layouts/partials/math.html": r'renderMathInElement(b, {macros: {"\\x": "(#1)"}})'},
         {"mkdocs.yml": "", "docs/javascripts/mathjax.js": "window.MathJax = {tex: {macros: {x: [`(#1)`, 1]}}}"},
+        {"themes/a/layouts/partials/head.html": "macros: {x: ['(#1' + ')', 1]}"},
+        {"_quarto.yml": "include-in-header:\n text: |\n  <script>MathJax = {tex: {macros: {x: ['(#1)', 1]}}}"},
         {"conf.py": 'mathjax3_config = {"tex": {"macros": {"x": [r"(#1)", 1]}}}'},
         {"_config.yml": "sphinx:\n config:\n  mathjax3_config:\n   tex:\n    macros:\n     x: ['(#1)', 1]"},
         {"myst.yml": "project:\n  math:\n    '\\x': '(#1)'"},

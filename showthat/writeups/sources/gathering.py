@@ -21,12 +21,13 @@ from showthat.writeups.sources.tokens import DIRECTIVE, VERBATIM, Runaway, Strea
 
 MAX_NESTED_FILES = 30
 MAX_REREAD = 1_000_000  # characters of files that are pulled in more than once
+SHORT = 2000  # characters of a file that is read on the way to a goal even if it seems to define nothing
 
 BEGINNINGS = {f"\\begin{{{name}}}": name for name in DISPLAYS}
 ENDINGS = {f"\\end{{{name}}}" for name in DISPLAYS}
 
 _MAY_DEFINE = re.compile(
-    r"\\(?:[gex]?def|let|global)\b|command|environment|theorem\*?\{|Declare|Document|input|include"
+    r"\\(?:[gex]?def\b|let\b|(?:re)?new(?!line|page)|provide|Declare|\w*Document|\w*(?:put|port|lude|file)\b)"
 )
 
 
@@ -38,7 +39,7 @@ class Gathering:
     """With a `goal`, only the macros count, and reading ends where that file is included."""
 
     def __init__(self, project: Project, for_web: bool = False, goal: Path | None = None) -> None:
-        self.project, self._goal = project, goal and os.path.realpath(goal)
+        self.project, self.goal = project, goal and os.path.realpath(goal)
         self.passages: list[Passage] = []
         self.faults: list[Fault] = []
         self.macros = new_macros(for_web)
@@ -96,7 +97,7 @@ class Gathering:
     def enter(self, path: Path, read: Callable[[Source], None], again: bool = False) -> None:
         """Read a file. Unless `again`, once is enough."""
         source, real = self._sources.get((printable(str(path)), None)), os.path.realpath(path)
-        if real == self._goal:
+        if real == self.goal:
             raise Reached
         if not again and (source or real in self._open):
             return
@@ -106,7 +107,7 @@ class Gathering:
         if len(self._open) > MAX_NESTED_FILES or (source and self._reread > MAX_REREAD):
             raise Unreadable("files are included too deeply or too often")
         text = source.text if source else self.project.read(path)
-        if self._goal and not _MAY_DEFINE.search(text.replace(r"\includegraphics", "")) and len(text) > 2000:
+        if self.goal and len(text) > SHORT and not _MAY_DEFINE.search(text) and Path(self.goal).stem not in text:
             return
         self._open.append(real)
         try:

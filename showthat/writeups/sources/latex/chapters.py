@@ -36,8 +36,8 @@ def inherit(gathering: Gathering, source: Source) -> None:
         if earlier := _read_up_to(project, main):
             return gathering.inherit(earlier)
     nearest = [main for main in nearby if main.parent == nearby[0].parent and project.holds(main)]
-    if project.path.suffix and (len(nearest) == 1 or (nearest := [m for m in nearest if m.name == "main.tex"])):
-        _borrow(gathering, source, nearest[0])
+    if project.path.suffix:
+        _borrow(gathering, source, nearest[:MAX_TRIED])
     return None
 
 
@@ -81,7 +81,7 @@ def _read_up_to(project: Project, main: Path) -> Gathering | None:
     """What has been gathered when `main` comes to the chapter, if it does."""
     earlier = Gathering(project.beside(main), goal=project.path)
     try:
-        read_latex(earlier, earlier.add_source(earlier.project.read(main), str(main)))
+        read_latex(earlier, earlier.add_source(earlier.project.read(main), str(main)), library=True)
     except Reached:
         return earlier
     except Unreadable:
@@ -96,14 +96,15 @@ def _preamble(project: Project, main: Path) -> Gathering:
     return earlier
 
 
-def _borrow(gathering: Gathering, source: Source, main: Path) -> None:
-    """No file includes the chapter, as when it is a draft. The macros of the main file beside it are a guess."""
-    earlier, own = _preamble(gathering.project, main), gathering.macros.meanings.known
-    theirs = earlier.macros.meanings.known
-    used = set(re.findall(r"\\[a-zA-Z]+", source.text)) - COMMANDS - own.keys()
-    if guessed := {name: theirs[name] for name in used if name in theirs}:
+def _borrow(gathering: Gathering, source: Source, mains: list[Path]) -> None:
+    """No file includes the chapter, as when it is a draft. The macros of a main file nearby are a guess."""
+    used = set(re.findall(r"\\[a-zA-Z]+", source.text)) - COMMANDS - gathering.macros.meanings.known.keys()
+    preambles = [_preamble(gathering.project, main) for main in mains] if used else []
+    best = max(preambles, key=lambda one: len(used & one.macros.meanings.known.keys()), default=None)
+    theirs = best.macros.meanings.known if best else {}
+    gathering.guessed = {name: theirs[name] for name in used if name in theirs}
+    if best and gathering.guessed:
         for name in COMMANDS:
             theirs.pop(name, None)
-        gathering.inherit(earlier)
-        gathering.guessed = guessed
-        gathering.guess = f"it may rest on the macros of {main.name}, which does not include this file"
+        gathering.inherit(best)
+        gathering.guess = f"it may rest on the macros of {best.project.path.name}, which does not include this file"

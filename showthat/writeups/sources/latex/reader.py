@@ -53,7 +53,7 @@ class _Reader:
             **dict.fromkeys(_NEW_VERBATIM, lambda _: gathering.verbatim.add(spell(self.stream.argument()))),
             **dict.fromkeys(divisions.THEOREM_DEFINERS, partial(divisions.declare, gathering, self.stream)),
             **dict.fromkeys((r"\end{document}", r"\endinput"), self._stop),
-            r"\begin{document}": self._stop if library else self._drop_preamble,
+            r"\begin{document}": self._stop if library and not gathering.goal else self._drop_preamble,
         }
         if not library:
             self.actions |= dict.fromkeys(_DISPLAY, self._display) | dict.fromkeys(_INLINE, self._inline)

@@ -61,6 +61,20 @@ def _detokenize(macros: Macros, call: Token, stream: Stream) -> None:
     macros.put_back([call.made(letter) for letter in re.sub(r"[\\{}$%#]", "?", text)], stream)
 
 
+def _string(macros: Macros, call: Token, stream: Stream) -> None:
+    stream.put_back([call.made(stream.single().text.lstrip("\\\0") or "?")])
+
+
+def _frame(macros: Macros, call: Token, stream: Stream) -> Token | None:
+    """In a formula, the edge of an environment that only sets the size of its content."""
+    if not macros.in_maths:
+        return call
+    if call.text.startswith(r"\begin"):
+        stream.optional()
+        stream.argument()
+    return None
+
+
 def _edge(macros: Macros, call: Token, stream: Stream) -> None:
     """A `\\begin` or `\\end` whose name comes from a macro."""
     stream.put_back([call.made(f"{call.text}{{{spell(expand_all(macros, stream.argument()))}}}")])
@@ -121,6 +135,8 @@ ACTIONS: dict[str, Action] = {
     r"\csname": _csname,
     r"\expandafter": _expand_after,
     r"\detokenize": _detokenize,
+    r"\string": _string,
+    **{rf"\{edge}{{{name}}}": _frame for edge in ("begin", "end") for name in ("adjustbox", "minipage")},
     r"\begin": _edge,
     r"\end": _edge,
     r"\foreach": _foreach,

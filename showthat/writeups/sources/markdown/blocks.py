@@ -42,7 +42,7 @@ class Page:
         self.text, self.dialect = text, dialect
         self.quoted = False
         self.line_start = 0  # past the line's margin and markers
-        self.raw_depth = 0  # of open LaTeX environments and HTML elements, in which an indent makes no code
+        self.raw_depth = 0  # of open LaTeX environments, divs and HTML elements, in which an indent makes no code
         self._found: dict[str, tuple[int, re.Match[str] | None]] = {}
 
     def next(self, pattern: str, start: int) -> re.Match[str] | None:

@@ -130,7 +130,9 @@ class Lines:
                 self.boundaries.append(Block("begin", *title, name=name, about=about))
             if (not about and div["html"] is None) or "</div>" in text[div.end() : page.position("\n", at)]:
                 self._end(name, at)
-            self.in_paragraph = name == "div" and page.raw_depth > 0
+            if name == ":::":
+                page.raw_depth = max(page.raw_depth + (1 if about else -1), 0)
+            self.in_paragraph = False
         elif page.quoted and (callout := _CALLOUT.match(text, at)):
             self.boundaries.append(Block("begin", *callout.span("title"), name=">", about=callout["kind"]))
             self.in_callout = True

@@ -20,10 +20,12 @@ def in_script(text: str) -> Iterator[str]:
         if line.lstrip().startswith(("//", "#")):
             continue
         entry: list[str] = []  # a name, a body, and what follows that in a list
-        in_list = False
+        in_list, last = False, ""
         for piece in _PIECE.finditer(text, end):
             end, sign = piece.end(), piece["sign"]
-            if piece["string"] or piece["word"]:
+            if piece["string"] and last == "+" and entry:
+                entry[-1] += _value(piece["string"])
+            elif piece["string"] or piece["word"]:
                 entry.append(piece["word"] or _value(piece["string"]))
             elif sign in ("[", "]"):
                 in_list = sign == "["
@@ -31,8 +33,11 @@ def in_script(text: str) -> Iterator[str]:
                 if len(entry) > 1:
                     yield definition(entry[0], entry[1:])
                 entry = []
-            if sign and sign not in "[],:":  # the end, or code that we cannot follow
+            if sign and sign not in "[],:+":  # the end, or code that we cannot follow
                 break
+            if piece["word"] and last == "+":
+                break
+            last = piece[0]
 
 
 def _value(literal: str) -> str:

@@ -22,16 +22,16 @@ from showthat.writeups.sources.tokens import Token
 MAX_TEMPLATE = 200_000  # bytes; a larger script is a library, not a site's settings
 
 _MYST = {"conf.py", "myst.yml", "_toc.yml"}
-_HUGO = {"hugo.toml", "hugo.yaml", "config.toml", "config.yaml"}
+_HUGO = {"hugo.toml", "hugo.yaml", "config.toml", "config.yaml", "hugo.yml", "archetypes"}
 _SETTINGS = {
     *("_config.yml", "_quarto.yml", "_quarto.yaml", "_metadata.yml", "_output.yml", "_bookdown.yml", "_site.yml"),
     *("mkdocs.yml", "book.toml", "book.json", "docusaurus.config.js", "docusaurus.config.ts", *_MYST, *_HUGO),
 }
-_SIGNS = {*_SETTINGS, ".obsidian", ".vscode", "_layouts", "_includes"}
+_SIGNS = {*_SETTINGS, ".obsidian", ".vscode", "_layouts", "_includes", "layouts", "themes"}
 _TEMPLATES = (
     *(f"{folder}/**/*.html" for folder in ("_includes", "_layouts", "_templates", "layouts", "overrides")),
     *(f"{folder}/*.js" for folder in ("_static", "js", "assets/js", "static/js", "docs/js", "docs/javascripts")),
-    *("theme/*.hbs", ".vscode/settings.json"),
+    *("themes/*/layouts/*partials/*.html", "theme/*.hbs", ".vscode/settings.json"),
 )
 _TABLE_KEYS = ("macros", "math", "katex_macros")
 _HEADER_KEY = re.compile(r"(include[-_])?(in[-_]header|before[-_]body|before)|header-includes|preamble|metadata-files")
@@ -134,7 +134,7 @@ def read_metadata(gathering: Gathering, source: Source, text: str) -> None:
 
 
 def _read_setting(gathering: Gathering, source: Source, key: str, value: str) -> None:
-    if "\\" in value:
+    if "\\" in value or "<script" in value:
         read_mixed(gathering, source, value)
     elif _HEADER_KEY.fullmatch(key) and re.fullmatch(r"[^<>\n]{1,200}\.\w+", value):
         beside = os.path.abspath(Path(source.path).parent / value)
