@@ -10,6 +10,7 @@ import sys
 import time
 
 from showthat import search
+from showthat.judge.stages import Stages
 from showthat.results import Outcome, Verdict
 from showthat.writeups.check import check_document
 from showthat.writeups.sources import from_text
@@ -45,7 +46,9 @@ IDENTITIES = {
 
 def milliseconds(directives: list[str], claim: str) -> float:
     text = "".join(f"% showthat: {line}\n" for line in (*directives, "claim")) + f"\\[ {claim} \\]\n"
-    [step] = check_document(from_text(text, "claim.tex"), lambda problem: Outcome(Verdict.TESTED, problem)).steps
+    [step] = check_document(
+        from_text(text, "claim.tex"), Stages(settle=lambda problem: Outcome(Verdict.TESTED, problem))
+    ).steps
     times = []
     for _ in range(9):
         start = time.perf_counter()

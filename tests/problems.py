@@ -1,6 +1,7 @@
 """Problems written in LaTeX, and symbols for those that are built by hand."""
 
 from showthat import refuter
+from showthat.judge.stages import Stages
 from showthat.results import Outcome, Verdict
 from showthat.terms import ONE, Problem, Symbol, build
 from showthat.terms.symbols import REALS
@@ -17,7 +18,7 @@ def problems(given, formula):
         return Outcome(Verdict.TESTED, problem)
 
     text = "".join(f"% showthat: {line}\n" for line in [*given, "claim"]) + f"\\[ {formula} \\]\n"
-    check_document(from_text(text, "claim.tex"), decide=collect)
+    check_document(from_text(text, "claim.tex"), Stages(settle=collect))
     return found
 
 

@@ -11,22 +11,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from showthat.judge.stages import Stages
 from showthat.results import Place, Result, Step, Suggestion, Verdict
 from showthat.writeups.check import check_document
 from showthat.writeups.meaning.directives import keyword
 from showthat.writeups.sources.anchors import Anchors, inserted
 from showthat.writeups.sources.passages import Document, Passage
-from showthat.writeups.steps.judging import Decide
 
 MAX_TRIALS = 8
 
 _MARKS = {Verdict.GIVEN: ("given",), Verdict.UNCHECKED: ("unsure", "skip")}
 
 
-def block(document: Document, result: Result, decide: Decide) -> list[str]:
+def block(document: Document, result: Result, judge: Stages) -> list[str]:
     """Comment lines. A directive that is held back lacks `showthat:`, so what it says stays inferred."""
     proposal = Proposal(document, result)
-    proposal.vet(decide)
+    proposal.vet(judge)
     anchors, suggestions, lines = Anchors(document.passages), proposal.suggestions, []
     for number, group in groupby(suggestions, lambda suggestion: suggestion.passage):
         passage = document.passages[number]
@@ -45,16 +45,16 @@ class Proposal:
         self.suggestions = list(result.suggestions)
         self.held: set[Suggestion] = set()
 
-    def vet(self, decide: Decide) -> None:
+    def vet(self, judge: Stages) -> None:
         """Mend it until pasting does no more than settle doubts. At worst, all of it is held back."""
-        steps = self.result.steps
+        steps = _displayed(self.result)
         remedies = [self.remedies(step) for step in steps]
         for _ in range(MAX_TRIALS if self.suggestions else 0):
             kept = {Place("", line): one for line, one in enumerate(self.suggestions) if one not in self.held}
             pasted = self.pasted(kept)
-            trial = check_document(pasted, decide)
+            trial = check_document(pasted, judge)
             faulty = [kept[fault.place] for fault in trial.faults if fault.place and fault.place in kept]
-            changed = [remedy for remedy, *pair in zip(remedies, steps, trial.steps) if not _is_kept(*pair)]
+            changed = [remedy for remedy, *pair in zip(remedies, steps, _displayed(trial)) if not _is_kept(*pair)]
             if not faulty and not changed:
                 return
             self.held.update(faulty)
@@ -95,6 +95,10 @@ class Proposal:
             if not suspects <= self.held:
                 self.held |= suspects
                 yield
+
+
+def _displayed(result: Result) -> list[Step]:
+    return [step for step in result.steps if not step.is_inline]
 
 
 def _is_kept(before: Step, after: Step) -> bool:

@@ -1,6 +1,6 @@
 """Ways to send a few lines of a write-up through the checker."""
 
-from showthat.judge.decide import decide
+from showthat.judge.stages import REMEMBERED, Stages
 from showthat.output.text import text
 from showthat.results import Outcome, Verdict
 from showthat.writeups.check import check_document
@@ -23,7 +23,7 @@ def verdicts(source, name="notes.tex"):
 
 def read(source):
     """The steps as they are read, with none of them judged."""
-    return check_document(from_text(source, "notes.tex"), lambda problem: Outcome(Verdict.TESTED, problem)).steps
+    return check_document(from_text(source, "notes.tex"), Stages(settle=lambda one: Outcome(Verdict.TESTED, one))).steps
 
 
 def shown(source):
@@ -32,7 +32,7 @@ def shown(source):
 
 def suggested(source, name="notes.tex"):
     document = from_text(source, name)
-    return "".join(f"{line}\n" for line in block(document, check_document(document), decide))
+    return "".join(f"{line}\n" for line in block(document, check_document(document, REMEMBERED), REMEMBERED))
 
 
 def pasted(source, name="notes.tex"):

@@ -1,21 +1,18 @@
 """The labelled cases: no wrong verdict, and the shares that the manual promises."""
 
 import tomllib
-from functools import cache
 from pathlib import Path
 
 import pytest
 from writeups.reading import latex, suggested
 
 from showthat.judge import repair
-from showthat.judge.decide import decide
+from showthat.judge.stages import REMEMBERED
 from showthat.writeups.check import check_document
 from showthat.writeups.sources import from_text
 
 CASES = Path(__file__).parents[1] / "cases"
 LABELS = tomllib.loads((CASES / "writeups/labels.toml").read_text("utf-8"))
-
-remembered = cache(decide)
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +21,7 @@ def no_repairs(monkeypatch):
 
 
 def check(source, name):
-    return check_document(from_text(source, name), remembered)
+    return check_document(from_text(source, name), REMEMBERED)
 
 
 @pytest.mark.parametrize(

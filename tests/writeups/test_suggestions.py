@@ -5,11 +5,10 @@ from dataclasses import replace
 import pytest
 from writeups.reading import check, pasted, suggested, verdicts
 
-from showthat.judge.decide import decide
+from showthat.judge.stages import PLAIN
 from showthat.writeups import suggestions
 from showthat.writeups.check import check_document
 from showthat.writeups.sources import from_text
-from showthat.writeups.steps import judging
 
 SOURCES = {
     "an unstated dependence": (r"Take $g \in \mathbb{R}$. \[ \frac{d}{dt}(2g) = g - g \]", "unchecked"),
@@ -128,7 +127,7 @@ def test_a_mark_is_added_where_the_trial_shows_that_one_is_missing():
     document = from_text(source, "notes.tex")
     result = check_document(document)
     lets = tuple(one for one in result.suggestions if one.directive.startswith("let"))
-    lines = suggestions.block(document, replace(result, suggestions=lets), decide)
+    lines = suggestions.block(document, replace(result, suggestions=lets), PLAIN)
     assert verdicts(source) == verdicts("\n".join([*lines, source])) == "given proved proved"
     assert {"% showthat: given 1", r"% showthat: let u \in \mathbb{R}"} <= set(lines)
 
@@ -139,7 +138,7 @@ def test_what_would_change_a_verdict_is_held_back():
     result = check_document(document)
     harmful = replace(result.suggestions[0], directive=r"assume a^2 < 0")
     faulty = replace(harmful, directive="define z =")
-    lines = suggestions.block(document, replace(result, suggestions=(faulty, *result.suggestions[:2], harmful)), decide)
+    lines = suggestions.block(document, replace(result, suggestions=(faulty, *result.suggestions[:2], harmful)), PLAIN)
     assert [line for line in lines if "left to inference" in line] == [
         "% left to inference: define z =",
         "% left to inference: assume a^2 < 0",
@@ -154,10 +153,3 @@ def test_an_index_is_not_its_own_limit():
 def test_an_environment_is_closed_by_its_own_name():
     result = check(r"\[ g(z) = \begin{cases} 1 & z > 0 \\ 0 & z \le 0 \end{cases} \] \[ g(1) = 1 \]")
     assert result.suggestions[-1].directive.endswith(r"\end{cases}")
-
-
-def test_a_link_whose_conditions_are_left_untried_is_not_doubted(monkeypatch):
-    source = r"Here $a + b = c$. Then \[ (a + b)^2 = c^2 \] \[ (a + b)^2 = (a + b)(b + a) = 2ab \]"
-    assert verdicts(source) == "proved proved doubtful"
-    monkeypatch.setattr(judging, "LINK_STEPS", -1)
-    assert verdicts(source) == "proved proved unchecked"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from showthat.writeups.inference.prose import COLUMN, MATRIX, SCALAR
 from showthat.writeups.syntax.tree import Key
 
+SCALAR, COLUMN, MATRIX = "scalar", "column", "matrix"
 ROW, VECTOR, ANY = "row", "vector", "any"  # a gradient may be a column or a row, and 0 is anything
 KINDS = (SCALAR, COLUMN, MATRIX)
 CLASH = 10

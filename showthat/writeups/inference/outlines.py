@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from itertools import dropwhile
 
-from showthat.writeups.inference.kinds import ANY, Outline
-from showthat.writeups.inference.prose import COLUMN, MATRIX, SCALAR
+from showthat.writeups.inference.kinds import ANY, COLUMN, MATRIX, SCALAR, Outline
 from showthat.writeups.inference.scanning import callees, names_in
 from showthat.writeups.inference.vocabulary import is_capital
 from showthat.writeups.meaning.context import EXPECTATIONS, NORMALS, VARIANCES

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 
 from showthat.terms import Symbol, TermError
 from showthat.writeups.meaning import names
-from showthat.writeups.meaning.directives import head_of
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
 from showthat.writeups.syntax.displays import Side
@@ -15,15 +13,6 @@ from showthat.writeups.syntax.grouping import core
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
 
 INDEX_LETTERS = frozenset(("i", "j", "k", "l", "m", "n", r"\ell", "t"))
-
-
-@lru_cache(maxsize=16384)
-def head(side: Side) -> tuple[Node, Node | None] | None:
-    """The name, and any brackets after it, where a side is no more than that."""
-    try:
-        return head_of(side.tokens) if side.tokens else None
-    except ReadError:
-        return None
 
 
 @lru_cache(maxsize=16384)
@@ -68,16 +57,6 @@ def increments(side: Side, letter: str = r"\Delta") -> int:
         or [token.text for token in rest] == ["}", "{", letter]
         for rest in after
     )
-
-
-@lru_cache(maxsize=16384)
-def letter_runs(side: Side) -> tuple[str, ...]:
-    text = "".join(
-        (" " if token.start != before.end else "")
-        + (token.text if token.kind == "name" and len(token.text) == 1 else "?")
-        for before, token in zip(side.tokens[:1] + side.tokens, side.tokens)
-    )
-    return tuple(re.findall("[A-Za-z]{2,}", text))
 
 
 @lru_cache(maxsize=16384)

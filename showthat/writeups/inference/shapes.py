@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 
 from showthat.terms import ONE, Symbol, Term, affine, build, symbols
 from showthat.writeups.inference import draft
-from showthat.writeups.inference.prose import COLUMN, MATRIX
+from showthat.writeups.inference.kinds import COLUMN, MATRIX
 from showthat.writeups.inference.scanning import names_in
 from showthat.writeups.inference.survey import Survey
 from showthat.writeups.inference.vocabulary import Clause
@@ -20,27 +19,23 @@ from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
 from showthat.writeups.meaning.sizes import Sizes
 from showthat.writeups.syntax.tree import Key, Node
 
-_PARTS = {"entries": "entry", "rows": "row", "columns": "column"}
-_CLUSTERS = re.compile(r"cluster|partition|\bgroups?\b|disjoint|\bclasses\b")
-_COUNTS = {
-    "i": "nNm",
-    "n": "N",
-    "j": "nNm",
-    "k": "K",
-    "t": "T",
-}  # the letters that usually count what an index runs over
+_PARTS = ("entry", "row", "column")
+_SIZE_LETTERS = tuple("nNmKTdDpM")
+_COUNTS = {"i": "nNm", "n": "N", "j": "nNm", "k": "K", "t": "T"}  # the letters that usually end an index's range
 
 
 class Shapes:
     """`symbols` holds each name with its sizes; `sizes` the letters among them. Links that fit nowhere are left out."""
 
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: Survey, earlier: Sequence[Shapes]) -> None:
+        """`earlier` are those of the segments before, the latest first."""
         self.survey = survey
+        self.made_up: set[str] = set()  # the sizes that the author has no letter for
         self.holes = Sizes()
         self.owned: dict[Key, list[Key]] = {}
         for member, (how, whole) in survey.wholes.items():
             self.owned.setdefault(whole, []).extend([member] * (how != "lines"))
-        self.fits, self.misfits = Counter[tuple[Key, int]](), Counter[tuple[Key, int]]()  # links, by name and section
+        self.fits, self.misfits = Counter[Key](), Counter[Key]()  # links, by name
         self.symbols = {
             key: self.blank(key) for key in survey.examples if survey.wholes.get(key, ("lines",))[0] == "lines"
         }
@@ -51,7 +46,7 @@ class Shapes:
             size.name for symbol in self.symbols.values() for size in symbol.mentions - {symbol} if "?" not in size.name
         )
         if self.symbols:
-            self.fit()
+            self.fit(earlier)
         self.extend_ranges()
         self.symbols = {
             key: self.filled(symbol)
@@ -60,9 +55,9 @@ class Shapes:
         }
         self.results = {name: self.filled(symbol) for name, symbol in self.results.items()}
 
-    def is_borne_out(self, key: Key, section: int) -> bool:
+    def is_borne_out(self, key: Key) -> bool:
         """One slip spoils at most two links."""
-        fits, misfits = self.fits[key, section], self.misfits[key, section]
+        fits, misfits = self.fits[key], self.misfits[key]
         return misfits <= (max(2, fits // 3) if fits else 0)
 
     def hole(self) -> Term:
@@ -70,8 +65,7 @@ class Shapes:
 
     def blank(self, key: Key) -> Symbol:
         survey = self.survey
-        stated, kind = survey.prose.stated.get(key), survey.kind(key)
-        last = stated.last if stated else ""
+        last, kind = survey.stated(key).last, survey.kind(key)
         if last and key in survey.examples and last in survey.index_letters(key):
             last = ""  # an index is not its own limit
         ranges = tuple(
@@ -79,17 +73,14 @@ class Shapes:
         )
         ranges = survey.settled[key].ranges if key in survey.settled else ranges
         if survey.usage.has(key, "set"):
-            is_partition = (
-                len(ranges) == 1 and _CLUSTERS.search(survey.prose.text) and not key.name.endswith(("N", "N}"))
-            )
+            is_partition = len(ranges) == 1 and "clusters" in survey.topics and not key.name.endswith(("N", "N}"))
             properties = frozenset({"partition"} if is_partition else {"subset"} if not ranges else ())
             return Symbol(key.name, (self.hole(), ONE), ranges, symbols.BINARY, properties, key.above > 0)
         shape = survey.known_shape(key) or (
             self.hole() if kind in (COLUMN, MATRIX) else ONE,
             self.hole() if kind == MATRIX else ONE,
         )
-        described = [survey.prose.stated[one] for one in (key, *self.members(key)) if one in survey.prose.stated]
-        if any(one.properties.keys() & symbols.MATRIX_PROPERTIES for one in described):
+        if any(survey.stated(one).matrix_properties for one in (key, *self.members(key))):
             self.holes.unify(*shape)
         return Symbol(key.name, shape, ranges, raised=key.above > 0)
 
@@ -100,13 +91,13 @@ class Shapes:
         """The number of members of a family with one index that starts at 1. It is 1 for any other name."""
         how, whole = self.parts.get(family) or self.survey.wholes.get(family) or ("lines", family)
         if how != "lines":
-            return self.symbols[whole].shape[how == "columns"] if whole in self.symbols else ONE
+            return self.symbols[whole].shape[how == "column"] if whole in self.symbols else ONE
         ranges = self.symbols[family].ranges if family in self.symbols else ()
         return ranges[0][1] if len(ranges) == 1 and ranges[0][0] == ONE else ONE
 
-    def fit(self) -> None:
+    def fit(self, earlier: Sequence[Shapes]) -> None:
         survey, holes = self.survey, self.holes
-        parts = tuple((key, _PARTS[how], whole) for key, (how, whole) in self.parts.items() if whole in self.symbols)
+        parts = tuple((key, how, whole) for key, (how, whole) in self.parts.items() if whole in self.symbols)
         functions = tuple(
             (name, symbol, tuple(survey.parameters.get(name, ()))) for name, symbol in self.results.items()
         )
@@ -120,7 +111,7 @@ class Shapes:
                     state = found[0]
                     hints.update(dict.fromkeys(found[1]))
                 keys = {survey.whole(survey.vocabulary.key(node)) for node in names_in(*sides)}
-                (self.misfits if found is None else self.fits).update((key, clause.entry.section) for key in keys)
+                (self.misfits if found is None else self.fits).update(keys)
         holes.values.update(state.values)
         self.find_lines()
         by_letter: dict[str, list[Term]] = {}
@@ -135,7 +126,22 @@ class Shapes:
             if (plain := self.symbols.get(Key(key.name))) and survey.kind(key) == survey.kind(Key(key.name)):
                 for one, other in zip(plain.shape, symbol.shape):
                     holes.unify(one, other)
+        for before in earlier:
+            self.take_sizes(before)
         self.name_sizes(by_letter)
+
+    def take_sizes(self, before: Shapes) -> None:
+        """An open size of a name is the one that the author wrote for it in an earlier segment."""
+        values = {key.name for key in self.survey.examples if key == Key(key.name)} - set(_SIZE_LETTERS)
+        for key, symbol in self.symbols.items():
+            old = before.symbols.get(key)
+            if old is None or self.survey.earlier_kinds.get(key) != self.survey.kind(key):
+                continue
+            for size, known in zip(_sizes(symbol), _sizes(old)):
+                is_written = known.op == "var" and known.data.name not in before.made_up | values
+                if is_written and self.holes.is_open(size) and known.data.name not in self.survey.vocabulary.scripts:
+                    self.holes.unify(size, known)
+                    self.sizes.add(known.data.name)
 
     def find_lines(self) -> None:
         """`x_i` is a row or a column of `X` where their sizes show which."""
@@ -143,7 +149,7 @@ class Shapes:
             if (
                 how == "lines"
                 and whole in self.symbols
-                and not any(other[1] == whole and other[0] != "entries" for other in self.parts.values())
+                and not any(other[1] == whole and other[0] != "entry" for other in self.parts.values())
             ):
                 member, (rows, columns) = self.symbols[key], map(self.holes.find, self.symbols[whole].shape)
                 length, number = self.holes.find(member.shape[0]), self.holes.find(member.ranges[0][1])
@@ -151,7 +157,7 @@ class Shapes:
                 if as_rows or as_columns:
                     sizes = (rows, columns) if as_rows else (columns, rows)
                     if self.holes.unify(sizes[0], number) and self.holes.unify(sizes[1], length):
-                        self.parts[key] = "rows" if as_rows else "columns", whole
+                        self.parts[key] = "row" if as_rows else "column", whole
                         del self.symbols[key]
 
     def extend_ranges(self) -> None:
@@ -178,11 +184,11 @@ class Shapes:
             key.name
             for key in survey.examples
             if key == Key(key.name)
-            and key.name in "nNmKTdDpM"
+            and key.name in _SIZE_LETTERS
             and self.symbols.get(key)
             and self.symbols[key].shape == ONE.shape
             and not survey.usage.has(key, "left", "variable", "differentiated", "below one", "averaged")
-            and not (key in survey.prose.stated and survey.prose.stated[key].set not in ("", r"\mathbb{N}"))
+            and survey.stated(key).domain in (None, symbols.NATURALS)
         ]
         for letter, ends in by_letter.items():
             known = Counter(end for end in map(holes.find, ends) if not holes.is_open(end))
@@ -196,7 +202,8 @@ class Shapes:
             for key, symbol in self.symbols.items()
             if survey.kind(key) == COLUMN and not symbol.properties
         )
-        dimension = survey.prose.dimension or next((letter for letter in "dD" if letter in spare), "")
+        stated = [key.name for key, one in survey.statements.items() if "dimension" in one.properties and not key.below]
+        dimension = next(iter(stated + [letter for letter in "dD" if letter in spare]), "")
         if (
             dimension
             and build.size(dimension) not in lengths
@@ -223,12 +230,18 @@ class Shapes:
     def filled(self, symbol: Symbol) -> Symbol:
         def size(term: Term) -> Term:
             if self.holes.is_open(term):
-                self.sizes.add(name := next(self.fresh()))
+                name = next(self.fresh())
+                self.sizes.add(name)
+                self.made_up.add(name)
                 self.holes.unify(term, build.size(name))
             return self.holes.find(term)
 
         ranges = tuple((ONE if self.holes.is_open(first) else size(first), size(last)) for first, last in symbol.ranges)
         return replace(symbol, shape=(size(symbol.shape[0]), size(symbol.shape[1])), ranges=ranges)
+
+
+def _sizes(symbol: Symbol) -> list[Term]:
+    return [*symbol.shape, *(last for _, last in symbol.ranges)]
 
 
 @lru_cache(maxsize=256)

@@ -1,61 +1,64 @@
-"""The kind of each undeclared name in a stretch of a document, and which names are parts of others."""
+"""The kind of each undeclared name in a segment, and which names are parts of others."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, partial
 
-from showthat.terms import ONE, Domain, Symbol, Term
-from showthat.writeups.entries import Entry
+from showthat.terms import ONE, Symbol, Term
 from showthat.writeups.inference import kinds
 from showthat.writeups.inference.fitting import best_kinds
+from showthat.writeups.inference.kinds import COLUMN, MATRIX, SCALAR
 from showthat.writeups.inference.outlines import kind_of_shape, outline
-from showthat.writeups.inference.prose import COLUMN, MATRIX, SCALAR, Prose
 from showthat.writeups.inference.scanning import increments, name_tokens
+from showthat.writeups.inference.stated import Stated, gathered
 from showthat.writeups.inference.usage import Usage
 from showthat.writeups.inference.vocabulary import Clause, Vocabulary, is_capital, root
-from showthat.writeups.meaning import names, sets
+from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import PROBABILITIES
-from showthat.writeups.meaning.formula import Formula
-from showthat.writeups.meaning.scope import EMPTY, Scope
+from showthat.writeups.meaning.scope import Scope
+from showthat.writeups.prose.descriptions import Description
+from showthat.writeups.scopes.memory import Recalled
 from showthat.writeups.syntax.lexicon import BOLD, EULER
-from showthat.writeups.syntax.tokens import tokenize
-from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, nodes
+from showthat.writeups.syntax.tree import Key, Name, Node, nodes
 
 _RANKS = {SCALAR: 0, COLUMN: 1, MATRIX: 2}
 _MATRIX_LETTERS = (*"ABHUVW", r"\Sigma", r"\Lambda", r"\Phi")
 _NO_SCALAR = 12.0  # more than a clash, so that a step is not made to fit by taking scalars
+_AS_STATED, _AS_BEFORE = 9.0, 5.0  # the cost of another kind than the words give, or than a segment before had
+_NOTHING_STATED = Stated()
 _LINKS = ("=", "<", "<=", ">", ">=", ":=", "=:", "=!", r"\equiv", r"\gets", r"\approx", r"\propto")
-
-
-@lru_cache(maxsize=1024)
-def read_set(text: str) -> tuple[Domain, tuple[Term, Term]] | None:
-    context = Formula(EMPTY)
-    context.free = {token.text: "limit" for token in tokenize(text) if token.kind == "name"}
-    try:
-        domain, shape = sets.read_set(context, tokenize(text))
-    except (ReadError, IndexError):
-        return None
-    is_numeric = domain.integer or not any(end and end.symbols for end in (domain.low, domain.high))
-    return domain if is_numeric else Domain(), shape
 
 
 class Survey:
     """`examples` has an occurrence of each symbol. `wholes` maps a name to the vector or matrix that it is part of."""
 
-    def __init__(self, clauses: Sequence[Clause], settled: Mapping[Key, Symbol]) -> None:
-        self.clauses, self.settled = clauses, settled
-        self.vocabulary = vocabulary = Vocabulary(clauses)
-        self.prose = Prose(clauses, vocabulary)
+    def __init__(
+        self,
+        clauses: Sequence[Clause],
+        descriptions: Sequence[Description],
+        recalled: Recalled,
+        earlier: Sequence[Survey],
+        settled: Mapping[Key, Symbol],
+    ) -> None:
+        """`earlier` are the surveys of the segments before, the latest first. `settled` is what `at` groups declare."""
+        self.clauses, self.settled, self.topics = clauses, settled, recalled.topics
+        said = (*descriptions, *recalled.descriptions)
+        vocabulary = Vocabulary(clauses, said, [one.vocabulary for one in earlier], recalled.letters)
+        self.vocabulary: Vocabulary = vocabulary
+        self.statements = gathered(said, vocabulary)
+        self.earlier_kinds = {
+            key: kind
+            for survey in reversed(earlier)
+            for key, kind in survey.kinds.items()
+            if key in survey.examples and survey.examples[key].data.base in recalled.letters
+        }
         self.usage = Usage(clauses, vocabulary)
         self.examples: dict[Key, Node] = {}
         self.symbol_keys: dict[Name, Key | None] = {}
         self.found = {clause: self.find_symbols(clause) for clause in clauses}
-        self.homes: defaultdict[str, set[Entry]] = defaultdict(set)  # where each name occurs
         for clause in clauses:
             for node, key in self.found[clause].items():
-                self.homes[key.name].add(clause.entry)
                 if key not in self.examples or not all(
                     arg.letter and arg.letter not in vocabulary.sizes for arg in self.examples[key].args
                 ):
@@ -67,22 +70,14 @@ class Survey:
                 self.parameters.setdefault(
                     left.args[0].data.base, [vocabulary.key(arg) for arg in left.args[1:] if arg.op == "name"]
                 )
-        self.kinds = best_kinds(self.outlines(), self.prior) if self.examples else {}
+        self.kinds: Mapping[Key, str] = best_kinds(self.outlines(), self.prior) if self.examples else {}
         self.wholes: dict[Key, tuple[str, Key]] = {}
         for key in self.examples:
             if whole := next(self.fitting_wholes(key), None):
                 self.wholes[key] = whole
 
-    @cached_property
-    def letters(self) -> frozenset[str]:
-        """All that the formulas write."""
-        return frozenset(name for one in self.clauses for side in one.statement.sides for name in name_tokens(side))
-
-    @cached_property
-    def spoken_of(self) -> frozenset[str]:
-        """The letters of the inline formulas."""
-        inline = (one for one in self.clauses if one.entry.kind == "inline")
-        return frozenset(name for one in inline for side in one.statement.sides for name in name_tokens(side))
+    def stated(self, key: Key) -> Stated:
+        return self.statements.get(key, _NOTHING_STATED)
 
     def is_increment(self, letter: str) -> bool:
         """Whether Δ, or δ as in δy/δx, never stands but before a name, and so is no factor."""
@@ -97,9 +92,6 @@ class Survey:
         """The vector or matrix that a name is known to be part of, or else the name itself."""
         how, whole = self.wholes.get(key, ("lines", key))
         return key if how == "lines" else whole
-
-    def is_rare(self, name: str) -> bool:
-        return len(self.homes.get(name, ())) == 1
 
     def is_tied(self, name: str) -> bool:
         """Whether some equation has this name on its left, or it is made of other names."""
@@ -141,13 +133,11 @@ class Survey:
             return True
         if base.startswith(r"\bar{") and self.usage.has(key._replace(name=base[5:-1]), "set"):
             return True
-        is_claimed = self.usage.has(key, "left", "variable", "below one", "averaged") or (
-            key in self.prose.stated and self.prose.stated[key].set
-        )
-        is_claimed = is_claimed or (node.letter in (*EULER, r"\pi") and key in self.prose.variables)
+        is_claimed = self.usage.has(key, "left", "variable", "below one", "averaged") or bool(self.stated(key).shape)
+        is_claimed = is_claimed or (node.letter in (*EULER, r"\pi") and "variable" in self.stated(key).properties)
         if node.letter in EULER:
             return not (is_claimed or self.usage.has(key, "transposed"))
-        is_trailing = self.usage.roles.get(key) == {"trailing"} and (base == "C" or "constant" in self.prose.text)
+        is_trailing = self.usage.roles.get(key) == {"trailing"} and (base == "C" or "constants" in self.topics)
         is_constant = (
             (base in names.IDENTITIES and len(node.args) < 2)
             or node.letter == r"\pi"
@@ -205,12 +195,11 @@ class Survey:
     def known_shape(self, key: Key) -> tuple[Term, Term] | None:
         if key in self.settled:
             return self.settled[key].shape
-        found = read_set(stated.set) if (stated := self.prose.stated.get(key)) and stated.set else None
-        return found[1] if found else None
+        return self.stated(key).shape
 
     def prior(self, key: Key) -> dict[str, float]:
         """The cost of each kind, by what is stated, or else by typography."""
-        stated, usage = self.prose.stated.get(key), self.usage
+        usage = self.usage
         if shape := self.known_shape(key):
             kind = kind_of_shape(*(size == ONE for size in shape))
             return {other: 40.0 * (other != kind) for other in kinds.KINDS}
@@ -235,8 +224,11 @@ class Survey:
         members = any(other.name == key.name and other.below == key.below + 1 for other in self.vocabulary.families)
         if members:
             costs[1] -= 0.9 if usage.has(key, "operand") and not usage.has(key, "left") else 1.5
-        wanted = stated and (stated.kind or (MATRIX if stated.properties.keys() - {"iid", "independent"} else ""))
-        return {kind: cost + 9.0 * bool(wanted and wanted != kind) for kind, cost in zip(kinds.KINDS, costs)}
+        wanted, weight = self.stated(key).kind, _AS_STATED
+        if not wanted and key in self.earlier_kinds:
+            wanted = self.earlier_kinds[key]
+            weight = 0.5 if wanted == SCALAR else _AS_BEFORE
+        return {kind: cost + (weight if wanted not in ("", kind) else 0) for kind, cost in zip(kinds.KINDS, costs)}
 
     def fitting_wholes(self, key: Key) -> Iterator[tuple[str, Key]]:
         """`x_j` is an entry of the vector `x`, `w_{ij}` one of the matrix `W`, and `x_i` may be a row of `X`."""
@@ -249,8 +241,8 @@ class Survey:
                 and all(map(self.vocabulary.may_index, rest))
             ):
                 yield "indices", whole
-        stated = self.prose.stated.get(key)
-        if stated and stated.lines and stated.lines[1] in self.examples and kind == COLUMN:
+        stated = self.stated(key)
+        if stated.lines and stated.lines[1] in self.examples and kind == COLUMN:
             yield stated.lines
         letter = root(key.name)
         upper = letter.upper() if len(letter) == 1 else "\\" + letter[1:].capitalize()
@@ -258,14 +250,12 @@ class Survey:
         if plain == letter and (kind, key.below + key.above) == (SCALAR, 1):
             forms = (letter, names.emboldened(letter), rf"\vec{{{letter}}}", upper, names.emboldened(upper))
             yield from (
-                ("entries", Key(form))
-                for form in forms
-                if Key(form) in self.examples and self.kind(Key(form)) == COLUMN
+                ("entry", Key(form)) for form in forms if Key(form) in self.examples and self.kind(Key(form)) == COLUMN
             )
         if plain == letter != upper and (kind, key.below + key.above) in ((SCALAR, 2), (COLUMN, 1)):
             for whole in (Key(upper), Key(names.emboldened(upper))):
                 if whole in self.examples and self.kind(whole) == MATRIX:
-                    yield "entries" if kind == SCALAR else "lines", whole
+                    yield "entry" if kind == SCALAR else "lines", whole
 
     def index_letters(self, key: Key) -> list[str]:
         """Letters to declare a family with."""

@@ -33,7 +33,7 @@ class Usage:
     def has(self, key: Key, *roles: str) -> bool:
         return not self.roles.get(key, set()).isdisjoint(roles)
 
-    def is_random(self, key: Key) -> bool:
+    def seems_random(self, key: Key) -> bool:
         """What is averaged alone is random, and so is whatever is never taken out of an expectation."""
         return self.has_moments and (
             self.has(key, "averaged") or (self.has(key, "inside") and not self.has(key, "outside"))

@@ -9,11 +9,15 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
 
-from showthat.writeups.entries import Entry
+from showthat.terms import ONE
 from showthat.writeups.inference import scanning
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import NORMALS, PROBABILITIES, is_built_in_call, lists_arguments
+from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.scope import Scope
+from showthat.writeups.prose.descriptions import Description
+from showthat.writeups.prose.entries import Entry
+from showthat.writeups.scopes.segments import letter_runs
 from showthat.writeups.syntax.displays import Statement
 from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.tree import Key, Name, Node, bare, nodes
@@ -22,28 +26,7 @@ _FUNCTION_LETTERS = frozenset(
     ("f", "g", "h", r"\sigma", r"\phi", r"\psi", r"\Phi", r"\Gamma", r"\ell", "O", r"\mathcal{O}")
 )
 _WORDS = frozenset(
-    [
-        "MSE",
-        "RSS",
-        "SSE",
-        "SST",
-        "SSR",
-        "TSS",
-        "ESS",
-        "KL",
-        "ELBO",
-        "NLL",
-        "MAE",
-        "RMSE",
-        "Bias",
-        "bias",
-        "softmax",
-        "sigmoid",
-        "sign",
-        "ReLU",
-        "logit",
-        "Pr",
-    ]
+    "MSE RSS SSE SST SSR TSS ESS KL ELBO NLL MAE RMSE Bias bias softmax sigmoid sign ReLU logit Pr".split()  # noqa: SIM905
 )
 
 
@@ -79,13 +62,26 @@ def _may_define(name: Node, brackets: Node) -> bool:
     return lists_arguments(brackets) and not is_special
 
 
+def _is_one_factor(brackets: Node) -> bool:
+    [inside] = brackets.args
+    return inside.op == "row" and len(inside.args) == 1 and inside.args[0].op != "frac"
+
+
 class Vocabulary:
-    def __init__(self, clauses: Sequence[Clause]) -> None:
+    """`earlier` are the vocabularies of the segments before, the latest first. They say what `kept` letters were."""
+
+    def __init__(
+        self,
+        clauses: Sequence[Clause],
+        said: Sequence[Description],
+        earlier: Sequence[Vocabulary],
+        kept: frozenset[str],
+    ) -> None:
         self.clauses = clauses
         self.words = self._words()
         self.defined: set[str] = set()  # functions that a formula gives
         self.functions: set[str] = set()
-        self.values = self._find_functions()
+        self.values = self._find_functions(kept & {name for one in earlier for name in one.functions})
         for clause in clauses:
             self.group(clause)
         self.summed: set[str] = set()  # letters that some sum binds
@@ -94,8 +90,15 @@ class Vocabulary:
         self.families: set[Key] = set()
         self.family_letters: set[str] = set()
         self._keys: dict[Name, Key] = {}
-        self.primes_transpose = self._primes_transpose()
+        self.transposes = frozenset[str]().union(*(scanning.transposes(tree) for one in clauses for tree in one.trees))
+        self.transposes = self.transposes or next((one.transposes for one in earlier), self.transposes)
         self._find_families()
+        for one in said:
+            if one.name.letter and one.shape == ONE.shape and one.domain and not one.domain.integer:
+                self.sizes.discard(one.name.letter)
+            if "listed" in one.properties:
+                self.families.add(Key(one.name.data.base, 1 - one.name.data.raised, one.name.data.raised))
+                self.sizes.update({one.last} - self.summed - {""})
 
     def group(self, clause: Clause) -> None:
         unknown = frozenset(name for name in self.functions if Key(name) not in clause.scope.names)
@@ -104,16 +107,14 @@ class Vocabulary:
 
     def _words(self) -> frozenset[str]:
         """`SS` is one name where it stands alone on the left, and its letters never stand apart."""
-        runs = Counter(
-            run for clause in self.clauses for side in clause.statement.sides for run in scanning.letter_runs(side)
-        )
-        sides = (side for clause in self.clauses for side in clause.statement.sides)
+        sides = [side for clause in self.clauses for side in clause.statement.sides]
+        runs = Counter(run for side in sides for run in letter_runs(side.tokens))
         letters = Counter(chain.from_iterable(map(scanning.name_tokens, sides)))
         words = {
             run for run in runs if run in _WORDS or (len(run) > 3 and re.fullmatch("[A-Za-z][a-z]*[aeiou][a-z]+", run))
         }
         for clause in self.clauses:
-            found = scanning.head(clause.statement.sides[0]) if clause.statement.signs else None
+            found = named(clause.statement.sides[0]) if clause.statement.signs else None
             if found and (word := found[0].data.base) in runs:
                 apart = [letters[letter] > word.count(letter) * runs[word] for letter in word]
                 right = {token.text for side in clause.statement.sides[1:] for token in side.tokens}
@@ -122,7 +123,7 @@ class Vocabulary:
         declared = {key.name for clause in self.clauses[-1:] for key in clause.scope.names}
         return frozenset(word for word in words if not declared.issuperset(word))
 
-    def _find_functions(self) -> frozenset[str]:
+    def _find_functions(self, earlier: frozenset[str]) -> frozenset[str]:
         """Notes the functions, and returns the names that are also written as values."""
         values, called, scaling = set[str](), set[str](), set[str]()
         for clause in self.clauses:
@@ -144,12 +145,13 @@ class Vocabulary:
                     and "mathbf" not in base
                 ):
                     self.functions.add(base)
-                elif base in _FUNCTION_LETTERS:
+                elif base in _FUNCTION_LETTERS or base in earlier:
                     called.add(base)
-                elif re.fullmatch(r"\\[a-z]+", base):  # brackets around one term are not there to multiply by
-                    [inside] = brackets.args
-                    (scaling if inside.op == "add" and len(inside.args) > 1 else called).add(base)
-            found = scanning.head(statement.sides[0]) if statement.signs else None
+                elif brackets.args[0].op == "add":
+                    scaling.add(base)
+                elif re.fullmatch(r"\\[a-z]+", base) or _is_one_factor(brackets):
+                    called.add(base)  # such brackets are not there to multiply by
+            found = named(statement.sides[0]) if statement.signs else None
             if found and found[1] and _may_define(found[0], found[1]):
                 self.defined.add(found[0].data.base)
         self.functions |= (
@@ -169,20 +171,11 @@ class Vocabulary:
         self.sizes.difference_update(EULER)
         self.scripts = frozenset(scripts)
 
-    def _primes_transpose(self) -> bool:
-        """Whether the document writes `X'X` or `(Xb)'`, and has no other sign for a transpose."""
-        marks = set[str]().union(*(scanning.transposes(tree) for clause in self.clauses for tree in clause.trees))
-        return marks == {"'"}
-
     def unprimed(self, node: Node) -> Node:
-        if self.primes_transpose and node.data.base.endswith("'") and not self.is_index(node.data.base):
+        """A prime is a transpose where the author writes `X'X` or `(Xb)'`, and has no other sign for one."""
+        if self.transposes == {"'"} and node.data.base.endswith("'") and not self.is_index(node.data.base):
             return Node("name", node.args, node.data._replace(base=node.data.base[:-1]), node.span)
         return node
-
-    def add_family(self, key: Key) -> None:
-        if key not in self.families:
-            self.families.add(key)
-            self._keys.clear()
 
     def is_index(self, letter: str) -> bool:
         return letter.rstrip("'") in scanning.INDEX_LETTERS or letter in self.summed

@@ -15,6 +15,7 @@ from showthat.writeups.meaning.rewriting import narrowed
 from showthat.writeups.meaning.scope import NEEDED, Declaration, Function, Range, Scope, signature_key, unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, recast
 from showthat.writeups.sources.passages import DIRECTIVES
+from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.parser import parse
 from showthat.writeups.syntax.tokens import Token, tokenize
 from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, cover, free_letters, name_node, nodes
@@ -29,7 +30,7 @@ _CLAUSE = re.compile(
     re.IGNORECASE,
 )
 _PLAIN = re.compile(r"(?<=\s)(and|or|if|when|where|!=)(?=\s|$)")  # typed as in a comment, and no product of letters
-_PARTS = {"with rows": "row", "with columns": "column", "with entries": "entry"}
+PARTS = {"with rows": "row", "with columns": "column", "with entries": "entry"}
 
 
 def keyword(text: str) -> str:
@@ -39,7 +40,7 @@ def keyword(text: str) -> str:
 @lru_cache(maxsize=8192)
 def apply(scope: Scope, text: str, inferred: bool = False) -> tuple[Scope, ReadError | None]:
     """The scope after a directive. After a faulty one, the names that it is about cannot be used."""
-    directive = _Directive(scope, text, inferred)
+    directive = Directive(scope, text, inferred)
     try:
         return directive.run(), None
     except ReadError as error:
@@ -58,6 +59,18 @@ def with_sizes(scope: Scope, context: Formula) -> Scope:
     return scope
 
 
+def with_part(scope: Scope, whole: Declaration, symbol: Symbol, op: str, head: Node) -> Scope:
+    """The scope in which `head` names each "row", "column" or "entry" of a matrix."""
+    key = key_of(head, {index.letter or "" for index in head.args})
+    sizes = [size for size in symbol.shape if size != ONE]
+    if symbol.ranges or key.below + key.above != (len(sizes) if op == "entry" else 1) or not sizes:
+        raise ReadError(f"this name does not fit each {op} of a matrix", head.span)
+    ends = sizes if op == "entry" else [symbol.shape[op == "column"]]
+    scope = scope.with_letters({index.data.base: (ONE, last) for index, last in zip(head.args, ends)})
+    part = op, build.var(symbol)
+    return scope.declare(replace(whole, key=key, symbol=None, part=part, rests_on=(*whole.rests_on, whole)))
+
+
 def head_of(tokens: sets.Tokens) -> tuple[Node, Node | None]:
     """The name that a directive declares, and the brackets with its parameters if it is a function."""
     row = parse(tokens)
@@ -70,6 +83,15 @@ def head_of(tokens: sets.Tokens) -> tuple[Node, Node | None]:
     if last.op != "name" or (front and not (word + last.data.base).isalpha()):
         raise ReadError("a name is needed here", row.span)
     return Node("name", last.args, Name(word + last.data.base, *last.data[1:]), cover(factors[0], last)), brackets
+
+
+@lru_cache(maxsize=16384)
+def named(side: Side) -> tuple[Node, Node | None] | None:
+    """The name, and any brackets after it, where a side is no more than that."""
+    try:
+        return head_of(side.tokens) if side.tokens else None
+    except ReadError:
+        return None
 
 
 def _is_variance(base: Node, exponent: Node) -> bool:
@@ -91,7 +113,7 @@ def key_of(head: Node, letters: set[str] | dict[str, Range]) -> Key:
     return Key(head.data.spelled(not below, not above), len(lower) * below, len(raised) * above)
 
 
-class _Directive:
+class Directive:
     def __init__(self, scope: Scope, text: str, inferred: bool) -> None:
         self.scope, self.text, self.inferred = scope, text, inferred
         self.context = Formula(scope)
@@ -200,20 +222,9 @@ class _Directive:
 
     def parts(self, scope: Scope, whole: Declaration, symbol: Symbol) -> Scope:
         """The names that `with rows x_i` and the like give to the parts of a matrix."""
-        for clause, op in _PARTS.items():
+        for clause, op in PARTS.items():
             if clause in self.clauses:
-                head, _ = head_of(self.clauses[clause])
-                key = key_of(head, {index.letter or "" for index in head.args})
-                sizes = [size for size in symbol.shape if size != ONE]
-                if symbol.ranges or key.below + key.above != (len(sizes) if op == "entry" else 1) or not sizes:
-                    raise ReadError(f"this name does not fit the {clause[5:]} of a matrix", head.span)
-                ends = sizes if op == "entry" else [symbol.shape[op == "column"]]
-                scope = scope.with_letters({index.data.base: (ONE, last) for index, last in zip(head.args, ends)})
-                scope = scope.declare(
-                    replace(
-                        whole, key=key, symbol=None, part=(op, build.var(symbol)), rests_on=(*whole.rests_on, whole)
-                    )
-                )
+                scope = with_part(scope, whole, symbol, op, head_of(self.clauses[clause])[0])
         return scope
 
     def define(self) -> Scope:
@@ -223,8 +234,12 @@ class _Directive:
         if len(right) != 1:
             raise ReadError("a definition is written define NAME = EXPRESSION", sets.extent(self.body))
         self.read_ranges()
+        return self.defined(head, brackets, parse(right[0]))
+
+    def defined(self, head: Node, brackets: Node | None, tree: Node) -> Scope:
+        self.subjects = [key_of(head, {index.letter or "" for index in head.args})]
         context = self.context
-        [body] = context.prepare(parse(right[0]))
+        [body] = context.prepare(tree)
         mentioned = {
             part.letter for part in nodes(body) if part.letter in context.free or part.letter in _open_letters(body)
         }
@@ -284,11 +299,14 @@ class _Directive:
 
     def assume(self) -> Scope:
         self.read_ranges()
+        return self.assumed(parse(self.body), frozenset({NEEDED}).intersection(self.clauses))
+
+    def assumed(self, relation: Node, traits: frozenset[str]) -> Scope:
         context = self.context
-        [tree] = context.prepare(parse(self.body))
+        [tree] = context.prepare(relation)
         indices = {letter: build.index(letter, *ends) for letter, ends in self.ranges.items()}
         relations = tree.args if tree.op == "list" else (tree,)
-        scope, traits = self.scope, frozenset({NEEDED}).intersection(self.clauses)
+        scope = self.scope
 
         def attempt(relation: Node) -> Term:
             with context.binding(indices):

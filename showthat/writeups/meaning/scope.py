@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from showthat.terms import Definition, Symbol, Term
+from showthat.writeups.meaning.rewriting import unshown
 from showthat.writeups.syntax.tree import Key, Node
 
 Range = tuple[Term, Term]
@@ -77,6 +78,12 @@ class Declaration:
         if self.part is not None and self.part[0] != "entry":
             return self.part[1].shape[self.part[0] == "row"], Symbol.shape[1]
         return self.symbol.shape if self.symbol else None
+
+    @cached_property
+    def plain_condition(self) -> Term:
+        """That of an assumption, as it is judged."""
+        assert self.condition is not None
+        return unshown(self.condition)
 
     @property
     def is_optional(self) -> bool:

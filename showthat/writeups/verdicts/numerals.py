@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-from showthat.writeups.steps import cues
-from showthat.writeups.steps.judging import Finding
+from showthat.results import Outcome
+from showthat.writeups.meaning.links import Link
+from showthat.writeups.roles import forms
 from showthat.writeups.syntax.displays import Side
 
 
@@ -20,17 +21,17 @@ def _decimals(side: Side) -> set[str]:
     return {numeral for numeral in _numerals(side) if len(numeral.partition(".")[2]) > 1}
 
 
-def puts_in_values(finding: Finding) -> bool:
+def puts_in_values(link: Link) -> bool:
     """Whether symbols give way to arithmetic on numbers, or the right side brings in a long decimal."""
-    left, right = finding.link.left, finding.link.right
-    is_arithmetic = cues.is_numeral(right) and len(_numerals(right)) > 1
-    return finding.link.sign == "=" and (is_arithmetic or bool(_decimals(right) - _decimals(left)))
+    left, right = link.left, link.right
+    is_arithmetic = forms.is_numeral(right) and len(_numerals(right)) > 1
+    return link.sign == "=" and (is_arithmetic or bool(_decimals(right) - _decimals(left)))
 
 
-def is_rounded(finding: Finding) -> bool:
+def is_rounded(link: Link, outcome: Outcome) -> bool:
     """Whether two numbers agree to the last place of the shortest decimal that they are made of."""
-    example, decimals = finding.outcome.counterexample, _decimals(finding.link.left) | _decimals(finding.link.right)
-    if example is None or example.values or not decimals or finding.link.sign != "=":
+    example, decimals = outcome.counterexample, _decimals(link.left) | _decimals(link.right)
+    if example is None or example.values or not decimals or link.sign != "=":
         return False
     if not isinstance(example.left, int | Fraction | float) or not isinstance(example.right, int | Fraction | float):
         return False

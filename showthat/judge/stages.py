@@ -1,0 +1,53 @@
+"""The stages of judging as one value, so that a reader can be given them plain, or remembered and guarded."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from showthat.judge import decide
+from showthat.results import Outcome, Verdict
+from showthat.terms import Problem
+from showthat.terms.walk import subterms
+
+MAX_REMEMBERED = 20_000
+FAILED = "showthat failed with {!r}; please report this bug"
+
+Decide = Callable[[Problem], Outcome]
+
+
+@dataclass(frozen=True)
+class Stages:
+    glance: Decide = decide.glance
+    settle: Decide = decide.settle
+
+
+def remembered(stage: Decide) -> Decide:
+    """`stage`, asked once for equal problems. A bug in it costs one step its verdict, and no more."""
+
+    @lru_cache(maxsize=MAX_REMEMBERED)
+    def guarded(problem: Problem) -> Outcome:
+        try:
+            return stage(problem)
+        except decide.SoundnessError:
+            raise
+        except Exception as error:
+            return Outcome(Verdict.UNCHECKED, problem, FAILED.format(error))
+
+    return lambda problem: _pointed(guarded(problem), problem)
+
+
+def _pointed(outcome: Outcome, problem: Problem) -> Outcome:
+    """The outcome of an equal problem, at this one's place in its formula."""
+    if outcome.problem is problem:
+        return outcome
+    trials = outcome.trials
+    if trials.undefined is not None:
+        undefined = next((term for term in subterms(problem.claim) if term == trials.undefined), None)
+        trials = replace(trials, undefined=undefined or trials.undefined.at(None))
+    return replace(outcome, problem=problem, trials=trials)
+
+
+PLAIN = Stages()
+REMEMBERED = Stages(remembered(decide.glance), remembered(decide.settle))

@@ -1,0 +1,192 @@
+"""The declarations that a survey amounts to, as values that a scope takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from showthat.output import directives as written
+from showthat.output.latex import formula
+from showthat.terms import ONE, ZERO, Domain, Symbol, Term, symbols
+from showthat.writeups.inference import idioms
+from showthat.writeups.inference.kinds import MATRIX, SCALAR
+from showthat.writeups.inference.scanning import callees
+from showthat.writeups.inference.shapes import Shapes
+from showthat.writeups.inference.survey import Survey
+from showthat.writeups.inference.vocabulary import root
+from showthat.writeups.meaning.context import PROBABILITIES
+from showthat.writeups.meaning.directives import PARTS
+from showthat.writeups.meaning.formula import Formula
+from showthat.writeups.meaning.inferred import Assume, Define, Inferred, Let
+from showthat.writeups.meaning.scope import Scope, unknown_key
+from showthat.writeups.meaning.stand_ins import Opaque, recast
+from showthat.writeups.syntax.latex import latex
+from showthat.writeups.syntax.tree import Key, Node
+
+_CLAUSES = {op: clause for clause, op in PARTS.items()}
+
+
+@lru_cache(maxsize=1024)
+def _set_of(shape: tuple[Term, Term], domain: Domain) -> str:
+    return written.declare(Symbol("x", shape, domain=domain)).removeprefix(r"let x \in ")
+
+
+def natural(letter: str) -> Let:
+    return Let(rf"let {letter} \in \mathbb{{N}}", Key(letter), Symbol(letter, domain=symbols.NATURALS))
+
+
+class Declarations:
+    def __init__(self, survey: Survey, earlier: Sequence[Shapes]) -> None:
+        self.survey, self.shapes = survey, Shapes(survey, earlier)
+
+    def needed_first(self, key: Key) -> Key | None:
+        """The name that this one is a part of, or the mean of."""
+        how, whole = self.tie(key)
+        return whole if how != "lines" else self.averaged(key)
+
+    def tie(self, key: Key) -> tuple[str, Key]:
+        return self.shapes.parts.get(key) or self.survey.wholes.get(key) or ("lines", key)
+
+    def of(self, key: Key, scope: Scope) -> Inferred | None:
+        """What brings a name into a scope that has the one that it needs first."""
+        how, whole = self.tie(key)
+        if how != "lines":
+            is_defined = whole in scope.names and scope.names[whole].symbol is None
+            return idioms.part(self.head(key), how, whole.name) if is_defined and how != "indices" else None
+        if key not in self.shapes.symbols:
+            return natural(key.name)
+        if table := self.table(key, scope):
+            return table
+        if family := self.averaged(key):
+            return idioms.mean(key.name, self.head(family), formula(self.shapes.count(family)))
+        is_known = self.shapes.symbols[key].properties or not self.survey.usage.has(key, "set")
+        return self.let(key) if is_known else None
+
+    def premises(self, key: Key) -> Iterator[Assume]:
+        """What the words say of a name that no `let` can."""
+        stated, name = self.survey.stated(key), self.head(key)
+        if "unit" in stated.properties:
+            yield idioms.assumption(idioms.UNIT, name)
+        if "orthonormal columns" in stated.properties:
+            yield idioms.assumption(idioms.ORTHONORMAL, name)
+        if "simplex" in stated.properties and not key.above:
+            letters = "ijk"[: key.below + (self.survey.kind(key) != SCALAR)]
+            if letters:
+                entry = idioms.member(key._replace(below=len(letters)), letters)
+                yield idioms.assumption(idioms.SUMS_TO_ONE, idioms.total(letters[-1], entry))
+
+    def independences(self, key: Key, scope: Scope) -> Iterator[Assume]:
+        """Those between a name and the others that the scope has."""
+        survey = self.survey
+        for other in survey.examples if survey.usage.has_moments else ():
+            are_partners = any(
+                survey.vocabulary.key(partner) == second
+                for first, second in ((key, other), (other, key))
+                for partner in survey.stated(first).partners
+            )
+            if are_partners and other in scope.names:
+                yield idioms.assumption(idioms.UNCORRELATED, self.head(other), self.head(key))
+
+    def functions(self, trees: Sequence[Node], scope: Scope) -> Iterator[Inferred]:
+        """For the functions that are called here and not known."""
+        survey = self.survey
+        for head in callees(*trees):
+            name = head.data.base.rstrip("'")
+            is_density = survey.usage.has(Key(name), "density")
+            is_known = Formula(scope).callee(head) and not (is_density and name in PROBABILITIES)
+            if name not in survey.vocabulary.functions or is_known:
+                continue
+            is_logistic = root(name) == "sigmoid" or (name == r"\sigma" and "logistic" in survey.topics)
+            if is_logistic and Key(name) not in scope.names and name not in survey.vocabulary.values:
+                yield idioms.logistic(name)
+            elif unknown_key(name) not in scope.names:
+                domain = symbols.POSITIVE if is_density or name in PROBABILITIES else symbols.REALS
+                values = Symbol(name, self.shapes.results[name].shape, domain=domain)
+                text = rf"let {name}(x) \in {_set_of(values.shape, domain)}"
+                yield Let(text, unknown_key(name), values, traits=frozenset({"opaque"}))
+
+    def head(self, key: Key) -> Node:
+        return idioms.member(key, self.survey.index_letters(key))
+
+    def table(self, key: Key, scope: Scope) -> Define | None:
+        """The vector or matrix of a family that is defined entry by entry."""
+        own = self.survey.index_letters(key)
+        for member in self.shapes.members(key):
+            found, letters = scope.names.get(member), self.survey.index_letters(member)
+            if not (found and found.definition and found.definition.body.is_scalar):
+                continue
+            if len(found.definition.parameters) == len(letters) > len(own) and letters[: len(own)] == own:
+                ends = [formula(index.args[1]) for index in found.definition.parameters]
+                return idioms.table(self.head(key), self.head(member), dict(list(zip(letters, ends))[len(own) :]))
+        return None
+
+    def averaged(self, key: Key) -> Key | None:
+        """The family whose mean a barred letter is, where nothing defines it."""
+        if key != Key(key.name) or not key.name.startswith(r"\bar{") or self.survey.usage.has(key, "left", "variable"):
+            return None
+        families = (Key(key.name[5:-1], 1), Key(key.name[5:-1], 0, 1))
+        return next((one for one in families if self.shapes.count(one) != ONE), None)
+
+    def let(self, key: Key, is_unknown: bool = False) -> Let:
+        """With `is_unknown`, it depends on the other symbols in a way that is not stated."""
+        symbol, letters = self.shapes.symbols[key], tuple(self.survey.index_letters(key))
+        ranges = [f"{one} = {formula(first)}..{formula(last)}" for one, (first, last) in zip(letters, symbol.ranges)]
+        ending = f" for {', '.join(ranges)}" if ranges else ""
+        start = f"let {latex(self.head(key))}"
+        if symbol.properties:
+            sign = "partition" if letters else r"\subset"
+            return Let(f"{start} {sign} 1..{formula(symbol.shape[0])}{ending}", key, symbol, letters)
+        properties, traits = self.properties(key), self.traits(key)
+        symbol = replace(symbol, domain=self.domain(key), properties=frozenset(properties))
+        words = [*properties, *traits[:1]]
+        if is_unknown or self.is_unknown(key):
+            symbol, words = recast(symbol, Opaque), [*words, "unknown"]
+        parts = tuple((op, self.head(part)) for part, (op, whole) in self.shapes.parts.items() if whole == key)
+        text = rf"{start} \in {_set_of(symbol.shape, symbol.domain)} {', '.join(words)}".strip()
+        text += "".join(f" {_CLAUSES[op]} {latex(head)}" for op, head in parts)
+        return Let(text + ending, key, symbol, letters, frozenset(traits), parts)
+
+    def related(self, key: Key) -> list[Key]:
+        return [key, *self.shapes.members(key)]
+
+    def is_stated(self, key: Key, name: str) -> bool:
+        return any(name in self.survey.stated(one).properties for one in self.related(key))
+
+    def is_unknown(self, key: Key) -> bool:
+        usage = self.survey.usage
+        is_differentiated = usage.has(key, "differentiated") and not usage.has(key, "variable", "operand")
+        return is_differentiated or (self.is_stated(key, "unknown") and not usage.has(key, "variable"))
+
+    def properties(self, key: Key) -> list[str]:
+        usage, shape = self.survey.usage, self.shapes.symbols[key].shape
+        if shape[0] != shape[1] or ONE in shape:
+            return []
+        found = [name for name in symbols.MATRIX_PROPERTIES if self.is_stated(key, name)]
+        is_covariance = usage.has(key, "covariance") or (root(key.name) == r"\Sigma" and usage.has(key, "inverted"))
+        if is_covariance or "positive definite" in found:
+            return [*(name for name in found if name in ("orthogonal", "diagonal")), "positive definite"]
+        return found
+
+    def traits(self, key: Key) -> list[str]:
+        """What is said or shown to be random is, unless the words call it a constant."""
+        usage = self.survey.usage
+        is_random = self.is_stated(key, "random") or any(map(usage.seems_random, self.related(key)))
+        if not (usage.has_moments and is_random) or (
+            self.is_stated(key, "constant") and not self.is_stated(key, "random")
+        ):
+            return []
+        return [name for name in ("iid", "independent") if self.is_stated(key, name)][:1] + ["random"]
+
+    def domain(self, key: Key) -> Domain:
+        """What is stated, or else what the use of a name takes for granted."""
+        survey, related = self.survey, self.related(key)
+        stated = [domain for one in related if (domain := survey.stated(one).domain) and domain != symbols.REALS]
+        is_definite = survey.kind(key) == MATRIX and survey.stated(key).matrix_properties - {"symmetric"}
+        if stated and not is_definite:  # there "positive" is not said of the entries
+            return stated[0]
+        if any(survey.usage.has(one, "below one") for one in related):
+            return Domain(ZERO, ONE, low_open=True, high_open=True)
+        is_spread = survey.kind(key) == SCALAR and (root(key.name) == r"\sigma" or survey.usage.has(key, "covariance"))
+        is_positive = any(survey.usage.has(one, "positive") and survey.kind(one) != MATRIX for one in related)
+        return symbols.POSITIVE if is_spread or is_positive else symbols.REALS

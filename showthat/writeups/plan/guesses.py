@@ -1,0 +1,121 @@
+"""Premises that an author may have left unsaid. A step that holds under one is not flagged, and not proved either."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from showthat.output.text import text
+from showthat.terms import ONE, ZERO, Problem, Symbol, Term, TermError, build, walk
+from showthat.writeups.inference.declarations import Declarations
+from showthat.writeups.inference.vocabulary import root
+from showthat.writeups.meaning.links import Reading
+from showthat.writeups.meaning.rewriting import rewritten
+from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque
+from showthat.writeups.plan.facts import Fact, Kind, past_cases
+from showthat.writeups.plan.sides import reals, sides
+from showthat.writeups.roles.lines import Line
+
+
+@dataclass(frozen=True)
+class Guess:
+    problem: Problem
+    reason: str
+    facts: tuple[Fact, ...] = ()
+
+
+def carried(problem: Problem, facts: Sequence[Fact]) -> Iterator[Guess]:
+    """The claim with a flagged formula in place of what that was given for."""
+    for fact in [fact for fact in facts if fact.kind == Kind.SLIP][::-1][:3]:
+        name, formula = fact.term.args
+        try:
+            claim = rewritten(problem.claim, lambda part, name=name, formula=formula: _put(part, name, formula))  # type: ignore[misc]
+        except TermError:
+            continue
+        if claim != problem.claim:
+            yield Guess(Problem(claim, problem.assumptions), "", (fact,))
+
+
+def _put(part: Term, name: Term, formula: Term) -> Term:
+    if (
+        part.op == name.op == "named"
+        and part.data == name.data
+        and all(arg.op in ("index", "var") for arg in name.args[:-1])
+    ):
+        return walk.substitute(formula, dict(zip(name.args[:-1], part.args)))
+    return formula if part == name else part
+
+
+def unsaid(line: Line, reading: Reading, declarations: Declarations, facts: Sequence[Fact]) -> Iterator[Guess]:
+    assert reading.problem is not None
+    claim, assumptions = reading.problem.claim, reading.problem.assumptions
+    if claim.op in ("<", ">"):
+        weak = Problem(build.relation(claim.op + "=", *claim.args), assumptions)
+        yield Guess(weak, "it fails only where the sides are equal, which the words may rule out")
+    for fact in past_cases(line, claim, facts):
+        reason = f"it holds if {text(fact.term)}, which an earlier sentence supposed"
+        yield Guess(Problem(claim, (*assumptions, fact.term)), reason)
+    symbols = sorted(reals(claim), key=lambda symbol: (symbol.name, len(symbol.ranges)))
+    for premises in _totals([symbol for symbol in symbols if isinstance(symbol, Opaque)]):
+        yield Guess(Problem(claim, (*assumptions, *premises)), UNKNOWN)
+    sizes = _equal_sizes(reading, declarations.shapes.made_up)
+    for premises in (*_signs(symbols, claim), *_customary(symbols, declarations.survey.topics), *sizes):
+        if premises:
+            reason = f"it holds if {' and '.join(map(text, premises))}, which is not stated"
+            yield Guess(Problem(claim, (*assumptions, *premises)), reason)
+
+
+def _signs(symbols: list[Symbol], claim: Term) -> Iterator[list[Term]]:
+    """That weights lie in [0, 1], and that the scalars in an inequality or under a root are positive."""
+    scalars = [build.var(symbol) for symbol in symbols if symbol.shape == ONE.shape and not symbol.ranges]
+    parts = set(walk.subterms(claim))
+    is_inequality = claim.op != "=" and not any(side == ZERO for side in sides(claim))
+    if is_inequality:
+        weights = [scalar for scalar in scalars if build.sub(ONE, scalar) in parts]
+        yield [build.relation("<=", *ends) for weight in weights for ends in ((ZERO, weight), (weight, ONE))]
+    roots = [part.args[0] for part in parts if part.op == "sqrt" and part.args[0].op != "power"]
+    signed = [one for one in scalars if one.data.domain.low is None and (is_inequality or one.data in reals(*roots))]
+    yield [build.relation(">", scalar, ZERO) for scalar in signed]
+
+
+def _customary(symbols: list[Symbol], topics: frozenset[str]) -> Iterator[list[Term]]:
+    """What the subject of the text suggests of the symbols."""
+    matrices = [build.var(symbol) for symbol in symbols if not symbol.ranges and ONE not in symbol.shape]
+    if "simplex" in topics:
+        yield from _totals(symbols)
+    if "orthogonal" in topics:
+        bases = [matrix for matrix in matrices if root(matrix.data.name) in "UVQ"]
+        bases = bases or [matrix for matrix in matrices if root(matrix.data.name) in "WP"]
+        grams = [build.mul(build.transpose(basis), basis) for basis in bases]
+        yield [build.relation("=", gram, build.constant("identity", *gram.shape)) for gram in grams]
+    if "symmetric" in topics and not any(symbol.is_symmetric for symbol in symbols):
+        squares = [matrix for matrix in matrices if matrix.shape[0] == matrix.shape[1]]
+        yield [build.relation("=", build.transpose(matrix), matrix) for matrix in squares]
+
+
+def _equal_sizes(reading: Reading, names: set[str]) -> Iterator[list[Term]]:
+    """That a size which the segment never writes, and we made up, is one that it does write."""
+    sizes = [found.symbol for found in reading.used if found.symbol and "size" in found.traits]
+    made_up = [size for size in sizes if size.name in names]
+    for one, other in product(made_up, (size for size in sizes if size not in made_up)):
+        yield [build.relation("=", build.var(one), build.var(other))]
+
+
+def _totals(symbols: list[Symbol]) -> Iterator[list[Term]]:
+    """That the entries of each add up to 1, and then that those of all do."""
+    totals = [total for total in map(_sums_to_one, symbols[:6]) if total is not None]
+    yield from ([total] for total in totals)
+    if len(totals) > 1:
+        yield totals
+
+
+def _sums_to_one(symbol: Symbol) -> Term | None:
+    """Along the last index."""
+    sizes = [(ONE, size) for size in symbol.shape if size != ONE]
+    indices = [build.index("ijklmn"[place], *ends) for place, ends in enumerate([*symbol.ranges, *sizes][:6])]
+    if not indices or symbol.properties or len(indices) > 2 or symbol.shape[0] == ONE != symbol.shape[1]:
+        return None
+    member = build.var(symbol, *indices[: len(symbol.ranges)])
+    cell = build.entry(member, *indices[len(symbol.ranges) :]) if sizes else member
+    return build.relation("=", build.over("sum", indices[-1], cell), ONE)

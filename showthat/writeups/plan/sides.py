@@ -1,0 +1,59 @@
+"""Which symbols the two sides of a claim have."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+
+from showthat.output.latex import formula
+from showthat.terms import Problem, Symbol, Term, walk
+from showthat.writeups.meaning.stand_ins import Moment, has_moments
+
+
+def reals(*terms: Term) -> frozenset[Symbol]:
+    """The symbols that are neither sizes nor fixed indices."""
+    symbols = (symbol for term in terms for symbol in term.symbols)
+    return frozenset(symbol for symbol in symbols if symbol.ranges or symbol.properties or not symbol.domain.integer)
+
+
+def sides(claim: Term) -> tuple[Term, Term]:
+    """Those of the relation, whatever conditions it stands under."""
+    while claim.op == "implies":
+        claim = claim.args[-1]
+    return claim.args[0], claim.args[-1]
+
+
+def is_explicit(equation: Term) -> bool:
+    """Whether it gives a formula for a symbol, or for an entry of one."""
+    left = equation.args[0] if equation.op == "=" else equation
+    left = left.args[0] if left.op == "entry" else left
+    return left.op == "var" and left.data not in equation.args[1].symbols
+
+
+def is_value(equation: Term) -> bool:
+    return is_explicit(equation) and not equation.args[1].symbols
+
+
+def symbols_by_side(problem: Problem) -> tuple[frozenset[Symbol], frozenset[Symbol]]:
+    """With what a moment is assumed to be in place of that moment."""
+    left, right = (_with_members(side, problem.claim) for side in sides(problem.claim))
+    for assumption in filter(has_moments, problem.assumptions):
+        stated = {symbol for symbol in assumption.symbols if isinstance(symbol, Moment)}
+        left, right = ((own | reals(assumption)) - stated if stated & own else own for own in (left, right))
+    return left, right
+
+
+def one_sided(problem: Problem) -> tuple[frozenset[Symbol], frozenset[Symbol]]:
+    """The symbols of the left side alone, and of the right side alone, that no assumption ties to the other side."""
+    left, right = symbols_by_side(problem)
+    tied = reals(*(one for one in problem.assumptions if reals(one) & left and reals(one) & right))
+    return left - right - tied, right - left - tied
+
+
+@lru_cache(maxsize=4096)
+def _with_members(side: Term, claim: Term) -> frozenset[Symbol]:
+    """Where a step has only fixed members of a family, such as `m_1` and `m_2`, each is a symbol of its own."""
+    whole = {part.data for part in walk.subterms(claim) if part.op == "var" and (part.free or not part.args)}
+    members = [part for part in walk.subterms(side) if part.op == "var" and part.data not in whole]
+    apart = (replace(one.data, name=f"{one.data.name}_{{{','.join(map(formula, one.args))}}}") for one in members)
+    return reals(side).difference(one.data for one in members).union(apart)

@@ -1,0 +1,150 @@
+"""A document as its formulas, directives and headings, each with the words around it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from showthat.writeups.meaning.directives import keyword
+from showthat.writeups.prose import patterns
+from showthat.writeups.prose.patterns import Cue
+from showthat.writeups.sources.passages import Document, Passage
+from showthat.writeups.syntax.displays import Statement, split_display
+from showthat.writeups.syntax.tree import ReadError
+
+REACH = 400  # characters of prose on each side of a formula
+SENTENCE_LEVEL = 1001  # of a heading that a sentence such as "Case 2: ..." stands for
+
+_MARKUP = re.compile(r"\\(?:eqref|label|cite[a-z]*|begin|end)\{[^}]*\}|\]\([^)\s]*\)|\\[a-zA-Z]+|[*_{}~`\\\[]")
+_FULL_STOP = re.compile(
+    r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\bi\.i\.d)(?<!\bw\.r\.t)[.?!](?:\s|$)|。|\n\s*\n(?=\s*[A-Z])"
+)
+_ENDS_A_SENTENCE = re.compile(r"\.\s*(\\\\|\\end\{\w+\*?\}|\s)*$")
+_OPENS_A_SENTENCE = re.compile(r"[\s*]*(?!Where|With|Here)[A-Z]")
+_CITATION = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^}]*)\}|(?<![\w}\])'^_])\((\d{1,3}(?:\.\d{1,3})?)\)")
+_NUMBERED = re.compile(r"\\q?quad\s*\((\d{1,3}(?:\.\d{1,3})?)\)")
+_CUES = {cue: (where, re.compile(pattern)) for cue, (where, pattern) in patterns.CUES.items()}
+_TOPICS = {topic: re.compile(pattern) for topic, pattern in patterns.TOPICS.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """Words are in lower case, without markup. In `sentence`, a `$` stands for each earlier formula."""
+
+    passage: Passage
+    number: int  # of the passage in its document
+    statements: tuple[Statement, ...] = ()
+    trouble: str = ""
+    before: str = ""  # the words since the last formula
+    sentence: str = ""  # its sentence up to here
+    after: str = ""  # the words up to the next formula or full stop
+    sentence_number: int = 0
+    cited: tuple[str, ...] = ()  # the labels that it, or the words before it, refer to
+
+    @property
+    def kind(self) -> str:
+        return self.passage.kind
+
+    @property
+    def cues(self) -> frozenset[Cue]:
+        return _cues(self.before, self.sentence, self.after)
+
+    @property
+    def topics(self) -> frozenset[str]:
+        return _topics(f"{self.before} {self.after}")
+
+    @property
+    def labels(self) -> list[tuple[int, str]]:
+        """The names that it can be cited by, each with its offset."""
+        written = [(found.start(), found[1]) for found in _NUMBERED.finditer(self.passage.text)]
+        return [*self.passage.labels, *written]
+
+    def has(self, *cues: Cue) -> bool:
+        return not self.cues.isdisjoint(cues)
+
+
+def stretches_of(document: Document) -> list[list[Entry]]:
+    """The entries of each stretch between two `reset` directives."""
+    stretches: list[list[Entry]] = [[]]
+    for entry in _entries(document.passages):
+        text = entry.passage.text.strip()
+        if entry.kind == "directive" and keyword(text) == "reset" and text.isalpha():
+            stretches.append([])
+        else:
+            stretches[-1].append(entry)
+    return stretches
+
+
+def _entries(passages: Sequence[Passage]) -> Iterator[Entry]:
+    before, sentence, count = "", "", 0
+    cited: list[str] = []
+    is_titled = is_after_display = False
+    for number, passage in enumerate(passages):
+        if passage.kind == "directive":
+            yield Entry(passage, number, *_statements(passage), sentence_number=count)
+        elif passage.kind == "heading":
+            before, sentence, cited, count = "", "", [], count + 1
+            yield Entry(passage, number, after=" ".join(_sentences(passage.text)), sentence_number=count)
+        elif passage.kind == "prose":
+            if number and passages[number - 1].kind == "display" and sentence and _OPENS_A_SENTENCE.match(passage.text):
+                sentence, count = "", count + 1
+            first, *others = sentences = _sentences(passage.text)
+            whole = others if sentence or is_titled else sentences
+            if any(patterns.OPENS_A_PROBLEM.match(one) for one in whole):
+                title = replace(passage, kind="heading", text="", environment="problem", level=SENTENCE_LEVEL)
+                yield Entry(title, number, sentence_number=count + len(others))
+            if is_after_display and (others or not sentence):
+                cited, is_after_display = [], False
+            before = (before + ". ".join(sentences))[-REACH:]
+            sentence = (others[-1] if others else sentence + first)[-REACH:]
+            count += len(others)
+            cited += [label or figure for label, figure in _CITATION.findall(passage.text[-REACH:])]
+        else:
+            own = [label for label, _ in _CITATION.findall(passage.text) if label]
+            words = before.strip(), sentence.strip(), _after(passages, number)
+            yield Entry(passage, number, *_statements(passage), *words, count, tuple(dict.fromkeys(cited[-8:] + own)))
+            before, sentence = "", sentence + " $ "
+            if passage.kind == "display":
+                is_after_display = True
+                if _ENDS_A_SENTENCE.search(passage.text[-60:]):
+                    sentence, count = "", count + 1
+        is_titled = passage.kind == "heading"
+
+
+def _after(passages: Sequence[Passage], number: int) -> str:
+    following = (passages[later] for later in range(number + 1, len(passages)))
+    passage = next((passage for passage in following if passage.kind != "directive"), None)
+    if passage is None or passage.kind != "prose":
+        return ""
+    return _sentences(passage.text)[0][:REACH].strip()
+
+
+@lru_cache(maxsize=4096)
+def _sentences(prose: str) -> list[str]:
+    return [re.sub(r"\s+", " ", part).lower() for part in _FULL_STOP.split(_MARKUP.sub(" ", prose).replace("?", "?."))]
+
+
+@lru_cache(maxsize=4096)
+def _cues(before: str, sentence: str, after: str) -> frozenset[Cue]:
+    texts = {"before": before, "sentence": sentence, "clause": sentence.rpartition(",")[2], "after": after}
+    return frozenset(cue for cue, (where, pattern) in _CUES.items() if pattern.search(texts[where]))
+
+
+@lru_cache(maxsize=4096)
+def _topics(words: str) -> frozenset[str]:
+    return frozenset(topic for topic, pattern in _TOPICS.items() if pattern.search(words))
+
+
+def _statements(passage: Passage) -> tuple[tuple[Statement, ...], str]:
+    text = passage.text
+    if passage.kind == "directive":
+        word = keyword(text)
+        text = re.split(r"\sfor\s", text.strip()[len(word) :])[0] if word in ("define", "assume") else ""
+    if passage.trouble:
+        return (), passage.trouble
+    try:
+        return split_display(text), ""
+    except ReadError as error:
+        return (), str(error)

@@ -1,0 +1,153 @@
+"""Every pattern of words. They match text in lower case and without markup, in which `$` stands for a formula."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+
+
+class Cue(Enum):
+    """What the words around a formula say of its part in the argument."""
+
+    DEFINES = auto()  # its sentence names something
+    REDEFINES = auto()  # the words right before it do
+    INTRODUCES = auto()  # its names are brought in here, whatever they meant before
+    EXPLAINS = auto()  # it explains the display before it
+    ASSUMES = auto()
+    IMPOSES = auto()  # the words right before it make it a constraint
+    SUPPOSES = auto()  # its sentence states a condition
+    IS_CONDITION = auto()  # it is that condition
+    IS_CASE = auto()  # it holds for an example or a case alone
+    IS_CONDITIONAL = auto()  # a condition follows it
+    DENIES = auto()
+    ASKS = auto()  # its sentence asks or doubts
+    IS_GOAL = auto()  # it is to be shown
+    CONCLUDES = auto()
+    SOLVES = auto()  # a derivative is set to zero, or an equation is solved
+    GENERALISES = auto()  # the example before it is over
+    APPROXIMATES = auto()
+    VARIES = auto()  # it is what a constant does not depend on
+
+
+# A pattern is searched in the "sentence" up to the formula, in the last "clause" of that, or in the words "before" or
+# "after" it, as far as the next formula.
+CUES = {
+    Cue.DEFINES: (
+        "sentence",
+        r"\b(where|let|defin\w+|denot\w+|writ(e|ing)|put|introduc\w+|abbreviat\w+|call|name|redefin\w+"
+        r"|où|soit|wobei|sei|donde|sea|где|пусть)\b|其中|定义|[令记设]",
+    ),
+    Cue.REDEFINES: ("clause", r"\b(let|(re)?defin(e|ing)|denote|now (take|use|set)|consider)\b.{0,40}$"),
+    Cue.INTRODUCES: (
+        "sentence",
+        r"\b(let|consider|take|given an?|arbitrary|general|for (an?|any)|soit|sei|sea|пусть)\b[^.;]{0,50}$",
+    ),
+    Cue.EXPLAINS: (
+        "before",
+        r"^[\s,;.，]*((and )?(where|with|here|in which|using|since|because|où|avec|wobei|mit|donde|где)\b|其中)",
+    ),
+    Cue.ASSUMES: (
+        "sentence",
+        r"\b(with|where|such that|so that|satisf\w+|obey\w*|subject to|s\.t|constrain\w+|assum\w+|suppos\w+|take|given"
+        r"|since|because|using|use|recall|let|requir\w+|normali[sz]\w+|must|impos\w+|fact|not(e|ing) that|as|unit"
+        r"|orthonormal|orthogonal|cent(re|ere)d)\b.{0,120}$",
+    ),
+    Cue.IMPOSES: (
+        "clause",
+        r"\b(subject to|s\.t|such that|constraints?|assum\w+|suppose|satisf\w+|obeys?|requir\w+|impos\w+|where|with)\b"
+        r".{0,20}$",
+    ),
+    Cue.SUPPOSES: ("sentence", r"\b(if|when|whenever|suppose|provided|assum\w+)\b(?! (we|you|one|i)\b).*\$"),
+    Cue.IS_CONDITION: ("clause", r"\b(if|when|whenever|unless|case|at|si|wenn|falls|если)\b.{0,30}$|[若当] *$"),
+    Cue.IS_CASE: (
+        "clause",
+        r"\b(if|when|whenever|unless|case|at|for(?! (all|each|every|any)\b)|example|e\.g|setting|set|choos\w+|plug\w*"
+        r"|substitut\w+|limit)\b[^.;]{0,50}$",
+    ),
+    Cue.IS_CONDITIONAL: ("after", r"^,? ?(holds? )?(if|iff|only|when|whenever|exactly|precisely|unless|otherwise)\b"),
+    Cue.DENIES: ("clause", r"(\b(not|never|cannot|without assuming)|n't)\b[^;:]*$"),
+    Cue.ASKS: ("sentence", r"\b(show|prove|whether|verify|check|want|goal|claim|not|wrong|false|only)\b"),
+    Cue.IS_GOAL: ("clause", r"\b(show|prove|verify|check|claim|whether)\b.{0,25}$"),
+    Cue.CONCLUDES: (
+        "sentence",
+        r"\b(hence|thus|therefore|so|follows|gives?|giving|yields?|yielding|obtains?|gets?|find|arrives?|leads?"
+        r"|impl(y|ies)|becomes?|simplif\w+|reduces?|rearrang\w+|conclude|results? in|finally|donc|ainsi|somit|daher"
+        r"|folgt|entonces|следовательно|получ\w+)\b(?! that .*\$ )[^$]{0,80}$|因此|所以|可得|得到",
+    ),
+    Cue.SOLVES: (
+        "sentence",
+        r"\b(zero|vanish\w*|stationary|sett?(ing)?|equat(e|ing)|solv\w+|optim\w+|first[- ]order|0)\b",
+    ),
+    Cue.GENERALISES: ("sentence", r"\b(in general|more generally|general case)\b"),
+    Cue.APPROXIMATES: ("before", r"\b(taylor|approximat\w+|lineari[sz]\w+)\b.{0,200}$"),
+    Cue.VARIES: (
+        "sentence",
+        r"\b(depend\w* (up)?on|independent of|involv\w+|function of|respect to|without|free of|constant in|has no"
+        r"|posterior (of|for|over))( \$ +(,|and|or))* *$",
+    ),
+}
+
+# What a stretch of text speaks of.
+TOPICS = {
+    "clusters": r"cluster|partition|\bgroups?\b|disjoint|\bclasses\b",
+    "logistic": r"sigmoid|logistic",
+    "constants": r"constant",
+    "simplex": r"one-hot|sums? (up )?to (one|1)|probability (vector|distribution)|indicator|convex combination",
+    "orthogonal": r"\bsvd\b|singular value|orthonormal|orthogonal|eigen-?decomposition|spectral theorem",
+    "symmetric": r"(?<!not )(?<!non-)(?<!necessarily )(?<!need not be )\bsymmetric|covariance matri|scatter matri",
+    "bits": r"\b(bits?|base|entropy|information|decibels?)\b",
+}
+
+# What the words beside a name say of it.
+KINDS = {"matrix": r"\bmatri(x|ces)\b", "column": r"\bvectors?\b", "scalar": r"\b(scalars?|real numbers?)\b"}
+PROPERTIES = {
+    "symmetric": r"(?<!skew.)(?<!anti.)\bsymmetric|(scatter|gram|kernel|similarity) matri",
+    "positive definite": r"positive[- ]definite|\bs?pd\b|(?<!cross.)\bcovariance matri|precision matri",
+    "positive semidefinite": r"(?<!negative.)semi-? ?definite|\bpsd\b",
+    "invertible": r"\binvertible|non-?singular",
+    "orthogonal": r"(orthogonal|orthonormal|rotation) matri(?!.*orthonormal columns)",
+    "diagonal": r"(?<!block.)(?<!off.)(?<!anti.)(?<!tri.)(?<!zero )\bdiagonal\b(?! (entr|elem|of|term))",
+    "orthonormal columns": r"orthonormal columns",
+    "unit": r"\bunit[- ](vector|length|norm|direction|eigenvector)",
+    "simplex": r"probability (vector|distribution)|one-hot|mix(ing|ture) (weight|coefficient|proportion)|sums? to one",
+    "one-hot": r"one-hot",
+    "iid": r"\bi\.? ?i\.? ?d\b|identically",
+    "independent": r"(?<!conditionally )(?<!linearly )\b(independent|uncorrelated)\b(?! of| var|,? given|,? condition)",
+    "random": r"\brandom (variable|vector|matri)",
+    "constant": r"\b(constants?|fixed|deterministic|nonrandom)\b",
+    "complex": r"\bcomplex\b",
+    "positive": r"\bpositive\b(?![- ](semi|def|determinant|class|example|label))"
+    r"|\b(radius|length[- ]?scale|scale parameter|bandwidth|temperature|learning rate|step[- ]?size)\b",
+    "non-negative": r"non-?negative",
+    "binary": r"\bbinary|\b0 or 1\b|zero or one|one-hot|indicator",
+    "arbitrary": r"\b(arbitrary|general|any)\b",
+}
+# These are matched with all the words up to the formula, and from it on.
+IS_A_VARIABLE = re.compile(r"\b(let|probability|prior|rate|error|parameter|proportion|weight)$")
+IS_A_DIMENSION = re.compile(r"-? ?dim|(coordinates|components|features|dimensions)\b")
+IS_A_FUNCTION = re.compile(r"((is|be) an? (\w+ )?function of|depends on)$")
+HAS_BINARY_LABELS = re.compile(r"[^.;]{0,30}\b(labels?|targets?|class(es)?)\b[^.;]{0,20}(0 or 1|binary)")
+IS_A_QUESTION = re.compile(r"(is|are)( the \w+)?$|(?!.*\b(if|when|case)\b).*\b(show|prove|whether|verify|check)\b")
+
+# Where the words that describe a name begin and end.
+LEAD_STARTS = re.compile(r"[.,;:]|\b(?:of|to|for|by|with|and|in|on|than|is|are)\b(?! positive)")
+LEAD_LINKS = re.compile(r"\bthe ([\w -]{1,25}) is$")
+TRAIL_STARTS = re.compile(
+    r"\(?\s*,?\s*(and )?(is|are|be|being|to be|has|have|denotes?|must be|as|an?|symmetric|positive|invertible|with"
+    r"|i\.? ?i\.? ?d|independent)\b"
+)
+TRAIL_ENDS = re.compile(r"[;:]|\b(?:of|whose|then|so|that|which(?! is| are)|if|where|we|and the|and let)\b")
+NEGATED = re.compile(r"\b(not|non(?!-?(neg|sing|random))|never|need not|no longer|n't)\b[^,;]*?(?=[,;)]|$)")
+
+# These are all the words between two formulas.
+LISTED = re.compile(r",|,? ?and")
+SIZE_FIRST = re.compile(r"(-? ?dimensional )?([a-z-]+ ){0,3}matri(x|ces)")
+SIZE_SECOND = re.compile(r"(is|be|are|has)( an?| the| of)?( size| shape| dimensions?)?")
+INDEPENDENT_OF = re.compile(r"(is|are|be|,)? ?(independent of|uncorrelated with)")
+LINES = re.compile(r"[^.]{0,90}?\b(?P<line>row|column)s?\b(?! (vector|rank|space))")
+
+# A title, or the start of a sentence, that opens a problem or a case.
+OPENS_A_PROBLEM = re.compile(
+    r"[\s\d.)(]*(problem|exercise|question|example|task|case|q|aufgabe|exercice|problema|ejercicio|задача|问题|习题|例)"
+    r"\s*(\d|[ivx]+\b|[a-z]?\s*(:|$))"
+)

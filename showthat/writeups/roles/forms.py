@@ -1,0 +1,65 @@
+"""What a side shows by its form alone."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from showthat.writeups.inference.vocabulary import root
+from showthat.writeups.meaning.directives import named
+from showthat.writeups.syntax.displays import Side
+from showthat.writeups.syntax.tokens import spell
+from showthat.writeups.syntax.tree import Node, ReadError, nodes
+
+
+@lru_cache(maxsize=16384)
+def is_zero(side: Side) -> bool:
+    texts = [token.text for token in side.tokens if token.text not in "{}"]
+    return texts[:1] in (["0"], [r"\mathbf{0}"], [r"\vec{0}"]) and texts[1:2] in ([], ["^"], ["_"])
+
+
+def are_alike(one: Side, other: Side) -> bool:
+    return spell(one.tokens) == spell(other.tokens)
+
+
+def is_numeral(side: Side) -> bool:
+    return not any(token.kind in ("name", "words") for token in side.tokens)
+
+
+@lru_cache(maxsize=16384)
+def has_derivative(side: Side) -> bool:
+    texts = [token.text for token in side.tokens]
+    is_total = any(
+        texts[place : place + 2] == [r"\frac", "{"] and root(text) == "d" for place, text in enumerate(texts[2:])
+    )
+    is_primed = texts[1:3] == ["'", "("]
+    return r"\partial" in texts or r"\nabla" in texts or is_total or is_primed
+
+
+def is_update(left: Side, right: Side) -> bool:
+    """Whether the left side is the next value of a name on the right: `x_{t+1}` of `x_t`, or `x^{new}` of `x`."""
+    found = named(left)
+    if found is None or found[1] is not None or isinstance(right.parsed, ReadError):
+        return False
+    name = found[0]
+    earlier = [
+        node for node in nodes(right.parsed) if node.op == "name" and node != name and _stem(node) == _stem(name)
+    ]
+    if "new" in name.data.base:
+        return any("new" not in node.data.base for node in earlier)
+    return any(_is_shifted(name, node) or _is_shifted(node, name) for node in earlier)
+
+
+def _stem(name: Node) -> str:
+    return re.split(r"[_^]", name.data.base)[0]
+
+
+def _is_shifted(one: Node, other: Node) -> bool:
+    return len(one.args) == len(other.args) and any(
+        index.op == "add" and index != partner for index, partner in zip(one.args, other.args)
+    )
+
+
+def bare_name(name: str) -> str:
+    """A name without its font, accents, star and labels, but with the digits below it."""
+    return root(name) + "".join(re.findall(r"_\{?(\d+)", name))

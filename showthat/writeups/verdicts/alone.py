@@ -1,0 +1,163 @@
+"""A line judged by the declarations and assumptions alone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import groupby, islice
+
+from showthat.judge.chains import decide_chain
+from showthat.judge.decide import shrunk
+from showthat.judge.stages import Stages
+from showthat.results import Outcome, Verdict
+from showthat.terms import ONE, ZERO, Problem, Term, build
+from showthat.writeups.meaning.context import LAYOUT, Clash
+from showthat.writeups.meaning.links import Reading, read_link
+from showthat.writeups.meaning.scope import Scope
+from showthat.writeups.plan.sides import sides
+from showthat.writeups.plan.slicing import Group, implied, sliced
+from showthat.writeups.roles.lines import Line
+from showthat.writeups.syntax.grouping import REACH
+from showthat.writeups.verdicts.findings import HOLDS, Finding
+
+MAX_ATTEMPTS = 60
+MAX_DROPPED = 3  # inferred assumptions that cannot be met along with later ones
+
+
+def judged_alone(line: Line, judge: Stages) -> Finding:
+    """A line that fails, but holds under another reading of its brackets, asks for brackets."""
+    reading = read_link(line.link, line.scope)
+    finding = _judged(line, reading, judge)
+    for choice in reading.choices if finding.fails else ():
+        other = reading if choice == LAYOUT else read_link(line.link, line.scope, reading.taken ^ {choice})
+        if other.problem in (None, reading.problem) or not _judged(line, other, judge).holds:
+            continue
+        if choice != REACH:
+            return finding.without_verdict(Verdict.UNCHECKED, f"it holds only with {choice}; write brackets")
+        doubt = "it fails with the brackets assumed around the sum, but holds without them; write brackets"
+        return replace(finding, doubts=(doubt,), outcome=replace(finding.outcome, reason=doubt))
+    return finding
+
+
+def end_to_end(findings: Sequence[Finding]) -> Iterator[Finding]:
+    """Each unbroken run of links is also judged from its first term to its last."""
+    for is_plain, group in groupby(findings, key=lambda finding: finding.is_plain):
+        run = list(group)
+        if is_plain and len(run) > 1:
+            outcomes = {finding.outcome.problem: finding.outcome for finding in run}
+            problems = [finding.outcome.problem for finding in run if finding.outcome.problem]
+            judged = decide_chain(problems, outcomes.__getitem__)
+            run = [
+                one if outcome.problem in outcomes else replace(one, outcome=outcome)
+                for one, outcome in zip(run, judged)
+            ]
+        yield from run
+
+
+def declared(scope: Scope) -> tuple[Term, ...]:
+    return tuple(found.plain_condition for found in scope.assumptions if not found.is_optional)
+
+
+def _judged(line: Line, reading: Reading, judge: Stages) -> Finding:
+    if reading.problem is None:
+        span = reading.error.span if reading.error else None
+        return Finding(line, reading, _unread(reading, line.scope, judge), guilty=span)
+    finding = _assuming(line, reading, declared(line.scope), judge)
+    if finding.verdict != Verdict.PROVED:
+        for assumptions in _with_optional(reading):
+            more = _assuming(line, reading, assumptions, judge)
+            if more.verdict != Verdict.UNCHECKED or finding.verdict == Verdict.UNCHECKED:
+                finding = more
+                break
+    problem = finding.outcome.problem
+    if finding.fails and problem and not reading.attempts and (extra := implied(line.scope, problem)):
+        finding = replace(finding, outcome=judge.settle(Problem(problem.claim, problem.assumptions + extra)))
+    undefined = finding.outcome.trials.undefined if finding.verdict == Verdict.UNCHECKED else None
+    return replace(finding, guilty=undefined.span) if undefined else finding
+
+
+def _with_optional(reading: Reading) -> Iterator[tuple[Term, ...]]:
+    """All the assumptions, and then fewer of the inferred ones, the oldest going first. None is the claim itself."""
+    assert reading.problem is not None
+    claim = set(sides(reading.problem.claim))
+    assumed = [one for one in reading.assumed if not one.inferred or set(sides(one.plain_condition)) != claim]
+    inferred = [one for one in assumed if one.inferred]
+    for count in sorted({*range(min(len(inferred), MAX_DROPPED)), 0, max(len(inferred) - 1, 0)}):
+        kept = [one for one in assumed if one not in inferred[:count]]
+        if any(one.is_optional for one in kept):
+            yield tuple(one.plain_condition for one in kept)
+
+
+def _assuming(line: Line, reading: Reading, assumptions: tuple[Term, ...], judge: Stages) -> Finding:
+    assert reading.problem is not None
+    if reading.attempts:
+        return _up_to_a_constant(Finding(line, reading, Outcome(Verdict.UNCHECKED)), assumptions, judge)
+    whole = Problem(reading.problem.claim, assumptions)
+    problem, far = sliced(whole)
+    if all(_can_be_met(group, judge) for group in far):
+        outcome = judge.settle(problem)
+        if outcome.verdict != Verdict.REFUTED or _extends(outcome, far, judge):
+            return Finding(line, reading, outcome)
+    return Finding(line, reading, judge.settle(whole))
+
+
+def _can_be_met(group: Group, judge: Stages) -> bool:
+    return judge.glance(Problem(group[0], group)).verdict == Verdict.TESTED
+
+
+def _extends(outcome: Outcome, far: Sequence[Group], judge: Stages) -> bool:
+    """Whether the assumptions that were left out can be met at the sizes of a counterexample."""
+    example = shrunk(outcome).counterexample if far else None
+    if example is None:
+        return True
+    for group in far:
+        sizes = sorted({symbol for term in group for symbol in term.symbols}, key=lambda symbol: symbol.name)
+        values = [(size, example.values.get(size.name)) for size in sizes if size.domain.integer and not size.ranges]
+        fixed = [
+            build.relation("=", build.var(size), build.num(at)) for size, at in values if isinstance(at, int | Fraction)
+        ]
+        if not _can_be_met((*group, *fixed), judge):
+            return False
+    return True
+
+
+def _up_to_a_constant(finding: Finding, assumptions: tuple[Term, ...], judge: Stages) -> Finding:
+    assert finding.reading.attempts is not None
+    found = finding.without_verdict(Verdict.UNCHECKED, "the two sides were not shown to differ by a constant")
+    attempts = list(finding.reading.attempts(assumptions))
+    for attempt in islice(sorted(attempts, key=lambda attempt: not attempt.only_refutes), MAX_ATTEMPTS):
+        outcome = judge.settle(attempt.problem)
+        if outcome.verdict in HOLDS and attempt.partial:
+            return finding.without_verdict(Verdict.UNCHECKED, f"{attempt.note}, but on another parameter")
+        if outcome.verdict in HOLDS and not attempt.only_refutes:
+            positive = Problem(build.relation(">", attempt.factor, ZERO), assumptions)
+            if attempt.factor == ONE or judge.settle(positive).verdict == Verdict.PROVED:
+                return replace(finding, outcome=outcome, notes=(attempt.note,))
+        elif outcome.verdict == Verdict.REFUTED and attempt.decisive:
+            found = replace(finding, outcome=outcome, doubts=(attempt.note,))
+            if attempt.only_refutes:
+                break
+    return found
+
+
+def _unread(reading: Reading, scope: Scope, judge: Stages) -> Outcome:
+    """A clash of shapes refutes a step, unless it may be our misreading or the assumptions make the sizes equal."""
+    error = reading.error
+    if not isinstance(error, Clash):
+        return Outcome(Verdict.UNCHECKED, reason=str(error))
+    if reading.unsure:
+        return Outcome(Verdict.UNCHECKED, reason=f"{error}, but {reading.unsure}")
+    if error.sizes and not has_holes(*error.sizes):
+        symbols = error.sizes[0].symbols | error.sizes[1].symbols
+        of_sizes = (found.plain_condition for found in scope.assumptions if found.plain_condition.symbols <= symbols)
+        conditions = tuple(dict.fromkeys((*declared(scope), *of_sizes)))
+        is_bounded = any(symbol.domain.high for symbol in symbols) or any(symbols & one.symbols for one in conditions)
+        equal = Problem(build.relation("=", *error.sizes), conditions)
+        if is_bounded and judge.settle(equal).verdict != Verdict.REFUTED:
+            return Outcome(Verdict.UNCHECKED, reason=f"{error}, unless the assumptions make these sizes equal")
+    return Outcome(Verdict.REFUTED, reason=f"the shapes do not fit: {error}")
+
+
+def has_holes(*terms: Term) -> bool:
+    return any(symbol.name.startswith("?") for term in terms for symbol in term.symbols)

@@ -1,0 +1,239 @@
+"""The evidence on a line that fails: whether it looks like a slip, or like something that was never an identity.
+
+Each piece is worked out only when a rule asks for it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from functools import cached_property
+
+from showthat.judge.repair import find_repair
+from showthat.judge.stages import Stages
+from showthat.results import Verdict
+from showthat.terms import ONE, Problem, Symbol, Term, build
+from showthat.writeups.inference.vocabulary import root
+from showthat.writeups.meaning.context import Clash
+from showthat.writeups.meaning.links import read_link
+from showthat.writeups.meaning.scope import Declaration
+from showthat.writeups.meaning.stand_ins import Moment, has_moments
+from showthat.writeups.plan import guesses
+from showthat.writeups.plan.facts import Fact, Kind
+from showthat.writeups.plan.guesses import Guess
+from showthat.writeups.plan.sides import is_value, one_sided, reals, sides, symbols_by_side
+from showthat.writeups.prose.patterns import Cue
+from showthat.writeups.roles import forms
+from showthat.writeups.roles.lines import Line, Page, Role
+from showthat.writeups.verdicts.findings import HOLDS, Finding
+
+ALIKE = 0.7  # the share of their tokens that two sides have in common, when one is a slip of the pen from the other
+SHORT = 30  # tokens
+MIN_PARTS = 12  # of a claim that is not one small change from a true one by chance
+MAX_CHANGE = 4  # parts
+
+
+@dataclass(frozen=True, eq=False)
+class Failure:
+    finding: Finding
+    page: Page
+    facts: Sequence[Fact]
+    judge: Stages
+    has_support: bool  # another link of its chain holds
+    confirmed: frozenset[Declaration]  # those under which a step of the segment has held
+    follows_a_clash: bool  # the link before it has a clash of shapes that is flagged, or carried on
+
+    @property
+    def line(self) -> Line:
+        return self.finding.line
+
+    @property
+    def is_clash(self) -> bool:
+        return self.finding.reading.problem is None
+
+    @property
+    def sides(self) -> tuple[Term, Term]:
+        return sides(self.finding.problem.claim)
+
+    @property
+    def is_derivative(self) -> bool:
+        return any(map(forms.has_derivative, (self.line.head, self.line.link.left, self.line.link.right)))
+
+    @property
+    def is_worked(self) -> bool:
+        """Whether it is a line of working."""
+        return self.has_support or self.is_derivative
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether the words or an arrow draw it as a conclusion."""
+        is_first = self.line.number == 1
+        return self.line.lead == "implies" or (is_first and self.line.entry.has(Cue.CONCLUDES))
+
+    @property
+    def is_equation(self) -> bool:
+        """Whether it may say something of its symbols, and so be no identity."""
+        is_defined = self.line.subject is not None and (self.line.subject.definition or self.line.subject.function)
+        return self.line.opens and not self.is_derivative and not is_defined
+
+    @property
+    def has_values(self) -> bool:
+        """Whether it fails at the values that the text gives all its symbols."""
+        return bool(self.finding.facts) and all(is_value(fact.term) for fact in self.finding.facts)
+
+    @cached_property
+    def is_solved_wrongly(self) -> bool:
+        """Whether it is meant to follow from facts that have all its symbols, and does not."""
+        line, facts = self.line, self.finding.facts
+        if not facts or self.has_values:
+            return False
+        if line.fallback == Role.STATIONARY:
+            return facts[0].line.head is line.head and not self.finding.problem.claim.has("derivative")
+        if line.fallback == Role.CONDITION and line.entry.has(Cue.IMPOSES):
+            return False
+        is_stationary = any(fact.kind in (Kind.STATIONARY, Kind.GRADIENT) for fact in facts)
+        has_all = reals(*self.finding.supposing) <= reals(self.finding.problem.claim)
+        if line.roles[0] == Role.SOLUTION or line.lead == "implies" or line.entry.cited:
+            return has_all or self.contradicts_source or self.is_near_miss
+        return (is_stationary and has_all) or (has_all and self.contradicts_source) or self.is_near_miss
+
+    @property
+    def contradicts_source(self) -> bool:
+        assert self.finding.outcome.problem is not None
+        problem = self.finding.outcome.problem
+        return problem.claim.op == "=" and self.is_proved(
+            Problem(build.relation("!=", *self.sides), problem.assumptions)
+        )
+
+    @property
+    def is_impossible(self) -> bool:
+        """Whether no values can meet it."""
+        problem = self.finding.problem
+        opposite = {"=": "!=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}.get(problem.claim.op)
+        if opposite is None or problem.claim.free or not self.sides[0].is_scalar:
+            return False
+        return self.is_proved(Problem(build.relation(opposite, *self.sides)))
+
+    def is_proved(self, problem: Problem) -> bool:
+        is_likely = self.judge.glance(problem).verdict == Verdict.TESTED
+        return is_likely and self.judge.settle(problem).verdict == Verdict.PROVED
+
+    @cached_property
+    def is_near_miss(self) -> bool:
+        """Whether one small change makes it a step that is proved."""
+        problem = self.finding.outcome.problem
+        if problem is None or problem.claim.nodes < MIN_PARTS or self.finding.reading.attempts:
+            return False
+        repair = find_repair(self.finding.outcome, self.judge.settle)
+        if repair is None or repair.verdict != Verdict.PROVED or repair.problem.assumptions != problem.assumptions:
+            return False
+        mended = repair.problem.claim
+        return mended.op == problem.claim.op and abs(mended.nodes - problem.claim.nodes) <= MAX_CHANGE
+
+    @cached_property
+    def carried_slip(self) -> Guess | None:
+        return self.first_to_hold(guesses.carried(self.finding.problem, self.facts))
+
+    @cached_property
+    def unsaid_premise(self) -> Guess | None:
+        return self.first_to_hold(guesses.unsaid(self.line, self.finding.reading, self.page.declarations, self.facts))
+
+    def first_to_hold(self, options: Iterable[Guess]) -> Guess | None:
+        if self.is_clash or self.finding.reading.attempts:
+            return None
+        likely = (one for one in options if self.judge.glance(one.problem).verdict == Verdict.TESTED)
+        return next((one for one in likely if self.judge.settle(one.problem).verdict in HOLDS), None)
+
+    @property
+    def sets_a_value(self) -> bool:
+        """Whether it equates a lone symbol with a number or with another one, or bounds it by other symbols."""
+        ends = [side.args[0] if side.op == "entry" else side for side in self.sides]
+        if self.line.link.sign == "=":
+            return all(side.op == "var" or not side.symbols for side in ends) and bool(
+                ends[0].symbols | ends[1].symbols
+            )
+        return any(one.op == "var" and one.data not in other.symbols for one, other in (ends, ends[::-1]))
+
+    @cached_property
+    def looks_like_a_condition(self) -> bool:
+        """An equation with a constant side, or one that relates different symbols, says something about them."""
+        first, second = self.sides
+        left, right = symbols_by_side(self.finding.problem)
+        is_known = has_moments(first) and not any(isinstance(symbol, Moment) for symbol in left)
+        is_derived = bool(right) and first.has("named")
+        if (
+            left == right
+            or (has_moments(first) and has_moments(second))
+            or (right <= left and (is_known or is_derived))
+        ):
+            return False
+        if not (left and right):
+            return True
+        return not self.are_sides_alike or not (left < right or right < left)
+
+    @cached_property
+    def are_sides_alike(self) -> bool:
+        link = self.line.link
+        one, other = ([token.text for token in side.tokens[:400]] for side in (link.left, link.right))
+        return len(one) + len(other) >= SHORT and SequenceMatcher(None, one, other, autojunk=False).ratio() >= ALIKE
+
+    @property
+    def is_plainly_a_condition(self) -> bool:
+        """Whether it has a constant side, or each side has a symbol of its own."""
+        left, right = map(reals, self.sides)
+        return not (left and right) or not (left <= right or right <= left)
+
+    @cached_property
+    def newcomers(self) -> frozenset[Symbol]:
+        return one_sided(self.finding.problem)[1]
+
+    def is_rare(self, symbol: Symbol) -> bool:
+        """Whether no other formula of the segment has it."""
+        survey = self.page.declarations.survey
+        homes = {
+            one.entry
+            for one in survey.clauses
+            if any(key.name == symbol.name for key in survey.symbols_in(one).values())
+        }
+        return len(homes) == 1
+
+    def may_be_tied(self, symbol: Symbol) -> bool:
+        """Whether a symbol of the right side alone seems to be made of the others, in a way that was not read."""
+        left, right = self.sides
+        has_namesake = any(_letter(other) == _letter(symbol) for other in reals(left))
+        is_the_rest = right.op == "add" and any(term.op == "var" and term.data == symbol for term in right.args)
+        is_said = any(symbol in fact.term.symbols for fact in self.facts if fact.kind != Kind.LEMMA)
+        is_tied = self.page.declarations.survey.is_tied(symbol.name) or bool(symbol.properties)
+        return has_namesake or is_the_rest or is_said or is_tied
+
+    @property
+    def are_shapes_sure(self) -> bool:
+        """Whether a clash is the author's slip, and does not come of our guesses."""
+        link, reading = self.line.link, self.finding.reading
+        if (
+            any(token.text == r"\begin" for side in (link.left, link.right) for token in side.tokens)
+            or reading.borrowed
+        ):
+            return False
+        guessed = [found for found in reading.used if found.inferred and found.symbol and found not in self.confirmed]
+        sizes = reading.error.sizes if isinstance(reading.error, Clash) else None
+        shapes = (set(found.symbol.shape) for found in reading.used if found.symbol)
+        are_apart = not guessed or sizes is None or ONE in sizes or set(sizes) in shapes
+        declarations = self.page.declarations
+        are_borne_out = all(
+            found.key and (declarations.survey.stated(found.key).shape or declarations.shapes.is_borne_out(found.key))
+            for found in guessed
+        )
+        return (self.is_worked or len(link.right.tokens) > 12) and are_apart and are_borne_out
+
+    @property
+    def both_sides_clash(self) -> bool:
+        link = self.line.link
+        alone = (read_link(replace(link, left=side, right=side), self.line.scope) for side in (link.left, link.right))
+        return all(isinstance(reading.error, Clash) for reading in alone)
+
+
+def _letter(symbol: Symbol) -> str:
+    return root(re.sub(r"^\\mathrm\{(E|Var|Cov)\}.*\[|\]$", "", symbol.name)).lower()

@@ -1,0 +1,88 @@
+"""What this pass hands on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from showthat.results import Outcome, Verdict
+from showthat.terms import Problem, Span, Term
+from showthat.writeups.meaning.context import Unstated
+from showthat.writeups.meaning.links import Reading
+from showthat.writeups.plan.facts import Fact
+from showthat.writeups.roles.lines import Line, Role
+
+HOLDS = (Verdict.PROVED, Verdict.TESTED)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What is known of one line. Until it is explained, `refuted` only says that it fails as it is read."""
+
+    line: Line
+    reading: Reading
+    outcome: Outcome
+    facts: tuple[Fact, ...] = ()  # what it rests on, or was taken to be solved from
+    supposing: tuple[Term, ...] = ()
+    notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    guilty: Span | None = None
+    rule: str = ""  # the one that kept it from being flagged
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.outcome.verdict
+
+    @property
+    def holds(self) -> bool:
+        return self.verdict in HOLDS
+
+    @property
+    def fails(self) -> bool:
+        return self.verdict == Verdict.REFUTED
+
+    @property
+    def problem(self) -> Problem:
+        """The line as it is read."""
+        assert self.reading.problem is not None
+        return self.reading.problem
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the outcome is that of the line as one relation, with nothing supposed."""
+        return self.outcome.problem is not None and self.reading.attempts is None and not self.supposing
+
+    @property
+    def is_declared(self) -> bool:
+        """Whether it has directives in force."""
+        has_directive = any(found.directive and not found.inferred for found in self.line.scope.declarations)
+        return has_directive or "claim" in self.line.marks
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether its symbols may be other, or more, than they are taken for."""
+        if "claim" in self.line.marks:
+            return False
+        has_symbols = self.reading.problem is not None and bool(self.reading.problem.claim.symbols)
+        return self.reading.is_inferred or self.line.is_inline or (has_symbols and not self.is_declared)
+
+    @property
+    def is_step(self) -> bool:
+        """Whether it is reported. Of the formulas in a sentence, only claims are."""
+        return not self.line.is_inline or (self.line.is_claim and self.verdict != Verdict.GIVEN)
+
+    @property
+    def marks(self) -> list[str]:
+        """The directives that it needs to keep its verdict once its symbols are declared."""
+        line, words = self.line, []
+        if self.facts and self.is_guessed:
+            words.append("solved")
+        if self.verdict == Verdict.UNCHECKED and (self.rule or isinstance(self.reading.error, Unstated)):
+            words += ["unsure"] if self.is_guessed or not line.is_claim or len(line.roles) > 1 else []
+        elif self.verdict == Verdict.GIVEN and line.fallback not in (Role.FORMULA, Role.DECLARATION, Role.CONSTRAINT):
+            is_kept = line.is_defining or (line.fallback == Role.STATIONARY and self.reading.problem is not None)
+            words += [] if is_kept or (line.subject and not line.subject.inferred) else ["given"]
+        return [word for word in words if word not in line.marks and line.link.sign]
+
+    def without_verdict(self, verdict: Verdict, reason: str, rule: str = "") -> Finding:
+        """As `given` or `unchecked`."""
+        return Finding(self.line, self.reading, Outcome(verdict, reason=reason), rule=rule)

@@ -1,0 +1,172 @@
+"""The findings of a segment, line by line, each in the light of those before it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from showthat.judge.stages import Stages
+from showthat.output.text import name_text
+from showthat.results import Outcome, Verdict
+from showthat.terms import ZERO, Symbol, Term, TermError, build, walk
+from showthat.writeups.meaning.links import Reading, read_link
+from showthat.writeups.meaning.scope import Declaration
+from showthat.writeups.plan.facts import Fact, Kind
+from showthat.writeups.plan.sides import is_value
+from showthat.writeups.roles.lines import Chain, Line, Page, Role
+from showthat.writeups.verdicts import rules
+from showthat.writeups.verdicts.alone import end_to_end, judged_alone
+from showthat.writeups.verdicts.failure import Failure
+from showthat.writeups.verdicts.findings import Finding
+from showthat.writeups.verdicts.resting import with_facts, with_lemmas
+
+_KINDS = {Role.CASE: Kind.CASE, Role.STATIONARY: Kind.STATIONARY}
+_NO_FACTS = (Role.FORMULA, Role.DECLARATION, Role.DEFINITION, Role.NEW_DEFINITION, Role.UNREAD, Role.CONSTRAINT)
+
+
+def findings_of(page: Page, judge: Stages) -> Iterator[Finding]:
+    progress = _Progress(page, judge)
+    for chain in page.recalled:
+        progress.chain(chain)
+    for chain in page.chains:
+        yield from progress.chain(chain)
+
+
+class _Progress:
+    def __init__(self, page: Page, judge: Stages) -> None:
+        self.page, self.judge = page, judge
+        self.facts: list[Fact] = []
+        self.confirmed: frozenset[Declaration] = frozenset()
+        self.has_clash = False
+        self.head: Term | None = None  # where the latest displayed chain began, while all its signs are =
+        self.slip: Line | None = None  # its last flagged line
+        self.is_proved = True  # all its lines are
+
+    def chain(self, chain: Chain) -> list[Finding]:
+        alone = list(end_to_end([self.alone(line) for line in chain]))
+        held = [finding for finding in alone if finding.holds]
+        self.confirmed = self.confirmed.union(*(finding.reading.used for finding in held))
+        findings = []
+        for finding in alone:
+            findings.append(self.settled(finding, has_support=bool(held) or not chain[0].opens))
+            self.facts += _facts(findings[-1])
+        if not chain[0].is_inline:
+            self.facts += self.summary(findings)
+        return findings
+
+    def alone(self, line: Line) -> Finding:
+        if "skip" in line.marks:
+            return Finding(line, Reading(), Outcome(Verdict.UNCHECKED, reason="a directive skips it"))
+        if line.is_claim:
+            link = replace(line.link, wary=True) if "unsure" in line.marks else line.link
+            return judged_alone(line if link is line.link else replace(line, link=link), self.judge)
+        is_read = line.link.left.tokens and line.fallback not in (Role.DECLARATION, Role.UNREAD, Role.DEFINITION)
+        return _in_role(
+            Finding(line, read_link(line.link, line.scope) if is_read else Reading(), Outcome(Verdict.GIVEN))
+        )
+
+    def settled(self, finding: Finding, has_support: bool) -> Finding:
+        line = finding.line
+        follows_a_clash, self.has_clash = self.has_clash and not line.opens, False
+        if not line.is_claim or "skip" in line.marks:
+            return finding
+        if finding.verdict == Verdict.TESTED:
+            return with_lemmas(finding, self.facts, self.judge)
+        if finding.fails:
+            finding = with_facts(finding, self.facts, self.judge)
+        if finding.holds:
+            return _unless_carried(finding)
+        if line.roles[0] == Role.SOLUTION and not finding.facts:
+            return _in_role(finding)
+        if not finding.fails:
+            is_declared = line.subject is not None and not line.subject.inferred and line.fallback == Role.UPDATE
+            has_role = line.fallback in rules.GIVEN_AS and not is_declared
+            return _in_role(finding) if has_role and not finding.rule else finding
+        failure = Failure(finding, self.page, self.facts, self.judge, has_support, self.confirmed, follows_a_clash)
+        finding = rules.decided(failure)
+        self.has_clash = failure.is_clash and (finding.fails or finding.rule == "carried clash")
+        if finding.rule == "carried slip" and failure.carried_slip:
+            return replace(finding, facts=failure.carried_slip.facts)
+        if finding.fails and not failure.is_clash and not finding.facts and finding.is_guessed:
+            rare = sorted(symbol.name for symbol in failure.newcomers if failure.is_rare(symbol))
+            return replace(finding, notes=tuple(f"{name_text(name)} appears only here" for name in rare))
+        return finding
+
+    def summary(self, findings: Sequence[Finding]) -> Iterator[Fact]:
+        """What a whole chain says: that its first side is its last, and what setting a derivative to zero would."""
+        first, last = findings[0], findings[-1]
+        if first.line.opens:
+            problem = read_link(replace(first.line.link, right=first.line.link.left), first.line.scope).problem
+            self.head, self.slip, self.is_proved = problem.claim.args[0] if problem else None, None, True
+        for finding in findings:
+            self.slip = finding.line if finding.fails else next(_slips(finding), self.slip)
+            is_sure = finding.holds and not finding.facts or finding.line.fallback == Role.DEFINITION
+            self.is_proved = self.is_proved and is_sure
+        ends = [finding for finding in findings if finding.line.fallback != Role.STATIONARY]
+        if any(finding.line.link.sign != "=" for finding in findings):
+            self.head = None
+        problem = read_link(replace(last.line.link, left=last.line.link.right), last.line.scope).problem
+        if self.head is None or problem is None or ends != list(findings) or problem.claim.op != "=":
+            return
+        head, end = self.head, problem.claim.args[0]
+        try:
+            if variable := _variable(head):
+                yield Fact(build.relation("=", end, ZERO), Kind.GRADIENT, self.slip or last.line, self.slip, variable)
+            if self.slip and head.op in ("named", "derivative"):
+                yield Fact(build.relation("=", head, end), Kind.SLIP, self.slip, self.slip)
+            elif not self.is_proved and not last.line.opens and not last.line.is_goal and head != end:
+                yield Fact(build.relation("=", head, end), Kind.RESULT, last.line, self.slip)
+        except TermError:
+            return
+
+
+def _in_role(finding: Finding) -> Finding:
+    """A line in its last role, which is no claim that can be checked."""
+    line = finding.line
+    if line.fallback not in rules.GIVEN_AS or ("unsure" in line.marks and line.fallback != Role.STATIONARY):
+        return finding.without_verdict(Verdict.UNCHECKED, line.note or rules.NOTHING_BEFORE, "result")
+    reason = rules.GIVEN_AS[line.fallback]
+    is_noted = line.note and line.fallback == Role.DEFINITION
+    return finding.without_verdict(Verdict.GIVEN, f"{reason}, though {line.note}" if is_noted else reason)
+
+
+def _slips(finding: Finding) -> Iterator[Line]:
+    return (fact.slip for fact in finding.facts if fact.slip)
+
+
+def _unless_carried(finding: Finding) -> Finding:
+    """A slip is flagged once. What holds only given it is neither flagged nor proved."""
+    slip = next(_slips(finding), None)
+    if slip is None:
+        return finding
+    reason = f"it follows from line {slip.place.line}, which is flagged"
+    return replace(finding.without_verdict(Verdict.UNCHECKED, reason, "carried slip"), facts=finding.facts)
+
+
+def _facts(finding: Finding) -> Iterator[Fact]:
+    """What later lines may rest on."""
+    line, problem = finding.line, finding.reading.problem
+    if problem is None or finding.reading.attempts or not problem.claim.symbols:
+        return
+    if finding.verdict == Verdict.PROVED and finding.is_plain and finding.outcome.problem:
+        if not line.is_inline and finding.outcome.problem.claim == problem.claim:
+            yield Fact(problem.claim, Kind.LEMMA, line, assumptions=finding.outcome.problem.assumptions)
+    elif finding.facts:
+        is_stationary = any(fact.kind in (Kind.STATIONARY, Kind.GRADIENT) for fact in finding.facts)
+        slip = line if finding.fails else next(_slips(finding), None)
+        is_example = all(is_value(fact.term) for fact in finding.facts)
+        if (line.opens or line.fallback == Role.STATIONARY) and not is_example:
+            yield Fact(problem.claim, Kind.STATIONARY if is_stationary else Kind.CONDITION, line, slip)
+    elif finding.verdict == Verdict.GIVEN:
+        if line.fallback not in _NO_FACTS:
+            yield Fact(problem.claim, _KINDS.get(line.fallback, Kind.CONDITION), line)
+    elif finding.verdict == Verdict.UNCHECKED and line.roles[0] == Role.CLAIM and not line.is_goal:
+        yield Fact(problem.claim, Kind.CONDITION if line.opens else Kind.RESULT, line)
+
+
+def _variable(term: Term) -> Symbol | None:
+    """What a first derivative is taken by."""
+    term = term.args[0] if term.op == "transpose" else term
+    if term.op != "derivative" or term.args[0].op == "derivative":
+        return None
+    return next((part.data for part in walk.subterms(term.args[1]) if part.op == "var"), None)

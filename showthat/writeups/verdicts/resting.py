@@ -1,0 +1,102 @@
+"""A line that does not hold alone, judged by the facts before it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from showthat.judge.stages import Stages
+from showthat.results import Outcome, Verdict
+from showthat.terms import ONE, ZERO, Problem, build
+from showthat.writeups.plan.facts import Attempt, Fact, Kind, attempts, lemmas
+from showthat.writeups.plan.sides import is_explicit, is_value, one_sided, reals
+from showthat.writeups.roles.lines import Role
+from showthat.writeups.verdicts.findings import HOLDS, Finding
+
+MAX_MISSES = 2  # attempts whose facts no values were found for
+
+
+def with_lemmas(finding: Finding, facts: Sequence[Fact], judge: Stages) -> Finding:
+    """A line that is only tested may be proved with the help of earlier ones."""
+    problem = finding.outcome.problem
+    helpful = lemmas(problem.claim, facts) if problem and finding.is_plain else ()
+    if problem is None or not helpful:
+        return finding
+    needed = (term for fact in facts if fact.kind == Kind.LEMMA and fact.term in helpful for term in fact.assumptions)
+    assumptions = tuple(dict.fromkeys((*problem.assumptions, *needed)))
+    if not set(assumptions) <= {found.plain_condition for found in finding.line.scope.assumptions}:
+        return finding
+    outcome = judge.settle(Problem(problem.claim, assumptions, helpful))
+    return replace(finding, outcome=outcome) if outcome.verdict == Verdict.PROVED else finding
+
+
+def with_facts(finding: Finding, facts: Sequence[Fact], judge: Stages) -> Finding:
+    """The line as it holds under some of the facts, or else as it fails under those that it may be solved from."""
+    line, problem = finding.line, finding.outcome.problem
+    if problem is None or not finding.is_plain or "claim" in line.marks or finding.doubts:
+        return finding
+    found, misses = finding, 0
+    planned = attempts(line, problem.claim, facts, finding.is_guessed or "solved" in line.marks)
+    refuted: list[set[Fact]] = []
+    for attempt in planned:
+        if any(set(attempt.facts) <= wider for wider in refuted) or misses >= MAX_MISSES:
+            continue
+        under = _solved(finding, attempt, judge) if attempt.is_source else _under(finding, attempt, judge)
+        if under.holds and not _is_forced(finding, attempt, judge):
+            return under
+        misses += under.verdict == Verdict.UNCHECKED
+        if under.fails:
+            refuted.append(set(attempt.facts))
+        if attempt.is_source and not found.facts and (under.fails or under.rule):
+            found = under
+        elif under.fails and all(is_value(fact.term) for fact in attempt.facts) and not found.facts:
+            found = under if reals(problem.claim) <= reals(*attempt.terms) else found
+    return found
+
+
+def _under(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
+    assert finding.outcome.problem is not None
+    problem = Problem(finding.outcome.problem.claim, (*finding.outcome.problem.assumptions, *attempt.terms))
+    outcome = judge.glance(problem)
+    if outcome.verdict == Verdict.TESTED or (outcome.verdict == Verdict.UNCHECKED and attempt.is_source):
+        outcome = judge.settle(problem)
+    if outcome.verdict == Verdict.TESTED and not attempt.is_source and problem.assumptions[-1].has("derivative"):
+        outcome = Outcome(Verdict.UNCHECKED)  # the stationary points that are found are often trivial
+    facts = attempt.facts
+    if outcome.verdict == Verdict.PROVED:
+        facts = tuple(fact for fact in facts if fact.term in outcome.uses) or facts
+    supposing = (*(fact.term for fact in facts), *attempt.bridges)
+    return replace(finding, outcome=outcome, facts=facts, supposing=supposing, guilty=None)
+
+
+def _solved(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
+    """An equation follows from its source. Where that is not shown, it may still be a solution of it."""
+    assert finding.outcome.problem is not None
+    forward, claim = _under(finding, attempt, judge), finding.outcome.problem.claim
+    sources = [fact for fact in attempt.facts if reals(claim) <= reals(fact.term, *attempt.bridges)]
+    if forward.verdict == Verdict.PROVED or len(sources) != 1:
+        return forward
+    [source] = sources
+    others = tuple(term for term in attempt.terms if term != source.term)
+    back = judge.settle(Problem(source.term, (*finding.outcome.problem.assumptions, claim, *others)))
+    meets = replace(finding, outcome=back, facts=(source,), supposing=(claim,))
+    if back.verdict in HOLDS:
+        is_solution = is_explicit(claim) and source.term.op == "="
+        if forward.fails and not (is_solution and finding.line.roles[0] == Role.SOLUTION):
+            reason = "it meets the condition before it, but that has other solutions"
+            return replace(finding.without_verdict(Verdict.UNCHECKED, reason, "one solution"), facts=(source,))
+        if is_solution and (back.verdict == Verdict.PROVED or not forward.holds):
+            return replace(meets, notes=(f"it meets the condition in line {source.line.place.line}",))
+    is_whole = is_explicit(claim) and reals(source.term) <= reals(claim, *others)
+    return meets if forward.verdict == Verdict.UNCHECKED and meets.fails and is_whole else forward
+
+
+def _is_forced(finding: Finding, attempt: Attempt, judge: Stages) -> bool:
+    """Whether what looks like an identity holds only because facts that it does not name make a symbol 0."""
+    line, problem = finding.line, finding.problem
+    is_named = line.lead == "implies" or line.entry.cited or any(fact.kind == Kind.CASE for fact in attempt.facts)
+    if is_named or any(one_sided(problem)) or all(is_value(fact.term) for fact in attempt.facts):
+        return False
+    scalars = (symbol for symbol in reals(problem.claim) if symbol.shape == ONE.shape and not symbol.ranges)
+    zeros = (build.relation("=", build.var(symbol), ZERO) for symbol in scalars if symbol in reals(*attempt.terms))
+    return any(judge.glance(Problem(zero, attempt.terms)).verdict == Verdict.TESTED for zero in zeros)

@@ -1,0 +1,226 @@
+"""When a line that fails is not flagged. The first rule that applies decides; with none, the line is flagged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from showthat.output.text import name_text
+from showthat.results import Verdict
+from showthat.writeups.inference.scanning import increments
+from showthat.writeups.meaning.stand_ins import UNKNOWN, Moment, has_moments, has_opaque
+from showthat.writeups.plan.facts import Kind
+from showthat.writeups.plan.sides import one_sided
+from showthat.writeups.prose.patterns import Cue
+from showthat.writeups.roles import forms
+from showthat.writeups.roles.lines import Role
+from showthat.writeups.verdicts import numerals
+from showthat.writeups.verdicts.failure import Failure
+from showthat.writeups.verdicts.findings import Finding
+
+GIVEN_AS = {
+    Role.FORMULA: "a formula with no relation",
+    Role.DECLARATION: "a declaration",
+    Role.DEFINITION: "a definition",
+    Role.NEW_DEFINITION: "a new definition",
+    Role.UPDATE: "an update rule",
+    Role.CONDITION: "a condition",
+    Role.CONSTRAINT: "a condition",
+    Role.STATIONARY: "a condition",
+    Role.CASE: "a condition",
+}
+NOTHING_BEFORE = "it is drawn as a conclusion, but what it follows from was not found"
+MAY_BE_A_CONDITION = "it is no identity, and may be a condition on its symbols"
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`test` gives the message, or nothing where the rule does not apply."""
+
+    test: Callable[[Failure], str | None]
+    verdict: Verdict = Verdict.UNCHECKED
+    is_for_all: bool = False  # it applies to declared symbols too
+    is_for_clashes: bool = False  # it applies where the shapes do not fit, too
+    yields: bool = False  # it gives way where one small change proves the step
+
+    @property
+    def name(self) -> str:
+        return self.test.__name__.replace("_", " ")
+
+
+def another_role(failure: Failure) -> str | None:
+    """Its form or its words give it a second role, and it is not solved from an equation before it."""
+    line, finding = failure.line, failure.finding
+    if line.fallback not in GIVEN_AS or "unsure" in line.marks:
+        return None
+    if not failure.is_clash:
+        left_only, right_only = one_sided(finding.problem)
+        is_absurd = not finding.problem.claim.symbols
+        if is_absurd or failure.is_solved_wrongly or (line.fallback == Role.UPDATE and not left_only | right_only):
+            return None
+    if line.fallback == Role.CONDITION and not (finding.is_guessed or line.implies):
+        return None
+    return GIVEN_AS[line.fallback]
+
+
+def unsure_reading(failure: Failure) -> str | None:
+    return failure.finding.reading.inconclusive or failure.line.note
+
+
+def not_always_equal(failure: Failure) -> str | None:
+    if failure.line.link.sign == "!=" and "claim" not in failure.line.marks:
+        return "≠ may only mean that the sides are not always equal"
+    return None
+
+
+def marked_unsure(failure: Failure) -> str | None:
+    if "unsure" in failure.line.marks:
+        return "it fails as read, but may rest on something that is not declared"
+    return None
+
+
+def rounding(failure: Failure) -> str | None:
+    if not failure.finding.is_declared and numerals.is_rounded(failure.line.link, failure.finding.outcome):
+        return "it holds only up to rounding"
+    return None
+
+
+def increment(failure: Failure) -> str | None:
+    link = failure.line.link
+    return "Δ may mark an increment, which is not read" if increments(link.left) or increments(link.right) else None
+
+
+def guessed_shapes(failure: Failure) -> str | None:
+    if failure.is_clash and (failure.line.is_inline or not failure.are_shapes_sure):
+        return f"no shapes were found that fit this and the other steps: {failure.finding.reading.error}"
+    return None
+
+
+def carried_clash(failure: Failure) -> str | None:
+    if failure.is_clash and failure.follows_a_clash and failure.both_sides_clash:
+        return "it carries on a clash of shapes from the step before"
+    return None
+
+
+def carried_slip(failure: Failure) -> str | None:
+    guess = failure.carried_slip
+    return f"it follows from line {guess.facts[0].line.place.line}, which is flagged" if guess else None
+
+
+def unread_condition(failure: Failure) -> str | None:
+    entry = failure.line.entry
+    cases = (fact for fact in failure.facts if fact.kind == Kind.CASE)
+    if entry.has(Cue.SUPPOSES) and not any(fact.line.entry.sentence_number == entry.sentence_number for fact in cases):
+        return "its sentence states a condition that was not read"
+    return None
+
+
+def approximation(failure: Failure) -> str | None:
+    return "the words speak of an approximation" if failure.line.entry.has(Cue.APPROXIMATES) else None
+
+
+def values_put_in(failure: Failure) -> str | None:
+    link = failure.line.link
+    if failure.finding.problem.claim.symbols and numerals.puts_in_values(link) and not failure.has_values:
+        return "it seems to put in values that were not found in the text"
+    return None
+
+
+def condition(failure: Failure) -> str | None:
+    """A lone equation that relates different symbols, and that nothing draws as a conclusion."""
+    line = failure.line
+    if not failure.is_equation or not line.is_lone or line.is_goal or failure.is_drawn or failure.finding.facts:
+        return None
+    if failure.looks_like_a_condition and failure.is_plainly_a_condition and not failure.is_impossible:
+        return GIVEN_AS[Role.CONDITION]
+    return None
+
+
+def unsure_role(failure: Failure) -> str | None:
+    line = failure.line
+    if failure.is_solved_wrongly or failure.has_values:
+        return None
+    is_named = failure.is_equation and line.subject is not None and any(one_sided(failure.finding.problem))
+    is_odd = failure.is_equation and (line.is_lone or line.link.sign != "=") and failure.looks_like_a_condition
+    if line.fallback == Role.RESULT and line.roles[0] == Role.SOLUTION:
+        return NOTHING_BEFORE
+    if (is_named or is_odd or failure.sets_a_value or failure.finding.facts) and not failure.is_impossible:
+        return NOTHING_BEFORE if failure.is_drawn else MAY_BE_A_CONDITION
+    return None
+
+
+def unknown_function(failure: Failure) -> str | None:
+    is_unknown = has_opaque(failure.finding.problem.claim) and not (failure.has_support or failure.are_sides_alike)
+    return UNKNOWN if is_unknown else None
+
+
+def unread_distribution(failure: Failure) -> str | None:
+    leavers, newcomers = one_sided(failure.finding.problem)
+    if any(isinstance(symbol, Moment) for symbol in leavers) and (newcomers or not has_moments(failure.sides[1])):
+        return "it may rest on a distribution that was not read"
+    return None
+
+
+def function_from_elsewhere(failure: Failure) -> str | None:
+    if failure.line.is_recalled and not failure.is_worked:
+        return "it may mean another thing than was defined in an earlier section"
+    return None
+
+
+def newcomer(failure: Failure) -> str | None:
+    """The right side has a symbol that the left lacks. One that stands nowhere else is likelier a slip of the pen."""
+    if failure.finding.facts or not failure.newcomers:
+        return None
+    symbol = min(failure.newcomers, key=lambda one: one.name)
+    is_alone = len(failure.newcomers) == 1 and failure.is_rare(symbol) and not failure.may_be_tied(symbol)
+    if is_alone and (failure.is_worked or not failure.looks_like_a_condition):
+        return None
+    return f"it brings in {name_text(symbol.name)}, whose tie to the other symbols was not found"
+
+
+def passing_remark(failure: Failure) -> str | None:
+    """An equation in a sentence is seldom all that the sentence says."""
+    link = failure.line.link
+    if failure.line.is_inline and not (forms.is_numeral(link.left) and forms.is_numeral(link.right)):
+        return "it fails as read, but its sentence may say more"
+    return None
+
+
+def unsaid_premise(failure: Failure) -> str | None:
+    guess = failure.unsaid_premise
+    return guess.reason if guess else None
+
+
+RULES = (
+    Rule(another_role, Verdict.GIVEN, is_for_all=True, is_for_clashes=True),
+    Rule(unsure_reading, is_for_all=True, is_for_clashes=True),
+    Rule(not_always_equal, is_for_all=True, is_for_clashes=True),
+    Rule(marked_unsure, is_for_all=True, is_for_clashes=True),
+    Rule(rounding, is_for_all=True),
+    Rule(increment, is_for_clashes=True),
+    Rule(guessed_shapes, is_for_clashes=True),
+    Rule(carried_clash, is_for_clashes=True),
+    Rule(carried_slip),
+    Rule(unread_condition),
+    Rule(approximation),
+    Rule(values_put_in),
+    Rule(condition, Verdict.GIVEN, yields=True),
+    Rule(unsure_role, yields=True),
+    Rule(unread_distribution),
+    Rule(unsaid_premise),
+    Rule(unknown_function, yields=True),
+    Rule(function_from_elsewhere, yields=True),
+    Rule(newcomer, yields=True),
+    Rule(passing_remark, yields=True),
+)
+
+
+def decided(failure: Failure) -> Finding:
+    finding = failure.finding
+    for rule in RULES:
+        if not (rule.is_for_all or finding.is_guessed) or (failure.is_clash and not rule.is_for_clashes):
+            continue
+        reason = rule.test(failure)
+        if reason and not (rule.yields and failure.is_near_miss):
+            return replace(finding.without_verdict(rule.verdict, reason, rule.name), guilty=finding.guilty)
+    return finding
