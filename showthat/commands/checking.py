@@ -9,11 +9,11 @@ from functools import lru_cache, partial
 from math import ceil
 
 from showthat.commands.pool import in_order, process_count
-from showthat.engine.checking import check, decide_once, failed, unreadable
+from showthat.engine.checking import check, failed, unreadable
 from showthat.engine.documents import files_of, read
+from showthat.judge.stages import REMEMBERED
 from showthat.results import Result
-from showthat.writeups.check import check_parts, joined
-from showthat.writeups.entries import Entry, entries_of
+from showthat.writeups.check import Part, check_parts, joined, parts_of
 from showthat.writeups.sources.passages import Document
 from showthat.writeups.suggestions import block
 
@@ -48,7 +48,7 @@ def _check_file(path: str, progress: Callable[[int, int], None] | None = None, s
         document = read(path)
         result = check(document, progress)
         return Checked(
-            result, (path, *files_of(document)), tuple(block(document, result, decide_once) if suggest else ())
+            result, (path, *files_of(document)), tuple(block(document, result, REMEMBERED) if suggest else ())
         )
     except Exception as error:
         return Checked(failed(path, error), (path,))
@@ -69,12 +69,12 @@ def _loaded(path: str) -> Document:
 
 
 @lru_cache(maxsize=1)
-def _parts(path: str) -> list[list[Entry]]:
-    return entries_of(_loaded(path))
+def _parts(path: str) -> list[Part]:
+    return parts_of(_loaded(path))
 
 
 def _in_shares(path: str, processes: int, progress: Callable[[float], None]) -> Checked:
-    """The stretches between `reset` directives know nothing of each other, so one long file can be shared out."""
+    """No verdict bears on another segment, so one long file can be shared out."""
     try:
         document, count = _loaded(path), len(_parts(path))
         files = (path, *files_of(document))
@@ -93,7 +93,7 @@ def _in_shares(path: str, processes: int, progress: Callable[[float], None]) -> 
 
 def _check_share(share: tuple[str, int, int]) -> Result:
     path, start, stop = share
-    return check_parts(_loaded(path), _parts(path)[start:stop], decide_once)
+    return check_parts(_loaded(path), _parts(path)[start:stop], REMEMBERED)
 
 
 def _lost_share(share: tuple[str, int, int], why: str) -> Result:

@@ -8,7 +8,9 @@ from click.testing import CliRunner
 
 from showthat.commands import main
 from showthat.engine import checking
+from showthat.judge import decide
 from showthat.judge.decide import SoundnessError
+from showthat.judge.stages import Stages
 
 CLI = [sys.executable, str(Path(__file__).parents[2] / "cli.py")]
 LET = "% showthat: let a, b \\in \\mathbb{R}\n"
@@ -97,32 +99,31 @@ def test_no_input_is_overwritten(output):
     assert all(Path(name).read_text() == text for name, text in FILES.items())
 
 
-def test_a_step_whose_meaning_is_unchanged_is_not_decided_again():
+def test_a_step_whose_meaning_is_unchanged_is_not_decided_again(monkeypatch):
     check("true.tex", "false.tex")
-    decided = checking._remembered.cache_info().misses
+    monkeypatch.setattr(decide, "_settled", lambda problem, thorough: 1 / 0)
     Path("both.tex").write_text(LET + "\n\\[ (a+b)^2=a^2+b^2 \\]")
-    assert "both.tex:3:12" in check("both.tex").output
-    assert checking._remembered.cache_info().misses == decided
+    assert check("both.tex").exit_code == 1
 
 
 def test_a_soundness_error_stops_the_run(monkeypatch):
-    def fail(problem):
+    def fail(problem, thorough):
         raise SoundnessError("both proved and refuted")
 
-    monkeypatch.setattr(checking, "decide", fail)
+    monkeypatch.setattr(decide, "_settled", fail)
     result = check("-", input=LET + r"\[ 19 a = a + 18 a \]")
     assert (result.exit_code, result.stdout) == (70, "") and "both proved and refuted" in result.stderr
 
 
 def test_a_failure_on_one_file_spares_the_others(monkeypatch):
-    monkeypatch.setattr(checking, "_remembered", lambda problem: 1 / 0)
+    monkeypatch.setattr(checking, "REMEMBERED", Stages(settle=lambda problem: 1 / 0))
     result = check("--json", "true.tex", "unread.tex")
     failed, other = json.loads(result.stdout)["results"]
     assert "ZeroDivisionError" in failed["errors"][0]["message"] and other["steps"] and result.exit_code
 
 
 def test_a_failure_on_one_step_leaves_it_unchecked(monkeypatch):
-    monkeypatch.setattr(checking, "decide", lambda problem: 1 / 0)
+    monkeypatch.setattr(decide, "_settled", lambda problem, thorough: 1 / 0)
     [result] = json.loads(check("--json", "-", input=LET + r"\[ 17 a = a + 16 a \]").stdout)["results"]
     assert result["verdict"] == "unchecked" and "ZeroDivisionError" in result["steps"][0]["reason"]
 

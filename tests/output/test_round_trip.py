@@ -9,6 +9,7 @@ from output.test_latex import ARTICLE, complaints, needs_pdflatex
 
 from showthat import refuter
 from showthat.judge.decide import decide
+from showthat.judge.stages import Stages
 from showthat.output import latex
 from showthat.output.text import text
 from showthat.results import Outcome, Result, Step, Verdict
@@ -28,7 +29,7 @@ def result_of(script):
 def read_back(result, name="proof.tex"):
     """The steps as `check` reads them, left undecided."""
     written = latex.document([result], format="latex" if name.endswith(".tex") else "markdown")
-    again = check_document(from_text(written, name), lambda p: Outcome(Verdict.PROVED, p))
+    again = check_document(from_text(written, name), Stages(settle=lambda p: Outcome(Verdict.PROVED, p)))
     assert not again.faults
     assert [step.outcome.reason for step in again.steps if step.verdict != Verdict.PROVED] == []
     assert [step.inferred for step in again.steps if step.inferred] == []

@@ -158,9 +158,9 @@ def test_a_conclusion_shows_its_side_conditions_in_every_format():
     assert "provided <math>" in html.page([result]) and '"provided"' in json.dumps([result])
 
 
-def test_undefined_commands_are_one_reason():
-    result = check_document(from_text(r"\[ \xx = a \] \[ \yy = a \] \[ \xx = b \] \[ a \approx b \]", "notes.tex"))
+def test_unchecked_steps_are_grouped_by_reason():
+    result = check_document(from_text(r"\[ a \approx b \] \[ a \to b \] \[ b \to a \]", "notes.tex"))
     assert {reason: len(steps) for reason, steps in unchecked_by_reason(result).items()} == {
-        r"no definition of \xx or \yy was found": 3,
+        "a limit written with an arrow is not read": 2,
         "an approximation is not checked": 1,
     }

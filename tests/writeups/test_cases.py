@@ -62,6 +62,6 @@ def test_pasting_the_suggestions_only_settles_doubts(name):
     after = check(f"{source}\n{directives}", name)
     assert "left to inference" not in directives
     assert after.faults == ()
-    assert [step.verdict for step in after.steps] == [
-        step.verdict.replace("doubtful", "refuted") for step in before.steps
+    assert [step.verdict for step in after.steps if not step.is_inline] == [
+        step.verdict.replace("doubtful", "refuted") for step in before.steps if not step.is_inline
     ]

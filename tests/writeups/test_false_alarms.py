@@ -41,7 +41,7 @@ CASES = {
     "an expectation without brackets": (r"\[ \mathbb{E} Z^2 = Z^2 \mathbb{E} \]", "unchecked"),
     "an old name with another formula": (
         r"\[ L = a + b \]" + FILLER + r"\[ L = a + c \]",
-        "given " + "proved " * 11 + "given",
+        "given " + "proved " * 11 + "unchecked",
     ),
     "an update rule with another step size": (
         r"\[ x_{t+1} = x_t - a g \] \[ x_{t+1} = x_t - b g \]",
@@ -78,7 +78,7 @@ CASES = {
         r"""\[ f(t) = \frac{1}{2} a t^2 \]
         Now take $x \in \mathbb{R}^n$ and a symmetric $P \in \mathbb{R}^{n \times n}$.
         \[ f(x) = \frac{1}{2} x^T P x \] \[ \nabla f(x) = P x \]""",
-        "given given proved",
+        "given unchecked proved",
     ),
     "a doubted formula that is used again": (
         r"\[ L = a + b \] \[ L = a - b \] \[ 2L = 2a - 2b \] \[ 2L = 2a + 3b \]",

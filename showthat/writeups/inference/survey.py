@@ -44,7 +44,7 @@ class Survey:
         """`earlier` are the surveys of the segments before, the latest first. `settled` is what `at` groups declare."""
         self.clauses, self.settled, self.topics = clauses, settled, recalled.topics
         said = (*descriptions, *recalled.descriptions)
-        vocabulary = Vocabulary(clauses, said, [one.vocabulary for one in earlier], recalled.letters)
+        vocabulary = Vocabulary(clauses, descriptions, recalled, [one.vocabulary for one in earlier])
         self.vocabulary: Vocabulary = vocabulary
         self.statements = gathered(said, vocabulary)
         self.earlier_kinds = {

@@ -17,6 +17,7 @@ from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.scope import Scope
 from showthat.writeups.prose.descriptions import Description
 from showthat.writeups.prose.entries import Entry
+from showthat.writeups.scopes.memory import Recalled
 from showthat.writeups.scopes.segments import letter_runs
 from showthat.writeups.syntax.displays import Statement
 from showthat.writeups.syntax.lexicon import EULER
@@ -68,20 +69,16 @@ def _is_one_factor(brackets: Node) -> bool:
 
 
 class Vocabulary:
-    """`earlier` are the vocabularies of the segments before, the latest first. They say what `kept` letters were."""
+    """`earlier` are the vocabularies of the segments before, the latest first."""
 
     def __init__(
-        self,
-        clauses: Sequence[Clause],
-        said: Sequence[Description],
-        earlier: Sequence[Vocabulary],
-        kept: frozenset[str],
+        self, clauses: Sequence[Clause], own: Sequence[Description], recalled: Recalled, earlier: Sequence[Vocabulary]
     ) -> None:
         self.clauses = clauses
         self.words = self._words()
         self.defined: set[str] = set()  # functions that a formula gives
         self.functions: set[str] = set()
-        self.values = self._find_functions(kept & {name for one in earlier for name in one.functions})
+        self.values = self._find_functions(recalled.letters & {name for one in earlier for name in one.functions})
         for clause in clauses:
             self.group(clause)
         self.summed: set[str] = set()  # letters that some sum binds
@@ -93,8 +90,9 @@ class Vocabulary:
         self.transposes = frozenset[str]().union(*(scanning.transposes(tree) for one in clauses for tree in one.trees))
         self.transposes = self.transposes or next((one.transposes for one in earlier), self.transposes)
         self._find_families()
-        for one in said:
-            if one.name.letter and one.shape == ONE.shape and one.domain and not one.domain.integer:
+        for one in (*own, *recalled.descriptions):
+            is_real = one.shape == ONE.shape and one.domain is not None and not one.domain.integer
+            if one.name.letter and is_real and one in own:
                 self.sizes.discard(one.name.letter)
             if "listed" in one.properties:
                 self.families.add(Key(one.name.data.base, 1 - one.name.data.raised, one.name.data.raised))

@@ -93,7 +93,8 @@ def _assuming(line: Line, reading: Reading, assumptions: tuple[Term, ...], judge
     assert reading.problem is not None
     if reading.attempts:
         return _up_to_a_constant(Finding(line, reading, Outcome(Verdict.UNCHECKED)), assumptions, judge)
-    whole = Problem(reading.problem.claim, assumptions)
+    presumed = reading.problem.assumptions[len(reading.assumed) :]
+    whole = Problem(reading.problem.claim, (*assumptions, *presumed))
     problem, far = sliced(whole)
     if all(_can_be_met(group, judge) for group in far):
         outcome = judge.settle(problem)
