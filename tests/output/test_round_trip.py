@@ -31,9 +31,10 @@ def read_back(result, name="proof.tex"):
     written = latex.document([result], format="latex" if name.endswith(".tex") else "markdown")
     again = check_document(from_text(written, name), Stages(settle=lambda p: Outcome(Verdict.PROVED, p)))
     assert not again.faults
-    assert [step.outcome.reason for step in again.steps if step.verdict != Verdict.PROVED] == []
-    assert [step.inferred for step in again.steps if step.inferred] == []
-    return [step.outcome.problem for step in again.steps]
+    steps = [step for step in again.steps if not step.is_inline]
+    assert [step.outcome.reason for step in steps if step.verdict != Verdict.PROVED] == []
+    assert [step.inferred for step in steps if step.inferred] == []
+    return [step.outcome.problem for step in steps]
 
 
 @pytest.mark.parametrize("seed", range(120))

@@ -22,7 +22,8 @@ CASES = {
     ),
     "a size that becomes a probability and a size again": (
         r"""Let $x \in \mathbb{R}^p$. \[ x^T x = \|x\|^2 \]
-        Now let $p \in (0,1)$. \[ p^2 \le p \] \[ p - p^2 = p(1-p) \le p^2 - p \] \section{Sums} \[ \sum_{i=1}^p 2 = 2p \]""",
+        Now let $p \in (0,1)$. \[ p^2 \le p \] \[ p - p^2 = p(1-p) \le p^2 - p \]
+        \section{Sums} \[ \sum_{i=1}^p 2 = 2p \]""",
         "proved proved proved doubtful proved",
     ),
     "a bound on a size": (rf"Let $n \ge 3$. \[ {GAUSS} \]", "proved"),

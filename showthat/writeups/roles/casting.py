@@ -143,6 +143,8 @@ class Caster:
         problem = read_link(link, self.environment.scope).problem
         if problem is None or link.sign not in COMPARISONS or link.conditions or not problem.claim.symbols:
             return
+        if problem.claim in (found.plain_condition for found in self.environment.scope.assumptions):
+            return
         sign = row.statement.signs[place]._replace(text=link.sign)
         text = f"assume {written((*link.left.tokens, sign, *link.right.tokens))} {NEEDED}"
         self.take(row, Assume(text, Node("relation", (link.left.tree, link.right.tree), (link.sign,))))

@@ -78,7 +78,11 @@ class Environment:
         else:
             self.plain.add(text)
         self.scope = after
-        self.read_again([found for found in before.declarations if found.inferred])
+        if is_placed:
+            self.read_again([found for found in before.declarations if found.inferred])
+        stated = {found.plain_condition for found in self.scope.assumptions[-3:] if not found.inferred}
+        twins = (found for found in self.scope.assumptions if found.inferred and found.plain_condition in stated)
+        self.scope = _without(self.scope, frozenset(twins))
         return error
 
     def forget(self, directive: str) -> None:
