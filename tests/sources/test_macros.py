@@ -2,7 +2,7 @@ import pytest
 
 from showthat.writeups.sources import from_text
 
-# What pdflatex prints for each formula, after the definitions.
+# What LaTeX prints for each formula after the definitions, but for spacing.
 AS_IN_TEX = [
     (r"\newcommand{\N}{12}", r"\frac\N4 + \frac{1}\N + \frac1\N", r"\frac{12}4+\frac{1}{12}+\frac1{12}"),
     (r"\newcommand{\N}{12}", r"x^\N + \sqrt\N", r"x^12+\sqrt12"),

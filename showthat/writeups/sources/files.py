@@ -8,8 +8,6 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
-import ftfy
-
 from showthat.results import Place
 
 STDIN = "<stdin>"
@@ -17,6 +15,7 @@ MAX_BYTES = 100_000_000  # a notebook holds its figures too
 MAX_CHARACTERS = 10_000_000
 
 _BLANKS = re.compile("[\v\f\xa0\u2000-\u200b\u2028\u2029\u202f\u2060\u3000\ufeff]")
+_HARD_INDENT = re.compile(rf"^[ \t]*{_BLANKS.pattern}", re.MULTILINE)  # to Markdown it is text, and makes no code
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -39,6 +38,7 @@ class Source:
     def __init__(self, text: str, path: str, cell: int | None = None) -> None:
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         self.text = printable(_BLANKS.sub(" ", text))
+        self.hard_indents = {match.start() for match in _HARD_INDENT.finditer(text)}  # where such lines start
         self.path, self.cell = printable(path), cell
         self.lines = self.text.split("\n")
 
@@ -63,6 +63,8 @@ def read_text(path: str) -> str:
         raise Unreadable(str(error.strerror).lower()) from error
     if len(data) > MAX_BYTES:
         raise Unreadable(f"the file is past the limit of {MAX_BYTES // 10**6} MB")
+    import ftfy  # slow to import, and an editor's text needs no decoding
+
     try:
         text, _ = ftfy.guess_bytes(data)
     except UnicodeDecodeError as error:

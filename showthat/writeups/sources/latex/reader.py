@@ -29,6 +29,7 @@ _BOX = re.compile(
     r"(?:\s*(?:\{[^{}]*\}|\[[^][]*\]))*\s*\{?\s*\Z"
 )
 _NO_TEXT = re.compile(r"picture|tikz|axis|tab(ular|bing)|longtable|algorithm|forest|circuit|biblio|asy", re.IGNORECASE)
+_WRAPPER = re.compile(r"\\(?!(?:item|text\w*|emph|[hv]space|noindent|end)\b)[a-zA-Z]")
 _NO_FORMULA = re.compile(r"\\[a-zA-Z@]+ *= *-?[\d.]+ *[a-z]*|\\(?:text\w*|label|mathrm)\{[^{}]*\}|\\[a-zA-Z@]+|\\=")
 
 
@@ -103,7 +104,7 @@ class _Reader:
     def _add_stray(self, tokens: list[Token]) -> None:
         """Maths in plain text, which an environment or a macro that we lack must have opened."""
         tokens = tokens[next(n for n, token in enumerate(tokens) if token.text.strip()) :]
-        opening = tokens[0].text if tokens[0].text[0] == "\\" else "the command before it"
+        opening = tokens[0].text
         self.gathering.add("display", tokens, trouble=f"no definition was found that makes {opening} open a formula")
 
     def _stop(self, token: Token) -> None:
@@ -193,4 +194,6 @@ class _Reader:
 def _is_stray_formula(text: str) -> bool:
     """Whether a paragraph is an equation with no words, after a command that we do not know."""
     bare = _NO_FORMULA.sub(" ", re.sub(r"^\\begin\{[^{}]*\}(\[[^][]*\])?", "", text))
-    return text[:1] == "\\" and bool(re.search(r"[\w)}\]|][\s&]*=", bare)) and not re.search(r"[^\W\d_]{3}|\dpt", bare)
+    return bool(
+        _WRAPPER.match(text) and re.search(r"[\w)}\]|][\s&]*=", bare) and not re.search(r"[^\W\d_]{3}|\dpt", bare)
+    )

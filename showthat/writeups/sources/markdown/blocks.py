@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import Literal, NamedTuple
 
+from showthat.writeups.sources.files import Source
+
 BREAK = r"\n[ \t>]*(?:\n|```|~~~)"
 PERCENT = re.compile(r"%(?!%*[ \t]*showthat[ \t]*:)", re.IGNORECASE)  # opens a comment that is no directive
 
@@ -38,8 +40,8 @@ class Block(NamedTuple):
 class Page:
     """A text that is scanned from its start to its end, and what is known of the current line."""
 
-    def __init__(self, text: str, dialect: Dialect) -> None:
-        self.text, self.dialect = text, dialect
+    def __init__(self, source: Source, dialect: Dialect) -> None:
+        self.text, self.hard_indents, self.dialect = source.text, source.hard_indents, dialect
         self.quoted = False
         self.line_start = 0  # past the line's margin and markers
         self.raw_depth = 0  # of open LaTeX environments, divs and HTML elements, in which an indent makes no code

@@ -26,7 +26,7 @@ _CODE = re.compile(  # the engines of knitr and Quarto, and the directives of My
     r"|cpp|awk|scala|haskell|fortran|webr.*|pyodide.*|shinylive.*|tikz|asy|dot|graphviz|mermaid|verbatim|embed|cat"
     r"|comment|(source)?code.*|literalinclude|raw.*|toctree|bibliography|jupyter.*|ipython.*|=(?!latex|tex|html).*"
 )
-_OPTIONS = re.compile(r"(?:\n[ \t>]*:[\w-]+:.*)*(?:\n---\n(?:[\w-]+:.*\n)+---)?")
+_OPTIONS = re.compile(r"(?:\n[ \t>]*:[\w-]+:.*)*(?:\n--- *\n(?:[\w-]+:.*\n)+---)?")
 _RST_MATHS = re.compile(r"\.\. math::(?P<options>(?:\n[ \t]+:[\w-]+:.*)*)(?P<body>.*(?:\n+[ \t]+.*)*)")
 _DIV = re.compile(r":{3,}[ \t]*(?P<kind>\{[^}\n]*\}|[\w-]*)[ \t:]*(?P<title>.*)|<div\b(?P<html>[^>\n]*)>|</div>")
 _ELEMENT = re.compile(r"<(/?)(?:div|details|center|table|blockquote|section|figure|[ou]l)\b")
@@ -67,7 +67,7 @@ class Lines:
         while (marker or not was_in_paragraph) and self.containers and indent <= self.containers[-1]:
             self.containers.pop()
             self._end(f"indent {len(self.containers)}", start)
-        if not was_in_paragraph and self._is_code(indent, at):
+        if not was_in_paragraph and start not in page.hard_indents and self._is_code(indent, at):
             self.in_paragraph = False
             return [Block("code", start, line_end)], line_end
         if marker:

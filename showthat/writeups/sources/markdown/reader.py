@@ -34,7 +34,7 @@ _DOUBLED = r"|(?P<row>\\{4}|\\{3}(?=\s))|\\(?P<doubled>\\[{}|,;!]|\\[a-zA-Z]{2,}
 
 
 def read_markdown(gathering: Gathering, source: Source, dialect: Dialect) -> None:
-    blocks = list(find_blocks(source.text, dialect))
+    blocks = list(find_blocks(source, dialect))
     embedded_is_inline = _is_kramdown(source, blocks)
     for block in blocks:
         kind, start, end = block[:3]

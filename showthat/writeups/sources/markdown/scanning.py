@@ -9,21 +9,24 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from showthat.writeups.sources.files import Source
 from showthat.writeups.sources.markdown.blocks import Block, Dialect, Page
 from showthat.writeups.sources.markdown.lines import Lines
 from showthat.writeups.sources.markdown.spans import MARK, Spans
 
 _FRONT_MATTER = re.compile(
-    r"\s*(?:---[ \t]*\n(?=[\w#-]+.*:)(?:.*\n)*?(?:---|\.\.\.)|\+\+\+\n(?=\w+ *=)(?:.*\n)*?\+\+\+)[ \t]*$", re.MULTILINE
+    r"\s*(?:---[ \t]*\n(?=[\w#-]+.*:)(?:.*\n)*?(?:---|\.\.\.)|\+\+\+ *\n(?=\w+ *=)(?:.*\n)*?\+\+\+)[ \t]*$",
+    re.MULTILINE,
 )
 _MYST_SIGNS = re.compile(
-    r"^(?:```+|:::+)\{(?:math|code-cell|prf:\w+|note|admonition|figure|exercise)\}|^\([\w:-]+\)=$|format_name: myst",
+    r"^(?:```+|:::+)\{(?:math|code-cell|prf:\w+|note|admonition|figure|exercise)\}|^\([\w:-]+\)= *$|format_name: myst",
     re.M,
 )
 
 
-def find_blocks(text: str, dialect: Dialect) -> Iterator[Block]:
-    page = Page(text, dialect._replace(is_myst=True) if _MYST_SIGNS.search(text) else dialect)
+def find_blocks(source: Source, dialect: Dialect) -> Iterator[Block]:
+    text = source.text
+    page = Page(source, dialect._replace(is_myst=True) if _MYST_SIGNS.search(text) else dialect)
     lines, spans, front = Lines(page), Spans(page), _FRONT_MATTER.match(text)
     prose = at = front.end() if front else 0
     if front:

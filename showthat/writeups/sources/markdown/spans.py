@@ -12,7 +12,7 @@ from showthat.writeups.sources.passages import RELATION
 _INNER = ("aligned", "alignedat", "gathered", "split", "array", "cases", "matrix", "pmatrix", "bmatrix")
 MARK = re.compile(
     r"""\n | <!-- | \{::comment\} | \{\{?/\* | %+ | `+ | \$` | \$\$? | \\\$\$ | \\\\?[\[(]
-      | \\(?P<edge>begin|end)\ *\{(?P<environment>[a-zA-Z]+\*?)\}
+      | \\(?P<edge>begin|end)\ *\{(?P<environment>[a-zA-Z]+)(?P<star>(?:\\?\*)?)\}
       | (?P<macro>\\(?:(?:re)?new(?:command|environment)|providecommand|[gex]?def|let|Declare[A-Z]\w+|NewDocument\w+)
                   (?=\*?\ *(?:\{?\ *\\|\{\w)))
       | <(?P<tag>pre|code|script|style)\b[^<>\n]*>
@@ -91,7 +91,7 @@ class Spans:
         if mark[0] == "%%":  # Obsidian's, unless both marks only open comments as in LaTeX
             is_closed = closing and closing.end() == page.position(r"[ \t]*$", closing.end())
             is_closed = closing and (is_closed or closing.start() < page.position("\n", start))
-            if not is_closed:
+            if not is_closed or self.text[start - 3 : start - 2].isdigit():
                 return None, start
         if closing:
             return Block("comment", start, closing.start()), closing.end()
@@ -168,16 +168,17 @@ class Spans:
 
     def _environment(self, mark: re.Match[str]) -> Found:
         page, name, at = self.page, mark["environment"], mark.end()
+        edges = rf"\\(begin|end) *\{{{re.escape(name + mark['star'])}\}}"
         if mark["edge"] == "end":
             page.raw_depth = max(page.raw_depth - 1, 0)
-            return Block("end", at, at, name=name.rstrip("*")), at
+            return Block("end", at, at, name=name), at
         if name in ("comment", "verbatim", "lstlisting") and (closing := page.next(rf"\\end\{{{name}\}}", at)):
             return Block("code", at, closing.start()), closing.end()
         if name not in DISPLAYS and name not in _INNER:
             page.raw_depth += 1
-            return Block("begin", at, at, name=name.rstrip("*"), about=name), at
+            return Block("begin", at, at, name=name, about=name), at
         depth, limit = 1, page.position(_NO_FORMULA, at)
-        while depth and (edge := page.next(rf"\\(begin|end) *\{{{re.escape(name)}\}}", at)) and edge.start() < limit:
+        while depth and (edge := page.next(edges, at)) and edge.start() < limit:
             if edge[1] == "begin" and name in DISPLAYS:
                 limit = edge.start()
                 break
