@@ -109,10 +109,12 @@ def _keep_variable(term: Term, values: Mapping[Term, Term]) -> None:
     variable = term.args[term.op == "derivative"]
     while variable.op not in ("var", "named", "point"):
         variable = variable.args[0]
+    new = values.get(variable, variable)
+    others = (term, *(value for key, value in values.items() if key != variable))
+    if variable.op == new.op == "point" and not any(new in other.free for other in others):
+        return  # its binder renames it
     name = variable.data if variable.op == "point" else variable.data.name
     for key, value in values.items():
-        if key == variable and key.op == value.op == "point" and value not in term.free:  # its binder renames it
-            continue
         if key != value and any(part.op == variable.op and part.data == variable.data for part in subterms(key, value)):
             raise TermError(f"cannot substitute into a {term.op} by {name}")
 

@@ -66,10 +66,11 @@ def _defined(condition: Term, strictly: bool) -> Iterator[Term]:
             require(all(is_integer(argument) for argument, wanted in pairs if wanted.domain.integer), "a plain domain")
     premises = condition.args[:1] if condition.op == "implies" else ()
     for need in open_needs(condition):
-        is_plain = all(bound is None and guard in premises for bound, guard in need.path)
+        path = tuple((bound, guard) for bound, guard in need.path if bound or guard not in premises)
+        is_plain = all(bound is None and not points_of(guard) for bound, guard in path)
         require(is_plain and (need.subject.is_scalar or need.allowed != signs.NONZERO), "a plain domain")
         is_moving = strictly and points_of(need.subject)
-        yield condition_of(Need((), need.subject, need.allowed & signs.NONZERO if is_moving else need.allowed))
+        yield condition_of(Need(path, need.subject, need.allowed & signs.NONZERO if is_moving else need.allowed))
 
 
 def _inside(premise: Term) -> Term:
