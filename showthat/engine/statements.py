@@ -9,6 +9,7 @@ from dataclasses import replace
 from showthat.engine.checking import check
 from showthat.engine.documents import Surroundings, directive, lines_of, read
 from showthat.engine.names import Names
+from showthat.judge.stages import Stages
 from showthat.output.wording import claims
 from showthat.results import Fault, Outcome, Result, Step, Verdict
 from showthat.terms import Problem, Term
@@ -43,7 +44,7 @@ class Setting:
         """The declarations without which these steps are read just the same. Empty where one is not read at all."""
 
         def readings(declarations: Sequence[str]) -> list[tuple[object, ...] | None]:
-            results = (check_document(self._document(latex, declarations), _taken_as_true) for latex in formulas)
+            results = (check_document(self._document(latex, declarations), _UNJUDGED) for latex in formulas)
             return [_reading(step) for result in results for step in claims(result)]
 
         whole, every = readings(self.declarations), self.declarations
@@ -67,6 +68,9 @@ class Setting:
 
 def _taken_as_true(problem: Problem) -> Outcome:
     return Outcome(Verdict.TESTED, problem)
+
+
+_UNJUDGED = Stages(_taken_as_true, _taken_as_true)
 
 
 def _reading(step: Step) -> tuple[object, ...] | None:
