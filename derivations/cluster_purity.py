@@ -16,17 +16,18 @@ majority = Max(counts[k, j], over=j)
 purity = page.define("p", majority / size[k], per=k)
 P = page.define("P", Sum(size[k] / n * purity[k], k))
 
-page.say("The table n counts the points of each class j in each cluster k. Total purity weights the clusters by size.")
+page.say("The table $n_{kj}$ counts the points of each class $j$ in each cluster $k$.")
+page.say("Total purity weights the clusters by size.")
 total = page.show(P == 1 / n * Sum(majority, k), "the sizes cancel")
 
-page.say("Split cluster c into two parts, with a and b points of each class.")
+page.say("Split cluster $c$ into two parts, with $a_j$ and $b_j$ points of each class.")
 c = page.fixed("c", K)
 a, b = page.scalars("a b", "integer", "nonnegative", per=j)
 split = page.define("P'", 1 / n * (Sum(majority, k, where=k != c) + Max(a[j], over=j) + Max(b[j], over=j)))
 with page.suppose(counts[c, j] == a[j] + b[j]):
     each = page.show(counts[c, j] <= Max(a[j], over=j) + Max(b[j], over=j), "no class outnumbers a part's majority")
     parts = page.show(
-        Max(counts[c, j], over=j) <= Max(a[j], over=j) + Max(b[j], over=j), "so neither does the largest", each
+        Max(counts[c, j], over=j) <= Max(a[j], over=j) + Max(b[j], over=j), "that holds for every class", each
     )
     rises = page.show(
         split,
@@ -35,4 +36,4 @@ with page.suppose(counts[c, j] == a[j] + b[j]):
     )
 
 page.conclude("Total purity is the share of points in their cluster's majority class:", total)
-page.conclude("Splitting a cluster never lowers it, so purity cannot choose K:", rises)
+page.conclude("Splitting a cluster never lowers it, so purity cannot choose $K$:", rises)

@@ -11,45 +11,52 @@ page = Derivation(
 n, d, K = page.sizes("n d K")
 i, j = page.indices("i j", n)
 k, l = page.indices("k l", K)
-x, mu = page.vector("x", d, per=i), page.vector("mu", d, per=k)
-sigma = page.scalar("sigma", "positive", per=k)
-variance, square = sigma[k] ** 2, norm(x[i] - mu[k]) ** 2
+x = page.vector("x", d, per=i)
+m, s = page.vector("m", d, per=k), page.scalar("s", "positive", per=k)
 
-N = page.define("N", gaussian(x[i], mu[k], variance * identity(d)), per=(i, k))
-p = page.define("p", Sum(1 / K * N[i, l], l), per=i)
-page.premise("Bayes' rule: the posterior of a component is its prior 1/K times its density, over the mixture's")
-posterior = page.define("P", 1 / K * N[i, k] / p[i], per=(i, k))
-
-page.say("The E step sets each responsibility to the posterior.")
-e_step = page.show(posterior[i, k] == N[i, k] / Sum(N[i, l], l), "the equal priors cancel")
-normalised = page.show(Sum(posterior[i, k], k) == 1, e_step)
-
-page.say("The M step holds the responsibilities γ fixed, and makes the expected log-likelihood Q stationary.")
+N = page.define("N", gaussian(x[i], m[k], s[k] ** 2 * identity(d)), per=(i, k))
 gamma = page.scalar("gamma", "positive", per=(i, k))
-Q = page.define("Q", Sum(gamma[i, l] * log(1 / K * N[i, l]), i, l))
-mass = Sum(gamma[j, k], j)
+page.premise("Bayes' rule: the posterior $P$ of a component is its prior $1/K$ times its density, over the mixture's")
+posterior = page.define("P", 1 / K * N[i, k] / Sum(1 / K * N[i, l], l), per=(i, k))
 
-centre = page.define(r"\hat{\mu}", Sum(gamma[i, k] * x[i], i) / mass, per=k)
-spread = page.define(r"\hat{v}", Sum(gamma[i, k] * square, i) / (d * mass), per=k)
+with page.suppose(gamma[i, k] == N[i, k] / Sum(N[i, l], l)):
+    page.say("The E step sets the responsibilities from the current centres $m_k$ and deviations $s_k$.")
+    e_step = page.show(gamma[i, k] == posterior[i, k], "the equal priors cancel")
+    normalised = page.show(Sum(gamma[i, k], k) == 1, "the terms add up to the denominator")
+
+page.say(r"The M step holds them fixed, and varies $\mu_k$ and $\sigma_k$ in the expected log-likelihood $Q$.")
+mu, sigma = page.vector("mu", d, per=k), page.scalar("sigma", "positive", per=k)
+variance, square = sigma[k] ** 2, norm(x[i] - mu[k]) ** 2
+Q = page.define("Q", Sum(gamma[i, l] * log(1 / K * gaussian(x[i], mu[l], sigma[l] ** 2 * identity(d))), i, l))
+mass = page.define("n", Sum(gamma[j, k], j), per=k)
+centre = page.define(r"\hat{\mu}", 1 / mass[k] * Sum(gamma[i, k] * x[i], i), per=k)
+scatter = Sum(gamma[i, k] * norm(x[i] - centre[k]) ** 2, i)
+spread = page.define(r"\hat{v}", 1 / (d * mass[k]) * scatter, per=k)
 
 by_centre = page.show(
     derivative(Q, mu[k]),
-    equals(Sum(gamma[i, k] * (x[i] - mu[k]), i) / variance),
-    equals(mass / variance * (centre[k] - mu[k])),
+    equals(1 / variance * Sum(gamma[i, k] * (x[i] - mu[k]), i), "only component $k$ depends on it"),
+    equals(mass[k] / variance * (centre[k] - mu[k]), "collect the terms"),
 )
 by_variance = page.show(
     derivative(Q, variance),
-    equals(Sum(gamma[i, k] * (square / (2 * sigma[k] ** 4) - d / (2 * variance)), i)),
-    equals(d * mass / (2 * sigma[k] ** 4) * (spread[k] - variance)),
+    equals(Sum(gamma[i, k] * (square / (2 * sigma[k] ** 4) - d / (2 * variance)), i), "differentiate the log density"),
+    equals((Sum(gamma[i, k] * square, i) - d * mass[k] * variance) / (2 * sigma[k] ** 4), "collect the terms"),
 )
-positive = page.show(mass > 0, "so each derivative is 0 only where its bracket is")
 with page.suppose(mu[k] == centre[k]):
+    page.say("Put in the new centres.")
     new_centre = page.show(derivative(Q, mu[k]) == 0, by_centre)
-with page.suppose(sigma[k] == sqrt(spread[k])):
-    new_variance = page.show(derivative(Q, variance) == 0, by_variance)
-with page.suppose(sigma[k] == sqrt(Sum(gamma[i, k] * square, i) / mass)):
-    page.slip(derivative(Q, variance) == 0, "the dimension left out of the new variance")
+    at_centre = page.show(
+        derivative(Q, variance) == d * mass[k] / (2 * sigma[k] ** 4) * (spread[k] - variance), by_variance
+    )
+    with page.suppose(sigma[k] == sqrt(spread[k])):
+        new_variance = page.show(derivative(Q, variance) == 0, at_centre)
+    forgotten = sigma[k] == sqrt(scatter / mass[k])
+    page.slip(derivative(Q, variance) == 0, "the dimension left out of the new variance", where=[forgotten, K > 1])
+positive = page.show(mass[k] > 0, "the responsibilities are positive")
 
-page.conclude("The E step:", e_step, normalised)
-page.conclude("The M step makes Q stationary:", new_centre, new_variance)
-page.conclude("No other values do:", by_centre, by_variance, positive)
+page.conclude("The E step makes each responsibility the posterior:", e_step, normalised)
+page.conclude(
+    "The M step makes $Q$ stationary, with the new variance taken about the new centre:", new_centre, new_variance
+)
+page.conclude("No other values do, as each derivative is a positive multiple of a gap:", by_centre, at_centre, positive)

@@ -25,8 +25,9 @@ gradient = page.show(
     equals(1 / K * (square / (2 * sigma[k] ** 4) - d / (2 * variance)) * N[k], "differentiate the log"),
 )
 
-page.conclude("The derivative by the variance of component k is", gradient)
+page.conclude("The derivative by the variance of component $k$ is", gradient)
 page.slip(
     derivative(p, variance) == (square / (2 * K * sigma[k] ** 4) - n / (2 * variance)) * N[k],
-    "the number of points for the dimension, and 1/K on one term only",
+    "the number of points for the dimension, and $1/K$ on one term only",
+    where=K > 1,
 )

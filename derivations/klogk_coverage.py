@@ -1,67 +1,73 @@
 """K random centres seldom hit each of K clusters, and cK ln K almost always do."""
 
-from showthat import Derivation, Product, Sum, at_least, at_most, equals, exp, factorial, limit, log, oo
+import sympy as sp
 
+from showthat import Derivation, Product, Sum, at_least, at_most, equals, exp, factorial, log
+
+# The targets. With independent draws, `once` is the chance that K draws hit each cluster once, and `missed` that
+# m draws miss a given one. `covered` is the chance that they hit all.
+K, m = sp.symbols("K m", integer=True, positive=True)
+c, covered = sp.symbols(r"c P_{\mathrm{all}}", real=True)
+k, t = sp.Idx("k", (1, K)), sp.Idx("t", (1, m))
+
+once = sp.Product((K - k + 1) / K, k)
+missed = sp.Product(1 - 1 / K, t)
+enough = m >= c * K * sp.log(K)
+at_threshold = (1 - 1 / K) ** (c * K * sp.log(K))
+ratio = at_threshold / K**-c
+
+each_once = sp.Eq(once, sp.factorial(K) / K**K)
+one_missed = sp.Eq(missed, (1 - 1 / K) ** m)
+rare = missed <= K**-c
+tight = sp.Eq(sp.Limit(ratio, K, sp.oo), 1, evaluate=False)
+all_hit = covered >= 1 - K ** (1 - c)
+certain = sp.Eq(sp.Limit(all_hit.rhs, K, sp.oo), 1, evaluate=False)
+
+# The proof.
 page = Derivation(
     "How many random centres cover K clusters",
     topic="k-means",
     summary="cK ln K random centres almost surely hit K clusters",
 )
+K, m, c = page.scalar(K, at_least=2), page.read(m), page.scalar(c, above=1)
+page.premise("independent draws: each lands in any one cluster with probability $1/K$")
+once, missed = page.define(r"P_{\mathrm{once}}", once, of=K), page.define(r"P_{\mathrm{miss}}", missed)
 
-K = page.scalar("K", "integer", at_least=2)
-m = page.size("m")
-c = page.scalar("c", above=1)
-k, t = page.index("k", K), page.index("t", m)
-
-page.premise("independent draws: each lands in any one cluster with probability 1/K")
-once = page.define(r"P_{\mathrm{once}}", Product((K - k + 1) / K, k), of=K)
-missed = page.define(r"P_{\mathrm{miss}}", Product(1 - 1 / K, t))
-
-page.say("To hit each cluster once in K draws, draw k must land in one of the clusters not yet hit.")
-orders = page.show(Product(K - k + 1, k) == factorial(K))
-each_once = page.show(once(K) == factorial(K) / K**K, "collect the denominators", orders)
+page.say("To hit each cluster once in $K$ draws, draw $k$ must land in one of the clusters not yet hit.")
+orders = page.show(Product(K - k + 1, k) == factorial(K), "the factors are $K, K - 1$ and so on")
+page.show(each_once, "collect the denominators", orders)
 values = [page.show(once(size) == chance) for size, chance in [(2, 0.5), (5, 0.0384), (10, 0.00036288)]]
 
-page.say("A given cluster is missed when all m draws land elsewhere.")
-one_missed = page.show(missed == (1 - 1 / K) ** m, "equal factors")
-shrinks = page.show(log(1 - 1 / K) <= -1 / K, "log lies below its tangent at 1")
-enough = m >= c * K * log(K)
+page.say("A given cluster is missed when all $m$ draws land elsewhere.")
+power = page.show(one_missed, "equal factors")
+shrinks = page.show(log(1 - 1 / K) <= -1 / K, r"$\log$ lies below its tangent at 1")
 with page.suppose(enough):
-    rare = page.show(
-        missed,
-        equals(exp(m * log(1 - 1 / K)), one_missed),
-        at_most(exp(-m / K), "by the above", shrinks),
+    small = page.show(
+        rare.lhs,
+        equals(exp(m * log(1 - 1 / K)), power),
+        at_most(exp(-m / K), shrinks),
         at_most(exp(-c * log(K)), "there are enough draws"),
-        equals(K**-c),
+        equals(rare.rhs),
     )
 
-page.say("The bound is tight as K grows.")
-at_threshold = (1 - 1 / K) ** (c * K * log(K))
-page.slip(at_threshold == K**-c, "equality at finite K")
-exponent = page.define("E", c * log(K) * (K * log(1 - 1 / K) + 1))
+page.say("The bound is tight as $K$ grows. Compare its two sides at the threshold.")
+page.slip(page.read(at_threshold) == K**-c, "equality at finite $K$")
 reverse = page.show(
-    log(1 - 1 / K), equals(-log(K / (K - 1))), at_least(-1 / (K - 1), "log lies below its tangent at 1")
+    log(1 - 1 / K), equals(-log(K / (K - 1))), at_least(-1 / (K - 1), r"$\log$ lies below its tangent at 1")
 )
-above = page.show(exponent <= 0, "by the upper bound on the log", shrinks)
-below = page.show(exponent >= -c * log(K) / (K - 1), "by the lower bound", reverse)
-vanishes = page.show(limit(exponent, K, oo) == 0, "squeezed between the two", above, below)
-tight = page.show(
-    limit(at_threshold / K**-c, K, oo), equals(limit(exp(exponent), K, oo)), equals(1, "exp is continuous", vanishes)
-)
-certain = page.show(limit(1 - K ** (1 - c), K, oo) == 1, "the power is negative")
+ratio, exponent = page.define("r", ratio), c * log(K) * (K * log(1 - 1 / K) + 1)
+as_power = page.show(ratio == exp(exponent), "take logarithms")
+above = page.show(ratio <= 1, "the upper bound on the logarithm", as_power, shrinks)
+below = page.show(ratio >= exp(-c * log(K) / (K - 1)), "the lower bound", as_power, reverse)
+page.show(tight, r"squeezed between the two, as $\log K$ grows more slowly than $K$", above, below)
 
-page.say("Some cluster is missed with at most K times the probability that a given one is.")
-covered = page.scalar(r"P_{\mathrm{all}}")
-page.assume(1 - covered <= Sum(missed, k), "the union bound")
+page.say("Some cluster is missed with at most $K$ times the probability that a given one is.")
+page.assume(1 - page.read(covered) <= Sum(missed, k), "the union bound")
 with page.suppose(enough):
-    all_hit = page.show(
-        covered,
-        at_least(1 - K * missed, "the union bound"),
-        at_least(1 - K * K**-c, "by the above", rare),
-        equals(1 - K ** (1 - c)),
-    )
+    page.show(all_hit.lhs, at_least(1 - K * missed, "the union bound"), at_least(all_hit.rhs, small))
+page.show(certain, "the exponent is negative")
 
-page.conclude("K draws seldom hit each cluster once:", each_once, *values)
-page.conclude("With m draws, one given cluster is missed with probability", one_missed)
-page.conclude("With enough draws that is small, and the bound is tight as K grows:", rare, tight)
+page.conclude("$K$ draws seldom hit each cluster once:", each_once, *values)
+page.conclude("With $m$ draws, one given cluster is missed with probability", one_missed)
+page.conclude("With enough draws that is small, and the bound is tight as $K$ grows:", rare, tight)
 page.conclude("So all clusters are hit with a probability that tends to 1:", all_hit, certain)

@@ -18,7 +18,7 @@ J = page.define("J", Sum(norm(x[i] - c[k]) ** 2, k, (i, C[k])))
 W = page.define("W", Sum(norm(x[i] - mu[k]) ** 2, k, (i, C[k])))
 nearest = Min(norm(x[i] - c[l]) ** 2, over=l)
 
-page.say("Start from any partition and any centres, with loss J. Give each point to its nearest centre.")
+page.say("Start from any partition and any centres, with loss $J$. Give each point to its nearest centre.")
 reassigned = page.show(
     Sum(nearest, i),
     equals(Sum(nearest, k, (i, C[k])), "the clusters cover each point once"),

@@ -1,45 +1,57 @@
 """Both costs of locally linear embedding are quadratic forms."""
 
-from showthat import Derivation, Sum, dot, equals, identity, norm, trace
+import sympy as sp
 
+from showthat import Derivation, Sum, equals, norm, trace
+
+# The targets. First x[a] and eta[j, a] are the coordinates of a point and of its K neighbours, which have weights w.
+n, d, K, p = sp.symbols("n d K p", integer=True, positive=True)
+j, k = sp.symbols("j k", cls=sp.Idx, range=(1, K))
+a = sp.Idx("a", (1, d))
+x, eta, w = sp.symbols("x eta w", cls=sp.IndexedBase)
+
+C = sp.Sum((x[a] - eta[j, a]) * (x[a] - eta[k, a]), a)
+sum_to_one = sp.Eq(sp.Sum(w[j], j), 1)
+reconstruction = sp.Eq(sp.Sum((x[a] - sp.Sum(w[j] * eta[j, a], j)) ** 2, a), sp.Sum(w[j] * C * w[k], k, j))
+
+# Then the rows of Y are all n embedded points, and W holds all the weights. SymPy counts their entries from 0.
+W, Y, I = sp.MatrixSymbol("W", n, n), sp.MatrixSymbol("Y", n, p), sp.Identity(n)
+i, l, b = sp.Idx("i", n), sp.Idx("l", n), sp.Idx("b", p)
+
+M = sp.MatMul(sp.Transpose(I - W), I - W)  # `*` would multiply the transpose out
+embedding = sp.Eq(sp.Sum((Y[i, b] - sp.Sum(W[i, l] * Y[l, b], l)) ** 2, b, i), sp.Trace(sp.MatMul(Y.T, M, Y)))
+
+# The proof.
 page = Derivation(
     "The two costs of LLE as quadratic forms",
     topic="Embeddings",
     summary="The two costs of LLE are wᵀCw and tr(YᵀMY)",
 )
+x, eta, w = page.vector(x, d), page.vector(eta, d, per=j), page.scalar(w, per=j)
+page.define("C", C, per=(j, k))
 
-n, d, K, p = page.sizes("n d K p")
-
-page.say("One point is rebuilt from its K neighbours.")
-j, k = page.indices("j k", K)
-x = page.vector("x", d)
-eta = page.vector("eta", d, per=j)
-w = page.scalar("w", per=j)
-C = page.define("C", dot(x - eta[j], x - eta[k]), per=(j, k))
-cost, form = norm(x - Sum(w[j] * eta[j], j)) ** 2, Sum(w[j] * C[j, k] * w[k], j, k)
-
-with page.suppose(Sum(w[j], j) == 1):
-    local = page.show(
-        cost,
+with page.suppose(sum_to_one):
+    page.say("One point is rebuilt from its $K$ neighbours.")
+    page.show(
+        reconstruction.lhs,
         equals(norm(Sum(w[j] * (x - eta[j]), j)) ** 2, "the weights sum to 1"),
-        equals(form, "expand the square"),
+        equals(reconstruction.rhs, "expand the square"),
     )
 
-page.say("All n embedded points, the rows of Y, are rebuilt from one another.")
-i, j = page.indices("i j", n)
-W, Y, I = page.matrix("W", n, n), page.matrix("Y", n, p), identity(n)
-y = Y.rows("y")
-M = page.define("M", (I - W).T * (I - W))
-embedding_cost = Sum(norm(y[i] - Sum(W[i, j] * y[j], j)) ** 2, i)
-
-embedding = page.show(
-    embedding_cost,
+page.say("All $n$ embedded points, the rows of $Y$, are rebuilt from one another.")
+W, Y, I = page.read(W, Y, I)
+Y.rows("y")
+page.define("M", M)
+page.show(
+    embedding.lhs,
     equals(norm((I - W) * Y) ** 2, "the residuals are the rows of one matrix"),
     equals(trace(Y.T * (I - W).T * (I - W) * Y), "the squared norm as a trace"),
-    equals(trace(Y.T * M * Y), "definition of M"),
+    equals(embedding.rhs, "definition of $M$"),
 )
 
-page.conclude("The reconstruction cost is a quadratic form in the weights:", local)
+page.conclude("The reconstruction cost is a quadratic form in the weights:", reconstruction)
 page.conclude("The embedding cost is a quadratic form in the embedded points:", embedding)
-page.slip(cost == form, "weights that need not sum to 1")
-page.slip(embedding_cost == trace(Y.T * (I - W) * (I - W).T * Y), "the transpose on the wrong factor of M")
+page.slip(reconstruction, "weights that need not sum to 1", where=K > 1)
+i, l = page.indices("i l", n)
+transposed = page.read(embedding.lhs) == trace(Y.T * (I - W) * (I - W).T * Y)
+page.slip(transposed, "the transpose on the wrong factor of $M$", where=[W[i, i] == 0, Sum(W[i, l], l) == 1])

@@ -1,6 +1,6 @@
 """The multiplicative updates of non-negative matrix factorisation stop only at stationary points."""
 
-from showthat import Derivation, derivative, frac, norm
+from showthat import Derivation, derivative, equals, frac, norm, trace
 
 page = Derivation(
     "The multiplicative updates of NMF",
@@ -14,8 +14,27 @@ V = page.matrix("V", m, n, "nonnegative")
 W, H = page.matrix("W", m, r, "positive"), page.matrix("H", r, n, "positive")
 F = page.define("F", frac(1, 2) * norm(V - W * H) ** 2)
 
-by_W = page.show(derivative(F, W) == W * H * H.T - V * H.T)
-by_H = page.show(derivative(F, H) == W.T * W * H - W.T * V)
+page.say("Write the loss with traces. Its first term is constant.")
+linear, quadratic = trace(V.T * W * H), trace(H.T * W.T * W * H)
+expanded = page.show(
+    F,
+    equals(frac(1, 2) * trace((V - W * H).T * (V - W * H)), "the squared norm as a trace"),
+    equals(frac(1, 2) * trace(V.T * V) - linear + frac(1, 2) * quadratic, "a trace is that of the transpose"),
+)
+
+
+def gradient(by, of_quadratic, of_linear):
+    """One term at a time."""
+    in_terms = frac(1, 2) * derivative(quadratic, by) - derivative(linear, by)
+    return page.show(
+        derivative(F, by),
+        equals(in_terms, "term by term"),
+        equals(of_quadratic - derivative(linear, by), "the product rule gives two equal terms"),
+        equals(of_quadratic - of_linear, r"the gradient of the trace of $A^\top X$ in $X$ is $A$"),
+    )
+
+
+by_W, by_H = gradient(W, W * H * H.T, V * H.T), gradient(H, W.T * W * H, W.T * V)
 
 page.say("The update multiplies each entry by the negative part of its derivative over the positive part.")
 with page.suppose(W[i, a] == W[i, a] * (V * H.T)[i, a] / (W * H * H.T)[i, a]):

@@ -24,7 +24,7 @@ lam = page.define("lambda", eigenvalues(Sigma)[a], per=a)
 total = page.show(Sum(v[a], a) == trace(Sigma), "the variances are on the diagonal")
 shared = page.show(trace(Sigma) == Sum(lam[a], a), "the spectral theorem")
 
-page.say("Change the unit of feature c, so that its values are multiplied by s.")
+page.say("Change the unit of feature $c$, so that its values are multiplied by $s$.")
 rescaled = page.define("x'", table(cases(a == c, s, 1) * x[i][a], a), per=i)
 v2, Sigma2 = moments(rescaled, "'")
 scaled = page.show(v2[c] == s**2 * v[c], "the mean scales too")
@@ -33,8 +33,6 @@ shifted = page.show(
 )
 
 page.conclude("The total variance is the trace, and the sum of the eigenvalues:", total, shared)
-page.conclude("Scaling a feature by s scales its variance by s², so PCA depends on the units:", scaled, shifted)
-page.slip(
-    eigenvalues(Sigma2)[1] / trace(Sigma2) == lam[1] / trace(Sigma),
-    "the first component's share is the same in any units",
-)
+page.conclude("Scaling a feature by $s$ scales its variance by $s^2$, so PCA depends on the units:", scaled, shifted)
+lam2 = page.define(r"\lambda'", eigenvalues(Sigma2)[a], per=a)
+page.slip(lam2[1] / trace(Sigma2) == lam[1] / trace(Sigma), "the first component's share is the same in any units")

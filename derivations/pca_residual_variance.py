@@ -1,78 +1,89 @@
 """The direction that leaves the least residual is the one of most variance: a top eigenvector."""
 
-from showthat import Derivation, Sum, at_least, at_most, eigenvalues, eigenvectors, equals, norm, trace
+import sympy as sp
 
+from showthat import Derivation, Sum, eigenvalues, eigenvectors, equals, norm, trace
+
+# The targets. The rows of X are the points, and `top` stands for the largest eigenvalue of Sigma.
+n, d = sp.symbols("n d", integer=True, positive=True)
+X, i, top = sp.MatrixSymbol("X", n, d), sp.Idx("i", n), sp.Symbol("lambda_max")
+x, u, w = (sp.MatrixSymbol(name, d, 1) for name in "xuw")
+
+
+def inner(x, u):
+    return sp.Trace(x.T * u)  # a product of matrices is not a scalar, even if it is 1 by 1
+
+
+def residual(x, u):
+    rest = x - inner(x, u) * u
+    return sp.DotProduct(rest, rest)
+
+
+Sigma = X.T * X / n
+R = sp.Sum(residual(X[i, :].T, u), i) / n
+unit, other_unit = sp.Eq(inner(u, u), 1), sp.Eq(inner(w, w), 1)
+
+one_point = sp.Eq(residual(x, u), sp.DotProduct(x, x) - inner(x, u) ** 2)
+trade = sp.Eq(residual(x, u) - residual(x, w), inner(x, w) ** 2 - inner(x, u) ** 2)
+mean = sp.Eq(R, sp.Trace(Sigma) - inner(u, Sigma * u))
+bound = R >= sp.Trace(Sigma) - top
+minimal, top_eigenvector = sp.Eq(*bound.args), sp.Eq(Sigma * u, top * u)
+
+# The proof.
 page = Derivation(
     "Least residual is most variance",
     topic="Factorisations",
     summary="The top eigenvectors leave the least residual",
 )
+X, x, u, w = page.read(X, x, u, w)
+points, i, a = X.rows("x"), page.index("i", n), page.index("a", d)
+Sigma, R = page.define("Sigma", Sigma), page.define("R", R, of=u)
+lam, v = page.define("lambda", eigenvalues(Sigma)[a], per=a), page.define("v", eigenvectors(Sigma)[:, a], per=a)
+page.let(top, lam[1])
 
-n, d = page.sizes("n d")
-i, a = page.index("i", n), page.index("a", d)
-x, u, w = page.vector("x", d), page.vector("u", d), page.vector("w", d)
-X = page.vector("x", d, per=i)
-
-Sigma = page.define("Sigma", 1 / n * Sum(X[i] * X[i].T, i))
-R = page.define("R", 1 / n * Sum(norm(X[i] - (X[i].T * u) * u) ** 2, i), of=u)
-lam = page.define("lambda", eigenvalues(Sigma)[a], per=a)
-v = page.define("v", eigenvectors(Sigma)[:, a], per=a)
-unit = u.T * u == 1
-
-
-def residual(u):
-    return norm(x - (x.T * u) * u) ** 2
-
-
+page.say("The points are the rows of $X$.")
+outer = page.show(Sigma == 1 / n * Sum(points[i] * points[i].T, i), "multiply out by rows")
 with page.suppose(unit):
     page.say("Project onto a unit vector.")
-    one_point = page.show(
-        residual(u),
+    page.show(
+        one_point.lhs,
         equals(norm(x) ** 2 - 2 * (x.T * u) ** 2 + (x.T * u) ** 2 * (u.T * u), "expand the square"),
-        equals(norm(x) ** 2 - (x.T * u) ** 2, "u has length 1"),
+        equals(one_point.rhs, "$u$ has length 1"),
     )
-    with page.suppose(w.T * w == 1):
-        trade = page.show(residual(u) - residual(w) == (x.T * w) ** 2 - (x.T * u) ** 2, "the same for w")
-    mean = page.show(
-        R(u),
-        equals(1 / n * Sum(norm(X[i]) ** 2 - (X[i].T * u) ** 2, i), "the same for each point"),
-        equals(trace(Sigma) - u.T * Sigma * u, "definition of Σ"),
+    with page.suppose(other_unit):
+        page.show(trade, "subtract the same for $w$")
+    averaged = page.show(
+        mean.lhs,
+        equals(1 / n * Sum(norm(points[i]) ** 2 - (points[i].T * u) ** 2, i), "the same for each point"),
+        equals(mean.rhs, outer),
     )
-    by_d = page.define(r"\Sigma'", 1 / d * Sum(X[i] * X[i].T, i))
-    page.slip(R(u) == trace(by_d) - u.T * by_d * u, "Σ divided by d, not n")
+    page.slip(
+        R(u) == 1 / d * (trace(X.T * X) - u.T * X.T * X * u), r"$\Sigma$ divided by $d$, not $n$", where=[n > 1, d > 1]
+    )
 
-    page.say("Write u in an orthonormal basis of eigenvectors, the largest eigenvalue first.")
-    excess = Sum((lam[1] - lam[a]) * (v[a].T * u) ** 2, a)
-    gap = page.show(lam[1] - u.T * Sigma * u == excess, "the spectral theorem")
-    bound = page.show(
-        R(u),
-        equals(trace(Sigma) - lam[1] + excess, "by the above", mean, gap),
-        at_least(trace(Sigma) - lam[1], "no term is negative"),
-    )
+    page.say("Write $u$ in an orthonormal basis of eigenvectors, the largest eigenvalue first.")
+    excess = (lam[1] - lam[a]) * (v[a].T * u) ** 2
+    gap = page.show(lam[1] - u.T * Sigma * u == Sum(excess, a), "the squared coordinates of $u$ sum to 1")
+    terms = page.show(excess >= 0, r"$\lambda_1$ is the largest")
+    page.show(bound, "no term is negative", averaged, gap, terms)
 
     page.say("Every top unit eigenvector reaches this bound.")
-    with page.suppose(Sigma * u == lam[1] * u):
-        reaches = page.show(R(u) == trace(Sigma) - lam[1], "put in the eigenvalue", mean)
+    with page.suppose(top_eigenvector):
+        reaches = page.show(minimal, "put in the eigenvalue", averaged)
 
 page.say("There is one, so the bound is the global minimum.")
-least = page.show(R(v[1]) == trace(Sigma) - lam[1], "the first basis vector", reaches.at({u: v[1]}))
-minimum = page.minimum(R(u), over=u, subject_to=unit, at=v[1], using=[bound, least])
+page.show(v[1].T * v[1] == 1, "the basis is orthonormal")
+page.show(Sigma * v[1] == lam[1] * v[1], "it consists of eigenvectors")
+least = page.show(R(v[1]) == trace(Sigma) - lam[1], reaches.at({u: v[1]}))
 
-page.say("Conversely, a minimiser has no excess, and that limits how far it is from being a top eigenvector.")
-widest = lam[1] - lam[d]
-gaps = page.show((lam[1] - lam[a]) ** 2 <= widest * (lam[1] - lam[a]), "no gap is wider than the widest")
-with page.suppose(unit, R(u) == trace(Sigma) - lam[1]):
-    no_error = page.show(
-        norm(Sigma * u - lam[1] * u) ** 2,
-        equals(Sum((lam[1] - lam[a]) ** 2 * (v[a].T * u) ** 2, a), "the spectral theorem"),
-        at_most(widest * excess, "term by term", gaps),
-        equals(0, "there is no excess", mean, gap),
-    )
-    only = page.show(Sigma * u == lam[1] * u, "only the zero vector has length 0", no_error)
+with page.suppose(unit, minimal):
+    page.say("Conversely, a minimiser has no excess over the bound.")
+    each = page.show((lam[1] - lam[a]) * (v[a].T * u) == 0, "the terms sum to 0, so each is 0", averaged, gap, terms)
+    page.show(top_eigenvector, "sum over the eigenbasis", each)
 
 page.conclude("The residual is what the projection leaves:", one_point)
 page.conclude("So one direction has less residual than another exactly when it has more projection:", trade)
-page.conclude("The mean residual is the total variance less that along u:", mean)
-page.conclude("Its global minimum is at the first eigenvector:", minimum, least)
-page.conclude("Every top unit eigenvector is a minimiser:", reaches)
-page.conclude("Every minimiser is a top eigenvector:", only)
+page.conclude("The mean residual is the total variance less that along $u$:", mean)
+page.conclude("Its global minimum is at the first eigenvector:", bound, least)
+page.conclude("Every top unit eigenvector is a minimiser:", minimal)
+page.conclude("Every minimiser is a top eigenvector:", top_eigenvector)

@@ -26,15 +26,17 @@ def about_m(k):
 
 merged = page.define("W'", Sum(S[k], k, where=(k != a) & (k != b)) + about_m(a) + about_m(b))
 
-page.say("The merged cluster has the mean m, which divides the line between the two old means.")
+page.say("The merged cluster has the mean $m$, which divides the line between the two old means.")
 shifted = page.show(about_m(k) == S[k] + size[k] * norm(mu[k] - m) ** 2, "expand about the old mean")
-from_a = page.show(mu[a] - m == size[b] / (size[a] + size[b]) * (mu[a] - mu[b]))
-from_b = page.show(mu[b] - m == size[a] / (size[a] + size[b]) * (mu[b] - mu[a]))
+from_a = page.show(
+    mu[a] - m == size[b] / (size[a] + size[b]) * (mu[a] - mu[b]), "$m$ is the mean of the two, weighted by size"
+)
+from_b = page.show(mu[b] - m == size[a] / (size[a] + size[b]) * (mu[b] - mu[a]), "likewise")
 rise = page.show(
     merged - W,
     equals(size[a] * norm(mu[a] - m) ** 2 + size[b] * norm(mu[b] - m) ** 2, "the other clusters stay", shifted),
-    equals(size[a] * size[b] / (size[a] + size[b]) * norm(mu[a] - mu[b]) ** 2, "by the above", from_a, from_b),
+    equals(size[a] * size[b] / (size[a] + size[b]) * norm(mu[a] - mu[b]) ** 2, from_a, from_b),
 )
 
-page.conclude("Merging clusters a and b raises the loss by", rise)
+page.conclude("Merging clusters $a$ and $b$ raises the loss by", rise)
 page.slip(merged - W == norm(mu[a] - mu[b]) ** 2, "the sizes left out")

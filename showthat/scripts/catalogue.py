@@ -5,14 +5,14 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 from contextlib import redirect_stdout
-from contextvars import copy_context
+from contextvars import ContextVar, copy_context
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from showthat.results import Fault, Place, Result
-from showthat.scripts.derivation import MADE, Derivation
 from showthat.scripts.display import Report
+from showthat.scripts.steps import Page
 from showthat.terms import TermError
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -23,9 +23,10 @@ class Run(NamedTuple):
     """What a script leaves."""
 
     variables: dict[str, Any]
-    pages: list[Derivation]
+    pages: list[Page]
 
 
+MADE: ContextVar[list[Page]] = ContextVar("made")  # by the running script, even if no variable holds them now
 _runs: dict[tuple[Path, bytes], Run] = {}  # so that a fact cited by several scripts is proved once
 _running: list[Path] = []
 
@@ -114,7 +115,7 @@ def run(script: Path) -> Run:
     return left
 
 
-def load(script: Path) -> dict[str, Derivation] | Fault:
+def load(script: Path) -> dict[str, Page] | Fault:
     """A script's derivations by name. The first has that of the file, and the second is `NAME-2`."""
     try:
         pages = run(script).pages
@@ -149,10 +150,12 @@ def describe(script: Path) -> list[Result]:
 
 def prove_each(script: Path, *, numeric: bool = True, **options: Any) -> list[Result]:
     """Decides each derivation of a script. The first gets the run of the partner, which takes the `options`."""
+    from showthat.scripts import proving
+
     pages = load(script)
     if isinstance(pages, Fault):
         return [Report(script.stem, faults=(pages,))]
-    results, partner = [page.prove(name) for name, page in pages.items()], partner_of(script)
+    results, partner = [proving.prove(page, name) for name, page in pages.items()], partner_of(script)
     if partner is not None and numeric:
         from showthat.scripts.partner import run_partner
 
@@ -183,8 +186,9 @@ def prove(name: str | Path, **options: Any) -> Result:
     return prove_script(scripts[0], **options)
 
 
-def latex(*names: str | Path, standalone: bool = False) -> str:
+def latex(*names: str | Path, standalone: bool = False, part: str = "all", format: str = "latex") -> str:
     """These scripts as LaTeX, made from the checked terms."""
     from showthat.output.latex import document
 
-    return document([result for script in find_all(names) for result in prove_each(script, numeric=False)], standalone)
+    results = [result for script in find_all(names) for result in prove_each(script, numeric=False)]
+    return document(results, standalone, part, format)

@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from showthat.scripts.expressions import NAMES, Expr, Family, lift, position
-from showthat.scripts.functions import index_of
+from showthat.scripts.expressions import Expr, Family, is_sympy, lift, position
+from showthat.scripts.functions import index_of, table
 from showthat.scripts.literals import latex_name
+from showthat.scripts.names import NAMES, Abbreviation, Names
+from showthat.scripts.steps import Page
 from showthat.terms import ONE, SCALAR, ZERO, Definition, Domain, Symbol, Term, TermError, build, walk
 from showthat.terms.implied import implied_by
 from showthat.terms.symbols import BINARY, MATRIX_PROPERTIES, NATURALS, NONNEGATIVE, POSITIVE, REALS, SIGNS
@@ -27,19 +29,29 @@ def several(value: Any) -> tuple[Any, ...]:
     return tuple(value) if isinstance(value, list | tuple) else (value,)
 
 
-class Declarations:
+class Declarations(Page):
     r"""Names are LaTeX, except that `mu` stands for `\mu` and another word for itself set upright.
 
+    A SymPy symbol may stand for its name, and brings what SymPy knows of it.
     With `per`, one index or several, a declaration makes a family that has a member for each of their values.
     """
 
-    def __init__(self) -> None:
-        self.symbols: list[Symbol] = []
-        self.definitions: list[Definition] = []
+    def __init__(self, title: str, topic: str, summary: str) -> None:
+        super().__init__(title, topic, summary)
         self._implied: dict[Term, list[Symbol]] = {}  # what declarations say of the symbols that they mention
-        self._meanings: dict[tuple[str, bool], Symbol | Definition] = {}
-        self._names: dict[str, Symbol | Term] = {}
+        self._names = Names()
+        self._open()
+
+    def _open(self) -> None:
+        """From now on, SymPy expressions share the names of this page."""
         NAMES.set(self._names)
+
+    def read(self, *values: Any) -> Any:
+        """SymPy expressions in the notation of the page, which neither reorders nor simplifies."""
+        self._open()
+        terms = list(map(lift, values))
+        self._enter(*terms)
+        return Expr(terms[0]) if len(terms) == 1 else tuple(map(Expr, terms))
 
     def size(self, name: str) -> Expr:
         """Any positive integer."""
@@ -50,7 +62,7 @@ class Declarations:
 
     def index(self, name: str, *ends: Any) -> Expr:
         """An index from 1 to `last`, or from `first` to `last`. Where nothing binds it, it means "for all"."""
-        term = self._names[latex_name(name)] = build.index(latex_name(name), *_ends(ends))
+        term = self._names.indices[latex_name(name)] = build.index(latex_name(name), *_ends(ends))
         return Expr(term)
 
     def indices(self, names: str, *ends: Any) -> tuple[Expr, ...]:
@@ -60,42 +72,73 @@ class Declarations:
         """One arbitrary value of an index, the same in the assumptions and the claims."""
         return self._declare(Symbol(latex_name(name), domain=Domain(*_ends(ends), integer=True)), ())
 
-    def scalar(self, name: str, *kinds: str, per: Any = (), **bounds: Any) -> Any:
+    def scalar(self, name: Any, *kinds: str, per: Any = (), **bounds: Any) -> Any:
         """A real number. `bounds` are `above` or `at_least`, and `below` or `at_most`."""
         return self._declare(_symbol(name, SCALAR, kinds, bounds), per)
 
     def scalars(self, names: str, *kinds: str, per: Any = (), **bounds: Any) -> tuple[Any, ...]:
         return tuple(self.scalar(name, *kinds, per=per, **bounds) for name in names.split())
 
-    def vector(self, name: str, size: Any, *kinds: str, per: Any = (), **bounds: Any) -> Any:
+    def vector(self, name: Any, size: Any, *kinds: str, per: Any = (), **bounds: Any) -> Any:
         """A column. With `per=i` these are points. Kinds and bounds hold entry by entry."""
         return self.matrix(name, size, 1, *kinds, per=per, **bounds)
 
-    def matrix(self, name: str, rows: Any, columns: Any, *kinds: str, per: Any = (), **bounds: Any) -> Any:
+    def matrix(self, name: Any, rows: Any, columns: Any, *kinds: str, per: Any = (), **bounds: Any) -> Any:
         return self._declare(_symbol(name, (position(rows), position(columns)), kinds, bounds), per)
 
-    def subset(self, name: str, size: Any) -> Expr:
+    def subset(self, name: Any, size: Any) -> Expr:
         """A subset of 1..size that is neither empty nor everything."""
         return self._declare(_set(name, size, "subset"), ())
 
-    def partition(self, name: str, size: Any, *, per: Any) -> Family:
+    def partition(self, name: Any, size: Any, *, per: Any) -> Family:
         """Non-empty, disjoint sets that cover 1..size."""
         return self._declare(_set(name, size, "partition"), Expr(index_of(per)))
 
-    def define(self, name: str, value: Any, *, per: Any = (), of: Any = ()) -> Any:
-        """A name for `value`. With `of`, one variable or several, it is a function of them."""
+    def define(self, name: Any, value: Any, *, per: Any = (), of: Any = (), entries: Any = None) -> Any:
+        """A name for `value`. With `of`, one variable or several, it is a function of them.
+
+        With `entries`, an index, it is the vector that has these entries. A name for a SymPy expression stands for it
+        wherever a later one contains it.
+        """
+        self._open()
         body, subscripts = lift(value), tuple(map(index_of, several(per)))
         arguments = tuple(map(lift, several(of)))
         if any(argument.op != "var" or argument.args for argument in arguments):
             raise TermError("a function is defined in plain variables")
+        if entries is not None:
+            body = self._vector(body, index_of(entries))
         if loose := sorted(index.data for index in body.free - set(subscripts)):
             raise TermError(f"{name} depends on the index {loose[0]}: sum over it, or add it to per=")
-        definition = Definition(latex_name(name), subscripts + arguments, body, len(subscripts))
+        definition = Definition(_named(name)[0], subscripts + arguments, body, len(subscripts))
         self._enter(body, *arguments)
         self._name(definition)
+        if is_sympy(value):
+            self._abbreviate(value, definition, several(per), entries)
         if not definition.parameters:
             return Expr(walk.use(definition))
-        return Family(name, len(subscripts), lambda *args: walk.use(definition, *args), len(arguments))
+        return Family(str(name), len(subscripts), lambda *args: walk.use(definition, *args), len(arguments))
+
+    def let(self, symbol: Any, value: Any) -> None:
+        """Gives a SymPy symbol the meaning of a value that SymPy cannot write. Reports show the value."""
+        self._open()
+        term = lift(value)
+        if not (is_sympy(symbol) and symbol.is_Symbol and term.is_scalar) or term.free:
+            raise TermError("let takes a SymPy Symbol, and a scalar without a free index")
+        if _named(symbol)[0] in self._names.plain:
+            raise TermError(f"{symbol} already means something else in this derivation")
+        self._names.abbreviations.append(Abbreviation(symbol, (), (), term))
+
+    def _vector(self, entry: Term, index: Term) -> Term:
+        from showthat.scripts.from_sympy.notation import as_vector
+
+        return as_vector(entry, index, self._names) or table(Expr(entry), Expr(index)).term
+
+    def _abbreviate(self, value: Any, definition: Definition, letters: tuple[Any, ...], entries: Any) -> None:
+        term = walk.use(definition, *definition.parameters)
+        if entries is not None:
+            term, letters = build.entry(term, index_of(entries)), (*letters, entries)
+        if value.args and not value.is_symbol and all(is_sympy(letter) and value.has(letter) for letter in letters):
+            self._names.abbreviations.append(Abbreviation(value, letters, tuple(map(index_of, letters)), term))
 
     def _declare(self, symbol: Symbol, per: Any) -> Any:
         ranges = tuple((index.args[0], index.args[1]) for index in map(index_of, several(per)))
@@ -103,6 +146,7 @@ class Declarations:
         if any(part.free for part in parts if part is not None):
             raise TermError(f"the sizes, ranges and bounds of {symbol.name} cannot depend on an index")
         symbol = replace(symbol, ranges=ranges)
+        self._enter(*(part for part in parts if part is not None))
         self._name(symbol)
         if not ranges:
             return Expr(build.var(symbol))
@@ -110,13 +154,12 @@ class Declarations:
 
     def _name(self, meaning: Symbol | Definition) -> None:
         """A name means one thing, so that a report cannot be misread. A family may share one with a plain symbol."""
-        is_family = bool(meaning.ranges if isinstance(meaning, Symbol) else meaning.subscripts)
-        known = self._meanings.get((meaning.name, is_family))
+        names = self._names.like(meaning)
+        known = names.get(meaning.name)
         if known is None:
-            self._meanings[meaning.name, is_family] = meaning
+            names[meaning.name] = meaning
             if isinstance(meaning, Symbol):
                 self.symbols.append(meaning)
-                self._names[meaning.name] = meaning
                 if implied := implied_by(meaning):
                     self._implied.setdefault(implied, []).append(meaning)
             else:
@@ -130,7 +173,7 @@ class Declarations:
             if term.op == "var" and term.data not in self.symbols:
                 for symbol in sorted(term.data.mentions, key=lambda symbol: (len(symbol.mentions), symbol.name)):
                     self._name(symbol)
-            elif term.op == "named" and (term.data.name, bool(term.data.subscripts)) not in self._meanings:
+            elif term.op == "named" and term.data.name not in self._names.like(term.data):
                 self._enter(term.data.body)
                 self._name(term.data)
             elif term.op == "named":
@@ -143,20 +186,37 @@ def _ends(ends: tuple[Any, ...]) -> tuple[Term, Term]:
     return ONE if len(ends) == 1 else position(ends[0]), position(ends[-1])
 
 
-def _set(name: str, size: Any, kind: str) -> Symbol:
-    return Symbol(latex_name(name), (position(size), ONE), domain=BINARY, properties=frozenset({kind}))
+def _is_above(bound: Any, low: Term) -> bool:
+    """Whether a bound only narrows what SymPy knows."""
+    term = lift(bound)
+    return term.op == low.op == "num" and term.data > low.data
 
 
-def _symbol(name: str, shape: tuple[Term, Term], kinds: tuple[str, ...], bounds: dict[str, Any]) -> Symbol:
+def _named(name: Any) -> tuple[str, Domain]:
+    if isinstance(name, str):
+        return latex_name(name), REALS
+    from showthat.scripts.from_sympy import name_and_domain
+
+    return name_and_domain(name)
+
+
+def _set(name: Any, size: Any, kind: str) -> Symbol:
+    return Symbol(_named(name)[0], (position(size), ONE), domain=BINARY, properties=frozenset({kind}))
+
+
+def _symbol(name: Any, shape: tuple[Term, Term], kinds: tuple[str, ...], bounds: dict[str, Any]) -> Symbol:
     known = [*_DOMAINS, "integer", *(MATRIX_PROPERTIES if shape[0] == shape[1] != ONE else ())]
     if unknown := [kind for kind in kinds if kind not in known]:
         raise TermError(f"{name} cannot be {unknown[0]!r}; it can be {', '.join(known)}")
     domains = [_DOMAINS[kind] for kind in kinds if kind in _DOMAINS]
     if len(domains) > 1:
         raise TermError(f"{name} can be only one of {', '.join(_DOMAINS)}")
-    domain = domains[0] if domains else REALS
+    spelling, domain = _named(name)
+    if domains and domain != REALS:
+        raise TermError(f"SymPy says already what {name} is")
+    domain = domains[0] if domains else domain
     for word, bound in bounds.items():
-        if word in ("above", "at_least") and domain.low is None:
+        if word in ("above", "at_least") and (domain.low is None or (is_sympy(name) and _is_above(bound, domain.low))):
             domain = replace(domain, low=lift(bound), low_open=word == "above")
         elif word in ("below", "at_most") and domain.high is None:
             domain = replace(domain, high=lift(bound), high_open=word == "below")
@@ -165,4 +225,4 @@ def _symbol(name: str, shape: tuple[Term, Term], kinds: tuple[str, ...], bounds:
     if "integer" in kinds:
         domain = replace(domain, integer=True)
         domain = replace(domain, low=ONE, low_open=False) if domain.low_open and domain.low == ZERO else domain
-    return Symbol(latex_name(name), shape, domain=domain, properties=frozenset(kinds) & set(MATRIX_PROPERTIES))
+    return Symbol(spelling, shape, domain=domain, properties=frozenset(kinds) & set(MATRIX_PROPERTIES))

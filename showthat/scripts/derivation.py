@@ -4,32 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 from showthat.results import Place, Premise, Result
+from showthat.scripts.catalogue import MADE, neighbour, run
 from showthat.scripts.declarations import Declarations, several
-from showthat.scripts.expressions import condition, lift
+from showthat.scripts.expressions import Expr, condition, is_sympy, lift
 from showthat.scripts.steps import Citation, Claim, Fact, Link, grounds, here
 from showthat.terms import ZERO, Problem, Term, TermError, build
 from showthat.terms.instances import instance, substituted
-
-# The derivations that the running script has made, whether or not a variable still holds them.
-MADE: ContextVar[list[Derivation]] = ContextVar("made")
 
 
 class Derivation(Declarations):
     """A derivation: its declarations, assumptions, steps, conclusions and slips, in the order of the script."""
 
     def __init__(self, title: str, *, topic: str = "", summary: str = "") -> None:
-        super().__init__()
-        self.title, self.topic, self.summary = title, topic, summary
-        self.premises: list[Premise] = []
-        self.claims: list[Claim] = []
-        self.slips: list[Claim] = []
-        self.conclusions: list[tuple[str, Fact]] = []
+        super().__init__(title, topic, summary)
         self._supposing: tuple[Term, ...] = ()
         self._citable: tuple[Claim, ...] = ()
         self._heading = ""
@@ -68,6 +60,7 @@ class Derivation(Declarations):
             return Fact((self._step(self._condition(first), *grounds(rest)),))
         if not all(isinstance(part, Link) for part in rest):
             raise TermError("in a chain, a reason or a fact goes inside its link: equals(b, 'reason', fact)")
+        self._open()
         sides = [lift(first), *(link.right for link in rest)]
         if sides[0].op in build.CONDITIONS:
             raise TermError("a chain starts with an expression, not a relation")
@@ -111,22 +104,30 @@ class Derivation(Declarations):
             because = "no feasible point does better" if constraints else "no point does better"
             return Fact((*claims, self._step(bound, because, facts)))
 
-    def conclude(self, words: str, *facts: Fact) -> None:
-        """A sentence of the statement, with the facts that establish it."""
+    def conclude(self, words: str, *shown: Any) -> None:
+        """A sentence of the statement, with the facts that establish it, or with relations that steps have stated."""
+        facts = [self._stating(part) if isinstance(part, Expr) or is_sympy(part) else part for part in shown]
         if not facts or not all(isinstance(fact, Fact) and not fact.substitution for fact in facts):
             raise TermError("a conclusion needs the steps that establish it")
         if not all(claim in self.claims for fact in facts for claim in fact.claims):
             raise TermError("a conclusion needs steps of this derivation")
         self.conclusions += [("" if position else words, fact) for position, fact in enumerate(facts)]
 
-    def slip(self, relation: Any, description: str = "") -> None:
-        """A variant that is expected to be false. The report shows its counterexample."""
-        self.slips.append(self._claim(self._condition(relation), here(), description, ()))
+    def _stating(self, relation: Any) -> Fact:
+        """The last step or chain that states this very relation."""
+        term = self._condition(relation)
+        for claim in reversed(self._citable):
+            if claim.term == term:
+                return Fact((claim,))
+        raise TermError(f"no step states {Expr(term)!r}")
+
+    def slip(self, relation: Any, description: str = "", *, where: Any = ()) -> None:
+        """A variant that is expected to be false. The report shows a counterexample that meets `where`."""
+        with self.suppose(*several(where)):
+            self.slips.append(self._claim(self._condition(relation), here(), description, ()))
 
     def use(self, name: str) -> SimpleNamespace:
         """The variables of another script, beside this one or in the catalogue. Its facts may be cited."""
-        from showthat.scripts.catalogue import neighbour, run
-
         return SimpleNamespace(**run(neighbour(name, Path(here().path))).variables)
 
     def prove(self, name: str = "") -> Result:
@@ -134,12 +135,13 @@ class Derivation(Declarations):
 
         return prove(self, name or self.title)
 
-    def latex(self, *, standalone: bool = False) -> str:
+    def latex(self, *, standalone: bool = False, part: str = "all", format: str = "latex") -> str:
         from showthat.output.latex import document
 
-        return document([self.prove()], standalone)
+        return document([self.prove()], standalone, part, format)
 
     def _condition(self, relation: Any) -> Term:
+        self._open()
         term = condition(relation)
         self._enter(term)
         return term
@@ -193,7 +195,7 @@ class Derivation(Declarations):
         for fact in facts:
             for claim in fact.claims:
                 term, needed = instance(Problem(claim.term, claim.assumptions), fact.substitution)
-                because = "as the fact cited next requires"
+                because = "needed for the next step"
                 obligations = tuple(self._shown(need, because, direct) for need in needed if need not in at_hand)
                 needs = (*needed, *(assumption for shown in obligations for assumption in shown.assumptions))
                 citations.append(Citation(term, claim, fact.substitution, obligations, needs))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from showthat.results import Result
+from showthat.results import Conclusion, Result
+from showthat.scripts.expressions import Expr
 
 
 def plain_text(report: Any) -> str:
@@ -14,6 +15,12 @@ def plain_text(report: Any) -> str:
     with console.capture() as capture:
         console.print(report)
     return "\n".join(line.rstrip() for line in capture.get().splitlines())
+
+
+class Statement(Conclusion):
+    def _sympy_(self) -> Any:
+        """What `sympy.sympify` calls. It gives the formula, without what that supposes."""
+        return Expr(self.claim)._sympy_() if self.claim else None
 
 
 class Report(Result):

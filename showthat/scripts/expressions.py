@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
-from contextvars import ContextVar
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from showthat.scripts.literals import latex_name, number, typed
-from showthat.terms import ONE, Symbol, Term, TermError, affine, build
-from showthat.terms.instances import is_whole
+from showthat.scripts.names import NAMES, Names
+from showthat.terms import ONE, Term, TermError, affine, build
+from showthat.terms.instances import is_whole, substituted
 
-# The symbols and indices of the derivation being written, by LaTeX name, for SymPy expressions to share.
-NAMES: ContextVar[dict[str, Symbol | Term]] = ContextVar("names")
+
+def is_sympy(value: Any) -> bool:
+    """A script that never imports SymPy does not wait for it."""
+    sympy = sys.modules.get("sympy")
+    return sympy is not None and isinstance(value, sympy.Basic | sympy.MatrixBase)
 
 
 def lift(value: Any) -> Term:
@@ -27,10 +30,10 @@ def lift(value: Any) -> Term:
         raise TermError(f"this was already {value} when it arrived; in SymPy, write Eq(left, right, evaluate=False)")
     if isinstance(value, int | Fraction | float):
         return number(typed(value) if isinstance(value, float) else value)
-    if sympy and isinstance(value, sympy.Basic | sympy.MatrixBase):
+    if is_sympy(value):
         from showthat.scripts.from_sympy import read_in_script
 
-        return read_in_script(value, NAMES.get({}))
+        return read_in_script(value, NAMES.get(Names()))
     raise TermError(f"an expression is needed here, not {value!r}")
 
 
@@ -117,6 +120,24 @@ class Expr:
     def T(self) -> Expr:
         return Expr(build.transpose(self.term))
 
+    @property
+    def lhs(self) -> Expr:
+        """The left side of a relation."""
+        return self._side(0)
+
+    @property
+    def rhs(self) -> Expr:
+        return self._side(1)
+
+    def _side(self, place: int) -> Expr:
+        if self.term.op not in build.RELATIONS:
+            raise TermError("only a relation has two sides")
+        return Expr(self.term.args[place])
+
+    def at(self, values: Mapping[Any, Any]) -> Expr:
+        """This expression at other values. A name whose definition they change is written out."""
+        return Expr(substituted(self.term, tuple((lift(key), lift(value)) for key, value in values.items())))
+
     def has(self, member: Any) -> Expr:
         """The condition that an index is in this set."""
         return Expr(build.member(position(member), self.term))
@@ -129,6 +150,7 @@ class Expr:
         return self._lines("column", name)
 
     def _lines(self, op: str, name: str) -> Family:
+        NAMES.get(Names()).lines[op, self.term] = latex_name(name)
         return Family(name, 1, lambda at: build.line(op, self.term, at, latex_name(name)))
 
     def __getitem__(self, key: Any) -> Expr:
@@ -158,6 +180,12 @@ class Expr:
         from showthat.output.text import text
 
         return text(self.term)
+
+    def _sympy_(self) -> Any:
+        """What `sympy.sympify` calls."""
+        from showthat.scripts.to_sympy import to_sympy
+
+        return to_sympy(self.term)
 
     def _repr_latex_(self) -> str:
         from showthat.output.latex import formula

@@ -76,7 +76,6 @@ factorial, binomial = _built(build.function, "factorial"), _built(build.binomial
 frac, delta, gaussian = _built(build.div), _built(build.delta), _built(build.gaussian)
 dot, hadamard, diag = _built(build.dot), _built(build.hadamard), _built(build.diag)
 trace, det = _built(build.of_square, "trace"), _built(build.of_square, "det")
-eigenvalues, eigenvectors = _built(build.of_square, "eigenvalues"), _built(build.of_square, "eigenvectors")
 count, implies, cases = _built(build.of_set, "count"), _built(build.logic, "implies"), _built(build.cases)
 
 
@@ -84,6 +83,18 @@ def norm(value: Any, kind: int | str = "") -> Expr:
     """The Euclidean norm of a vector, or with `kind` 1 its 1-norm. Of a matrix it is the Frobenius norm."""
     term = lift(value)
     return Expr(build.norm(term, str(kind) or ("" if ONE in term.shape else "F")))
+
+
+def eigenvalues(matrix: Any, *, rising: bool = False) -> Expr:
+    """Those of a symmetric matrix as a column: the largest first, or with `rising` the smallest."""
+    if rising:
+        return -eigenvalues(-Expr(lift(matrix)))
+    return Expr(build.of_square("eigenvalues", lift(matrix)))
+
+
+def eigenvectors(matrix: Any, *, rising: bool = False) -> Expr:
+    """An orthogonal matrix with the eigenvectors as columns, in the order of `eigenvalues`."""
+    return Expr(build.of_square("eigenvectors", build.neg(lift(matrix)) if rising else lift(matrix)))
 
 
 def inverse(matrix: Any) -> Expr:

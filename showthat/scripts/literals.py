@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -33,3 +34,10 @@ def latex_name(name: str) -> str:
     if name in _COMMANDS:
         return "\\" + name
     return rf"\mathrm{{{name}}}" if len(name) > 1 and name.isalpha() else name
+
+
+def plain_name(latex: str) -> str:
+    r"""The name that SymPy prints as this LaTeX: `mu` for `\mu`, `xbar` for `\bar{x}` and `Wprime` for `W'`."""
+    name = re.sub(r"\\(?:mathrm|mathbf|mathcal|boldsymbol|operatorname|text)\{([^{}]*)\}", r"\1", latex)
+    name = re.sub(r"\\(bar|hat|tilde|dot|vec)\{\\?(\w+)\}", r"\2\1", name)
+    return re.sub(r"[\\{}]", "", name).replace("'", "prime")

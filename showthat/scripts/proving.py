@@ -5,24 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from showthat import refuter
 from showthat.judge.decide import decide
 from showthat.results import Conclusion, Outcome, Result, Step, Verdict, worst
-from showthat.scripts.display import Report
-from showthat.scripts.steps import Citation, Claim
+from showthat.scripts.display import Report, Statement
+from showthat.scripts.steps import Citation, Claim, Page
 from showthat.terms import Problem, Term, TermError
 from showthat.terms.instances import substituted
-
-if TYPE_CHECKING:
-    from showthat.scripts.derivation import Derivation
 
 T = TypeVar("T")
 MAX_UNCITED = 24  # the latest facts, offered to a step that those it cites do not prove
 
 
-def prove(derivation: Derivation, name: str) -> Result:
+def prove(derivation: Page, name: str) -> Result:
     for claim in derivation.claims:
         _step(claim)
     # A chain's claim from end to end is shown only where it adds something to the verdicts on its links.
@@ -47,7 +44,7 @@ def prove(derivation: Derivation, name: str) -> Result:
 
 def _conclusion(words: str, claims: tuple[Claim, ...]) -> Conclusion:
     provided = _once(condition for claim in claims for condition in _step(claim).outcome.provided)
-    return Conclusion(words, claims[-1].term, _worst(claims), claims[-1].supposing, provided)
+    return Statement(words, claims[-1].term, _worst(claims), claims[-1].supposing, provided)
 
 
 def _worst(claims: Iterable[Claim]) -> Verdict:
@@ -86,7 +83,13 @@ def _as_step(claim: Claim, outcome: Outcome) -> Step:
 
 
 def _usable(citations: Iterable[Citation]) -> list[Citation]:
-    return [lemma for lemma in citations if _worst((lemma.claim, *lemma.obligations)) == Verdict.PROVED]
+    return [lemma for lemma in citations if all(map(_is_lemma, (lemma.claim, *lemma.obligations)))]
+
+
+def _is_lemma(claim: Claim) -> bool:
+    """Whether the kernel proved this very claim, and not one that the judge made of it by following a tie."""
+    outcome = _step(claim).outcome
+    return outcome.verdict == Verdict.PROVED and outcome.certificate.problem.claim == claim.term
 
 
 def _decide(claim: Claim) -> Outcome:
@@ -98,9 +101,7 @@ def _decide(claim: Claim) -> Outcome:
     uncited = [
         Citation(earlier.term, earlier)
         for earlier in claim.earlier
-        if earlier.term not in terms
-        and at_hand.issuperset(earlier.assumptions)
-        and _step(earlier).verdict == Verdict.PROVED
+        if earlier.term not in terms and at_hand.issuperset(earlier.assumptions) and _is_lemma(earlier)
     ]
     return _with_lemmas(claim, cited + uncited[-MAX_UNCITED:]) if uncited else outcome
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from showthat.results import Place, Step
-from showthat.scripts.expressions import lift
-from showthat.terms import Term, TermError
-from showthat.terms.instances import Substitution
+from showthat.results import Place, Premise, Step
+from showthat.scripts.expressions import Expr, lift
+from showthat.terms import Definition, Symbol, Term, TermError
+from showthat.terms.instances import Substitution, substituted
 
 
 @dataclass(eq=False)
@@ -53,6 +53,25 @@ class Fact:
         if self.substitution:
             raise TermError("give all the values in one call of at")
         return replace(self, substitution=tuple((lift(key), lift(value)) for key, value in values.items()))
+
+    def _sympy_(self) -> Any:
+        """What `sympy.sympify` calls. It gives the formula, without what that assumes."""
+        return Expr(substituted(self.claims[-1].term, self.substitution))._sympy_()
+
+
+@dataclass(eq=False, repr=False)
+class Page:
+    """All that a derivation has stated, in the order of the script."""
+
+    title: str
+    topic: str
+    summary: str
+    symbols: list[Symbol] = field(default_factory=list)
+    definitions: list[Definition] = field(default_factory=list)
+    premises: list[Premise] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+    slips: list[Claim] = field(default_factory=list)
+    conclusions: list[tuple[str, Fact]] = field(default_factory=list)
 
 
 class Link(NamedTuple):

@@ -109,6 +109,25 @@ def by_known_factor(equations: Equations, poly: Poly) -> Fact | None:
     return None
 
 
+def by_common_factor(equations: Equations, poly: Poly) -> Fact | None:
+    """Prove S × poly = 0 for a sum S that is plainly not 0 and divides a term of an equation, and cancel it."""
+    algebra, context = equations.algebra, equations.context
+    own = {factor[0] for monomial in poly.terms for factor in monomial}
+    sums = {
+        factor: None
+        for fact, _ in equations.facts
+        if fact.rule == "given"
+        for monomial in fact.poly.terms
+        for factor in monomial
+        if algebra.heads[factor[0]].name == "sum" and not factor[1] and factor[0] not in own
+        if own and own <= {other[0] for other in monomial}
+    }
+    for factor in (algebra.product([factor]) for factor in sums):
+        if algebra.evident(factor, NONZERO) and (found := equations.prove(factor * poly, depth=0, thorough=False)):
+            return derive(context, "cancel", found, derive(context, "evident", factor), poly)
+    return None
+
+
 def in_eigenbasis(equations: Equations, head: int, indices: Indices) -> Fact | None:
     """M⁻¹ = V D⁻¹ Vᵀ, where VᵀMV is a diagonal D for some square V that M is made of."""
     algebra = equations.algebra

@@ -136,6 +136,8 @@ class Equations:
                 return combine(self.context, (1, before), (1, cleared)) if before else cleared
             if not self.thorough:
                 break
+        if depth and (cancelled := clearing.by_common_factor(self, poly)):
+            return cancelled
         if attempt.widen():
             return attempt.result()[1]
         return clearing.by_known_factor(self, poly) if self.thorough and depth else None

@@ -51,7 +51,8 @@ def test_a_random_term_is_read_back_with_its_meaning(seed):
 def test_a_derivation_is_read_back_and_proved_again(script):
     """A write-up cites no lemmas, so a step that needs one is only tried on values."""
     result = result_of(script)
-    for step, problem in zip(result.steps, read_back(result), strict=True):
+    steps = [step for step in result.steps for _ in (step.claim.args if step.claim.op == "and" else [step.claim])]
+    for step, problem in zip(steps, read_back(result), strict=True):
         if step.verdict == Verdict.PROVED and set(step.outcome.uses).isdisjoint(step.outcome.problem.lemmas):
             assert decide(problem).verdict == Verdict.PROVED, step.place
         else:

@@ -203,7 +203,7 @@ def test_a_bare_truth_value_gets_advice_and_no_verdict(claim):
         showthat.check(claim)
 
 
-@pytest.mark.parametrize("claim", ["a = a", a + 1, None])
+@pytest.mark.parametrize("claim", [a + 1, None])
 def test_only_a_relation_is_a_claim(claim):
     with pytest.raises(TypeError, match="relation"):
         showthat.check(claim)

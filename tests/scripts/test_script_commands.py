@@ -36,7 +36,7 @@ def test_the_catalogue_is_found_from_any_folder_and_a_refuted_slip_is_a_pass():
     assert run("prove", "kmeans_pairwise").exit_code == 0
     (result,) = results("kmeans_pairwise")
     assert result["verdict"] == "proved" and result["numeric"]["passed"]
-    assert [slip["counterexample"]["n"] for slip in result["slips"]] == [2]
+    assert [slip["counterexample"]["n"] for slip in result["slips"]] == [3]
 
 
 def test_a_mistyped_name_gets_the_nearest_names():

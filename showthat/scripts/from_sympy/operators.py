@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import sympy as sp
 from sympy.assumptions.relation.binrel import AppliedBinaryRelation
@@ -17,16 +17,12 @@ from sympy.tensor.array.array_derivatives import ArrayDerivative
 
 from showthat.scripts.from_sympy.domains import exact
 from showthat.scripts.from_sympy.linear import LETTERS, Binding, Unsupported, linear, plus, shifted
+from showthat.scripts.from_sympy.reading import READERS, Reader, Reading
 from showthat.scripts.literals import number
 from showthat.terms import INFINITY, ONE, PI, TRUE, ZERO, Domain, Symbol, Term, affine, build, walk
 from showthat.terms.instances import is_whole
 from showthat.terms.symbols import NATURALS
 
-if TYPE_CHECKING:
-    from showthat.scripts.from_sympy.reading import Reading
-
-Reader = Callable[["Reading", Any], Term]
-OPERATORS: dict[type, Reader] = {}
 RELATIONS = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "zero": "=", "nonzero": "!="}
 _COMPARISONS = {"eq": "=", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
@@ -35,7 +31,7 @@ _TWO, _MINUS_ONE = build.num(2), build.neg(ONE)
 
 def reads(*kinds: type) -> Callable[[Reader], Reader]:
     def register(reader: Reader) -> Reader:
-        OPERATORS.update(dict.fromkeys(kinds, reader))
+        READERS.update(dict.fromkeys(kinds, reader))
         return reader
 
     return register
@@ -50,32 +46,59 @@ def _rational(reading: Reading, node: Any) -> Term:
     return number(node.p if node.q == 1 else Fraction(node.p, node.q))
 
 
+def _place_in_sum(term: Term) -> tuple[bool, int]:
+    """SymPy forgets the order of terms. What is added comes before what is taken away, names first and numbers last."""
+    size = term.args[0] if term.op == "neg" else term
+    return term.op == "neg", {"var": 0, "named": 0, "num": 2}.get(size.op, 1)
+
+
 @reads(sp.Add, sp.MatAdd)
 def _add(reading: Reading, node: Any) -> Term:
     terms = [reading.term(arg) for arg in node.args]
     if any(term.shape != terms[0].shape for term in terms):
         raise Unsupported(f"the terms of {node} differ in shape")
+    terms.sort(key=_place_in_sum)
     return build.add(*terms) if len(terms) > 1 else terms[0]
+
+
+# SymPy forgets the order of scalar factors. They are put in the usual one, with 3 for the operators not listed.
+_PLACES = {"num": 0, "pi": 0, "var": 1, "named": 2, "exp": 4, "log": 4, "sum": 5, "prod": 5, "limit": 5}
+
+
+def _in_order(factors: list[Term]) -> Term:
+    return _product(sorted(factors, key=lambda factor: _PLACES.get(factor.op, 3) if factor.is_scalar else 6))
 
 
 @reads(sp.Mul, sp.MatMul)
 def _mul(reading: Reading, node: Any) -> Term:
     above, below, negative = [], [], False
-    for arg in node.args:
-        if arg.is_Rational:
+    for arg in reading.factors(node):
+        if isinstance(arg, sp.Rational):
             negative ^= arg.p < 0
-            above += [build.num(abs(arg.p))] * (abs(arg.p) != 1)
-            below += [build.num(arg.q)] * (arg.q != 1)
-        elif (factor := reading.term(arg)).op == "div" and factor.args[0] == ONE and factor.is_scalar:
+            if abs(arg.p) != 1:
+                above.append(build.num(abs(arg.p)))
+            if arg.q != 1:
+                below.append(build.num(arg.q))
+            continue
+        factor = arg if isinstance(arg, Term) else reading.term(arg)
+        if factor.op == "neg":
+            factor, negative = factor.args[0], not negative
+        if factor.op == "div" and factor.args[0] == ONE and factor.is_scalar:
             below.append(factor.args[1])
+        elif factor.op == "power" and factor.args[1].op == "neg" and type(arg) is sp.Pow and arg.base.is_positive:
+            below.append(build.power(factor.args[0], factor.args[1].args[0]))
         else:
             above.append(factor)
     # SymPy takes a derivative or a sum for a scalar whatever its shape, and moves it about.
     matrices = sum(not factor.is_scalar for factor in above)
     if matrices > 1 and matrices > sum(arg.is_Matrix and arg.shape != (1, 1) for arg in node.args):
         raise Unsupported(f"SymPy may have reordered the matrices in {node}")
-    term = build.div(_product(above), _product(below)) if below else _product(above)
-    return build.neg(term) if negative else term
+    if below:
+        beside = [factor for factor in above if not factor.is_scalar or factor.op == "sum"]
+        if any(factor.op == "sum" for factor in below):
+            beside = []
+        above = [build.div(_in_order([factor for factor in above if factor not in beside]), _in_order(below)), *beside]
+    return build.neg(_in_order(above)) if negative else _in_order(above)
 
 
 @reads(sp.Pow, sp.MatPow, sp.Inverse)
@@ -105,7 +128,7 @@ def _over(reading: Reading, node: Any) -> Term:
 
         def between(low: Term, high: Term) -> Term:
             index = reading.index(letter.name, low, high)
-            return build.over(op, index, reading.within(binding, letter, index, nest, depth - 1))
+            return reading.over(op, index, reading.within(binding, letter, index, nest, depth - 1))
 
         if binding.last is None:
             end = build.var(Symbol(f"N_{{{depth + len(reading.scope)}}}^\\infty", domain=NATURALS))
@@ -266,13 +289,23 @@ def _slice(reading: Reading, node: Any) -> Term:
     for along, op in enumerate(("row", "column")):
         (start, stop, _), across = slices[along], slices[1 - along]
         if stop - start == 1 and tuple(across) == (0, node.parent.shape[1 - along], 1):
-            line = build.line(op, matrix, reading.position(start, 1))
+            line = reading.line(op, matrix, reading.position(start, 1))
             return build.transpose(line) if op == "row" else line
     raise Unsupported(f"{node} is neither one whole row nor one whole column")
 
 
 def _column(vector: Term) -> Term:
-    return vector if vector.shape[1] == ONE else build.transpose(vector)
+    return vector if vector.shape[1] == ONE else _transpose(vector)
+
+
+def _transpose(matrix: Term) -> Term:
+    return matrix.args[0] if matrix.op == "transpose" else build.transpose(matrix)
+
+
+def _dot(left: Term, right: Term) -> Term:
+    if left == right:
+        return build.power(build.norm(_column(left)), _TWO)
+    return build.dot(_column(left), _column(right))
 
 
 def _diagonal(reading: Reading, node: Any) -> Term:
@@ -345,7 +378,7 @@ def _fixed(term: Term) -> Reader:
 
 
 _FUNCTIONS = {sp.exp: "exp", sp.Abs: "abs", sp.tanh: "tanh", sp.sin: "sin", sp.cos: "cos"}
-OPERATORS |= {
+READERS |= {
     **dict.fromkeys(LETTERS, lambda reading, node: reading.letter(node)),
     **{kind: _of_scalars(build.function, name) for kind, name in _FUNCTIONS.items()},
     **{kind: _of(build.relation, RELATIONS[kind.rel_op]) for kind in (sp.Eq, sp.Ne, sp.Lt, sp.Le, sp.Gt, sp.Ge)},
@@ -376,13 +409,13 @@ OPERATORS |= {
     sp.Identity: _constant("identity"),
     sp.ZeroMatrix: _constant("zeros"),
     sp.OneMatrix: _constant("ones"),
-    sp.Transpose: _of(build.transpose),
-    sp.Adjoint: _of(build.transpose),
-    sp.Trace: _of(build.of_square, "trace"),
+    sp.Transpose: _of(_transpose),
+    sp.Adjoint: _of(_transpose),
+    sp.Trace: _of(lambda matrix: matrix if matrix.is_scalar else build.of_square("trace", matrix)),
     sp.Determinant: _of(build.of_square, "det"),
     sp.HadamardProduct: _of(lambda *factors: reduce(build.hadamard, factors)),
     sp.HadamardPower: lambda reading, node: build.power(reading.term(node.base), reading.scalar(node.exp)),
-    DotProduct: _of(lambda left, right: build.dot(_column(left), _column(right))),
+    DotProduct: _of(_dot),
     DiagMatrix: _of(lambda vector: build.diag(_column(vector))),
     DiagonalOf: _diagonal,
     DiagonalMatrix: lambda reading, node: build.diag(_diagonal(reading, node)),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +10,12 @@ import sympy as sp
 
 from showthat.scripts.from_sympy.domains import domain_of, name_of, whole
 from showthat.scripts.from_sympy.linear import Binding, Interval, Linear, Scope, Unsupported, linear, shifted, text
-from showthat.scripts.from_sympy.operators import OPERATORS
 from showthat.scripts.from_sympy.survey import Survey
 from showthat.terms import ZERO, Domain, Symbol, Term, affine, build
 from showthat.terms.symbols import NATURALS
+
+Reader = Callable[["Reading", Any], Term]
+READERS: dict[type, Reader] = {}  # by class of SymPy node; `operators` fills it in
 
 _PROPERTIES = {
     "symmetric": "symmetric",
@@ -27,7 +29,6 @@ _PROPERTIES = {
 class Reading:
     """Reads on request, so that a caller may tell a clash between the two sides from one inside a side.
 
-    `declared` holds, by LaTeX name, the symbols and indices of a script that the expression shares.
     `signs` picks one case of the upper limits whose sign SymPy does not know. With `by_size`, such a limit
     that is not positive is written as 0 or as minus a size, which suits the prover but not a counterexample.
     """
@@ -36,22 +37,13 @@ class Reading:
         self,
         claim: Any,
         assume: Iterable[Any] = (),
-        declared: Mapping[str, Symbol | Term] | None = None,
         signs: Mapping[Any, int] | None = None,
         by_size: bool = False,
     ) -> None:
-        self._declared = declared or {}
         self._properties: dict[Any, set[str]] = {}
         domains: dict[Any, Domain] = {}
-        self._conditions = [claim, *(part for part in _conjuncts(assume) if not self._declares(part, domains))]
-        self._indices: dict[Any, Term] = {}
-        for letter in claim.atoms(sp.Symbol) if self._declared else ():
-            known = self._declared.get(name_of(letter.name))
-            if isinstance(known, Term):
-                self._indices[letter], domains[letter] = known, Domain(known.args[0], known.args[1], integer=True)
-            elif known and not known.ranges:
-                domains[letter] = known.domain
-        self.survey = Survey(self._conditions, domains, signs or {}, tuple(domains) if self._declared else ())
+        self.conditions = [claim, *(part for part in _conjuncts(assume) if not self._declares(part, domains))]
+        self.survey = self._survey(domains, signs or {})
         for letter in sorted((k for k in self.survey.integers if k in domains and not domains[k].integer), key=str):
             raise Unsupported(f"{letter} is a size, a limit or a subscript, but was not declared an integer")
         self.symbols: dict[Any, Symbol] = {}
@@ -73,6 +65,9 @@ class Reading:
             if letter not in part.subscripts() and (ends := self._part.indices.get(letter) or part.indices.get(letter))
         }
 
+    def _survey(self, domains: dict[Any, Domain], signs: Mapping[Any, int]) -> Survey:
+        return Survey(self.conditions, domains, signs)
+
     def _declares(self, condition: Any, domains: dict[Any, Domain]) -> bool:
         """Takes in a predicate that belongs to the declaration of a symbol."""
         if isinstance(condition, sp.AppliedPredicate):
@@ -87,10 +82,10 @@ class Reading:
 
     def claim(self, side: Any = None) -> Term:
         """The claim, or one side of it."""
-        return self._read(0, self._conditions[0] if side is None else side)
+        return self._read(0, self.conditions[0] if side is None else side)
 
     def assumptions(self) -> tuple[Term, ...]:
-        return tuple(self._read(position, self._conditions[position]) for position in range(1, len(self._conditions)))
+        return tuple(self._read(position, self.conditions[position]) for position in range(1, len(self.conditions)))
 
     def notes(self) -> tuple[str, ...]:
         """What was taken for granted where SymPy is silent."""
@@ -98,7 +93,7 @@ class Reading:
         unsaid = [size for size in survey.sizes if not (size.is_positive and size.is_integer)]
         notes = [f"as a size, {size} is a positive integer" for size in unsaid if survey.sizes[size]]
         notes += [f"as a limit, {size} is any integer, and may be 0 or negative" for size in survey.unsigned]
-        for condition, part in zip(self._conditions, survey.parts):
+        for condition, part in zip(self.conditions, survey.parts):
             ranges = [f"{k} = {text(first)}..{text(last)}" for k, (first, last) in part.indices.items()]
             if ranges:
                 notes.append(f"{'the claim' if part is survey.parts[0] else condition} is for all {', '.join(ranges)}")
@@ -120,9 +115,19 @@ class Reading:
         return self.term(node)
 
     def term(self, node: Any) -> Term:
-        if (reader := OPERATORS.get(type(node))) is None:
+        if (reader := READERS.get(type(node))) is None:
             raise Unsupported(f"{type(node).__name__} is not supported, in {node}")
         return reader(self, node)
+
+    def factors(self, node: Any) -> list[Any]:
+        """Those of a product, as nodes or as terms."""
+        return list(node.args)
+
+    def over(self, op: str, index: Term, body: Term) -> Term:
+        return build.over(op, index, body)
+
+    def line(self, op: str, matrix: Term, position: Term) -> Term:
+        return build.line(op, matrix, position)
 
     def scalar(self, node: Any) -> Term:
         term = self.term(node)
@@ -131,7 +136,7 @@ class Reading:
         return term
 
     def letter(self, letter: Any) -> Term:
-        if (term := self.bound.get(letter) or self._variables.get(letter) or self._indices.get(letter)) is None:
+        if (term := self.bound.get(letter) or self._variables.get(letter)) is None:
             if letter in self._fixed:
                 first, last = self._ends(self._fixed[letter])
                 domain = Domain(first, last, integer=True)
@@ -142,7 +147,7 @@ class Reading:
 
     def real(self, letter: Any) -> Term:
         """A real variable to bind in place of a symbol."""
-        return build.var(self._symbol((letter, "bound"), letter.name, is_new=True))
+        return build.var(self._symbol((letter, "bound"), letter.name))
 
     def matrix(self, node: Any) -> Term:
         if node not in self._variables:
@@ -153,26 +158,16 @@ class Reading:
     def member(self, node: Any) -> Term:
         base, *subscripts = node.args
         key = base, len(subscripts)
-        known = self._declared.get(name_of(base.name)) if self._declared else None
-        if isinstance(known, Symbol) and len(known.ranges) == len(subscripts):
-            self.symbols[key] = known
         if key not in self.symbols:
             ranges = tuple(self._ends(self.survey.axes[*key, position]) for position in range(len(subscripts)))
             self._symbol(key, base.name, ranges=ranges, domain=domain_of(base))
         return build.var(self.symbols[key], *map(self.position, subscripts))
 
-    def _symbol(self, key: Any, name: str = "", is_new: bool = False, **declaration: Any) -> Symbol:
+    def _symbol(self, key: Any, name: str = "", **declaration: Any) -> Symbol:
         """Two things that SymPy tells apart get two names, even where it prints them alike."""
         if key not in self.symbols:
             symbol = Symbol(name_of(name or key.name), **declaration)
-            known = self._declared.get(symbol.name)
-            if is_new and known:
-                symbol, known = replace(symbol, name=symbol.name + "'"), None
-            if known:
-                if isinstance(known, Term) or (known.shape, len(known.ranges)) != (symbol.shape, len(symbol.ranges)):
-                    raise Unsupported(f"{name or key.name} was declared with another shape")
-                symbol = known
-            while symbol.name in self._names and not known:
+            while symbol.name in self._names:
                 symbol = replace(symbol, name=symbol.name + "'")
             self._names.add(symbol.name)
             self.symbols[key] = symbol
@@ -224,18 +219,6 @@ class Reading:
             if any(key in self.bound for key in size) or not self.survey.order.nonnegative(shifted(size, -1)):
                 raise Unsupported(f"the size {text(size)} of {node} must be fixed and at least 1")
         return self.position(node.shape[0]), self.position(node.shape[1])
-
-
-def read_in_script(expression: Any, declared: Mapping[str, Symbol | Term]) -> Term:
-    """An expression whose symbols are those of the script that have the same names."""
-    reading = Reading(expression, declared=declared)
-    for size in reading.survey.unsigned:
-        raise Unsupported(f"the limit {size} may be 0 or negative: declare it positive, in SymPy or on the page")
-    term = reading.claim()
-    ends = (end for symbol in term.symbols for pair in symbol.ranges for end in pair)
-    if reading.survey.spare in reading.symbols or any(end.free for end in ends):
-        raise Unsupported(f"the ranges in {expression} are not known: declare its families and indices on the page")
-    return term
 
 
 def _conjuncts(conditions: Iterable[Any]) -> Iterator[Any]:

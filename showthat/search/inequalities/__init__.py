@@ -43,6 +43,7 @@ def prove_sign(equations: Equations, poly: Poly, allowed: int) -> Fact | None:
 def _attempts(prover: Prover, poly: Poly, allowed: int, depth: int) -> Iterator[Fact | None]:
     if allowed == ZERO:
         if zeros.may_follow(prover, poly) and among(prover.signs_seen(poly), ZERO):
+            yield zeros.by_vanishing_terms(prover, poly) if prover.level == 0 else None
             yield zeros.by_its_square(prover, poly) if prover.level <= 1 else None
             yield zeros.by_settled_signs(prover, poly) if prover.level == 1 else None
             yield zeros.by_vanishing_norms(prover, poly) if prover.level == 1 else None

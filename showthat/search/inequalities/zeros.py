@@ -10,6 +10,7 @@ from showthat.search.elimination import combine
 from showthat.search.inequalities import bounds, squares, written
 from showthat.search.inequalities.monomials import factors_in, heads_of, kind, renewed
 from showthat.search.inequalities.prover import Prover
+from showthat.search.matching import variables_of
 
 MAX_SETTLED = 4
 MAX_SQUARED = 16  # terms
@@ -90,6 +91,26 @@ def by_vanishing_norms(prover: Prover, poly: Poly) -> Fact | None:
             )
             found = True
     return prover.equations.prove(poly, thorough=False) if found else None
+
+
+def by_vanishing_terms(prover: Prover, poly: Poly) -> Fact | None:
+    """Where terms that are stated not to be negative add up to 0, each is 0: go on with those equations."""
+    algebra, context, equations, found = prover.algebra, prover.context, prover.equations, False
+    for each in filter(None, map(bounds.upright, bounds.stated(equations))):
+        variables = variables_of(each.poly)
+        if each.signs != NONNEGATIVE or not variables:
+            continue
+        if total := equations.prove(algebra.sum(each.poly, *variables), thorough=False):
+            others = tuple(renewed(algebra, variables).values())
+            at_most = combine(context, (1, total), (-1, bounds.one_term(each, variables, others)))
+            equations.add(derive(context, "both", derive(context, "instance", each, variables, others), at_most))
+            found = True
+    if not found:
+        return None
+    if direct := equations.prove(poly, thorough=False):
+        return direct
+    square = equations.prove(poly * poly, thorough=False) if len(poly.terms) <= MAX_SQUARED else None
+    return square and derive(context, "root", square, poly)
 
 
 def from_contradiction(prover: Prover, poly: Poly, allowed: int) -> Fact | None:

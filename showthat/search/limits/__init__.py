@@ -23,7 +23,12 @@ def settle_limits(equations: Equations) -> None:
     context = equations.context
     problem = context.task.problem
     vouched = {term for given in (*problem.assumptions, *problem.lemmas) for term in stated_fates(given)}
+    valued = {
+        lemma.args[0] for lemma in problem.lemmas if lemma.op == "=" and not lemma.args[1].has("limit", "infinity")
+    }
     for number, term in reversed(list(enumerate(context.lowering.limits))):  # inner ones first
+        if term in valued and term in vouched:  # a lemma gives it, so it is not found again
+            continue
         limit = unless_refused(approach, context, number)
         facts = next(filter(None, _attempts(equations, limit, number)), []) if limit else []
         if not facts and term not in vouched:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import permutations, product
 
 from showthat.kernel.polys import Monomial, Poly
@@ -20,14 +21,22 @@ Squeeze = tuple[Fact, Fact]  # the body less a lower bound, and an upper bound l
 def margins(enquiry: Enquiry, number: int) -> Iterator[list[list[Squeeze]]]:
     """Rounds of growing effort, each with the squeezes to try on each path."""
     limit, nothing = enquiry.approach, derive(enquiry.context, "evident", enquiry.algebra.zero)
+    bodies = limit.entries[0][2] if len(limit.entries) == 1 else []
+    by_lemmas = cache(lambda: [_by_lemmas(enquiry, number, side, body, nothing) for side, body in enumerate(bodies)])
+    bounds = [
+        lemma
+        for lemma in enquiry.context.task.problem.lemmas
+        if lemma.op in ("<", "<=", ">", ">=") and limit.term.args[2] in lemma.args
+    ]
+    if bodies and len(bounds) > 1:  # the author has bounded this very body, so that squeeze goes first
+        yield [[pair for pair in pairs if nothing not in pair] for pairs in by_lemmas()]
     yield [[(nothing, nothing)] for _ in limit.paths]
-    if len(limit.entries) != 1:
+    if not bodies:
         return
-    bodies = limit.entries[0][2]
     closed = [unless_refused(close_sums, enquiry, body) for body in bodies]
     if all(closed):
         yield [[_equal(fact)] for fact in closed if fact]
-    yield [_by_lemmas(enquiry, number, side, body, nothing) for side, body in enumerate(bodies)]
+    yield by_lemmas()
 
 
 def _equal(fact: Fact) -> Squeeze:
