@@ -24,7 +24,7 @@ from showthat.writeups.meaning.rewriting import shown_as
 from showthat.writeups.meaning.scope import Declaration, Function, Range, signature_key, unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, has_opaque
 from showthat.writeups.syntax.latex import latex
-from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
+from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, name_node, nodes
 
 Shape = tuple[Term, Term]
 _OF_VECTORS = ("transpose", "power_or_transpose", "norm", "inner", "entry", "over")
@@ -232,13 +232,12 @@ def opaque(context: Context, node: Node, values: Symbol) -> Term:
     context.has_unknowns = True
     context.unsure = "the shape of an unknown function's value is not sure"
     uses = free_letters(node)
-    letters = [part.letter for part in nodes(node) if part.letter in uses]
     indices: dict[str, Term] = {}
-    for letter in dict.fromkeys(filter(None, letters)):
+    for letter in uses:
         found = context.find(Key(letter))
         if letter in context.bound or (context.free.get(letter) == "index" and not (found and found.is_integer)):
-            indices[letter] = names.position(context, next(part for part in nodes(node) if part.letter == letter))
-    for part in nodes(*node.args[1:]):
+            indices[letter] = names.position(context, name_node(letter, node.span))
+    for part in nodes(*node.args[node.op == "call" :]):
         if part.op == "name":
             try:
                 names.declared(context, part)

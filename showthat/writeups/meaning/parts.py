@@ -19,6 +19,7 @@ MAX_PARTS = 12
 _ARITHMETIC = ("add", "product", "frac", "power", "sqrt", "abs", "group", "apply", "over")
 _NO_QUANTITIES = ("dots", "const", "infinity", "list", "all", "slice", "relation", "logic", "nothing")
 _WIDE = ("matrix", "kronecker", "transpose", "power_or_transpose", "derivative", "slope", "marked", "all", "slice")
+_WIDE_SIGNS = (r"\begin", r"\nabla", r"\partial", r"\top")
 _NUMBERS = ("norm", "abs", "inner")
 
 
@@ -79,18 +80,25 @@ def _may_be_wide(context: Context, node: Node) -> bool:
     if node.op == "call" and node.args[0].data.base in (*PROBABILITIES, r"\mathrm{KL}"):
         return False
     if node.op == "unread":
-        return bool(re.search(r"\\(?!mathrm)[a-z]", node.data.text)) or any(map(str.isupper, node.data.names))
+        commands = re.findall(r"\\[a-zA-Z]+", node.data.text)
+        is_unknown = any(lexicon.is_undefined(command) or command in _WIDE_SIGNS for command in commands)
+        return is_unknown or any(name.isupper() or _is_wide(context, name) for name in node.data.names)
     if node.op == "name":
-        found = [one for key, one in context.scope.names.items() if key.name in (node.data.base, node.data.spelled())]
-        is_wide = any(
-            one.shape not in (None, Symbol.shape) or (one.definition and not one.definition.body.is_scalar)
-            for one in found
+        return (
+            _is_wide(context, node.data.base)
+            or _is_wide(context, node.data.spelled())
+            or any(index.op in _WIDE for index in node.args)
         )
-        return is_wide or lexicon.BOLD in node.data.base or any(index.op in _WIDE for index in node.args)
     if node.op == "group" and len(node.args) > 1:
         return True
     operands = node.args[2:3] if node.op in ("over", "integral") else node.args
     return node.op in _WIDE or any(_may_be_wide(context, arg) for arg in operands)
+
+
+def _is_wide(context: Context, name: str) -> bool:
+    found = [one for key, one in context.scope.names.items() if key.name == name]
+    shapes = {one.definition.body.shape if one.definition else one.shape for one in found}
+    return lexicon.BOLD in name or not shapes <= {None, Symbol.shape}
 
 
 def _degree(node: Node, wide: set[Node]) -> int:

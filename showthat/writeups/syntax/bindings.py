@@ -17,15 +17,15 @@ def by_index(below: Node, body: Node) -> tuple[Node, Node]:
     *others, last = below.args if below.op == "list" else (below,)
     if last.op != "relation" or last.data != (r"\in",):
         return below, body
+    if last.args[0].op == "group" and len(last.args[0].args) > 1 and not others:
+        return _by_example(last, body)
     points = [*others, last.args[0]]
     if all(point.op == "name" and len(point.args) == 1 and point.args[0].letter for point in points):
         indices, members = [point.args[0] for point in points], {}
     elif all(point.letter and point.letter.removeprefix(r"\mathbf{")[0] in "xy" for point in points) and not indexes(
         body, [point.letter or "" for point in points]
     ):
-        taken = {node.letter for node in nodes(below, body)}
-        spare = [letter for letter in ("i", "j", "l", "r", "i'", "j'") if letter not in taken]
-        indices = [name_node(letter, point.span) for letter, point in zip(spare, points)]
+        indices = [name_node(letter, point.span) for letter, point in zip(_spare(below, body), points)]
         members = {point.letter: index for point, index in zip(points, indices)}
     else:
         return below, body
@@ -40,6 +40,33 @@ def by_index(below: Node, body: Node) -> tuple[Node, Node]:
 
     last = last.with_args(indices[-1], last.args[1])
     return below.with_args(*indices[:-1], last) if others else last, indexed(body) if members else body
+
+
+def _spare(*trees: Node) -> list[str]:
+    taken = {node.letter for node in nodes(*trees)}
+    return [letter for letter in ("i", "j", "l", "r", "i'", "j'") if letter not in taken]
+
+
+def _by_example(member: Node, body: Node) -> tuple[Node, Node]:
+    r"""A sum over a data set, `(x, y) \in D` or `(x_i, y_i) \in D`, as one over the index i of x^{(i)} and y^{(i)}."""
+    fields, dataset = member.args[0].args, member.args[1]
+    if dataset.op != "name" or any(field.op != "name" for field in fields):
+        return member, body
+    index, *others = {field.args for field in fields}
+    if len(index) == 1 and index[0].letter and not others:
+        return member.with_args(index[0], dataset), body
+    letters = [field.letter or "" for field in fields]
+    spare = _spare(member, body)
+    if not spare or any(letter in "ijklmn" for letter in letters) or indexes(body, letters):
+        return member, body
+    example = name_node(spare[0], member.span)
+
+    def indexed(node: Node) -> Node:
+        if node.op != "name" or node.data.base not in letters or node.data.raised:
+            return node.with_args(*map(indexed, node.args))
+        return Node("name", (example, *node.args), node.data._replace(above=f"({spare[0]})", raised=1), node.span)
+
+    return member.with_args(example, dataset), indexed(body)
 
 
 def bound_letters(below: Node, body: Node) -> tuple[tuple[str, ...], bool]:

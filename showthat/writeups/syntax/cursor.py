@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from showthat.writeups.syntax import lexicon
+from showthat.writeups.syntax import lexicon, numerals
 from showthat.writeups.syntax.tokens import MAX_NESTING, Token
 from showthat.writeups.syntax.tree import ReadError
 
@@ -13,6 +13,7 @@ UNSUPPORTED = {
     "too deep": TOO_DEEP,
     **dict.fromkeys((r"\pm", r"\mp"), "± is not read"),
     **{command: f"{command} is not read" for command in lexicon.UNREAD},
+    numerals.UNIT: "units are not converted",
     "`": "code inside a formula is not read",
 }
 

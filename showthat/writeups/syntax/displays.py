@@ -225,7 +225,7 @@ def _follows_a_numeral(token: Token, statement: Statement) -> bool:
 
 
 def _mind_numerals(statement: Statement, is_modular: bool) -> None:
-    """Take out the unit, if there is just one, and note what a failure between numbers may be due to."""
+    """Take out the units, and note what a failure between numbers may be due to."""
     written = [side.tokens for side in statement.sides]
     units = numerals.units(written)
     for link, pair in enumerate(pairwise(written)):
@@ -238,9 +238,8 @@ def _mind_numerals(statement: Statement, is_modular: bool) -> None:
             len(units) > 1 or (not all(has_unit) and numerals.is_scaled(min(units), pair[0] + pair[1]))
         ):
             statement.unsure[link] = "units are not converted"
-    if len(units) == 1:
-        [unit] = units
-        statement.sides = [Side(numerals.without(unit, tokens)) for tokens in written]
+    if units:
+        statement.sides = [Side(tokens) for tokens in numerals.without(units, written)]
 
 
 def _qualifies(piece: _Piece) -> bool:
@@ -461,9 +460,9 @@ def _is_remark(piece: _Piece, last: _Piece) -> bool:
     words = [token.kind == "words" or (token.text.startswith(r"\mathrm{") and len(token.text) > 10) for token in tokens]
     if tokens[0].text in "([" and tokens[-1].text in ")]":
         inner = tokens[1:-1]
-        numbered = all(token.kind == "digit" or token.text in ".*" for token in inner)
+        numbered = re.fullmatch(r"([A-Z]\.)?[\d.*]*", spell(inner))
         cited = any(token.text in (r"\because", r"\ref", r"\eqref", "=") for token in inner)
-        return any(words) or numbered or cited
+        return any(words) or bool(numbered) or cited
     rest = [token.text for token, is_word in zip(tokens, words) if not is_word and token.text not in ("{", "}", r"\\")]
     is_box_of_words = len(rest) == 3 and rest[::2] == [r"\begin", r"\end"] and any(t.kind == "words" for t in tokens)
     return all(words) or is_box_of_words or tokens[0].text == r"\eqref" or tokens[0].text in lexicon.END_MARKS

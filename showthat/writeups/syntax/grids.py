@@ -84,4 +84,8 @@ def _case(cell: Cell, parse: Parse) -> Node:
         kept.pop()
     while kept and kept[0].text in ",;":
         kept.pop(0)
-    return NOTHING if len(words) == 1 and words[0] in _OTHERWISE else parse(kept)
+    if len(words) == 1 and words[0] in _OTHERWISE:
+        return NOTHING
+    node = parse(kept)
+    are_conditions = node.op == "list" and set(node.data) == {","} and all(one.op == "relation" for one in node.args)
+    return Node("logic", node.args, "and", node.span) if are_conditions else node

@@ -22,6 +22,7 @@ from showthat.writeups.syntax.tree import (
     bare,
     cover,
     free_letters,
+    name_node,
     nodes,
 )
 
@@ -51,6 +52,8 @@ class Grouper(Caller):
             return self.terms(node)
         if node.op == "either":
             return self.group(node.args[self.other(node.data)])
+        if node.op == "name" and (event := _indicated(node)):
+            return Node("call", (name_node(r"\mathbf{1}", node.span), self.group(event)), "[", node.span)
         if node.op == "name" and node.args and node.data.base in (*lexicon.EXPECTATIONS, "E"):
             return node.with_args(*map(replace(self, is_function=lambda name, brackets: True).group, node.args))
         if node.op == "frac" and (derivative := self.derivative(node)):
@@ -268,6 +271,14 @@ class Grouper(Caller):
         body = self.row(Node("row", factors, None, fraction.span), []) if factors else NOTHING
         body = body.args[0] if body.op == "group" and body.data == "{" else body
         return Node("derivative", (body, *(bare(self.group(variable)) for variable in variables)), None, fraction.span)
+
+
+def _indicated(name: Node) -> Node | None:
+    r"""The condition in `\mathbf{1}_{x > 0}`, with or without brackets."""
+    if name.data.base not in (r"\mathbf{1}", r"\mathbb{I}", r"\mathbf{I}", "I") or len(name.args) != 1:
+        return None
+    script = bare(name.args[0])
+    return script if script.op == "relation" else None
 
 
 def _is_extreme(node: Node) -> bool:

@@ -13,7 +13,7 @@ _AFTER = frozenset((*lexicon.RELATIONS, "+", "-", "/", r"\cdot", r"\times"))
 _OPENERS, _CLOSERS = ("(", "[", "{", "|", r"\mid"), (")", "]", "}", "|", r"\mid")
 _ROW_ENDS = ("", r"\\")
 _MARKS = lexicon.END_MARKS | {"."}
-_PHRASE = re.compile(r"[A-Za-z]+(?:[ -][A-Za-z0-9]+){1,4}")
+_PHRASE = re.compile(r"(?:[A-Za-z][A-Za-z0-9]*|\\?#)(?:[ -][A-Za-z0-9]+){1,4}")
 _NO_NAME = lexicon.PROSE | {
     *("using", "use", "from", "via", "that", "to", "is", "are", "we", "it", "not", "assuming", "provided"),
     *("const", "constant", "constants", "term", "terms", "independent", "some", "something", "other"),
@@ -21,6 +21,7 @@ _NO_NAME = lexicon.PROSE | {
 _RELATION_NAME = re.compile(r"\\(\w*(eq|approx|equiv|less|gtr)\w*|n?(su[bp]set|prec|succ|sim|cong)\w*|asymp|ni|models)")
 _TRANSPOSE_NAME = re.compile(r"\\(T|tp|tran(s|sp|spose)?)")
 _INDEX_LETTERS = "ijklmnt"
+_LAYERS = ("l", "L", r"\ell")
 
 
 def settle(tokens: list[Token]) -> tuple[Token, ...]:
@@ -31,6 +32,10 @@ def settle(tokens: list[Token]) -> tuple[Token, ...]:
         tokens = _with_commands(tokens)
     if r"\Delta" in texts:
         tokens = _with_increments(tokens)
+    if r"\dots" in texts:
+        tokens = _with_signs_at_dots(tokens)
+    if "^" in texts and not texts.isdisjoint((*_LAYERS, r"\partial")):
+        tokens = _with_upper_indices(tokens)
     if (r"\lVert" in texts) != (r"\rVert" in texts):  # as in `KL(q \rVert p)`
         tokens = [one._replace(text=r"\|") if one.text in (r"\lVert", r"\rVert") else one for one in tokens]
     return _with_marks(tokens, texts)
@@ -128,6 +133,59 @@ def _with_increments(tokens: list[Token]) -> list[Token]:
     return out
 
 
+def _with_signs_at_dots(tokens: list[Token]) -> list[Token]:
+    r"""`+ \dots x_n` and `x_2 \dots +` with the sign that is left out."""
+    out = []
+    for before, token, after in zip([tokens[0], *tokens], tokens, [*tokens[1:], tokens[-1]]):
+        plus = token._replace(text="+")
+        if (
+            token.text == r"\dots"
+            and before.text == "+"
+            and (after.kind in ("name", "digit") or after.text == r"\frac")
+        ):
+            out += [token, plus]
+        elif (
+            token.text == r"\dots"
+            and after.text == "+"
+            and (before.kind == "name" or before.text in "})" or _beside(out, len(out) - 1, -1) in ("_", "^"))
+        ):
+            out += [plus, token]
+        else:
+            out.append(token)
+    return out
+
+
+def _with_upper_indices(tokens: list[Token]) -> list[Token]:
+    r"""`a^l` as `a^{(l)}`, where the display shows that l numbers layers or steps, and is no exponent.
+
+    So it does as in `\partial w^l` under a fraction, and for l also in `a^l_j` or at the start of `a^l = \dots`.
+    """
+    outline = "".join(_outlined(token) for token in tokens)
+    scripts = list(re.finditer(r"a(?P<below>_[a1]|_\{[a1,]+\})?\^(?P<above>a|\{a([-+]1)?\})(?P<after>_)?", outline))
+    letters = set()
+    for script in scripts:
+        letter, before = tokens[outline.index("a", script.start("above"))].text, outline[: script.start()]
+        is_variable = before.endswith("}{∂") and "∂^" not in outline and letter in (*_INDEX_LETTERS, *_LAYERS)
+        is_defined = not before and outline[script.end() :].lstrip("&").startswith("=")
+        if is_variable or (letter in _LAYERS and (script["below"] or script["after"] or is_defined)):
+            letters.add(letter)
+    out = list(tokens)
+    for script in reversed(scripts):
+        inside = [token for token in tokens[slice(*script.span("above"))] if token.text not in "{}"]
+        if inside[0].text in letters and tokens[script.start()].text not in lexicon.EULER:
+            opening = (Token("symbol", text, inside[0].start, inside[0].start) for text in "{(")
+            closing = (Token("symbol", text, inside[-1].end, inside[-1].end) for text in ")}")
+            out[slice(*script.span("above"))] = [*opening, *inside, *closing]
+    return out
+
+
+def _outlined(token: Token) -> str:
+    """One character for a token: a for any name, 1 for any digit."""
+    if token.kind in ("name", "digit"):
+        return "a" if token.kind == "name" else "1"
+    return "∂" if token.text == r"\partial" else token.text if len(token.text) == 1 else "?"
+
+
 def _with_marks(tokens: list[Token], texts: set[str]) -> tuple[Token, ...]:
     lone = {r"\lvert", r"\rvert"} & texts if "|" not in texts else set()
     if not lone and texts.isdisjoint(_MARKS) and " " not in "".join(texts):
@@ -151,7 +209,7 @@ def _with_marks(tokens: list[Token], texts: set[str]) -> tuple[Token, ...]:
 
 def word_name(words: str) -> str:
     """The one spelling of a name such as `sample mean` or `body_mass`."""
-    return rf"\mathrm{{{re.sub(r'[ _]', '-', words.replace(chr(92), ''))}}}"
+    return rf"\mathrm{{{re.sub(r'[ _]', '-', words.replace(chr(92), '').replace('#', 'number'))}}}"
 
 
 def is_phrase(words: str) -> bool:

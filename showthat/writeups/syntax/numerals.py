@@ -14,6 +14,7 @@ from showthat.writeups.syntax.tree import Node, ReadError, nodes
 
 SEPARATOR = "the other meaning of the comma or the point in a numeral"
 COMMA = "{,}"  # one that is a part of a numeral
+UNIT = "a unit"  # stands for one that would have to be converted
 MAX_DIGITS = 400
 
 _THOUSANDS = r"[1-9]\d{0,2}(?:%s\d{3})+"
@@ -181,14 +182,20 @@ def is_scaled(unit: str, tokens: Sequence[Token]) -> bool:
     return not _COUNTED.fullmatch(_word(unit))
 
 
-def without(unit: str, tokens: Sequence[Token]) -> tuple[Token, ...]:
-    """The tokens with a unit and its powers left out."""
-    out = list(tokens)
-    for place in reversed(range(len(tokens))):
-        if tokens[place].text == unit:
-            power = re.match(r"\^(\d|\{-?\d\})", "".join(token.text[0] for token in tokens[place + 1 : place + 6]))
-            del out[place : place + 1 + (power.end() if power else 0)]
-    return tuple(out)
+def without(units: set[str], sides: Sequence[Sequence[Token]]) -> list[tuple[Token, ...]]:
+    """The sides without these units and their powers. Units that differ from side to side are marked as unread."""
+    words = [{part for token in side if token.text in units for part in _word(token.text).split("/")} for side in sides]
+    named = [found for found in words if found]
+    are_alike = len(units) == 1 or (len(named) > 1 and all(found == named[0] for found in named))
+    out = []
+    for side in sides:
+        kept = list(side)
+        for place in reversed([place for place, token in enumerate(side) if token.text in units]):
+            power = re.match(r"\^(\d|\{-?\d\})", "".join(token.text[0] for token in side[place + 1 : place + 6]))
+            mark = [] if are_alike else [side[place]._replace(kind="symbol", text=UNIT)]
+            kept[place : place + 1 + (power.end() if power else 0)] = mark
+        out.append(tuple(kept))
+    return out
 
 
 def _word(name: str) -> str:

@@ -280,7 +280,8 @@ class _Parser(ScriptParser):
             return Node(text[1:], (self.inner(top), self.inner(bottom)), None, self.since(start))
         if self.accept(r"\sqrt"):
             degree = self.enclosed("]")[0][:1] if self.accept("[") else ()
-            return Node("sqrt", (self.inner(self.argument()), *degree), None, self.since(start))
+            body = self.brackets() if self.next.text == "(" else self.inner(self.argument())
+            return Node("sqrt", (body, *degree), None, self.since(start))
         if text in _ATOMS:
             self.place += 1
             return Node(_ATOMS[text], span=(start, end))
@@ -314,6 +315,8 @@ class _Parser(ScriptParser):
             items, separators = (_unread(self.tokens[first:closer], error),), ""
             self.place, (self.bar, self.depth) = closer + 1, outer
         span = self.since(opener.start)
+        if opener.text == "{" and self.place == first + 2 and self.tokens[first].kind == "name":
+            return items[0].args[0]
         if opener.text == r"\langle":
             return Node("inner", items, None, span)
         group = Node("group", items, ("(" if opener.text in (*_ROUNDED, r"\left.") else opener.text) + separators, span)

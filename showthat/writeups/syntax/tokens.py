@@ -24,6 +24,7 @@ _RAW = re.compile(
     # bookdown's label, a run of spaces, a space by its length, and the end of a row with its skip
     r"(?P<label>\(\\#eq:[\w/-]+\))|(?P<gap>(?:\\[; ]\s*|~\s*){2,}(?:\\[; ]|~))|"
     rf"(?P<kern>\\(?:m?kern|[hm]skip)\s*{_DIMENSION})|(?P<row>\\\\\*?(?:\s*\[\s*{_DIMENSION}\s*\]|\[[^\[\]=]*\\[a-z]+\])?)|"
+    r"(?P<joined>(?<![a-zA-Z\\])[A-Za-z]{2,}(?:\\_[A-Za-z0-9]+)+)|"
     r"(?<=\d)\{,\}(?=\s*\d)|\\(?:operatorname|tag|[hv]space)\*|\\[a-zA-Z]+|\\.|:=|=:|<=|>=|\.{2,4}"
     rf"|(?<![a-zA-Z])(?:(?:{_BARE}|var|cov)(?=\s*(?:[(\[]|(?<=[Vv]ar)_|\\left|\\[bB]ig))|(?:log|mod|(?<!_\{{)ln|exp|(?:arg)?m(?:in|ax))(?![a-zA-Z]))"
     r"|(?<![a-zA-Z])(?:s\.t\.?|(?:i\.e|e\.g|a\.[se]|i\.i\.d|w\.r\.t|w\.p)\.|const(?:ant)?(?![a-zA-Z])\.?)|\S",
@@ -32,7 +33,7 @@ _RAW = re.compile(
 _AS_COMMAND: dict[str | None, str] = {"label": r"\notag", "gap": r"\quad", "kern": r"\,", "row": r"\\"}
 _CONSTANT = re.compile(r"(?i)(const(ant)?s?|cst|cte)\.?")
 _JOINED_WORDS = re.compile(r"[A-Za-z]+(\\_[A-Za-z0-9]+)+|[A-Za-z]{2,}_[A-Za-z]{2,}(_[A-Za-z0-9]+)*")
-_CLAUSE = re.compile(r"(if|when|for|for (?:all|each|every|any)|where) +\$[^$]+\$(?: +and +\$[^$]+\$)* *[.,]?")
+_CLAUSE = re.compile(r"(if|when|for|for (?:all|each|every|any)|where) +\$+[^$]+\$+(?: +and +\$+[^$]+\$+)* *[.,]?")
 _NO_RELATIONS = ("|", r"\mid", r"\|", ":", "+", "-", r"\implies", r"\iff")  # though they are spaced as ones
 _WITH_LIMITS = (r"\sum", r"\prod", r"\int")
 _MARKED_EQUALS = {  # by what stands over the sign
@@ -174,6 +175,8 @@ class _Scanner:
         fraction = any(token.text in (r"\over", r"\choose") for token in inner)
         whole = not out and last + 1 >= len(self.raw)
         is_argument = is_argument and (bool(inner) or before != "}")
+        if len(inner) == 1 and inner[0].text in (*lexicon.CLOSERS, *lexicon.CLOSING):  # as in `\big{(}`
+            is_argument = False
         out += inner if (loose or coloured or whole) and not (is_argument or scripted or fraction) else tokens
 
     def command(self, out: list[Token], word: str, place: int, stop: int, font: str | None, depth: int) -> int:
@@ -236,7 +239,9 @@ class _Scanner:
 
     def plain_command(self, out: list[Token], word: str, start: int, end: int) -> None:
         name = word.removeprefix("\\")
-        if word == "mod":
+        if _JOINED_WORDS.fullmatch(word):
+            out.append(Token("name", neighbours.word_name(word), start, end))
+        elif word == "mod":
             out.append(Token("symbol", r"\bmod", start, end))
         elif name in lexicon.FUNCTIONS:
             if name in ("min", "max") and out and out[-1].text in (r"\arg", r"\mathrm{arg}"):
@@ -295,13 +300,15 @@ class _Scanner:
 
     def clause(self, first: int, last: int, depth: int) -> list[Token]:
         """Text such as `if $x > 0$`: words and formulas by turns."""
-        edges = [first - 1, *(place for place in range(first, last) if self.word(place) == "$"), last]
+        dollars = (place for place in range(first, last) if self.word(place) == "$" != self.word(place + 1))
+        edges = [first - 1, *dollars, last]
         out = []
         for number, (before, after) in enumerate(pairwise(edges)):
             if number % 2 or after == last:
                 out += self.run(before + 1, after, None, depth + 1)
             else:
-                out.append(Token("words", self.source(before + 1, after), self.raw[before + 1][1], self.raw[after][1]))
+                words = self.source(before + 1, after).strip("$ ")
+                out.append(Token("words", words, self.raw[before + 1][1], self.raw[after][1]))
         return out
 
     def stacked(self, command: str, note: tuple[int, int], base: list[Token], depth: int) -> list[Token]:
@@ -390,9 +397,9 @@ def _accented(accent: str, tokens: list[Token], start: int, end: int) -> list[To
     outline = "".join("a" if token.kind in ("name", "digit") else token.text for token in tokens)
     if re.fullmatch(r"a(_a|_\{[^{}]*\}|\^\{\([^{}]*\)\}|\^\*|\^\{\*\})+", outline) and tokens[0].kind == "name":
         return [Token("name", f"{accent}{{{tokens[0].text}}}", start, tokens[0].end), *tokens[1:]]
-    is_estimate = accent in (r"\hat", r"\tilde") and outline in ("a^a", "a^{a}") and tokens[0].kind == "name"
-    if is_estimate and "2" in (tokens[-1].text, tokens[-2].text):  # of a square, which need not be the square of one
-        return [Token("name", f"{accent}{{{tokens[0].text}^2}}", start, end)]
+    square = re.fullmatch(r"a(_a|_\{a+\})?\^(a|\{a\})", outline)
+    if square and tokens[0].kind == "name" and "2" in spell(tokens[-2:]):  # which need not be the square of an estimate
+        return [Token("name", f"{accent}{{{tokens[0].text}^2}}", start, end), *tokens[1 : 1 + len(square[1] or "")]]
     return [
         Token("symbol", accent, start, start + 1),
         Token("symbol", "{", start, start + 1),
