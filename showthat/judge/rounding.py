@@ -33,22 +33,32 @@ def decide_rounded(problem: Problem, numerals: Numerals, decide: Callable[[Probl
     outcome = decide(problem)
     if outcome.verdict != Verdict.REFUTED or problem.claim.op != "=":
         return outcome
-    rounding = _Rounding(problem, numerals)
+    valued, values = _with_values(problem)
+    rounding = _Rounding(valued, numerals)
     if not rounding.results and not rounding.inputs and not numerals.is_approximate:
         return outcome
     if len(rounding.results) + len(rounding.inputs) > MAX_NUMERALS:
         return Outcome(Verdict.UNCHECKED, problem, "it has too many rounded numbers")
-    trial = _Trial(problem)
+    trial = _Trial(valued)
     is_even = rounding.comes_out_even(trial.gaps)
     if trial.is_fixed and (numerals.is_approximate or not is_even) and (bounds := trial.bounds(rounding.sure())):
         found = decide(replace(problem, claim=bounds, assumptions=problem.assumptions if bounds.symbols else ()))
         if found.verdict in (Verdict.PROVED, Verdict.TESTED):
-            return replace(found, reason=ROUNDED)
+            return replace(found, reason=ROUNDED, uses=(*values, *found.uses))
     if trial.allows(rounding.possible(is_even)):
         return Outcome(Verdict.UNCHECKED, problem, "it holds only up to rounding")
-    if numerals.is_approximate and not (trial.is_fixed and is_number(problem.claim.args[rounding.side])):
+    if numerals.is_approximate and not (trial.is_fixed and is_number(valued.claim.args[rounding.side])):
         return Outcome(Verdict.UNCHECKED, problem, "an approximation is checked only against a number")
     return outcome
+
+
+def _with_values(problem: Problem) -> tuple[Problem, tuple[Term, ...]]:
+    """The problem with numbers in place of the symbols that it assumes to have them, and those assumptions."""
+    stated = [one for one in problem.assumptions if one.op == "=" and one.args[0].op == "var" and not one.free]
+    used = tuple(one for one in stated if not one.args[1].symbols and one.symbols <= problem.claim.symbols)
+    if problem.claim.has("derivative") or problem.claim.has("limit"):
+        return problem, ()
+    return replace(problem, claim=walk.substitute(problem.claim, {one.args[0]: one.args[1] for one in used})), used
 
 
 def is_number(term: Term) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from showthat.writeups.syntax.lexicon import DIFFERENTIALS, EXPECTATIONS
 from showthat.writeups.syntax.tree import Node
 
 POSTFIX = ("power", "transpose", "power_or_transpose", "entry", "factorial", "marked")
@@ -34,3 +35,23 @@ def plain_run(factors: Sequence[Node]) -> int:
     """How many factors stand before the next sign or function."""
     stops = ("join", "operator", "function", "integral")
     return next((place for place, factor in enumerate(factors) if factor.op in stops), len(factors))
+
+
+def takes_argument(factor: Node) -> bool:
+    """Whether braces after a factor are there to show what it acts on."""
+    name = core(factor)
+    return factor.op in ("operator", "function") or (
+        name.op == "name" and name.data.base in (*EXPECTATIONS, *DIFFERENTIALS)
+    )
+
+
+def braces_matter(factor: Node, is_alone: bool) -> bool:
+    """Whether a factor in braces prints otherwise than in brackets: `{a + b}^2` is a + b², and `{ab}^2` is ab²."""
+    group = core(factor)
+    if group.op != "group" or len(group.args) > 1:
+        return False
+    if group.args[0].op == "add":
+        return factor is not group or not is_alone
+    first, *others = factors_of(group.args[0])
+    is_applied = first.op == "function" or first.data in ("nabla", "partial")
+    return factor is not group and bool(others) and not is_applied

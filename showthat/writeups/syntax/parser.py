@@ -10,16 +10,15 @@ from fractions import Fraction
 
 from showthat.writeups.syntax import lexicon, numerals
 from showthat.writeups.syntax.cursor import TOO_DEEP
-from showthat.writeups.syntax.factors import core, factors_of
+from showthat.writeups.syntax.factors import braces_matter, takes_argument
 from showthat.writeups.syntax.grids import grid
-from showthat.writeups.syntax.scripts import ScriptParser, is_transpose
+from showthat.writeups.syntax.scripts import ScriptParser
 from showthat.writeups.syntax.tokens import MAX_NESTING, Token, spell
 from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, Unread, cover, name_node
 
 MAX_TOKENS = 4000
 BLOCKS = "a matrix of blocks is not read"
 BRACES = "braces as brackets, though they do not print"
-LABEL = "the sign for a percent or a degree as a mere label"
 
 _DIGITS = {str(digit): Fraction(digit) for digit in range(10)}
 _JOINS = {r"\cdot": "·", "*": "*", r"\times": "×", "/": "/", r"\odot": "⊙", r"\circ": "∘", r"\otimes": "⊗"}
@@ -27,6 +26,8 @@ _SET_SIGNS = {r"\cap": "∩", r"\cup": "∪", r"\setminus": "∖", r"\backslash"
 _SEPARATORS = {",": ",", ";": ";", ":": ":", r"\mid": "|", r"\\": ","}
 _CONNECTIVES = {r"\implies": "implies", "or": "or", r"\lor": "or", "and": "and", r"\land": "and"}
 _CONNECTIVES |= {r"\cap": "and", r"\cup": "or", r"\wedge": "and", r"\vee": "or"}
+_BARS = ("|", r"\mid", r"\rvert")
+_OPENERS = ("{", "(", "[")
 _NOT = (r"\mathrm{not}", r"\neg", r"\lnot")
 _ENDS = lexicon.RELATIONS | {
     "",
@@ -143,15 +144,10 @@ class _Parser(ScriptParser):
         return self.next.text == self.bar != "" or (self.bar == "||" and self.next.text == self.ahead() == "|")
 
     def row(self) -> Node:
-        places = [self.place]
-        factors = [self.factor()]
+        factors = [self.operand([])]
         while True:
             token = self.next
-            if (
-                token.text in ("|", r"\mid", r"\rvert")
-                and self.ahead() in ("_", "^")
-                and self.bar in ("", r"\rVert", r"\|")
-            ):
+            if token.text in _BARS and self.ahead() in ("_", "^") and self.bar in ("", r"\rVert", r"\|"):
                 self.place += 1
                 factors.append(Node("bar", self.limits(), None, self.since(token.start)))
                 continue
@@ -166,40 +162,18 @@ class _Parser(ScriptParser):
                 factors.append(Node("minus", span=(self.take().start, token.end)))
             elif token.text in _ENDS or self.at_closing_bar() or (token.text in ("|", r"\|") and self.separator()):
                 break
-            places.append(self.place)
-            factors.append(self.factor())
-        for place in places:
-            if self.tokens[place].text == "{":
-                self.mind_braces(place, factors)
+            factors.append(self.operand(factors))
         return Node("row", tuple(factors), None, cover(factors[0], factors[-1]))
 
-    def mind_braces(self, opener: int, row: list[Node]) -> None:
-        """Note braces that would change the formula as brackets: `{a + b}^2` prints a + b², and `{ab}^2` prints ab²."""
-        start = self.tokens[opener].start
-        before, factor = next(
-            (
-                pair
-                for pair in zip([NOTHING, *row], row)
-                if core(pair[1]).span[0] == start and core(pair[1]).op == "group"
-            ),
-            (NOTHING, NOTHING),
-        )
-        closer, group = self.partner(opener), core(factor)
-        takes_argument = (
-            before.op in ("operator", "function")
-            or core(before).op == "name"
-            and core(before).data.base in (*lexicon.EXPECTATIONS, *lexicon.DIFFERENTIALS)
-        )
-        if closer is None or group is NOTHING or len(group.args) > 1 or takes_argument:
-            return
-        inner, is_scripted = group.args[0], factor is not group
-        if inner.op == "add":
-            matters = is_scripted or len(row) > 1 or self.tokens[opener - 1].text == "-"
-        else:
-            first, *others = factors_of(inner)
-            matters = is_scripted and bool(others) and first.op != "function" and first.data not in ("nabla", "partial")
-        if matters:
-            self.braces |= {id(self.tokens[opener]), id(self.tokens[closer])}
+    def operand(self, before: list[Node]) -> Node:
+        """The next factor of a row. Its braces are noted where they would change the formula as brackets."""
+        opener = self.place
+        factor = self.factor()
+        if self.tokens[opener].text == "{" and not (before and takes_argument(before[-1])):
+            is_alone = not before and self.next.text in _ENDS and self.tokens[opener - 1].text != "-"
+            if braces_matter(factor, is_alone) and (closer := self.partner(opener)):
+                self.braces |= {id(self.tokens[opener]), id(self.tokens[closer])}
+        return factor
 
     def factor(self) -> Node:
         self.depth += 1
@@ -207,31 +181,9 @@ class _Parser(ScriptParser):
             raise ReadError(TOO_DEEP, (self.next.start, self.next.end))
         node = self.atom()
         if node.op not in ("operator", "function"):
-            node = self.with_sign(self.scripted(self.with_sign(node)))
+            node = self.scripted(self.with_sign(node))
         self.depth -= 1
         return node
-
-    def with_sign(self, number: Node) -> Node:
-        """A number with the sign for a percent or a degree, if one follows."""
-        start = number.span[0]
-        degree = (
-            next((sign for sign in (["^", r"\circ"], ["^", "{", r"\circ", "}"]) if self.stands(sign)), None)
-            if self.next.text == "^" and number.op in ("num", "either")
-            else None
-        )
-        if degree:
-            self.place += len(degree)
-            top, bottom = Node("row", (number, name_node(r"\pi", number.span)), None, number.span), 180
-        elif self.accept(r"\%"):
-            top, bottom = number, 100
-        else:
-            return number
-        span = self.since(start)
-        scaled = Node("frac", (top, Node("num", (), Fraction(bottom), span)), None, span)
-        return Node("either", (scaled, number), LABEL, span)
-
-    def stands(self, texts: list[str]) -> bool:
-        return [token.text for token in self.tokens[self.place : self.place + len(texts)]] == texts
 
     def inner(self, tokens: Sequence[Token]) -> Node:
         if not tokens:
@@ -294,12 +246,10 @@ class _Parser(ScriptParser):
         error, first = self.stuck(), self.place
         self.place += 1
         self.scripts()
-        has_argument = self.next.text in ("{", "(", "[")
-        while (
-            self.next.text in ("{", "(", "[")
-            if has_argument
-            else self.next.text not in _ENDS and not self.at_closing_bar()
-        ):
+        has_argument = self.next.text in _OPENERS
+        while self.next.text not in _ENDS and not self.at_closing_bar():
+            if has_argument and self.next.text not in _OPENERS:
+                break
             self.place = (self.partner(self.place) or self.place) + 1
         return _unread(self.tokens[first : self.place], error)
 
@@ -325,22 +275,6 @@ class _Parser(ScriptParser):
         if opener.text == r"\left." or (len(items) == 1 and self.is_evaluated(opener.text)):
             return Node("evaluated", (group, *self.limits()), None, self.since(opener.start))
         return group
-
-    def is_evaluated(self, opener: str) -> bool:
-        """Whether the scripts that follow brackets are those of `[F]_a^b` or `(f)_{x=0}`, and pick no entry."""
-        if opener not in ("(", "[") or self.next.text not in ("_", "^"):
-            return False
-        before = self.place
-        below, above, _ = self.scripts()
-        self.place = before
-        texts = [token.text for token in below]
-        if not below or texts[0] in ("i", "j", "k", "l", "m", "n", r"\ell") or is_transpose(above):
-            return False
-        return (opener == "[" and bool(above) and texts[0] not in "+*") or (texts[1:2] == ["="] and not above)
-
-    def limits(self) -> tuple[Node, ...]:
-        below, above, _ = self.scripts()
-        return tuple(self.inner(script) if script else NOTHING for script in (below, above))
 
     def enclosed(self, closer: str, bar: str = "") -> tuple[tuple[Node, ...], str]:
         outer, self.bar = self.bar, bar

@@ -11,7 +11,9 @@ from itertools import groupby
 from showthat.writeups.syntax import lexicon
 from showthat.writeups.syntax.cursor import Cursor
 from showthat.writeups.syntax.tokens import Token, spell
-from showthat.writeups.syntax.tree import NOTHING, Name, Node, ReadError, nodes
+from showthat.writeups.syntax.tree import NOTHING, Name, Node, ReadError, name_node, nodes
+
+LABEL = "the sign for a percent or a degree as a mere label"
 
 _TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathbf{T}", r"\mathrm{t}", r"\mathcal{T}")
 _LABELS = ("new", "old", "opt", "MLE", "MAP", "ML", "LS", "OLS", "ridge", "KL")
@@ -55,6 +57,38 @@ class ScriptParser(Cursor, ABC):
         while above and above[0].text in (r"\prime", "'"):
             above, primes = above[1:], primes + 1
         return found.get("_", []), above, primes
+
+    def is_evaluated(self, opener: str) -> bool:
+        """Whether the scripts that follow brackets are those of `[F]_a^b` or `(f)_{x=0}`, and pick no entry."""
+        if opener not in ("(", "[") or self.next.text not in ("_", "^"):
+            return False
+        before = self.place
+        below, above, _ = self.scripts()
+        self.place = before
+        texts = [token.text for token in below]
+        if not below or texts[0] in ("i", "j", "k", "l", "m", "n", r"\ell") or spell(above) in _TRANSPOSES:
+            return False
+        return (opener == "[" and bool(above) and texts[0] not in "+*") or (texts[1:2] == ["="] and not above)
+
+    def limits(self) -> tuple[Node, ...]:
+        below, above, _ = self.scripts()
+        return tuple(self.inner(script) if script else NOTHING for script in (below, above))
+
+    def with_sign(self, number: Node) -> Node:
+        """A number with the sign for a percent or a degree, if one follows."""
+        if self.next.text not in ("^", r"\%"):
+            return number
+        texts = "".join(token.text for token in self.tokens[self.place : self.place + 4])
+        if self.accept(r"\%"):
+            top, bottom = number, 100
+        elif number.op in ("num", "either") and texts.startswith((r"^\circ", r"^{\circ}")):
+            self.scripts()
+            top, bottom = Node("row", (number, name_node(r"\pi", number.span)), None, number.span), 180
+        else:
+            return number
+        span = self.since(number.span[0])
+        scaled = Node("frac", (top, Node("num", (), Fraction(bottom), span)), None, span)
+        return Node("either", (scaled, number), LABEL, span)
 
     def scripted(self, node: Node) -> Node:
         start = node.span[0]
@@ -172,10 +206,6 @@ class ScriptParser(Cursor, ABC):
                 base = Node("power", (base, Node("num", (), Fraction(-1), span)), None, span)
             return Node("transpose", (base,), None, span)
         return Node("power", (base, self.inner(above)), None, span)
-
-
-def is_transpose(script: list[Token]) -> bool:
-    return len(script) == 1 and script[0].text in _TRANSPOSES
 
 
 def _single(node: Node) -> Node:

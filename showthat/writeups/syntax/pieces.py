@@ -1,0 +1,288 @@
+"""A display cut into pieces at its rows, columns, remarks and arrows, and joined again where that was only layout."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from showthat.writeups.syntax import lexicon
+from showthat.writeups.syntax.tokens import Token, spell
+
+_OPERATORS = ("+", "-", r"\cdot", r"\times", "*", "/", r"\odot")
+_REPEATABLE = {*_OPERATORS, *lexicon.RELATIONS} - {"-"}
+_BREAKS = (",", ";", ".", "&", r"\quad")
+_LEADS = {
+    "constraint": r"s\.? ?t\.?|subject to|such that|so that|subj\.? to",
+    "where": r"where|with|let|define|here",
+    "if": r"if|for|when|whenever|provided|for (all|each|every|any)|assuming",
+    "implies": r"so|then|hence|thus|therefore|gives|yields|implies|i\.?e\.?,?|iff|that is",
+    "and": r"and",
+    "or": r"or( (if|when|for))?",
+}
+_SIGNS = {r"\implies": "implies", r"\iff": "implies", r"\forall": "if", r"\because": "remark", r"\Leftarrow": "remark"}
+REASON = re.compile(r"(?i)[(\[]|(by|since|because|as|using|use|from|via|so|then|now|which|this|we)\b|.*[:,]$")
+_HYPOTHESIS = re.compile(r"(\\neg )?(H|\\math[a-z]+\{H\})_(\w|\{\w\}):")
+_SYSTEMS = ("array", "cases", "dcases", "rcases", "matrix", "tabular")
+
+
+@dataclass
+class Piece:
+    """A stretch of a row between two breaks, such as commas, wide spaces and column marks."""
+
+    before: list[Token]  # the breaks and words that precede it
+    tokens: list[Token] = field(default_factory=list)
+    signs: list[int] = field(default_factory=list)
+    new_row: bool = False
+    is_guessed: bool = False  # operands in two columns were joined, which may be cells of a table
+
+    def follows(self, *texts: str) -> bool:
+        return any(token.text in texts for token in self.before)
+
+    @property
+    def lead(self) -> str:
+        leads = [lead_of(token) for token in self.before if token.kind == "words" or token.text in _SIGNS]
+        return next((lead for lead in reversed(leads) if lead != "and"), leads[0] if leads else "")
+
+    def mind_colon_and_bar(self) -> None:
+        """Some signs relate nothing: those of `H_0: b = 0` and `Y | X = x \\sim P`. And `f: X \\to Y` is no limit."""
+        if not self.signs:
+            return
+        left, signs = self.tokens[: self.signs[0]], [self.tokens[place].text for place in self.signs]
+        texts = [token.text for token in left]
+        if ":" in texts and _HYPOTHESIS.match(spell(left[:8])):
+            self.signs = []
+        elif ":" in texts and signs == [r"\to"]:
+            self.tokens[len(left)] = self.tokens[len(left)]._replace(text=r"\mapsto")
+        elif signs == ["=", r"\sim"] and (texts.count("|") + texts.count(r"\mid")) % 2 and "(" not in texts:
+            self.signs = self.signs[-1:]
+
+    def extend(self, other: Piece, between: list[Token]) -> None:
+        if self.tokens and other.tokens and self.tokens[-1].text == other.tokens[0].text in _REPEATABLE:
+            # A sign that ends one row is often repeated at the start of the next.
+            self.signs = [place for place in self.signs if place != len(self.tokens) - 1]
+            self.tokens.pop()
+        self.tokens += between
+        self.signs += [place + len(self.tokens) for place in other.signs]
+        self.tokens += other.tokens
+
+
+def lead_of(token: Token) -> str:
+    words = token.text.lower().strip(" ,:;")
+    found = next((lead for lead, pattern in _LEADS.items() if re.fullmatch(pattern, words)), "remark")
+    return _SIGNS.get(token.text, found)
+
+
+def pieces_of(tokens: tuple[Token, ...]) -> list[Piece]:
+    return _joined(_pieces(_unwrapped(tokens)))
+
+
+def _unwrapped(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
+    """An environment that only gathers equations, as a system in `cases` does, gives way to its rows."""
+    out: list[Token] = []
+    ends: set[int] = set()
+    for place, token in enumerate(tokens):
+        if place in ends:
+            out.append(token._replace(text=r"\\"))
+        elif token.kind == "environment" and out[-1].text != r"\begin":
+            continue
+        elif token.text == r"\begin" and tokens[place + 1].text in _SYSTEMS and (end := _system_end(tokens, place)):
+            ends.add(end)
+            out[-1:] = [] if out and out[-1].text == r"\{" else out[-1:]
+            out.append(token._replace(text=r"\\" if out and out[-1].text not in _SIGNS else "&"))
+        else:
+            out.append(token)
+    return tuple(out)
+
+
+def _system_end(tokens: tuple[Token, ...], begin: int) -> int:
+    """Where the environment ends, if it is no operand and has a comparison in it; or else 0."""
+    before = [token for token in tokens[max(begin - 3, 0) : begin] if token.text not in ("&", r"\quad", r"\{")]
+    if before and before[-1].kind != "words" and before[-1].text not in (*_SIGNS, r"\\", r"\to", r"\end", ",", ":"):
+        return 0
+    level, has_sign = 0, False
+    for place in range(begin, len(tokens)):
+        text = tokens[place].text
+        level += (text in lexicon.CLOSERS) - (text in lexicon.CLOSING)
+        has_sign |= level == 1 and text in (*lexicon.COMPARISONS, r"\approx")
+        if not level:
+            goes_on = any(token.text in ("=", *_OPERATORS) for token in tokens[place + 1 : place + 2])
+            is_operand = (
+                _awaits_operand(list(tokens[: begin - 1]))
+                if before and before[-1].text == r"\\" and begin > 1
+                else False
+            )
+            return place if has_sign and text == r"\end" and not goes_on and not is_operand else 0
+    return 0
+
+
+def unclosed_in(tokens: Sequence[Token]) -> set[int]:
+    """The places of the brackets that are never closed."""
+    opened: list[int] = []
+    for place, token in enumerate(tokens):
+        if token.text in lexicon.CLOSERS:
+            opened.append(place)
+        elif opened and (
+            token.text in lexicon.CLOSING or (token.kind == "words" and token.text.count(")") > token.text.count("("))
+        ):
+            opened.pop()
+    return set(opened)
+
+
+def _pieces(tokens: tuple[Token, ...]) -> list[Piece]:
+    pieces = [Piece([], new_row=True)]
+    opened: list[str] = []
+    unclosed = unclosed_in(tokens)  # they hide no relation sign
+    for place, token in enumerate(tokens):
+        if (
+            token.text == r"\to"
+            and not opened
+            and (pieces[-1].signs or not pieces[-1].tokens)
+            and _equation_follows(tokens, place)
+        ):
+            token = token._replace(text=r"\implies")
+        text, piece = token.text, pieces[-1]
+        if token.kind in ("name", "digit"):  # most tokens
+            piece.tokens.append(token)
+            continue
+        following = [later.text for later in tokens[place + 1 : place + 4] if later.text not in ("&", r"\quad")]
+        inside = "{" in opened or r"\begin" in opened
+        if text == r"\\" and not inside and opened and not lexicon.RELATIONS.isdisjoint(following[:1]):
+            opened.clear()  # a bracket left open spoils its own row alone
+        decimal = (
+            text == "." and following[:1] != [] and following[0].isdigit() and tokens[place + 1].start == token.end
+        )
+        if token.kind == "words" and opened[-1:] == ["("] and text.count(")") > text.count("("):
+            opened.pop()  # a remark whose closing bracket is a part of its text
+            piece.tokens += [token, Token("symbol", ")", token.end - 1, token.end)]
+            continue
+        if not piece.tokens and text in lexicon.RELATIONS and (words := _words_as_a_side(piece)):
+            piece.before.remove(words)
+            piece.tokens.append(words)
+        if opened or decimal or not (text in (*_BREAKS, r"\\", *_SIGNS) or token.kind == "words"):
+            if text in lexicon.RELATIONS and not opened:
+                piece.signs.append(len(piece.tokens))
+            elif text in lexicon.CLOSERS and place not in unclosed:
+                opened.append(text)
+            elif text in lexicon.CLOSING and opened:
+                opened.pop()
+            if r"\begin" in opened or text not in ("&", r"\\", r"\quad") or (inside and text == r"\\"):
+                piece.tokens.append(token)
+            continue
+        if piece.tokens or (text == r"\\" and any(earlier.kind == "words" for earlier in piece.before)):
+            pieces.append(piece := Piece([]))
+        piece.before.append(token)
+        piece.new_row |= text == r"\\"
+    return pieces
+
+
+def _words_as_a_side(piece: Piece) -> Token | None:
+    """Words that open a row, right before its relation sign, are its left side unless they give a reason."""
+    marks = [token for token in piece.before if token.text not in ("&", r"\quad")]
+    is_first = (
+        piece.new_row and marks and marks[-1].kind == "words" and [one.text for one in marks[-2:-1]] in ([], [r"\\"])
+    )
+    return marks[-1] if is_first and lead_of(marks[-1]) == "remark" and not REASON.match(marks[-1].text) else None
+
+
+def _equation_follows(tokens: tuple[Token, ...], place: int) -> bool:
+    row = takewhile(lambda token: token.text != r"\\", tokens[place + 1 : place + 200])
+    return any(token.text in lexicon.COMPARISONS for token in row)
+
+
+def _joined(pieces: list[Piece]) -> list[Piece]:
+    """Pieces are put together again where a break was only spacing, or a long side went on in the next row."""
+    out: list[Piece] = []
+    for place, piece in enumerate(pieces):
+        spoken = [earlier for earlier in out[-4:] if earlier.tokens and (earlier.lead != "remark" or earlier.new_row)]
+        last = (spoken or out)[-1] if piece.new_row and out else out[-1] if out else None
+        if last is None or not last.tokens or not piece.tokens or piece.lead:
+            out.append(piece)
+            continue
+        first = piece.tokens[0].text
+        following = pieces[place + 1] if place + 1 < len(pieces) else None
+        leads_to_sign = following is not None and following.signs[:1] == [0] and not following.lead
+        is_left_side = bool(piece.signs) or (leads_to_sign and following is not None and not following.new_row)
+        stopped = piece.follows(",", ";", ".")
+        if _awaits_operand(last.tokens) and not stopped:
+            last.extend(piece, [])
+        elif not piece.new_row and last.signs and (condition := _bracketed_condition(piece)):
+            out.append(condition)
+        elif not piece.new_row and _is_remark(piece, last):
+            words = (token.text for token in piece.tokens if token.kind == "words")
+            piece.before.append(Token("words", f"({' '.join(words)})", 0, 0))
+            out.append(piece)
+        elif piece.signs[:1] == [0]:
+            if last.lead in ("remark", "where", "if") and piece.new_row or (piece.new_row and last.signs):
+                out.append(piece)
+            else:
+                last.extend(piece, [])
+        elif stopped:
+            listed = not piece.new_row and piece.follows(",") and (not last.signs or not is_left_side)
+            if listed and not (last.signs and _opens_a_range(piece, following)):
+                last.extend(piece, [token for token in piece.before if token.text == ","][:1])
+            else:
+                out.append(piece)
+        elif first in _OPERATORS and (first != "-" or not is_left_side or not last.signs or piece.follows("&")):
+            last.extend(piece, [])
+        elif piece.new_row and first == "{" and not any(token.kind == "name" for token in piece.tokens):
+            out.append(piece)  # a boxed answer
+        elif last.signs and (is_left_side or (piece.new_row and leads_to_sign)) or (piece.new_row and not last.signs):
+            out.append(piece)
+        else:
+            last.is_guessed |= bool(last.signs) and piece.follows("&") and not piece.new_row
+            last.extend(piece, [])
+    return out
+
+
+def _awaits_operand(tokens: list[Token]) -> bool:
+    """Whether the tokens end with a sign, or with an operator such as `\\max_x` and its scripts."""
+    end = len(tokens)
+    for _ in "_^":
+        start, level = end - 1, int(tokens[end - 1].text == "}")
+        while level and start:
+            start -= 1
+            level += (tokens[start].text == "}") - (tokens[start].text == "{")
+        if start > 1 and tokens[start - 1].text in ("_", "^"):
+            end = start - 1
+    is_sign = tokens[-1].text in _OPERATORS or tokens[-1].text in lexicon.RELATIONS
+    return is_sign or tokens[end - 1].text in (r"\sum", r"\prod", "max", "min", "argmax", "argmin", "lim")
+
+
+def _opens_a_range(piece: Piece, following: Piece | None) -> bool:
+    """Whether a piece is the `i` of `\\quad i, j = 1, \\dots, n`."""
+    is_letter = [token.kind for token in piece.tokens] == ["name"] and piece.follows("&", r"\quad")
+    return is_letter and following is not None and following.follows(",") and following.signs[:1] == [1]
+
+
+def _bracketed_condition(piece: Piece) -> Piece | None:
+    """The condition in `\\quad (i \\ne j)`."""
+    inner = piece.tokens[1:-1]
+    signs = [place for place, token in enumerate(inner) if token.text in lexicon.RELATIONS]
+    condition = Piece([Token("words", "if", 0, 0)], inner, signs)
+    is_set_off = piece.follows("&", r"\quad", ",") and piece.tokens[0].text == "(" and piece.tokens[-1].text == ")"
+    return condition if is_set_off and not piece.signs and is_range(condition) else None
+
+
+def _is_remark(piece: Piece, last: Piece) -> bool:
+    """Whether what is set off at the end of a row is an equation's number or a word about the step."""
+    tokens = piece.tokens
+    if not last.signs or piece.signs or not piece.follows("&", r"\quad"):
+        return False
+    words = [token.kind == "words" or (token.text.startswith(r"\mathrm{") and len(token.text) > 10) for token in tokens]
+    if tokens[0].text in "([" and tokens[-1].text in ")]":
+        inner = tokens[1:-1]
+        numbered = re.fullmatch(r"([A-Z]\.)?[\d.*]*", spell(inner))
+        cited = any(token.text in (r"\because", r"\ref", r"\eqref", "=") for token in inner)
+        return any(words) or bool(numbered) or cited
+    rest = [token.text for token, is_word in zip(tokens, words) if not is_word and token.text not in ("{", "}", r"\\")]
+    is_box_of_words = len(rest) == 3 and rest[::2] == [r"\begin", r"\end"] and any(t.kind == "words" for t in tokens)
+    return all(words) or is_box_of_words or tokens[0].text == r"\eqref" or tokens[0].text in lexicon.END_MARKS
+
+
+def is_range(piece: Piece) -> bool:
+    """Whether a piece is `i = 1, \\dots, n`, `1 \\le i \\le n` or `i \\ne j`."""
+    texts = [token.text for token in piece.tokens]
+    listed = texts[1:2] in (["="], [r"\in"], [","]) and r"\dots" in texts and "," in texts
+    return listed or texts[:2] == ["1", "<="] or (len(texts) == 3 and texts[1] in ("!=", "<", ">", ">=", "<="))
