@@ -10,7 +10,7 @@ from itertools import islice
 from campaign.claims.expressions import grafted, replaced, sites, written
 from campaign.claims.generator import is_sensible, with_assumptions
 from campaign.claims.vocabulary import Vocabulary
-from campaign.trial import Case, Trial, attempt
+from campaign.trial import APART, Case, Trial, attempt
 from showthat.terms import ONE, ZERO, Problem, Term, TermError, build
 
 ATTEMPTS = 250
@@ -18,7 +18,7 @@ ATTEMPTS = 250
 
 def shrink(trial: Trial, case: Case) -> Trial:
     left, problem, the = ATTEMPTS, case.problem, case.the
-    while left > 0:
+    while left > 0 and case.route not in APART:
         for smaller in islice(_smaller(problem, the), left):
             left -= 1
             if (found := attempt(replace(case, problem=smaller))).fault == trial.fault:

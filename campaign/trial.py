@@ -9,13 +9,15 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
+from campaign.claims import analysis as analysis_claims
+from campaign.claims import varying as varying_claims
 from campaign.claims.generator import generate
 from campaign.claims.points import POOL, points
 from campaign.claims.vocabulary import Vocabulary
 from campaign.effort import hurried
 from campaign.oracle import audit
 from campaign.oracle.audit import Truth
-from campaign.routes import forgery, kernel, latex, prover, sympy
+from campaign.routes import analysis, forgery, kernel, latex, prover, sympy, varying
 from campaign.routes.answer import Answer, Unsayable
 from campaign.timeouts import Hang, time_limit
 from showthat.output.text import text
@@ -23,6 +25,12 @@ from showthat.results import Verdict
 from showthat.terms import Problem, Term, build
 
 ROUTES = {"latex": 32, "sympy": 14, "prover": 32, "lemma": 5, "kernel": 12, "forgery": 5}  # with their shares
+ROUTES |= {"varying": 6, "analysis": 4}
+# These have claims of their own, and hold the verdict against the evaluator themselves.
+APART = {
+    "varying": (varying_claims.generate, varying.examine),
+    "analysis": (analysis_claims.generate, analysis.examine),
+}
 FRONT_ENDS = ("latex", "sympy")
 _ASK: dict[str, Callable[[Problem, int], Answer]] = {"latex": latex.ask, "sympy": sympy.ask, "prover": prover.ask}
 _ASK_NEARBY = {"lemma": prover.ask_with_lemma, "forgery": forgery.ask}  # these ask about a near miss
@@ -56,14 +64,15 @@ def draw(seed: int, routes: Sequence[str] = tuple(ROUTES), thorough: float = 0.0
     """`thorough` is the share of claims that get the checker's full effort."""
     random = Random(f"route {seed}")
     (route,) = random.choices(routes, [ROUTES[route] for route in routes])
-    return Case(seed, route, *generate(seed, plain=route == "sympy"), random.random() < thorough)
+    problem, the = APART[route][0](seed) if route in APART else generate(seed, plain=route == "sympy")
+    return Case(seed, route, problem, the, random.random() < thorough)
 
 
 def attempt(case: Case) -> Trial:
     """A claim that a front end cannot be told goes to the prover instead."""
     try:
         with time_limit(SECONDS), nullcontext() if case.thorough else hurried():
-            found = _examined(case) if case.route == "kernel" else _audited(case)
+            found = (_apart if case.route in APART else _examined if case.route == "kernel" else _audited)(case)
     except Unsayable:
         return attempt(replace(case, route="prover"))
     except (Exception, Hang) as error:
@@ -77,6 +86,11 @@ def crash(seed: int, route: str, error: BaseException) -> Trial:
     where = "" if isinstance(error, Hang) else f" in {traceback.extract_tb(error.__traceback__)[-1].name}"
     detail = "".join(traceback.format_exception(error, limit=-4))
     return Trial(seed, route, "crashed", fault=type(error).__name__ + where, detail=detail)
+
+
+def _apart(case: Case) -> Trial:
+    found = APART[case.route][1](case.problem, case.seed, case.the)
+    return Trial(case.seed, case.route, found.verdict, found.borne_out, found.fault, repro=found.shown)
 
 
 def _examined(case: Case) -> Trial:
@@ -131,7 +145,7 @@ def _readable(problem: Problem, seed: int) -> str:
     lemmas = "".join(f"lemma {text(lemma)}\n" for lemma in problem.lemmas)
     try:
         return lemmas + latex.spell(problem, seed)
-    except Unsayable:
+    except (Unsayable, KeyError, AttributeError):  # the printer does not know every claim
         return (
             lemmas + "".join(f"assume {text(assumption)}\n" for assumption in problem.assumptions) + text(problem.claim)
         )

@@ -121,7 +121,7 @@ def confirm(problem: Problem, reported: Mapping[str, Any], layouts: Sequence[Sym
         try:
             for symbol in layouts:
                 if symbol.name in reported:
-                    values[symbol.name] = _read(at, symbol, reported[symbol.name])
+                    values[symbol.name] = read(at, symbol, reported[symbol.name])
             if not all(admits(at, symbol) for symbol in symbols_of(problem) if symbol.name in values):
                 return Truth.EXCLUDED
         except (Unsure, KeyError):
@@ -130,7 +130,7 @@ def confirm(problem: Problem, reported: Mapping[str, Any], layouts: Sequence[Sym
     missing = [symbol for symbol in symbols_of(problem) if symbol.name not in values]
     if not missing:
         found = truth(problem, values, indices)
-        return Truth.UNSURE if found != Truth.FAILS and _is_rounded(list(reported.values())) else found
+        return Truth.UNSURE if found != Truth.FAILS and is_rounded(list(reported.values())) else found
     for point in spare:
         try:
             if all(
@@ -144,8 +144,8 @@ def confirm(problem: Problem, reported: Mapping[str, Any], layouts: Sequence[Sym
     return Truth.UNSURE
 
 
-def _is_rounded(value: Any) -> bool:
-    return any(map(_is_rounded, value)) if isinstance(value, list) else isinstance(value, float | str)
+def is_rounded(value: Any) -> bool:
+    return any(map(is_rounded, value)) if isinstance(value, list) else isinstance(value, float | str)
 
 
 def _number(x: Any) -> Any:
@@ -156,12 +156,12 @@ def _number(x: Any) -> Any:
     return fmpq(x.numerator, x.denominator) if isinstance(x, Fraction) else x
 
 
-def _read(at: Evaluator, symbol: Symbol, nested: Any, depth: int = 0) -> Any:
+def read(at: Evaluator, symbol: Symbol, nested: Any, depth: int = 0) -> Any:
     """A symbol's value from nested lists."""
     if depth < len(symbol.ranges):
         members: dict[tuple[int, ...], Any] = {}
         for key, member in zip(at.span(*symbol.ranges[depth]), nested, strict=True):
-            inner = _read(at, symbol, member, depth + 1)
+            inner = read(at, symbol, member, depth + 1)
             last = depth + 1 == len(symbol.ranges)
             members.update({(key,): inner} if last else {(key, *rest): value for rest, value in inner.items()})
         return members

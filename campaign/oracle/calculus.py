@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from operator import sub
+from typing import Any
 
 from flint import arb, fmpq
 
@@ -70,3 +71,27 @@ def limit(approaches: Sequence[Callable[[int], Value]]) -> Value:
     if _gap(ends[0], ends[-1]) > 2.0**-30:
         raise NoLimit
     return each(lambda x: blurred(x, 45), ends[0])
+
+
+def least(height: Callable[[Number], Number | None]) -> Number:
+    """The lowest of a function's values on a wide grid, refined beside it. It is None outside its domain."""
+    sizes = [fmpq(step * 2**power, 2**14) for power in range(26) for step in (2, 3)]
+    places = sorted([fmpq(0), *sizes, *(-size for size in sizes)])
+
+    def rank(place: Number) -> Any:
+        value = height(place)
+        return arb("inf") if value is None else arb(value).mid()
+
+    best = min(range(len(places)), key=lambda at: rank(places[at]))
+    if best in (0, len(places) - 1) or height(places[best]) is None:
+        raise Unsure
+    low, middle, high = places[best - 1 : best + 2]
+    for _ in range(70):
+        probes = [(low + middle) / 2, middle, (middle + high) / 2]
+        at = min((1, 0, 2), key=lambda at: rank(probes[at]))
+        low, middle, high = [low, *probes, high][at : at + 3]
+    beside = [value for value in map(height, (low, high)) if value is not None]
+    value = height(middle)
+    if value is None or not beside or any(_gap(value, other) > 2.0**-50 for other in beside):
+        raise Unsure
+    return blurred(value, 45)

@@ -259,6 +259,8 @@ class Evaluator:
             matrix = [list(row) for row in grid(now)]
             matrix[place[0]][place[1]] += numbers.divide(step, 2 * now) if by.op == "power" else step
             value = self._shaped(target, matrix)
+            if term.data:
+                return self.given(_solved(target.data.body, value), body)
             return self.given({name: {**self.look_up(name), member: value} if member else value}, body)
 
         self._derivatives += 1
@@ -269,6 +271,21 @@ class Evaluator:
         if by.is_scalar:
             return slopes[0][0]
         return slopes if body.is_scalar else matrices.transpose([cells(slope) for slope in cells(slopes)])
+
+    def of_minimum(self, term: Term, point: Term, guard: Term, body: Term) -> Value:
+        side = 1 if term.op == "minimum" else -1
+        if not point.is_scalar:
+            raise Unsure
+
+        def height(place: Number) -> Number | None:
+            try:
+                return side * self.given({point.data: place}, body) if self.given({point.data: place}, guard) else None
+            except Undefined:
+                return None
+
+        return side * calculus.least(height)
+
+    of_maximum = of_minimum
 
     def of_limit(self, term: Term, variable: Term, point: Term, body: Term) -> Value:
         symbol = variable.data
@@ -285,6 +302,15 @@ class Evaluator:
     def compare(self, term: Term, left: Term, right: Term) -> int:
         orders = list(map(self.order, cells(self(left)), cells(self(right))))
         return int(any(orders) if term.op == "!=" else all(order in SIGNS[term.op] for order in orders))
+
+
+def _solved(formula: Term, value: Value) -> dict[str, Value]:
+    """The symbol in an inverse or a square, where that has this value."""
+    if formula.op == "var":
+        return {formula.data.name: value}
+    if formula.op == "power":
+        return _solved(formula.args[0], numbers.FUNCTIONS["sqrt"](value))
+    return _solved(formula.args[-1], numbers.divide(1, value) if formula.is_scalar else matrices.inverse(value))
 
 
 def _beside(end: Number, side: int, far: int) -> Number:

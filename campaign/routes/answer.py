@@ -19,3 +19,13 @@ class Answer:
     meant: Problem
     outcome: Outcome
     sent: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """From a route that holds the verdict against the evaluator itself. `fault` names a kind of wrong verdict."""
+
+    verdict: str
+    borne_out: bool = False
+    fault: str = ""
+    shown: str = ""

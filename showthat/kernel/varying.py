@@ -42,9 +42,20 @@ def views(objective: Term) -> dict[Term, list[Term]]:
     body, is_negated = objective, False
     while body.op == "neg":
         body, is_negated = body.args[0], not is_negated
-    rising = {build.function("log", body): ">", build.power(body, build.num(2)): ">="}
-    found = {build.neg(view) if is_negated else view: [build.relation(op, body, ZERO)] for view, op in rising.items()}
-    return {objective: [], **found}
+    rising = {
+        build.function("log", body): [build.relation(">", factor, ZERO) for factor in _factors(body)],
+        build.power(body, build.num(2)): [build.relation(">=", body, ZERO)],
+    }
+    return {objective: [], **{build.neg(view) if is_negated else view: needed for view, needed in rising.items()}}
+
+
+def _factors(term: Term) -> list[Term]:
+    """Parts whose being positive makes the term so."""
+    if term.op in ("mul", "div") and all(arg.is_scalar for arg in term.args):
+        return [*_factors(term.args[0]), *_factors(term.args[1])]
+    if term.op in ("power", "named", "prod"):
+        return _factors(term.args[0 if term.op == "power" else -1])
+    return [term]
 
 
 def _tasks(problem: Problem, at: Callable[[Term], Term], *goals: Term) -> list[Task]:

@@ -15,21 +15,24 @@ from showthat.terms import ONE, Symbol, Term, TermError, build, varying, walk
 
 WORK = 30_000
 MOST_SCALES, MOST_TRIED = 8, 3
-_RAISES = {"log": ("prod", "mul", "div", "exp", "gaussian", "power", "var"), "power": ("norm", "abs", "sqrt")}
+_RAISES = {"log": ("prod", "mul", "div", "exp", "gaussian", "power", "var"), "power": ("norm", "abs", "sqrt", "var")}
 
 
-def tactics(task: Task) -> list[tuple[Any, ...]]:
+def tactics(task: Task) -> Iterator[tuple[Any, ...]]:
+    """Factors that fit exactly come at once, and then the few that fit best."""
     claim = task.problem.claim
     if claim.op != varying.SAME_OPTIMA:
-        return [("two_points",)]
+        yield ("two_points",)
+        return
     left, right = varying.objectives(claim)
     found: list[tuple[Fraction, tuple[Any, ...]]] = []
     for first, second in product(_views(left), _views(right)):
+        fits = []
         with suppress(Refused, TermError):
-            found += ((fit, ("same_order", factor, first, second)) for fit, factor in _factors(task, first, second))
-        if any(fit == 1 for fit, _ in found):
-            break
-    return [tactic for _, tactic in sorted(found, key=lambda pair: -pair[0])[:MOST_TRIED]]
+            fits = [(fit, ("same_order", factor, first, second)) for fit, factor in _factors(task, first, second)]
+        yield from (tactic for fit, tactic in fits if fit == 1)
+        found += (pair for pair in fits if pair[0] < 1)
+    yield from (tactic for _, tactic in sorted(found, key=lambda pair: -pair[0])[:MOST_TRIED])
 
 
 def _views(objective: Term) -> list[Term]:

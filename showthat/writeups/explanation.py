@@ -62,7 +62,7 @@ def _flagged(finding: Finding, page: Page, document: Document, judge: Stages) ->
         doubts.append(f"it is taken to follow from line {lines} alone")
     if not finding.is_declared and not reading.is_inferred:
         doubts += _unstated(finding, page)
-    is_sure = not (doubts or reading.is_inferred or finding.line.is_inline)
+    is_sure = finding.verdict == Verdict.REFUTED and not (doubts or reading.is_inferred or finding.line.is_inline)
     outcome = replace(shrunk(finding.outcome), verdict=Verdict.REFUTED if is_sure else Verdict.DOUBTFUL, repair=found)
     return replace(finding, outcome=outcome, doubts=tuple(doubts), guilty=(found and found.span) or finding.guilty)
 

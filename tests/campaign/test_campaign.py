@@ -27,6 +27,8 @@ the = vocabulary("n", "d", "K")
         ("lemma", 50, ["proved"]),
         ("kernel", 100, ["examined"]),
         ("forgery", 50, ["proved"]),
+        ("varying", 60, ["proved", "refuted"]),
+        ("analysis", 50, ["proved", "refuted"]),
     ],
 )
 def test_no_wrong_verdict_and_no_crash(route, count, verdicts):

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from showthat.output.text import name_text
-from showthat.terms import ONE, Domain, Problem, Symbol, Term, TermError, build, walk
+from showthat.terms import ONE, Problem, Term, TermError, build, walk
 from showthat.terms.numerals import Numerals
-from showthat.writeups.meaning import differentials, functions, modulo, moments, parts, sets
+from showthat.terms.varying import OPS
+from showthat.writeups.meaning import differentials, functions, moments, parts, sets, varying
 from showthat.writeups.meaning.calculus import point
 from showthat.writeups.meaning.conditions import compare, condition
 from showthat.writeups.meaning.context import LAYOUT, Clash, TwoRanges
 from showthat.writeups.meaning.formula import Formula
-from showthat.writeups.meaning.rewriting import narrowed, shown_as, unshown
+from showthat.writeups.meaning.rewriting import narrowed, unshown
 from showthat.writeups.meaning.scope import Declaration, Scope
 from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque, has_moments, has_opaque
 from showthat.writeups.syntax.displays import Side, Statement
@@ -24,9 +25,7 @@ from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.lexicon import COMPARISONS, OTHER_RELATION
 from showthat.writeups.syntax.numerals import decimals
 from showthat.writeups.syntax.parser import parse
-from showthat.writeups.syntax.tree import Key, Node, ReadError, is_discrete, nodes
-
-Attempts = Callable[[tuple[Term, ...]], Iterator[modulo.Attempt]]  # from the assumptions
+from showthat.writeups.syntax.tree import Key, Node, ReadError
 
 _UNREAD = {
     r"\approx": "an approximation is not checked",
@@ -55,7 +54,6 @@ class Reading:
     claim: Term | None = None
     problem: Problem | None = None
     error: ReadError | None = None
-    attempts: Attempts | None = None  # where the relation holds only up to a constant, these stand for the problem
     used: tuple[Declaration, ...] = ()
     assumed: tuple[Declaration, ...] = ()
     notes: tuple[str, ...] = ()
@@ -90,14 +88,14 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
     context.wary = link.wary
     try:
         typing = _Typing(context, link)
-        claim, attempts = typing.run()
+        claim = typing.run()
         claim = narrowed(claim)
         plain = unshown(claim)
         assumed = relevant(scope, plain)
         stated = [unshown(found.condition) for found in assumed if found.condition]
         problem = Problem(plain, (*stated, *functions.presumed(context, plain, *stated)))
-        reading = Reading(claim, problem, attempts=attempts, assumed=assumed, numerals=typing.numerals)
-        unknown = UNKNOWN if attempts and has_opaque(plain) else _why_inconclusive(context, plain)
+        reading = Reading(claim, problem, assumed=assumed, numerals=typing.numerals)
+        unknown = _why_inconclusive(context, plain)
         context.inconclusive = context.inconclusive or unknown
     except ReadError as error:
         reading = Reading(error=error.with_traceback(None))
@@ -148,7 +146,7 @@ class _Typing:
         self.context, self.link = context, link
         self.numerals = Numerals()
 
-    def run(self) -> tuple[Term, Attempts | None]:
+    def run(self) -> Term:
         context, link = self.context, self.link
         if not link.left.tokens or not link.right.tokens:
             raise ReadError("a side of this relation is missing")
@@ -158,21 +156,21 @@ class _Typing:
         left, right, *guards = context.prepare(link.left.tree, link.right.tree, *tests)
         self.numerals = Numerals(decimals(left), decimals(right), link.sign == r"\approx")
 
-        def attempt() -> tuple[Term, Attempts | None]:
+        def attempt() -> Term:
             with context.binding(indices):
-                claim, attempts = self.relation(left, right)
+                claim = self.relation(left, right)
                 differentials.mind_sides(context, (left, right))
-                for guard in guards if attempts is None else ():
+                for guard in guards:
                     try:
-                        claim = build.logic("implies", condition(context, guard), claim)
+                        claim = self.guarded(claim, condition(context, guard))
                     except ReadError:
                         context.inconclusive = "the condition beside it is not read"
-            return claim, attempts
+            return claim
 
         first: ReadError | None = None
         while True:
             try:
-                claim, attempts = context.settle(attempt, self.neighbours)
+                claim = context.settle(attempt, self.neighbours)
                 break
             except ReadError as error:
                 first = first or error
@@ -180,103 +178,34 @@ class _Typing:
                 if part is None or part in context.parts or len(context.parts) == parts.MAX_PARTS:
                     raise first from None
                 context.parts[part] = str(error)
-        if first and (attempts or not parts.is_safe(context, claim, left, right)):
+        if first and (claim.op in OPS or not parts.is_safe(context, claim, left, right)):
             raise first
         context.inconclusive = context.inconclusive or parts.why_inconclusive(context, left, right)
         context.notes |= {f"{name_text(latex(part))} is taken as an unknown quantity": None for part in context.parts}
-        return claim, attempts
+        return claim
 
-    def relation(self, left: Node, right: Node) -> tuple[Term, Attempts | None]:
+    def relation(self, left: Node, right: Node) -> Term:
         context, sign = self.context, self.link.sign
         if sign in ("", r"\in", r"\notin"):
-            return condition(context, Node("relation", (left, right), (sign,)) if sign else left), None
-        if sign == "=" and _is_optimum(left) and _is_optimum(right):
-            return self.optima(left, right)
+            return condition(context, Node("relation", (left, right), (sign,)) if sign else left)
         if sign == "=" and left.op == "limit" and _is_infinite(right):
-            return compare(context, sign, context.term(left), point(context, right)), None
-        kept = [self.without_constant(side) for side in (left, right)]
-        if sign != r"\propto" and (sign != "=" or kept == [left, right]):
-            return compare(context, sign, context.term(left), context.term(right)), None
-        claim = compare(context, "=", *map(context.term, kept))
-        one, other = map(unshown, claim.args)
-        if sign == r"\propto" and not one.is_scalar:
-            raise ReadError("∝ between vectors or matrices is not read", left.span)
-        constant = shown_as(r"\mathrm{const}", build.constant("zeros", *one.shape))
-        shown = [
-            term if side is part else build.add(term, constant)
-            for side, part, term in zip((left, right), kept, claim.args)
-        ]
-        if sign == r"\propto":
-            shown[1] = build.mul(constant, claim.args[1])
-        method = modulo.proportional if sign == r"\propto" else modulo.up_to_a_constant
-        return build.relation("=", *shown), partial(method, one, other, self.parameters())
+            return compare(context, sign, context.term(left), point(context, right))
+        said = [side.tree for side in self.link.varying]
+        if claim := varying.relation(context, sign, (left, right), self.head, said):
+            return claim
+        return compare(context, sign, context.term(left), context.term(right))
 
-    def without_constant(self, side: Node) -> Node:
-        last = side.args[-1] if side.op == "add" and len(side.args) > 1 else None
-        if last and (last.op == "const" or (last.letter in ("C", "c") and not self.context.find(Key(last.letter)))):
-            return Node("add", side.args[:-1], side.data[:-1], side.span)
-        return side
-
-    def parameters(self) -> frozenset[Symbol]:
-        """The symbols that the head of the chain is a function of: in `p(\\theta | x)`, those before the bar."""
-        if said := self.symbols_named(*(side.tree for side in self.link.varying)):
-            return said
+    def head(self) -> Node | None:
         try:
-            head = self.context.grouper.group((self.link.chain or (self.link.left,))[0].tree)
+            return self.context.grouper.group((self.link.chain or (self.link.left,))[0].tree)
         except ReadError:
-            return frozenset()
-        call = next((node for node in nodes(head) if node.op == "call"), None)
-        count = len(call.data.replace(";", "|").partition("|")[0]) if call else 0
-        return self.symbols_named(*call.args[1 : count + 1]) if call else frozenset()
+            return None
 
-    def symbols_named(self, *trees: Node) -> frozenset[Symbol]:
-        """The symbols that names stand for. A bare letter also stands for the family of that name."""
-        bases = {node.data.base for node in nodes(*trees) if node.op == "name"}
-        found = (one.symbol for key, one in self.context.scope.names.items() if key.name in bases)
-        return frozenset(symbol for symbol in found if symbol and (symbol.ranges or not symbol.domain.integer))
-
-    def optima(self, *sides: Node) -> tuple[Term, Attempts | None]:
-        context = self.context
-        below = sides[0].args[0] if sides[0].args[0].op != "nothing" else sides[1].args[0]
-        if below.op == "nothing" or any(side.args[0] != below and side.args[0].op != "nothing" for side in sides):
-            raise ReadError("two optima are compared only over the same variable", sides[1].span)
-        letter, indices = sides[0].data.letters[0] if sides[0].data.letters else "", {}
-        if is_discrete(sides[0]):
-            index = context.floating_index(letter, (sides[0].span, letter), below.span)
-            fixed = build.var(Symbol(letter, domain=Domain(index.args[0], index.args[1], integer=True)))
-            indices, varying = {letter: index}, frozenset({fixed.data})
-        else:
-            subjects = [
-                item.args[0] if item.op == "relation" else item
-                for item in (below.args if below.op == "list" else (below,))
-            ]
-            varying = self.symbols_named(*subjects)
-            if not varying:
-                raise ReadError("the variable of this optimum is not a symbol", below.span)
-        with context.binding(indices):
-            bodies = [context.term(side.args[2]) for side in sides]
-            tests = (
-                [unshown(condition(context, below))]
-                if below.op == "relation" and below.data[0] in COMPARISONS and not indices
-                else []
-            )
-        if not all(body.is_scalar for body in bodies):
-            raise ReadError("an objective must be a scalar", sides[0].span)
-        objectives = [
-            unshown(build.neg(body) if side.data.op == "argmax" else body) for side, body in zip(sides, bodies)
-        ]
-        if indices and not context.sizes.is_open(index.args[1]):
-            objectives = [walk.substitute(objective, {index: fixed}) for objective in objectives]
-        shown = build.relation(
-            "=",
-            *(
-                shown_as(rf"\mathrm{{{side.data.op}}}_{{{latex(below)}}}", body, body)
-                for side, body in zip(sides, bodies)
-            ),
-        )
-        return shown, lambda assumptions: modulo.same_optimum(
-            objectives[0], objectives[1], varying, (*assumptions, *tests)
-        )
+    def guarded(self, claim: Term, guard: Term) -> Term:
+        if claim.op not in OPS:
+            return build.logic("implies", guard, claim)
+        where = guard if claim.args[2].op == "true" else build.logic("and", claim.args[2], guard)
+        return walk.with_args(claim, (*claim.args[:2], where))
 
     def neighbours(self) -> None:
         other = Formula(self.context.scope, self.context.grouper.others, self.context.sizes)
@@ -311,10 +240,6 @@ def _is_everywhere(condition: Statement) -> bool:
 
 def _is_infinite(node: Node) -> bool:
     return node.op == "infinity" or (node.op == "add" and [arg.op for arg in node.args] == ["infinity"])
-
-
-def _is_optimum(node: Node) -> bool:
-    return node.op == "over" and node.data.op in ("argmin", "argmax")
 
 
 def _borrowed_sizes(link: Link, context: Formula) -> Iterator[str]:

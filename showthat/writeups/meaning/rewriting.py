@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
-from showthat.terms import ONE, TRUE, Definition, Symbol, Term, affine, build, walk
+from showthat.terms import ONE, TRUE, Definition, Term, affine, build, walk
 
 
 def shown_as(name: str, term: Term, *arguments: Term) -> Term:
@@ -57,23 +56,3 @@ def _uses(term: Term) -> Iterable[tuple[Term, tuple[Term, Term]]]:
     if term.op == "entry":
         return zip(term.args[1:], ((ONE, size) for size in term.args[0].shape))
     return zip(term.args, term.data.ranges) if term.op == "var" else ()
-
-
-def primed(term: Term, symbols: frozenset[Symbol]) -> Term:
-    """A copy of `term` in which these symbols, and the definitions that rest on them, are others."""
-
-    def change(part: Term) -> Term:
-        if part.op == "var" and part.data in symbols:
-            return build.var(replace(part.data, name=_prime(part.data.name)), *part.args)
-        if part.op == "named" and (
-            outer := symbols & part.data.body.symbols - {one.data for one in part.data.parameters}
-        ):
-            definition = replace(part.data, name=_prime(part.data.name), body=primed(part.data.body, outer))
-            return build.named(definition, *part.args)
-        return part
-
-    return rewritten(term, change)
-
-
-def _prime(name: str) -> str:
-    return name + "'" if "^" not in name else f"{{{name}}}'"

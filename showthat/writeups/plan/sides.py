@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from showthat.output.latex import formula
-from showthat.terms import Problem, Symbol, Term, walk
+from showthat.terms import Problem, Symbol, Term, varying, walk
 from showthat.writeups.meaning.stand_ins import Moment, has_moments
 
 
@@ -20,7 +20,7 @@ def sides(claim: Term) -> tuple[Term, Term]:
     """Those of the relation, whatever conditions it stands under."""
     while claim.op == "implies":
         claim = claim.args[-1]
-    return claim.args[0], claim.args[-1]
+    return claim.args[0], claim.args[1 if claim.op in varying.OPS else -1]
 
 
 def is_explicit(equation: Term) -> bool:

@@ -83,7 +83,7 @@ CUES = {
     Cue.VARIES: (
         "sentence",
         r"\b(depend\w* (up)?on|independent of|involv\w+|function of|respect to|without|free of|constant in|has no"
-        r"|posterior (of|for|over))( \$ +(,|and|or))* *$",
+        r"|(posterior|conditional|likelihood|density|kernel)( \w+)? (of|for|over|in))( \$ +(,|and|or))* *$",
     ),
 }
 

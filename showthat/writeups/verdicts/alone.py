@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import groupby, islice
+from itertools import groupby
 
 from showthat.judge.chains import decide_chain
 from showthat.judge.decide import shrunk
 from showthat.judge.stages import Stages
 from showthat.results import Outcome, Verdict
-from showthat.terms import ONE, ZERO, Problem, Term, build
+from showthat.terms import Problem, Term, build
 from showthat.writeups.meaning.context import LAYOUT, Clash
 from showthat.writeups.meaning.links import Reading, read_link
 from showthat.writeups.meaning.scope import Scope
+from showthat.writeups.meaning.varying import advice
 from showthat.writeups.plan.sides import sides
 from showthat.writeups.plan.slicing import Group, implied, sliced
 from showthat.writeups.roles.lines import Line
 from showthat.writeups.syntax.grouping import REACH
-from showthat.writeups.verdicts.findings import HOLDS, Finding
+from showthat.writeups.verdicts.findings import Finding
 
-MAX_ATTEMPTS = 60
 MAX_DROPPED = 3  # inferred assumptions that cannot be met along with later ones
 
 
@@ -34,7 +34,9 @@ def judged_alone(line: Line, judge: Stages) -> Finding:
         if other.problem in (None, reading.problem) or not _judged(line, other, judge).holds:
             continue
         if choice != REACH:
-            return finding.without_verdict(Verdict.UNCHECKED, f"it holds only with {choice}; write brackets")
+            return finding.without_verdict(
+                Verdict.UNCHECKED, f"it holds only with {choice}; {advice(choice) or 'write brackets'}"
+            )
         doubt = "it fails with the brackets assumed around the sum, but holds without them; write brackets"
         return replace(finding, doubts=(doubt,), outcome=replace(finding.outcome, reason=doubt))
     return finding
@@ -71,7 +73,7 @@ def _judged(line: Line, reading: Reading, judge: Stages) -> Finding:
                 finding = more
                 break
     problem = finding.outcome.problem
-    if finding.fails and problem and not reading.attempts and (extra := implied(line.scope, problem)):
+    if finding.fails and problem and (extra := implied(line.scope, problem)):
         finding = replace(finding, outcome=judge.settle(Problem(problem.claim, problem.assumptions + extra)))
     undefined = finding.outcome.trials.undefined if finding.verdict == Verdict.UNCHECKED else None
     return replace(finding, guilty=undefined.span) if undefined else finding
@@ -91,14 +93,12 @@ def _with_optional(reading: Reading) -> Iterator[tuple[Term, ...]]:
 
 def _assuming(line: Line, reading: Reading, assumptions: tuple[Term, ...], judge: Stages) -> Finding:
     assert reading.problem is not None
-    if reading.attempts:
-        return _up_to_a_constant(Finding(line, reading, Outcome(Verdict.UNCHECKED)), assumptions, judge)
     presumed = reading.problem.assumptions[len(reading.assumed) :]
     whole = Problem(reading.problem.claim, (*assumptions, *presumed))
     problem, far = sliced(whole)
     if all(_can_be_met(group, judge) for group in far):
         outcome = judge.settle(problem)
-        if outcome.verdict != Verdict.REFUTED or _extends(outcome, far, judge):
+        if outcome.counterexample is None or _extends(outcome, far, judge):
             return Finding(line, reading, outcome)
     return Finding(line, reading, judge.settle(whole))
 
@@ -121,25 +121,6 @@ def _extends(outcome: Outcome, far: Sequence[Group], judge: Stages) -> bool:
         if not _can_be_met((*group, *fixed), judge):
             return False
     return True
-
-
-def _up_to_a_constant(finding: Finding, assumptions: tuple[Term, ...], judge: Stages) -> Finding:
-    assert finding.reading.attempts is not None
-    found = finding.without_verdict(Verdict.UNCHECKED, "the two sides were not shown to differ by a constant")
-    attempts = list(finding.reading.attempts(assumptions))
-    for attempt in islice(sorted(attempts, key=lambda attempt: not attempt.only_refutes), MAX_ATTEMPTS):
-        outcome = judge.settle(attempt.problem)
-        if outcome.verdict in HOLDS and attempt.partial:
-            return finding.without_verdict(Verdict.UNCHECKED, f"{attempt.note}, but on another parameter")
-        if outcome.verdict in HOLDS and not attempt.only_refutes:
-            positive = Problem(build.relation(">", attempt.factor, ZERO), assumptions)
-            if attempt.factor == ONE or judge.settle(positive).verdict == Verdict.PROVED:
-                return replace(finding, outcome=outcome, notes=(attempt.note,))
-        elif outcome.verdict == Verdict.REFUTED and attempt.decisive:
-            found = replace(finding, outcome=outcome, doubts=(attempt.note,))
-            if attempt.only_refutes:
-                break
-    return found
 
 
 def _unread(reading: Reading, scope: Scope, judge: Stages) -> Outcome:

@@ -124,7 +124,7 @@ class Failure:
     def is_near_miss(self) -> bool:
         """Whether one small change makes it a step that is proved."""
         problem = self.finding.outcome.problem
-        if problem is None or problem.claim.nodes < MIN_PARTS or self.finding.reading.attempts:
+        if problem is None or problem.claim.nodes < MIN_PARTS or self.finding.names_what_varies:
             return False
         repair = find_repair(self.finding.outcome, self.judge.settle)
         if repair is None or repair.verdict != Verdict.PROVED or repair.problem.assumptions != problem.assumptions:
@@ -141,7 +141,7 @@ class Failure:
         return self.first_to_hold(guesses.unsaid(self.line, self.finding.reading, self.page.declarations, self.facts))
 
     def first_to_hold(self, options: Iterable[Guess]) -> Guess | None:
-        if self.is_clash or self.finding.reading.attempts:
+        if self.is_clash or self.finding.names_what_varies:
             return None
         likely = (one for one in options if self.judge.glance(one.problem).verdict == Verdict.TESTED)
         return next((one for one in likely if self.judge.settle(one.problem).verdict in HOLDS), None)

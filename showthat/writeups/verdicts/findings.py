@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from showthat.results import Outcome, Verdict
-from showthat.terms import Problem, Span, Term
+from showthat.terms import Problem, Span, Term, varying
 from showthat.writeups.meaning.context import Unstated
 from showthat.writeups.meaning.links import Reading
 from showthat.writeups.plan.facts import Fact
@@ -38,7 +38,7 @@ class Finding:
 
     @property
     def fails(self) -> bool:
-        return self.verdict == Verdict.REFUTED
+        return self.verdict.is_flag
 
     @property
     def problem(self) -> Problem:
@@ -47,9 +47,14 @@ class Finding:
         return self.reading.problem
 
     @property
+    def names_what_varies(self) -> bool:
+        """Whether it holds up to a constant, or equates two argmins."""
+        return self.reading.problem is not None and self.reading.problem.claim.op in varying.OPS
+
+    @property
     def is_plain(self) -> bool:
         """Whether the outcome is that of the line as one relation, with nothing supposed."""
-        return self.outcome.problem is not None and self.reading.attempts is None and not self.supposing
+        return self.outcome.problem is not None and not self.names_what_varies and not self.supposing
 
     @property
     def is_declared(self) -> bool:

@@ -146,7 +146,7 @@ def _unless_carried(finding: Finding) -> Finding:
 def _facts(finding: Finding) -> Iterator[Fact]:
     """What later lines may rest on."""
     line, problem = finding.line, finding.reading.problem
-    if problem is None or finding.reading.attempts or not problem.claim.symbols:
+    if problem is None or finding.names_what_varies or not problem.claim.symbols:
         return
     if finding.verdict == Verdict.PROVED and finding.is_plain and finding.outcome.problem:
         if not line.is_inline and finding.outcome.problem.claim == problem.claim:

@@ -1,0 +1,214 @@
+"""`+ const`, `\\propto` and equal argmins, with what varies in them. The text tells that, never a verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from showthat.output.text import name_text
+from showthat.terms import TRUE, Domain, Symbol, Term, build, varying, walk
+from showthat.writeups.meaning.conditions import compare, condition
+from showthat.writeups.meaning.context import Context
+from showthat.writeups.meaning.rewriting import unshown
+from showthat.writeups.meaning.stand_ins import Moment, Opaque, is_stand_in
+from showthat.writeups.syntax.lexicon import COMPARISONS
+from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, is_discrete, nodes
+
+AS_A_SUM, AS_A_FACTOR = "∝ read as + const", "∝ read as a factor"
+ALONE = " alone varying"
+MOST_ALONE = 6  # symbols that are each tried as the one that varies
+
+Symbols = frozenset[Symbol]
+
+
+def advice(choice: str) -> str:
+    """What settles a choice of reading, if it is one of these."""
+    if choice.endswith(ALONE):
+        return f"say so, as in “as a function of ${choice.removesuffix(ALONE)}$”"
+    return "write which is meant" if choice in (AS_A_SUM, AS_A_FACTOR) else ""
+
+
+def relation(
+    context: Context, sign: str, sides: Sequence[Node], opening: Callable[[], Node | None], said: list[Node]
+) -> Term | None:
+    """The claim, if it is of this kind. `opening` gives the head of its chain. By the words, the names `said` vary."""
+    if sign == "=" and all(side.op == "over" and side.data.op in ("argmin", "argmax") for side in sides):
+        return _optima(context, sides)
+    kept = [_without_constant(context, side) for side in sides]
+    if sign != r"\propto" and (sign != "=" or kept == list(sides)):
+        return None
+    head = opening()
+    left, right = compare(context, "=", *map(context.term, kept)).args
+    marks = ("const" * (kept[0] is not sides[0]), "const" * (kept[1] is not sides[1]))
+    if sign == r"\propto" and not any(marks) and _means_a_sum(context, head or sides[0], left, right):
+        marks = ("", "const")
+    op = varying.OFFSET if any(marks) else varying.PROPORTIONAL
+    shortened = unshown(left if marks == ("const", "") else right)
+    options = _options(unshown(left), unshown(right))
+    names = said or _parameters(head)
+    moving = _named(context, names, options) or _guessed(context, op, shortened, options)
+    if sum(isinstance(option, Symbol) for option in options) > 1 and not context.doubts:
+        context.doubts[f"what varies is taken to be {_listed(moving)}"] = None
+    if any(_is_one_of_many(name, left, right) for name in names):
+        context.inconclusive = "it may hold as one member of a family varies, which is not checked"
+    return _claim(context, op, left, right, moving, marks)
+
+
+def _without_constant(context: Context, side: Node) -> Node:
+    last = side.args[-1] if side.op == "add" and len(side.args) > 1 else None
+    if last and (last.op == "const" or (last.letter in ("C", "c") and not context.find(Key(last.letter)))):
+        return Node("add", side.args[:-1], side.data[:-1], side.span)
+    return side
+
+
+def _means_a_sum(context: Context, head: Node, left: Term, right: Term) -> bool:
+    """After a logarithm, ∝ is mostly written for "equal up to a constant"."""
+    if head.op == "apply" and head.data == "log":
+        return not context.other(AS_A_FACTOR)
+    return (right.op in ("add", "neg", "sum") or left.has("log")) and context.other(AS_A_SUM)
+
+
+def _options(*sides: Term) -> frozenset[Symbol | Term]:
+    """The symbols and free indices that could vary: those that no size or set depends on."""
+    symbols = frozenset().union(*(side.symbols for side in sides))
+    held = {other for symbol in symbols for other in symbol.mentions if other != symbol or symbol.inputs}
+    for part in walk.uses_of(("index", "identity", "ones", "zeros"), *sides):
+        held.update(part.symbols)
+    indices = (index for side in sides for index in side.free if index.op == "index" and index.free == {index})
+    return frozenset((*symbols - held, *indices))
+
+
+def _parameters(head: Node | None) -> list[Node]:
+    """What the head of the chain is a function of: in `p(\\theta | x)`, all before the bar."""
+    call = next((node for node in nodes(head) if node.op == "call"), None) if head else None
+    count = len(call.data.replace(";", "|").partition("|")[0]) if call else 0
+    return list(call.args[1 : count + 1]) if call else []
+
+
+def _named(context: Context, trees: list[Node], options: Iterable[Symbol | Term]) -> frozenset[Symbol | Term]:
+    """A letter stands for the family of that name too, and a defined name for the symbols in it."""
+    names = [node for tree in trees for node in _outer_names(tree)]
+    spelled = {name.data.spelled() for name in names}
+    found = set()
+    for name in names:
+        for key in (Key(name.data.spelled()), *(key for key in context.scope.names if key.name == name.data.base)):
+            if (declared := context.find(key)) and declared.symbol:
+                found.add(declared.symbol)
+                break
+    return frozenset(one for one in options if one in found or (isinstance(one, Term) and one.data in spelled))
+
+
+def _outer_names(tree: Node) -> list[Node]:
+    """Without those in subscripts. Of `y = k`, it is the value that varies."""
+    if tree.op == "name":
+        return [tree]
+    if tree.op == "relation" and tree.data == ("=",):
+        return _outer_names(tree.args[1])
+    return [name for arg in tree.args for name in _outer_names(arg)]
+
+
+def _is_one_of_many(name: Node, *sides: Term) -> bool:
+    """Whether a name such as μ_k is said to vary, though other members of its family occur."""
+    if name.op != "name" or not name.args:
+        return False
+    uses = {part for part in walk.subterms(*sides) if part.op == "var" and part.data.name == name.data.base}
+    return len(uses) > 1 or any(not use.free <= sides[0].free | sides[1].free for use in uses)
+
+
+def _guessed(context: Context, op: str, kept: Term, options: frozenset[Symbol | Term]) -> frozenset[Symbol | Term]:
+    """All that stands in every term or factor that was kept, or else all that was kept."""
+    parts = [found for part in _parts(kept, op == varying.OFFSET) if (found := options & (part.symbols | part.free))]
+    common = options.intersection(*parts) if parts else frozenset()
+    indices: set[Symbol | Term] = {one for one in common if isinstance(one, Term) and op == varying.PROPORTIONAL}
+    symbols = {one for one in common if isinstance(one, Symbol)}
+    everything = {one for part in parts or [options] for one in part if isinstance(one, Symbol)}
+    moving: frozenset[Symbol | Term] = frozenset(
+        indices or _reals(symbols) or symbols or _reals(everything) or everything
+    )
+    others = sorted(symbols or everything, key=lambda symbol: symbol.name)[:MOST_ALONE]
+    for symbol in others if moving != frozenset(others) or len(others) > 1 else ():
+        if context.other(f"{name_text(symbol.name)}{ALONE}"):
+            return frozenset({symbol})
+    return moving
+
+
+def _reals(symbols: set[Symbol]) -> set[Symbol]:
+    return {symbol for symbol in symbols if symbol.ranges or not symbol.domain.integer}
+
+
+def _parts(term: Term, is_sum: bool) -> list[Term]:
+    """The terms of a sum, or the factors of a product, in which an exponential is the product over its terms."""
+    if term.op in (("add", "neg") if is_sum else ("mul", "neg", "div")):
+        return [part for arg in term.args for part in _parts(arg, is_sum)]
+    return _parts(term.args[0], is_sum=True) if term.op == "exp" and not is_sum else [term]
+
+
+def _optima(context: Context, sides: Sequence[Node]) -> Term:
+    first = next((side for side in sides if side.args[0] is not NOTHING), None)
+    if first is None or any(side.args[0] not in (first.args[0], NOTHING) for side in sides):
+        raise ReadError("two optima are compared only over the same variable", sides[1].span)
+    below, indices, where = first.args[0], {}, TRUE
+    items = below.args if below.op == "list" else (below,)
+    if is_discrete(first):
+        letter = first.data.letters[0] if first.data.letters else ""
+        indices[letter] = context.floating_index(letter, (first.span, letter), below.span)
+    with context.binding(indices):
+        left, right = (context.term(side.args[2]) for side in sides)
+        tests = [item for item in items if item.op == "relation" and item.data[0] in COMPARISONS and not indices]
+        if tests:
+            where = build.logic("and", *(condition(context, test) for test in tests))
+    if any(item.op == "relation" and item not in tests for item in items) or (indices and below.op != "name"):
+        context.inconclusive = "it may rest on the set that the optima are taken over"
+    subjects = [item.args[0] if item.op == "relation" and len(item.args) == 2 else item for item in items]
+    symbols = unshown(left).symbols | unshown(right).symbols
+    moving = frozenset(indices.values()) or _named(context, subjects, symbols) or _unknowns(subjects, symbols)
+    if not moving:
+        raise ReadError("the variable of this optimum is not a symbol of its objectives", below.span)
+    if not indices and len(moving) < len(subjects) - len(tests):
+        raise ReadError("a variable of this optimum is not a symbol of its objectives", below.span)
+    if any(_is_one_of_many(subject, left, right) for subject in subjects):
+        context.inconclusive = "it may hold as one member of a family varies, which is not checked"
+    marks = (sides[0].data.op[3:], sides[1].data.op[3:])
+    return _claim(context, varying.SAME_OPTIMA, left, right, moving, marks, where)
+
+
+def _unknowns(subjects: list[Node], symbols: Symbols) -> Symbols:
+    """The values of a function that an optimum is taken over."""
+    heads = tuple(subject.data.spelled() for subject in subjects if subject.op == "name")
+    return frozenset(symbol for symbol in symbols if isinstance(symbol, Opaque) and symbol.name.startswith(heads))
+
+
+def _claim(
+    context: Context,
+    op: str,
+    left: Term,
+    right: Term,
+    moving: frozenset[Symbol | Term],
+    marks: tuple[str, str],
+    where: Term = TRUE,
+) -> Term:
+    """An index that varies becomes an integer in its range."""
+    symbols = {one for one in moving if isinstance(one, Symbol)}
+    for index in (one for one in moving if isinstance(one, Term)):
+        symbol = Symbol(index.data, domain=Domain(index.args[0], index.args[1], integer=True))
+        symbols.add(symbol)
+        if not any(map(context.sizes.is_open, index.args)):
+            left, right = (walk.substitute(side, {index: build.var(symbol)}) for side in (left, right))
+    if not symbols:
+        raise ReadError("nothing varies on either side of this", left.span)
+    symbols |= _dependent(context, symbols, left.symbols | right.symbols)
+    return varying.claim(op, left, right, symbols, marks, where)
+
+
+def _dependent(context: Context, moving: set[Symbol], present: Symbols) -> set[Symbol]:
+    """An unknown value varies, unless it lists its arguments and none of them has to do with what varies."""
+    names = {symbol.name for symbol in moving}
+    for found in context.scope.assumptions:
+        if found.condition and not moving.isdisjoint(found.condition.symbols):
+            names.update(symbol.name for symbol in found.condition.symbols)
+    names.update(key.name for key, found in context.scope.names.items() if not found.symbol)
+    unknown = (symbol for symbol in present if is_stand_in(symbol) or isinstance(symbol, Moment))
+    return {one for one in unknown if "(" not in one.name or any(name in one.name.partition("(")[2] for name in names)}
+
+
+def _listed(moving: Iterable[Symbol | Term]) -> str:
+    return ", ".join(sorted(name_text(one.name if isinstance(one, Symbol) else one.data) for one in moving))
