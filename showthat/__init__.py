@@ -13,7 +13,7 @@ _HOMES = {
     "steps": "equals at_most at_least less_than greater_than",
     "functions": "Sum Product Max Min frac exp log sqrt tanh sin cos factorial binomial pi oo derivative limit "
     "gaussian norm dot trace det inverse hadamard diag table identity ones zeros eigenvalues eigenvectors "
-    "delta count cases implies",
+    "delta count cases implies at for_all",
 }
 _MODULES = {name: f"showthat.scripts.{module}" for module, names in _HOMES.items() for name in names.split()}
 _MODULES |= dict.fromkeys(("check", "check_text", "check_file", "Findings"), "showthat.interfaces.python")

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from showthat.scripts.expressions import Expr, Family, is_sympy, lift, position
+from showthat.scripts.expressions import Expr, Family, Function, is_sympy, lift, position
 from showthat.scripts.functions import index_of, table
 from showthat.scripts.literals import latex_name
 from showthat.scripts.names import NAMES, Abbreviation, Names
 from showthat.scripts.steps import Page
-from showthat.terms import ONE, SCALAR, ZERO, Definition, Domain, Symbol, Term, TermError, build, walk
+from showthat.terms import ONE, SCALAR, ZERO, Definition, Domain, Input, Symbol, Term, TermError, build, walk
 from showthat.terms.implied import implied_by
 from showthat.terms.symbols import BINARY, MATRIX_PROPERTIES, NATURALS, NONNEGATIVE, POSITIVE, REALS, SIGNS
 
@@ -86,6 +86,13 @@ class Declarations(Page):
     def matrix(self, name: Any, rows: Any, columns: Any, *kinds: str, per: Any = (), **bounds: Any) -> Any:
         return self._declare(_symbol(name, (position(rows), position(columns)), kinds, bounds), per)
 
+    def function(self, name: Any, *kinds: str, of: Any, to: Any = 0, per: Any = (), **bounds: Any) -> Function:
+        """Any smooth function of values shaped like `of`, one or several, whose own values are shaped like `to`."""
+        inputs = tuple(Input(lift(like).shape) for like in several(of))
+        if not inputs or not set(kinds).isdisjoint(MATRIX_PROPERTIES):
+            raise TermError(f"{name} needs an argument, and its values can have bounds but no properties")
+        return self._declare(replace(_symbol(name, lift(to).shape, kinds, bounds), inputs=inputs), per)
+
     def subset(self, name: Any, size: Any) -> Expr:
         """A subset of 1..size that is neither empty nor everything."""
         return self._declare(_set(name, size, "subset"), ())
@@ -148,6 +155,8 @@ class Declarations(Page):
         symbol = replace(symbol, ranges=ranges)
         self._enter(*(part for part in parts if part is not None))
         self._name(symbol)
+        if symbol.inputs:
+            return Function(symbol)
         if not ranges:
             return Expr(build.var(symbol))
         return Family(symbol.name, len(ranges), lambda *indices: build.var(symbol, *indices))

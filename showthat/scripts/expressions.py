@@ -9,8 +9,9 @@ from typing import Any
 
 from showthat.scripts.literals import latex_name, number, typed
 from showthat.scripts.names import NAMES, Names
-from showthat.terms import ONE, Term, TermError, affine, build
-from showthat.terms.instances import is_whole, substituted
+from showthat.terms import ONE, Symbol, Term, TermError, affine, build, functions
+from showthat.terms.instances import substituted
+from showthat.terms.operators import is_integer
 
 
 def is_sympy(value: Any) -> bool:
@@ -47,7 +48,7 @@ def condition(value: Any) -> Term:
 def position(value: Any) -> Term:
     """A size, a limit or a subscript, in its one spelling."""
     term = lift(value)
-    if not is_whole(term):
+    if not is_integer(term):
         raise TermError("a size, a limit or a subscript must be an integer")
     return affine.tidy(term) if term.op in ("add", "neg", "mul") else term
 
@@ -229,3 +230,21 @@ class Family:
 
     def __hash__(self) -> int:
         return id(self)
+
+
+class Function(Family):
+    """An unknown function, or a family of them: `f(x)`, `f[i](x)` and `f.derivative()(x)`."""
+
+    def __init__(self, symbol: Symbol, by: tuple[int, ...] = ()) -> None:
+        self._symbol, self._by, count = symbol, by, len(symbol.ranges)
+
+        def make(*args: Term) -> Term:
+            return functions.apply(build.var(symbol, *args[:count]), *args[count:], by=by)
+
+        super().__init__(symbol.name, count, make, len(symbol.inputs))
+
+    def derivative(self, argument: int = 1) -> Function:
+        """Its derivative, gradient or Jacobian by one of its arguments, which count from 1."""
+        if argument not in range(1, len(self._symbol.inputs) + 1):
+            raise TermError(f"{self.name} has no argument {argument}")
+        return Function(self._symbol, (*self._by, argument - 1))

@@ -7,6 +7,7 @@ from typing import Any
 
 from showthat.scripts.expressions import Expr, condition, lift, position
 from showthat.terms import INFINITY, ONE, PI, TRUE, Term, TermError, build, walk
+from showthat.terms.symbols import REALS
 
 pi, oo = Expr(PI), Expr(INFINITY)
 
@@ -128,3 +129,27 @@ def derivative(value: Any, by: Any) -> Expr:
 def limit(value: Any, variable: Any, point: Any, side: str = "") -> Expr:
     """The limit within the variable's declared set, from both sides unless `side` is "+" or "-"."""
     return Expr(build.limit(lift(variable), lift(point), lift(value), side))
+
+
+def at(value: Any, variable: Any, point: Any) -> Expr:
+    """`value` where a variable is `point`, after the derivatives in it are taken, as under an evaluation bar."""
+    body, given = lift(value), lift(point)
+    bound = _point_for(lift(variable), body, given)
+    return Expr(build.at(bound, given, walk.bind(body, lift(variable), bound)))
+
+
+def for_all(relation: Any, *variables: Any) -> Expr:
+    """A relation to assume at every value of these variables where it is defined."""
+    term = condition(relation)
+    for variable in map(lift, variables):
+        point = _point_for(variable, term)
+        if variable.data.domain != REALS or variable.data.properties:
+            raise TermError(f"{variable.data.name} must be declared without bounds; state them with implies")
+        term = walk.bind(term, variable, point)
+    return Expr(term)
+
+
+def _point_for(variable: Term, *beside: Term) -> Term:
+    if variable.op != "var":
+        raise TermError("a declared variable is needed here")
+    return walk.fresh(build.point(variable.data.name, shape=variable.shape), *beside)

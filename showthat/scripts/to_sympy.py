@@ -18,7 +18,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from showthat.scripts.literals import plain_name
 from showthat.scripts.sympy_classes import Choice, Eigenvalues, Eigenvectors, MaxOver, MinOver
-from showthat.terms import ONE, TRUE, ZERO, Definition, Domain, Symbol, Term, TermError, build
+from showthat.terms import ONE, TRUE, ZERO, Definition, Domain, Symbol, Term, TermError, build, functions
 from showthat.terms.operators import OPERATORS
 
 _1 = sp.S.One
@@ -238,12 +238,47 @@ def _derivative(writer: Writer, term: Term, row: Any, column: Any) -> Any:
     elif by.op in ("row", "column"):
         fixed = writer.scalar(by.args[1])
         by, at = by.args[0], (fixed, at[0]) if by.op == "row" else (at[0], fixed)
-    if by.op == "var":
+    if by.op in ("var", "point"):
         return sp.Derivative(writer.entry(body, row, column), writer.entry(by, *at))
     # A defined name is held as a variable, so move it by t and take the slope at 0.
     t, place = sp.Dummy("t", real=True), (*map(writer.scalar, by.args[:-1]), *((_1, _1) if by.is_scalar else at))
     moved = writer.moved | {by.data: lambda *other: t * sp.Mul(*map(sp.KroneckerDelta, other, place))}
     return sp.Subs(sp.Derivative(replace(writer, moved=moved).entry(body, row, column), t), t, 0)
+
+
+def _point(writer: Writer, term: Term, row: Any, column: Any) -> Any:
+    if not term.is_scalar:
+        return MatrixElement(
+            sp.MatrixSymbol(plain_name(term.data), *map(writer.scalar, term.shape)), row - 1, column - 1
+        )
+    return writer.bound[term] if term in writer.bound else sp.Symbol(plain_name(term.data), real=True)
+
+
+def _at(writer: Writer, term: Term, row: Any, column: Any) -> Any:
+    point, value, body = term.args
+    if not point.is_scalar:
+        raise TermError("SymPy has no form for a bar that gives a vector or a matrix its value")
+    letter = sp.Dummy(plain_name(point.data), real=True)
+    return sp.Subs(writer.at({point: letter}).entry(body, row, column), letter, writer.scalar(value))
+
+
+def _component(writer: Writer, term: Term, row: Any, column: Any) -> Any:
+    """The subscripts of a member, and of an entry of its value, are the first arguments of its `Function`."""
+    head, arguments = term.args[0], list(functions.arguments_of(term))
+    places = [*map(writer.scalar, head.args), *(at for at, size in zip((row, column), head.shape) if size != ONE)]
+    steps = [sp.Dummy("t", real=True) for _ in term.data]
+    values = [writer.scalar(each) if each.is_scalar else writer.matrix(each) for each in arguments]
+    for step, (number, place) in zip(steps, functions.slopes_of(term)):
+        values[number] += step if arguments[number].is_scalar else step * _unit(writer, arguments[number], place)
+    value = sp.Function(plain_name(head.data.name), **_facts(head.data.domain))(*places, *values)
+    return sp.Subs(sp.Derivative(value, *steps), steps, [0] * len(steps)) if steps else value
+
+
+def _unit(writer: Writer, like: Term, place: tuple[Term, Term]) -> Any:
+    """The matrix whose one entry that is not 0 is a 1 at `place`."""
+    at = sp.Dummy("r", integer=True), sp.Dummy("c", integer=True)
+    marks = (sp.KroneckerDelta(index + 1, writer.scalar(own)) for index, own in zip(at, place))
+    return sp.FunctionMatrix(*map(writer.scalar, like.shape), sp.Lambda(at, sp.Mul(*marks)))
 
 
 def _limit(writer: Writer, term: Term, row: Any, column: Any) -> Any:
@@ -327,6 +362,9 @@ ENTRIES: dict[str, Entry] = {
     "gaussian": _gaussian,
     "derivative": _derivative,
     "limit": _limit,
+    "point": _point,
+    "at": _at,
+    "component": _component,
     "count": lambda w, term, *_: w.across(term.args[0].shape, lambda inner, *at: inner.entry(term.args[0], *at)),
     "complement": _each(lambda mark: 1 - mark),
     "cases": lambda w, term, *at: w.choice(w.condition(term.args[0]), *(w.entry(arg, *at) for arg in term.args[1:])),

@@ -162,6 +162,3 @@ def _property(name: str, matrix: Term) -> Iterator[Term]:
             yield build.relation(
                 ">" if name == "positive definite" else ">=", build.of_square("eigenvalues", matrix), ZERO
             )
-
-
-is_whole = is_integer

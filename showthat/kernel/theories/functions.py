@@ -17,7 +17,6 @@ from showthat.kernel.polys import Indices, Poly
 from showthat.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE
 from showthat.terms import ONE, ZERO, Symbol, Term, build, functions, walk
 
-SMOOTHNESS = "that the unknown functions are smooth"
 MAX_PERMUTED = 5  # of a higher derivative by a vector, the order of the positions counts
 
 
@@ -29,7 +28,7 @@ def _lower(lowering: Lowering, term: Term, scope: Scope, i: Poly, j: Poly) -> Po
     for number, place in functions.slopes_of(term):
         shape = function.data.inputs[number].shape
         positions += [lowering.scalar(at, scope) for at, size in zip(place, shape) if size != ONE]
-        lowering.theorems[SMOOTHNESS] = None
+        lowering.theorems["smoothness"] = None
     args: list[Poly] = []
     bound: list[int] = []
     for argument in functions.arguments_of(term):

@@ -69,14 +69,20 @@ class Formulas:
     def formula(self, term: Term) -> Sentence:
         """With the range of each free index, where its uses do not tell it."""
         formula, ranges = _laid_out(term, self.spell, self.names)
-        return Sentence(Maths(formula), self.for_ranges(ranges))
+        return Sentence(Maths(formula), self.for_ranges(ranges), self._for_points(term))
+
+    def _for_points(self, term: Term) -> Sentence:
+        if not any(bound.op == "point" for bound in term.free):
+            return Sentence()
+        layout = self.layout(term)
+        return Sentence(" for all ", series([Maths(layout.formula(point)) for point in layout.free_points()]))
 
     def formulas(self, terms: Sequence[Term]) -> Sentence:
         """The ranges come once, at the end, unless one letter has two."""
         laid_out = [_laid_out(term, self.spell, self.names) for term in terms]
         ranges = list(dict.fromkeys(span for _, spans in laid_out for span in spans))
         indices = {index for term in terms for index in term.free}
-        if len({index.data for index in indices}) < len(indices):
+        if len({index.data for index in indices if index.op == "index"}) < len(indices):
             return series(map(self.formula, terms), last=" and ")
         return Sentence(series((Maths(formula) for formula, _ in laid_out), last=" and "), self.for_ranges(ranges))
 

@@ -22,7 +22,7 @@ def pair_in(condition: Term) -> tuple[Symbol, Symbol] | None:
         inner = outer.args[-1] if outer.op == "apply" else outer
         if point.op == "point" and inner.op == "apply" and inner.args[1:] == (point,) and len(outer.args) == 2:
             f, g = outer.args[0].data, inner.args[0].data
-            is_plain = not (outer.data or inner.data or f.ranges or g.ranges or f.properties or g.properties)
+            is_plain = not (outer.data or inner.data or any(h.ranges or h.properties or h.moduli for h in (f, g)))
             fit = all((a.shape, a.domain) == (b.inputs[0].shape, b.inputs[0].domain) for a, b in ((f, g), (g, f)))
             if f != g and is_plain and fit and f.shape == g.shape and _is_open(f.domain) and _is_open(g.domain):
                 return f, g

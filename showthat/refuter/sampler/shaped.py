@@ -165,6 +165,6 @@ def _combination(parts: list[tuple[Number, Term]], constant: Number) -> Term:
 def kind_of(symbol: Symbol, wanted: type[Polynomial] | None = None) -> type[Polynomial]:
     """The functions that have a symbol's properties by their construction."""
     kind = Shaped if symbol.properties or symbol.moduli else Polynomial
-    if wanted is not None and not issubclass(wanted, kind):
+    if wanted is not None and kind is Shaped and not issubclass(wanted, kind):
         raise Undecided(f"no {symbol.name} can be drawn that has its properties and meets the assumptions")
     return wanted or kind

@@ -67,8 +67,16 @@ class _ScriptReading(Reading):
         known = self.names.plain.get(name_of(node.name))
         return super().matrix(node) if known is None else self._fitted(node, _at(known), self.shape(node))
 
+    def function(self, kind: Any, arguments: list[Term]) -> Term:
+        known = self.names.plain.get(name_of(kind.name))
+        if known is None:
+            return super().function(kind, arguments)
+        if not isinstance(known, Symbol) or not known.inputs:
+            raise Unsupported(f"{kind} was not declared with page.function")
+        return build.var(known)
+
     def _fitted(self, node: Any, term: Term, shape: tuple[Term, Term]) -> Term:
-        if term.shape != shape:
+        if term.shape != shape or (term.op == "var" and term.data.inputs):
             raise Unsupported(f"{node} was declared with another shape")
         return term
 

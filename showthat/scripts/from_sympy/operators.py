@@ -10,17 +10,18 @@ from typing import Any
 
 import sympy as sp
 from sympy.assumptions.relation.binrel import AppliedBinaryRelation
+from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions import DiagMatrix, DiagonalMatrix, DiagonalOf, DotProduct, MatrixSlice
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 from sympy.tensor.array.array_derivatives import ArrayDerivative
 
-from showthat.scripts.from_sympy.domains import exact
+from showthat.scripts.from_sympy.domains import exact, name_of
 from showthat.scripts.from_sympy.linear import LETTERS, Binding, Unsupported, linear, plus, shifted
 from showthat.scripts.from_sympy.reading import READERS, Reader, Reading
 from showthat.scripts.literals import number
-from showthat.terms import INFINITY, ONE, PI, TRUE, ZERO, Domain, Symbol, Term, affine, build, walk
-from showthat.terms.instances import is_whole
+from showthat.terms import INFINITY, ONE, PI, TRUE, ZERO, Domain, Symbol, Term, affine, build, functions, walk
+from showthat.terms.operators import is_integer
 from showthat.terms.symbols import NATURALS
 
 RELATIONS = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
@@ -151,6 +152,10 @@ def _over(reading: Reading, node: Any) -> Term:
 
 @reads(sp.Derivative, ArrayDerivative)
 def _derivative(reading: Reading, node: Any) -> Term:
+    if isinstance(node.expr, AppliedUndef) and not all(
+        variable.is_symbol or variable.is_Matrix for variable in node.variables
+    ):
+        return _by_arguments(reading, node)
     term = reading.term(node.expr)
     for variable, count in node.variable_count:
         by = reading.term(variable)
@@ -161,6 +166,40 @@ def _derivative(reading: Reading, node: Any) -> Term:
             term = build.derivative(term, by)
             reading.has_gradient |= not by.is_scalar
     return build.transpose(term) if reading.other_layout and not by.is_scalar else term
+
+
+def _call(reading: Reading, node: Any, by: Sequence[int] = ()) -> Term:
+    arguments = [reading.term(arg) for arg in node.args]
+    return functions.apply(reading.function(node.func, arguments), *arguments, by=by)
+
+
+def _by_arguments(reading: Reading, node: Any) -> Term:
+    """`Derivative(f(g(x)), g(x))` is the derivative of f at g(x), where no other argument moves with that."""
+    args = node.expr.args
+    for variable in node.variables:
+        if [arg for arg in args if arg.has(variable)] != [variable]:
+            raise Unsupported(f"{node} must be by a variable, or by one whole argument")
+    return _call(reading, node.expr, [args.index(variable) for variable in node.variables])
+
+
+@reads(sp.Subs)
+def _substitution(reading: Reading, node: Any) -> Term:
+    """All values go in at once, after the derivatives are taken."""
+    values = [reading.scalar(value) for value in node.point]
+    points: list[Term] = []
+    for letter in node.variables:
+        if not letter.is_Symbol or letter in reading.survey.integers:
+            raise Unsupported(f"{node} must replace real symbols")
+        points.append(walk.fresh(build.point(name_of(letter.name)), *values, *points, *reading.bound.values()))
+
+    def nest(depth: int) -> Term:
+        if depth == len(points):
+            return reading.term(node.expr)
+        return build.at(
+            points[depth], values[depth], reading.within(None, node.variables[depth], points[depth], nest, depth + 1)
+        )
+
+    return nest(0)
 
 
 @reads(sp.Limit)
@@ -194,7 +233,7 @@ def _reaches(domain: Domain, point: Term, side: str) -> bool:
 
 def _whole(reading: Reading, node: Any, inside: Any) -> Term:
     term = reading.scalar(node)
-    if not is_whole(term):
+    if not is_integer(term):
         raise Unsupported(f"{inside} is supported for integers only; declare {node} with integer=True")
     return term
 
@@ -204,7 +243,7 @@ def _binomial(reading: Reading, node: Any) -> Term:
     top, bottom = node.args
     n = reading.scalar(top)
     try:
-        natural = is_whole(n) and reading.survey.order.nonnegative(linear(top), reading.scope)
+        natural = is_integer(n) and reading.survey.order.nonnegative(linear(top), reading.scope)
     except Unsupported:
         natural = False
     if not natural and bottom.is_Integer and 0 <= bottom.p <= 20:
@@ -392,6 +431,7 @@ READERS |= {
     type(-sp.oo): _fixed(build.neg(INFINITY)),
     sp.Float: lambda reading, node: number(exact(node)),
     sp.UnevaluatedExpr: lambda reading, node: reading.term(node.args[0]),
+    AppliedUndef: _call,
     sp.Indexed: lambda reading, node: reading.member(node),
     sp.factorial: lambda reading, node: build.function("factorial", _whole(reading, node.args[0], node)),
     sp.gamma: lambda reading, node: build.function("factorial", build.sub(_whole(reading, node.args[0], node), ONE)),

@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
 from showthat.scripts.from_sympy.domains import domain_of, name_of, whole
 from showthat.scripts.from_sympy.linear import Binding, Interval, Linear, Scope, Unsupported, linear, shifted, text
 from showthat.scripts.from_sympy.survey import Survey
-from showthat.terms import ZERO, Domain, Symbol, Term, affine, build
+from showthat.terms import ZERO, Domain, Input, Symbol, Term, affine, build
 from showthat.terms.symbols import NATURALS
 
 Reader = Callable[["Reading", Any], Term]
@@ -115,7 +116,7 @@ class Reading:
         return self.term(node)
 
     def term(self, node: Any) -> Term:
-        if (reader := READERS.get(type(node))) is None:
+        if (reader := READERS.get(AppliedUndef if isinstance(node, AppliedUndef) else type(node))) is None:
             raise Unsupported(f"{type(node).__name__} is not supported, in {node}")
         return reader(self, node)
 
@@ -154,6 +155,14 @@ class Reading:
             properties = frozenset(self._properties.get(node, ()))
             self._variables[node] = build.var(self._symbol(node, shape=self.shape(node), properties=properties))
         return self._variables[node]
+
+    def function(self, kind: Any, arguments: list[Term]) -> Term:
+        """One function for each list of shapes that it is called with. Its values are what SymPy knows of them."""
+        inputs = tuple(Input(argument.shape) for argument in arguments)
+        if not inputs:
+            raise Unsupported(f"{kind} needs an argument")
+        domain = domain_of(sp.Dummy(kind.name, **kind.default_assumptions))
+        return build.var(self._symbol((kind, inputs), kind.name, domain=domain, inputs=inputs))
 
     def member(self, node: Any) -> Term:
         base, *subscripts = node.args

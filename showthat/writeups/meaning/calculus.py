@@ -13,11 +13,16 @@ from showthat.writeups.syntax.grouping import POINT
 from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, free_letters, name_node, nodes
 
+ONWARDS = "a derivative reaches past the next one, or past a transpose"
+_TRANSPOSES = ("transpose", "power_or_transpose")
+
 
 def derivative(context: Context, node: Node) -> Term:
     body, *variables = node.args
     if _names_a_place(context, body, variables[0]) and (moved := _on_the_first_call(node)):
         return context.term(moved)
+    if (shorter := _ended_early(context, node)) and not context.other(ONWARDS):
+        return context.term(shorter)
     term, flipped = _of_unknown_at_a_point(context, bare(body), variables), False
     if term is None and variables[0] is NOTHING and bare(body).op not in ("call", "name"):
         term = context.term(body)
@@ -36,6 +41,27 @@ def derivative(context: Context, node: Node) -> Term:
     if term.is_scalar:
         return term
     return build.transpose(term) if flipped != context.other(LAYOUT) else term
+
+
+def _ended_early(context: Context, node: Node) -> Node | None:
+    r"""In `\nabla \log p(x) \nabla \log p(x)^\top v` each sign ends with its call, inside the transpose."""
+    body = node.args[0]
+    if body.span[1] != node.span[1]:  # it is closed, as on top of a fraction
+        return None
+    (first, *rest), joins = (body.args, body.data) if body.op == "product" else ((body,), ("",))
+    inner = first.args[-1] if first.op == "apply" and first.data == "log" and len(first.args) == 2 else first
+    (call, *more), inner_joins = (inner.args, inner.data) if inner.op == "product" else ((inner,), ("",))
+    is_transposed = call.op in _TRANSPOSES and inner is not first and call.args[0].op == "call"
+    plain = call.args[0] if is_transposed else call
+    found = context.callee(plain.args[0]) if plain.op == "call" else None
+    if found is None or (found.function is not None and not is_transposed):
+        return None
+    if not is_transposed and (more or not rest or rest[0].op != "derivative"):
+        return None
+    inside = plain if inner is first else first.with_args(first.args[0], plain)
+    short = Node("derivative", (inside, *node.args[1:]), None, (node.span[0], call.span[1]))
+    factors = (call.with_args(short, *call.args[1:]) if is_transposed else short, *more, *rest)
+    return Node("product", factors, (*inner_joins, *joins[1:]), node.span) if factors[1:] else factors[0]
 
 
 def _names_a_place(context: Context, body: Node, variable: Node) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from showthat.terms import ONE, SCALAR, Definition, Symbol, Term, TermError, build, symbols
-from showthat.writeups.meaning import calls, names, sets
+from showthat.writeups.meaning import calls, names, sets, signatures
 from showthat.writeups.meaning.conditions import condition
 from showthat.writeups.meaning.context import Clash, Unknown, Unsized
 from showthat.writeups.meaning.formula import Formula
@@ -21,12 +21,13 @@ from showthat.writeups.syntax.tokens import Token, tokenize
 from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, cover, free_letters, name_node, nodes
 
 DECLARING = ("let", "define", "assume")
+EVERY = "for all"
 TRAITS = ("random", "independent", "iid", "unknown")
 _PROPERTY = "|".join(
     word.replace(" ", r"[\s-]+").replace("semi", "semi-?") for word in (*symbols.MATRIX_PROPERTIES, *TRAITS)
 )
 _CLAUSE = re.compile(
-    rf"(?<![\\{{a-zA-Z])(for|partition|where\s+needed|with\s+(?:rows|columns|entries)|{_PROPERTY})(?![a-zA-Z])",
+    rf"(?<![\\{{a-zA-Z])(for\s+all|for|set|partition|where\s+needed|with\s+(?:rows|columns|entries)|{_PROPERTY})(?![a-zA-Z])",
     re.IGNORECASE,
 )
 _PLAIN = re.compile(r"(?<=\s)(and|or|if|when|where|!=)(?=\s|$)")  # typed as in a comment, and no product of letters
@@ -137,13 +138,13 @@ class Directive:
     def run(self) -> Scope:
         word = keyword(self.text)
         start = self.text.lower().find(word) + len(word)
-        marks = list(_CLAUSE.finditer(self.text, start))
+        marks = [mark for mark in _CLAUSE.finditer(self.text, start) if word == "let" or mark[1].lower() != "set"]
         stops = [mark.start() for mark in marks] + [len(self.text)]
         self.body = self.tokens(start, stops[0])
         for mark, stop in zip(marks, stops[1:]):
             name = re.sub(r"[\s-]+", " ", mark[1].lower().replace("semi-", "semi"))
             self.clauses[name] = self.tokens(mark.end(), stop)
-            if name != "for" and word != (owner := "assume" if name == NEEDED else "let"):
+            if name != "for" and word != (owner := "assume" if name in (NEEDED, EVERY) else "let"):
                 raise ReadError(f'"{name}" belongs after {owner}', mark.span())
         if word not in DECLARING:
             raise ReadError(f"a directive starts with one of {', '.join(DIRECTIVES)}", (start - len(word), start))
@@ -175,11 +176,13 @@ class Directive:
         return scope
 
     def let(self) -> Scope:
-        listed, *rest = sets.split(self.body, r"\in", r"\subset", r"\subseteq")
+        listed, *rest = sets.split(self.body, r"\in", r"\subset", r"\subseteq", ":")
         heads = [head_of(part) for part in sets.split(listed, ",")]
         self.subjects = [key_of(head, {index.letter or "" for index in head.args}) for head, _ in heads]
         self.read_ranges()
         self.subjects = [key_of(head, self.ranges) for head, _ in heads]
+        if "set" in self.clauses:
+            return self.finite_sets(rest)
         model = self.symbol(self.body[len(listed)].text if rest else "", rest)
         scope = with_sizes(self.scope.with_letters(self.ranges), self.context)
         traits = frozenset(TRAITS).intersection(self.clauses)
@@ -189,18 +192,32 @@ class Directive:
                 raise ReadError("the indices of the name do not match those after for", head.span)
             if "partition" in model.properties and len(letters) != 1:
                 raise ReadError("a partition needs one index, as in let C_k partition 1..n for k = 1..K", head.span)
-            symbol = replace(
-                model, name=key.name, ranges=tuple(map(self.ranges.__getitem__, letters)), raised=key.above > 0
-            )
+            ranges = (*map(self.ranges.__getitem__, letters), *model.ranges)
+            symbol = replace(model, name=key.name, ranges=ranges, raised=key.above > 0)
             own = traits - {"unknown"}
             own = frozenset({"opaque"}) if brackets else own | {"random"} if own else own
+            if model.inputs or model.bracketed:
+                own, brackets = frozenset({"function"}), None
             key = unknown_key(key.name) if brackets else key
             symbol = recast(symbol, Opaque) if "unknown" in traits else symbol
             declaration = replace(self.declaration(key), symbol=symbol, traits=own)
             scope = self.parts(scope.declare(declaration), declaration, symbol)
         return scope
 
+    def finite_sets(self, rest: list[sets.Tokens]) -> Scope:
+        if rest or any(self.clauses.values()) or len(self.clauses) > 1:
+            raise ReadError(r"a finite set is declared as in let \mathcal{A} set", sets.extent(self.body))
+        scope = self.scope
+        for key in self.subjects:
+            size = signatures.size_of_set(key.name)
+            scope = scope.declare(replace(self.declaration(key), symbol=size, traits=frozenset({"set"})))
+        return scope
+
     def symbol(self, sign: str, rest: list[sets.Tokens]) -> Symbol:
+        if sign == ":" and len(rest) == 1:
+            if other := set(self.clauses) - {"for", "unknown"}:
+                raise ReadError(f'a function cannot be "{min(other)}"', sets.extent(self.body))
+            return signatures.read_signature(self.context, rest[0])
         if "partition" in self.clauses or "subset" in sign:
             kind = "subset" if sign else "partition"
             first, last = sets.read_range(self.context, rest[0] if rest else self.clauses["partition"])
@@ -310,6 +327,8 @@ class Directive:
 
         def attempt(relation: Node) -> Term:
             with context.binding(indices):
+                if EVERY in self.clauses:
+                    return signatures.for_all(context, self.clauses[EVERY], relation)
                 return condition(context, relation)
 
         for relation in relations:

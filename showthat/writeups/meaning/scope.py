@@ -47,7 +47,8 @@ class Declaration:
     """What one directive says of one name, or an assumption, which has a `condition` and no `key`.
 
     `traits` may hold "size" (never declared, only used as one), "opaque" (an unknown function with the values of
-    `symbol`), "random", "independent" and "iid". An assumption may hold only "where needed".
+    `symbol`), "function", "set" (finite, with `symbol` as its size), "random", "independent" and "iid".
+    An assumption may hold only "where needed".
     """
 
     key: Key | None
@@ -66,6 +67,8 @@ class Declaration:
     @property
     def is_integer(self) -> bool:
         """Whether the name can serve as a size or a fixed index."""
+        if not self.traits.isdisjoint(("function", "set")):
+            return False
         if self.definition is not None:
             return self.definition.body.is_scalar and all(
                 symbol.domain.integer for symbol in self.definition.body.symbols
