@@ -28,10 +28,10 @@ Place = tuple[int, Fraction]  # a side, and the value of a numeral on it
 Leeway = Mapping[Place, tuple[Fraction, Fraction]]
 
 
-def decide_rounded(problem: Problem, numerals: Numerals, decide: Callable[[Problem], Outcome]) -> Outcome:
-    """`decide(problem)`, unless that fails by no more than rounding. The problem that is proved is then the bounds."""
-    outcome = decide(problem)
-    if outcome.verdict != Verdict.REFUTED or problem.claim.op != "=":
+def with_rounding(outcome: Outcome, numerals: Numerals, decide: Callable[[Problem], Outcome]) -> Outcome:
+    """The outcome of an equation, unless it fails by no more than rounding. What is then proved is the bounds."""
+    problem = outcome.problem
+    if outcome.verdict != Verdict.REFUTED or problem is None or problem.claim.op != "=":
         return outcome
     valued, values = _with_values(problem)
     rounding = _Rounding(valued, numerals)
@@ -143,7 +143,9 @@ class _Rounding:
     def possible(self, is_even: bool) -> Leeway:
         """A short input may hide more digits too, unless the arithmetic on it comes out even."""
         leeway = {
-            (side, one.value): one.near() for side, one in self.inputs if one.digits >= self.digits or not is_even
+            (side, one.value): one.near()
+            for side, one in self.inputs
+            if one.digits >= (self.digits if is_even else min(self.digits, 2))
         }
         is_cut = self.is_approximate or not self.integers
         return leeway | {(self.side, one.value): one.near(_NEARLY_ONE if is_cut else _HALF) for one in self.results}

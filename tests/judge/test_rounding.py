@@ -7,7 +7,7 @@ import mpmath
 import pytest
 
 from showthat.judge.decide import decide
-from showthat.judge.rounding import decide_rounded
+from showthat.judge.rounding import with_rounding
 from showthat.terms import Problem, build
 from showthat.terms.numerals import Numeral, Numerals
 
@@ -25,12 +25,12 @@ def test_a_value_is_proved_to_its_digits_and_refuted_a_little_off(seed):
     for digits, verdict in ((rounded, "proved"), (cut, "proved"), (cut - 1, "refuted"), (rounded + 1, "refuted")):
         value = Fraction(digits, 10**places)
         problem = Problem(build.relation("=", term, build.num(value)))
-        assert decide_rounded(problem, Numerals((), (Numeral(value, places),)), decide).verdict == verdict
+        assert with_rounding(decide(problem), Numerals((), (Numeral(value, places),)), decide).verdict == verdict
 
 
 def test_what_is_proved_is_the_bounds_and_never_the_false_equation():
     value = Fraction("0.33")
     problem = Problem(build.relation("=", build.div(build.num(1), build.num(3)), build.num(value)))
-    outcome = decide_rounded(problem, Numerals((), (Numeral(value, 2),)), decide)
+    outcome = with_rounding(decide(problem), Numerals((), (Numeral(value, 2),)), decide)
     assert [bound.op for bound in outcome.problem.claim.args] == ["<=", ">="]
     assert outcome.certificate.problem == outcome.problem

@@ -5,11 +5,12 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import reduce
 
-from showthat.terms import ONE, ZERO, Term, build, walk
+from showthat.terms import ONE, PI, ZERO, Term, build, walk
 from showthat.terms.operators import is_integer
 from showthat.writeups.meaning import calculus, names
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.syntax.lexicon import EULER
+from showthat.writeups.syntax.numerals import BASES, DEGREES
 from showthat.writeups.syntax.parser import BLOCKS
 from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, name_node
 
@@ -312,6 +313,12 @@ def apply(context: Context, node: Node) -> Term:
         return build.diag(argument)
     if name == "abs":
         return build.function(name, argument)
+    is_worked = not argument.symbols and not argument.free and all(one.inferred for one in context.scope.declarations)
+    if is_worked and name in ("sin", "cos", "tan") and argument.op == "num" and context.other(DEGREES):
+        argument = build.div(build.mul(argument, PI), build.num(180))
+    if is_worked and name == "log" and below.op == "nothing":
+        bases = [base for choice, base in BASES.items() if context.other(choice)]
+        below = Node("num", (), Fraction(bases[0]), node.span) if bases else below
     if name == "tan":
         return build.div(_entrywise("sin", argument, node), build.function("cos", argument))
     if name == "cot":

@@ -23,12 +23,12 @@ from showthat.writeups.syntax.displays import Side, Statement
 from showthat.writeups.syntax.grouping import REACH
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.lexicon import COMPARISONS, OTHER_RELATION
-from showthat.writeups.syntax.numerals import decimals
+from showthat.writeups.syntax.numerals import decimals, has_names
 from showthat.writeups.syntax.parser import parse
 from showthat.writeups.syntax.tree import Key, Node, ReadError
 
 _UNREAD = {
-    r"\approx": "an approximation is not checked",
+    r"\approx": "an approximation is checked only against a number",
     r"\to": "a limit written with an arrow is not read",
     OTHER_RELATION: "its relation sign is not read",
 }
@@ -63,7 +63,7 @@ class Reading:
     inconclusive: str = ""
     unsure: str = ""
     borrowed: tuple[str, ...] = ()  # sizes that may be other numbers
-    numerals: Numerals = Numerals()  # for `judge.rounding.decide_rounded`
+    numerals: Numerals = Numerals()  # for `judge.rounding.with_rounding`
 
     @property
     def is_inferred(self) -> bool:
@@ -150,11 +150,12 @@ class _Typing:
         context, link = self.context, self.link
         if not link.left.tokens or not link.right.tokens:
             raise ReadError("a side of this relation is missing")
-        if link.sign not in (*COMPARISONS, "", r"\propto", r"\in", r"\notin"):
+        is_worked = link.sign == r"\approx" and not all(map(has_names, (link.left.tokens, link.right.tokens)))
+        if link.sign not in (*COMPARISONS, "", r"\propto", r"\in", r"\notin") and not is_worked:
             raise ReadError(_UNREAD.get(link.sign, f"the relation {link.sign} is not read"))
         indices, tests = self.qualifiers()
         left, right, *guards = context.prepare(link.left.tree, link.right.tree, *tests)
-        self.numerals = Numerals(decimals(left), decimals(right), link.sign == r"\approx")
+        self.numerals = Numerals(decimals(left), decimals(right), is_worked)
 
         def attempt() -> Term:
             with context.binding(indices):
@@ -186,6 +187,9 @@ class _Typing:
 
     def relation(self, left: Node, right: Node) -> Term:
         context, sign = self.context, self.link.sign
+        if self.numerals.is_approximate:
+            context.notes["≈ is read as agreement to the digits shown"] = None
+            return compare(context, "=", context.term(left), context.term(right))
         if sign in ("", r"\in", r"\notin"):
             return condition(context, Node("relation", (left, right), (sign,)) if sign else left)
         if sign == "=" and left.op == "limit" and _is_infinite(right):

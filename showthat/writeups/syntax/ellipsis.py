@@ -55,6 +55,8 @@ def _goes_by_ones(written: tuple[Node, ...], shown: int, start: Node, stop: Node
     is_power_of_two = stop.op == "num" and stop.data.denominator == 1 and stop.data.numerator.bit_count() == 1
     if start.data == 1 and (is_power_of_two or (stop.op == "power" and stop.args[0].data == 2)):
         return False  # 1, 2, ... may double
+    if shown == 1 and pattern.letter == letter and stop.op == "num" and stop.data % 2 == start.data == 1:
+        return False  # 1, ..., 9 may be the odd numbers
     return shown == 2 or start.data <= 1 or (len(written) == 1 and stop.op != "num")
 
 

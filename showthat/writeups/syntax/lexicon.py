@@ -80,11 +80,11 @@ SILENT = commands(
     "enspace negthinspace space allowbreak qedhere strut mathstrut small footnotesize scriptsize normalsize large "
     "Large LARGE huge tiny hfill nobreak relax protect centering displaybreak noindent hline boldmath qed null "
     "scriptscriptstyle allowdisplaybreaks pagebreak nopagebreak linebreak nolinebreak MoveEqLeft adjustlimits span "
-    "negmedspace negthickspace hdashline footnotemark nn euro pounds $"
+    "negmedspace negthickspace hdashline footnotemark IEEEyesnumber IEEEnonumber nn euro pounds $"
 ) | {"~", "\\ ", "\\\n", "\\\t", "$", "€", "£", "\u200b"}
 END_MARKS = commands("checkmark Box square blacksquare qedsymbol QED blacktriangleleft") | set("✓✔∎□■")
 SILENT_WITH_ARGUMENT = commands(
-    "label tag hspace vspace phantom hphantom vphantom color mspace footnote cline vdotswithin"
+    "label tag hspace vspace phantom hphantom vphantom color mspace footnote cline vdotswithin leftroot uproot"
 )
 WRAPPERS = commands(
     "boxed smash mathclap mathllap mathrlap mathrel mathbin mathord lefteqn ensuremath cancel bcancel xcancel "
@@ -120,6 +120,7 @@ FUNCTIONS = _spellings(
 SYNONYMS = {
     **{chr(0x3B1 + place): "\\" + name for place, name in enumerate(_GREEK.split())},
     **{letter: "\\" + name for letter, name in zip("ΓΔΘΛΞΠΣΥΦΨΩ", _CAPITALS.split())},
+    **{chr(0xFEE0 + code): chr(code) for code in range(0x21, 0x5B)},  # the full-width forms
     **{"\\var" + name: "\\" + name for name in _CAPITALS.split()},
     **_spellings(
         {
@@ -127,8 +128,8 @@ SYNONYMS = {
             "*": r"\ast ∗ \star",
             "<": r"\lt",
             ">": r"\gt",
-            "<=": r"\le \leq \leqslant \leqq ≤",
-            ">=": r"\ge \geq \geqslant \geqq ≥",
+            "<=": r"\le \leq \leqslant \leqq ≤ ⩽ ≦",
+            ">=": r"\ge \geq \geqslant \geqq ≥ ⩾ ≧",
             "!=": r"\ne \neq ≠",
             ":=": r"\coloneqq \coloneq \triangleq \defeq \eqdef \Coloneqq ≔ ≜",
             "=:": r"\eqqcolon",
@@ -190,6 +191,7 @@ SYNONYMS = {
 
 COMPARISONS = ("=", "<", "<=", ">", ">=", "!=")
 OTHER_RELATION = r"\mathrel"  # stands for each sign that is not known
+OTHER_SIGNS = frozenset("≉≢≮≯≰≱≅≐≟≪≫≲≳≺≻⪯⪰⊆⊇⊃")
 RELATIONS = frozenset((*COMPARISONS, ":=", "=:", "=!", OTHER_RELATION)) | commands(
     "equiv approx propto gets in notin sim to mapsto subset subseteq succ succeq prec preceq ll gg perp lesssim gtrsim"
 )

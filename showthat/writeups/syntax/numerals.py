@@ -13,6 +13,11 @@ from showthat.writeups.syntax.lexicon import Token
 from showthat.writeups.syntax.tree import Node, ReadError, nodes
 
 SEPARATOR = "the other meaning of the comma or the point in a numeral"
+LABEL = "the sign for a percent or a degree as a mere label"
+DEGREES = "angles in degrees"
+BASES = {"logarithms to base 2": 2, "logarithms to base 10": 10}
+OF_NUMBERS = (SEPARATOR, LABEL, DEGREES, *BASES)  # the choices of reading that numbers leave open
+
 COMMA = "{,}"  # one that is a part of a numeral
 UNIT = "a unit"  # stands for one that would have to be converted
 MAX_DIGITS = 400
@@ -38,11 +43,16 @@ def decimals(tree: Node) -> tuple[Numeral, ...]:
     return tuple(dict.fromkeys(Numeral(Fraction(number), number.places) for number in found))
 
 
+def has_names(tokens: Sequence[Token]) -> bool:
+    """Whether a side has any besides π and e."""
+    return any(token.kind == "name" and token.text not in (r"\pi", *lexicon.EULER) for token in tokens)
+
+
 def with_commas(tokens: list[Token]) -> list[Token]:
-    """Tell the commas inside numerals from those of lists. Where one is plainly a decimal comma, all are."""
+    """Tell the commas inside numerals from those of lists. Beside a decimal comma, commas and points change places."""
     out = list(tokens)
     opened: list[str] = []
-    numerals: dict[int, str] = {}  # by the places of their commas
+    numerals: list[tuple[range, str]] = []  # with a separator
     end = 0
     for place, token in enumerate(tokens):
         before = tokens[place - 1].text if place else ""
@@ -53,13 +63,15 @@ def with_commas(tokens: list[Token]) -> list[Token]:
         elif token.kind == "digit" and place >= end and before not in ("_", "^"):
             end = _tight_end(tokens, place)
             text = "".join(one.text for one in tokens[place:end])
-            if COMMA in text or ("," in text and _is_one_numeral(tokens, place, end, text, opened)):
-                commas = (at for at in range(place, end) if "," in tokens[at].text)
-                numerals |= dict.fromkeys(commas, text.replace(COMMA, ","))
-    are_decimal = any(not re.fullmatch(_THOUSANDS % "," + r"(\.\d+)?", text) for text in numerals.values())
-    for place, text in numerals.items():
-        is_point = are_decimal and re.fullmatch(r"\d+,\d+", text)
-        out[place] = tokens[place]._replace(text="." if is_point else COMMA)
+            if "," not in text or COMMA in text or _is_one_numeral(tokens, place, end, text, opened):
+                numerals.append((range(place, end), text.replace(COMMA, ",")))
+    are_decimal = any("," in text and not re.fullmatch(_THOUSANDS % "," + r"(\.\d+)?", text) for _, text in numerals)
+    for places, text in numerals:
+        is_swapped = are_decimal and re.fullmatch(rf"(\d+|{_THOUSANDS % '[.]'})(,\d+)?", text)
+        for place in places:
+            if tokens[place].kind != "digit":
+                is_point = (tokens[place].text == ".") != bool(is_swapped)
+                out[place] = tokens[place]._replace(text="." if is_point else COMMA)
     return out
 
 
@@ -175,11 +187,9 @@ def units(sides: Sequence[Sequence[Token]]) -> set[str]:
     return found - others
 
 
-def is_scaled(unit: str, tokens: Sequence[Token]) -> bool:
-    """Whether a number may have been converted to this unit, as to hours, or to bits from a natural logarithm."""
-    if _word(unit).startswith(("bit", "nat")):
-        return any(token.text == "log" and after.text != "_" for token, after in pairwise(tokens))
-    return not _COUNTED.fullmatch(_word(unit))
+def is_scaled(unit: str) -> bool:
+    """Whether a number may have been converted to this unit, as to hours, and not just counted in it."""
+    return not all(map(_COUNTED.fullmatch, _word(unit).split("/")))
 
 
 def without(units: set[str], sides: Sequence[Sequence[Token]]) -> list[tuple[Token, ...]]:

@@ -55,11 +55,12 @@ _FORMS = _by_name(
         "mqty matrixquantity smqty": {"(": _matrix("pmatrix"), "[": _matrix("bmatrix"), "{": _matrix("matrix")},
         "pmqty bmqty spmqty sbmqty": {"{": _matrix("pmatrix")},
         "vmqty mdet smdet": {"{": _matrix("vmatrix")},
-        "dv derivative od tod dod": _derivative(r"\dd"),
-        "pdv pderivative partialderivative pd tpd dpd": {
+        "dv derivative od tod dod odv": _derivative(r"\dd"),
+        "pdv pderivative partialderivative pd tpd dpd diffp": {
             "{{{": r"\frac{\partial^2 {#1}}{\partial #2 \partial #3}",
             **_derivative(r"\partial"),
         },
+        "diff": {form: template for form, template in _derivative(r"\dd").items() if form.endswith("{{")},
         "dd differential": {"[{": r"\dd^{#1} #2", "{": r"\dd #1"},
         "vb vectorbold": {"{": r"\mathbf{#1}"},
         "va vectorarrow": {"{": r"\vec{\mathbf{#1}}"},
@@ -87,7 +88,7 @@ _FORMS = _by_name(
         "colorbox": {"[{{": r"\boxed{#3}", "{{": r"\boxed{#2}"},
         "fcolorbox": {"{{{": r"\boxed{#3}"},
         "textcolor mathcolor": {"[{{": r"\smash{#3}", "{{": r"\smash{#2}"},
-        "cancelto class cssId style href htmlClass htmlId htmlStyle": {"{{": r"\smash{#2}"},
+        "cancelto class cssId style href htmlClass htmlId htmlStyle tikzmarknode": {"{{": r"\smash{#2}"},
         "rule": {"[{{": "", "{{": ""},
         "ArrowBetweenLines": {"[": r"\implies", "": r"\implies"},
     }

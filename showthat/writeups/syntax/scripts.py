@@ -10,10 +10,9 @@ from itertools import groupby
 
 from showthat.writeups.syntax import lexicon
 from showthat.writeups.syntax.cursor import Cursor
+from showthat.writeups.syntax.numerals import LABEL
 from showthat.writeups.syntax.tokens import Token, spell
 from showthat.writeups.syntax.tree import NOTHING, Name, Node, ReadError, name_node, nodes
-
-LABEL = "the sign for a percent or a degree as a mere label"
 
 _TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathbf{T}", r"\mathrm{t}", r"\mathcal{T}")
 _LABELS = ("new", "old", "opt", "MLE", "MAP", "ML", "LS", "OLS", "ridge", "KL")

@@ -42,6 +42,7 @@ _MARKED_EQUALS = {  # by what stands over the sign
     **dict.fromkeys(("d", "law", "c", "+", "+c"), lexicon.OTHER_RELATION),  # in distribution, or up to a constant
 }
 _OPTION = re.compile(rf"\[([tbclr]|{_DIMENSION})\]")
+_RAISED = {"°": ("symbol", r"\circ"), "²": ("digit", "2"), "³": ("digit", "3")}
 _LENGTH = re.compile(r"(\d*\.?\d+) *(em|cm|mm|in|pt)")
 _EMS = {"em": 1, "cm": 2.8, "mm": 0.28, "in": 7.2, "pt": 0.1}
 
@@ -112,8 +113,8 @@ class _Scanner:
                 out.append(Token("name", f"{font}{{{word}}}" if font else word, start, end))
             elif word in lexicon.NAMES:
                 out.append(Token("name", lexicon.NAMES[word], start, end))
-            elif word == "°":
-                out += [Token("symbol", "^", start, end), Token("symbol", r"\circ", start, end)]
+            elif word in _RAISED:
+                out += [Token("symbol", "^", start, end), Token(*_RAISED[word], start, end)]
             elif word in "0123456789":
                 out.append(Token("digit", word, start, end))
             elif word in "_^" and font:
@@ -144,6 +145,8 @@ class _Scanner:
         joined = {(r"\not", "="): "!=", (r"\not", r"\in"): r"\notin", (":", "="): ":=", ("=", "="): "="}
         if word in ("=", r"\in") and out and (out[-1].text, word) in joined:
             word, start = joined[out[-1].text, word], out.pop().start
+        elif word in lexicon.OTHER_SIGNS:
+            word = lexicon.OTHER_RELATION
         elif word in lexicon.RELATIONS and out and out[-1].text == r"\not":
             word, start = lexicon.OTHER_RELATION, out.pop().start
         out.append(Token("symbol", word, start, end))

@@ -20,7 +20,9 @@ from showthat.writeups.plan.sides import sides
 from showthat.writeups.plan.slicing import Group, implied, sliced
 from showthat.writeups.roles.lines import Line
 from showthat.writeups.syntax.grouping import REACH
+from showthat.writeups.syntax.numerals import OF_NUMBERS
 from showthat.writeups.verdicts.findings import Finding
+from showthat.writeups.verdicts.numerals import rounded
 
 MAX_DROPPED = 3  # inferred assumptions that cannot be met along with later ones
 
@@ -34,9 +36,8 @@ def judged_alone(line: Line, judge: Stages) -> Finding:
         if other.problem in (None, reading.problem) or not _judged(line, other, judge).holds:
             continue
         if choice != REACH:
-            return finding.without_verdict(
-                Verdict.UNCHECKED, f"it holds only with {choice}; {advice(choice) or 'write brackets'}"
-            )
+            remedy = "write it out" if choice in OF_NUMBERS else advice(choice) or "write brackets"
+            return finding.without_verdict(Verdict.UNCHECKED, f"it holds only with {choice}; {remedy}")
         doubt = "it fails with the brackets assumed around the sum, but holds without them; write brackets"
         return replace(finding, doubts=(doubt,), outcome=replace(finding.outcome, reason=doubt))
     return finding
@@ -75,6 +76,7 @@ def _judged(line: Line, reading: Reading, judge: Stages) -> Finding:
     problem = finding.outcome.problem
     if finding.fails and problem and (extra := implied(line.scope, problem)):
         finding = replace(finding, outcome=judge.settle(Problem(problem.claim, problem.assumptions + extra)))
+    finding = rounded(finding, judge)
     undefined = finding.outcome.trials.undefined if finding.verdict == Verdict.UNCHECKED else None
     return replace(finding, guilty=undefined.span) if undefined else finding
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from showthat.judge.rounding import ROUNDED
 from showthat.results import Outcome, Verdict
 from showthat.terms import Problem, Span, Term, varying
 from showthat.writeups.meaning.context import Unstated
@@ -54,7 +55,8 @@ class Finding:
     @property
     def is_plain(self) -> bool:
         """Whether the outcome is that of the line as one relation, with nothing supposed."""
-        return self.outcome.problem is not None and not self.names_what_varies and not self.supposing
+        is_restated = self.names_what_varies or self.outcome.reason == ROUNDED
+        return self.outcome.problem is not None and not is_restated and not self.supposing
 
     @property
     def is_declared(self) -> bool:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
-from fractions import Fraction
+from dataclasses import replace
 
+from showthat.judge.rounding import with_rounding
+from showthat.judge.stages import Stages
 from showthat.results import Outcome
 from showthat.writeups.meaning.links import Link
 from showthat.writeups.roles import forms
 from showthat.writeups.syntax.displays import Side
+from showthat.writeups.verdicts.findings import HOLDS, Finding
 
 
 def _numerals(side: Side) -> list[str]:
@@ -28,13 +31,14 @@ def puts_in_values(link: Link) -> bool:
     return link.sign == "=" and (is_arithmetic or bool(_decimals(right) - _decimals(left)))
 
 
-def is_rounded(link: Link, outcome: Outcome) -> bool:
-    """Whether two numbers agree to the last place of the shortest decimal that they are made of."""
-    example, decimals = outcome.counterexample, _decimals(link.left) | _decimals(link.right)
-    if example is None or example.values or not decimals or link.sign != "=":
-        return False
-    if not isinstance(example.left, int | Fraction | float) or not isinstance(example.right, int | Fraction | float):
-        return False
-    places = min(len(numeral.partition(".")[2]) for numeral in decimals)
-    left, right = Fraction(example.left), Fraction(example.right)
-    return abs(left - right) * 10**places <= max(1, abs(left))
+def up_to_rounding(finding: Finding, judge: Stages) -> Outcome:
+    """The outcome of a line that fails, once its rounded numbers may vary."""
+    return with_rounding(finding.outcome, finding.reading.numerals, judge.settle)
+
+
+def rounded(finding: Finding, judge: Stages) -> Finding:
+    """The line as it holds to the digits shown, if it fails only past those."""
+    outcome = up_to_rounding(finding, judge)
+    if outcome is finding.outcome or outcome.verdict not in HOLDS:
+        return finding
+    return replace(finding, outcome=outcome, notes=() if finding.reading.numerals.is_approximate else (outcome.reason,))

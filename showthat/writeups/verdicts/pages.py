@@ -148,6 +148,8 @@ def _facts(finding: Finding) -> Iterator[Fact]:
     line, problem = finding.line, finding.reading.problem
     if problem is None or finding.names_what_varies or not problem.claim.symbols:
         return
+    if finding.reading.numerals.is_approximate or finding.rule == "rounding":
+        return
     if finding.verdict == Verdict.PROVED and finding.is_plain and finding.outcome.problem:
         if not line.is_inline and finding.outcome.problem.claim == problem.claim:
             yield Fact(problem.claim, Kind.LEMMA, line, assumptions=finding.outcome.problem.assumptions)

@@ -12,6 +12,7 @@ from showthat.writeups.plan.facts import Attempt, Fact, Kind, attempts, lemmas
 from showthat.writeups.plan.sides import is_explicit, is_value, one_sided, reals
 from showthat.writeups.roles.lines import Role
 from showthat.writeups.verdicts.findings import HOLDS, Finding
+from showthat.writeups.verdicts.numerals import rounded
 
 MAX_MISSES = 2  # attempts whose facts no values were found for
 
@@ -62,11 +63,12 @@ def _under(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
         outcome = judge.settle(problem)
     if outcome.verdict == Verdict.TESTED and not attempt.is_source and problem.assumptions[-1].has("derivative"):
         outcome = Outcome(Verdict.UNCHECKED)  # the stationary points that are found are often trivial
-    facts = attempt.facts
+    finding = rounded(replace(finding, outcome=outcome), judge)
+    outcome, facts = finding.outcome, attempt.facts
     if outcome.verdict == Verdict.PROVED:
         facts = tuple(fact for fact in facts if fact.term in outcome.uses) or facts
     supposing = (*(fact.term for fact in facts), *attempt.bridges)
-    return replace(finding, outcome=outcome, facts=facts, supposing=supposing, guilty=None)
+    return replace(finding, facts=facts, supposing=supposing, guilty=None)
 
 
 def _solved(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:

@@ -80,9 +80,8 @@ def marked_unsure(failure: Failure) -> str | None:
 
 
 def rounding(failure: Failure) -> str | None:
-    if not failure.finding.is_declared and numerals.is_rounded(failure.line.link, failure.finding.outcome):
-        return "it holds only up to rounding"
-    return None
+    outcome = numerals.up_to_rounding(failure.finding, failure.judge)
+    return outcome.reason if outcome.verdict == Verdict.UNCHECKED else None
 
 
 def increment(failure: Failure) -> str | None:
