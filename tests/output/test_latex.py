@@ -60,7 +60,7 @@ def test_a_later_sentence_of_the_theorem_explains_its_names_after_its_formula():
     result = derivation()
     first = Conclusion("First,", unit, Verdict.PROVED)
     theorem = latex.document([replace(result, conclusions=(first, *result.conclusions))], part="statement")
-    assert theorem.index("First,") < theorem.index("sum over pairs") < theorem.index(r"Here $\mu_k = ")
+    assert theorem.index("First,") < theorem.index("sum over pairs") < theorem.index(r"where $\mu_k = ")
 
 
 def test_a_function_is_declared_with_its_signature():

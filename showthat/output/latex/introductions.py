@@ -43,13 +43,13 @@ class Introductions:
             lines += self._define(things, "Define") if is_equation else self._let(things)
         return lines
 
-    def after(self, terms: Sequence[Term]) -> list[str]:
+    def after(self, terms: Sequence[Term], opening: str) -> list[str]:
         """The lines that explain the new names of `terms` once they have been shown."""
         new = self._new(declarations.needed(terms))
         equations = [thing for thing in new if self._is_equation(thing)]
-        lines = self._define(equations, "Here") if equations else []
+        lines = self._define(equations, opening) if equations else []
         if clauses := self._in_words([thing for thing in new if thing not in equations], " is "):
-            lines.append(self._markup.prose(Sentence("Also, " if lines else "Here ", series(clauses, "; "), ".")))
+            lines.append(self._markup.prose(Sentence("Here " if lines else f"{opening} ", series(clauses, "; "), ".")))
         return lines + self._let([thing for thing in new if isinstance(thing, Symbol)])
 
     def _new(self, things: Iterable[Symbol | Definition | Term]) -> list[Symbol | Definition | Term]:

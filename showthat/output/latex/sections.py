@@ -9,6 +9,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from operator import itemgetter
 
 from showthat.output import wording
 from showthat.output.latex import displays
@@ -87,18 +88,21 @@ class Section:
             terms = [term for one in sentence for term in (*one.supposing, one.claim, *one.provided) if term]
             if sentence is sentences[0]:  # a later one may go on from the one before, so nothing comes between
                 yield from self._introductions.of(terms)
+            goes_on = all(one.claim and one.verdict == Verdict.PROVED for one in sentence)
+            explained = self._introductions.after(terms, "where" if goes_on else "Here")
+            end = "," if explained and explained[0].startswith("where") else "."
             lines = [self._markup.prose(self._words.prose(sentence[0].text or "Then"))]
             for place, (verdict, run) in enumerate(groupby(sentence, lambda one: one.verdict)):
                 lines += ["Also,"] if place else []
-                lines += self._conclusions([one for one in run if one.claim])
+                lines += self._conclusions([one for one in run if one.claim], end)
                 if verdict != Verdict.PROVED:
                     lines.append(self._markup.bold(f"This is not proved ({verdict})."))
-            lines += self._introductions.after(terms)
+            lines += explained
             yield from lines
             if lines[-1].endswith(".") and sentence is not sentences[-1]:
                 yield ""
 
-    def _conclusions(self, conclusions: Sequence[Conclusion]) -> Iterator[str]:
+    def _conclusions(self, conclusions: Sequence[Conclusion], end: str) -> Iterator[str]:
         """Formulas share a display where they share their conditions, or where those fit beside each."""
         words, markup = self._words, self._markup
         tails = [Sentence(self._condition(one.supposing), words.provided(one.provided)) for one in conclusions]
@@ -108,14 +112,15 @@ class Section:
         is_plain = not shares_one and not any(one.provided for one in conclusions)
         if is_plain and all(displays.fits(markup, displays.with_words(one)) for one in whole):
             formulas, tails = whole, [Sentence()] * len(whole)
-        for place, (tail, run) in enumerate(groupby(zip(formulas, tails), lambda pair: pair[1])):
-            yield from ["Also,"] if place else []
-            yield from self._set_off([formula for formula, _ in run], ".", tail)
+        runs = [(tail, [formula for formula, _ in run]) for tail, run in groupby(zip(formulas, tails), itemgetter(1))]
+        for place, (tail, run) in enumerate(runs, 1):
+            yield from ["Also,"] if place > 1 else []
+            yield from self._set_off(run, end if place == len(runs) else ".", tail)
 
     def _condition(self, supposing: Sequence[Term]) -> Sentence:
         return Sentence(" if ", self._words.supposed(supposing)) if supposing else Sentence()
 
-    def _set_off(self, formulas: Sequence[Sentence], end: str, tail: Sentence = Sentence()) -> Iterator[str]:  # noqa: B008
+    def _set_off(self, formulas: Sequence[Sentence], end: str, tail: Sentence | str = "") -> Iterator[str]:
         """A display, and the rest of its sentence. What follows a lone formula goes below it, unless it fits."""
         markup = self._markup
         if len(formulas) == 1 and not displays.fits(markup, displays.with_words(formulas[0])):

@@ -16,7 +16,11 @@ from showthat.output.wording.steps import claim_of, is_derivation
 from showthat.results import Result
 from showthat.terms import Symbol, Term
 
-_THEOREMS = {"log t ≤ t − 1": r"$\log t \le t - 1$", "det(I + AB) = det(I + BA)": r"$\det(I + AB) = \det(I + BA)$"}
+_THEOREMS = {  # as they read in a typeset sentence
+    "the fastest term of a sum leads": "the rule that the fastest term of a sum leads",
+    "log t ≤ t − 1": r"$\log t \le t - 1$",
+    "det(I + AB) = det(I + BA)": r"$\det(I + AB) = \det(I + BA)$",
+}
 
 
 class Formulas:
