@@ -7,8 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from showthat.kernel import signs
-from showthat.kernel.knowledge import content
-from showthat.kernel.polys import Head, Indices, Number, Poly, Refused
+from showthat.kernel.polys import Head, Indices, Number, Poly, Refused, content
 from showthat.kernel.powers import Powers
 from showthat.kernel.ring import DELTA, VALUE
 from showthat.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE

@@ -17,6 +17,7 @@ from showthat.kernel.needs import Need, Path, needs
 from showthat.kernel.polys import Exhausted, Index, Indices, Poly, Refused
 from showthat.kernel.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, ZERO, among
 from showthat.kernel.unknowns import demands, has_fate, made_symbols, stated_fates, unknowns
+from showthat.kernel.view import View
 from showthat.terms import TRUE, Problem, Symbol, Term, build, walk
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
@@ -62,8 +63,9 @@ class Context:
         self.task, problem = task, task.problem
         given = (*problem.assumptions, *problem.lemmas)
         symbols = symbols_of(problem.claim, *given, *task.supposed)
-        self.algebra = Algebra(budget)
-        self.lowering = Lowering(self.algebra, symbols, task.unroll)
+        self._ring = Algebra(budget)
+        self.algebra: View = self._ring
+        self.lowering = Lowering(self._ring, symbols, task.unroll)
         limits = self.lowering.limits = unknowns(problem.claim) if problem.claim.has("limit") else {}
         if limits:
             self.lowering.symbols |= made_symbols(limits)
@@ -102,13 +104,13 @@ class Context:
         self.goals = [goal for part in (demands(claim, limits) if limits else [claim]) for goal in self._goals(part)]
 
     def _fix(self, low: Poly, high: Poly) -> Poly:
-        algebra = self.algebra
+        algebra = self._ring
         plain = low == algebra.one and not high.indices and algebra.evident(high, signs.POSITIVE)
         self.fixed.append(algebra.new_index(Index(low, high, algebra.range_of(high) if plain else -1, fixed=True)))
         return algebra.value(self.fixed[-1])
 
     def _goals(self, claim: Term) -> Iterator[Statement]:
-        algebra, lowering = self.algebra, self.lowering
+        algebra, lowering = self._ring, self.lowering
         if claim.op == "and":
             for part in claim.args:
                 yield from self._goals(part)
@@ -130,11 +132,11 @@ class Context:
         if isinstance(source, Need) or source.op != "=":
             for poly, known, _ in self.statements(source, scope):
                 if known != ZERO:
-                    was_used = origin in self.algebra.consulted
-                    self.algebra.learn(poly, known, origin)
-                    if not was_used and origin in self.algebra.consulted:  # to learn a fact is not yet to use it
-                        del self.algebra.consulted[origin]
-                        self.algebra.memo.clear()
+                    was_used = origin in self._ring.consulted
+                    self._ring.learn(poly, known, origin)
+                    if not was_used and origin in self._ring.consulted:  # to learn a fact is not yet to use it
+                        del self._ring.consulted[origin]
+                        self._ring.memo.clear()
 
     def _assume_defined(self, term: Term, scope: Scope, origin: Term | None) -> None:
         for need in needs(term):
@@ -154,7 +156,7 @@ class Context:
         if among(forms.sign(need.subject), need.allowed):
             return True
         with suppress(Refused):
-            return all((test or self.algebra.evident)(poly, known) for poly, known, _ in self._need(need, scope))
+            return all((test or self._ring.evident)(poly, known) for poly, known, _ in self._need(need, scope))
         return False
 
     def statements(self, source: Term | Need, scope: Scope) -> list[Statement]:
@@ -171,7 +173,7 @@ class Context:
 
     def places(self, path: Path, body: Term, scope: Scope) -> list[tuple[Scope, Poly, Indices]]:
         """Each way down a path: the values of its indices, the indicator of its guards, and its variables."""
-        places: list[tuple[Scope, Poly, Indices]] = [(scope, self.algebra.one, ())]
+        places: list[tuple[Scope, Poly, Indices]] = [(scope, self._ring.one, ())]
         for index, guard in path:
             if index is not None:
                 places = [
@@ -181,7 +183,7 @@ class Context:
                 ]
             if guard != TRUE:
                 places = [(scope, weight * self.lowering.scalar(guard, scope), v) for scope, weight, v in places]
-            self.algebra.spend(len(places))
+            self._ring.spend(len(places))
         return [place for place in places if place[1]]
 
     def _need(self, need: Need, scope: Scope) -> Iterator[Statement]:
@@ -208,7 +210,7 @@ class Context:
     def _entrywise(
         self, left: Term, right: Term | None, known: int, scope: Scope, guard: Poly, variables: Indices
     ) -> Iterator[Statement]:
-        algebra, lowering = self.algebra, self.lowering
+        algebra, lowering = self._ring, self.lowering
         for row, column in product(*map(lowering.axis, left.shape)):
             poly = lowering.entry(left, scope, row.value, column.value)
             if right is not None:

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from fractions import Fraction
-from math import gcd, lcm
 from typing import Any
 
 from showthat.kernel import signs
-from showthat.kernel.polys import Factor, Head, Index, Indices, Monomial, Number, Poly, Refused
+from showthat.kernel.polys import Factor, Head, Index, Indices, Monomial, Number, Poly, Refused, content
 from showthat.kernel.ring import VALUE, Ring
 from showthat.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, among
 
@@ -227,9 +225,3 @@ class Knowledge(Ring):
 def _may_have_common_factor(poly: Poly) -> bool:
     first, *others = ({factor[:2] for factor in monomial} for monomial in poly.terms)
     return bool(first.intersection(*others)) or any(f[2] < 0 for monomial in poly.terms for f in monomial)
-
-
-def content(poly: Poly) -> Fraction:
-    """The positive number that leaves coprime integer coefficients."""
-    values = poly.terms.values()
-    return Fraction(gcd(*(v.numerator for v in values)), lcm(*(v.denominator for v in values))) or Fraction(1)

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from showthat.kernel.polys import Indices, Monomial
-
-if TYPE_CHECKING:
-    from showthat.kernel.ring import Ring
+from showthat.kernel.polys import Arithmetic, Indices, Monomial
 
 
-def best_labellings(ring: Ring, factors: Monomial, colours: Indices) -> tuple[Monomial, list[Indices]]:
+def best_labellings(ring: Arithmetic, factors: Monomial, colours: Indices) -> tuple[Monomial, list[Indices]]:
     """The least relabelling of a product in the indices 0, 1, ..., and the orders of indices that give it.
 
     Lower colours come first, and free indices have the colour -1. The result is always a true relabelling,

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from showthat.kernel.ring import Ring
+from math import gcd, lcm
+from typing import Any, Protocol
 
 Number = int | Fraction
 IndexName = int  # a place in a ring's table of indices
@@ -59,12 +58,29 @@ class Head:
     known: list[Any] = field(default_factory=list)
 
 
+class Arithmetic(Protocol):
+    """What a polynomial may ask of its ring. `ring.Ring` says what each method does."""
+
+    @property
+    def index(self) -> Sequence[Index]: ...
+    @property
+    def heads(self) -> Sequence[Head]: ...
+    def spend(self, work: int) -> None: ...
+    def number(self, value: Number) -> Poly: ...
+    def add(self, polys: Iterable[Poly]) -> Poly: ...
+    def multiply(self, left: Poly, right: Poly) -> Poly: ...
+    def product(self, factors: Iterable[Factor]) -> Poly: ...
+    def rename(self, poly: Poly, names: Mapping[int, int]) -> Poly: ...
+    def orient(self, head: int, indices: Indices) -> Indices: ...
+    def relabel(self, factors: Iterable[Factor], names: Mapping[int, int] | Indices) -> Monomial: ...
+
+
 class Poly:
     """A rational combination of monomials, each a sorted tuple of factors. It is never changed."""
 
     __slots__ = ("ring", "terms", "_hash")
 
-    def __init__(self, ring: Ring, terms: Terms) -> None:
+    def __init__(self, ring: Arithmetic, terms: Terms) -> None:
         self.ring, self.terms, self._hash = ring, terms, 0
 
     @property
@@ -159,3 +175,9 @@ def accumulate(total: Terms, terms: Terms, scale: Number = 1) -> Terms:
         else:
             total.pop(monomial, None)
     return total
+
+
+def content(poly: Poly) -> Fraction:
+    """The positive number that leaves coprime integer coefficients."""
+    values = poly.terms.values()
+    return Fraction(gcd(*(v.numerator for v in values)), lcm(*(v.denominator for v in values))) or Fraction(1)

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from math import floor, prod
 
-from showthat.kernel.knowledge import Knowledge, content
-from showthat.kernel.polys import Exhausted, Factor, Head, Indices, Number, Poly, Terms, accumulate, exact
+from showthat.kernel.knowledge import Knowledge
+from showthat.kernel.polys import Exhausted, Factor, Head, Indices, Number, Poly, Terms, accumulate, content, exact
 from showthat.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, among
 
 MAX_EXPANDED = 12

@@ -51,7 +51,7 @@ def _number(data: Any) -> Number:
 
 class _Reader:
     def __init__(self, context: Context, proof: Any) -> None:
-        self.context, self.algebra, self.proof = context, context.algebra, proof
+        self.context, self.algebra, self.proof = context, context.lowering.algebra, proof
         self.facts: list[Fact] = []
         self.index = cache(self._index)
         self.atom = cache(self._atom)

@@ -43,6 +43,7 @@ class Ring(ABC):
         self._head_numbers: dict[Any, int] = {}
         self._labelled: dict[Any, tuple[int, Indices]] = {}
         self.memo: dict[Any, Any] = {}  # results that depend on what is known
+        self.notes: dict[Any, Any] = {}  # the search's, through `view.View`
         self.knows_fixed = False  # something is known of a fixed index that is not known of all
         self.head("delta", Head("delta", 2, symmetries=((1, 0),), counts=True, **self.binary))
         self.head("value", Head("value", 1, counts=True, integer=True))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from itertools import combinations, permutations
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from showthat.kernel.polys import Indices, Monomial, Number, Poly, Refused, Terms, magnitude
 from showthat.kernel.powers import MAX_EXPANDED
@@ -15,17 +15,15 @@ from showthat.search.clearing import in_eigenbasis
 from showthat.search.factoring import split_in_two
 from showthat.search.matching import flat
 from showthat.search.refusals import if_it_applies
+from showthat.search.solver import Solver
 from showthat.search.two_values import by_choice, by_values
-
-if TYPE_CHECKING:
-    from showthat.search.equations import Equations
 
 MAX_SHIFTED_SUMS = 10
 MAX_COMPARISONS = 12
 
 
 class AtomLaws:
-    def __init__(self, equations: Equations) -> None:
+    def __init__(self, equations: Solver) -> None:
         self.equations, self.context, self.algebra = equations, equations.context, equations.algebra
         self._met: set[Any] = set()
         self._shifted = 0

@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from showthat.kernel.algebra import Algebra
 from showthat.kernel.polys import Indices, Monomial, Number, Poly
 from showthat.kernel.ring import DELTA
 from showthat.kernel.rules import Fact, derive, derive_all
 from showthat.kernel.signs import NONZERO, among
+from showthat.kernel.view import View
 from showthat.search.elimination import combine, times
 from showthat.search.matching import flat, is_unit, variables_of
-
-if TYPE_CHECKING:
-    from showthat.search.equations import Equations
+from showthat.search.solver import Solver
 
 
-def clear(equations: Equations, poly: Poly, depth: int) -> Fact | None:
+def clear(equations: Solver, poly: Poly, depth: int) -> Fact | None:
     """Prove poly = 0 from a multiple of it that has fewer denominators or inverses."""
     if cleared := over_denominator(equations, poly):
         numerator, reciprocal, difference = cleared
@@ -26,7 +23,7 @@ def clear(equations: Equations, poly: Poly, depth: int) -> Fact | None:
     return _through_inverse(equations, poly, depth)
 
 
-def over_denominator(equations: Equations, poly: Poly) -> tuple[Poly, Poly, Fact] | None:
+def over_denominator(equations: Solver, poly: Poly) -> tuple[Poly, Poly, Fact] | None:
     """A numerator N, the reciprocal R of one denominator that stands under no sum, and the fact R N − poly = 0."""
     algebra = equations.algebra
     below = [
@@ -51,7 +48,7 @@ def over_denominator(equations: Equations, poly: Poly) -> tuple[Poly, Poly, Fact
     return (numerator, reciprocal, combine(equations.context, *steps)) if numerator * reciprocal == poly else None
 
 
-def _through_inverse(equations: Equations, poly: Poly, depth: int) -> Fact | None:
+def _through_inverse(equations: Solver, poly: Poly, depth: int) -> Fact | None:
     """Where a free index of G sits on M⁻¹, show M G = 0; then G = M⁻¹ M G = 0."""
     algebra, context = equations.algebra, equations.context
     options: dict[tuple[int, Indices, int, int], None] = {}
@@ -81,7 +78,7 @@ def _through_inverse(equations: Equations, poly: Poly, depth: int) -> Fact | Non
     return None
 
 
-def insertions(equations: Equations, monomials: list[Monomial]) -> Iterator[Fact]:
+def insertions(equations: Solver, monomials: list[Monomial]) -> Iterator[Fact]:
     """Put an identity such as M M⁻¹ between two factors of each monomial."""
     algebra, context = equations.algebra, equations.context
     for monomial in monomials:
@@ -100,7 +97,7 @@ def insertions(equations: Equations, monomials: list[Monomial]) -> Iterator[Fact
                     yield times(derive(context, "instance", fact, pair, (indices[j], new)), rest, new, *whole.bound)
 
 
-def by_known_factor(equations: Equations, poly: Poly) -> Fact | None:
+def by_known_factor(equations: Solver, poly: Poly) -> Fact | None:
     """Prove M × poly = 0 for an M that is assumed not to be 0, and cancel it."""
     factors = [fact for fact in equations.hypotheses if among(fact.signs, NONZERO) and not variables_of(fact.poly)]
     for factor in [fact for fact in factors if len(fact.poly.terms) > 1][:3]:
@@ -109,7 +106,7 @@ def by_known_factor(equations: Equations, poly: Poly) -> Fact | None:
     return None
 
 
-def by_common_factor(equations: Equations, poly: Poly) -> Fact | None:
+def by_common_factor(equations: Solver, poly: Poly) -> Fact | None:
     """Prove S × poly = 0 for a sum S that is plainly not 0 and divides a term of an equation, and cancel it."""
     algebra, context = equations.algebra, equations.context
     own = {factor[0] for monomial in poly.terms for factor in monomial}
@@ -128,7 +125,7 @@ def by_common_factor(equations: Equations, poly: Poly) -> Fact | None:
     return None
 
 
-def in_eigenbasis(equations: Equations, head: int, indices: Indices) -> Fact | None:
+def in_eigenbasis(equations: Solver, head: int, indices: Indices) -> Fact | None:
     """M⁻¹ = V D⁻¹ Vᵀ, where VᵀMV is a diagonal D for some square V that M is made of."""
     algebra = equations.algebra
     (row, column), (matrix,) = algebra.open(head, indices)
@@ -144,7 +141,7 @@ def in_eigenbasis(equations: Equations, head: int, indices: Indices) -> Fact | N
     return None
 
 
-def _square_factors(algebra: Algebra, matrix: Poly, row: int) -> list[tuple[int, int]]:
+def _square_factors(algebra: View, matrix: Poly, row: int) -> list[tuple[int, int]]:
     """The square matrices that stand first in a term of `matrix`, each with -1 where it is transposed."""
     found = {}
     for monomial in matrix.terms:

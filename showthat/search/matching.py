@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, product
 
-from showthat.kernel.algebra import Algebra
 from showthat.kernel.polys import Factor, Indices, Monomial, Number, Poly, exact
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONZERO, among
+from showthat.kernel.view import View
 
 MAX_MATCHES = 12
 
@@ -23,23 +23,23 @@ class Flat:
     heads: frozenset[int]
 
 
-def flat(algebra: Algebra, monomial: Monomial, side: str = "target") -> Flat:
+def flat(algebra: View, monomial: Monomial, side: str = "target") -> Flat:
     """Patterns are flattened apart from targets, so that the two never share a variable."""
-    if (side, monomial) not in algebra.memo:
+    if (side, monomial) not in algebra.notes:
         bound, factors = algebra.flatten(monomial)
-        algebra.memo[side, monomial] = Flat(tuple(bound), tuple(factors), frozenset(f[0] for f in factors))
-    return algebra.memo[side, monomial]
+        algebra.notes[side, monomial] = Flat(tuple(bound), tuple(factors), frozenset(f[0] for f in factors))
+    return algebra.notes[side, monomial]
 
 
 def variables_of(poly: Poly) -> Indices:
     return tuple(index for index in poly.indices if not poly.ring.index[index].fixed)
 
 
-def is_unit(algebra: Algebra, factor: Factor) -> bool:
+def is_unit(algebra: View, factor: Factor) -> bool:
     return among(algebra.atom_sign(*factor[:2]), NONZERO)
 
 
-def _may_be_unit(algebra: Algebra, factor: Factor) -> bool:
+def _may_be_unit(algebra: View, factor: Factor) -> bool:
     """At some indices, if not at all."""
     known = algebra.heads[factor[0]].known
     return is_unit(algebra, factor) or any(not offset and among(signs, NONZERO) for _, offset, signs, _ in known)
@@ -60,9 +60,9 @@ class Match:
             return self.fact
         context = self.fact.context
         key = ("instance", self.fact, self.indices)
-        if key not in context.algebra.memo:
-            context.algebra.memo[key] = derive(context, "instance", self.fact, self.variables, self.indices)
-        return context.algebra.memo[key]
+        if key not in context.algebra.notes:
+            context.algebra.notes[key] = derive(context, "instance", self.fact, self.variables, self.indices)
+        return context.algebra.notes[key]
 
     def multiple(self) -> Fact:
         return derive(self.fact.context, "multiple", self.instance(), self.multiplier, self.summed)

@@ -5,22 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from math import prod
-from typing import TYPE_CHECKING
 
-from showthat.kernel.algebra import Algebra
 from showthat.kernel.polys import Factor, Indices, Number, Poly
 from showthat.kernel.rules import Fact, derive
+from showthat.kernel.view import View
 from showthat.search.elimination import combine, times
 from showthat.search.matching import flat
+from showthat.search.solver import Solver
 from showthat.terms.symbols import SIGNS
-
-if TYPE_CHECKING:
-    from showthat.search.equations import Equations
 
 Atom = tuple[int, Indices]
 
 
-def by_values(equations: Equations, head: int, indices: Indices, exponent: Number) -> Fact | None:
+def by_values(equations: Solver, head: int, indices: Indices, exponent: Number) -> Fact | None:
     """f(y) = [y = 1] f(1) + [y ≠ 1] f(other), for an entry y that is 0 or 1, or −1 or 1."""
     algebra, context = equations.algebra, equations.context
     atom = next(_two_valued(algebra, head, indices), None)
@@ -38,7 +35,7 @@ def by_values(equations: Equations, head: int, indices: Indices, exponent: Numbe
     return combine(context, *cases)
 
 
-def by_choice(equations: Equations, head: int, indices: Indices, exponent: Number) -> Fact | None:
+def by_choice(equations: Solver, head: int, indices: Indices, exponent: Number) -> Fact | None:
     """f(Σ_k z_k a_k) = Σ_k z_k f(a_k), where just one z_k is 1."""
     algebra, context, spec = equations.algebra, equations.context, equations.algebra.heads[head]
     args = () if spec.binds else tuple(algebra.open(head, indices)[1])
@@ -62,7 +59,7 @@ def by_choice(equations: Equations, head: int, indices: Indices, exponent: Numbe
     return None
 
 
-def _two_valued(algebra: Algebra, head: int, indices: Indices) -> Iterator[Atom]:
+def _two_valued(algebra: View, head: int, indices: Indices) -> Iterator[Atom]:
     """Those in a function's arguments, and under no sum."""
     for arg in () if algebra.heads[head].binds else algebra.open(head, indices)[1]:
         for inner, at, _ in (factor for monomial in arg.terms for factor in monomial):
@@ -73,7 +70,7 @@ def _two_valued(algebra: Algebra, head: int, indices: Indices) -> Iterator[Atom]
                 yield from _two_valued(algebra, inner, at)
 
 
-def _with_value(algebra: Algebra, poly: Poly, atom: Atom, value: int) -> Poly:
+def _with_value(algebra: View, poly: Poly, atom: Atom, value: int) -> Poly:
     def changed(factor: Factor) -> Poly:
         head, indices, exponent = factor
         if (head, indices) == atom:

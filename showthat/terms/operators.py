@@ -33,3 +33,8 @@ def is_integer(term: Any) -> bool:
         return term.data.domain.integer
     needed = OPERATORS[term.op].whole
     return needed is not None and all(map(is_integer, term.args[needed]))
+
+
+def is_of_integers(term: Any) -> bool:
+    """Whether all its symbols are integers. Unlike `is_integer`, this lets n/2 and 2ⁿ pass for a size or an index."""
+    return all(symbol.domain.integer for symbol in term.symbols)

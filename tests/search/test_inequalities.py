@@ -17,7 +17,7 @@ from showthat.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE
 from showthat.output.text import text
 from showthat.search.equations import Equations
 from showthat.search.inequalities import samples
-from showthat.search.inequalities.prover import Prover
+from showthat.search.inequalities.prover import Search
 from showthat.search.inequalities.simplex import Cone
 
 CASES = tomllib.loads(Path(__file__).with_name("inequalities.toml").read_text("utf-8"))["case"]
@@ -179,4 +179,4 @@ def test_the_simplex_gives_weights_or_a_proof_that_there_are_none(seed):
 @pytest.mark.parametrize(("formula", "seen"), [(r"\sum_i p_i^2 \le 1", POSITIVE), (r"\sum_i p_i^2 \ge 1", NEGATIVE)])
 def test_sample_points_meet_the_hypotheses(formula, seen):
     context = Context(Task(problem(SIMPLEX, formula)), 10_000)
-    assert Prover(Equations(context, False)).signs_seen(context.goals[0].poly) == seen
+    assert Search(Equations(context, False)).signs_seen(context.goals[0].poly) == seen

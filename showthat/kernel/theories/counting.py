@@ -70,7 +70,7 @@ def binomial(algebra: Algebra, top: Poly, bottom: Poly) -> Poly:
 @rule
 def pascal(context: Context, top: Poly, bottom: Poly) -> list[Statement]:
     """C(n + 1, k) = C(n, k) + C(n, k − 1), and k C(n + 1, k) = (n + 1) C(n, k − 1)"""
-    algebra, choose = context.algebra, partial(binomial, context.algebra)
+    algebra, choose = context.algebra, partial(binomial, context.lowering.algebra)
     require(algebra.is_integer(top) and algebra.is_integer(bottom) and algebra.evident(top, NONNEGATIVE), "a count")
     above, before = choose(top + 1, bottom), choose(top, bottom - 1)
     return equations(above - choose(top, bottom) - before, bottom * above - (top + 1) * before)

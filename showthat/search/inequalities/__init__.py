@@ -15,7 +15,7 @@ from showthat.kernel.signs import NONZERO, POSITIVE, ZERO, among
 from showthat.search.elimination import combine
 from showthat.search.equations import Equations
 from showthat.search.inequalities import zeros
-from showthat.search.inequalities.prover import GivenUp, Prover
+from showthat.search.inequalities.prover import GivenUp, Search
 
 
 class Pass(NamedTuple):
@@ -31,7 +31,7 @@ EQUATION_SHARE = 4  # an equation seldom follows from bounds, so it gets only a 
 
 def prove_sign(equations: Equations, poly: Poly, allowed: int) -> Fact | None:
     """The fact that a polynomial's sign is among those `allowed`: POSITIVE, NONNEGATIVE, NONZERO or ZERO."""
-    prover = Prover(equations)
+    prover = Search(equations)
     for level, depth, work in THOROUGH if equations.thorough else QUICK:
         prover.level, prover.allowance = level, work // EQUATION_SHARE if allowed == ZERO else work
         with suppress(GivenUp):
@@ -40,7 +40,7 @@ def prove_sign(equations: Equations, poly: Poly, allowed: int) -> Fact | None:
     return None
 
 
-def _attempts(prover: Prover, poly: Poly, allowed: int, depth: int) -> Iterator[Fact | None]:
+def _attempts(prover: Search, poly: Poly, allowed: int, depth: int) -> Iterator[Fact | None]:
     if allowed == ZERO:
         if zeros.may_follow(prover, poly) and among(prover.signs_seen(poly), ZERO):
             yield zeros.by_vanishing_terms(prover, poly) if prover.level == 0 else None

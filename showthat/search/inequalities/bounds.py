@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, product
 
-from showthat.kernel.algebra import Algebra
 from showthat.kernel.context import Context
 from showthat.kernel.polys import Indices, Monomial, Poly
 from showthat.kernel.rules import Fact, derive, derive_all
 from showthat.kernel.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, among
+from showthat.kernel.view import View
 from showthat.search.elimination import combine, times
 from showthat.search.equations import Equations
 from showthat.search.inequalities.monomials import as_poly, factors_in, named, summands
@@ -40,15 +40,15 @@ def plainly(context: Context, poly: Poly) -> Fact | None:
         return derive(context, "evident", poly)
     if len(poly.terms) != 1 or algebra.evident(poly, NONPOSITIVE):
         return None
-    if ("plainly", poly) not in algebra.memo:
+    if ("plainly", poly) not in algebra.notes:
         ((monomial, coefficient),) = poly.terms.items()
-        algebra.memo["plainly", poly] = None
+        algebra.notes["plainly", poly] = None
         for outer, term in summands(algebra, monomial) if _may_have_sign(context, monomial) else ():
             if outer and algebra.evident(term * coefficient, NONNEGATIVE):
                 fact = summed(derive(context, "evident", term * coefficient), *outer)
-                algebra.memo["plainly", poly] = fact if fact.poly == poly else None
+                algebra.notes["plainly", poly] = fact if fact.poly == poly else None
                 break
-    return algebra.memo["plainly", poly]
+    return algebra.notes["plainly", poly]
 
 
 def _may_have_sign(context: Context, monomial: Monomial) -> bool:
@@ -75,7 +75,7 @@ def given(equations: Equations) -> Iterator[Fact]:
                 yield squared
 
 
-def has_root(algebra: Algebra, poly: Poly) -> bool:
+def has_root(algebra: View, poly: Poly) -> bool:
     return any(e % 1 == HALF and algebra.heads[h].name != "exp" for h, _, e in factors_in(algebra, poly.terms))
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from showthat.kernel import forms
 from showthat.kernel.context import Context
@@ -15,14 +14,12 @@ from showthat.search.elimination import combine
 from showthat.search.equations import Equations
 from showthat.search.inequalities import written
 from showthat.search.inequalities.bounds import HALF
+from showthat.search.inequalities.goals import Prover
 from showthat.search.inequalities.monomials import Divisor, factors_in, heads_of, named
 from showthat.search.inequalities.simplex import ratio
 from showthat.search.inequalities.squares import rational_root
 from showthat.search.matching import flat
 from showthat.terms import Term, build
-
-if TYPE_CHECKING:
-    from showthat.search.inequalities.prover import Prover
 
 MAX_MATRICES = 4
 MAX_VECTORS = 4

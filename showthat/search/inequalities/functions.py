@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import permutations, product
-from typing import TYPE_CHECKING
 
 from showthat.kernel.context import Context
 from showthat.kernel.polys import Indices, Monomial, Poly
@@ -12,20 +11,18 @@ from showthat.kernel.rules import Fact, derive, derive_all
 from showthat.kernel.theories.convexity import LAWS, Pair
 from showthat.search.elimination import combine
 from showthat.search.inequalities.bounds import summed
+from showthat.search.inequalities.goals import Prover
 from showthat.search.inequalities.monomials import heads_of
 from showthat.search.matching import Pattern
 from showthat.search.refusals import if_it_applies
 from showthat.terms import ONE, Symbol, Term, build, walk
-
-if TYPE_CHECKING:
-    from showthat.search.inequalities.prover import Prover
 
 MOST_POINTS = 5  # of one function, those of the claim first
 
 
 def uses(context: Context) -> list[tuple[Term, list[Term]]]:
     """Each function that has a property, with its points."""
-    if "uses of functions" not in context.algebra.memo:
+    if "uses of functions" not in context.algebra.notes:
         problem = context.task.problem
         heads: dict[Term, None] = {}
         points: dict[Symbol, dict[Term, None]] = {}
@@ -34,8 +31,8 @@ def uses(context: Context) -> list[tuple[Term, list[Term]]]:
             if (function.data.properties or function.data.moduli) and all(each.op == "index" for each in call.free):
                 heads[function] = None
                 points.setdefault(function.data, {})[_each_entry(point, function)] = None
-        context.algebra.memo["uses of functions"] = [(head, list(points[head.data])[:MOST_POINTS]) for head in heads]
-    return context.algebra.memo["uses of functions"]
+        context.algebra.notes["uses of functions"] = [(head, list(points[head.data])[:MOST_POINTS]) for head in heads]
+    return context.algebra.notes["uses of functions"]
 
 
 def _each_entry(point: Term, function: Term) -> Term:
@@ -47,12 +44,12 @@ def _each_entry(point: Term, function: Term) -> Term:
 
 def _law(context: Context, law: str, function: Term, x: Term, y: Term) -> list[Fact]:
     key = law, function, x, y
-    if key not in context.algebra.memo:
-        found = context.algebra.memo[key] = []
+    if key not in context.algebra.notes:
+        found = context.algebra.notes[key] = []
         with if_it_applies():
             for number, _ in enumerate(LAWS[law](Pair(function, x, y))):
                 found += derive_all(context, "of_property", law, number, function, x, y)
-    return context.algebra.memo[key]
+    return context.algebra.notes[key]
 
 
 def _orders(prover: Prover, goal: Poly) -> set[int]:

@@ -6,20 +6,17 @@ The programme says which monomials stand in the way, and columns are sought for 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from showthat.kernel.polys import Monomial, Number, Poly
 from showthat.kernel.rules import Fact
 from showthat.kernel.signs import POSITIVE, ZERO
 from showthat.search.elimination import combine
 from showthat.search.inequalities import bounds, squares
+from showthat.search.inequalities.goals import Prover
 from showthat.search.inequalities.monomials import as_poly, heads_of
 from showthat.search.inequalities.simplex import Cone, ratio
 from showthat.search.inequalities.supplies import SUPPLIES, Supply
 from showthat.search.refusals import if_it_applies
-
-if TYPE_CHECKING:
-    from showthat.search.inequalities.prover import Prover
 
 Kind = Callable[[Monomial, int], Iterable[Fact]]  # columns that have a monomial with a sign
 STRICT = "strict"  # the row that counts the weight on strict inequalities

@@ -5,30 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from showthat.kernel.algebra import Algebra
 from showthat.kernel.context import Context
-from showthat.kernel.polys import Factor, Indices, Monomial, Poly, exact
-from showthat.kernel.ring import DELTA, Ring
+from showthat.kernel.polys import Arithmetic, Factor, Indices, Monomial, Poly, exact
+from showthat.kernel.ring import DELTA
 from showthat.kernel.rules import derive
+from showthat.kernel.view import View
 from showthat.search.matching import Pattern, flat, is_unit
 
 MAX_OUTER = 3
 
 
-def as_poly(algebra: Algebra, monomial: Monomial) -> Poly:
+def as_poly(algebra: View, monomial: Monomial) -> Poly:
     return Poly(algebra, {monomial: 1})
 
 
-def named(algebra: Ring, factors: Iterable[Factor], *names: str) -> list[Factor]:
+def named(algebra: Arithmetic, factors: Iterable[Factor], *names: str) -> list[Factor]:
     return [factor for factor in factors if algebra.heads[factor[0]].name in names]
 
 
-def factors_in(algebra: Algebra, monomials: Iterable[Monomial]) -> list[Factor]:
+def factors_in(algebra: View, monomials: Iterable[Monomial]) -> list[Factor]:
     """The factors of the monomials, those under sums included."""
     return [factor for monomial in monomials for factor in flat(algebra, monomial).factors]
 
 
-def heads_of(algebra: Algebra, monomials: Iterable[Monomial]) -> frozenset[int]:
+def heads_of(algebra: View, monomials: Iterable[Monomial]) -> frozenset[int]:
     """The heads of the monomials' factors, those under sums included, but for deltas."""
     found: set[int] = set()
     for head, _, exponent in (factor for monomial in monomials for factor in monomial):
@@ -45,28 +45,28 @@ def slots(factors: Iterable[Factor], index: int) -> frozenset[tuple[int, int]]:
     return frozenset((head, indices.index(index)) for head, indices, _ in factors if index in indices)
 
 
-def kind(algebra: Algebra, head: int, indices: Indices) -> tuple[object, ...]:
+def kind(algebra: View, head: int, indices: Indices) -> tuple[object, ...]:
     """What atoms share that differ only in the names of their variables."""
     return head, *(i if algebra.index[i].fixed else (algebra.index[i].range, indices.index(i)) for i in indices)
 
 
-def renewed(algebra: Algebra, indices: Iterable[int]) -> dict[int, int]:
+def renewed(algebra: View, indices: Iterable[int]) -> dict[int, int]:
     """A new variable for each variable among the indices."""
     return {i: algebra.variable(algebra.index[i].range) for i in dict.fromkeys(indices) if not algebra.index[i].fixed}
 
 
-def summand(algebra: Algebra, monomial: Monomial, outer: Indices) -> Poly:
+def summand(algebra: View, monomial: Monomial, outer: Indices) -> Poly:
     """What gives the monomial when summed over `outer`, which are some of its bound variables."""
     if not outer:
         return as_poly(algebra, monomial)
-    if ("summand", monomial, outer) not in algebra.memo:
+    if ("summand", monomial, outer) not in algebra.notes:
         whole = flat(algebra, monomial)
         inner = (index for index in whole.bound if index not in outer)
-        algebra.memo["summand", monomial, outer] = algebra.sum(algebra.product(whole.factors), *inner)
-    return algebra.memo["summand", monomial, outer]
+        algebra.notes["summand", monomial, outer] = algebra.sum(algebra.product(whole.factors), *inner)
+    return algebra.notes["summand", monomial, outer]
 
 
-def summands(algebra: Algebra, monomial: Monomial) -> Iterator[tuple[Indices, Poly]]:
+def summands(algebra: View, monomial: Monomial) -> Iterator[tuple[Indices, Poly]]:
     """The monomial as a sum over none, then more and more, of its bound variables."""
     bound = flat(algebra, monomial).bound
     for count in range(len(bound) + 1):
@@ -79,13 +79,13 @@ def coefficient_of(factor: Factor, poly: Poly) -> Poly:
     return Poly(poly.ring, {tuple(f for f in m if f != factor): c for m, c in poly.terms.items() if factor in m})
 
 
-def denominators(algebra: Algebra, monomials: Iterable[Monomial]) -> set[int]:
+def denominators(algebra: View, monomials: Iterable[Monomial]) -> set[int]:
     """The heads that have a negative exponent, but for those of plain numbers such as sizes."""
     factors = factors_in(algebra, monomials)
     return {h for h, i, e in factors if e < 0 and (i or algebra.heads[h].name not in ("entry", "prime", "exp"))}
 
 
-def common_factors(algebra: Algebra, poly: Poly) -> tuple[list[Factor], Poly]:
+def common_factors(algebra: View, poly: Poly) -> tuple[list[Factor], Poly]:
     """The factors that all terms have, the denominators that are not polynomials, and what is left."""
     rows = [{factor[:2]: factor[2] for factor in monomial} for monomial in poly.terms]
     common = {}

@@ -5,19 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 from math import lcm
-from typing import TYPE_CHECKING
 
-from showthat.kernel.algebra import Algebra
 from showthat.kernel.polys import Number, Poly, magnitude
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, POSITIVE
+from showthat.kernel.view import View
 from showthat.search.elimination import times
 from showthat.search.inequalities import tangents
+from showthat.search.inequalities.goals import Prover
 from showthat.search.inequalities.monomials import factors_in, kind, named
 from showthat.search.inequalities.simplex import ratio
-
-if TYPE_CHECKING:
-    from showthat.search.inequalities.prover import Prover
 
 MAX_ORDER = 6
 MAX_SQUARED = 24  # terms
@@ -73,7 +70,7 @@ def by_squaring(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterato
             yield derive(context, "monotone", "power", ratio(1, order), gap, derive(context, "evident", smaller))
 
 
-def _by_root(algebra: Algebra, poly: Poly) -> list[Poly]:
+def _by_root(algebra: View, poly: Poly) -> list[Poly]:
     """The terms, gathered by their roots and absolute values."""
     parts: dict[object, Poly] = {}
     for monomial, value in poly.terms.items():

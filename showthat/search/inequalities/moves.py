@@ -6,20 +6,17 @@ Where a move applies it yields its outcome: None, or a fact about the goal or ab
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from showthat.kernel.algebra import Algebra
 from showthat.kernel.polys import Factor, Poly
 from showthat.kernel.rules import Fact, derive, derive_all
 from showthat.kernel.signs import NONNEGATIVE, POSITIVE, among, power
+from showthat.kernel.view import View
 from showthat.search.clearing import over_denominator
 from showthat.search.elimination import combine, times
 from showthat.search.factoring import split_in_two
+from showthat.search.inequalities.goals import Prover
 from showthat.search.inequalities.monomials import coefficient_of, common_factors, named
 from showthat.search.inequalities.simplex import ratio
-
-if TYPE_CHECKING:
-    from showthat.search.inequalities.prover import Prover
 
 MAX_HYPOTHESES = 6
 Outcomes = Iterator[Fact | None]
@@ -92,7 +89,7 @@ def by_hypothesis(prover: Prover, poly: Poly, strict: bool, depth: int) -> Outco
             yield rest and combine(prover.context, (1, rest), (scale, fact))
 
 
-def _taken_away(algebra: Algebra, poly: Poly, name: str) -> Iterator[tuple[Factor, Poly]]:
+def _taken_away(algebra: View, poly: Poly, name: str) -> Iterator[tuple[Factor, Poly]]:
     """Each atom of this name whose coefficient may be negative, outermost first, with that coefficient."""
     atoms = {factor for monomial in poly.terms for factor in named(algebra, monomial, name) if factor[2] == 1}
     for atom in sorted(atoms, reverse=True):

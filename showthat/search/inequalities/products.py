@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from showthat.kernel.context import Context, free_indices
 from showthat.kernel.polys import Poly
 from showthat.kernel.rules import Fact, derive
 from showthat.search.inequalities import written
 from showthat.search.inequalities.bounds import HALF
+from showthat.search.inequalities.goals import Prover
 from showthat.search.inequalities.monomials import factors_in, named
 from showthat.terms import TRUE, Term
-
-if TYPE_CHECKING:
-    from showthat.search.inequalities.prover import Prover
 
 MAX_PRODUCTS = 3
 

@@ -39,7 +39,7 @@ class GivenUp(Exception):
     """The allowance for this attempt is spent."""
 
 
-class Prover:
+class Search:
     """Goals say "at least 0", or if `strict` "more than 0". `level` is the reach of the programmes, and a goal's
     `depth` the number of moves that may still be made."""
 

@@ -12,10 +12,10 @@ from contextlib import suppress
 from itertools import product
 from random import Random
 
-from showthat.kernel.algebra import Algebra
 from showthat.kernel.polys import Head, Indices, Number, Poly, Terms
 from showthat.kernel.rules import Fact
 from showthat.kernel.signs import NEGATIVE, POSITIVE, ZERO, among
+from showthat.kernel.view import View
 from showthat.search.matching import variables_of
 
 POINTS, DRAWS = 4, 10
@@ -43,7 +43,7 @@ class NoValue(ArithmeticError):
 class Point:
     """Values for the symbols and the fixed indices, drawn as they are asked for."""
 
-    def __init__(self, algebra: Algebra, seed: int) -> None:
+    def __init__(self, algebra: View, seed: int) -> None:
         self.algebra, self.random = algebra, Random(seed)
         self.entries: dict[tuple[int, Indices], float] = {}
         self._atoms: dict[tuple[int, Indices], float] = {}
@@ -154,7 +154,7 @@ def _power(value: float, exponent: Number) -> float:
     return 0.0 if not value else value**exponent if type(exponent) is int else abs(value) ** float(exponent)
 
 
-def points(algebra: Algebra, hypotheses: Sequence[Fact]) -> list[Point]:
+def points(algebra: View, hypotheses: Sequence[Fact]) -> list[Point]:
     found: list[Point] = []
     totals = [f.poly for f in hypotheses if f.signs == ZERO and len(f.poly.terms) == 2 and f.poly.constant]
     for seed in range(DRAWS):

@@ -7,11 +7,11 @@ from fractions import Fraction
 from itertools import combinations, islice
 from math import isqrt
 
-from showthat.kernel.algebra import Algebra
 from showthat.kernel.context import Context
 from showthat.kernel.polys import Factor, Indices, Monomial, Number, Poly, exact, magnitude
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, POSITIVE, among
+from showthat.kernel.view import View
 from showthat.search.elimination import times
 from showthat.search.inequalities.monomials import Divisor, denominators, factors_in, heads_of, named, renewed, summands
 from showthat.search.inequalities.simplex import ratio
@@ -45,10 +45,10 @@ class Square:
 
 def readings(context: Context, monomial: Monomial) -> list[Square]:
     algebra = context.algebra
-    if ("squares", monomial) not in algebra.memo:
+    if ("squares", monomial) not in algebra.notes:
         found = list(islice(_readings(context, monomial), MAX_READINGS))
-        algebra.memo["squares", monomial] = found
-    return algebra.memo["squares", monomial]
+        algebra.notes["squares", monomial] = found
+    return algebra.notes["squares", monomial]
 
 
 def _readings(context: Context, monomial: Monomial) -> Iterator[Square]:
@@ -99,7 +99,7 @@ def pairings(context: Context, goal: Poly, square: Monomial, cross: Monomial, di
             yield from (reading.plus(other * (direction * t)) for t in dict.fromkeys(scales) if t and t != 1)
 
 
-def _is_familiar(algebra: Algebra, other: Poly, goal: Poly) -> bool:
+def _is_familiar(algebra: View, other: Poly, goal: Poly) -> bool:
     """Whether the goal may have the square of this: it has its denominators, and its logarithms squared."""
     squared = {head for head, _, exponent in factors_in(algebra, goal.terms) if exponent > 1}
     logarithms = {head for head, _, _ in named(algebra, factors_in(algebra, other.terms), "log")}

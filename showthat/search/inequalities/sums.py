@@ -3,39 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from showthat.kernel.algebra import Algebra
 from showthat.kernel.polys import Monomial, Poly
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE, power
+from showthat.kernel.view import View
 from showthat.search.elimination import combine, times
 from showthat.search.inequalities.bounds import one_term, summed
+from showthat.search.inequalities.goals import Prover
 from showthat.search.inequalities.monomials import common_factors, named, slots, summand
 from showthat.search.matching import flat
-
-if TYPE_CHECKING:
-    from showthat.search.inequalities.prover import Prover
 
 MAX_ALIGNMENTS = 5
 MAX_TRIED = 2
 
 
-def unsummed(algebra: Algebra, poly: Poly) -> list[tuple[int, Poly]]:
+def unsummed(algebra: View, poly: Poly) -> list[tuple[int, Poly]]:
     """Ways to write a polynomial as one sum, the most promising first."""
-    if ("unsummed", poly) not in algebra.memo:
-        algebra.memo["unsummed", poly] = sorted(_unsummed(algebra, poly), key=lambda way: _obstacles(algebra, way[1]))
-    return algebra.memo["unsummed", poly][:MAX_TRIED]
+    if ("unsummed", poly) not in algebra.notes:
+        algebra.notes["unsummed", poly] = sorted(_unsummed(algebra, poly), key=lambda way: _obstacles(algebra, way[1]))
+    return algebra.notes["unsummed", poly][:MAX_TRIED]
 
 
-def _obstacles(algebra: Algebra, term: Poly) -> int:
+def _obstacles(algebra: View, term: Poly) -> int:
     """The sums that are left in a term, beside a factor of known sign."""
     common, rest = common_factors(algebra, term)
     unknown = sum(1 for head, indices, e in common if power(algebra.atom_sign(head, indices), e) & ~NONNEGATIVE)
     return unknown + sum(len(named(algebra, monomial, "sum")) for monomial in rest.terms)
 
 
-def _unsummed(algebra: Algebra, poly: Poly) -> Iterator[tuple[int, Poly]]:
+def _unsummed(algebra: View, poly: Poly) -> Iterator[tuple[int, Poly]]:
     """Each monomial gives the variable that is most like a chosen one; one that has none is shared out evenly."""
     places = {m: {i: slots(flat(algebra, m).factors, i) for i in flat(algebra, m).bound} for m in poly.terms}
     options = dict.fromkeys((algebra.index[i].range, at) for bound in places.values() for i, at in bound.items())
@@ -56,7 +53,7 @@ def _unsummed(algebra: Algebra, poly: Poly) -> Iterator[tuple[int, Poly]]:
             yield variable, algebra.add(_term(algebra, m, index, variable) * c for (m, c), index in terms)
 
 
-def _term(algebra: Algebra, monomial: Monomial, index: int | None, variable: int) -> Poly:
+def _term(algebra: View, monomial: Monomial, index: int | None, variable: int) -> Poly:
     if index is None:
         return Poly(algebra, {monomial: 1}) * algebra.power(algebra.sizes[algebra.index[variable].range], -1)
     return algebra.rename(summand(algebra, monomial, (index,)), {index: variable})
@@ -68,7 +65,7 @@ def term_by_term(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterat
             yield summed(fact, variable)
 
 
-def generalised(algebra: Algebra, poly: Poly, position: int) -> Iterator[tuple[int, Poly, Poly]]:
+def generalised(algebra: View, poly: Poly, position: int) -> Iterator[tuple[int, Poly, Poly]]:
     """A variable for a fixed index, the indicator of that index's range, and the polynomial in the variable."""
     index = algebra.index[position]
     if index.value is not None or index.low is None or index.high is None:
@@ -105,7 +102,7 @@ def positive_sum(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterat
                 yield combine(context, (1, above), (1, derive(context, "product", least, mass)))
 
 
-def _weights(algebra: Algebra, poly: Poly, variable: int) -> Iterator[tuple[Poly, Poly]]:
+def _weights(algebra: View, poly: Poly, variable: int) -> Iterator[tuple[Poly, Poly]]:
     """A polynomial as w P, where w may be 0: a common factor, or the complement of an indicator."""
     common, rest = common_factors(algebra, poly)
     if weights := [f for f in common if power(algebra.atom_sign(*f[:2]), f[2]) == NONNEGATIVE and variable in f[1]]:

@@ -7,18 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from showthat.kernel.polys import Poly
 from showthat.kernel.rules import Fact
 from showthat.kernel.signs import NONNEGATIVE, ZERO
 from showthat.search.elimination import times
 from showthat.search.inequalities import bounds, definite, functions, monotone, products, squares, tangents, written
+from showthat.search.inequalities.goals import Prover
 from showthat.search.inequalities.monomials import factors_in, heads_of, named
 from showthat.search.matching import Pattern, variables_of
-
-if TYPE_CHECKING:
-    from showthat.search.inequalities.prover import Prover
 
 Supply = Callable[["Prover", Poly], Iterable[Fact]]
 MAX_INSTANTIATED, MAX_CONSTANTS = 24, 3

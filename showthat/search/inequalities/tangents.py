@@ -4,28 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations, permutations
-from typing import TYPE_CHECKING
 
-from showthat.kernel.algebra import Algebra
 from showthat.kernel.context import Context
-from showthat.kernel.knowledge import content
-from showthat.kernel.polys import Factor, Indices, Monomial, Number, Poly, Terms, magnitude
+from showthat.kernel.polys import Factor, Indices, Monomial, Number, Poly, Terms, content, magnitude
 from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import NONNEGATIVE
+from showthat.kernel.view import View
 from showthat.search.elimination import combine, times
 from showthat.search.equations import Equations
 from showthat.search.inequalities.bounds import HALF
+from showthat.search.inequalities.goals import Prover
 from showthat.search.inequalities.monomials import MAX_OUTER, Divisor, coefficient_of, heads_of, kind, named
 from showthat.search.inequalities.simplex import ratio
 from showthat.search.matching import flat, variables_of
 
-if TYPE_CHECKING:
-    from showthat.search.inequalities.prover import Prover
-
 MAX_POINTS = 5
 
 
-def points(algebra: Algebra, poly: Poly, name: str) -> list[Poly]:
+def points(algebra: View, poly: Poly, name: str) -> list[Poly]:
     """The different arguments of the logarithms in a polynomial; or its products of exponentials."""
     found: dict[object, Poly] = {}
     for monomial in poly.terms:
@@ -38,7 +34,7 @@ def points(algebra: Algebra, poly: Poly, name: str) -> list[Poly]:
     return list(found.values())[:MAX_POINTS]
 
 
-def _argument(algebra: Algebra, logarithm: Factor) -> Poly:
+def _argument(algebra: View, logarithm: Factor) -> Poly:
     return algebra.absolute(algebra.open(*logarithm[:2])[1][0])
 
 
@@ -173,7 +169,7 @@ def _weighted_logarithms(context: Context, poly: Poly) -> Iterator[tuple[Indices
                     yield outer, weight, Poly(algebra, chosen) * ratio(-1, scale)
 
 
-def _is_divided(algebra: Algebra, quotient: Monomial, weight: Poly, outer: Indices) -> bool:
+def _is_divided(algebra: View, quotient: Monomial, weight: Poly, outer: Indices) -> bool:
     """Whether a term varies with the sum's indices, and truly had the weight as a factor."""
     varies = any(set(outer) & set(indices) for _, indices, _ in quotient) if outer else bool(quotient)
     below = {head for head, _, exponent in quotient if exponent < 1}

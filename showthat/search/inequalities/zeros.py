@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from showthat.kernel.algebra import Algebra
 from showthat.kernel.polys import Factor, Poly
 from showthat.kernel.rules import Fact, derive, derive_all
 from showthat.kernel.signs import NONNEGATIVE, ZERO, among
+from showthat.kernel.view import View
 from showthat.search.elimination import combine
 from showthat.search.inequalities import bounds, squares, written
+from showthat.search.inequalities.goals import Prover
 from showthat.search.inequalities.monomials import factors_in, heads_of, kind, renewed
-from showthat.search.inequalities.prover import Prover
 from showthat.search.matching import variables_of
 
 MAX_SETTLED = 4
@@ -52,7 +52,7 @@ def by_settled_signs(prover: Prover, poly: Poly) -> Fact | None:
     return prover.equations.prove(poly, thorough=False) if found else None
 
 
-def _unsettled(algebra: Algebra, poly: Poly) -> list[Factor]:
+def _unsettled(algebra: View, poly: Poly) -> list[Factor]:
     return [f for f in factors_in(algebra, poly.terms) if not f[2] or algebra.heads[f[0]].name in ("abs", "step")]
 
 

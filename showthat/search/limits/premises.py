@@ -40,7 +40,9 @@ class Enquiry(Asymptotics):
     def __init__(self, equations: Equations, limit: Approach) -> None:
         self.equations, self.context, self.approach = equations, equations.context, limit
         fixed = (i for fact in equations.hypotheses for i in fact.poly.indices if equations.algebra.index[i].fixed)
-        super().__init__(equations.algebra, self.context.lowering.size(limit.large), 0, tuple(dict.fromkeys(fixed)))
+        super().__init__(
+            self.context.lowering.algebra, self.context.lowering.size(limit.large), 0, tuple(dict.fromkeys(fixed))
+        )
         self.is_approximate = False
         self._asked: set[tuple[Poly, int]] = set()
         self._positive: list[Fact] = []

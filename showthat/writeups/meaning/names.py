@@ -7,6 +7,7 @@ from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 
 from showthat.terms import ONE, PI, ZERO, Definition, Term, affine, build, walk
+from showthat.terms.operators import is_of_integers
 from showthat.writeups.meaning.context import Context, Unknown
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
 from showthat.writeups.syntax.lexicon import ACCENTS, BOLD, EULER
@@ -178,7 +179,7 @@ def position(context: Context, node: Node) -> Term:
                 free[letter] = context.floating_index(letter, letter, part.span)
     with context.binding(free):
         term = context.term(node)
-    if not term.is_scalar or not all(symbol.domain.integer for symbol in term.symbols):
+    if not term.is_scalar or not is_of_integers(term):
         raise ReadError("an index must be an integer", node.span)
     return term
 
@@ -213,7 +214,7 @@ def size(context: Context, node: Node) -> Term:
             context.used[declaration] = None
     with context.binding(names=sizes):
         term = context.term(node)
-    if not term.is_scalar or not all(symbol.domain.integer for symbol in term.symbols):
+    if not term.is_scalar or not is_of_integers(term):
         raise ReadError("a size or a limit must be an integer", node.span)
     return affine.tidy(_unfolded(term))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from showthat.terms import Definition, Symbol, Term
+from showthat.terms.operators import is_of_integers
 from showthat.writeups.meaning.rewriting import unshown
 from showthat.writeups.syntax.tree import Key, Node
 
@@ -70,9 +71,7 @@ class Declaration:
         if not self.traits.isdisjoint(("function", "set")):
             return False
         if self.definition is not None:
-            return self.definition.body.is_scalar and all(
-                symbol.domain.integer for symbol in self.definition.body.symbols
-            )
+            return self.definition.body.is_scalar and is_of_integers(self.definition.body)
         return self.symbol is not None and self.symbol.domain.integer and self.symbol.shape == Symbol.shape
 
     @property

@@ -68,7 +68,9 @@ class Approach:
 
     def asymptotics(self, order: int, leaders: Indices, premises: Sequence[Fact]) -> Asymptotics:
         require(0 <= order <= MAX_ORDER, "a modest order")
-        return Asymptotics(self.context.algebra, self.context.lowering.size(self.large), order, leaders, *premises)
+        return Asymptotics(
+            self.context.lowering.algebra, self.context.lowering.size(self.large), order, leaders, *premises
+        )
 
     def is_inside(self, path: Term, growth: Asymptotics) -> bool:
         ends = (self.domain.low, POSITIVE), (self.domain.high, NEGATIVE)
@@ -122,9 +124,9 @@ def _loops(term: Term, scope: Scope) -> Path:
 
 
 def approach(context: Context, number: int) -> Approach:
-    if ("approach", number) not in context.algebra.memo:
-        context.algebra.memo["approach", number] = Approach(context, number)
-    return context.algebra.memo["approach", number]
+    if ("approach", number) not in context.lowering.algebra.memo:
+        context.lowering.algebra.memo["approach", number] = Approach(context, number)
+    return context.lowering.algebra.memo["approach", number]
 
 
 @theorem("the limit laws")
@@ -145,5 +147,5 @@ def nearby(context: Context, number: int, side: int, lemma: Term, *premises: Fac
     """A lemma, close to the point of a limit"""
     limit = approach(context, number)
     found = limit.carried(lemma, limit.paths[side], limit.asymptotics(0, (), premises))
-    context.algebra.consulted[lemma] = None
+    context.lowering.algebra.consulted[lemma] = None
     return found

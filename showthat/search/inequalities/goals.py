@@ -1,0 +1,33 @@
+"""What moves and supplies may ask of the search for an inequality. `prover.Search` does it."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from showthat.kernel.context import Context
+from showthat.kernel.polys import Poly
+from showthat.kernel.rules import Fact
+from showthat.kernel.view import View
+from showthat.search.equations import Equations
+from showthat.search.inequalities.multiples import Known
+
+
+class Prover(Protocol):
+    equations: Equations
+    context: Context
+    algebra: View
+    level: int
+    allowance: int
+
+    @property
+    def known(self) -> Known: ...
+    @property
+    def stated_bounds(self) -> list[Fact]: ...
+    def spend(self, work: int) -> None: ...
+    def signs_seen(self, poly: Poly) -> int: ...
+    def show(self, poly: Poly, strict: bool, depth: int) -> Fact | None: ...
+    def aside(self, poly: Poly, strict: bool = False, depth: int = 0) -> Fact | None: ...
+    def linearly(self, poly: Poly, strict: bool) -> Fact | None: ...
+    def is_not_zero(self, poly: Poly) -> Fact | None: ...
+    def either_way(self, poly: Poly, strict: bool, depth: int) -> tuple[int, Fact] | None: ...
+    def as_fact_about(self, poly: Poly, fact: Fact) -> Fact | None: ...
