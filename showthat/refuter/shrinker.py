@@ -13,8 +13,9 @@ from flint import fmpq
 from showthat.refuter.arithmetic import scalars
 from showthat.refuter.arithmetic.scalars import HALF, ZERO, Number
 from showthat.refuter.arithmetic.work import NoValue, Undefined, work, working
+from showthat.refuter.evaluator import slot
 from showthat.refuter.readings import Breach, confirm, readings
-from showthat.refuter.sampler import styles
+from showthat.refuter.sampler import inverses, styles
 from showthat.refuter.sampler.gaps import misfit
 from showthat.refuter.sampler.groups import FEW_STEPS
 from showthat.refuter.sampler.points import Layout, Point
@@ -126,7 +127,11 @@ class Shrinker:
                 return
 
     def _restored(self, solver: Solver, symbol: Symbol, change: Callable[..., Point], *how: object) -> Point | None:
-        return solver.restored(solver.conditions, change(self.best.point, *how), symbol)
+        point = change(self.best.point, *how)
+        for pair in filter(None, map(inverses.pair_in, solver.conditions)):
+            if symbol in pair and inverses.undo_each_other(*(self.best.point.scope.values[slot(f)] for f in pair)):
+                point = point.changed(dict.fromkeys(pair, point.numbers[symbol]))
+        return solver.restored(solver.conditions, point, symbol)
 
     def _shrink_numbers(self) -> None:
         solver = self.setting.solver(styles.SMALL, Random(0))

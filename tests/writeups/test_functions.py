@@ -10,6 +10,9 @@ from writeups.reading import check, latex, shown
 
 from showthat.commands import main
 from showthat.judge import repair
+from showthat.output.maths import values
+from showthat.output.maths.rows import unmarked
+from showthat.output.maths.spelling import UNICODE
 
 CASES = tomllib.loads((Path(__file__).parents[1] / "cases/functions.toml").read_text("utf-8"))["case"]
 SCALARS = [r"let f, g: \mathbb{R} \to \mathbb{R}", r"let x \in \mathbb{R}"]
@@ -32,6 +35,13 @@ def test_a_slip_gets_its_repair():
     (step,) = check(latex([*VECTORS, "claim"], r"\nabla_x f(Ax) = A \nabla f(Ax)")).steps
     (mended,) = check(latex([*VECTORS, "claim"], r"\nabla_x f(Ax) = A^T \nabla f(Ax)")).steps
     assert step.outcome.repair.problem.claim == mended.claim
+
+
+def test_a_function_and_its_inverse_are_simplified_together():
+    (step,) = check(latex([*SCALARS, "claim"], r"f^{-1}(2x) = 2 f^{-1}(x)")).steps
+    assert "f(x) = (e^x − e^{−x})/2, " in ", ".join(
+        unmarked(each) for each in values.assignments(step.outcome.counterexample.values, step.outcome.problem, UNICODE)
+    )
 
 
 def test_a_differential_is_shown_as_it_was_written():

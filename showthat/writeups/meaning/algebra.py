@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import reduce
 
 from showthat.terms import ONE, PI, ZERO, Term, build, walk
-from showthat.terms.operators import is_integer
+from showthat.terms.operators import is_integer, is_of_integers
 from showthat.writeups.meaning import calculus, names
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.syntax.lexicon import EULER
@@ -350,7 +350,7 @@ def matrix(context: Context, node: Node) -> Term:
     if not all(cell.is_scalar for cell in cells):
         raise ReadError(BLOCKS, node.span)
     width = node.data
-    if (width, len(cells)) == (1, 2) and all(symbol.domain.integer for cell in cells for symbol in cell.symbols):
+    if (width, len(cells)) == (1, 2) and all(map(is_of_integers, cells)):
         context.unsure = "this column may be a binomial coefficient"
         context.inconclusive = context.unsure if any(cell.symbols for cell in cells) else context.inconclusive
     row, column = (

@@ -50,7 +50,7 @@ class Context:
     def __init__(self, scope: Scope, others: frozenset[str] = frozenset(), sizes: Sizes | None = None) -> None:
         self.scope = scope
         self.sizes = sizes or Sizes()
-        self.grouper = Grouper(self.is_function, scope.words, others, is_scaled=self.is_scaled)
+        self.grouper = Grouper(self.is_function, scope.words, others, is_scaled=self.is_scaled, is_set=self.is_set)
         self.bound: dict[str, Term] = {}  # indices, by their letters
         self.local: dict[Key, Declaration] = {}  # parameters and the variables of limits
         self.free: dict[str, str] = {}  # how the formula uses each letter that no sum binds
@@ -116,6 +116,10 @@ class Context:
         if self.find(Key(name.data.spelled())) and len(brackets.args) == 1:
             return False
         return is_built_in_call(name, brackets)
+
+    def is_set(self, name: Node) -> bool:
+        found = self.find(Key(name.data.spelled())) if name.op == "name" else None
+        return found is not None and "set" in found.traits
 
     def is_scaled(self, increment: Node) -> bool:
         """Whether the Δ of Δx is a factor, as it is where the author declares or defines it."""

@@ -28,6 +28,7 @@ class Caller:
     others: frozenset[str] = frozenset()
     met: dict[str, None] = field(default_factory=dict)
     is_scaled: Callable[[Node], bool] = lambda increment: False  # whether a name such as Δx is Δ times x
+    is_set: Callable[[Node], bool] = lambda name: False  # whether a name is declared as a finite set
 
     def other(self, choice: str) -> bool:
         self.met[choice] = None

@@ -182,7 +182,7 @@ class Grouper(Caller):
         return Node("call", (self.group(head), body), "[", cover(head, body)), rest[count:]
 
     def bound(self, head: Node, below: Node, above: Node, body: Node, tail: Tail) -> Node:
-        if head.data == "sum":
+        if head.data == "sum" and not any(map(self.is_set, nodes(below))):
             below, body = by_index(below, body)
         letters, is_open = bound_letters(below, body)
         own = letters[:1] if is_open else letters
