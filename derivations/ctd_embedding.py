@@ -24,7 +24,6 @@ second = page.show(lam[2] > 0, "no eigenvalue is negative", graph.nonnegative)
 order = page.show(lam[b] >= lam[2], "the eigenvalues are in rising order")
 positive = page.show(lam[b] > 0, order, second)
 orthogonal = page.show(t[b] == 0, r"divide by $\lambda_2$", graph.across)
-orthonormal = page.show(v[b].T * v[c] == delta(b, c), "the basis is orthonormal")
 split = page.show(x[b, i] == sqrt(vol) * v[b][i] / (sqrt(lam[b]) * sqrt(d[i])), "every factor is positive", positive)
 mean = page.show(
     Sum(d[i] / vol * x[b, i], i), equals(t[b] / (sqrt(lam[b]) * sqrt(vol)), split), equals(0, orthogonal, positive)
@@ -32,7 +31,7 @@ mean = page.show(
 covariance = page.show(
     Sum(d[i] / vol * x[b, i] * x[c, i], i),
     equals(v[b].T * v[c] / (sqrt(lam[b]) * sqrt(lam[c])), "the degrees cancel", split),
-    equals(delta(b, c) / lam[b], orthonormal, positive),
+    equals(delta(b, c) / lam[b], "the basis is orthonormal", positive),
 )
 
 page.say("Multiply every weight by $s$, and mark what belongs to the new graph by primes.")

@@ -20,8 +20,8 @@ likelihood = sp.Sum(sp.log(p), i)
 gamma = weight[k] * N / p
 loss = sp.Sum(m[i], i)
 
-hard_loss = sp.Eq(sp.Limit(-2 * eps * likelihood, eps, 0, "+"), loss)
-hard_assignment = sp.Eq(sp.Limit(gamma.subs(i, j), eps, 0, "+"), sp.KroneckerDelta(k, c))
+hard_loss = sp.Eq(sp.Limit(-2 * eps * likelihood, eps, 0, "+"), loss, evaluate=False)
+hard_assignment = sp.Eq(sp.Limit(gamma.subs(i, j), eps, 0, "+"), sp.KroneckerDelta(k, c), evaluate=False)
 
 # The proof.
 page = Derivation(
@@ -57,18 +57,18 @@ below = page.show(soft[i] >= m[i] - 2 * eps * log(total), "take logarithms", all
 
 page.say(r"Sum over the points. Both bounds tend to the k-means loss $J$, as $\epsilon \log \epsilon$ tends to 0.")
 scaled = page.read(hard_loss.lhs.args[0])
-page.show(scaled == Sum(soft[i], i) + n * constant, one_point)
-upper = page.show(scaled <= loss + n * constant - 2 * n * eps * log(least), above)
-lower = page.show(scaled >= loss + n * constant - 2 * n * eps * log(total), below)
+upper = page.show(scaled <= loss + n * constant - 2 * n * eps * log(least), one_point, above)
+lower = page.show(scaled >= loss + n * constant - 2 * n * eps * log(total), one_point, below)
 tends = page.show(hard_loss, "squeezed between the two", upper, lower)
 
 page.say(
     "Compare any other centres, marked by primes. The factor $-2\\epsilon$ turns a higher likelihood into a lower loss."
 )
 mu2 = page.vector(r"\mu'", d, per=k)
-likelihood2 = page.define(r"\ell'", likelihood.at({mu[k]: mu2[k]}))
-loss2 = page.define("J'", loss.at({mu[k]: mu2[k]}))
-tends2 = page.show(in_the_limit(-2 * eps * likelihood2) == loss2, "likewise", tends.at({mu[k]: mu2[k]}))
+other = {mu[k]: mu2[k]}
+likelihood2 = page.define(r"\ell'", likelihood.at(other))
+loss2 = page.define("J'", loss.at(other))
+tends2 = page.show(in_the_limit(-2 * eps * likelihood2) == loss2, "the same squeeze", upper.at(other), lower.at(other))
 trade = page.show(in_the_limit(scaled) - in_the_limit(-2 * eps * likelihood2) == loss - loss2, tends, tends2)
 
 page.say("A wrong power in the normalising constant changes only a term that vanishes.")
@@ -83,11 +83,9 @@ j, c = page.fixed("j", n), page.fixed("c", K)
 with page.suppose(implies(c != k, q[j, k] > q[j, c])):
     page.say("Let centre $c$ be strictly the nearest to point $j$.")
     ratio = page.define("r", exp(-(q[j, k] - q[j, c]) / (2 * eps)), per=k)
-    fades = page.show(in_the_limit(ratio[k]) == delta(k, c), r"every other exponent tends to $-\infty$")
-    rescaled = page.show(
-        gamma[j, k] == weight[k] * ratio[k] / Sum(weight[l] * ratio[l], l), "divide through by $N_{jc}$"
-    )
-    page.show(hard_assignment, "the term of $c$ leads the sum", rescaled, fades)
+    page.show(in_the_limit(ratio[k]) == delta(k, c), r"every other exponent tends to $-\infty$")
+    page.show(gamma[j, k] == weight[k] * ratio[k] / Sum(weight[l] * ratio[l], l), "divide through by $N_{jc}$")
+    page.show(hard_assignment, "so the term of $c$ leads the sum")
 
 page.conclude("The scaled log-likelihood tends to the k-means loss, ties included:", hard_loss)
 page.conclude("So in the limit, maximising the likelihood is minimising that loss, as for any other centres", trade)

@@ -18,10 +18,12 @@ likelihood = sp.Sum(sp.log(p), i)
 gamma = N / mixed
 u = gamma / sp.Sum(gamma.subs(i, j), j)
 
-of_density = sp.Eq(sp.Derivative(p, mu[k, a]), (x[i, a] - mu[k, a]) * N / (K * sigma[k] ** 2))
-of_likelihood = sp.Eq(sp.Derivative(likelihood, mu[k, a]), sp.Sum(gamma * (x[i, a] - mu[k, a]) / sigma[k] ** 2, i))
-m_step = sp.Eq(mu[k, a], sp.Sum(u * x[i, a], i))
-convex = sp.Ge(u, 0, evaluate=False), sp.Eq(sp.Sum(u, i), 1)
+of_density = sp.Eq(sp.Derivative(p, mu[k, a]), (x[i, a] - mu[k, a]) * N / (K * sigma[k] ** 2), evaluate=False)
+of_likelihood = sp.Eq(
+    sp.Derivative(likelihood, mu[k, a]), sp.Sum(gamma * (x[i, a] - mu[k, a]) / sigma[k] ** 2, i), evaluate=False
+)
+m_step = sp.Eq(mu[k, a], sp.Sum(u * x[i, a], i), evaluate=False)
+convex = sp.Ge(u, 0, evaluate=False), sp.Eq(sp.Sum(u, i), 1, evaluate=False)
 
 # The proof.
 page = Derivation(

@@ -16,9 +16,9 @@ enough = m >= c * K * sp.log(K)
 at_threshold = (1 - 1 / K) ** (c * K * sp.log(K))
 ratio = at_threshold / K**-c
 
-each_once = sp.Eq(once, sp.factorial(K) / K**K)
-one_missed = sp.Eq(missed, (1 - 1 / K) ** m)
-rare = missed <= K**-c
+each_once = sp.Eq(once, sp.factorial(K) / K**K, evaluate=False)
+one_missed = sp.Eq(missed, (1 - 1 / K) ** m, evaluate=False)
+rare = sp.Le(missed, K**-c, evaluate=False)
 tight = sp.Eq(sp.Limit(ratio, K, sp.oo), 1, evaluate=False)
 all_hit = covered >= 1 - K ** (1 - c)
 certain = sp.Eq(sp.Limit(all_hit.rhs, K, sp.oo), 1, evaluate=False)

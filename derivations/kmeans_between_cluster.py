@@ -24,8 +24,8 @@ total = sp.Sum((x[i, a] - mean) ** 2, a, i)
 size, mu, W, B = clustering(C)
 size2, mu2, W2, B2 = clustering(C2)
 
-splits = sp.Eq(total, W + B / (2 * n))
-trade = sp.Eq(W - W2, (B2 - B) / (2 * n))
+splits = sp.Eq(total, W + B / (2 * n), evaluate=False)
+trade = sp.Eq(W - W2, (B2 - B) / (2 * n), evaluate=False)
 
 # The proof.
 page = Derivation(

@@ -16,9 +16,9 @@ W = sp.Sum(C[k, i] * sp.Sum((x[i, a] - mu) ** 2, a), i, k)
 pair = C[k, i] * C[k, j] * sp.Sum((x[i, a] - x[j, a]) ** 2, a)
 pairs = sp.Sum(pair, j, i)
 
-over_ordered_pairs = sp.Eq(W, sp.Sum(pairs / (2 * size), k))
-over_each_pair_once = sp.Eq(W, sp.Sum(sp.Sum(pair, (j, i + 1, n), i) / size, k))
-without_the_half = sp.Eq(W, sp.Sum(pairs / size, k))
+over_ordered_pairs = sp.Eq(W, sp.Sum(pairs / (2 * size), k), evaluate=False)
+over_each_pair_once = sp.Eq(W, sp.Sum(sp.Sum(pair, (j, i + 1, n), i) / size, k), evaluate=False)
+without_the_half = sp.Eq(W, sp.Sum(pairs / size, k), evaluate=False)
 
 # The proof.
 page = Derivation(

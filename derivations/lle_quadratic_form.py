@@ -11,15 +11,19 @@ a = sp.Idx("a", (1, d))
 x, eta, w = sp.symbols("x eta w", cls=sp.IndexedBase)
 
 C = sp.Sum((x[a] - eta[j, a]) * (x[a] - eta[k, a]), a)
-sum_to_one = sp.Eq(sp.Sum(w[j], j), 1)
-reconstruction = sp.Eq(sp.Sum((x[a] - sp.Sum(w[j] * eta[j, a], j)) ** 2, a), sp.Sum(w[j] * C * w[k], k, j))
+sum_to_one = sp.Eq(sp.Sum(w[j], j), 1, evaluate=False)
+reconstruction = sp.Eq(
+    sp.Sum((x[a] - sp.Sum(w[j] * eta[j, a], j)) ** 2, a), sp.Sum(w[j] * C * w[k], k, j), evaluate=False
+)
 
 # Then the rows of Y are all n embedded points, and W holds all the weights. SymPy counts their entries from 0.
 W, Y, I = sp.MatrixSymbol("W", n, n), sp.MatrixSymbol("Y", n, p), sp.Identity(n)
 i, l, b = sp.Idx("i", n), sp.Idx("l", n), sp.Idx("b", p)
 
 M = sp.MatMul(sp.Transpose(I - W), I - W)  # `*` would multiply the transpose out
-embedding = sp.Eq(sp.Sum((Y[i, b] - sp.Sum(W[i, l] * Y[l, b], l)) ** 2, b, i), sp.Trace(sp.MatMul(Y.T, M, Y)))
+embedding = sp.Eq(
+    sp.Sum((Y[i, b] - sp.Sum(W[i, l] * Y[l, b], l)) ** 2, b, i), sp.Trace(sp.MatMul(Y.T, M, Y)), evaluate=False
+)
 
 # The proof.
 page = Derivation(

@@ -10,13 +10,13 @@ i, j = sp.symbols("i j", cls=sp.Idx, range=n)
 W, one = sp.MatrixSymbol("W", n, n), sp.OneMatrix(n, 1)
 A, d, g, best = (sp.MatrixSymbol(name, n, 1) for name in ("A", "d", "g", r"\hat{g}"))
 
-degrees = sp.Eq(d, W * one)
+degrees = sp.Eq(d, W * one, evaluate=False)
 D = sp.DiagMatrix(d)
-L = D - W
+L = sp.MatAdd(D, -W)
 vol, inside, outside = sp.Sum(d[i, 0], i), sp.Sum(A[i, 0] * d[i, 0], i), sp.Sum((1 - A[i, 0]) * d[i, 0], i)
 cut = sp.Sum(A[i, 0] * (1 - A[j, 0]) * W[i, j], j, i)
 ncut = cut / inside + cut / outside
-f = sp.sqrt(outside / inside) * A - sp.sqrt(inside / outside) * (one - A)
+f = sp.MatAdd(sp.MatMul(sp.sqrt(outside / inside), A), sp.MatMul(-1, sp.sqrt(inside / outside), one - A))
 
 
 def form(g, M, h):
@@ -24,20 +24,20 @@ def form(g, M, h):
 
 
 def feasible(g):
-    return [sp.Eq(form(g, D, one), 0), sp.Eq(form(g, D, g), vol)]
+    return [sp.Eq(form(g, D, one), 0, evaluate=False), sp.Eq(form(g, D, g), vol, evaluate=False)]
 
 
 def eigenvector(g):
-    return sp.Eq(sp.MatMul(L, g), second * D * g)
+    return sp.Eq(sp.MatMul(L, g), sp.MatMul(second, D, g), evaluate=False)
 
 
 constraints, of_cut = feasible(g), feasible(f)
-encodes = sp.Eq(form(f, L, f), vol * ncut)
-bound = form(g, L, g) >= second * vol
-minimal = sp.Eq(*bound.args)
-reached = sp.And(*feasible(best), sp.Eq(form(best, L, best), second * vol), eigenvector(best))
-generalised, random_walk = eigenvector(g), sp.Eq(sp.MatMul(sp.Inverse(D), L, g), second * g)
-relaxed = second <= ncut
+encodes = sp.Eq(form(f, L, f), vol * ncut, evaluate=False)
+bound = sp.Ge(form(g, L, g), second * vol, evaluate=False)
+minimal = sp.Eq(*bound.args, evaluate=False)
+reached = sp.And(*feasible(best), sp.Eq(form(best, L, best), second * vol, evaluate=False), eigenvector(best))
+generalised, random_walk = eigenvector(g), sp.Eq(sp.MatMul(sp.Inverse(D), L, g), second * g, evaluate=False)
+relaxed = sp.Le(second, ncut, evaluate=False)
 
 # The proof.
 page = Derivation(
@@ -79,9 +79,7 @@ v = page.define("v", eigenvectors(S, rising=True)[:, a], per=a)
 t = page.define("t", v[a].T * root * one, per=a)
 page.let(second, lam[2])
 
-page.say(
-    "The smallest eigenvalue of $S$ is 0. It belongs to $D^{1/2} 1$, which has the coordinates $t_a$ in the eigenbasis."
-)
+page.say(r"The smallest eigenvalue of $S$ is 0. It belongs to $D^{1/2} \mathbf{1}$, whose coordinates are the $t_a$.")
 differences = Sum(W[i, j] * (v[a][i] / sqrt(d[i]) - v[a][j] / sqrt(d[j])) ** 2, i, j)
 nonnegative = page.show(
     lam[a], equals(frac(1, 2) * differences, "the form of $L$ at $D^{-1/2} v_a$"), at_least(0, "no term is negative")
@@ -90,7 +88,7 @@ null = page.show(S * root * one == 0, "each row of $L$ sums to 0")
 apart = page.show(lam[a] * t[a] == 0, "multiply by $v_a$", null)
 length = page.show(Sum(t[a] ** 2, a) == vol, "the basis is orthonormal")
 mean = page.show(lam[1] <= Sum(lam[a] * t[a] ** 2, a) / vol, "the least is at most a weighted mean")
-smallest = page.show(lam[1] == 0, "that mean is 0", mean, apart, nonnegative)
+smallest = page.show(lam[1] == 0, "that mean is 0, and no eigenvalue is negative", mean, apart, nonnegative)
 b = page.index("b", 2, n)
 across = page.show(lam[2] * t[b] == 0, r"$\lambda_b t_b = 0$, and $0 \le \lambda_2 \le \lambda_b$", apart, nonnegative)
 
@@ -106,13 +104,13 @@ with page.suppose(*constraints):
     gap = page.show(g.T * L * g == lam[2] * vol + Sum(excess, a), "in the eigenbasis, with the second constraint")
     lowest = page.show(bound, "no term is negative", gap, terms)
     with page.suppose(minimal):
-        page.say("A minimiser has no coordinate outside the eigenspace of $\\lambda_2$.")
+        page.say(r"A minimiser has no coordinate outside the eigenspace of $\lambda_2$.")
         each = page.show((lam[a] - lam[2]) * c[a] == 0, "the terms sum to 0, so each is 0", gap, terms)
         only = page.show(generalised, "sum over the eigenbasis", each)
         page.show(random_walk, "divide by the degrees", only)
 
 page.say(
-    "To reach the bound, take a unit vector $h$ in the plane of $v_1$ and $v_2$ that is orthogonal to $D^{1/2} 1$."
+    r"To reach the bound, combine $v_1$ and $v_2$ to a unit vector $h$ that is orthogonal to $D^{1/2} \mathbf{1}$."
 )
 square = t[1] ** 2 + t[2] ** 2
 h = page.define("h", cases(square > 0, (t[1] * v[2] - t[2] * v[1]) / sqrt(square), v[2]))

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from showthat import Derivation, Sum, eigenvalues, eigenvectors, equals, norm, trace
+from showthat import Derivation, Sum, at_least, eigenvalues, eigenvectors, equals, norm, trace
 
 # The targets. The rows of X are the points, and `top` stands for the largest eigenvalue of Sigma.
 n, d = sp.symbols("n d", integer=True, positive=True)
@@ -21,13 +21,13 @@ def residual(x, u):
 
 Sigma = X.T * X / n
 R = sp.Sum(residual(X[i, :].T, u), i) / n
-unit, other_unit = sp.Eq(inner(u, u), 1), sp.Eq(inner(w, w), 1)
+unit, other_unit = sp.Eq(inner(u, u), 1, evaluate=False), sp.Eq(inner(w, w), 1, evaluate=False)
 
-one_point = sp.Eq(residual(x, u), sp.DotProduct(x, x) - inner(x, u) ** 2)
-trade = sp.Eq(residual(x, u) - residual(x, w), inner(x, w) ** 2 - inner(x, u) ** 2)
-mean = sp.Eq(R, sp.Trace(Sigma) - inner(u, Sigma * u))
-bound = R >= sp.Trace(Sigma) - top
-minimal, top_eigenvector = sp.Eq(*bound.args), sp.Eq(Sigma * u, top * u)
+one_point = sp.Eq(residual(x, u), sp.DotProduct(x, x) - inner(x, u) ** 2, evaluate=False)
+trade = sp.Eq(residual(x, u) - residual(x, w), inner(x, w) ** 2 - inner(x, u) ** 2, evaluate=False)
+mean = sp.Eq(R, sp.Trace(Sigma) - inner(u, Sigma * u), evaluate=False)
+bound = sp.Ge(R, sp.Trace(Sigma) - top, evaluate=False)
+minimal, top_eigenvector = sp.Eq(*bound.args, evaluate=False), sp.Eq(Sigma * u, top * u, evaluate=False)
 
 # The proof.
 page = Derivation(
@@ -65,7 +65,11 @@ with page.suppose(unit):
     excess = (lam[1] - lam[a]) * (v[a].T * u) ** 2
     gap = page.show(lam[1] - u.T * Sigma * u == Sum(excess, a), "the squared coordinates of $u$ sum to 1")
     terms = page.show(excess >= 0, r"$\lambda_1$ is the largest")
-    page.show(bound, "no term is negative", averaged, gap, terms)
+    page.show(
+        bound.lhs,
+        equals(trace(Sigma) - lam[1] + Sum(excess, a), averaged, gap),
+        at_least(bound.rhs, "no term is negative", terms),
+    )
 
     page.say("Every top unit eigenvector reaches this bound.")
     with page.suppose(top_eigenvector):

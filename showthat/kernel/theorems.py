@@ -84,6 +84,11 @@ def split(task: Task, condition: Term) -> list[Task]:
     return [replace(task, supposed=(*task.supposed, case)) for case in (condition, build.logic("not", condition))]
 
 
+def each_part(task: Task) -> list[Task]:
+    require(task.problem.claim.op == "and" and not task.supposed and not task.inductive, "a whole conjunction")
+    return [_with_claim(task, part) for part in task.problem.claim.args]
+
+
 def each_value(task: Task, index: Term) -> list[Task]:
     require(index.op == "index" and not task.supposed and all(end.op == "num" for end in index.args), "a fixed range")
     require(index in task.problem.claim.free, "an index of the claim")
@@ -110,7 +115,7 @@ def induction(task: Task, count: Term) -> list[Task]:
 
 TACTICS: dict[str, Callable[..., list[Task]]] = {
     tactic.__name__: tactic
-    for tactic in (unroll, generalise, split, each_value, induction, attained, two_points, same_order)
+    for tactic in (unroll, generalise, split, each_part, each_value, induction, attained, two_points, same_order)
 }
 
 

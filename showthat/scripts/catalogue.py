@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import sys
 from collections.abc import Iterable
 from contextlib import redirect_stdout
@@ -142,10 +143,22 @@ def _fault(error: BaseException, script: Path) -> Fault:
 
 def describe(script: Path) -> list[Result]:
     """The title and statement of each derivation of a script, with nothing proved."""
+    if script.resolve().parent == built_in():
+        return [Result(script.stem, **_heading(script))]
     pages = load(script)
     if isinstance(pages, Fault):
         return [Report(script.stem, faults=(pages,))]
     return [Result(name, title=page.title, topic=page.topic, summary=page.summary) for name, page in pages.items()]
+
+
+def _heading(script: Path) -> dict[str, Any]:
+    """The catalogue's are read without running it, so that a listing does not wait for SymPy."""
+    for statement in ast.parse(script.read_bytes()).body:
+        match statement:
+            case ast.Assign(value=ast.Call(func=ast.Name("Derivation"), args=[title], keywords=others)):
+                words = {str(other.arg): other.value for other in others} | {"title": title}
+                return {key: ast.literal_eval(value) for key, value in words.items()}
+    return {}
 
 
 def prove_each(script: Path, *, numeric: bool = True, **options: Any) -> list[Result]:

@@ -79,6 +79,7 @@ class _Spectrum(sp.MatrixExpr):
     def _entry(self, row: Any, column: Any, **hints: Any) -> Any:
         return sp.matrices.expressions.matexpr.MatrixElement(self, row, column)
 
+    @sp.cacheit  # each entry of it asks again
     def doit(self, **hints: Any) -> Any:
         matrix = self.args[0].doit(**hints)
         if not sp.sympify(matrix.rows).is_Integer:

@@ -43,6 +43,9 @@ class Search:
                 return by_tactic(task, "enclose", (), lambda _, part: self.settle(part))
         if optimum := optima.first_in(task.problem.claim):
             return self._at_the_best(task, optimum)
+        if task.problem.claim.op == "and" and task.problem.lemmas:  # each part may need other names unfolded
+            with suppress(Refused):
+                return by_tactic(task, "each_part", (), lambda _, part: self.settle(part))
         for templates in generalisations(task.problem):
             with suppress(Refused, TermError):
                 return by_tactic(

@@ -40,6 +40,8 @@ def test_every_step_is_proved_and_every_slip_refuted(script):
 def test_a_catalogue_entry_has_a_statement_and_a_partner_that_passes(script):
     result = result_of(script)
     assert result.title and result.topic and result.summary
+    (listed,) = catalogue.describe(script)
+    assert (listed.title, listed.topic, listed.summary) == (result.title, result.topic, result.summary)
     assert result.numeric.passed, result.numeric.summary
 
 

@@ -97,8 +97,12 @@ def test_a_free_index_is_never_captured():
     ) == 2 * sp.sympify(w[2])
 
 
-@pytest.mark.parametrize("script", catalogue.scripts_in(catalogue.built_in()), ids=lambda script: script.stem)
-def test_sympy_prints_every_conclusion_of_the_catalogue(script):
+# The headline scripts have tests of their own.
+OTHERS = [script for script in catalogue.scripts_in(catalogue.built_in()) if b"import sympy" not in script.read_bytes()]
+
+
+@pytest.mark.parametrize("script", OTHERS, ids=lambda script: script.stem)
+def test_sympy_prints_the_conclusions_of_the_catalogue(script):
     (derivation,) = catalogue.run(script).pages
     for _, fact in derivation.conclusions:
         formula = sp.sympify(fact)

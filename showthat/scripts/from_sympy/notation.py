@@ -15,7 +15,7 @@ def sum_over(index: Term, body: Term, names: Names) -> Term:
     """Σ_i A_i f_i runs over the set A, and a sum over all coordinates is a norm or an inner product."""
     index, body = _from_one(index, body)
     index, body, guards = _after_another(index, body)
-    if found := _without_mark(body, index):
+    if found := _without_mark(body, index, names):
         guards, body = [found[0], *guards], found[1]
     if len(guards) == 1 and guards[0].op == "member" and body == ONE:
         return build.of_set("count", guards[0].args[1])
@@ -68,15 +68,17 @@ def _membership(factor: Term, index: Term) -> Term | None:
     return build.member(index, build.of_set("complement", of) if is_outside else of)
 
 
-def _without_mark(term: Term, index: Term) -> tuple[Term, Term] | None:
+def _without_mark(term: Term, index: Term, names: Names) -> tuple[Term, Term] | None:
     """The membership that one factor of a term stands for, and the term without that factor."""
     if guard := _membership(term, index):
         return guard, ONE
     for place in {"mul": (0, 1), "div": (0,), "neg": (0,), "sum": (2,)}.get(term.op, ()):
-        if found := _without_mark(term.args[place], index):
+        if found := _without_mark(term.args[place], index, names):
             guard, rest = found
             if term.op == "sum" and term.args[0] in guard.free:
                 return None
+            if term.op == "sum" and term.args[1] == TRUE:
+                return guard, sum_over(term.args[0], rest, names)
             if term.op == "mul" and rest == ONE:
                 return guard, term.args[1 - place]
             return guard, walk.with_args(term, (*term.args[:place], rest, *term.args[place + 1 :]))

@@ -23,12 +23,9 @@ def margins(enquiry: Enquiry, number: int) -> Iterator[list[list[Squeeze]]]:
     limit, nothing = enquiry.approach, derive(enquiry.context, "evident", enquiry.algebra.zero)
     bodies = limit.entries[0][2] if len(limit.entries) == 1 else []
     by_lemmas = cache(lambda: [_by_lemmas(enquiry, number, side, body, nothing) for side, body in enumerate(bodies)])
-    bounds = [
-        lemma
-        for lemma in enquiry.context.task.problem.lemmas
-        if lemma.op in ("<", "<=", ">", ">=") and limit.term.args[2] in lemma.args
-    ]
-    if bodies and len(bounds) > 1:  # the author has bounded this very body, so that squeeze goes first
+    lemmas = enquiry.context.task.problem.lemmas
+    bounds = [lemma for lemma in lemmas if lemma.op in ("<", "<=", ">", ">=") and limit.variable.data in lemma.symbols]
+    if bodies and len(bounds) > 1:  # a squeeze that the author has set up goes first
         yield [[pair for pair in pairs if nothing not in pair] for pairs in by_lemmas()]
     yield [[(nothing, nothing)] for _ in limit.paths]
     if not bodies:

@@ -279,7 +279,7 @@ class Asymptotics:
             for top in self.tops(speed, weight, variable) if variable in speed.indices else ():
                 highest = rate + (top - speed) * scale
                 if variable not in highest.indices and (share := self.settle(rate - highest)) is not None:
-                    self.theorems["the fastest term of a sum leads"] = None
+                    self.theorems["the rule that the fastest term of a sum leads"] = None
                     total = algebra.sum(weight * share, variable)
                     return self.add(self.part(total, highest, kind), self.part(algebra.one, highest, NULL))
         require(variable not in rate.indices, "a term of the sum that leads")
