@@ -60,4 +60,4 @@ best = page.show(
 
 page.conclude("The top-left block sums the overlaps of the neighbourhoods:", block, *marks)
 page.conclude("So the quality is the mean overlap over $K$, and lies between 0 and 1:", mean, lower, upper)
-page.conclude("Both ends are reached:", worst, best)
+page.conclude("Both ends are reached, by reversing the ranks and by keeping them:", worst, best)

@@ -51,8 +51,8 @@ with page.suppose(mu[k] == centre[k]):
     )
     with page.suppose(sigma[k] == sqrt(spread[k])):
         new_variance = page.show(derivative(Q, variance) == 0, at_centre)
-    forgotten = sigma[k] == sqrt(scatter / mass[k])
-    page.slip(derivative(Q, variance) == 0, "the dimension left out of the new variance", where=[forgotten, K > 1])
+responsibilities = [K > 1, Sum(gamma[i, l], l) == 1]
+page.slip(spread[k] == 1 / mass[k] * scatter, "the dimension left out of the new variance", where=responsibilities)
 positive = page.show(mass[k] > 0, "the responsibilities are positive")
 
 page.conclude("The E step makes each responsibility the posterior:", e_step, normalised)

@@ -61,9 +61,7 @@ upper = page.show(scaled <= loss + n * constant - 2 * n * eps * log(least), one_
 lower = page.show(scaled >= loss + n * constant - 2 * n * eps * log(total), one_point, below)
 tends = page.show(hard_loss, "squeezed between the two", upper, lower)
 
-page.say(
-    "Compare any other centres, marked by primes. The factor $-2\\epsilon$ turns a higher likelihood into a lower loss."
-)
+page.say("Compare any other centres, marked by primes.")
 mu2 = page.vector(r"\mu'", d, per=k)
 other = {mu[k]: mu2[k]}
 likelihood2 = page.define(r"\ell'", likelihood.at(other))

@@ -49,10 +49,8 @@ n = page.scalar(n, at_least=2)
 W, d, A = page.matrix(W, n, n, "symmetric", "nonnegative"), page.vector(d, n, "positive"), page.subset(A, n)
 page.assume(degrees, "the degrees")
 D, L, vol = page.define("D", D), page.define("L", L), page.define("vol", vol)
-inside, outside = (
-    page.define(r"\mathrm{vol}_{\mathrm{in}}", inside),
-    page.define(r"\mathrm{vol}_{\mathrm{out}}", outside),
-)
+inside = page.define(r"\mathrm{vol}_{\mathrm{in}}", inside)
+outside = page.define(r"\mathrm{vol}_{\mathrm{out}}", outside)
 cut, ncut, f = page.define("cut", cut), page.define("Ncut", ncut), page.define("f", f)
 g, one = page.read(g, one)
 i, j, a = page.indices("i j a", n)

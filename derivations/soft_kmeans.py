@@ -47,6 +47,6 @@ page.conclude("With them fixed, the energy is stationary at the weighted means, 
 page.conclude(
     r"So the procedure is this. Start from any centres $y_k$ and a small $\beta$. Set each membership $m_{ik}$ to "
     r"$p_{ik}$, then move each $y_k$ to $\bar{x}_k$, and repeat until the centres stay. Raise $\beta$, and go on from "
-    "there. Each move lowers the energy, or leaves it:",
+    "there. Moving the centres never raises the energy:",
     descent,
 )

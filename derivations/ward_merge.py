@@ -39,4 +39,4 @@ rise = page.show(
 )
 
 page.conclude("Merging clusters $a$ and $b$ raises the loss by", rise)
-page.slip(merged - W == norm(mu[a] - mu[b]) ** 2, "the sizes left out")
+page.slip(merged - W == norm(mu[a] - mu[b]) ** 2, "the sizes left out", where=K > 1)

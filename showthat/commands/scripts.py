@@ -48,6 +48,9 @@ def run_scripts(scripts: Sequence[Path], jobs: int | None, **options: Any) -> It
         return chain.from_iterable(map(run, scripts))
     import showthat.scripts.proving  # noqa: F401  (loaded once, where the workers are forks)
 
+    if any(b"sympy" in script.read_bytes() for script in scripts if script.is_file()):
+        import showthat.scripts.from_sympy  # noqa: F401
+
     return chain.from_iterable(in_order(run, scripts, processes, _lost, priority=lambda script: script.stat().st_size))
 
 

@@ -66,11 +66,25 @@ def _bounds(problem: Problem) -> tuple[Term, ...]:
     )
 
 
+def _without_equations(condition: Term) -> Term:
+    """An implication without the equations among its premises."""
+    if condition.op != "implies":
+        return condition
+    premise, conclusion = condition.args
+    kept = [part for part in (premise.args if premise.op == "and" else (premise,)) if part.op != "="]
+    if not kept:
+        return conclusion
+    return build.logic("implies", build.logic("and", *kept) if len(kept) > 1 else kept[0], conclusion)
+
+
 @lru_cache(maxsize=4096)
 def _grounds(condition: Term, assumptions: tuple[Term, ...], lemmas: tuple[Term, ...]) -> tuple[Term, ...] | None:
     """What a condition follows from, if it does so quickly."""
     if condition in (*assumptions, *lemmas):
         return (condition,)
+    stronger = _without_equations(condition)  # they are dear to read, and seldom needed
+    if stronger != condition and (grounds := _grounds(stronger, assumptions, lemmas)) is not None:
+        return grounds
     try:
         search = Search(thorough=False, work=WORK * (1 + 2 * bool(assumptions) + 3 * len(lemmas)))
         return search.settle(Task(Problem(condition, assumptions, lemmas))).uses
