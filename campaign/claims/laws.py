@@ -29,6 +29,7 @@ from campaign.claims.expressions import (
     Sum,
     at,
     binomial,
+    cases,
     complement,
     cos,
     count,
@@ -359,6 +360,8 @@ LIMITS: list[Law] = [
     lambda i, f, the: lim(the.t, 0, -the.t * log(Sum(i, the.eta(i) * exp(-f(i) / the.t))), "+") == MinOver(i, f(i)),
 ]
 INEQUALITIES: list[Law] = [
+    lambda f, i: f(i + 1) ** 2 + f(i) ** 2 >= 2 * f(i + 1) * f(i),
+    lambda f, i, n, a: cases(i < n, f(i + 1) ** 2, a) >= 0 * f(i),
     lambda a, b: a**2 + b**2 >= 2 * a * b,
     lambda a, p: a + p > a,
     lambda p, q: p * q >= 0,

@@ -170,13 +170,13 @@ def confirm(claim: Term, assumptions: tuple[Term, ...], point: Point, seen: Read
     for bits in (BITS, FINE_BITS):
         try:
             with working(CONFIRMING_STEPS, strict=True, bits=bits):
-                fresh = Point(point)
+                fresh = point.afresh()
                 if indices and indices not in assignments(claim, fresh.scope):
                     return None
                 reading = read(claim, fresh.scope, indices)
                 if isinstance(reading.failure, Undefined):
                     return None
-                if reading.state is State.BROKEN and is_sure(conjuncts(assumptions), point):
+                if reading.state is State.BROKEN and is_sure(conjuncts(assumptions), fresh):
                     return None if _assumes_a_side(reading, assumptions) else Breach(point, reading)
         except NoValue:
             return None

@@ -89,6 +89,8 @@ def _confirm(classes: Iterable[Iterable[_Candidate]], decide: Decide) -> tuple[R
             # Once one has got past the samples and failed, others will: spare them the search for a proof.
             if fooled and refuter.try_values(candidate.problem, thorough=True, shrink=False).counterexample:
                 continue
+            if passed and settle(candidate.problem, thorough=False).verdict != Verdict.PROVED:
+                continue  # one long search is enough
             verdict = decide(candidate.problem).verdict
             fooled = fooled or verdict == Verdict.REFUTED
             if verdict == Verdict.PROVED or (verdict == Verdict.TESTED and passed is None):

@@ -9,7 +9,10 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from showthat.kernel.context import Context, Statement, free_indices
+from showthat.kernel.laws import scope_of
+from showthat.kernel.lowering import Scope
 from showthat.kernel.needs import NEEDS, Need
+from showthat.kernel.polys import Indices
 from showthat.kernel.rules import Fact, require, rule, shows
 from showthat.kernel.signs import NONNEGATIVE
 from showthat.terms import SCALAR, TRUE, ZERO, Term, build, functions
@@ -127,39 +130,38 @@ def _length(term: Term) -> Term:
 def of_property(context: Context, law: str, number: int, function: Term, x: Term, y: Term) -> list[Statement]:
     """A law of a convex, smooth, Lipschitz or monotone function"""
     require(law in LAWS, "a law that exists")
-    found = list(LAWS[law](_pair(context, function, x, y, in_domain=(x,) if law == "hessian" else (x, y))))
+    found = list(LAWS[law](_pair(function, x, y)))
     require(0 <= number < len(found), "a property that is declared")
-    return _stated(context, function, *found[number])
+    _require_within(context, function, (x,) if law == "hessian" else (x, y), context.scope)
+    names, term = found[number]
+    _cite(context, function, names)
+    return context.statements(build.relation(">=", term, ZERO), context.scope)
 
 
 @rule
-def in_order(context: Context, function: Term, x: Term, y: Term, *gap: Fact) -> list[Statement]:
-    """y − x ≥ 0  ⊢  f(y) − f(x) ≥ 0, for an increasing f"""
-    at = _pair(context, function, x, y, in_domain=(x, y))
+def in_order(context: Context, function: Term, x: Term, y: Term, indices: Indices, gap: Fact) -> Statement:
+    """y − x ≥ 0  ⊢  f(y) − f(x) ≥ 0, for an increasing f, with `indices` for the free ones of f(y) − f(x)"""
+    at = _pair(function, x, y)
     require(_directions(at), "a monotone function")
-    if gap:
-        require(at.step.free <= set(context.scope), "a gap at the claim's own indices")
-        shows(gap[0], context.lowering.scalar(at.step, context.scope), NONNEGATIVE)
-    else:
-        require(_is_evident(context, at.step, NONNEGATIVE), "arguments that are in order")
-    name, side = _directions(at)[0]
-    return _stated(context, function, (name,), _signed(side, at.rise))
+    scope, (name, side) = scope_of(context, at.rise, indices), _directions(at)[0]
+    _require_within(context, function, (x, y), scope)
+    shows(gap, context.lowering.scalar(at.step, scope), NONNEGATIVE)
+    _cite(context, function, (name,))
+    return Statement(context.lowering.scalar(_signed(side, at.rise), scope), NONNEGATIVE)
 
 
-def _pair(context: Context, function: Term, x: Term, y: Term, in_domain: tuple[Term, ...]) -> Pair:
+def _pair(function: Term, x: Term, y: Term) -> Pair:
     require(function.op == "var" and len(function.data.inputs) == 1, "a function of one argument")
     require(x.shape == y.shape == function.data.inputs[0].shape, "points of the function's shape")
-    for point in in_domain:
-        for _, subject, allowed in NEEDS["component"](functions.component(function, [point])):
-            require(_is_evident(context, subject, allowed), "points in the function's domain")
     return Pair(function, x, y)
 
 
-def _is_evident(context: Context, subject: Term, allowed: int) -> bool:
-    path = tuple((index, TRUE) for index in free_indices(subject) if index not in context.scope)
-    return context.meets(Need(path, subject, allowed), context.scope)
+def _require_within(context: Context, function: Term, points: tuple[Term, ...], scope: Scope) -> None:
+    for point in points:
+        for _, subject, allowed in NEEDS["component"](functions.component(function, [point])):
+            path = tuple((index, TRUE) for index in free_indices(subject) if index not in scope)
+            require(context.meets(Need(path, subject, allowed), scope), "points in the function's domain")
 
 
-def _stated(context: Context, function: Term, names: tuple[str, ...], term: Term) -> list[Statement]:
+def _cite(context: Context, function: Term, names: tuple[str, ...]) -> None:
     context.lowering.theorems[f"that {function.data.name} is {' and '.join(names)}"] = None
-    return context.statements(build.relation(">=", term, ZERO), context.scope)

@@ -44,7 +44,8 @@ def _declared(words: Formulas, said: declarations.Declaration) -> Sentence:
         member = Maths(" ".join((said.head, glyph("\\in"), said.within)))
         return Sentence(member, *(f", {name}" for name in said.properties), ranges)
     if said.kind == "function":
-        return Sentence(signature(words, said), *(f", {name}" for name in said.properties), ranges)
+        moduli = (Sentence(", ", Maths(constant), f"-{name}") for constant, name in said.moduli)
+        return Sentence(signature(words, said), *(f", {name}" for name in said.properties), *moduli, ranges)
     if said.kind == "set":
         return Sentence(Maths(said.head), " be a finite set, not empty")
     whole = glyph("\\{") + ", ".join(("1", glyph("\\dots"), said.within)) + glyph("\\}")

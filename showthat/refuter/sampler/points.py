@@ -127,10 +127,17 @@ class Point:
         for symbol, new in numbers.items():
             spend(16 + len(new))
             point.put(self.layouts[symbol], new)
-        for symbol, layout in self.layouts.items():  # a function's values follow the bounds of their set
-            if symbol.inputs and symbol not in numbers and not symbol.mentions.isdisjoint(numbers):
-                point.put(layout, self.numbers[symbol])
+        for symbol, layout in self.layouts.items():  # a function follows its constants and the bounds of its values
+            if symbol.inputs and not (symbol.mentions - {symbol}).isdisjoint(numbers):
+                point.put(layout, point.numbers[symbol])
         point.solved = frozenset(equation for equation in self.solved if equation.symbols.isdisjoint(numbers))
+        return point
+
+    def afresh(self) -> Point:
+        """The same values, with nothing kept that was worked out from them."""
+        point = Point(self)
+        for symbol in in_order(symbol for symbol in self.numbers if symbol.inputs):
+            point.put(self.layouts[symbol], self.numbers[symbol])
         return point
 
     def at(self, cell: Cell) -> Number:

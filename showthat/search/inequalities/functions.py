@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import permutations, product
 
 from showthat.kernel.context import Context
+from showthat.kernel.laws import scope_of
 from showthat.kernel.polys import Indices, Monomial, Poly
 from showthat.kernel.rules import Fact, derive, derive_all
 from showthat.kernel.theories.convexity import LAWS, Pair
@@ -13,6 +14,7 @@ from showthat.search.elimination import combine
 from showthat.search.inequalities.bounds import summed
 from showthat.search.inequalities.goals import Prover
 from showthat.search.inequalities.monomials import heads_of
+from showthat.search.inequalities.written import positions
 from showthat.search.matching import Pattern
 from showthat.search.refusals import if_it_applies
 from showthat.terms import ONE, Symbol, Term, build, walk
@@ -58,22 +60,25 @@ def _orders(prover: Prover, goal: Poly) -> set[int]:
     return {len(name[2]) for name in names if isinstance(name, tuple) and name[0] == "call"}
 
 
-def first_laws(prover: Prover, goal: Poly) -> Iterator[Fact]:
-    """Tangents, bounds on one derivative, and values in the order of their arguments."""
+def tangents(context: Context) -> Iterator[Fact]:
+    for function, points in uses(context):
+        for x, y in permutations(points, 2):
+            yield from _law(context, "tangent", function, x, y)
+
+
+def first_laws(prover: Prover, goal: Poly) -> Iterable[Fact]:
+    """Bounds on one derivative."""
     context = prover.context
     for function, points in uses(context) if prover.known.first_time("first laws") else ():
-        for x, y in permutations(points, 2):
-            prover.known.add(_law(context, "tangent", function, x, y))
-            prover.known.add(_in_order(prover, function, x, y))
         for x in points if context.claim.has("derivative") or _orders(prover, goal) - {0} else ():
             prover.known.add(_law(context, "slope", function, x, x))
         if 2 in _orders(prover, goal):
             for x, direction in product(points, _directions(context, points[0])):
                 prover.known.add(_law(context, "hessian", function, x, direction))
-    yield from ()
+    return ()
 
 
-def later_laws(prover: Prover, goal: Poly) -> Iterator[Fact]:
+def later_laws(prover: Prover, goal: Poly) -> Iterable[Fact]:
     """Those that bound the change in a value or a gradient."""
     context = prover.context
     for function, points in uses(context) if prover.known.first_time("later laws") else ():
@@ -87,18 +92,22 @@ def later_laws(prover: Prover, goal: Poly) -> Iterator[Fact]:
                     ("interpolation", y, x),
                 ):
                     prover.known.add(_law(context, law, function, *pair))
-    yield from ()
+    return ()
 
 
-def _in_order(prover: Prover, function: Term, x: Term, y: Term) -> list[Fact]:
-    context, gap = prover.context, build.sub(y, x)
-    if not function.data.properties.isdisjoint(("increasing", "decreasing")):
-        with if_it_applies():
-            if not gap.free <= set(context.scope):
-                return derive_all(context, "in_order", function, x, y)
-            if fact := prover.aside(context.lowering.scalar(gap, context.scope), depth=1):
-                return derive_all(context, "in_order", function, x, y, fact)
-    return []
+def in_order(prover: Prover, goal: Poly) -> Iterable[Fact]:
+    """The values of a monotone function at points whose order can be shown."""
+    context = prover.context
+    for function, points in uses(context) if prover.known.first_time("in order") else ():
+        is_monotone = not function.data.properties.isdisjoint(("increasing", "decreasing"))
+        for x, y in permutations(points, 2) if is_monotone else ():
+            rise = Pair(function, x, y).rise
+            if (indices := positions(context, rise, {})) is not None:
+                gap = context.lowering.scalar(build.sub(y, x), scope_of(context, rise, indices))
+                with if_it_applies():
+                    if fact := prover.aside(gap, depth=1):
+                        prover.known.add([derive(context, "in_order", function, x, y, indices, fact)])
+    return ()
 
 
 def _directions(context: Context, like: Term) -> list[Term]:

@@ -63,6 +63,7 @@ class Search:
         known, before = Known(self.context), self.algebra.budget
         known.add(bounds.given(self.equations))
         known.add(bounds.at_the_claim(self.equations))
+        known.add(functions.tangents(self.context))
         with if_it_applies():
             known.add(written.by_form(self.context, written.summands(self.context.claim)))
         self._start -= before - self.algebra.budget  # this too is reading

@@ -142,6 +142,7 @@ SUPPLIES: dict[int, tuple[Supply, ...]] = {
         _shifted_sums,
         _instances,
         _positive_forms,
+        functions.in_order,
     ),
     3: (_comparisons,),
 }

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 from showthat.terms import ONE, SCALAR, Definition, Symbol, Term, TermError, build, symbols
-from showthat.writeups.meaning import calls, names, sets, signatures
+from showthat.terms.shifts import narrowed
+from showthat.writeups.meaning import calls, names, properties, sets, signatures
 from showthat.writeups.meaning.conditions import condition
 from showthat.writeups.meaning.context import Clash, Unknown, Unsized
 from showthat.writeups.meaning.formula import Formula
-from showthat.writeups.meaning.rewriting import narrowed
 from showthat.writeups.meaning.scope import NEEDED, Declaration, Function, Range, Scope, signature_key, unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, recast
 from showthat.writeups.sources.passages import DIRECTIVES
@@ -118,13 +118,14 @@ class Directive:
     def __init__(self, scope: Scope, text: str, inferred: bool) -> None:
         self.scope, self.text, self.inferred = scope, text, inferred
         self.context = Formula(scope)
+        self.formula, self.stated = properties.split_off(text) if keyword(text) == "let" else (text, [])
         self.subjects: list[Key] = []
         self.body: tuple[Token, ...] = ()
         self.clauses: dict[str, tuple[Token, ...]] = {}
         self.ranges: dict[str, Range] = {}
 
     def tokens(self, start: int, end: int) -> tuple[Token, ...]:
-        text = " " * start + self.text[start:end]
+        text = " " * start + self.formula[start:end]
         tokens = tokenize(text)
         for plain in _PLAIN.finditer(text):
             before = [token for token in tokens if token.end <= plain.start()]
@@ -184,6 +185,8 @@ class Directive:
         if "set" in self.clauses:
             return self.finite_sets(rest)
         model = self.symbol(self.body[len(listed)].text if rest else "", rest)
+        if self.stated:
+            model = properties.with_properties(self.context, model, self.stated)
         scope = with_sizes(self.scope.with_letters(self.ranges), self.context)
         traits = frozenset(TRAITS).intersection(self.clauses)
         for (head, brackets), key in zip(heads, self.subjects):
@@ -229,13 +232,13 @@ class Directive:
         if len(rest) != 1 or not rest[0]:
             raise ReadError(r"let needs a set, as in let x \in \mathbb{R}^d", sets.extent(self.body))
         domain, shape = sets.read_set(self.context, rest[0])
-        properties = frozenset(symbols.MATRIX_PROPERTIES).intersection(self.clauses)
-        for name in (*properties, *TRAITS):
+        kinds = frozenset(symbols.MATRIX_PROPERTIES).intersection(self.clauses)
+        for name in (*kinds, *TRAITS):
             if self.clauses.get(name) and [token.text for token in self.clauses[name]] != ["and"]:
                 raise ReadError("this property is not known", sets.extent(self.clauses[name]))
-        if properties and shape[0] != shape[1]:
-            raise ReadError(f"only a square matrix can be {min(properties)}", sets.extent(rest[0]))
-        return Symbol("", shape, domain=domain, properties=properties)
+        if kinds and shape[0] != shape[1]:
+            raise ReadError(f"only a square matrix can be {min(kinds)}", sets.extent(rest[0]))
+        return Symbol("", shape, domain=domain, properties=kinds)
 
     def parts(self, scope: Scope, whole: Declaration, symbol: Symbol) -> Scope:
         """The names that `with rows x_i` and the like give to the parts of a matrix."""

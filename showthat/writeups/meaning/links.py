@@ -10,13 +10,14 @@ from functools import lru_cache
 from showthat.output.text import name_text
 from showthat.terms import ONE, Problem, Term, TermError, build, walk
 from showthat.terms.numerals import Numerals
+from showthat.terms.shifts import narrowed
 from showthat.terms.varying import OPS
 from showthat.writeups.meaning import differentials, functions, moments, parts, sets, varying
 from showthat.writeups.meaning.calculus import point
 from showthat.writeups.meaning.conditions import compare, condition
 from showthat.writeups.meaning.context import LAYOUT, Clash, TwoRanges
 from showthat.writeups.meaning.formula import Formula
-from showthat.writeups.meaning.rewriting import narrowed, unshown
+from showthat.writeups.meaning.rewriting import unshown
 from showthat.writeups.meaning.scope import Declaration, Scope
 from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque, has_moments, has_opaque
 from showthat.writeups.syntax.displays import Side, Statement
