@@ -118,3 +118,7 @@ def test_a_claim_that_is_not_read_is_unchecked(display):
 
 def test_an_unknown_sign_in_a_chain_spoils_its_own_step_alone():
     assert verdicts(latex(SCALARS, r"a + a &= 2a \\ &\mysign 3a \\ &= a + 2a")) == "proved unchecked proved"
+
+
+def test_cases_that_open_a_display_are_no_system():
+    assert verdicts(latex(SCALARS, r"\begin{cases} a & a > 0 \\ 0 & \text{otherwise} \end{cases} \ge a")) == "proved"

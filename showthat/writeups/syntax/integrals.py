@@ -9,8 +9,10 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from showthat.writeups.syntax.cursor import TOO_DEEP
 from showthat.writeups.syntax.factors import core, factors_of
 from showthat.writeups.syntax.lexicon import DIFFERENTIALS
+from showthat.writeups.syntax.tokens import MAX_NESTING
 from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, cover, name_node, nodes
 
 _DS = (*DIFFERENTIALS, r"\mathbf{d}")
@@ -51,6 +53,8 @@ def with_whole_integrands(terms: Node) -> Node:
 
 def with_integrals(factors: Sequence[Node]) -> list[Node]:
     """The factors, of which each integral is now one. Its parts are still to be grouped."""
+    if sum(map(is_sign, factors)) > MAX_NESTING:
+        raise ReadError(TOO_DEEP, factors[0].span)
     out = _marked(factors)
     for place in reversed([place for place, factor in enumerate(out) if is_sign(factor)]):
         is_inner = sum(map(is_sign, out[:place])) > sum(factor.op == "differential" for factor in out[:place])

@@ -32,6 +32,7 @@ BOLD = r"\mathbf"
 UPRIGHT = r"\mathrm"
 EULER = ("e", r"\mathrm{e}")
 EXPECTATIONS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")  # a plain E is one only by what follows it
+INDEX_LETTERS = tuple("ijklmnt")
 DIFFERENTIALS = ("d", r"\mathrm{d}")
 NAMES = _spellings(  # the commands that stand for one name, in a package or by custom
     {

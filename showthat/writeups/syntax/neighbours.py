@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from itertools import takewhile
 
-from showthat.writeups.syntax import lexicon, numerals
+from showthat.writeups.syntax import lexicon, numerals, unknowns
 from showthat.writeups.syntax.lexicon import Token
 
 _AFTER = frozenset((*lexicon.RELATIONS, "+", "-", "/", r"\cdot", r"\times"))
@@ -18,9 +16,6 @@ _NO_NAME = lexicon.PROSE | {
     *("using", "use", "from", "via", "that", "to", "is", "are", "we", "it", "not", "assuming", "provided"),
     *("const", "constant", "constants", "term", "terms", "independent", "some", "something", "other"),
 }
-_RELATION_NAME = re.compile(r"\\(\w*(eq|approx|equiv|less|gtr)\w*|n?(su[bp]set|prec|succ|sim|cong)\w*|asymp|ni|models)")
-_TRANSPOSE_NAME = re.compile(r"\\(T|tp|tran(s|sp|spose)?)")
-_INDEX_LETTERS = "ijklmnt"
 _LAYERS = ("l", "L", r"\ell")
 
 
@@ -29,7 +24,7 @@ def settle(tokens: list[Token]) -> tuple[Token, ...]:
     if "," in texts or numerals.COMMA in texts:
         tokens = numerals.with_commas(tokens)
     if any(map(lexicon.is_undefined, texts)):
-        tokens = _with_commands(tokens)
+        tokens = unknowns.resolved(tokens)
     if r"\Delta" in texts:
         tokens = _with_increments(tokens)
     if r"\dots" in texts:
@@ -39,82 +34,6 @@ def settle(tokens: list[Token]) -> tuple[Token, ...]:
     if (r"\lVert" in texts) != (r"\rVert" in texts):  # as in `KL(q \rVert p)`
         tokens = [one._replace(text=r"\|") if one.text in (r"\lVert", r"\rVert") else one for one in tokens]
     return _with_marks(tokens, texts)
-
-
-def _with_commands(tokens: list[Token]) -> list[Token]:
-    r"""What a command with no definition plainly is: a relation sign, a transpose, or a font as in `\mat{A}`."""
-    has_relation = any(token.text in lexicon.RELATIONS for token in tokens)
-    styled = {place for place in range(len(tokens)) if _is_styled_letter(tokens[place : place + 5])}
-    plain = {token.text for place, token in enumerate(tokens) if place - 2 not in styled}
-    counts = Counter(token.text for token in tokens)
-    alone = (place for place in range(len(tokens)) if _stands_alone(tokens, place))
-    operands = {tokens[place].text for place in alone if place == 0 or counts[tokens[place].text] > 1}
-    out: list[Token] = []
-    skipped = 0
-    for place, token in enumerate(tokens):
-        before = out[-1].text if out else ""
-        if place < skipped:
-            continue
-        if not lexicon.is_undefined(token.text):
-            out.append(token)
-        elif _TRANSPOSE_NAME.fullmatch(token.text) and "^" in (
-            before,
-            _beside(tokens, place - 1, -1) * (before == "{"),
-        ):
-            out.append(token._replace(kind="name", text="T"))
-        elif (
-            _TRANSPOSE_NAME.fullmatch(token.text)
-            and out
-            and _ends_operand(out[-1])
-            and _beside(tokens, place, 1) != "{"
-        ):
-            out += [token._replace(kind="symbol", text="^"), token._replace(kind="symbol", text=r"\top")]
-        elif token.kind == "symbol" and (
-            _RELATION_NAME.fullmatch(token.text) or _stands_as_a_sign(tokens, place, has_relation)
-        ):
-            out.append(token._replace(text=lexicon.OTHER_RELATION))
-        elif token.text in operands:
-            out.append(token._replace(kind="name"))
-        elif place in styled and tokens[place + 2].text not in plain:
-            out.append(Token("name", f"{token.text}{{{tokens[place + 2].text}}}", token.start, tokens[place + 3].end))
-            skipped = place + 4
-        else:
-            out.append(token)
-    return out
-
-
-def _is_styled_letter(tokens: list[Token]) -> bool:
-    """Whether the tokens start with an unknown command whose only argument is one letter, and no index."""
-    texts = [token.text for token in tokens]
-    is_command = tokens[0].kind == "symbol" and lexicon.is_undefined(texts[0])
-    if not is_command or texts[1:4:2] != ["{", "}"] or texts[4:] == ["{"]:
-        return False
-    return tokens[2].kind == "name" and texts[2] not in _INDEX_LETTERS
-
-
-def _stands_alone(tokens: list[Token], place: int) -> bool:
-    """Whether a token has only signs or brackets on both sides, so that it can act on nothing."""
-    before, after = _beside(tokens, place, -1), _beside(tokens, place, 1)
-    return before in (*_AFTER, *_ROW_ENDS, "(", "[") and after in (*_AFTER, *_ROW_ENDS, ")", "]", ",", ".")
-
-
-def _ends_operand(token: Token) -> bool:
-    return token.kind in ("name", "digit") or token.text in lexicon.CLOSING or token.text in ("|", "'", r"\top")
-
-
-def _stands_as_a_sign(tokens: list[Token], place: int, has_relation: bool) -> bool:
-    """Whether a command stands between two operands where there is no other relation, or where rows are aligned."""
-    if not 0 < place < len(tokens) - 1 or _beside(tokens, place, 1) in (*_AFTER - {"-"}, *lexicon.CLOSING, *"_^,.{"):
-        return False
-    if tokens[place - 1].text != "&":
-        return not has_relation and _ends_operand(tokens[place - 1])
-    if _beside(tokens, place, -1) == r"\\" and _beside(tokens, place - 2, -1) in _AFTER:
-        return False
-    start = max((at for at in range(place) if tokens[at].text in (r"\\", r"\begin")), default=0)
-    row = takewhile(lambda token: token.text != r"\\", tokens[start + 1 :])
-    return not any(token.text == r"\begin" for token in tokens[:place]) and not any(
-        token.text in lexicon.RELATIONS for token in row
-    )
 
 
 def _with_increments(tokens: list[Token]) -> list[Token]:
@@ -165,7 +84,7 @@ def _with_upper_indices(tokens: list[Token]) -> list[Token]:
     letters = set()
     for script in scripts:
         letter, before = tokens[outline.index("a", script.start("above"))].text, outline[: script.start()]
-        is_variable = before.endswith("}{∂") and "∂^" not in outline and letter in (*_INDEX_LETTERS, *_LAYERS)
+        is_variable = before.endswith("}{∂") and "∂^" not in outline and letter in (*lexicon.INDEX_LETTERS, *_LAYERS)
         is_defined = not before and outline[script.end() :].lstrip("&").startswith("=")
         if is_variable or (letter in _LAYERS and (script["below"] or script["after"] or is_defined)):
             letters.add(letter)

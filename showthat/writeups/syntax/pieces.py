@@ -24,6 +24,7 @@ _LEADS = {
 _SIGNS = {r"\implies": "implies", r"\iff": "implies", r"\forall": "if", r"\because": "remark", r"\Leftarrow": "remark"}
 REASON = re.compile(r"(?i)[(\[]|(by|since|because|as|using|use|from|via|so|then|now|which|this|we)\b|.*[:,]$")
 _HYPOTHESIS = re.compile(r"(\\neg )?(H|\\math[a-z]+\{H\})_(\w|\{\w\}):")
+_EQUATING = (*lexicon.COMPARISONS, r"\approx")
 _SYSTEMS = ("array", "cases", "dcases", "rcases", "matrix", "tabular")
 
 
@@ -97,23 +98,22 @@ def _unwrapped(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
 
 
 def _system_end(tokens: tuple[Token, ...], begin: int) -> int:
-    """Where the environment ends, if it is no operand and has a comparison in it; or else 0."""
-    before = [token for token in tokens[max(begin - 3, 0) : begin] if token.text not in ("&", r"\quad", r"\{")]
+    """Where the environment ends, if it is no operand and has a comparison that is no condition; or else 0."""
+    before = [token for token in tokens[max(begin - 9, 0) : begin] if token.text not in ("&", r"\quad", r"\{")]
     if before and before[-1].kind != "words" and before[-1].text not in (*_SIGNS, r"\\", r"\to", r"\end", ",", ":"):
         return 0
-    level, has_sign = 0, False
+    if before[1:] and before[-1].text == r"\\" and _awaits_operand(before[:-1]):
+        return 0
+    level, has_sign, is_second_cell = 0, False, False
     for place in range(begin, len(tokens)):
         text = tokens[place].text
         level += (text in lexicon.CLOSERS) - (text in lexicon.CLOSING)
-        has_sign |= level == 1 and text in (*lexicon.COMPARISONS, r"\approx")
         if not level:
-            goes_on = any(token.text in ("=", *_OPERATORS) for token in tokens[place + 1 : place + 2])
-            is_operand = (
-                _awaits_operand(list(tokens[: begin - 1]))
-                if before and before[-1].text == r"\\" and begin > 1
-                else False
-            )
-            return place if has_sign and text == r"\end" and not goes_on and not is_operand else 0
+            goes_on = any(token.text in (*_EQUATING, *_OPERATORS) for token in tokens[place + 1 : place + 2])
+            return place if has_sign and text == r"\end" and not goes_on else 0
+        if level == 1 and text in _EQUATING:
+            has_sign |= not is_second_cell or tokens[place - 1].text == "&"
+        is_second_cell = text != r"\\" and (is_second_cell or text == "&")
     return 0
 
 

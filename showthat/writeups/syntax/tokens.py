@@ -354,7 +354,7 @@ class _Scanner:
             return place
         has_options = name.endswith("matrix*") or name == "array" or name.rstrip("*") in lexicon.LAYOUTS
         begin = next(at for at in range(place - 1, -1, -1) if self.word(at) == r"\begin")
-        name = name.rstrip("*")
+        name = name.rstrip("*") if name[:1].isalpha() else "unnamed"
         while has_options and (option := _OPTION.match("".join(self.word(at)[:1] for at in range(place, place + 12)))):
             place += option.end()
         if name in ("array", "alignat", "alignedat", "subarray"):
