@@ -58,6 +58,9 @@ def test_a_slip_beside_a_part_is_caught():
         (r"(\mat{A} \mat{B})^\top = \mat{A}^\top \mat{B}^\top", "doubtful"),
         (r"(x + \Delta x)^2 = x^2 + 2 x \Delta x + \Delta x^2", "proved"),
         (r"(x + \Delta x)^2 = x^2 + x \Delta x + \Delta x^2", "doubtful"),
+        (r"V(X) = E(X^2) - E(X)^2", "proved"),
+        (r"V(X) = X^T P X", "given"),
+        (r"\frac{e^{x_i - \max(x)}}{\sum_j e^{x_j - \max(x)}} = \frac{e^{x_i}}{\sum_j e^{x_j}}", "proved"),
         (r"C_+ + C_- + C_+ = 2 C_+ + C_-", "proved"),
         (r"num\_heads + num\_heads = 2 \cdot num\_heads", "proved"),
         (r"\sum_{(x, y) \in D} (y - x)^2 = \sum_{(x, y) \in D} (y^2 + x^2) - 2 \sum_{(x, y) \in D} x y", "proved"),
@@ -77,3 +80,8 @@ def test_a_declared_delta_is_a_factor():
 
 def test_the_largest_entry_of_a_vector():
     assert verdicts(latex(SCOPE, r"\max(v) \ge v_1", r"\min(v) \ge v_1")) == "proved refuted"
+
+
+def test_a_mean_with_bullets_is_a_family_of_its_own():
+    mean = r"\bar{y}_{i \cdot} = \frac1m \sum_{j=1}^m y_{ij}"
+    assert verdicts(latex([], mean, r"\sum_{i=1}^k \sum_{j=1}^m (y_{ij} - \bar{y}_{i \bullet}) = 0")) == "given proved"

@@ -41,7 +41,7 @@ def outline(node):
         ([r"f(A \cap B \mid \overline{A \cup B})"], "call(f sets(A B) accent(sets(A B)))"),
         ([r"f(X = 1 \cap Y > 2)"], "call(f logic(relation(X 1) relation(Y 2)))"),
         ([r"f(x_{1:T}, z_{<l})"], "call(f x[slice(1 T)] z[slice(l)])"),
-        ([r"y_{\bullet j \bullet}", r"y_{\cdot j \cdot}", "y_{.j.}"], "y[all() j all()]"),
+        ([r"y_{\bullet j \bullet}", r"y_{\cdot j \cdot}", "y_{.j.}"], r"y^{\mathrm{over13}}[j]"),
         ([r"AB \otimes C"], "kronecker(product(A B) C)"),
         (
             [r"\begin{pmatrix} A & \\ B & C \end{pmatrix}", r"[\begin{array}{c|c} A \\ \hline B & C \end{array}]"],

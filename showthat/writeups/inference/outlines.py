@@ -86,6 +86,8 @@ class _Outliner:
 
     def apply(self, node: Node) -> Outline:
         args = [self(arg) for arg in node.args[1:]]
+        if node.data in ("max", "min") and len(args) == 1:
+            return "component", args[0]
         return _FUNCTIONS.get(node.data, "entrywise"), ("same", *args) if len(args) > 1 else args[0]
 
     def over(self, node: Node) -> Outline:

@@ -76,6 +76,8 @@ class Shapes:
             is_partition = len(ranges) == 1 and "clusters" in survey.topics and not key.name.endswith(("N", "N}"))
             properties = frozenset({"partition"} if is_partition else {"subset"} if not ranges else ())
             return Symbol(key.name, (self.hole(), ONE), ranges, symbols.BINARY, properties, key.above > 0)
+        if survey.usage.has(key, "count"):
+            return Symbol(key.name, ONE.shape, ranges, symbols.NATURALS, raised=key.above > 0)
         shape = survey.known_shape(key) or (
             self.hole() if kind in (COLUMN, MATRIX) else ONE,
             self.hole() if kind == MATRIX else ONE,

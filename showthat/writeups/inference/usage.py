@@ -90,6 +90,8 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
             for by in node.args[1:]:
                 mark(by.args[0] if by.op in ("power", "transpose", "power_or_transpose") else by, "variable")
         elif node.op == "over":
+            if node.args[1].op == "name" and node.args[1].args:
+                mark(node.args[1], "count")
             for part in nodes(node.args[0]):
                 if part.op == "relation" and part.data[0] in (r"\in", r"\notin"):
                     mark(part.args[1], "set")
@@ -111,6 +113,8 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
             mark(node.args[0], "density")
         elif node.op in ("transpose", "power_or_transpose"):
             mark(node.args[0], "transposed")
+        elif node.op == "apply" and node.data in ("max", "min") and len(node.args) == 2:
+            mark(node.args[1], "wide")
         elif node.op == "norm":
             for term in node.args[0].args if node.args[0].op == "add" else node.args:
                 mark(term, "wide")

@@ -27,6 +27,8 @@ def settle(tokens: list[Token]) -> tuple[Token, ...]:
         tokens = unknowns.resolved(tokens)
     if r"\Delta" in texts:
         tokens = _with_increments(tokens)
+    if "V" in texts and r"\gamma" not in texts:
+        tokens = _with_variances(tokens)
     if r"\dots" in texts:
         tokens = _with_signs_at_dots(tokens)
     if "^" in texts and not texts.isdisjoint((*_LAYERS, r"\partial")):
@@ -50,6 +52,18 @@ def _with_increments(tokens: list[Token]) -> list[Token]:
         if name.kind == "name":
             out[place : place + 2] = [Token("name", f"{delta.text} {name.text}", delta.start, name.end)]
     return out
+
+
+def _with_variances(tokens: list[Token]) -> list[Token]:
+    """`V(X)` is a variance where each V has a random variable in brackets, beside other moments or a V of a sum."""
+    text = "".join(token.text for token in tokens)
+    arguments = re.findall(r"(?<!\{)V(?:[(\[]([^)\]]*))?", text)
+    if not all(re.search(r"[XYZ](?!_\{?t|\^)|\\hat|epsilon", argument) for argument in arguments):
+        return tokens
+    has_moments = re.search(r"E\}?[(\[]|\\sigma|cov", text)
+    if not has_moments and not (len(arguments) > 1 and any(re.search("[-+]", argument) for argument in arguments)):
+        return tokens
+    return [token._replace(text=r"\mathrm{V}") if token.text == "V" else token for token in tokens]
 
 
 def _with_signs_at_dots(tokens: list[Token]) -> list[Token]:

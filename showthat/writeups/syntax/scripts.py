@@ -131,6 +131,10 @@ class ScriptParser(Cursor, ABC):
             base += f"_{{{spell(below)}}}"
         elif below:
             name, lower = name._replace(below=spell(below)), self.indices(below)
+            if pooled := _pooled(base, lower, below):
+                base += rf"^{{\mathrm{{over{''.join(str(place + 1) for place in pooled)}}}}}"
+                lower = tuple(index for place, index in enumerate(lower) if place not in pooled)
+                name = name._replace(below=spell([token for token in below if token.text not in (*_BULLETS, ",")]))
         texts = [token.text for token in above]
         closer = (
             lexicon.CLOSERS[texts[0]] if texts and texts[0] in "([" and base not in lexicon.EULER and not raised else ""
@@ -217,6 +221,13 @@ def _marked(base: Node, mark: str, span: tuple[int, int]) -> Node:
     if base.op == "group" and (mark == "_+" or (mark == "^+" and not has_capitals)):
         return Node("apply", (NOTHING, base, Node("num", (), Fraction(0), span)), "max", span)
     return Node("marked", (base,), mark, span)
+
+
+def _pooled(base: str, indices: tuple[Node, ...], script: list[Token]) -> list[int]:
+    r"""The places of the bullets in a mean or a total such as `\bar{y}_{i \cdot}`, which is no row of a matrix."""
+    places = [place for place, index in enumerate(indices) if index.op == "all"]
+    is_line = len(indices) == 2 and len(places) == 1 and not base.startswith(r"\bar")
+    return [] if is_line or any(token.text == ":" for token in script) else places
 
 
 def _is_distribution(base: str, script: list[Token]) -> bool:
