@@ -3,7 +3,7 @@
 from functools import cache
 
 import pytest
-from output.examples import TWO, a, equal, proved
+from output.examples import TWO, a, c, equal, proved, t
 from output.random_terms import SYMBOLS, random_term
 from output.test_latex import ARTICLE, complaints, needs_pdflatex
 
@@ -73,6 +73,16 @@ def test_a_slip_edited_into_a_chain_is_refuted_beside_its_reason(because):
     assert r"a \cdot 2" in written
     again = check_document(from_text(written.replace(r"a \cdot 2", r"a \cdot 3"), "proof.tex"))
     assert [step.verdict for step in again.steps] == [Verdict.PROVED, Verdict.REFUTED]
+
+
+def test_a_change_of_supposition_is_not_taken_for_a_false_claim():
+    steps = []
+    for symbol in (a, c):
+        fixed = equal(build.mul(symbol, build.add(symbol, t)), build.mul(TWO, symbol))
+        claim = equal(build.mul(TWO, fixed.args[0]), build.mul(TWO, fixed.args[1]))
+        steps.append(Step(proved(claim), claim, supposing=(fixed,)))
+    written = latex.document([Result("r", tuple(steps), symbols=(a.data, c.data, t.data))])
+    assert check_document(from_text(written, "proof.tex")).verdict == Verdict.PROVED
 
 
 @needs_pdflatex

@@ -103,9 +103,10 @@ class Proof:
         prose = self._opened(opening, between)
         lead, said = (Sentence(), False) if is_led_in else self._lead_in(display, is_first or bool(prose))
         prose += [markup.prose(lead)] if lead else []
-        # `check` reads prose too, so it comes after the names that it uses, or else before a `reset`.
-        comments = [markup.directive(directive) for directive in directives]
-        yield from prose + comments if "reset" in directives else comments + prose
+        # `check` reads prose too, so it comes after the directives that it needs. The end of a supposition needs the
+        # old ones, and so stands before a `reset`.
+        early = 1 if "reset" in directives and opening.words else 0
+        yield from [*prose[:early], *map(markup.directive, directives), *prose[early:]]
         yield markup.directive("claim")
         chains = [
             self._chain(chain, "." if chain is display.chains[-1] else ",", with_reasons=not said)
