@@ -6,7 +6,8 @@ right and once at least that: two bounds, which are judged like any others. Samp
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -19,6 +20,7 @@ from showthat.terms.operators import BINDERS
 
 ROUNDED = "it holds to the digits shown"
 MAX_NUMERALS = 64
+CLOSE = Fraction(1, 200)
 
 _HALF, _NEARLY_ONE = Fraction(1, 2), 1 - Fraction(1, 10**12)
 _TEN, _HUNDRED = build.num(10), build.num(100)
@@ -40,8 +42,14 @@ def with_rounding(outcome: Outcome, numerals: Numerals, decide: Callable[[Proble
     if len(rounding.results) + len(rounding.inputs) > MAX_NUMERALS:
         return Outcome(Verdict.UNCHECKED, problem, "it has too many rounded numbers")
     trial = _Trial(valued)
-    is_even = rounding.comes_out_even(trial.gaps)
-    if trial.is_fixed and (numerals.is_approximate or not is_even) and (bounds := trial.bounds(rounding.sure())):
+    if not any(trial.gaps):
+        return Outcome(Verdict.UNCHECKED, problem, "its rounded numbers could not be compared")
+    is_even = all(trial.are_exact) and rounding.comes_out_even(trial.gaps)
+    if (
+        trial.is_fixed
+        and (numerals.is_approximate or not is_even)
+        and (bounds := trial.bounds(rounding.sure(trial.is_close)))
+    ):
         found = decide(replace(problem, claim=bounds, assumptions=problem.assumptions if bounds.symbols else ()))
         if found.verdict in (Verdict.PROVED, Verdict.TESTED):
             return replace(found, reason=ROUNDED, uses=(*values, *found.uses))
@@ -124,10 +132,10 @@ class _Rounding:
             self.inputs += [(number, one) for one in found if one and one.places > 1 and one not in is_result]
         self.digits = max((one.digits for one in self.results), default=0)
 
-    def sure(self) -> Leeway:
-        """A result is rounded or, with two digits or more, cut. An input is rounded if it is as long as the result."""
+    def sure(self, is_close: bool) -> Leeway:
+        """A result is rounded or, with two digits or more, cut. An input that is as long may close a small gap."""
         least = max(self.digits, 1 if self.is_approximate else 3)
-        leeway = {(side, one.value): one.near() for side, one in self.inputs if one.digits >= least}
+        leeway = {(side, one.value): one.near() for side, one in self.inputs if one.digits >= least and is_close}
         for one in self.results:
             if self.integers and one.digits == 1 and one.places < 0:  # 100 may have one digit, or more
                 one = one._replace(places=one.places + 1)
@@ -135,10 +143,10 @@ class _Rounding:
                 leeway[self.side, one.value] = one.near(_NEARLY_ONE if one.digits > 1 and not self.integers else _HALF)
         return leeway
 
-    def comes_out_even(self, gaps: list[Fraction | float]) -> bool:
+    def comes_out_even(self, gaps: list[Fraction]) -> bool:
         """Whether the arithmetic ends within the places shown, so that the result needed no rounding."""
         scale = Fraction(10) ** max((one.places for one in self.results), default=0)
-        return all(isinstance(gap, Fraction) and (gap * scale).denominator == 1 for gap in gaps)
+        return all((gap * scale).denominator == 1 for gap in gaps)
 
     def possible(self, is_even: bool) -> Leeway:
         """A short input may hide more digits too, unless the arithmetic on it comes out even."""
@@ -158,8 +166,17 @@ class _Trial:
         self.sides = problem.claim.args
         self.bench = Bench(problem, *self.sides)
         samples = self.bench.values(build.sub(*self.sides))
-        self.gaps = [gap for sample in samples for gap in sample or ()]
+        self.gaps = _fractions(samples)
+        self.are_exact = [isinstance(gap, Fraction) for sample in samples for gap in sample or ()]
         self.is_fixed = bool(self.gaps) and all(sample == samples[0] for sample in samples)
+
+    @property
+    def is_close(self) -> bool:
+        """A wider gap is likelier a slip, even where a power or a difference could magnify a rounding that much."""
+        sizes = _fractions(self.bench.values(self.sides[1]))
+        return len(sizes) == len(self.gaps) and all(
+            abs(gap) <= CLOSE * abs(size) for gap, size in zip(self.gaps, sizes)
+        )
 
     def moved(self, values: Mapping[Place, Fraction]) -> list[Term]:
         def visit(term: Term, side: int) -> Term:
@@ -172,12 +189,12 @@ class _Trial:
 
         return [visit(term, side) for side, term in enumerate(self.sides)]
 
-    def shifts(self, leeway: Leeway) -> dict[Place, list[list[Fraction | float]]]:
+    def shifts(self, leeway: Leeway) -> dict[Place, list[list[Fraction]]]:
         """For each numeral and each end of its leeway, how each gap changes."""
         return {place: [self.changes({place: end}) for end in ends] for place, ends in leeway.items()}
 
-    def changes(self, values: Mapping[Place, Fraction]) -> list[Fraction | float]:
-        gaps = [gap for sample in self.bench.values(build.sub(*self.moved(values))) for gap in sample or ()]
+    def changes(self, values: Mapping[Place, Fraction]) -> list[Fraction]:
+        gaps = _fractions(self.bench.values(build.sub(*self.moved(values))))
         if len(gaps) != len(self.gaps):  # a side is undefined there
             return [Fraction(0)] * len(self.gaps)
         return [new - old for new, old in zip(gaps, self.gaps)]
@@ -198,7 +215,7 @@ class _Trial:
             return None
         shifts, claims = self.shifts(leeway), []
         for k, cell in enumerate(product(*(range(1, int(size.data) + 1) for size in sizes))):
-            if not self.gaps[k] and isinstance(self.gaps[k], Fraction):
+            if not self.gaps[k] and self.are_exact[k]:
                 claims.append(build.relation("=", *(_entry(side, cell) for side in self.sides)))
                 continue
             for sign, is_raised in (("<=", False), (">=", True)):
@@ -209,6 +226,13 @@ class _Trial:
                 }
                 claims.append(build.relation(sign, *(_entry(side, cell) for side in self.moved(ends))))
         return build.logic("and", *claims)
+
+
+def _fractions(samples: Iterable[Sequence[Fraction | float] | None]) -> list[Fraction]:
+    """The entries of all the instances, or none if one is too large for a float."""
+    entries = [entry for sample in samples for entry in sample or ()]
+    is_finite = all(isinstance(entry, Fraction) or math.isfinite(entry) for entry in entries)
+    return list(map(Fraction, entries)) if is_finite else []
 
 
 def _entry(term: Term, cell: tuple[int, ...]) -> Term:

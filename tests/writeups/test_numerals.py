@@ -29,6 +29,7 @@ COLUMN = r"\frac{1}{3} \begin{pmatrix} 1 \\ 2 \end{pmatrix} = \begin{pmatrix} 0.
         (r"\cos 30^\circ = 0.866", r"\cos 30^\circ = 0.856"),
         (r"\pi = 3.14159\ldots", r"\pi = 3.14195\ldots"),
         (r"\sum_{i=1}^{100} 1/i \approx 5.187", r"\sum_{i=1}^{100} 1/i \approx 5.178"),
+        (r"1 - 0.99^{6319} \approx 1", r"1 - 0.9999^{6319} \approx 0.864"),
         (r"4 \sqrt(2) = \sqrt{32}", r"4 \sqrt(2) = 4"),
     ],
 )
@@ -54,6 +55,8 @@ def test_firm_verdicts(right, wrong):
         r"1 \text{ km} = 1 \text{ m}",
         r"\frac{17}{23} \times 100 = 73.9\%",
         "0.52 / 0.11 = 4.862",
+        "1.05^{10} = 1.70",
+        r"\frac{1}{1 - 0.99} \approx 120",
         "0.12 + 0.34 = 0.47",
         r"149 \approx 100",
         r"\pi \approx 22/7",
