@@ -38,6 +38,7 @@ def fixed(text, name="a.tex"):
         ("(a-b)^2 &= ", r"\sq{a}+2ab \\ &\quad + \sq{b}", r"\sq{a}-2ab \\ &\quad + \sq{b}"),
         ("(a+b)^2 &= ", r"\sq{a} + 3\,ab + \sq{b}", r"\sq{a} + 2\,ab + \sq{b}"),
         ("(a+b)^2 &= ", r"\sq{a} + \sq{b}", r"\sq{a} + \sq{b} + 2 a b"),
+        ("2(a-b) &= ", r"\left[ 2a + 2b \right]", r"\left[ 2a - 2b \right]"),
         (r"(AB)\T &= ", r"A\T B\T", r"B\T A\T"),
         (r"\sum_i x_i &= ", r"\left(n-1\right)\,\m", r"n\,\m"),
         (r"\norm{2\m}^2 &= ", r"4\norm{\m}", r"4\norm{\m}^2"),
@@ -61,6 +62,11 @@ def test_directives_go_above_the_display_and_within_its_quote():
     texts = fixed(f"> We have\n{display}", "a.md")
     assert texts["Mark"] == f"> We have\n> <!-- showthat: given 2 -->\n{display}"
     assert texts["Settle"].startswith("> We have\n> <!-- showthat: let ") and texts["Settle"].endswith(display)
+
+
+def test_a_directive_goes_between_two_displays():
+    first, second = "$$a + a = 2a$$\n", "\\begin{align} a + a = 3a \\end{align}"
+    assert fixed(first + second, "a.md")["Mark"] == f"{first}<!-- showthat: given 1 -->\n{second}"
 
 
 def test_a_slip_inside_a_macro_is_never_mended_in_its_definition():

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 from showthat.engine.fixes.rewording import Edit, Text, rewordings
 from showthat.output import directives
@@ -16,7 +16,6 @@ from showthat.writeups.sources.passages import Document
 MAX_TRIALS = 4  # of the ways to write one repair
 
 _OPENING = re.compile(r"\$\$?|\\?\\[\[(]|\\begin\s*\{[^{}]*\}|```.*|~~~.*")
-_MARGIN = re.compile(r"[ \t>]*")
 _GROUPING = re.compile(r"\\(?:begin|end)\b|\\left\b|\\right\b|\\\\|\\.|[{}&]")
 
 
@@ -34,17 +33,22 @@ def fixes(document: Document, result: Result, step: Step, check: Callable[[str],
     trials = _Trials(document, result, step, check)
     repair, problem = step.outcome.repair, step.outcome.problem
     if repair and problem and (premises := _premises(problem, repair.problem)):
-        yield from trials.first(f"Add the premise: {premises[0]}", [trials.before(premises)], _holds)
+        yield from trials.first(f"Add the premise: {premises[0]}", trials.before(premises), _holds)
     elif repair:
         ways = filter(trials.keeps_the_rows, rewordings(trials.source, trials.passage, step))
         yield from trials.first(f"Repair: {repair.hint}", ways, _holds, True)
     if step.settle:
-        lines = step.settle.splitlines()
-        title = f"Settle the doubt: add {lines[0]}" + (f" and {len(lines) - 1} more" if lines[1:] else "")
-        yield from trials.first(title, [trials.before(lines)], lambda after: _is_surer(step, after))
+        yield from islice(_settlings(trials, step), 1)
     if step.verdict != Verdict.GIVEN:
-        marks = [trials.before([f"given {step.origin[1]}"])]
+        marks = trials.before([f"given {step.origin[1]}"])
         yield from trials.first("Mark this step as no claim", marks, lambda after: after.verdict == Verdict.GIVEN)
+
+
+def _settlings(trials: _Trials, step: Step) -> Iterator[Fix]:
+    """The directives that the report names, or failing that all that was inferred."""
+    for lines in filter(None, dict.fromkeys((tuple(step.settle.splitlines()), step.inferred))):
+        title = f"Settle the doubt: add {lines[0]}" + (f" and {len(lines) - 1} more" if lines[1:] else "")
+        yield from trials.first(title, trials.before(lines), lambda after: _is_surer(step, after))
 
 
 def _premises(old: Problem, new: Problem) -> list[str]:
@@ -60,7 +64,7 @@ def _holds(step: Step) -> bool:
 
 
 def _is_surer(before: Step, after: Step) -> bool:
-    return after.verdict.is_firm and (after.verdict != before.verdict or len(after.inferred) < len(before.inferred))
+    return after.verdict.is_firm and after.verdict != before.verdict
 
 
 class _Trials:
@@ -89,18 +93,18 @@ class _Trials:
             return False
         return is_repair or all(_holds(new) for old, new in zip(before.steps, after.steps) if _holds(old))
 
-    def before(self, lines: Iterable[str]) -> list[Edit]:
-        """Directives on lines of their own, above the line where the display opens."""
+    def before(self, lines: Sequence[str]) -> Iterator[list[Edit]]:
+        """Ways to put directives on lines of their own, above the line where the display opens."""
         text, start = self.source.text, self.source.offset(self.passage.locate(0))
-        openings = list(_OPENING.finditer(text, max(start - 1000, 0), start))
-        if openings:
-            start = openings.pop().start()
-        while openings and not text[openings[-1].end() : start].strip(" \t\n>"):  # as in $$ \begin{align}
-            start = openings.pop().start()
-        start = text.rfind("\n", 0, start) + 1
-        margin = _MARGIN.match(text, start)
-        comments = (self.document.comment.format(f"showthat: {line.replace('-->', '-- >')}") for line in lines)
-        return [Edit(start, start, "".join(f"{margin[0] if margin else ''}{comment}\n" for comment in comments))]
+        *earlier, opening = list(_OPENING.finditer(text, max(start - 1000, 0), start)) or [None]
+        starts = [opening.start() if opening else start]
+        if opening and earlier and "begin" in opening[0] and not text[earlier[-1].end() : starts[0]].strip(" \t\n>"):
+            starts.insert(0, earlier[-1].start())  # as in $$ \begin{align}, unless those dollars end another display
+        comments = [self.document.comment.format(f"showthat: {line.replace('-->', '-- >')}") for line in lines]
+        for start in starts:
+            start = text.rfind("\n", 0, start) + 1
+            margin = "".join(takewhile(lambda char: char in " \t>", text[start : start + 80]))
+            yield [Edit(start, start, "".join(f"{margin}{comment}\n" for comment in comments))]
 
     def keeps_the_rows(self, edits: list[Edit]) -> bool:
         """TeX refuses a row's end or an `&` inside a group, and a lone `\\left`, though showthat can read them."""

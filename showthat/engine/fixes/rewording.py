@@ -19,6 +19,7 @@ from showthat.terms import Span, Term
 from showthat.writeups.sources.passages import Passage
 
 _BRACKET = re.compile(r"(\\left|\\[bB]igg?l?)?\s*[(\[]")
+_OPENERS, _CLOSERS = ("(", "[", r"\{"), (")", "]", r"\}")
 _RAISED = re.compile(r"(?P<base>[^^]+)\^\s*(\{[^{}]*\}|\\?\w+)\s*")
 _SIZE_AT_END = re.compile(r"\\(left|[bB]igg?l?)\s*$")
 _COMMAND_AT_END = re.compile(r"\\[a-zA-Z]+$")
@@ -116,7 +117,10 @@ class _Rewording:
                 return [edit for part in parts for edit in part or ()]
         if id(old) not in self.extents:
             return None
-        return _changes(self.source.text, *self.extents[id(old)], unmarked(self.layout.piece(new).text))
+        start, end = self.extents[id(old)]
+        if new.op == old.op == "add":
+            start, end = _within_brackets(self.source.text, start, end)
+        return _changes(self.source.text, start, end, unmarked(self.layout.piece(new).text))
 
     def fits(self, old: Term, new: Term) -> bool:
         """Whether one can take the other's place with no change to the brackets or the sign around it."""
@@ -156,6 +160,15 @@ class _Rewording:
 
     def at(self, offset: int) -> int:
         return self.source.offset(self.passage.locate(offset))
+
+
+def _within_brackets(text: str, start: int, end: int) -> tuple[int, int]:
+    """Without a pair of brackets around the whole."""
+    found = signs(text[start:end])
+    depths = list(accumulate((sign.text in _OPENERS) - (sign.text in _CLOSERS) for sign in found))
+    if len(found) > 2 and all(depths[:-1]):
+        return start + found[1].start, start + found[-2].end
+    return start, end
 
 
 def _changes(text: str, start: int, end: int, wanted: str) -> list[Edit]:
