@@ -203,8 +203,8 @@ class _Trial:
         """Whether each gap can be closed, by a first-order estimate."""
         shifts = self.shifts(leeway).values()
         for k, gap in enumerate(self.gaps):
-            changes = [(0, low[k], high[k]) for low, high in shifts]
-            if not gap + sum(map(min, changes)) <= 0 <= gap + sum(map(max, changes)):
+            changes = [(Fraction(0), low[k], high[k]) for low, high in shifts]
+            if not gap + sum(min(one) for one in changes) <= 0 <= gap + sum(max(one) for one in changes):
                 return False
         return True
 
@@ -232,7 +232,7 @@ def _fractions(samples: Iterable[Sequence[Fraction | float] | None]) -> list[Fra
     """The entries of all the instances, or none if one is too large for a float."""
     entries = [entry for sample in samples for entry in sample or ()]
     is_finite = all(isinstance(entry, Fraction) or math.isfinite(entry) for entry in entries)
-    return list(map(Fraction, entries)) if is_finite else []
+    return [Fraction(entry) for entry in entries] if is_finite else []
 
 
 def _entry(term: Term, cell: tuple[int, ...]) -> Term:
