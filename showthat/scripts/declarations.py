@@ -12,7 +12,17 @@ from showthat.scripts.names import NAMES, Abbreviation, Names
 from showthat.scripts.steps import Page
 from showthat.terms import ONE, SCALAR, ZERO, Definition, Domain, Input, Symbol, Term, TermError, build, walk
 from showthat.terms.implied import implied_by
-from showthat.terms.symbols import BINARY, MATRIX_PROPERTIES, NATURALS, NONNEGATIVE, POSITIVE, REALS, SIGNS
+from showthat.terms.symbols import (
+    BINARY,
+    FUNCTION_PROPERTIES,
+    MATRIX_PROPERTIES,
+    MODULI,
+    NATURALS,
+    NONNEGATIVE,
+    POSITIVE,
+    REALS,
+    SIGNS,
+)
 
 _DOMAINS = {
     "positive": POSITIVE,
@@ -22,6 +32,7 @@ _DOMAINS = {
     "binary": BINARY,
     "sign": SIGNS,
 }
+_MODULI = {name.lower().replace(" ", "_"): name for name in sorted(MODULI)}
 
 
 def several(value: Any) -> tuple[Any, ...]:
@@ -87,11 +98,18 @@ class Declarations(Page):
         return self._declare(_symbol(name, (position(rows), position(columns)), kinds, bounds), per)
 
     def function(self, name: Any, *kinds: str, of: Any, to: Any = 0, per: Any = (), **bounds: Any) -> Function:
-        """Any smooth function of values shaped like `of`, one or several, whose own values are shaped like `to`."""
+        """Any smooth function of values shaped like `of`, one or several, whose own values are shaped like `to`.
+
+        It may be "convex", "concave", "increasing" or "decreasing"; `smooth`, `lipschitz` and `strongly_convex` give
+        the constants of those properties.
+        """
         inputs = tuple(Input(lift(like).shape) for like in several(of))
         if not inputs or not set(kinds).isdisjoint(MATRIX_PROPERTIES):
             raise TermError(f"{name} needs an argument, and its values can have bounds but no properties")
-        return self._declare(replace(_symbol(name, lift(to).shape, kinds, bounds), inputs=inputs), per)
+        moduli = tuple((_MODULI[word], lift(bounds.pop(word))) for word in _MODULI if word in bounds)
+        properties = frozenset(kinds) & set(FUNCTION_PROPERTIES)
+        values = _symbol(name, lift(to).shape, tuple(kind for kind in kinds if kind not in properties), bounds)
+        return self._declare(replace(values, inputs=inputs, properties=properties, moduli=moduli), per)
 
     def subset(self, name: Any, size: Any) -> Expr:
         """A subset of 1..size that is neither empty nor everything."""
@@ -153,7 +171,7 @@ class Declarations(Page):
         if any(part.free for part in parts if part is not None):
             raise TermError(f"the sizes, ranges and bounds of {symbol.name} cannot depend on an index")
         symbol = replace(symbol, ranges=ranges)
-        self._enter(*(part for part in parts if part is not None))
+        self._enter(*symbol.parts)
         self._name(symbol)
         if symbol.inputs:
             return Function(symbol)

@@ -13,6 +13,7 @@ from showthat.scripts.catalogue import MADE, neighbour, run
 from showthat.scripts.declarations import Declarations, several
 from showthat.scripts.expressions import Expr, condition, is_sympy, lift
 from showthat.scripts.steps import Citation, Claim, Fact, Link, grounds, here
+from showthat.scripts.varying import Varying
 from showthat.terms import ZERO, Problem, Term, TermError, build
 from showthat.terms.instances import instance, substituted
 
@@ -57,7 +58,7 @@ class Derivation(Declarations):
     def show(self, first: Any, *rest: Any) -> Fact:
         """One step, `show(a == b, "reason", fact)`, or a chain, `show(a, equals(b, "reason"), at_most(c, fact))`."""
         if not any(isinstance(part, Link) for part in rest):
-            return Fact((self._step(self._condition(first), *grounds(rest)),))
+            return Fact((self._step(self._stated(first), *grounds(rest)),))
         if not all(isinstance(part, Link) for part in rest):
             raise TermError("in a chain, a reason or a fact goes inside its link: equals(b, 'reason', fact)")
         self._open()
@@ -124,7 +125,7 @@ class Derivation(Declarations):
     def slip(self, relation: Any, description: str = "", *, where: Any = ()) -> None:
         """A variant that is expected to be false. The report shows a counterexample that meets `where`."""
         with self.suppose(*several(where)):
-            self.slips.append(self._claim(self._condition(relation), here(), description, ()))
+            self.slips.append(self._claim(self._stated(relation), here(), description, ()))
 
     def use(self, name: str) -> SimpleNamespace:
         """The variables of another script, beside this one or in the catalogue. Its facts may be cited."""
@@ -145,6 +146,13 @@ class Derivation(Declarations):
         term = condition(relation)
         self._enter(term)
         return term
+
+    def _stated(self, claim: Any) -> Term:
+        """A condition, or a claim that names what varies, which can be shown but not assumed."""
+        if not isinstance(claim, Varying):
+            return self._condition(claim)
+        self._enter(claim.term)
+        return claim.term
 
     def _assumptions(self) -> tuple[Term, ...]:
         assumed = (premise.condition for premise in self.premises if premise.condition is not None)

@@ -7,6 +7,7 @@ from typing import Any
 
 from showthat.scripts.expressions import Expr, condition, lift, position
 from showthat.terms import INFINITY, ONE, PI, TRUE, Term, TermError, build, walk
+from showthat.terms.implied import bounds_of
 from showthat.terms.symbols import REALS
 
 pi, oo = Expr(PI), Expr(INFINITY)
@@ -51,6 +52,8 @@ def Product(body: Any, *over: Any, where: Any = None) -> Expr:
 
 
 def _extreme(op: str, values: tuple[Any, ...], over: Any, where: Any) -> Expr:
+    if isinstance(over, Expr) and over.term.op == "var" and len(values) == 1:
+        return _optimum(f"{op}imum", lift(values[0]), over.term, TRUE if where is None else condition(where))
     if over is not None and len(values) == 1:
         return _over(f"{op}_over", values[0], (over,), where)
     if over is not None or where is not None or len(values) < 2:
@@ -58,8 +61,17 @@ def _extreme(op: str, values: tuple[Any, ...], over: Any, where: Any) -> Expr:
     return Expr(build.extreme(op, *map(lift, values)))
 
 
+def _optimum(op: str, body: Term, variable: Term, where: Term) -> Expr:
+    """Over a real variable, within its declared set."""
+    if variable.data.properties:
+        raise TermError(f"an optimum is not taken over a matrix with properties, such as {variable.data.name}")
+    point, tests = _point_for(variable, body, where), [*bounds_of(variable.data), *([where] if where != TRUE else [])]
+    guard = build.logic("and", *tests) if len(tests) > 1 else tests[0] if tests else TRUE
+    return Expr(build.optimum(op, point, walk.bind(body, variable, point), walk.bind(guard, variable, point)))
+
+
 def Max(*values: Any, over: Any = None, where: Any = None) -> Expr:
-    """The largest of several values, or of one value `over` a range."""
+    """The largest of several values, or of one value `over` a range or a real variable."""
     return _extreme("max", values, over, where)
 
 

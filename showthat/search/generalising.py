@@ -28,9 +28,22 @@ def generalisations(problem: Problem) -> list[tuple[Term, ...]]:
         s in sides or not _is_compound(s) for s in problem.claim.args
     )
     options = [tuple(dict.fromkeys(sides)) if is_chain else (), shared_names(problem, spectral), spectral]
+    options.append(_bounded_calls(problem))
     if problem.claim.has("limit"):  # a limit's body is never generalised
         options = options[:1]
     return [option for option in dict.fromkeys(options) if option]
+
+
+def _bounded_calls(problem: Problem) -> tuple[Term, ...]:
+    """Where lemmas speak of all the values of a convex or smooth function, its own laws only crowd the search."""
+
+    def calls(*terms: Term) -> list[Term]:
+        found = (call for call in walk.uses_of(("apply",), *terms) if all(each.op == "index" for each in call.free))
+        return [call for call in found if call.args[0].data.properties or call.args[0].data.moduli]
+
+    if not set(calls(problem.claim)) <= set(calls(*problem.lemmas)):
+        return ()
+    return tuple(calls(problem.claim, *problem.lemmas, *problem.assumptions))
 
 
 def _shared_densities(claim: Term) -> tuple[Term, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from showthat.terms import ONE, Domain, Symbol, Term, affine, build
+from showthat.terms import ONE, Domain, Symbol, Term, TermError, affine, build
 
 
 def implied_by(symbol: Symbol) -> Term | None:
@@ -27,3 +27,15 @@ def implied_by(symbol: Symbol) -> Term | None:
         if least > 0 or (least == 0 and not (strict and is_reached)):
             return None
     return build.relation("<" if strict else "<=", low, high)
+
+
+def bounds_of(symbol: Symbol) -> list[Term]:
+    """The conditions that its declared set puts on a real variable."""
+    variable, domain, found = build.var(symbol), symbol.domain, []
+    if domain.nonzero and not variable.is_scalar:
+        raise TermError(f"a vector with no zeros, such as {symbol.name}, cannot be bound")
+    for sign, end, is_open in ((">", domain.low, domain.low_open), ("<", domain.high, domain.high_open)):
+        if end is not None:
+            spread = end if variable.is_scalar else build.mul(end, build.constant("ones", *symbol.shape))
+            found.append(build.relation(sign if is_open else sign + "=", variable, spread))
+    return [*found, build.relation("!=", variable, build.num(0))] if domain.nonzero else found

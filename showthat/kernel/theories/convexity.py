@@ -19,6 +19,13 @@ from showthat.terms import SCALAR, TRUE, ZERO, Term, build, functions
 from showthat.terms.build import dot, mul, neg, sub
 from showthat.terms.symbols import LIPSCHITZ, REALS, SMOOTH, STRONGLY_CONVEX
 
+_NAMES = {
+    "convex": "convexity",
+    "concave": "concavity",
+    STRONGLY_CONVEX: "strong convexity",
+    SMOOTH: "the Lipschitz gradient",
+    LIPSCHITZ: "the Lipschitz bound",
+}
 HALF, TWO = build.num(Fraction(1, 2)), build.num(2)
 
 
@@ -134,7 +141,7 @@ def of_property(context: Context, law: str, number: int, function: Term, x: Term
     require(0 <= number < len(found), "a property that is declared")
     _require_within(context, function, (x,) if law == "hessian" else (x, y), context.scope)
     names, term = found[number]
-    _cite(context, function, names)
+    _cite(context, names)
     return context.statements(build.relation(">=", term, ZERO), context.scope)
 
 
@@ -146,7 +153,7 @@ def in_order(context: Context, function: Term, x: Term, y: Term, indices: Indice
     scope, (name, side) = scope_of(context, at.rise, indices), _directions(at)[0]
     _require_within(context, function, (x, y), scope)
     shows(gap, context.lowering.scalar(at.step, scope), NONNEGATIVE)
-    _cite(context, function, (name,))
+    _cite(context, (name,))
     return Statement(context.lowering.scalar(_signed(side, at.rise), scope), NONNEGATIVE)
 
 
@@ -163,5 +170,5 @@ def _require_within(context: Context, function: Term, points: tuple[Term, ...], 
             require(context.meets(Need(path, subject, allowed), scope), "points in the function's domain")
 
 
-def _cite(context: Context, function: Term, names: tuple[str, ...]) -> None:
-    context.lowering.theorems[f"that {function.data.name} is {' and '.join(names)}"] = None
+def _cite(context: Context, names: tuple[str, ...]) -> None:
+    context.lowering.theorems |= dict.fromkeys(_NAMES.get(name, "monotonicity") for name in names)

@@ -96,8 +96,9 @@ class Introductions:
                     others.append(Sentence("the non-empty sets ", Maths(head), ranges, " partition ", Maths(whole)))
             elif said.kind == "set":
                 others += [Sentence(Maths(head), " be a finite set, not empty") for head in heads]
-            elif said.properties:
-                others.append(Sentence(member, " be ", series(said.properties, last=" and "), ranges))
+            elif said.properties or said.moduli:
+                moduli = (Sentence(Maths(constant), f"-{name}") for constant, name in said.moduli)
+                others.append(Sentence(member, " be ", series((*said.properties, *moduli), last=" and "), ranges))
             else:
                 members.setdefault(said.ranges, []).append(Sentence(member))
         for spans, listed in sorted(members.items(), key=lambda group: bool(group[0])):

@@ -104,17 +104,22 @@ def attempt(group: Group, given: Choice, style: Style, seed: int, steps: int) ->
 
 
 def _draw_functions(group: Group, point: Point, style: Style, seed: int, rng: Random) -> None:
-    """Those of which something is assumed everywhere: as a pair of inverses, or of a degree at which it can be sure."""
+    """Those of which something is assumed everywhere: as a pair of inverses, or of a degree at which it can be sure.
+
+    A convex or smooth function in an equation is a quadratic, so that an equation in its gradient is linear.
+    """
     universals = [condition for condition in group.conditions if points_of(condition)]
     for f, g in filter(None, map(inverses.pair_in, universals)):
         if f not in point.numbers and g not in point.numbers:
             draws.draw(point, Layout(f, point.scope, inverses.Forwards), styles.MODEST, rng)
             point.put(Layout(g, point.scope, inverses.Backwards), point.numbers[f])
     degrees = (2, 3, 4, 1, 2, 3, 0) if all(map(has_equation, universals)) else (2, 1, 2, 0)
-    for symbol in group.unknowns if universals else ():
-        if symbol.inputs and symbol not in point.numbers:
+    in_equations = {symbol for condition in filter(has_equation, group.conditions) for symbol in condition.symbols}
+    for symbol in group.unknowns:
+        is_shaped = bool(symbol.properties or symbol.moduli)
+        if symbol.inputs and symbol not in point.numbers and (universals or (is_shaped and symbol in in_equations)):
             draws.fill(point, in_order(symbol.mentions - {symbol}), style, rng)
-            kind = Quadratic if symbol.properties or symbol.moduli else up_to(degrees[seed % len(degrees)])
+            kind = Quadratic if is_shaped else up_to(degrees[seed % len(degrees)])
             draws.draw(point, Layout(symbol, point.scope, kind), style, rng)
 
 

@@ -124,7 +124,7 @@ class Shaped(Polynomial):
 
 
 class Quadratic(Shaped):
-    """For a function of which something is assumed everywhere, as that can be made sure of a quadratic."""
+    """For a function in an assumption, which can then be met exactly."""
 
     softness = (False, False)
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from showthat.terms import TRUE, Symbol, Term, build, walk
+from showthat.terms.implied import bounds_of
 from showthat.writeups.meaning.conditions import condition
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.scope import Declaration
-from showthat.writeups.meaning.signatures import bounds
 from showthat.writeups.meaning.stand_ins import is_stand_in
 from showthat.writeups.syntax.tree import Key, Node, ReadError
 
@@ -43,7 +43,7 @@ def optimum(context: Context, node: Node) -> Term:
     declared = (other.condition for other in context.scope.assumptions if not other.inferred)
     if any(other and symbol in other.symbols for other in declared):
         raise ReadError("an assumption mentions the variable of this optimum; put it under the sign", below.span)
-    tests = [*bounds(symbol), *tests]
+    tests = [*bounds_of(symbol), *tests]
     point = walk.fresh(build.point(key.name, shape=symbol.shape), objective, *tests)
     guard = build.logic("and", *dict.fromkeys(tests)) if tests else TRUE
     guard, objective = (walk.bind(term, build.var(symbol), point) for term in (guard, objective))

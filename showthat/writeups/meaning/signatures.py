@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from showthat.terms import SCALAR, Input, Symbol, Term, build, symbols, walk
+from showthat.terms.implied import bounds_of
 from showthat.writeups.meaning import sets
 from showthat.writeups.meaning.conditions import condition
 from showthat.writeups.meaning.context import Clash, Context
@@ -108,20 +109,9 @@ def _quantified(
     for symbol in variables:
         if symbol.domain.integer or symbol.properties:
             raise ReadError(f"for all is read of real numbers, vectors and matrices, which {symbol.name} is not")
-        premises += bounds(symbol)
+        premises += bounds_of(symbol)
     if premises:
         term = build.logic("implies", build.logic("and", *premises) if premises[1:] else premises[0], term)
     for symbol in variables:
         term = walk.bind(term, build.var(symbol), build.point(symbol.name, shape=symbol.shape))
     return term
-
-
-def bounds(symbol: Symbol) -> list[Term]:
-    variable, domain, found = build.var(symbol), symbol.domain, []
-    if domain.nonzero and not variable.is_scalar:
-        raise ReadError(f"for all is not read of a vector with no zeros, such as {symbol.name}")
-    for sign, end, is_open in ((">", domain.low, domain.low_open), ("<", domain.high, domain.high_open)):
-        if end is not None:
-            spread = end if variable.is_scalar else build.mul(end, build.constant("ones", *symbol.shape))
-            found.append(build.relation(sign if is_open else sign + "=", variable, spread))
-    return [*found, build.relation("!=", variable, build.num(0))] if domain.nonzero else found
