@@ -6,13 +6,12 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from showthat.results import Outcome, Result, Verdict
 
 if TYPE_CHECKING:
-    from showthat.scripts.claims import Checked
+    from showthat.scripts.checked import Checked
     from showthat.writeups.sources import Format
 
 # What an attribute gives where the JSON leaves its key out.
@@ -142,7 +141,7 @@ def _check_latex(latex: str, assume: tuple[str, ...]) -> Checked:
     """Of a chain, the first of its worst links is reported."""
     from showthat.engine.statements import Setting
     from showthat.output.wording import claims
-    from showthat.scripts.claims import Checked
+    from showthat.scripts.checked import Checked
 
     result = Setting(assume).check(latex)
     steps = claims(result)
@@ -154,8 +153,7 @@ def _check_latex(latex: str, assume: tuple[str, ...]) -> Checked:
     if outcome.verdict == Verdict.PROVED:
         outcome = _with_all_grounds(outcome, [step.outcome for step in steps])
     notes = (*worst.notes, *(f"inferred: {directive}" for step in steps for directive in step.inferred))
-    reading: Any = SimpleNamespace(notes=lambda: tuple(dict.fromkeys(notes)))
-    return Checked(latex, assume, outcome, reading)
+    return Checked(latex, assume, outcome, tuple(dict.fromkeys(notes)))
 
 
 def _with_all_grounds(outcome: Outcome, links: list[Outcome]) -> Outcome:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -13,96 +11,14 @@ import sympy as sp
 from showthat.judge.decide import decide
 from showthat.judge.proofs import replayed_proof
 from showthat.results import Outcome, Verdict
-from showthat.scripts.display import plain_text
+from showthat.scripts.checked import Checked
 from showthat.scripts.from_sympy import Reading
-from showthat.terms import Problem, ShapeError, Term, TermError
-from showthat.terms.evidence import Counterexample
+from showthat.terms import Problem, ShapeError, TermError
 
 MAX_UNSIGNED = 3  # each such limit triples the cases
 
 _TRUTHS = (bool, type(sp.true), type(sp.false))
 _CONDITIONS = (sp.Rel, sp.logic.boolalg.BooleanFunction, sp.AppliedPredicate, sp.Contains)
-
-
-@dataclass(frozen=True, repr=False)
-class Checked:
-    """A claim as it was received, and what was found. It is true only where the claim is proved."""
-
-    claim: Any
-    assume: tuple[Any, ...]
-    outcome: Outcome
-    _reading: Reading | None = field(default=None, compare=False)
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.outcome.verdict
-
-    @property
-    def reason(self) -> str:
-        return self.outcome.reason
-
-    @property
-    def counterexample(self) -> Counterexample | None:
-        return self.outcome.counterexample
-
-    @property
-    def provided(self) -> tuple[str, ...]:
-        """The side conditions of a proof."""
-        return _texts(self.outcome.provided)
-
-    @property
-    def rests_on(self) -> tuple[str, ...]:
-        """The assumptions and named theorems that a proof uses."""
-        return _texts(self.outcome.uses) + self.outcome.theorems
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """Which symbols were taken as sizes, and the ranges given to free indices."""
-        return self._reading.notes() if self._reading else ()
-
-    @property
-    def hint(self) -> str:
-        """An edit that mends a refuted claim, where one is found."""
-        return self._mended.repair.hint if self._mended.repair else ""
-
-    @cached_property
-    def _mended(self) -> Outcome:
-        if self.counterexample is None:
-            return self.outcome
-        from showthat.judge.repair import find_repair
-
-        return replace(self.outcome, repair=find_repair(self.outcome))
-
-    def __bool__(self) -> bool:
-        return self.verdict == Verdict.PROVED
-
-    def _received(self) -> list[str]:
-        return [f"claim: {self.claim}", *(f"assume: {condition}" for condition in self.assume), *self.notes]
-
-    def __rich__(self) -> Any:
-        from rich.console import Group
-        from rich.text import Text
-
-        from showthat.output import terminal
-
-        return Group(*map(Text, self._received()), terminal.outcome(self._mended))
-
-    def __repr__(self) -> str:
-        return plain_text(self)
-
-    def _repr_html_(self) -> str:
-        from html import escape
-
-        from showthat.output import html
-
-        received = escape("\n".join(self._received()))
-        return f'<pre style="white-space: pre-wrap">{received}</pre>{html.fragment(self._mended)}'
-
-
-def _texts(terms: Iterable[Term]) -> tuple[str, ...]:
-    from showthat.output.text import text
-
-    return tuple(map(text, terms))
 
 
 def check(claim: Any, assume: Any = ()) -> Checked:
@@ -118,7 +34,8 @@ def check(claim: Any, assume: Any = ()) -> Checked:
         if not isinstance(condition, _CONDITIONS + _TRUTHS):
             raise TypeError(f"a SymPy relation such as Eq(left, right) is needed, not {condition!r}")
     try:
-        return Checked(claim, assume, *_judge_each_sign(claim, assume))
+        outcome, reading = _judge_each_sign(claim, assume)
+        return Checked(claim, assume, outcome, reading.notes())
     except TermError as error:
         return Checked(claim, assume, Outcome(Verdict.UNCHECKED, reason=str(error)))
     except RecursionError:
