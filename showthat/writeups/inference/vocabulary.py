@@ -192,7 +192,7 @@ class Vocabulary:
                     continue
                 node = self.unprimed(node)
                 raised, lower = node.args[: node.data.raised], node.args[node.data.raised :]
-                above, below = (bool(script) and all(map(self._varies, script)) for script in (raised, lower))
+                above, below = map(self._makes_a_family, (raised, lower))
                 if above or below:
                     key = Key(node.data.spelled(not below, not above), len(lower) * below, len(raised) * above)
                     indices = raised * above + lower * below
@@ -208,6 +208,11 @@ class Vocabulary:
             for tree in clause.trees
             for letter in scanning.declared_indices(tree, clause.scope)
         )
+
+    def _makes_a_family(self, script: Sequence[Node]) -> bool:
+        """Whether its indices vary, but for numbers after the first, as in `x_{i1}`."""
+        is_rest_plain = all(self._varies(index) or (index.op == "num" and index.data) for index in script[1:])
+        return bool(script) and self._varies(script[0]) and is_rest_plain
 
     def _varies(self, index: Node) -> bool:
         letters = [part.letter for part in nodes(index) if part.op == "name"]

@@ -58,6 +58,8 @@ class Caster:
                 lines[0] = first
             if last not in lines and "given" not in marks[last] and self.name_on_the_right(row):
                 lines[last] = replace(self.line(row, last, Role.DEFINITION), is_defining=True)
+            elif last == 1 and first and first.is_defining and forms.are_alike(row.sides[0], row.sides[2]):
+                lines[last] = self.line(row, last, Role.RESULT, note="it only repeats the definition before it")
         if row.signs or row.entry.kind == "display":
             environment.bring(row.entry, row.statement)
         for place in range(last + 1):
@@ -84,6 +86,7 @@ class Caster:
             lead=row.statement.lead,
             opens=opens,
             is_lone=row.is_lone,
+            is_drawn=row.is_drawn,
             implies=row.implies,
             subject=known,
             is_recalled=known is not None and known.directive in self.recalled,
@@ -100,7 +103,9 @@ class Caster:
         if "claim" in marks:
             return (Role.CLAIM,)
         if sign in _DECLARING:
-            return (Role.DECLARATION,)
+            is_listed = all(token.text not in ("+", "-", r"\frac", r"\sum", "/") for token in row.sides[place].tokens)
+            is_stated = row.entry.kind == "inline" or (place == 0 and is_listed and not row.is_drawn)
+            return (Role.DECLARATION,) if is_stated or sign == r"\mapsto" else (Role.CLAIM,)
         if sign == r"\gets":
             return (Role.UPDATE,)
         if "given" in marks:
@@ -210,23 +215,22 @@ class Caster:
         if isinstance(error, Clash) and not line.is_claim:
             return replace(line, roles=(Role.RESULT,), note="a definition whose shapes do not fit")
         if error and not line.is_claim:
-            return replace(line, note=f"its formula is not read: {error}")
+            roles = line.roles if is_update or _is_named(row) else (Role.RESULT,)
+            return replace(line, roles=roles, note=f"its formula is not read: {error}")
         return replace(line, is_defining=error is None)
 
     def named_role(self, row: Row) -> Role:
         """A formula for a new name is a result, and no mere definition, where the words draw it as a conclusion."""
-        is_drawn = row.statement.lead == "implies" or (row.entry.has(Cue.CONCLUDES) and row.first == 1)
-        is_named = row.signs[0] != "=" or row.statement.lead == "where" or row.entry.has(Cue.DEFINES)
-        return Role.RESULT if is_drawn and not is_named else Role.DEFINITION
+        is_claimed = row.is_drawn or (row.entry.has(Cue.IS_GOAL) and row.entry.kind == "display")
+        return Role.RESULT if is_claimed and not _is_named(row) else Role.DEFINITION
 
     def definition(self, row: Row, subject: Subject) -> Line:
         """The line that defines a name. It is a claim too where the name had a formula, or is that of a solution."""
         if subject.is_defined and row.signs[0] != ":=":
             self.environment.bring(row.entry, row.statement)
-            is_new = _is_said_anew(row, subject) or (
-                subject.known is not None and subject.known.directive in self.recalled
-            )
-            return self.line(row, 0, Role.CLAIM, Role.NEW_DEFINITION if is_new or subject.is_declared else Role.RESULT)
+            is_recalled = subject.known is not None and subject.known.directive in self.recalled
+            is_new = subject.is_declared or _is_said_anew(row, subject) or (is_recalled and not row.is_drawn)
+            return self.line(row, 0, Role.CLAIM, Role.NEW_DEFINITION if is_new else Role.RESULT)
         line = self.line(row, 0, self.named_role(row))
         variable = None if subject.brackets else self.variable(subject)
         if variable is None or forms.is_update(*row.sides[:2]):
@@ -252,13 +256,14 @@ class Caster:
 
     def value(self, row: Row, subject: Subject) -> Line | None:
         """A number for a name is one example, and so no definition. A matrix of numbers tells the shape, and is one."""
-        if any(token.text == r"\begin" for token in row.sides[1].tokens) and subject.known is None:
+        if any(token.text == r"\begin" for token in row.sides[1].tokens) and subject.key not in self.unknowns:
             error = self.define(row, subject, row.sides[1:2])
             return replace(self.line(row, 0, Role.DEFINITION), is_defining=error is None)
         self.environment.bring(row.entry, row.statement)
         if row.entry.kind == "inline":
             return None
-        return self.line(row, 0, *([Role.CLAIM] if subject.known else []), Role.CONDITION)
+        is_worked = row.is_drawn or forms.is_arithmetic(row.sides[1])
+        return self.line(row, 0, Role.CLAIM, Role.RESULT if is_worked else Role.CONDITION)
 
     def is_new(self, row: Row, subject: Subject) -> bool:
         """Whether the first link defines its left side. A name in use may instead be an unknown being solved for."""
@@ -326,6 +331,11 @@ class Caster:
 
 
 _NO_DEFINITION = Cue.IS_GOAL, Cue.IS_CONDITION, Cue.IS_CONDITIONAL, Cue.DENIES
+
+
+def _is_named(row: Row) -> bool:
+    """Whether its sign or its words make the first link a definition."""
+    return row.signs[0] != "=" or row.statement.lead == "where" or row.entry.has(Cue.DEFINES)
 
 
 def _is_said_anew(row: Row, subject: Subject) -> bool:

@@ -26,6 +26,13 @@ def is_numeral(side: Side) -> bool:
     return not any(token.kind in ("name", "words") for token in side.tokens)
 
 
+def is_arithmetic(side: Side) -> bool:
+    """Whether it works with several numbers and nothing else. A fraction of two is one number."""
+    numbers = [] if isinstance(side.parsed, ReadError) else [node for node in nodes(side.parsed) if node.op == "num"]
+    is_fraction = len(numbers) == 2 and any(token.text in (r"\frac", "/") for token in side.tokens)
+    return is_numeral(side) and len(numbers) > 1 and not is_fraction
+
+
 @lru_cache(maxsize=16384)
 def has_derivative(side: Side) -> bool:
     texts = [token.text for token in side.tokens]

@@ -47,6 +47,7 @@ class Line:
     lead: str = ""  # as for a `Statement`
     opens: bool = True  # it is the first of its chain
     is_lone: bool = True  # it is the whole chain
+    is_drawn: bool = False  # an arrow or the words draw its chain as a conclusion
     implies: bool = False  # an arrow follows its chain
     is_goal: bool = False  # it is stated to be proved later
     subject: Declaration | None = None  # of the name that is its whole left side

@@ -45,6 +45,11 @@ class Row:
     def is_lone(self) -> bool:
         return len(self.sides) == 2 and not self.continues and not self.goes_on
 
+    @property
+    def is_drawn(self) -> bool:
+        """Whether an arrow or the words draw it as a conclusion."""
+        return self.statement.lead == "implies" or (self.first == 1 and self.entry.has(Cue.CONCLUDES))
+
     def link(self, place: int) -> Link:
         sign = self.signs[place]
         chain = (self.head, *self.sides) if self.continues else self.sides

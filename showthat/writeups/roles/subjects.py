@@ -81,7 +81,7 @@ def _is_parameter(arg: Node) -> bool:
     """A name, a case such as `y = 1`, a variance, or a set of names."""
     [first, *others] = arg.args if arg.op == "row" else [arg]
     is_square = first.op == "power" and first.args[0].op == "name"
-    return not others and (is_square or first.op in ("name", "relation", "entry", "group"))
+    return not others and (is_square or first.op in ("name", "relation", "entry", "group", "dots"))
 
 
 def at_another_size(name: Node, scope: Scope) -> Declaration | None:
