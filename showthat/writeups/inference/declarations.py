@@ -10,7 +10,7 @@ from showthat.output import directives as written
 from showthat.output.latex import formula
 from showthat.terms import ONE, ZERO, Domain, Symbol, Term, symbols
 from showthat.writeups.inference import idioms
-from showthat.writeups.inference.kinds import MATRIX, SCALAR
+from showthat.writeups.inference.kinds import COLUMN, MATRIX, SCALAR
 from showthat.writeups.inference.scanning import callees
 from showthat.writeups.inference.shapes import Shapes
 from showthat.writeups.inference.survey import Survey
@@ -66,9 +66,9 @@ class Declarations:
     def premises(self, key: Key) -> Iterator[Assume]:
         """What the words say of a name that no `let` can."""
         stated, name = self.survey.stated(key), self.head(key)
-        if "unit" in stated.properties:
+        if "unit" in stated.properties and self.survey.kind(key) == COLUMN:
             yield idioms.assumption(idioms.UNIT, name)
-        if "orthonormal columns" in stated.properties:
+        if "orthonormal columns" in stated.properties and self.survey.kind(key) == MATRIX:
             yield idioms.assumption(idioms.ORTHONORMAL, name)
         if "simplex" in stated.properties and not key.above:
             letters = "ijk"[: key.below + (self.survey.kind(key) != SCALAR)]
@@ -183,6 +183,8 @@ class Declarations:
         survey, related = self.survey, self.related(key)
         stated = [domain for one in related if (domain := survey.stated(one).domain) and domain != symbols.REALS]
         is_definite = survey.kind(key) == MATRIX and survey.stated(key).matrix_properties - {"symmetric"}
+        if survey.usage.has(key, "variable"):
+            stated = [domain for domain in stated if not domain.integer]
         if stated and not is_definite:  # there "positive" is not said of the entries
             return stated[0]
         if any(survey.usage.has(one, "below one") for one in related):

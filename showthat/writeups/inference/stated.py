@@ -40,9 +40,10 @@ def _joined(key: Key, group: list[Description], vocabulary: Vocabulary) -> State
     """Where two descriptions differ, the first counts."""
     properties = frozenset[str]().union(*(one.properties for one in group))
     kind = next((one.kind for one in group if one.kind), "")
-    if "unit" in properties:
+    near = frozenset[str]().union(*(one.properties for one in group if "distant" not in one.properties))
+    if "unit" in near:
         kind = COLUMN
-    elif not kind and key.below < 2 and not properties.isdisjoint((*symbols.MATRIX_PROPERTIES, "orthonormal columns")):
+    elif not kind and key.below < 2 and not near.isdisjoint((*symbols.MATRIX_PROPERTIES, "orthonormal columns")):
         kind = MATRIX
     is_family = key.below + key.above == 1
     domains = [one.domain for one in group if one.domain]

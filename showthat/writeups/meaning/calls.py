@@ -77,6 +77,8 @@ def _apply(context: Context, found: Declaration, head: Node, args: list[Node], o
     function = found.function
     assert function is not None
     matched = _arguments(function, args)
+    if matched is None and context.is_guessed(found):
+        matched = _arguments(function, _respelled(function, args))
     if matched is None:
         raise ReadError(f"{head.data.base} is not defined for these arguments", head.span)
     values = [context.term(arg) for arg in matched[0]]
@@ -138,6 +140,20 @@ def _arguments(function: Function, args: Sequence[Node]) -> tuple[list[Node], di
         elif parameter != arg:
             return None
     return (values, indices) if len(args) == len(function.parameters) else None
+
+
+def _respelled(function: Function, args: Sequence[Node]) -> Sequence[Node]:
+    """The arguments of a call that only spells the function otherwise, as `L(w)` and `L(w; X)` do `L(w, b)`."""
+    first, count = function.parameters[0], len(function.parameters)
+    is_whole = (
+        first.op == "name" and first.args and args[0].letter in (first.data.base, names.emboldened(first.data.base))
+    )
+    if is_whole and all(arg in function.parameters for arg in args[1:]):  # f(x) for f(x_1, x_2)
+        return function.parameters
+    is_in_order = not any(arg in function.parameters[place + 1 :] for place, arg in enumerate(args))
+    if is_in_order and all(arg.op == "name" for arg in args[count:]):
+        return [*args[:count], *function.parameters[len(args) :]]
+    return args
 
 
 def _parameter_letters(function: Function, parameter: Node) -> list[str]:

@@ -39,7 +39,9 @@ class Twin:
 def twins(link: Link, may_be_any: Callable[[str], bool]) -> Iterator[Twin]:
     """A twin has the stray's letter in another case, font or script, unless that letter `may_be_any` other."""
     left, right = _names(link.left), _names(link.right)
-    strays = [(name, "right") for name in right if name not in left] + [(name, "left") for name in left if name not in right]
+    strays = [(name, "right") for name in right if name not in left] + [
+        (name, "left") for name in left if name not in right
+    ]
     if len([name for name, end in strays if end == "right"]) > MAX_STRAYS:
         return
     for name, end in strays[:MAX_STRAYS]:

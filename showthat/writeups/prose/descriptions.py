@@ -34,7 +34,10 @@ _REALS = Token("name", r"\mathbb{R}", 0, 0)
 
 @dataclass(frozen=True)
 class Description:
-    """`properties` are those of `patterns.PROPERTIES`, and "listed", "variable", "dimension" and "unknown"."""
+    """`properties` are those of `patterns.PROPERTIES`, and "listed", "variable", "dimension" and "unknown".
+
+    One that is "distant" was said in another chapter.
+    """
 
     name: Node
     kind: str = ""

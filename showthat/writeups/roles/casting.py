@@ -117,7 +117,10 @@ class Caster:
             return Role.CLAIM, Role.STATIONARY
         if row.entry.kind == "inline":
             return self.inline_roles(row, place)
-        if row.is_lone and (row.implies or (row.entry.has(Cue.IMPOSES) and not row.entry.has(Cue.ASKS))):
+        is_imposed = row.is_lone and row.entry.has(Cue.IMPOSES) and not row.entry.has(Cue.ASKS)
+        if is_imposed and not row.is_drawn and row.first == 1 and self.keys(row):
+            self.assume(row, place)
+        if is_imposed or (row.is_lone and row.implies):
             return Role.CLAIM, Role.CONDITION
         return (Role.CLAIM,)
 

@@ -95,7 +95,7 @@ class _Reader:
             chains.append(tuple(replace(line, marks=mark) for line, mark in zip(own, marks)))
         if not is_last:
             self.values |= self.caster.said
-            self.memory.note(segment, list(self.caster.said))
+            self.memory.note(segment, recalled, list(self.caster.said))
         kept = tuple(chain for chain in chains if chain)
         suggestions, faults = tuple(director.suggestions), tuple(director.faults)
         return Page(

@@ -7,6 +7,7 @@ a theorem with its proof and a sentence with a condition are closed: what is sai
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -31,6 +32,7 @@ class Segment:
     title: str
     entries: tuple[Entry, ...]
     descriptions: tuple[Description, ...]
+    chapter: int  # counts the headings of the highest level that the write-up has more than one of
     within: tuple[int, ...]  # the closed parts that it lies in, from the outermost
     stated: frozenset[Entry]  # the entries that state a theorem, which the others prove
 
@@ -58,7 +60,10 @@ def letter_runs(tokens: Sequence[Token]) -> list[str]:
 
 
 def segments_of(entries: Sequence[Entry]) -> list[Segment]:
-    splitter = _Splitter(described(entries))
+    levels = Counter(
+        entry.passage.level for entry in entries if entry.kind == "heading" and not entry.passage.environment
+    )
+    splitter = _Splitter(described(entries), min((level for level in levels if levels[level] > 1), default=0))
     for _, sentence in groupby(entries, lambda entry: entry.sentence_number):
         splitter.take(list(sentence))
     splitter.end_segment()
@@ -72,8 +77,9 @@ class _Closed(NamedTuple):
 
 
 class _Splitter:
-    def __init__(self, descriptions: Mapping[Entry, Sequence[Description]]) -> None:
-        self.descriptions = descriptions
+    def __init__(self, descriptions: Mapping[Entry, Sequence[Description]], chapter_level: int) -> None:
+        self.descriptions, self.chapter_level = descriptions, chapter_level
+        self.chapter = 0
         self.segments: list[Segment] = []
         self.title = ""
         self.closed: list[_Closed] = []
@@ -91,7 +97,9 @@ class _Splitter:
         if self.entries:
             said = tuple(one for entry in self.entries for one in self.descriptions.get(entry, ()))
             within = tuple(one.number for one in self.closed)
-            self.segments.append(Segment(self.title, tuple(self.entries), said, within, frozenset(self.stated)))
+            self.segments.append(
+                Segment(self.title, tuple(self.entries), said, self.chapter, within, frozenset(self.stated))
+            )
         self.entries, self.stated, self.letters = [], [], set()
 
     def close(self, level: int) -> None:
@@ -155,6 +163,8 @@ class _Splitter:
                 self.is_stating = False
             if self.has_display:
                 self.end_segment()
+        if level <= self.chapter_level and kind not in _ANSWERS and not self.has_display:
+            self.chapter += 1
         if entry.passage.text and (level <= LOWEST_SECTION or kind == "frame") and not self.has_display:
             self.title = " ".join(entry.passage.text.split())
 
