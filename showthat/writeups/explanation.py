@@ -55,7 +55,7 @@ def step_of(finding: Finding, page: Page, document: Document, judge: Stages) -> 
 def _flagged(finding: Finding, page: Page, document: Document, judge: Stages) -> Finding:
     """A counterexample is doubtful where it rests on anything that was guessed."""
     reading = finding.reading
-    found = None if finding.doubts else _repair(finding, judge)
+    found = None if finding.doubts else _repair(finding, judge) or finding.outcome.repair
     doubts = [*reading.doubts, *finding.doubts, *filter(None, [document.doubt]), *reading.borrowed]
     if finding.facts:
         lines = ", ".join(dict.fromkeys(str(fact.line.place.line) for fact in finding.facts))

@@ -33,6 +33,7 @@ class Fact:
     kind: Kind
     line: Line
     slip: Line | None = None  # the flagged line that it is, or follows from
+    is_shaky: bool = False  # it looks like an identity, and fails as one
     variable: Symbol | None = None  # of a gradient
     assumptions: tuple[Term, ...] = ()  # of a lemma
 
@@ -85,13 +86,13 @@ def lemmas(claim: Term, facts: Sequence[Fact]) -> tuple[Term, ...]:
 def _standing(line: Line, facts: Sequence[Fact]) -> Iterator[Fact]:
     """The facts that still hold, the latest first. A later formula for a symbol takes the place of an earlier one."""
     given = set()
-    cited = [fact for fact in facts[:-MAX_RECENT] if _is_cited(line, fact)] if line.entry.cited else []
+    cited = [fact for fact in facts[:-MAX_RECENT] if is_cited(line, fact)] if line.entry.cited else []
     for fact in reversed([*cited, *facts[-MAX_RECENT:]]):
         is_over = fact.kind == Kind.CASE and not _is_named(line, fact)
         is_over = is_over or (line.entry.has(Cue.GENERALISES) and fact.line.entry is not line.entry)
-        if fact.kind in (Kind.LEMMA, Kind.SLIP) or (is_over and not _is_cited(line, fact)):
+        if fact.kind in (Kind.LEMMA, Kind.SLIP) or (is_over and not is_cited(line, fact)):
             continue
-        if is_explicit(fact.term) and not _is_cited(line, fact):
+        if is_explicit(fact.term) and not is_cited(line, fact):
             if fact.term.args[0] in given:
                 continue
             given.add(fact.term.args[0])
@@ -102,7 +103,7 @@ def _is_circular(fact: Term, claim: Term) -> bool:
     return set(sides(fact)) == set(sides(claim))
 
 
-def _is_cited(line: Line, fact: Fact) -> bool:
+def is_cited(line: Line, fact: Fact) -> bool:
     return fact.kind != Kind.GRADIENT and any(name in line.entry.cited for _, name in fact.line.entry.labels)
 
 
@@ -110,7 +111,7 @@ def _is_named(line: Line, fact: Fact) -> bool:
     """Whether a line cites a fact, or stands in the sentence that supposes it or in the one after."""
     if fact.kind == Kind.CASE:
         return line.entry.sentence_number - fact.line.entry.sentence_number in (0, 1)
-    return _is_cited(line, fact) and fact.line.entry is not line.entry
+    return is_cited(line, fact) and fact.line.entry is not line.entry
 
 
 def _sources(line: Line, claim: Term, facts: Sequence[Fact]) -> Iterator[Fact]:

@@ -59,7 +59,7 @@ def unsaid(line: Line, reading: Reading, declarations: Declarations, facts: Sequ
     symbols = sorted(reals(claim), key=lambda symbol: (symbol.name, len(symbol.ranges)))
     for premises in _totals([symbol for symbol in symbols if isinstance(symbol, Opaque)]):
         yield Guess(Problem(claim, (*assumptions, *premises)), UNKNOWN)
-    sizes = _equal_sizes(reading, declarations.shapes.made_up)
+    sizes = _equal_sizes(line, reading, declarations.shapes.made_up)
     for premises in (*_signs(symbols, claim), *_customary(symbols, declarations.survey.topics), *sizes):
         if premises:
             reason = f"it holds if {' and '.join(map(text, premises))}, which is not stated"
@@ -90,15 +90,16 @@ def _customary(symbols: list[Symbol], topics: frozenset[str]) -> Iterator[list[T
         grams = [build.mul(build.transpose(basis), basis) for basis in bases]
         yield [build.relation("=", gram, build.constant("identity", *gram.shape)) for gram in grams]
     if "symmetric" in topics and not any(symbol.is_symmetric for symbol in symbols):
-        squares = [matrix for matrix in matrices if matrix.shape[0] == matrix.shape[1]]
+        squares = [one for one in matrices if one.shape[0] == one.shape[1] and root(one.data.name) not in "XYZ"]
         yield [build.relation("=", build.transpose(matrix), matrix) for matrix in squares]
 
 
-def _equal_sizes(reading: Reading, names: set[str]) -> Iterator[list[Term]]:
-    """That a size which the segment never writes, and we made up, is one that it does write."""
+def _equal_sizes(line: Line, reading: Reading, names: set[str]) -> Iterator[list[Term]]:
+    """That a size which we made up is one that the line has."""
     sizes = [found.symbol for found in reading.used if found.symbol and "size" in found.traits]
+    written = {token.text for token in line.link.right.tokens} - {token.text for token in line.link.left.tokens}
     made_up = [size for size in sizes if size.name in names]
-    for one, other in product(made_up, (size for size in sizes if size not in made_up)):
+    for one, other in product(made_up, (size for size in sizes if size.name in written)):
         yield [build.relation("=", build.var(one), build.var(other))]
 
 

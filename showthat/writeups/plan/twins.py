@@ -21,6 +21,7 @@ MAX_TWINS = 8  # for each
 @dataclass(frozen=True)
 class Twin:
     link: Link
+    letter: str  # of the stray name
     stray: str
     meant: str
     span: Span  # of the stray name
@@ -52,7 +53,7 @@ def twins(link: Link, may_be_any: Callable[[str], bool]) -> Iterator[Twin]:
             meant = _text(link.left if end == "right" else link.right, others[other][0])
             mended = _with(side, uses, meant)
             new = replace(link, right=mended) if end == "right" else replace(link, left=mended)
-            yield Twin(replace(new, chain=()), _text(side, uses[0]), meant, uses[0].span)
+            yield Twin(replace(new, chain=()), name.base, _text(side, uses[0]), meant, uses[0].span)
 
 
 def _names(side: Side) -> dict[Name, list[Node]]:

@@ -5,7 +5,6 @@ Each piece is worked out only when a rule asks for it.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -15,23 +14,27 @@ from showthat.judge.repair import find_repair
 from showthat.judge.stages import Stages
 from showthat.results import Verdict
 from showthat.terms import ONE, Problem, Symbol, Term, build
-from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.links import read_link
+from showthat.writeups.meaning.names import emboldened
 from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import Moment, has_moments
 from showthat.writeups.plan import guesses
-from showthat.writeups.plan.facts import Fact, Kind
+from showthat.writeups.plan.facts import Fact, Kind, is_cited
 from showthat.writeups.plan.guesses import Guess
 from showthat.writeups.plan.sides import is_value, one_sided, reals, sides, symbols_by_side
+from showthat.writeups.plan.twins import Twin, twins
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import Line, Page, Role
+from showthat.writeups.scopes.segments import letters_of
+from showthat.writeups.verdicts.alone import judged_alone
 from showthat.writeups.verdicts.findings import HOLDS, Finding
 
 ALIKE = 0.7  # the share of their tokens that two sides have in common, when one is a slip of the pen from the other
 SHORT = 30  # tokens
 MIN_PARTS = 12  # of a claim that is not one small change from a true one by chance
+MIN_TOKENS = 10  # likewise
 MAX_CHANGE = 4  # parts
 
 
@@ -43,6 +46,7 @@ class Failure:
     judge: Stages
     has_support: bool  # another link of its chain holds
     confirmed: frozenset[Declaration]  # those under which a step of the segment has held
+    unread: frozenset[str]  # the letters of the short relations before it that were not read
     follows_a_clash: bool  # the link before it has a clash of shapes that is flagged, or carried on
 
     @property
@@ -67,12 +71,6 @@ class Failure:
         return self.has_support or self.is_derivative
 
     @property
-    def is_drawn(self) -> bool:
-        """Whether the words or an arrow draw it as a conclusion."""
-        is_first = self.line.number == 1
-        return self.line.lead == "implies" or (is_first and self.line.entry.has(Cue.CONCLUDES))
-
-    @property
     def is_equation(self) -> bool:
         """Whether it may say something of its symbols, and so be no identity."""
         is_defined = self.line.subject is not None and (self.line.subject.definition or self.line.subject.function)
@@ -90,12 +88,13 @@ class Failure:
         if not facts or self.has_values:
             return False
         if line.fallback == Role.STATIONARY:
-            return facts[0].line.head is line.head and not self.finding.problem.claim.has("derivative")
+            is_beside = facts[0].line.head is line.head and facts[0].line.fallback == Role.STATIONARY
+            return is_beside and not self.finding.problem.claim.has("derivative")
         if line.fallback == Role.CONDITION and line.entry.has(Cue.IMPOSES):
             return False
         is_stationary = any(fact.kind in (Kind.STATIONARY, Kind.GRADIENT) for fact in facts)
         has_all = reals(*self.finding.supposing) <= reals(self.finding.problem.claim)
-        if line.roles[0] == Role.SOLUTION or line.lead == "implies" or line.entry.cited:
+        if line.roles[0] == Role.SOLUTION or line.lead == "implies" or any(is_cited(line, fact) for fact in facts):
             return has_all or self.contradicts_source or self.is_near_miss
         return (is_stationary and has_all) or (has_all and self.contradicts_source) or self.is_near_miss
 
@@ -120,17 +119,40 @@ class Failure:
         is_likely = self.judge.glance(problem).verdict == Verdict.TESTED
         return is_likely and self.judge.settle(problem).verdict == Verdict.PROVED
 
+    @property
+    def has_both_fonts(self) -> bool:
+        letters = {token.text for side in (self.line.link.left, self.line.link.right) for token in side.tokens}
+        return any(emboldened(letter) in letters for letter in letters)
+
+    @cached_property
+    def twin(self) -> tuple[Twin, Finding] | None:
+        """A slip of the pen, with the proved line that was meant."""
+        if self.finding.names_what_varies or self.finding.facts or self.line.link.sign != "=":
+            return None
+        is_long = len(self.line.link.left.tokens) + len(self.line.link.right.tokens) >= MIN_TOKENS
+        for twin in twins(self.line.link, lambda letter: self.is_clash or self.is_worked or self.is_rare(letter)):
+            is_telling = is_long and (not twin.is_trivial or self.is_rare(twin.letter))
+            problem = read_link(twin.link, self.line.scope).problem if is_telling or twin.is_font else None
+            if problem is not None and self.judge.glance(problem).verdict == Verdict.TESTED:
+                meant = judged_alone(replace(self.line, link=twin.link), self.judge)
+                if meant.verdict == Verdict.PROVED:
+                    return twin, meant
+        return None
+
     @cached_property
     def is_near_miss(self) -> bool:
-        """Whether one small change makes it a step that is proved."""
+        """Whether one small change makes it a step that is proved. A term too many may rather be 0 by a premise."""
         problem = self.finding.outcome.problem
+        if self.twin:
+            return True
         if problem is None or problem.claim.nodes < MIN_PARTS or self.finding.names_what_varies:
             return False
         repair = find_repair(self.finding.outcome, self.judge.settle)
         if repair is None or repair.verdict != Verdict.PROVED or repair.problem.assumptions != problem.assumptions:
             return False
-        mended = repair.problem.claim
-        return mended.op == problem.claim.op and abs(mended.nodes - problem.claim.nodes) <= MAX_CHANGE
+        written, mended = problem.claim, repair.problem.claim
+        is_small = mended.op == written.op and abs(mended.nodes - written.nodes) <= MAX_CHANGE
+        return is_small and _terms_in(mended) == _terms_in(written) and reals(mended) == reals(written)
 
     @cached_property
     def carried_slip(self) -> Guess | None:
@@ -189,24 +211,14 @@ class Failure:
     def newcomers(self) -> frozenset[Symbol]:
         return one_sided(self.finding.problem)[1]
 
-    def is_rare(self, symbol: Symbol) -> bool:
-        """Whether no other formula of the segment has it."""
-        survey = self.page.declarations.survey
-        homes = {
-            one.entry
-            for one in survey.clauses
-            if any(key.name == symbol.name for key in survey.symbols_in(one).values())
-        }
-        return len(homes) == 1
+    @cached_property
+    def leavers(self) -> frozenset[Symbol]:
+        return one_sided(self.finding.problem)[0]
 
-    def may_be_tied(self, symbol: Symbol) -> bool:
-        """Whether a symbol of the right side alone seems to be made of the others, in a way that was not read."""
-        left, right = self.sides
-        has_namesake = any(_letter(other) == _letter(symbol) for other in reals(left))
-        is_the_rest = right.op == "add" and any(term.op == "var" and term.data == symbol for term in right.args)
-        is_said = any(symbol in fact.term.symbols for fact in self.facts if fact.kind != Kind.LEMMA)
-        is_tied = self.page.declarations.survey.is_tied(symbol.name) or bool(symbol.properties)
-        return has_namesake or is_the_rest or is_said or is_tied
+    def is_rare(self, letter: str) -> bool:
+        """Whether no other formula of the segment has it, nor any before."""
+        homes = (entry for entry in self.page.segment.entries if letter in letters_of(entry))
+        return list(homes) == [self.line.entry] and letter not in self.page.earlier_letters
 
     @property
     def are_shapes_sure(self) -> bool:
@@ -235,5 +247,6 @@ class Failure:
         return all(isinstance(reading.error, Clash) for reading in alone)
 
 
-def _letter(symbol: Symbol) -> str:
-    return root(re.sub(r"^\\mathrm\{(E|Var|Cov)\}.*\[|\]$", "", symbol.name)).lower()
+def _terms_in(term: Term) -> int:
+    own = len(term.args) - 1 if term.op == "add" else 0
+    return own + sum(map(_terms_in, term.args[:-1] if term.op == "named" else term.args))

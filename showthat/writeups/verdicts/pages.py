@@ -7,18 +7,22 @@ from dataclasses import replace
 
 from showthat.judge.stages import Stages
 from showthat.output.text import name_text
-from showthat.results import Outcome, Verdict
+from showthat.results import Outcome, Repair, Verdict
 from showthat.terms import ZERO, Symbol, Term, TermError, build, walk
+from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.links import Reading, read_link
 from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.plan.facts import Fact, Kind
-from showthat.writeups.plan.sides import is_value
+from showthat.writeups.plan.sides import is_value, one_sided
+from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import Chain, Line, Page, Role
-from showthat.writeups.verdicts import rules
+from showthat.writeups.verdicts import complexes, rules
 from showthat.writeups.verdicts.alone import end_to_end, judged_alone
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
 from showthat.writeups.verdicts.resting import with_facts, with_lemmas
+
+MAX_PREMISE = 30  # tokens
 
 _KINDS = {Role.CASE: Kind.CASE, Role.STATIONARY: Kind.STATIONARY}
 _NO_FACTS = (Role.FORMULA, Role.DECLARATION, Role.DEFINITION, Role.NEW_DEFINITION, Role.UNREAD, Role.CONSTRAINT)
@@ -37,6 +41,7 @@ class _Progress:
         self.page, self.judge = page, judge
         self.facts: list[Fact] = []
         self.confirmed: frozenset[Declaration] = frozenset()
+        self.unread: frozenset[str] = frozenset()
         self.has_clash = False
         self.head: Term | None = None  # where the latest displayed chain began, while all its signs are =
         self.slip: Line | None = None  # its last flagged line
@@ -50,6 +55,7 @@ class _Progress:
         for finding in alone:
             findings.append(self.settled(finding, has_support=bool(held) or not chain[0].opens))
             self.facts += _facts(findings[-1])
+            self.unread |= _unread_letters(findings[-1])
         if not chain[0].is_inline:
             self.facts += self.summary(findings)
         return findings
@@ -70,6 +76,8 @@ class _Progress:
         follows_a_clash, self.has_clash = self.has_clash and not line.opens, False
         if not line.is_claim or "skip" in line.marks:
             return finding
+        if finding.holds and complexes.needs_reals(finding, self.page):
+            return finding.without_verdict(Verdict.UNCHECKED, "complex numbers are not read", "complex")
         if finding.verdict == Verdict.TESTED:
             return with_lemmas(finding, self.facts, self.judge)
         if finding.fails:
@@ -78,18 +86,24 @@ class _Progress:
             return _unless_carried(finding)
         if line.roles[0] == Role.SOLUTION and not finding.facts:
             return _in_role(finding)
+        if finding.fails and line.fallback == Role.RESULT and len(line.roles) > 1 and finding.reading.problem is None:
+            return _in_role(finding)
         if not finding.fails:
             is_declared = line.subject is not None and not line.subject.inferred and line.fallback == Role.UPDATE
             has_role = line.fallback in rules.GIVEN_AS and not is_declared
             return _in_role(finding) if has_role and not finding.rule else finding
-        failure = Failure(finding, self.page, self.facts, self.judge, has_support, self.confirmed, follows_a_clash)
+        failure = Failure(
+            finding, self.page, self.facts, self.judge, has_support, self.confirmed, self.unread, follows_a_clash
+        )
         finding = rules.decided(failure)
         self.has_clash = failure.is_clash and (finding.fails or finding.rule == "carried clash")
         if finding.rule == "carried slip" and failure.carried_slip:
             return replace(finding, facts=failure.carried_slip.facts)
-        if finding.fails and not failure.is_clash and not finding.facts and finding.is_guessed:
-            rare = sorted(symbol.name for symbol in failure.newcomers if failure.is_rare(symbol))
-            return replace(finding, notes=tuple(f"{name_text(name)} appears only here" for name in rare))
+        if finding.fails and finding.is_guessed and failure.twin:
+            twin, meant = failure.twin
+            repair = Repair(f"holds with `{twin.meant}` for `{twin.stray}`", meant.problem, Verdict.PROVED, twin.span)
+            notes = (f"{name_text(twin.letter)} appears only here",) if failure.is_rare(twin.letter) else ()
+            return replace(finding, outcome=replace(finding.outcome, repair=repair), notes=notes)
         return finding
 
     def summary(self, findings: Sequence[Finding]) -> Iterator[Fact]:
@@ -111,7 +125,9 @@ class _Progress:
         head, end = self.head, problem.claim.args[0]
         try:
             if variable := _variable(head):
-                yield Fact(build.relation("=", end, ZERO), Kind.GRADIENT, self.slip or last.line, self.slip, variable)
+                yield Fact(
+                    build.relation("=", end, ZERO), Kind.GRADIENT, self.slip or last.line, self.slip, variable=variable
+                )
             if self.slip and head.op in ("named", "derivative"):
                 yield Fact(build.relation("=", head, end), Kind.SLIP, self.slip, self.slip)
             elif not self.is_proved and not last.line.opens and not last.line.is_goal and head != end:
@@ -137,9 +153,13 @@ def _slips(finding: Finding) -> Iterator[Line]:
 def _unless_carried(finding: Finding) -> Finding:
     """A slip is flagged once. What holds only given it is neither flagged nor proved."""
     slip = next(_slips(finding), None)
-    if slip is None:
+    shaky = next((fact.line for fact in finding.facts if fact.is_shaky), None)
+    if slip is not None:
+        reason = f"it follows from line {slip.place.line}, which is flagged"
+    elif shaky is not None:
+        reason = f"it follows from line {shaky.place.line}, which fails as it is read"
+    else:
         return finding
-    reason = f"it follows from line {slip.place.line}, which is flagged"
     return replace(finding.without_verdict(Verdict.UNCHECKED, reason, "carried slip"), facts=finding.facts)
 
 
@@ -162,8 +182,21 @@ def _facts(finding: Finding) -> Iterator[Fact]:
     elif finding.verdict == Verdict.GIVEN:
         if line.fallback not in _NO_FACTS:
             yield Fact(problem.claim, _KINDS.get(line.fallback, Kind.CONDITION), line)
+    elif finding.fails and line.opens and line.subject is None and not problem.claim.has("derivative"):
+        yield Fact(problem.claim, Kind.CONDITION, line, line)
     elif finding.verdict == Verdict.UNCHECKED and line.roles[0] == Role.CLAIM and not line.is_goal:
-        yield Fact(problem.claim, Kind.CONDITION if line.opens else Kind.RESULT, line)
+        is_shaky = bool(finding.rule) and not finding.reading.inconclusive and not any(one_sided(problem))
+        yield Fact(problem.claim, Kind.CONDITION if line.opens else Kind.RESULT, line, is_shaky=is_shaky)
+
+
+def _unread_letters(finding: Finding) -> frozenset[str]:
+    """Those of a short relation that may be a premise, and that no later line can rest on."""
+    line = finding.line
+    tokens = (*line.link.left.tokens, *line.link.right.tokens)
+    is_unread = finding.reading.error is not None or line.fallback == Role.UNREAD
+    if is_unread and line.is_lone and len(tokens) <= MAX_PREMISE and not forms.has_derivative(line.head):
+        return frozenset(root(token.text) for token in tokens if token.kind == "name")
+    return frozenset()
 
 
 def _variable(term: Term) -> Symbol | None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from showthat.judge.stages import Stages
 from showthat.results import Outcome, Verdict
 from showthat.terms import ONE, ZERO, Problem, build
-from showthat.writeups.plan.facts import Attempt, Fact, Kind, attempts, lemmas
+from showthat.writeups.plan.facts import Attempt, Fact, Kind, attempts, is_cited, lemmas
 from showthat.writeups.plan.sides import is_explicit, is_value, one_sided, reals
 from showthat.writeups.roles.lines import Role
 from showthat.writeups.verdicts.findings import HOLDS, Finding
@@ -96,7 +96,7 @@ def _solved(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
 def _is_forced(finding: Finding, attempt: Attempt, judge: Stages) -> bool:
     """Whether what looks like an identity holds only because facts that it does not name make a symbol 0."""
     line, problem = finding.line, finding.problem
-    is_named = line.lead == "implies" or line.entry.cited or any(fact.kind == Kind.CASE for fact in attempt.facts)
+    is_named = line.lead == "implies" or any(fact.kind == Kind.CASE or is_cited(line, fact) for fact in attempt.facts)
     if is_named or any(one_sided(problem)) or all(is_value(fact.term) for fact in attempt.facts):
         return False
     scalars = (symbol for symbol in reals(problem.claim) if symbol.shape == ONE.shape and not symbol.ranges)

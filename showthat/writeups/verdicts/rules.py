@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from showthat.output.text import name_text
 from showthat.results import Verdict
+from showthat.terms import Symbol
 from showthat.writeups.inference.scanning import increments
+from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.stand_ins import UNKNOWN, Moment, has_moments, has_opaque
 from showthat.writeups.plan.facts import Kind
-from showthat.writeups.plan.sides import one_sided
+from showthat.writeups.plan.sides import one_sided, reals
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import Role
-from showthat.writeups.verdicts import numerals
+from showthat.writeups.verdicts import complexes, numerals
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
 
@@ -54,9 +57,11 @@ def another_role(failure: Failure) -> str | None:
     if line.fallback not in GIVEN_AS or "unsure" in line.marks:
         return None
     if not failure.is_clash:
-        left_only, right_only = one_sided(finding.problem)
+        is_circular = (
+            line.fallback == Role.UPDATE and finding.problem.claim.has("named") and not any(one_sided(finding.problem))
+        )
         is_absurd = not finding.problem.claim.symbols
-        if is_absurd or failure.is_solved_wrongly or (line.fallback == Role.UPDATE and not left_only | right_only):
+        if is_absurd or failure.is_solved_wrongly or is_circular:
             return None
     if line.fallback == Role.CONDITION and not (finding.is_guessed or line.implies):
         return None
@@ -64,7 +69,10 @@ def another_role(failure: Failure) -> str | None:
 
 
 def unsure_reading(failure: Failure) -> str | None:
-    return failure.finding.reading.inconclusive or failure.line.note
+    reason = failure.finding.reading.inconclusive
+    if reason == UNKNOWN and failure.finding.is_guessed and not failure.is_clash and failure.twin:
+        reason = ""
+    return reason or failure.line.note
 
 
 def not_always_equal(failure: Failure) -> str | None:
@@ -82,6 +90,17 @@ def marked_unsure(failure: Failure) -> str | None:
 def rounding(failure: Failure) -> str | None:
     outcome = numerals.up_to_rounding(failure.finding, failure.judge)
     return outcome.reason if outcome.verdict == Verdict.UNCHECKED else None
+
+
+def imaginary_unit(failure: Failure) -> str | None:
+    return "complex numbers are not read" if complexes.has_imaginary_unit(failure.finding) else None
+
+
+def order_of_growth(failure: Failure) -> str | None:
+    link = failure.line.link
+    pairs = (pair for side in (link.left, link.right) for pair in pairwise(token.text for token in side.tokens))
+    is_asymptotic = any(root(name) in ("O", "o", r"\Omega", r"\Theta") and after == "(" for name, after in pairs)
+    return "orders of growth are not read" if is_asymptotic else None
 
 
 def increment(failure: Failure) -> str | None:
@@ -128,7 +147,7 @@ def values_put_in(failure: Failure) -> str | None:
 def condition(failure: Failure) -> str | None:
     """A lone equation that relates different symbols, and that nothing draws as a conclusion."""
     line = failure.line
-    if not failure.is_equation or not line.is_lone or line.is_goal or failure.is_drawn or failure.finding.facts:
+    if not failure.is_equation or not line.is_lone or line.is_goal or line.is_drawn or failure.finding.facts:
         return None
     if failure.looks_like_a_condition and failure.is_plainly_a_condition and not failure.is_impossible:
         return GIVEN_AS[Role.CONDITION]
@@ -141,10 +160,12 @@ def unsure_role(failure: Failure) -> str | None:
         return None
     is_named = failure.is_equation and line.subject is not None and any(one_sided(failure.finding.problem))
     is_odd = failure.is_equation and (line.is_lone or line.link.sign != "=") and failure.looks_like_a_condition
-    if line.fallback == Role.RESULT and line.roles[0] == Role.SOLUTION:
+    if line.fallback == Role.RESULT and (
+        line.roles[0] == Role.SOLUTION or not failure.finding.problem.claim.has("named")
+    ):
         return NOTHING_BEFORE
     if (is_named or is_odd or failure.sets_a_value or failure.finding.facts) and not failure.is_impossible:
-        return NOTHING_BEFORE if failure.is_drawn else MAY_BE_A_CONDITION
+        return NOTHING_BEFORE if line.is_drawn else MAY_BE_A_CONDITION
     return None
 
 
@@ -166,15 +187,52 @@ def function_from_elsewhere(failure: Failure) -> str | None:
     return None
 
 
+def special_case(failure: Failure) -> str | None:
+    """A defined name gets a formula that lacks some of its symbols."""
+    line = failure.line
+    is_defined = line.subject is not None and not failure.is_equation and not failure.is_derivative
+    if is_defined and line.is_lone and failure.leavers and not line.is_drawn:
+        return f"it may hold only for some value of {_first(failure.leavers)}"
+    return None
+
+
+def constant_side(failure: Failure) -> str | None:
+    if failure.leavers and not reals(failure.sides[1]) and not failure.is_derivative and not failure.finding.facts:
+        return (
+            None if failure.is_impossible else f"it may rest on a value of {_first(failure.leavers)} that was not found"
+        )
+    return None
+
+
+def unread_premise(failure: Failure) -> str | None:
+    """A symbol that goes, or that an inequality has, stands in an earlier relation that was not read."""
+    symbols = failure.leavers if failure.line.link.sign == "=" else reals(failure.finding.problem.claim)
+    spoken = frozenset(symbol for symbol in symbols if root(symbol.name) in failure.unread)
+    return f"it may rest on what is said of {_first(spoken)}, which was not read" if spoken else None
+
+
+def bound_on_a_symbol(failure: Failure) -> str | None:
+    if failure.line.link.sign != "=" and failure.leavers and reals(failure.sides[1]) and not failure.has_support:
+        return f"it may rest on a bound on {_first(failure.leavers)} that was not found"
+    return None
+
+
+def undefined_average(failure: Failure) -> str | None:
+    symbols = reals(failure.finding.problem.claim)
+    marked = frozenset(one for one in symbols if one.name.startswith((r"\bar", r"\tilde")))
+    derived = frozenset(one for one in marked if root(one.name) in {root(other.name) for other in symbols - marked})
+    return f"no definition of {_first(derived)} was found" if derived else None
+
+
 def newcomer(failure: Failure) -> str | None:
-    """The right side has a symbol that the left lacks. One that stands nowhere else is likelier a slip of the pen."""
-    if failure.finding.facts or not failure.newcomers:
-        return None
-    symbol = min(failure.newcomers, key=lambda one: one.name)
-    is_alone = len(failure.newcomers) == 1 and failure.is_rare(symbol) and not failure.may_be_tied(symbol)
-    if is_alone and (failure.is_worked or not failure.looks_like_a_condition):
-        return None
-    return f"it brings in {name_text(symbol.name)}, whose tie to the other symbols was not found"
+    """The right side has a symbol that the left lacks."""
+    if failure.newcomers and not failure.finding.facts:
+        return f"it brings in {_first(failure.newcomers)}, whose tie to the other symbols was not found"
+    return None
+
+
+def _first(symbols: frozenset[Symbol]) -> str:
+    return name_text(min(symbol.name for symbol in symbols))
 
 
 def passing_remark(failure: Failure) -> str | None:
@@ -196,8 +254,10 @@ RULES = (
     Rule(not_always_equal, is_for_all=True, is_for_clashes=True),
     Rule(marked_unsure, is_for_all=True, is_for_clashes=True),
     Rule(rounding, is_for_all=True),
+    Rule(imaginary_unit),
+    Rule(order_of_growth, is_for_clashes=True),
     Rule(increment, is_for_clashes=True),
-    Rule(guessed_shapes, is_for_clashes=True),
+    Rule(guessed_shapes, is_for_clashes=True, yields=True),
     Rule(carried_clash, is_for_clashes=True),
     Rule(carried_slip),
     Rule(unread_condition),
@@ -209,6 +269,11 @@ RULES = (
     Rule(unsaid_premise),
     Rule(unknown_function, yields=True),
     Rule(function_from_elsewhere, yields=True),
+    Rule(special_case, yields=True),
+    Rule(constant_side, yields=True),
+    Rule(unread_premise, yields=True),
+    Rule(bound_on_a_symbol, yields=True),
+    Rule(undefined_average, yields=True),
     Rule(newcomer, yields=True),
     Rule(passing_remark, yields=True),
 )
@@ -216,6 +281,10 @@ RULES = (
 
 def decided(failure: Failure) -> Finding:
     finding = failure.finding
+    if finding.is_guessed and failure.has_both_fonts and failure.twin and failure.twin[0].is_font:
+        twin, meant = failure.twin
+        note = f"{name_text(twin.stray)} and {name_text(twin.meant)} are taken for one name"
+        return replace(meant, line=finding.line, notes=(note,))
     for rule in RULES:
         if not (rule.is_for_all or finding.is_guessed) or (failure.is_clash and not rule.is_for_clashes):
             continue
