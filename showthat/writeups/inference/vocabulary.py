@@ -26,6 +26,7 @@ from showthat.writeups.syntax.tree import Key, Name, Node, bare, nodes
 _FUNCTION_LETTERS = frozenset(
     ("f", "g", "h", r"\sigma", r"\phi", r"\psi", r"\Phi", r"\Gamma", r"\ell", "O", r"\mathcal{O}")
 )
+_CONSTANTS = (*names.IDENTITIES, r"\mathbf{1}", r"\mathbf{0}")
 _WORDS = frozenset(
     "MSE RSS SSE SST SSR TSS ESS KL ELBO NLL MAE RMSE Bias bias softmax sigmoid sign ReLU logit Pr".split()  # noqa: SIM905
 )
@@ -133,7 +134,7 @@ class Vocabulary:
                     continue
                 if brackets is None and not is_mention:
                     values.add(base)
-                elif brackets is None or is_built_in_call(name, brackets) or base in names.IDENTITIES:
+                elif brackets is None or is_built_in_call(name, brackets) or base in _CONSTANTS:
                     continue
                 elif (
                     lists_arguments(brackets)

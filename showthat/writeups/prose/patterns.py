@@ -71,7 +71,8 @@ CUES = {
     Cue.CONCLUDES: (
         "sentence",
         r"\b(hence|thus|therefore|so|follows|gives?|giving|yields?|yielding|obtains?|gets?|find|arrives?|leads?"
-        r"|can be (re)?(written|expressed)|impl(y|ies)|becomes?|simplif\w+|reduces?|rearrang\w+|conclude|results? in|finally|donc|ainsi|somit|daher"
+        r"|can be (re)?(written|expressed)|impl(y|ies)|becomes?|simplif\w+|reduces?|rearrang\w+"
+        r"|conclude|results? in|finally|donc|ainsi|somit|daher"
         r"|folgt|entonces|следовательно|получ\w+)\b(?! that .*\$ )[^$]{0,80}$|因此|所以|可得|得到",
     ),
     Cue.SOLVES: (
