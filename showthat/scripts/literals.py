@@ -14,6 +14,7 @@ _GREEK = (
     "alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi "
     "varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"
 )
+_FONTS = {"mathbf": "bold", "boldsymbol": "bm", "mathcal": "cal"}  # as SymPy names them
 _COMMANDS = frozenset(_GREEK.split())
 
 
@@ -38,6 +39,6 @@ def latex_name(name: str) -> str:
 
 def plain_name(latex: str) -> str:
     r"""The name that SymPy prints as this LaTeX: `mu` for `\mu`, `xbar` for `\bar{x}` and `Wprime` for `W'`."""
-    name = re.sub(r"\\(?:mathrm|mathbf|mathcal|boldsymbol|operatorname|text)\{([^{}]*)\}", r"\1", latex)
-    name = re.sub(r"\\(bar|hat|tilde|dot|vec)\{\\?(\w+)\}", r"\2\1", name)
+    name = re.sub(r"\\(?:mathrm|operatorname|text)\{([^{}]*)\}", r"\1", latex)
+    name = re.sub(r"\\(\w+)\{\\?(\w+)\}", lambda found: found[2] + _FONTS.get(found[1], found[1]), name)
     return re.sub(r"[\\{}]", "", name).replace("'", "prime")

@@ -91,6 +91,26 @@ def test_a_fact_and_a_conclusion_are_their_formulas():
     assert sp.latex(sp.sympify(fact)) == r"\left(p + q\right)^{2} \geq 4 p q"
 
 
+def test_what_sympy_makes_of_a_page_expression_is_read_back():
+    other = st.Derivation("Other")
+    m = other.size("m")
+    k, l = other.indices("k l", m)
+    p, bar, bold = other.vector("p", m, per=k), other.scalar(r"\bar{y}"), other.scalar(r"\mathbf{y}")
+    M, plain = other.matrix("M", m, m), other.scalar("y")
+    assert len(sp.sympify(bar + bold + plain).free_symbols) == 3
+    guarded = st.Sum(p[k][l], k, l, where=k < l)
+    other.show(M * p[k] == sp.MatrixSymbol("M", *[sp.sympify(m)] * 2) * p[k])
+    other.show(st.exp(bar - bold) + guarded == sp.exp(bar - bold) + sp.sympify(guarded))
+    other.show(st.table(k * l**2, k, l) == sp.FunctionMatrix(m, m, lambda_(lambda r, c: (r + 1) * (c + 1) ** 2)))
+    other.slip(st.table(k * l**2, k, l) == sp.FunctionMatrix(m, m, lambda_(lambda r, c: (c + 1) * (r + 1) ** 2)))
+    assert other.prove().verdict == "proved"
+
+
+def lambda_(function):
+    letters = sp.symbols("r c", integer=True)
+    return sp.Lambda(letters, function(*letters))
+
+
 def test_a_free_index_is_never_captured():
     assert sp.sympify(st.derivative(st.Sum(w[i] ** 2, i), w[i])).subs(sp.sympify(n), 2).doit().subs(
         sp.sympify(i), 2

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -12,6 +13,7 @@ from showthat.scripts.from_sympy.domains import domain_of, name_of
 from showthat.scripts.from_sympy.linear import LETTERS, Unsupported
 from showthat.scripts.from_sympy.reading import Reading
 from showthat.scripts.from_sympy.survey import Survey
+from showthat.scripts.literals import plain_name
 from showthat.scripts.names import Abbreviation, Names
 from showthat.terms import ONE, Definition, Domain, Symbol, Term, build, walk
 
@@ -51,10 +53,16 @@ class _ScriptReading(Reading):
                 domains[letter] = known.domain
         return Survey(self.conditions, domains, signs, tuple(domains))
 
+    def _spelling(self, name: str) -> str:
+        """The LaTeX for a SymPy name, which may be one that `sympify` gave to a name of the page."""
+        own = [*self.names.indices, *self.names.plain, *self.names.families]
+        latex = name_of(name)
+        return latex if latex in own else next((known for known in own if plain_name(known) == name), latex)
+
     def _known(self, letter: Any) -> Symbol | Definition | Term | None:
         if type(letter) is sp.Dummy or (type(letter) is sp.Idx and letter.lower is not None):
             return None
-        name = name_of(letter.name)
+        name = self._spelling(letter.name)
         return self.names.indices.get(name) or self.names.plain.get(name)
 
     def letter(self, letter: Any) -> Term:
@@ -64,11 +72,11 @@ class _ScriptReading(Reading):
         return known if isinstance(known, Term) else self._fitted(letter, _at(known), (ONE, ONE))
 
     def matrix(self, node: Any) -> Term:
-        known = self.names.plain.get(name_of(node.name))
+        known = self.names.plain.get(self._spelling(node.name))
         return super().matrix(node) if known is None else self._fitted(node, _at(known), self.shape(node))
 
     def function(self, kind: Any, arguments: list[Term]) -> Term:
-        known = self.names.plain.get(name_of(kind.name))
+        known = self.names.plain.get(self._spelling(kind.name))
         if known is None:
             return super().function(kind, arguments)
         if not isinstance(known, Symbol) or not known.inputs:
@@ -82,7 +90,7 @@ class _ScriptReading(Reading):
 
     def member(self, node: Any) -> Term:
         """Subscripts beyond a family's own pick an entry, which counts from 1."""
-        name, subscripts = name_of(node.base.name), list(map(self.position, node.indices))
+        name, subscripts = self._spelling(node.base.name), list(map(self.position, node.indices))
         for known in filter(None, (self.names.families.get(name), self.names.plain.get(name))):
             own = len(known.ranges) if isinstance(known, Symbol) else known.subscripts
             if own <= len(subscripts):
@@ -121,11 +129,16 @@ class _ScriptReading(Reading):
 
     def _named(self, name: Abbreviation, letters: abbreviations.Renaming) -> Term | None:
         """None where a sum or a limit has given one of its other letters a new meaning."""
-        others = name.expression.free_symbols.intersection(self.bound).difference(name.letters)
+        others = _free_symbols(name.expression).intersection(self.bound).difference(name.letters)
         if any(self.bound[letter].op != "var" or self.bound[letter].data not in name.term.symbols for letter in others):
             return None
         values = {index: self.letter(letters[letter]) for letter, index in zip(name.letters, name.indices)}
         return walk.substitute(name.term, values)
+
+
+@lru_cache(maxsize=256)
+def _free_symbols(expression: Any) -> set[Any]:
+    return expression.free_symbols  # SymPy rebuilds each Sum to find them
 
 
 def _at(known: Symbol | Definition, *subscripts: Term) -> Term:

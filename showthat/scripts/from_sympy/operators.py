@@ -11,15 +11,13 @@ from typing import Any
 import sympy as sp
 from sympy.assumptions.relation.binrel import AppliedBinaryRelation
 from sympy.core.function import AppliedUndef
-from sympy.matrices.expressions import DiagMatrix, DiagonalMatrix, DiagonalOf, DotProduct, MatrixSlice
-from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
-from sympy.matrices.expressions.matexpr import MatrixElement
 from sympy.tensor.array.array_derivatives import ArrayDerivative
 
 from showthat.scripts.from_sympy.domains import exact, name_of
 from showthat.scripts.from_sympy.linear import LETTERS, Binding, Unsupported, linear, plus, shifted
-from showthat.scripts.from_sympy.reading import READERS, Reader, Reading
+from showthat.scripts.from_sympy.reading import READERS, Reader, Reading, of_terms, reads
 from showthat.scripts.literals import number
+from showthat.scripts.sympy_classes import Choice
 from showthat.terms import INFINITY, ONE, PI, TRUE, ZERO, Domain, Symbol, Term, affine, build, functions, walk
 from showthat.terms.operators import is_integer
 from showthat.terms.symbols import NATURALS
@@ -28,14 +26,6 @@ RELATIONS = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "zero": "=", "nonzero": "!="}
 _COMPARISONS = {"eq": "=", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 _TWO, _MINUS_ONE = build.num(2), build.neg(ONE)
-
-
-def reads(*kinds: type) -> Callable[[Reader], Reader]:
-    def register(reader: Reader) -> Reader:
-        READERS.update(dict.fromkeys(kinds, reader))
-        return reader
-
-    return register
 
 
 def _product(factors: Sequence[Term]) -> Term:
@@ -283,77 +273,6 @@ def _piecewise(reading: Reading, node: Any) -> Term:
     return term or build.div(ONE, ZERO)
 
 
-def _entries(reading: Reading, shape: tuple[Term, Term], entry: Callable[[Term, Term], Term], *beside: Term) -> Term:
-    """The matrix with these entries."""
-    row = walk.fresh_index("r", ONE, shape[0], *beside, *reading.bound.values())
-    column = walk.fresh_index("c", ONE, shape[1], *beside, *reading.bound.values())
-    return build.table(row, column, entry(row, column))
-
-
-@reads(sp.ImmutableDenseMatrix, sp.MutableDenseMatrix, sp.ImmutableSparseMatrix)
-def _explicit(reading: Reading, node: Any) -> Term:
-    values = [reading.scalar(value) for value in node]
-    if not values:
-        raise Unsupported("a matrix needs at least one entry")
-
-    def entry(row: Term, column: Term) -> Term:
-        terms = []
-        for place, value in enumerate(values):
-            i, j = (build.num(count + 1) for count in divmod(place, node.cols))
-            terms.append(_product([build.delta(row, i), build.delta(column, j), value]))
-        return build.add(*terms)
-
-    shape = build.num(node.rows), build.num(node.cols)
-    return _entries(reading, shape, entry, *values) if len(values) > 1 else values[0]
-
-
-@reads(ElementwiseApplyFunction)
-def _apply(reading: Reading, node: Any) -> Term:
-    matrix, (letter,), body = reading.term(node.expr), node.function.variables, node.function.expr
-    if body.args == (letter,) and body.func in _FUNCTIONS:
-        return build.function(_FUNCTIONS[body.func], matrix)
-    if any(part.has(letter) for part in body.atoms(sp.Indexed, MatrixElement, sp.Sum, sp.Product, sp.binomial)):
-        raise Unsupported(f"the function in {node} is not supported")
-
-    def entry(row: Term, column: Term) -> Term:
-        return reading.within(None, letter, build.entry(matrix, row, column), reading.scalar, body)
-
-    return _entries(reading, matrix.shape, entry, matrix)
-
-
-@reads(MatrixSlice)
-def _slice(reading: Reading, node: Any) -> Term:
-    matrix = reading.term(node.parent)
-    slices = node.rowslice, node.colslice
-    for along, op in enumerate(("row", "column")):
-        (start, stop, _), across = slices[along], slices[1 - along]
-        if stop - start == 1 and tuple(across) == (0, node.parent.shape[1 - along], 1):
-            line = reading.line(op, matrix, reading.position(start, 1))
-            return build.transpose(line) if op == "row" else line
-    raise Unsupported(f"{node} is neither one whole row nor one whole column")
-
-
-def _column(vector: Term) -> Term:
-    return vector if vector.shape[1] == ONE else _transpose(vector)
-
-
-def _transpose(matrix: Term) -> Term:
-    return matrix.args[0] if matrix.op == "transpose" else build.transpose(matrix)
-
-
-def _dot(left: Term, right: Term) -> Term:
-    if left == right:
-        return build.power(build.norm(_column(left)), _TWO)
-    return build.dot(_column(left), _column(right))
-
-
-def _diagonal(reading: Reading, node: Any) -> Term:
-    matrix = reading.term(node.args[0])
-    if matrix.shape[0] != matrix.shape[1]:
-        raise Unsupported(f"{node} needs a square matrix")
-    return _entries(reading, (matrix.shape[0], ONE), lambda row, _: build.entry(matrix, row, row), matrix)
-
-
 @reads(sp.AppliedPredicate, AppliedBinaryRelation)
 def _predicate(reading: Reading, node: Any) -> Term:
     name, (subject, *others) = str(node.function.name), map(reading.term, node.arguments)
@@ -387,10 +306,6 @@ def _contains(reading: Reading, node: Any) -> Term:
     return build.logic("and", *bounds) if len(bounds) > 1 else bounds[0] if bounds else TRUE
 
 
-def _of(builder: Callable[..., Term], *leading: str) -> Reader:
-    return lambda reading, node: builder(*leading, *map(reading.term, node.args))
-
-
 def _of_scalars(builder: Callable[..., Term], *leading: str) -> Reader:
     return lambda reading, node: builder(*leading, *map(reading.scalar, node.args))
 
@@ -408,21 +323,18 @@ def _equivalent(*conditions: Term) -> Term:
     return build.logic("and", *(build.logic("implies", *pair) for pair in ring))
 
 
-def _constant(op: str) -> Reader:
-    return lambda reading, node: build.constant(op, *reading.shape(node))
-
-
 def _fixed(term: Term) -> Reader:
     return lambda reading, node: term
 
 
-_FUNCTIONS = {sp.exp: "exp", sp.Abs: "abs", sp.tanh: "tanh", sp.sin: "sin", sp.cos: "cos"}
+FUNCTIONS = {sp.exp: "exp", sp.Abs: "abs", sp.tanh: "tanh", sp.sin: "sin", sp.cos: "cos"}
 READERS |= {
     **dict.fromkeys(LETTERS, lambda reading, node: reading.letter(node)),
-    **{kind: _of_scalars(build.function, name) for kind, name in _FUNCTIONS.items()},
-    **{kind: _of(build.relation, RELATIONS[kind.rel_op]) for kind in (sp.Eq, sp.Ne, sp.Lt, sp.Le, sp.Gt, sp.Ge)},
-    **{kind: _of(build.logic, kind.__name__.lower()) for kind in (sp.And, sp.Or, sp.Not, sp.Implies)},
-    sp.Equivalent: _of(_equivalent),
+    **{kind: _of_scalars(build.function, name) for kind, name in FUNCTIONS.items()},
+    **{kind: of_terms(build.relation, RELATIONS[kind.rel_op]) for kind in (sp.Eq, sp.Ne, sp.Lt, sp.Le, sp.Gt, sp.Ge)},
+    **{kind: of_terms(build.logic, kind.__name__.lower()) for kind in (sp.And, sp.Or, sp.Not, sp.Implies)},
+    Choice: of_terms(build.cases),
+    sp.Equivalent: of_terms(_equivalent),
     type(sp.true): _fixed(TRUE),
     type(sp.false): _fixed(build.logic("not", TRUE)),
     type(sp.pi): _fixed(PI),
@@ -442,21 +354,4 @@ READERS |= {
     sp.conjugate: _of_scalars(lambda x: x),
     sp.Max: _of_scalars(build.extreme, "max"),
     sp.Min: _of_scalars(build.extreme, "min"),
-    sp.MatrixSymbol: lambda reading, node: reading.matrix(node),
-    MatrixElement: lambda reading, node: build.entry(
-        reading.term(node.parent), reading.position(node.i, 1), reading.position(node.j, 1)
-    ),
-    sp.Identity: _constant("identity"),
-    sp.ZeroMatrix: _constant("zeros"),
-    sp.OneMatrix: _constant("ones"),
-    sp.Transpose: _of(_transpose),
-    sp.Adjoint: _of(_transpose),
-    sp.Trace: _of(lambda matrix: matrix if matrix.is_scalar else build.of_square("trace", matrix)),
-    sp.Determinant: _of(build.of_square, "det"),
-    sp.HadamardProduct: _of(lambda *factors: reduce(build.hadamard, factors)),
-    sp.HadamardPower: lambda reading, node: build.power(reading.term(node.base), reading.scalar(node.exp)),
-    DotProduct: _of(_dot),
-    DiagMatrix: _of(lambda vector: build.diag(_column(vector))),
-    DiagonalOf: _diagonal,
-    DiagonalMatrix: lambda reading, node: build.diag(_diagonal(reading, node)),
 }

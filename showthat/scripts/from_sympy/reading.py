@@ -16,7 +16,7 @@ from showthat.terms import ZERO, Domain, Input, Symbol, Term, affine, build
 from showthat.terms.symbols import NATURALS
 
 Reader = Callable[["Reading", Any], Term]
-READERS: dict[type, Reader] = {}  # by class of SymPy node; `operators` fills it in
+READERS: dict[type, Reader] = {}  # by class of SymPy node; `operators` and `matrices` fill it in
 
 _PROPERTIES = {
     "symmetric": "symmetric",
@@ -25,6 +25,18 @@ _PROPERTIES = {
     "diagonal": "diagonal",
     "positive_definite": "positive definite",
 }
+
+
+def reads(*kinds: type) -> Callable[[Reader], Reader]:
+    def register(reader: Reader) -> Reader:
+        READERS.update(dict.fromkeys(kinds, reader))
+        return reader
+
+    return register
+
+
+def of_terms(builder: Callable[..., Term], *leading: str) -> Reader:
+    return lambda reading, node: builder(*leading, *map(reading.term, node.args))
 
 
 class Reading:

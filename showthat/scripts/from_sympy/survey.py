@@ -154,6 +154,10 @@ class Survey:
         elif kind in _SHAPED:
             for dimension in node.shape:
                 self._limit(dimension, scope, part, True)
+        elif kind is sp.FunctionMatrix:
+            for letter, size in zip(node.lamda.variables, node.shape):
+                scope += (Binding(letter, {}, shifted(self._limit(size, scope, part, True), -1)),)
+            self._visit(node.lamda.expr, scope, part)
         elif kind is sp.Sum or kind is sp.Product:
             for letter, *ends in reversed(node.args[1:]):
                 if len(ends) != 2:
