@@ -221,6 +221,15 @@ class Family:
             raise TermError(f"{self.name} needs its {self.needs}")
         return Expr(self._make(*map(lift, arguments)))
 
+    def _sympy_(self) -> Any:
+        """What `sympy.sympify` calls. It gives the IndexedBase of a declared family."""
+        from showthat.scripts.to_sympy import indexed_base
+
+        member = self._make(*[ONE] * self._subscripts) if not self._arguments else None
+        if member is None or member.op != "var":
+            raise TermError(f"{self.name} needs its {self.needs}")
+        return indexed_base(member.data)
+
     def _unsubscripted(self, *others: Any) -> Any:
         raise TermError(f"{self.name} needs its {self.needs}")
 

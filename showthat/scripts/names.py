@@ -27,6 +27,7 @@ class Names:
     indices: dict[str, Term] = field(default_factory=dict)
     lines: dict[tuple[str, Term], str] = field(default_factory=dict)  # the name of a matrix's "row"s or "column"s
     abbreviations: list[Abbreviation] = field(default_factory=list)
+    relations: dict[Any, Term] = field(default_factory=dict)  # as first read, so that a later name changes none
 
     def like(self, meaning: Symbol | Definition) -> dict[str, Symbol | Definition]:
         """The names of its kind."""

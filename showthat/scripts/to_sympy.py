@@ -143,6 +143,10 @@ def _facts(domain: Domain) -> dict[str, bool]:
     return facts | {"nonzero": True} if domain.nonzero else facts
 
 
+def indexed_base(family: Symbol) -> Any:
+    return sp.IndexedBase(plain_name(family.name), **_facts(family.domain))
+
+
 def _matrix_symbol(writer: Writer, symbol: Symbol) -> Any:
     return sp.MatrixSymbol(plain_name(symbol.name), *map(writer.scalar, symbol.shape))
 
@@ -151,7 +155,7 @@ def _variable(writer: Writer, term: Term, row: Any, column: Any) -> Any:
     symbol, name = term.data, plain_name(term.data.name)
     if symbol.ranges:
         place = [] if term.is_scalar else [row] if term.shape[1] == ONE else [row, column]
-        return sp.IndexedBase(name, **_facts(symbol.domain))[*map(writer.scalar, term.args), *place]
+        return indexed_base(symbol)[*map(writer.scalar, term.args), *place]
     if term.is_scalar:
         return sp.Symbol(name, **_facts(symbol.domain))
     return MatrixElement(_matrix_symbol(writer, symbol), row - 1, column - 1)

@@ -81,6 +81,7 @@ def test_only_a_relation_that_a_step_states_is_concluded(page):
     with pytest.raises(TermError, match="no step states"):
         page.conclude("So", target)
     page.show(target)
+    page.define("u", t**2 + 1)
     page.conclude("So", target)
     assert [conclusion.verdict for conclusion in page.prove().conclusions] == ["proved"]
 

@@ -68,7 +68,7 @@ def test_an_expression_keeps_its_value(expression, expected):
 
 
 def test_lambdify_gives_numbers():
-    symbols = [sp.sympify(n), sp.IndexedBase("w"), sp.sympify(A), sp.sympify(u)]
+    symbols = [sp.sympify(n), sp.sympify(w), sp.sympify(A), sp.sympify(u)]
     for expression, expected in [
         (st.Sum(w[i] ** 2, i) + st.Max(w[i], over=i), 45),
         (st.norm(A * u) ** 2 + st.trace(A), 30),

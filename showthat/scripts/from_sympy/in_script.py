@@ -19,6 +19,15 @@ from showthat.terms import ONE, Definition, Domain, Symbol, Term, build, walk
 
 
 def read_in_script(expression: Any, names: Names) -> Term:
+    if not isinstance(expression, sp.Rel | sp.And):
+        return _read(expression, names)
+    key = expression, tuple(names.indices.values())
+    if key not in names.relations:
+        names.relations[key] = _read(expression, names)
+    return names.relations[key]
+
+
+def _read(expression: Any, names: Names) -> Term:
     reading = _ScriptReading(expression, names)
     for size in reading.survey.unsigned:
         raise Unsupported(f"the limit {size} may be 0 or negative: declare it positive, in SymPy or on the page")
