@@ -48,6 +48,12 @@ def test_a_differential_is_shown_as_it_was_written():
     assert shown(latex([*VECTORS, "claim"], r"d(Ax) = A \, dx")) == ["d(Ax) = A dx"]
 
 
+def test_no_repair_edits_what_a_differential_stands_for():
+    (step,) = check(latex([*VECTORS, "claim"], r"d(A^T A) = 2 A^T \, dA")).steps
+    assert step.verdict == "refuted"
+    assert not step.outcome.repair or step.outcome.repair.problem.claim.args[0] == step.outcome.problem.claim.args[0]
+
+
 def test_every_format_names_the_function_and_a_certificate_replays(tmp_path):
     notes, page, proofs = tmp_path / "notes.tex", tmp_path / "notes.html", tmp_path / "proofs.json"
     steps = [r"\frac{d}{dx} f(g(x)) \Big|_{x=0} = f'(g(0)) g'(0)", "g'(-x) = -g'(x)", "f(2x) - f(0) = 2 (f(x) - f(0))"]

@@ -91,6 +91,8 @@ def _written(term: Term) -> range:
     count = len(term.args)
     if term.op in ("index", "point", "identity", "ones", "zeros"):
         return range(0)
+    if term.op == "at" and term.span and not term.args[-1].span:  # what a reader made of a differential
+        return range(0)
     if term.op == "apply":
         return range(1, count)
     if term.op in BINDERS or term.op == "limit":
