@@ -117,7 +117,7 @@ class _Draw:
             p = entry(forms[0], x)
             if name == r"\sigma":
                 return p + entry(forms[0], [-x[0]])
-            return {r"\varrho": p * p + fmpq(1, 3), r"\varepsilon": p * p + x[0]}.get(name, p)
+            return {r"\varrho": p * p + fmpq(1, 3), r"\varepsilon": (p * p + 1) * x[0]}.get(name, p)
 
         return value
 

@@ -32,6 +32,7 @@ def test_each_check_passes_under_several_seeds(path):
 
 
 WRONG = [
+    ("attention_backward", "scores.T @ Q / np.sqrt(d)", "scores.T @ Q"),
     ("cluster_purity", "np.bincount(members).max()", "np.bincount(members).min()"),
     ("coranking_qnx", "neighbours(Y).argsort(axis=1)", "neighbours(Y).argsort(axis=1)[::-1]"),
     ("ctd_embedding", "np.diag(1 / values)", "np.diag(values)"),

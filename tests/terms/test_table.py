@@ -29,6 +29,7 @@ i = build.index("i", ONE, the.d.term)
 BY_HAND = [
     build.table(i, build.index("j", ONE, ONE), build.entry(A, i, i)),
     build.line("column", A, ONE),
+    build.of_square("eigenvalues", the.S.term),
     build.of_square("eigenvectors", the.S.term),
     build.logic("and", less, build.logic("or", less, build.logic("not", less)), build.logic("implies", less, less)),
     build.relation("=", A, build.constant("zeros", *A.shape)),

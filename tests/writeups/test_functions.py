@@ -91,3 +91,9 @@ def test_a_faulty_directive(directive, message):
 def test_a_call_that_is_not_read(formula, reason):
     (step,) = check(latex([*SCALARS, "claim"], formula)).steps
     assert step.verdict == "unchecked" and reason in step.outcome.reason
+
+
+def test_no_matrix_property_is_guessed_of_a_function():
+    given = [r"let F: \mathbb{R} \to \mathbb{R}^{n \times n}", r"let t \in \mathbb{R}", "claim"]
+    (step,) = check(latex(given, r"\frac{d}{dt} (F(t) F(t)) = 3 F(t) F'(t)^\top + F(t)")).steps
+    assert step.outcome.verdict == "refuted"

@@ -25,9 +25,10 @@ def missing_premises(problem: Problem, names: Sequence[Term]) -> Iterator[Premis
     """The commonest first, and the weaker before the stronger."""
     variables = list({name.data: name for name in reversed(names) if name.op == "var"}.values())[::-1]
     variables = [name for name in variables if not name.data.domain.integer]
-    matrices = [name for name in variables if ONE not in name.shape]
+    values = [name for name in variables if not name.data.inputs]  # of a function, only the sign is guessed
+    matrices = [name for name in values if ONE not in name.shape]
     squares = [name for name in matrices if name.shape[0] == name.shape[1]]
-    vectors = [name for name in variables if name.is_vector and name.shape[1] == ONE]
+    vectors = [name for name in values if name.is_vector and name.shape[1] == ONE]
 
     def declared(name: Term, quality: str, symbol: Symbol) -> Premise:
         return Premise(_redeclare(problem, name.data, symbol), name, f"holds if {{}} is {quality}", (name,))
@@ -51,7 +52,7 @@ def missing_premises(problem: Problem, names: Sequence[Term]) -> Iterator[Premis
     for name in vectors:
         if not name.args:
             yield assumed(name, build.mul(build.transpose(name), name), ONE)
-    for name in variables:
+    for name in values:
         if total := _total(name):
             yield from (assumed(name, total, value) for value in ((ONE, ZERO) if total.is_scalar else (ZERO,)))
     for first, second in combinations(squares, 2):
