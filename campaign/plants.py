@@ -14,6 +14,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from campaign.trial import Trial, attempt, draw
+from showthat.judge.memo import Memo
 
 
 class Plant(NamedTuple):
@@ -169,5 +170,6 @@ def _edited(function: Any, plant: Plant) -> CodeType:
 def _forget() -> None:
     """Cached results would hide a bug, or outlive it."""
     for thing in gc.get_objects():
-        if type(thing) is _lru_cache_wrapper and getattr(thing, "__module__", "").startswith("showthat"):
+        is_ours = type(thing) is _lru_cache_wrapper and getattr(thing, "__module__", "").startswith("showthat")
+        if is_ours or type(thing) is Memo:
             thing.cache_clear()

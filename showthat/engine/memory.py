@@ -6,6 +6,8 @@ import gc
 import sys
 from functools import lru_cache
 
+from showthat.judge.memo import Memo
+
 ALLOWANCE = 120_000  # of Python's blocks, which is about 10 MB
 
 _CACHE = type(lru_cache(abs))
@@ -34,8 +36,10 @@ class Memory:
 
 
 def _forget() -> None:
-    """A cache with a bound may lose any entry at any time, so emptying it changes no result."""
+    """A cache with a bound may lose any entry at any time. Outcomes that are in use stay, as they cost the most."""
     for cache in gc.get_objects():
-        if type(cache) is _CACHE and cache.__module__.startswith("showthat.") and cache.cache_info().maxsize:
+        if type(cache) is Memo:
+            cache.age()
+        elif type(cache) is _CACHE and cache.__module__.startswith("showthat.") and cache.cache_info().maxsize:
             cache.cache_clear()
     gc.collect()

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 from showthat import refuter
 from showthat.judge.decide import decide
+from showthat.judge.memo import Memo
 from showthat.judge.ties import UnclearTie, followed
 from showthat.results import Outcome, Verdict
 from showthat.terms import Problem, build
@@ -53,7 +53,7 @@ def _ends(links: Sequence[Problem]) -> Problem:
     return Problem(build.relation(relation, links[0].claim.args[0], links[-1].claim.args[1]), tuple(assumptions))
 
 
-@lru_cache(maxsize=4096)
+@Memo
 def _narrowing(links: tuple[Problem, ...]) -> tuple[int, Counterexample] | None:
     try:
         *tied, ends = (followed(problem)[0] for problem in (*links, _ends(links)))

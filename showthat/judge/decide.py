@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from showthat import refuter
+from showthat.judge.memo import Memo
 from showthat.judge.proofs import proof_from_less, replayed_proof
 from showthat.judge.substance import is_possible, misses_a_kink, why_hollow
 from showthat.judge.ties import UnclearTie, followed
@@ -14,7 +15,7 @@ from showthat.output.text import text
 from showthat.results import Outcome, Verdict
 from showthat.search import Proof
 from showthat.terms import ZERO, Problem, varying
-from showthat.terms.evidence import Trials
+from showthat.terms.evidence import Counterexample, Trials
 
 BRIEF_WORK = 2_000
 _RANKED = "the two objectives rank two points in opposite ways"  # though their optima may still agree
@@ -49,10 +50,15 @@ def shrunk(outcome: Outcome) -> Outcome:
     """
     if not outcome.problem or not outcome.counterexample or outcome.counterexample != outcome.trials.counterexample:
         return outcome
-    problem, _ = followed(outcome.problem)
-    _forbid(problem, replayed_proof(problem, thorough=False, work=BRIEF_WORK))
-    simplest = refuter.simplest_counterexample(problem) or outcome.counterexample
+    simplest = _simplest(outcome.problem) or outcome.counterexample
     return replace(outcome, counterexample=simplest, trials=replace(outcome.trials, counterexample=simplest))
+
+
+@Memo
+def _simplest(problem: Problem) -> Counterexample | None:
+    problem, _ = followed(problem)
+    _forbid(problem, replayed_proof(problem, thorough=False, work=BRIEF_WORK))
+    return refuter.simplest_counterexample(problem)
 
 
 def _minding_ties(problem: Problem, judge: Callable[[Problem], Outcome]) -> Outcome:

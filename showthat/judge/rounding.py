@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 
 from showthat.refuter import Bench
@@ -36,7 +37,7 @@ def with_rounding(outcome: Outcome, numerals: Numerals, decide: Callable[[Proble
     if outcome.verdict != Verdict.REFUTED or problem is None or problem.claim.op != "=":
         return outcome
     valued, values = _with_values(problem)
-    rounding = _Rounding(valued, numerals)
+    rounding = _rounding(valued, numerals)
     if not rounding.results and not rounding.inputs and not numerals.is_approximate:
         return outcome
     if len(rounding.results) + len(rounding.inputs) > MAX_NUMERALS:
@@ -105,6 +106,11 @@ def _shortest(value: Fraction) -> Numeral | None:
     """A value as a decimal with no trailing zero, if it is one."""
     places = (places for places in range(-20, 20) if (value * Fraction(10) ** places).denominator == 1)
     return next((Numeral(value, found if value else 0) for found in places), None)
+
+
+@lru_cache(maxsize=4096)
+def _rounding(problem: Problem, numerals: Numerals) -> _Rounding:
+    return _Rounding(problem, numerals)
 
 
 class _Rounding:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from showthat.judge import decide
+from showthat.judge.memo import Memo
 from showthat.results import Outcome, Verdict
 from showthat.terms import Problem
 from showthat.terms.walk import subterms
 
-MAX_REMEMBERED = 20_000
 FAILED = "showthat failed with {!r}; please report this bug"
 
 Decide = Callable[[Problem], Outcome]
@@ -26,7 +25,7 @@ class Stages:
 def remembered(stage: Decide) -> Decide:
     """`stage`, asked once for equal problems. A bug in it costs one step its verdict, and no more."""
 
-    @lru_cache(maxsize=MAX_REMEMBERED)
+    @Memo
     def guarded(problem: Problem) -> Outcome:
         try:
             return stage(problem)

@@ -162,5 +162,5 @@ def test_unchecked_steps_are_grouped_by_reason():
     result = check_document(from_text(r"\[ a \approx b \] \[ a \to b \] \[ b \to a \]", "notes.tex"))
     assert {reason: len(steps) for reason, steps in unchecked_by_reason(result).items()} == {
         "a limit written with an arrow is not read": 2,
-        "an approximation is not checked": 1,
+        "an approximation is checked only against a number": 1,
     }

@@ -96,7 +96,8 @@ class _Trials:
     def before(self, lines: Sequence[str]) -> Iterator[list[Edit]]:
         """Ways to put directives on lines of their own, above the line where the display opens."""
         text, start = self.source.text, self.source.offset(self.passage.locate(0))
-        *earlier, opening = list(_OPENING.finditer(text, max(start - 1000, 0), start)) or [None]
+        earlier = list(_OPENING.finditer(text, max(start - 1000, 0), start))
+        opening = earlier.pop() if earlier else None
         starts = [opening.start() if opening else start]
         if opening and earlier and "begin" in opening[0] and not text[earlier[-1].end() : starts[0]].strip(" \t\n>"):
             starts.insert(0, earlier[-1].start())  # as in $$ \begin{align}, unless those dollars end another display

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import combinations, islice
 from typing import NamedTuple
 
 from showthat import refuter
 from showthat.judge.decide import settle
+from showthat.judge.memo import Memo
 from showthat.judge.repair import slips
 from showthat.judge.repair.fitting import Fitter
 from showthat.judge.repair.hints import describe, word
@@ -67,12 +67,12 @@ def _span(claim: Term, path: Path) -> Span | None:
     return next((term.span for term in way_up(claim, path) if term.span), None)
 
 
-@lru_cache(maxsize=4096)
+@Memo
 def _repair(problem: Problem, decide: Decide, held: str) -> tuple[Repair, Path] | None:
     return _confirm(_Search(problem, held).candidates(), decide)
 
 
-@lru_cache(maxsize=4096)
+@Memo
 def _repair_clash(problem: Problem, decide: Decide) -> tuple[Repair, Path] | None:
     search = _Search(problem)
     edits = search.single((slips.transpose, slips.order, slips.operator, slips.symbol))

@@ -4,23 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from showthat.output import directives as written
 from showthat.output.latex import formula
 from showthat.terms import ONE, ZERO, Domain, Symbol, Term, symbols
 from showthat.writeups.inference import idioms
+from showthat.writeups.inference.heritage import Heritage
 from showthat.writeups.inference.kinds import COLUMN, MATRIX, SCALAR
 from showthat.writeups.inference.scanning import callees
 from showthat.writeups.inference.shapes import Shapes
 from showthat.writeups.inference.survey import Survey
-from showthat.writeups.inference.vocabulary import root
+from showthat.writeups.inference.vocabulary import Clause, root
 from showthat.writeups.meaning.context import PROBABILITIES
 from showthat.writeups.meaning.directives import PARTS
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.inferred import Assume, Define, Inferred, Let
 from showthat.writeups.meaning.scope import Scope, unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, recast
+from showthat.writeups.prose.descriptions import Description
+from showthat.writeups.scopes.memory import Recalled
+from showthat.writeups.syntax.displays import Statement
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import Key, Node
 
@@ -36,9 +40,42 @@ def natural(letter: str) -> Let:
     return Let(rf"let {letter} \in \mathbb{{N}}", Key(letter), Symbol(letter, domain=symbols.NATURALS))
 
 
+@lru_cache(maxsize=512)
+def declarations_of(
+    statements: tuple[tuple[Statement, Scope, bool], ...],
+    descriptions: tuple[Description, ...],
+    recalled: Recalled,
+    heritage: Heritage,
+    settled: tuple[tuple[Key, Symbol], ...],
+) -> Declarations:
+    """Those of a segment, whose statements are given as for a `Clause`. No argument says where it stands."""
+    clauses = [Clause(*one) for one in statements]
+    survey = Survey(clauses, descriptions, recalled, heritage, dict(settled))
+    return Declarations(survey, Shapes(survey, heritage.sizes))
+
+
+def heritage_of(earlier: Sequence[Declarations], letters: frozenset[str]) -> Heritage:
+    """What these segments, the latest first, have settled of the letters that may mean what they did."""
+    surveys = [one.survey for one in earlier]
+    found = {
+        key: kind
+        for survey in reversed(surveys)
+        for key, kind in survey.kinds.items()
+        if key in survey.examples and survey.examples[key].data.base in letters
+    }
+    sizes = (tuple(pair for pair in one.shapes.written if pair[0] in found and any(pair[1])) for one in earlier)
+    return Heritage(
+        letters & {name for survey in surveys for name in survey.vocabulary.functions},
+        surveys[0].vocabulary.transposes if surveys else frozenset(),
+        frozenset(found.items()),
+        tuple(dict.fromkeys(filter(None, sizes))),
+    )
+
+
 class Declarations:
-    def __init__(self, survey: Survey, earlier: Sequence[Shapes]) -> None:
-        self.survey, self.shapes = survey, Shapes(survey, earlier)
+    def __init__(self, survey: Survey, shapes: Shapes) -> None:
+        self.survey, self.shapes = survey, shapes
+        self.let = cache(self._let)
 
     def needed_first(self, key: Key) -> Key | None:
         """The name that this one is a part of, or the mean of."""
@@ -128,7 +165,7 @@ class Declarations:
         families = (Key(key.name[5:-1], 1), Key(key.name[5:-1], 0, 1))
         return next((one for one in families if self.shapes.count(one) != ONE), None)
 
-    def let(self, key: Key, is_unknown: bool = False) -> Let:
+    def _let(self, key: Key, is_unknown: bool = False) -> Let:
         """With `is_unknown`, it depends on the other symbols in a way that is not stated."""
         symbol, letters = self.shapes.symbols[key], tuple(self.survey.index_letters(key))
         ranges = [f"{one} = {formula(first)}..{formula(last)}" for one, (first, last) in zip(letters, symbol.ranges)]

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import count
 
 from showthat.terms import ONE, Symbol, Term, affine, build, symbols
 from showthat.writeups.inference import draft
+from showthat.writeups.inference.heritage import WrittenSizes
 from showthat.writeups.inference.kinds import COLUMN, MATRIX
 from showthat.writeups.inference.scanning import names_in
 from showthat.writeups.inference.survey import Survey
@@ -27,8 +28,7 @@ _COUNTS = {"i": "nNm", "n": "N", "j": "nNm", "k": "K", "t": "T"}  # the letters 
 class Shapes:
     """`symbols` holds each name with its sizes; `sizes` the letters among them. Links that fit nowhere are left out."""
 
-    def __init__(self, survey: Survey, earlier: Sequence[Shapes]) -> None:
-        """`earlier` are those of the segments before, the latest first."""
+    def __init__(self, survey: Survey, earlier: Sequence[WrittenSizes]) -> None:
         self.survey = survey
         self.made_up: set[str] = set()  # the sizes that the author has no letter for
         self.holes = Sizes()
@@ -97,7 +97,7 @@ class Shapes:
         ranges = self.symbols[family].ranges if family in self.symbols else ()
         return ranges[0][1] if len(ranges) == 1 and ranges[0][0] == ONE else ONE
 
-    def fit(self, earlier: Sequence[Shapes]) -> None:
+    def fit(self, earlier: Sequence[WrittenSizes]) -> None:
         survey, holes = self.survey, self.holes
         parts = tuple((key, how, whole) for key, (how, whole) in self.parts.items() if whole in self.symbols)
         functions = tuple(
@@ -129,21 +129,29 @@ class Shapes:
                 for one, other in zip(plain.shape, symbol.shape):
                     holes.unify(one, other)
         for before in earlier:
-            self.take_sizes(before)
+            self.take_sizes(dict(before))
         self.name_sizes(by_letter)
 
-    def take_sizes(self, before: Shapes) -> None:
+    def take_sizes(self, before: Mapping[Key, tuple[Term | None, ...]]) -> None:
         """An open size of a name is the one that the author wrote for it in an earlier segment."""
         values = {key.name for key in self.survey.examples if key == Key(key.name)} - set(_SIZE_LETTERS)
+        taken = values | self.survey.vocabulary.scripts
         for key, symbol in self.symbols.items():
-            old = before.symbols.get(key)
-            if old is None or self.survey.earlier_kinds.get(key) != self.survey.kind(key):
+            if key not in before or self.survey.earlier_kinds.get(key) != self.survey.kind(key):
                 continue
-            for size, known in zip(_sizes(symbol), _sizes(old)):
-                is_written = known.op == "var" and known.data.name not in before.made_up | values
-                if is_written and self.holes.is_open(size) and known.data.name not in self.survey.vocabulary.scripts:
+            for size, known in zip(_sizes(symbol), before[key]):
+                if known is not None and self.holes.is_open(size) and known.data.name not in taken:
                     self.holes.unify(size, known)
                     self.sizes.add(known.data.name)
+
+    @cached_property
+    def written(self) -> WrittenSizes:
+        """The sizes for which the author has a letter, which later segments take over."""
+
+        def letter(size: Term) -> Term | None:
+            return size if size.op == "var" and size.data.name not in self.made_up else None
+
+        return tuple((key, tuple(map(letter, _sizes(symbol)))) for key, symbol in self.symbols.items())
 
     def find_lines(self) -> None:
         """`x_i` is a row or a column of `X` where their sizes show which."""

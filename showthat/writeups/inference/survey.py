@@ -8,6 +8,7 @@ from functools import cache, partial
 from showthat.terms import ONE, Symbol, Term
 from showthat.writeups.inference import kinds
 from showthat.writeups.inference.fitting import best_kinds
+from showthat.writeups.inference.heritage import Heritage
 from showthat.writeups.inference.kinds import COLUMN, MATRIX, SCALAR
 from showthat.writeups.inference.outlines import kind_of_shape, outline
 from showthat.writeups.inference.scanning import increments, name_tokens
@@ -38,21 +39,16 @@ class Survey:
         clauses: Sequence[Clause],
         descriptions: Sequence[Description],
         recalled: Recalled,
-        earlier: Sequence[Survey],
+        heritage: Heritage,
         settled: Mapping[Key, Symbol],
     ) -> None:
-        """`earlier` are the surveys of the segments before, the latest first. `settled` is what `at` groups declare."""
+        """`settled` is what `at` groups declare."""
         self.clauses, self.settled, self.topics = clauses, settled, recalled.topics
         said = (*descriptions, *recalled.descriptions)
-        vocabulary = Vocabulary(clauses, descriptions, recalled, [one.vocabulary for one in earlier])
+        vocabulary = Vocabulary(clauses, descriptions, recalled, heritage)
         self.vocabulary: Vocabulary = vocabulary
         self.statements = gathered(said, vocabulary)
-        self.earlier_kinds = {
-            key: kind
-            for survey in reversed(earlier)
-            for key, kind in survey.kinds.items()
-            if key in survey.examples and survey.examples[key].data.base in recalled.letters
-        }
+        self.earlier_kinds = dict(heritage.kinds)
         self.usage = Usage(clauses, vocabulary)
         self.examples: dict[Key, Node] = {}
         self.symbol_keys: dict[Name, Key | None] = {}

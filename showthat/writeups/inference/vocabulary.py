@@ -11,12 +11,12 @@ from itertools import chain
 
 from showthat.terms import ONE
 from showthat.writeups.inference import scanning
+from showthat.writeups.inference.heritage import Heritage
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import NORMALS, PROBABILITIES, is_built_in_call, lists_arguments
 from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.scope import Scope
 from showthat.writeups.prose.descriptions import Description
-from showthat.writeups.prose.entries import Entry
 from showthat.writeups.scopes.memory import Recalled
 from showthat.writeups.scopes.segments import letter_runs
 from showthat.writeups.syntax.displays import Statement
@@ -36,10 +36,13 @@ _WORDS = frozenset(
 class Clause:
     """A statement with the directives in force, and its grouped sides: None where one is not read."""
 
-    entry: Entry
     statement: Statement
     scope: Scope
-    sides: list[Node | None] = field(default_factory=list)
+    is_inline: bool
+    sides: list[Node | None] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.sides = [None] * len(self.statement.sides)
 
     @property
     def trees(self) -> list[Node]:
@@ -70,16 +73,14 @@ def _is_one_factor(brackets: Node) -> bool:
 
 
 class Vocabulary:
-    """`earlier` are the vocabularies of the segments before, the latest first."""
-
     def __init__(
-        self, clauses: Sequence[Clause], own: Sequence[Description], recalled: Recalled, earlier: Sequence[Vocabulary]
+        self, clauses: Sequence[Clause], own: Sequence[Description], recalled: Recalled, heritage: Heritage
     ) -> None:
         self.clauses = clauses
         self.words = self._words()
         self.defined: set[str] = set()  # functions that a formula gives
         self.functions: set[str] = set()
-        self.values = self._find_functions(recalled.letters & {name for one in earlier for name in one.functions})
+        self.values = self._find_functions(heritage.functions)
         for clause in clauses:
             self.group(clause)
         self.summed: set[str] = set()  # letters that some sum binds
@@ -89,7 +90,7 @@ class Vocabulary:
         self.family_letters: set[str] = set()
         self._keys: dict[Name, Key] = {}
         self.transposes = frozenset[str]().union(*(scanning.transposes(tree) for one in clauses for tree in one.trees))
-        self.transposes = self.transposes or next((one.transposes for one in earlier), self.transposes)
+        self.transposes = self.transposes or heritage.transposes
         self._find_families()
         for one in (*own, *recalled.descriptions):
             is_real = one.shape == ONE.shape and one.domain is not None and not one.domain.integer
@@ -127,7 +128,7 @@ class Vocabulary:
         values, called, scaling = set[str](), set[str](), set[str]()
         for clause in self.clauses:
             statement = clause.statement
-            is_mention = not statement.signs and clause.entry.kind == "inline"
+            is_mention = not statement.signs and clause.is_inline
             for name, brackets in (found for side in statement.sides for found in scanning.applications(side)):
                 base = name.data.base.rstrip("'")
                 if clause.scope.names and names.is_declared(name, clause.scope):

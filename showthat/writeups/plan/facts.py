@@ -150,6 +150,8 @@ def _bridges(claim: Term, facts: Sequence[Fact]) -> tuple[Term, ...]:
     """That each variable of a stationary point, which the claim lacks, has the value of its namesake there."""
     stationary = [fact.term for fact in facts if fact.kind in (Kind.STATIONARY, Kind.GRADIENT)]
     absent = sorted(reals(*stationary) - claim.symbols, key=lambda symbol: symbol.name)
+    if not absent:
+        return ()
     names = [part for part in walk.subterms(claim) if part.op in ("var", "named") and not part.free]
     found = []
     for symbol in absent:

@@ -10,6 +10,7 @@ from showthat.terms import Problem, Symbol, Term, varying, walk
 from showthat.writeups.meaning.stand_ins import Moment, has_moments
 
 
+@lru_cache(maxsize=16384)
 def reals(*terms: Term) -> frozenset[Symbol]:
     """The symbols that are neither sizes nor fixed indices."""
     symbols = (symbol for term in terms for symbol in term.symbols)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from showthat.terms import Problem, Symbol, Term
 from showthat.terms.implied import implied_by
@@ -29,15 +28,12 @@ def _groups(assumptions: Sequence[Term]) -> list[tuple[Group, frozenset[Symbol]]
     groups: dict[Group, frozenset[Symbol]] = {}
     homes: dict[Symbol, Group] = {}
     for term in assumptions:
-        symbols = _reals(term)
+        symbols = reals(term)
         joined = dict.fromkeys(homes[symbol] for symbol in symbols if symbol in homes)
         group = (*(one for other in joined for one in other), term)
         groups[group] = symbols.union(*(groups.pop(other) for other in joined))
         homes.update(dict.fromkeys(groups[group], group))
     return list(groups.items())
-
-
-_reals = lru_cache(maxsize=16384)(reals)
 
 
 def implied(scope: Scope, problem: Problem) -> tuple[Term, ...]:

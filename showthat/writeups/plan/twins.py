@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from showthat.terms import Span
 from showthat.writeups.inference.vocabulary import root
@@ -51,7 +52,7 @@ def twins(link: Link, may_be_any: Callable[[str], bool]) -> Iterator[Twin]:
         options = [other for other in others if is_free or root(other.base).lower() == root(name.base).lower()]
         for other in options[:MAX_TWINS]:
             meant = _text(link.left if end == "right" else link.right, others[other][0])
-            mended = _with(side, uses, meant)
+            mended = _with(side, tuple(use.span for use in uses), meant)
             new = replace(link, right=mended) if end == "right" else replace(link, left=mended)
             yield Twin(replace(new, chain=()), name.base, _text(side, uses[0]), meant, uses[0].span)
 
@@ -72,9 +73,10 @@ def _text(side: Side, name: Node) -> str:
     return written([token for token in side.tokens if name.span[0] <= token.start < name.span[1]])
 
 
-def _with(side: Side, uses: list[Node], text: str) -> Side:
+@lru_cache(maxsize=4096)
+def _with(side: Side, spans: tuple[Span, ...], text: str) -> Side:
     pieces, rest = [], list(side.tokens)
-    for start, end in sorted(use.span for use in uses):
+    for start, end in sorted(spans):
         pieces += [written([token for token in rest if token.start < start]), text]
         rest = [token for token in rest if token.start >= end]
     return Side(tokenize(" ".join([*pieces, written(rest)]))).carried

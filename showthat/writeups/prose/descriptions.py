@@ -29,6 +29,7 @@ _DOMAINS = {
 _SIGNS = {">": "positive", ">=": "non-negative", r"\succ": "positive definite", r"\succeq": "positive semidefinite"}
 _PROPERTIES = {name: re.compile(pattern) for name, pattern in patterns.PROPERTIES.items()}
 _KINDS = {kind: re.compile(pattern) for kind, pattern in patterns.KINDS.items()}
+_NEARBY = re.compile(r"[^.]{0,90}")
 _REALS = Token("name", r"\mathbb{R}", 0, 0)
 
 
@@ -82,6 +83,7 @@ def _tree(side: Side) -> Node | None:
         return None
 
 
+@lru_cache(maxsize=16384)
 def _named(tree: Node | None) -> list[Description]:
     """The names of a list such as `a, b` or `x_1, \\dots, x_n`, or of a pair in brackets."""
     if tree is None:
@@ -94,6 +96,7 @@ def _named(tree: Node | None) -> list[Description]:
     return [Description(item) for item in items] if all(item.op == "name" for item in items) else []
 
 
+@lru_cache(maxsize=4096)
 def _with(description: Description, *properties: str) -> Description:
     domain = next((_DOMAINS[name] for name in _DOMAINS if name in properties), None)
     return replace(description, properties=description.properties.union(properties), domain=domain)
@@ -112,12 +115,18 @@ def _set(tokens: tuple[Token, ...]) -> tuple[Domain, Shape] | None:
 
 
 def _of_formula(entry: Entry, statement: Statement, main: Statement) -> list[Description]:
-    """What `x \\in S`, `x > 0` and the like say. A condition beside `main` speaks of shapes alone."""
-    signs, sides = [sign.text for sign in statement.signs], statement.sides
-    names = _named(_tree(sides[0]))
+    """A condition beside `main` speaks of shapes alone."""
     is_sure = statement.lead in ("where", "constraint")
     if entry.kind == "inline" and statement is main:
         is_sure = not entry.has(Cue.IS_CONDITION, Cue.DENIES, Cue.IS_GOAL) and not entry.before.endswith("or")
+    return _of_statement(statement, is_sure)
+
+
+@lru_cache(maxsize=16384)
+def _of_statement(statement: Statement, is_sure: bool) -> list[Description]:
+    """What `x \\in S`, `x > 0` and the like say."""
+    signs, sides = [sign.text for sign in statement.signs], statement.sides
+    names = _named(_tree(sides[0]))
     if signs == [r"\in"]:
         return _members(names, sides[1].tokens, is_sure)
     texts = [spell(side.tokens).replace(r"\mathbf{0}", "0") for side in sides] if signs else []
@@ -149,6 +158,17 @@ def _are_mirrored(left: Node, right: Node | None) -> bool:
     if right is None or right.op != "name" or left.data.base != right.data.base:
         return False
     return left.args != right.args and left.args == right.args[::-1]
+
+
+@lru_cache(maxsize=4096)
+def _kind_in(words: str) -> str:
+    kinds = [(found.start(), kind) for kind, pattern in _KINDS.items() if (found := pattern.search(words))]
+    return min(kinds)[1] if kinds else ""
+
+
+@lru_cache(maxsize=4096)
+def _properties_in(words: str) -> tuple[str, ...]:
+    return tuple(name for name, pattern in _PROPERTIES.items() if pattern.search(words))
 
 
 class _Words:
@@ -185,13 +205,12 @@ class _Words:
             yield _with(names[0], "dimension")
         elif names:
             shape, words = self.shape_and_words()
-            kinds = [(found.start(), kind) for kind, pattern in _KINDS.items() if (found := pattern.search(words))]
             properties = self.properties(words)
             for one in names:
                 is_entry = "simplex" in properties and one.name.args  # there the members make up the vector
                 yield replace(
                     _with(one, *properties),
-                    kind=min(kinds)[1] if kinds and not is_entry else "",
+                    kind="" if is_entry else _kind_in(words),
                     shape=shape,
                     partners=self.partners(one.name, properties),
                     is_supposed=entry.has(Cue.IS_CONDITION) or self.formulas[self.first][0].has(Cue.IS_CONDITION),
@@ -221,7 +240,7 @@ class _Words:
 
     def properties(self, words: str) -> list[str]:
         entry = self.entry
-        found = [name for name, pattern in _PROPERTIES.items() if pattern.search(words)]
+        found = list(_properties_in(words))
         if self.formulas[self.first][0].has(Cue.DENIES) or patterns.IS_A_QUESTION.match(entry.sentence):
             found = []
         if self.statement.signs and not self.statement.sides[0].tokens[1:] and "simplex" in found:
@@ -244,7 +263,7 @@ class _Words:
 
     def lines(self, own: Description) -> Iterator[Description]:
         """ "The $y_i$ are the rows of $Y$", or "$X$ has rows $x_i$"."""
-        place = self.neighbour(self.place, 1, re.compile(r"[^.]{0,90}"))
+        place = self.neighbour(self.place, 1, _NEARBY)
         if place is None:
             return
         other, tree = self.formulas[place][0], self.tree(place)

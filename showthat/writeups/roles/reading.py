@@ -7,8 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from showthat.terms import Symbol
-from showthat.writeups.inference.declarations import Declarations
-from showthat.writeups.inference.survey import Survey
+from showthat.writeups.inference.declarations import Declarations, declarations_of, heritage_of
 from showthat.writeups.inference.vocabulary import Clause
 from showthat.writeups.meaning import directives
 from showthat.writeups.meaning.context import Clash, Unknown
@@ -31,7 +30,7 @@ from showthat.writeups.syntax.tree import Key
 
 MAX_SURVEYS = 12  # of earlier segments, that bear on the kinds of a later one
 
-_NONE = Declarations(Survey((), (), Recalled(), (), {}), ())
+_NONE = declarations_of((), (), Recalled(), heritage_of((), frozenset()), ())
 _NO_SIDE = Side(())
 
 
@@ -132,10 +131,16 @@ class _Reader:
             clauses |= _clauses(entry, entry.statements, self.declared)
         declarations = _NONE
         if not is_declared:
-            own = [clause for clause in clauses.values() if not clause.entry.passage.is_placed]
+            own = {key: clause for key, clause in clauses.items() if not key[0].passage.is_placed}
             earlier = [one for home, one in reversed(self.surveys[-MAX_SURVEYS:]) if segment.sees(home)]
-            survey = Survey(own, segment.descriptions, recalled, [one.survey for one in earlier], settled)
-            declarations = Declarations(survey, [one.shapes for one in earlier])
+            declarations = declarations_of(
+                tuple((one.statement, one.scope, one.is_inline) for one in own.values()),
+                segment.descriptions,
+                replace(recalled, said=(), relations=()),  # they are among the statements
+                heritage_of(earlier, recalled.letters),
+                tuple(settled.items()),
+            )
+            clauses.update(zip(own, declarations.survey.clauses))
             self.surveys.append((segment, declarations))
         self.environment.enter(declarations, clauses)
 
@@ -238,7 +243,7 @@ def _explaining(following: Sequence[Entry]) -> list[Entry]:
 
 def _clauses(entry: Entry, statements: Sequence[Statement], scope: Scope) -> dict[tuple[Entry, Statement], Clause]:
     parts = (part for statement in statements for part in (statement, *statement.conditions))
-    return {(entry, part): Clause(entry, part, scope, [None] * len(part.sides)) for part in parts}
+    return {(entry, part): Clause(part, scope, entry.kind == "inline") for part in parts}
 
 
 def _is_read(row: Row, scope: Scope) -> bool:

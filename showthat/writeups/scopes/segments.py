@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from showthat.writeups.prose.descriptions import Description, described
 from showthat.writeups.prose.entries import Entry
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.sources.outline import LOWEST_SECTION
+from showthat.writeups.syntax.displays import Statement
 from showthat.writeups.syntax.tokens import Token
 
 _THEOREMS = ("theorem", "lemma", "corollary", "proposition", "conjecture", "claim", "fact", "property")
@@ -45,8 +46,13 @@ class Segment:
 
 
 def letters_of(*entries: Entry) -> frozenset[str]:
-    statements = (part for entry in entries for one in entry.statements for part in (one, *one.conditions))
-    return frozenset(token.text for statement in statements for token in statement.tokens if token.kind == "name")
+    return frozenset[str]().union(*(_letters_in(entry.statements) for entry in entries))
+
+
+@lru_cache(maxsize=16384)
+def _letters_in(statements: tuple[Statement, ...]) -> frozenset[str]:
+    parts = (part for one in statements for part in (one, *one.conditions))
+    return frozenset(token.text for part in parts for token in part.tokens if token.kind == "name")
 
 
 def letter_runs(tokens: Sequence[Token]) -> list[str]:
