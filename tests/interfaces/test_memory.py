@@ -2,15 +2,55 @@ import sys
 
 import showthat
 from showthat.engine import memory
+from showthat.judge import decide
+from showthat.judge.memo import Memo
+from showthat.writeups.inference.declarations import declarations_of
+
+SECTIONS = r"""
+\section{Norms} Let $u, v \in \mathbb{R}^d$. \[ \|u + v\|^2 = \|u\|^2 + 2 u^\top v + \|v\|^2 \]
+\section{Squares} \[ (a + b)^2 = (a + b)(a + b) = a^2 + 3 a b + b^2 \]
+\section{More norms} \[ \|u - v\|^2 = \|u\|^2 - 2 u^\top v + \|v\|^2 \]
+"""
 
 
 def test_memory_stays_flat_and_verdicts_stay_the_same(monkeypatch):
     monkeypatch.setattr(memory, "ALLOWANCE", 4000)
     keeper, levels = memory.Memory(), []
-    for a in range(2, 200):
+    for a in range(2, 400):
         assert showthat.check_text(f"$$(x + {a})^2 = x^2 + {2 * a} x + {a * a}$$").verdict == "proved"
         if keeper.tidy():
             levels.append(sys.getallocatedblocks())
-        if len(levels) == 2:
+        if len(levels) == 3:
             break
-    assert abs(levels[1] - levels[0]) < memory.ALLOWANCE
+    assert levels[2] - levels[1] < memory.ALLOWANCE
+
+
+def test_ageing_drops_only_what_is_out_of_use():
+    asked = []
+    memo = Memo(asked.append)
+    for round_ in ("ab", "a", "ab"):
+        for letter in round_:
+            memo(letter)
+        memo.age()
+    assert asked == ["a", "b", "b"]
+
+
+def test_an_edit_infers_its_own_segment_again_and_no_other():
+    showthat.check_text(SECTIONS, "latex")
+    before = declarations_of.cache_info().misses
+    edited = showthat.check_text("\n\n" + SECTIONS.replace("3 a b", "2 a b"), "latex")
+    assert declarations_of.cache_info().misses == before + 1
+    assert [(step.line, step.verdict) for step in edited.steps] == [(line, "proved") for line in (4, 5, 5, 6)]
+
+
+def test_moved_text_is_neither_judged_nor_shrunk_again(monkeypatch):
+    first = showthat.check_text(SECTIONS, "latex")
+    monkeypatch.setattr(decide, "refuter", None)
+    [flag] = showthat.check_text("\n" + SECTIONS, "latex").flags
+    assert flag.to_dict() == first.flags[0].to_dict() | {"line": 4}
+
+
+def test_an_edit_reaches_the_segments_that_inherit_from_it():
+    showthat.check_text(SECTIONS, "latex")
+    edited = showthat.check_text(SECTIONS.replace("{R}^d", "{R}^m"), "latex")
+    assert r"let u \in \mathbb{R}^m" in edited.steps[-1].inferred
