@@ -86,6 +86,6 @@ with page.suppose(implies(c != k, q[j, k] > q[j, c])):
     page.show(hard_assignment, "so the term of $c$ leads the sum")
 
 page.conclude("The scaled log-likelihood tends to the k-means loss, ties included:", hard_loss)
-page.conclude("So in the limit, maximising the likelihood is minimising that loss, as for any other centres", trade)
+page.conclude("So in the limit, maximising the likelihood is minimising that loss, since for any other centres", trade)
 page.conclude("Where the nearest centre is unique, the responsibilities tend to the hard assignment:", hard_assignment)
 page.conclude("The limit survives the slip in the density:", survives)

@@ -62,6 +62,6 @@ W2, B2 = page.define("W'", W2), page.define("B'", B2)
 page.show(trade, "both partitions split the same total", split, split.at({C[k]: C2[k]}))
 
 page.conclude("The total scatter is the loss plus the scatter between the means:", splits)
-page.conclude("So minimising $W$ is maximising $B$, as for any two partitions", trade)
+page.conclude("So minimising $W$ is maximising $B$, since for any two partitions", trade)
 unweighted = Sum(norm(mu[k] - mu[l]) ** 2, k, l)
 page.slip(page.read(total) == W + 1 / (2 * n) * unweighted, "the cluster sizes left out as weights", where=K > 1)

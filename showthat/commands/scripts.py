@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -44,14 +45,23 @@ def inputs_of(scripts: Sequence[Path]) -> list[Path]:
 def run_scripts(scripts: Sequence[Path], jobs: int | None, **options: Any) -> Iterator[Result]:
     """The results in the order given. `options` are those of `prove_each`."""
     run, processes = partial(_run, options=options), process_count(jobs, len(scripts) > FEW_SCRIPTS)
+    _load_libraries(scripts)
     if min(processes, len(scripts)) <= 1:
         return chain.from_iterable(map(run, scripts))
-    import showthat.scripts.proving  # noqa: F401  (loaded once, where the workers are forks)
+    return chain.from_iterable(in_order(run, scripts, processes, _lost, priority=lambda script: script.stat().st_size))
+
+
+def _load_libraries(scripts: Sequence[Path]) -> None:
+    """Once, where the workers are forks. Modules live to the end, so the garbage collector need never look at them."""
+    gc.disable()
+    import showthat.scripts.derivation
+    import showthat.scripts.proving
 
     if any(b"sympy" in script.read_bytes() for script in scripts if script.is_file()):
         import showthat.scripts.from_sympy  # noqa: F401
-
-    return chain.from_iterable(in_order(run, scripts, processes, _lost, priority=lambda script: script.stat().st_size))
+    gc.freeze()
+    gc.set_threshold(2_000, 1_500)  # a proof's garbage is cheapest to free while it is still in the cache
+    gc.enable()
 
 
 def _lost(script: Path, why: str) -> list[Result]:

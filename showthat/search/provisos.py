@@ -40,9 +40,8 @@ def provisos(problem: Problem, used: tuple[Term, ...]) -> Provisos:
     settled_by: list[Term] = []
     for condition in sorted(is_own, key=lambda c: (c.op == "implies", c.op != ">")):  # the stronger ones first
         known = (*plain, *(c for c in left if is_own[c] and not c.free))
-        grounds = _grounds(condition, known, ())
-        if grounds is None and (bounds := _bounds(problem)):
-            grounds = _grounds(condition, known, bounds)
+        attempts = (_grounds(condition, known, lemmas) for lemmas in _lemmas_to_try(condition, problem))
+        grounds = next((found for found in attempts if found is not None), None)
         if grounds is None:
             left.append(condition)
         settled_by += [term for term in grounds or () if term not in left]
@@ -54,6 +53,19 @@ def _symmetries(claim: Term) -> Iterator[Term]:
     for part in walk.uses_of(("matrix_power",), claim):
         if part.data % 1 and not forms.is_symmetric(part.args[0]):
             yield build.relation("=", build.transpose(part.args[0]), part.args[0])
+
+
+def _lemmas_to_try(condition: Term, problem: Problem) -> Iterator[tuple[Term, ...]]:
+    """None at first, unless a lemma bounds a defined name in the condition: unfolding the name would be in vain."""
+    sides = [side for lemma in problem.lemmas if lemma.op in ("<", ">") for side in lemma.args]
+    bounded = {side.data for side in sides if side.op == "named"}
+    is_bounded = bool(bounded) and any(part.op == "named" and part.data in bounded for part in walk.subterms(condition))
+    if not is_bounded:
+        yield ()
+    if bounds := _bounds(problem):
+        yield bounds
+    if is_bounded:
+        yield ()
 
 
 def _bounds(problem: Problem) -> tuple[Term, ...]:

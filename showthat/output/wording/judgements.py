@@ -52,9 +52,7 @@ class Wording(Formulas):
             heading, now = chain[0].heading, chain[0].supposing
             ended = [term for term in before if term not in now]
             added = [term for term in now if term not in before]
-            lead_in = (
-                Sentence("From here on, no longer suppose that ", self.supposed(ended), ".") if ended else Sentence()
-            )
+            lead_in = Sentence("Now drop the assumption that ", self.supposed(ended), ".") if ended else Sentence()
             if added and heading and heading[-1] not in ".:?!":
                 heading += "."
             verb = "Suppose also that " if len(added) < len(now) else "Suppose that "
