@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from showthat.kernel.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, ZERO, 
 from showthat.kernel.unknowns import demands, has_fate, made_symbols, stated_fates, unknowns
 from showthat.kernel.view import View
 from showthat.terms import TRUE, Problem, Symbol, Term, build, walk
+from showthat.terms.blocks import COLUMNS, ROWS
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 
@@ -65,7 +66,7 @@ class Context:
         symbols = symbols_of(problem.claim, *given, *task.supposed)
         self._ring = Algebra(budget)
         self.algebra: View = self._ring
-        self.lowering = Lowering(self._ring, symbols, task.unroll)
+        self.lowering = Lowering(self._ring, (problem.claim, *given, *task.supposed), symbols, task.unroll)
         limits = self.lowering.limits = unknowns(problem.claim) if problem.claim.has("limit") else {}
         if limits:
             self.lowering.symbols |= made_symbols(limits)
@@ -119,12 +120,12 @@ class Context:
         elif claim.args[0] == claim.args[1]:
             yield Statement(algebra.zero, signs.OF_RELATION[claim.op])
         else:
-            axes = [
-                [at if v is None else self._fix(algebra.one, lowering.size(size)) for at, v, _ in lowering.axis(size)]
-                for size in claim.args[0].shape
-            ]
-            for i, j in product(*axes):
-                left, right = (lowering.entry(side, self.scope, i, j) for side in claim.args)
+            rows, columns = (
+                lowering.axes.places(*((each, side) for each in claim.args), fix=partial(self._fix, algebra.one))
+                for side in (ROWS, COLUMNS)
+            )
+            for i, j in product(rows, columns):
+                left, right = (lowering.entry(side, self.scope, i.value, j.value) for side in claim.args)
                 yield _upright(left - right, signs.OF_RELATION[claim.op])
 
     def _assume(self, source: Term | Need, scope: Scope, origin: Term | None) -> None:
@@ -211,11 +212,13 @@ class Context:
         self, left: Term, right: Term | None, known: int, scope: Scope, guard: Poly, variables: Indices
     ) -> Iterator[Statement]:
         algebra, lowering = self._ring, self.lowering
-        for row, column in product(*map(lowering.axis, left.shape)):
+        sides = [left] if right is None else [left, right]
+        rows, columns = (lowering.axes.places(*((each, side) for each in sides)) for side in (ROWS, COLUMNS))
+        for row, column in product(rows, columns):
             poly = lowering.entry(left, scope, row.value, column.value)
             if right is not None:
                 poly -= lowering.entry(right, scope, row.value, column.value)
-            every = (*variables, *(v for v in (row.variable, column.variable) if v is not None))
+            every = (*variables, *row.variables, *column.variables)
             poly, known_, _ = _upright(poly, known)
             if guard == algebra.one:
                 yield Statement(poly, known_, every)

@@ -7,11 +7,13 @@ from fractions import Fraction
 
 from showthat.kernel import calculus, forms, ranges
 from showthat.kernel.algebra import Algebra
+from showthat.kernel.axes import Axes, Side
 from showthat.kernel.polys import Head, Poly, Refused
 from showthat.kernel.ranges import Point
 from showthat.kernel.signs import POSITIVE
 from showthat.kernel.unknowns import Unknown
 from showthat.terms import ONE, Symbol, Term, build
+from showthat.terms.blocks import COLUMNS, ROWS
 
 Scope = Mapping[Term, Poly]  # the value of each index
 _REMEMBERED = (
@@ -51,8 +53,9 @@ def as_atom(lowering: Lowering, term: Term, scope: Scope, i: Poly, j: Poly) -> P
 class Lowering:
     """With `unroll`, a range that has a small, fixed number of values is written out."""
 
-    def __init__(self, algebra: Algebra, symbols: list[Symbol], unroll: bool) -> None:
+    def __init__(self, algebra: Algebra, terms: tuple[Term, ...], symbols: list[Symbol], unroll: bool) -> None:
         self.algebra, self.symbols, self.unroll = algebra, frozenset(symbols), unroll
+        self.terms, self.axes = terms, Axes(algebra, self.size, terms, unroll)
         self.theorems: dict[str, None] = {}
         self.limits: dict[Term, Unknown] = {}  # those of the claim
         self._heads: dict[Symbol, int] = {}
@@ -109,9 +112,12 @@ class Lowering:
         ]
         return self.algebra.add(term if v is None else self.algebra.sum(term, v) for term, v in terms)
 
+    def along(self, body: Callable[[Poly], Poly], *sides: Side) -> Poly:
+        """The sum over the positions along sides of one size."""
+        return self.algebra.add(self.algebra.sum(body(at), *variables) for at, variables in self.axes.places(*sides))
+
     def over_entries(self, term: Term, body: Callable[[Poly, Poly], Poly]) -> Poly:
-        rows, columns = term.shape
-        return self.total(self.axis(rows), lambda i: self.total(self.axis(columns), lambda j: body(i, j)))
+        return self.along(lambda i: self.along(lambda j: body(i, j), (term, COLUMNS)), (term, ROWS))
 
     def scalar(self, term: Term, scope: Scope) -> Poly:
         return self.entry(term, scope, self.algebra.one, self.algebra.one)
@@ -155,7 +161,7 @@ class Lowering:
             case "mul" | "hadamard":
                 if op == "hadamard" or args[0].is_scalar or args[1].is_scalar:
                     return part(0) * part(1)
-                return self.total(self.axis(args[0].shape[1]), lambda k: part(0, i, k) * part(1, k, j))
+                return self.along(lambda k: part(0, i, k) * part(1, k, j), (args[0], COLUMNS), (args[1], ROWS))
             case "transpose":
                 return part(0, j, i)
             case "named":
@@ -181,9 +187,9 @@ class Lowering:
             case "dot":
                 return self.over_entries(args[0], lambda i, j: part(0, i, j) * part(1, i, j))
             case "trace":
-                return self.total(self.axis(args[0].shape[0]), lambda k: part(0, k, k))
+                return self.along(lambda k: part(0, k, k), (args[0], ROWS), (args[0], COLUMNS))
             case "diag" | "identity":
-                same = algebra.one if term.is_scalar else algebra.delta(i, j)
+                same = algebra.one if term.is_scalar else self.axes.same(i, j)
                 return same * part(0) if op == "diag" else same
             case "true" | "ones" | "zeros":
                 return algebra.zero if op == "zeros" else algebra.one
@@ -212,7 +218,7 @@ class Lowering:
                     result *= part(k) if op == "and" else 1 - part(k)
                 return result if op == "and" else 1 - result
             case "delta":
-                return algebra.delta(part(0), part(1))
+                return self.axes.same(part(0), part(1))
             case "=" | "!=" | "<" | "<=" | ">" | ">=":
                 return self._relation(term, scope)
         if op in LOWERINGS:
@@ -233,7 +239,7 @@ class Lowering:
     def _variable(self, term: Term, scope: Scope, i: Poly, j: Poly) -> Poly:
         symbol, places = term.data, self.places(term, scope, i, j)
         value = self.algebra.entry(self.head(symbol), places)
-        return value * self.algebra.delta(i, j) if "diagonal" in symbol.properties and not term.is_scalar else value
+        return value * self.axes.same(i, j) if "diagonal" in symbol.properties and not term.is_scalar else value
 
     def power(self, base: Term, scope: Scope, i: Poly, j: Poly, exponent: Poly) -> Poly:
         """Whole powers go inside products and powers first, so that less is multiplied out."""

@@ -20,7 +20,7 @@ from showthat.terms import ONE, ZERO, Term, TermError, affine, build, walk
 def theorem_instances(context: Context) -> list[Fact]:
     terms = [source for source, _, origin in context.sources if origin is not None and not isinstance(source, Need)]
     parts = (term for term in walk.subterms(context.task.problem.claim, *terms) if not points_of(term))
-    calls = {call: None for term in parts for call in _calls(term)}
+    calls = {call: None for term in parts for call in _calls(term, context)}
     facts: list[Fact] = []
     for call in (*calls, *universal_instances(context)):
         with if_it_applies():
@@ -28,11 +28,13 @@ def theorem_instances(context: Context) -> list[Fact]:
     return facts
 
 
-def _calls(term: Term) -> Iterator[tuple[Any, ...]]:
+def _calls(term: Term, context: Context) -> Iterator[tuple[Any, ...]]:
     if term.op in ("eigenvalues", "eigenvectors"):
         yield "spectral", term.args[0]
     elif term.op == "matrix_power" and term.data % 1:
         yield "matrix_root", term.args[0]
+    elif term.op == "matrix_power" and term.data < 0 and context.lowering.axes.is_divided(term.shape[0]):
+        yield "inverse_by_blocks", term.args[0]
     elif term.op == "det":
         yield from _determinant_calls(forms.unnamed(term.args[0]))
     elif term.op == "gaussian" and not term.args[2].is_scalar:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from showthat.terms import build, functions, unfoldings, varying
+from showthat.terms import blocks, build, functions, unfoldings, varying
 from showthat.terms.operators import ALWAYS, BINDERS, BOTH, EVERY, FIRST, LAST, OPERATORS, Operator
 from showthat.terms.term import Term
 
@@ -91,6 +91,11 @@ OPERATORS |= {
     "eigenvalues": Operator(_plain(build.of_square, "eigenvalues"), 1, spelling=r"\operatorname{eigenvalues}"),
     "eigenvectors": Operator(_plain(build.of_square, "eigenvectors"), 1, spelling=r"\operatorname{eigenvectors}"),
     "gaussian": Operator(_plain(build.gaussian), 3, spelling=r"\mathcal{N}", unfold=unfoldings.gaussian),
+    # Matrices that are made of others
+    "blocks": Operator(blocks.make_blocks, None, whole=EVERY),
+    "kronecker": Operator(_plain(blocks.kronecker), 2, linear=(0, 1), whole=BOTH, spelling=r"\otimes"),
+    "vec": Operator(_plain(blocks.vec), 1, linear=(0,), whole=FIRST, spelling=r"\operatorname{vec}"),
+    "slice": Operator(_plain(blocks.sliced), 5, linear=(0,), whole=FIRST),
     # Calculus
     "derivative": Operator(_data_last(build.derivative), 2),
     "limit": Operator(_data_last(build.limit), 3, spelling=r"\lim"),

@@ -103,4 +103,4 @@ def _written(term: Term) -> range:
 def _is_position(term: Term, number: int) -> bool:
     if term.op == "named":
         return number < term.data.subscripts
-    return term.op in ("var", "delta") or (term.op in ("entry", "row", "column") and number > 0)
+    return term.op in ("var", "delta") or (term.op in ("entry", "row", "column", "slice") and number > 0)

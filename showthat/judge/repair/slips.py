@@ -13,6 +13,7 @@ from showthat.terms.symbols import NATURALS
 from showthat.terms.walk import substitute
 
 TWO = build.num(2)
+MAX_SWAPPED = 4  # cells of a matrix
 _NAMES = ("var", "named", "count")
 _PARTS = {"add": "term", "mul": "factor", "div": "division by"}
 _OPPOSITES = {"max": "min", "max_over": "min_over", "sum": "prod", "sin": "cos", "exp": "log", "trace": "det"}
@@ -69,7 +70,7 @@ def root(site: Site, names: Sequence[Term]) -> Iterator[Term]:
 
 
 def order(site: Site, names: Sequence[Term]) -> Iterator[Term]:
-    """Two factors or indices swapped, or the vectors of an inner product made an outer one."""
+    """Two factors, cells or indices swapped, or the vectors of an inner product made an outer one."""
     term = site.term
     if term.op == "mul" and site.parent.op != "mul":
         factors = _factors(term)
@@ -80,6 +81,13 @@ def order(site: Site, names: Sequence[Term]) -> Iterator[Term]:
             yield from _attempt(reduce, build.mul, swapped)
     if term.op == "mul" and not term.args[0].is_scalar and not term.args[1].is_scalar:
         yield from _attempt(build.mul, *map(_transposed, term.args))
+    if term.op == "kronecker":
+        yield build.make(term.op, term.args[::-1])
+    if term.op == "blocks" and len(term.args) <= MAX_SWAPPED:
+        for first, second in combinations(range(len(term.args)), 2):
+            cells = list(term.args)
+            cells[first], cells[second] = cells[second], cells[first]
+            yield from _attempt(build.make, term.op, tuple(cells), term.data)
     if term.op == "entry" and not term.args[0].is_vector:
         yield build.entry(term.args[0], term.args[2], term.args[1])
     if term.op == "var" and len(term.args) == 2:

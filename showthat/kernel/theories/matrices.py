@@ -16,6 +16,7 @@ from showthat.kernel.polys import IndexName, Indices, Number, Poly, Refused
 from showthat.kernel.ring import DELTA
 from showthat.kernel.rules import are_variables, require, rule, theorem
 from showthat.kernel.signs import NONNEGATIVE, POSITIVE, ZERO
+from showthat.kernel.theories.blocks import determinant_by_parts, power_by_parts
 from showthat.terms import ONE, Term, build, walk
 from showthat.terms import ZERO as NOUGHT
 from showthat.terms.build import add, matrix_power, mul, neg, of_square, relation, transpose
@@ -32,6 +33,14 @@ def _construct(algebra: Algebra, name: str, args: Sequence[Poly], bound: Indices
         return None
     is_square = algebra.index[bound[0]].range == algebra.index[bound[1]].range
     return of_matrix(algebra, name, args[0], bound, at) if is_square else None
+
+
+@constructs("inverse at")
+def _inverse_at(algebra: Algebra, name: str, args: Sequence[Poly], bound: Indices, at: Indices) -> Poly | None:
+    """The entry of an inverse in a row and a column that take arithmetic, as those of a block do."""
+    if len(args) != 3 or len(bound) != 2 or at or algebra.index[bound[0]].range != algebra.index[bound[1]].range:
+        return None
+    return algebra.atom(*algebra.function(name, args, bound))
 
 
 def of_matrix(algebra: Algebra, name: str, poly: Poly, bound: Indices, at: Indices) -> Poly:
@@ -81,7 +90,15 @@ def _of_matrix(lowering: Lowering, name: str, matrix: Term, scope: Scope, *place
     range = algebra.range_of(lowering.size(matrix.shape[0]))
     bound = algebra.variable(range), algebra.variable(range)
     at = tuple(index for index in map(algebra.position, places) if index is not None)
-    return algebra.apply(name, [lowering.entry(matrix, scope, *map(algebra.value, bound))], bound, at)
+    body = lowering.entry(matrix, scope, *map(algebra.value, bound))
+    if name == "inverse" and (len(at) < 2 or lowering.axes.is_divided(matrix.shape[0])):
+        return algebra.apply("inverse at", [*places, body], bound)
+    return algebra.apply(name, [body], bound, at)
+
+
+def _is_written_out(lowering: Lowering, matrix: Term, largest: int) -> bool:
+    is_small = lowering.size(matrix.shape[0]).number in range(2, largest + 1)
+    return is_small and (lowering.unroll or matrix.has("blocks"))
 
 
 def _matrix_power(lowering: Lowering, matrix: Term, exponent: Fraction, scope: Scope, i: Poly, j: Poly) -> Poly:
@@ -89,10 +106,14 @@ def _matrix_power(lowering: Lowering, matrix: Term, exponent: Fraction, scope: S
     if matrix.is_scalar:
         return lowering.power(matrix, scope, i, j, lowering.algebra.number(exponent))
     if exponent in (0, 1):
-        return lowering.entry(matrix, scope, i, j) if exponent else lowering.algebra.delta(i, j)
+        return lowering.entry(matrix, scope, i, j) if exponent else lowering.axes.same(i, j)
+    is_written_out = exponent == -1 and _is_written_out(lowering, matrix, 3)
+    may_split = matrix.has("blocks", "kronecker") and not is_written_out and not _is_product_of_squares(inner)
+    if may_split and exponent in (-1, Fraction(1, 2)) and (split := power_by_parts(lowering, matrix, exponent, scope)):
+        return lowering.entry(split, scope, i, j)
     if exponent == Fraction(1, 2):
         return _of_matrix(lowering, "root", matrix, scope, i, j)
-    if exponent == -1 and lowering.unroll and lowering.size(matrix.shape[0]).number in (2, 3):
+    if is_written_out:
         if not (i.number and j.number and max(i.number, j.number) <= lowering.size(matrix.shape[0]).constant):
             raise Refused("an inverse is written out at fixed positions only")
         return _leibniz(lowering, matrix, scope, i, j) * lowering.algebra.power(_leibniz(lowering, matrix, scope), -1)
@@ -125,7 +146,7 @@ def _determinant(lowering: Lowering, matrix: Term, scope: Scope) -> Poly:
     algebra, inner, size = lowering.algebra, forms.unnamed(matrix), lowering.size(matrix.shape[0])
     if matrix.is_scalar:
         return lowering.scalar(matrix, scope)
-    if lowering.unroll and size.number in (2, 3, 4) and inner.op != "matrix_power":
+    if _is_written_out(lowering, matrix, 4) and inner.op != "matrix_power":
         return _leibniz(lowering, matrix, scope)
     if inner.op == "matrix_power":
         lowering.theorems[DETERMINANT_PRODUCT] = None
@@ -140,6 +161,8 @@ def _determinant(lowering: Lowering, matrix: Term, scope: Scope) -> Poly:
             for arg in inner.args
         )
         return left * right
+    if matrix.has("blocks", "kronecker") and (split := determinant_by_parts(lowering, matrix, scope)):
+        return lowering.scalar(split, scope)
     return _of_matrix(lowering, "det", matrix, scope)
 
 
@@ -171,6 +194,15 @@ def inverse(context: Context, matrix: Poly, row: IndexName, column: IndexName) -
     left = algebra.apply("inverse", [matrix], bound, (i, k)) * algebra.rename(matrix, {row: k, column: j})
     identity = algebra.is_zero(algebra.value(i) - algebra.value(j))
     return [Statement(regular * (algebra.sum(side, k) - identity), ZERO, (i, j)) for side in (right, left)]
+
+
+@rule
+def inverse_by_blocks(context: Context, matrix: Term) -> list[Statement]:
+    """The same of a term, so that the products are taken block by block."""
+    inverse, identity = matrix_power(matrix, -1), build.constant("identity", *matrix.shape)
+    equal = [relation("=", mul(*pair), identity) for pair in ((matrix, inverse), (inverse, matrix))]
+    is_regular = relation("!=", of_square("det", matrix), NOUGHT)
+    return context.statements(build.logic("implies", is_regular, build.logic("and", *equal)), {})
 
 
 @rule

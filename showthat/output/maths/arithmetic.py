@@ -139,6 +139,12 @@ class Arithmetic(ABC):
         sign = self.spell.glyph("\\odot")
         return Piece(f"{first.text} {SIGN}{sign} {self.operand(right, CALL).text}", HADAMARD)
 
+    def _kronecker(self, term: Term) -> Piece:
+        left, right = term.args
+        first = self.operand(left, HADAMARD if left.op == "kronecker" else CALL)
+        sign = self.spell.glyph("\\otimes")
+        return Piece(f"{first.text} {SIGN}{sign} {self.operand(right, CALL).text}", HADAMARD)
+
     def _power(self, term: Term) -> Piece:
         """A matrix raised entry by entry must not look like a matrix power."""
         base, exponent = term.args

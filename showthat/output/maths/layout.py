@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from itertools import groupby
 
-from showthat.output.maths import binders, grids
+from showthat.output.maths import binders
 from showthat.output.maths.arithmetic import Arithmetic, sizeless
 from showthat.output.maths.labels import label
 from showthat.output.maths.names import Names, has_evident_range, index_name, is_named, is_set, owner, set_name, shown
@@ -28,7 +28,7 @@ from showthat.output.maths.pieces import (
 )
 from showthat.output.maths.rows import CLAUSE, LAST_RESORT, unmarked
 from showthat.output.maths.spelling import Spelling
-from showthat.terms import ONE, Term, build, functions, varying
+from showthat.terms import ONE, Term, blocks, build, functions, varying
 from showthat.terms.operators import OPERATORS
 from showthat.terms.term import BOUND
 
@@ -404,9 +404,20 @@ class Layout(Arithmetic):
     def _is_anchored(self, index: Term) -> bool:
         return all(index in binders.anchored(term) for term in self._terms)
 
+    def _blocks(self, term: Term) -> Piece:
+        rows = [[unmarked(self.piece(cell).text) for cell in row] for row in blocks.grid(term)]
+        return Piece(self.spell.matrix(rows))
+
+    def _slice(self, term: Term) -> Piece:
+        matrix, ranges = term.args[0], []
+        for side in (blocks.ROWS, blocks.COLUMNS):
+            first, last = blocks.ends(term, side)
+            if matrix.shape[side] != ONE or (side == blocks.ROWS and matrix.is_scalar):
+                is_whole = (first, last) == (ONE, matrix.shape[side]) and not matrix.is_vector
+                ranges.append(":" if is_whole else self._positions([first]) + ":" + self._positions([last]))
+        return Piece(self.spell.subscript(self.operand(matrix, ATOM).text, ",".join(ranges)), LOWERED)
+
     def _table(self, term: Term) -> Piece:
-        if rows := grids.cells(term):
-            return Piece(self.spell.matrix([[unmarked(self.piece(cell).text) for cell in row] for row in rows]))
         row, column, body = term.args
         indices = [row] if column.args[1] == ONE and column not in body.free else [row, column]
         sizes, sign = [self.piece(index.args[1]).text for index in indices], self.spell.glyph("\\le")

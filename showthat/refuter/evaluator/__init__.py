@@ -1,6 +1,6 @@
 """Terms compiled to functions of a scope. Each module here adds its operators to `compiler.RULES`."""
 
-from showthat.refuter.evaluator import algebra, binders, derivatives, functions, limits, optima
+from showthat.refuter.evaluator import algebra, binders, blocks, derivatives, functions, limits, optima
 from showthat.refuter.evaluator.compiler import Scope, cells, kept, slot, value, whole
 from showthat.refuter.evaluator.conditions import assignments, truth
 
@@ -9,6 +9,7 @@ __all__ = [
     "algebra",
     "assignments",
     "binders",
+    "blocks",
     "cells",
     "derivatives",
     "functions",

@@ -6,13 +6,13 @@ from fractions import Fraction
 from functools import reduce
 
 from showthat.terms import ONE, PI, ZERO, Term, build, walk
-from showthat.terms.operators import is_integer, is_of_integers
-from showthat.writeups.meaning import calculus, names
+from showthat.terms.blocks import COLUMNS, ROWS, vec
+from showthat.terms.operators import is_integer
+from showthat.writeups.meaning import blocks, calculus, names
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.numerals import BASES, DEGREES
-from showthat.writeups.syntax.parser import BLOCKS
-from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, name_node
+from showthat.writeups.syntax.tree import Key, Node, ReadError, is_run, name_node
 
 BARS = "|x| of a vector is taken entry by entry"
 TRANSPOSE = "^T of a scalar is a transpose"
@@ -35,7 +35,7 @@ def _is_matrix(term: Term) -> bool:
 
 def group(context: Context, node: Node) -> Term:
     if len(node.args) > 1:
-        raise ReadError("a list in brackets is not read", node.span)
+        return blocks.listed(context, node)
     if node.data == r"\{" and node.args[0].op != "add":
         context.doubts["braces are read as brackets"] = None
     return context.term(node.args[0])
@@ -127,7 +127,7 @@ def multiply(context: Context, factors: list[Term]) -> Term:
 
 def _times(context: Context, left: Term, right: Term) -> Term:
     if not left.is_scalar and not right.is_scalar:
-        context.fit(left.shape[1], right.shape[0])
+        context.fit_sides((left, COLUMNS), (right, ROWS))
     return _spanning(build.mul(context.sizes.cast(left), context.sizes.cast(right)), left, right)
 
 
@@ -153,7 +153,7 @@ def number_of(term: Term) -> Fraction | None:
 
 
 def _square(context: Context, matrix: Term) -> Term:
-    context.fit(*matrix.shape)
+    context.fit_sides((matrix, ROWS), (matrix, COLUMNS))
     return context.sizes.cast(matrix)
 
 
@@ -204,6 +204,8 @@ def power(context: Context, node: Node) -> Term:
 
 
 def transpose(context: Context, node: Node) -> Term:
+    if blocks.is_list(node.args[0]):
+        return blocks.listed(context, node.args[0], is_transposed=True)
     if (entry := _entry_last(context, node)) and not context.other(ENTRY):
         return context.term(entry)
     term = context.term(node.args[0])
@@ -216,6 +218,8 @@ def transpose(context: Context, node: Node) -> Term:
 
 def power_or_transpose(context: Context, node: Node) -> Term:
     """`x^T` is a power where T is a number and x a scalar. The data says that there is a minus before the T."""
+    if blocks.is_list(node.args[0]) and not node.data:
+        return blocks.listed(context, node.args[0], is_transposed=True)
     found = context.find(Key("T"))
     is_number = "T" in context.bound or "T" in context.free and context.free["T"] != "value"
     is_number = is_number or (found is not None and (found.symbol is None or found.symbol.shape == ONE.shape))
@@ -294,6 +298,8 @@ def apply(context: Context, node: Node) -> Term:
     name, (below, *rest) = node.data, node.args
     if name in ("var", "cov"):
         return context.handlers["moment"](context, node)
+    if name == "diag" and (len(rest) > 1 or is_run(rest[0])):
+        return blocks.diagonal(context, rest, node)
     args = [context.term(arg) for arg in rest]
     if name in ("max", "min") and len(args) > 1:
         return _extreme(context, name, args, node)
@@ -311,6 +317,8 @@ def apply(context: Context, node: Node) -> Term:
         if argument.shape[1] != ONE or (argument.is_scalar and argument.free):
             raise ReadError("diag is read only of a column", node.span)
         return build.diag(argument)
+    if name == "vec":
+        return vec(argument)
     if name == "abs":
         return build.function(name, argument)
     is_worked = not argument.symbols and not argument.free and all(one.inferred for one in context.scope.declarations)
@@ -340,33 +348,6 @@ def _extreme(context: Context, name: str, args: list[Term], node: Node) -> Term:
     return build.extreme(name, *args)
 
 
-def matrix(context: Context, node: Node) -> Term:
-    """A matrix of scalars, written out."""
-    if any(bare(cell).op == "dots" for cell in node.args):
-        raise ReadError("a matrix with dots in it is not read", node.span)
-    cells = [context.term(cell) for cell in node.args]
-    if len(cells) == 1:
-        return cells[0]
-    if not all(cell.is_scalar for cell in cells):
-        raise ReadError(BLOCKS, node.span)
-    width = node.data
-    if (width, len(cells)) == (1, 2) and all(map(is_of_integers, cells)):
-        context.unsure = "this column may be a binomial coefficient"
-        context.inconclusive = context.unsure if any(cell.symbols for cell in cells) else context.inconclusive
-    row, column = (
-        build.index(name, ONE, build.num(count)) for name, count in (("r''", len(cells) // width), ("c''", width))
-    )
-
-    def choice(index: Term, options: list[Term]) -> Term:
-        chosen = options[-1]
-        for place in range(len(options) - 1, 0, -1):
-            chosen = build.cases(build.relation("=", index, build.num(place)), options[place - 1], chosen)
-        return chosen
-
-    rows = [choice(column, cells[start : start + width]) for start in range(0, len(cells), width)]
-    return build.table(row, column, choice(row, rows))
-
-
 HANDLERS: dict[str, Handler] = {
     "num": lambda context, node: build.num(node.data),
     "name": names.value,
@@ -384,7 +365,6 @@ HANDLERS: dict[str, Handler] = {
     "binom": lambda context, node: build.binomial(*map(context.term, node.args)),
     "factorial": factorial,
     "apply": apply,
-    "matrix": matrix,
 }
 
 

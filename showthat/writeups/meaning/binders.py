@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from showthat.terms import ONE, TRUE, Term, affine, build
-from showthat.writeups.meaning import names
+from showthat.writeups.meaning import blocks, names
 from showthat.writeups.meaning.conditions import condition, membership
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.meaning.optima import optimum
-from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, free_letters, is_discrete, nodes
+from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, free_letters, is_discrete, is_run, nodes
 
 _OPS = {"sum": "sum", "prod": "prod", "max": "max_over", "min": "min_over"}
 
@@ -183,6 +183,8 @@ def _restrict(variable: _Variable, sign: str, to: Node, last: Node | None) -> No
 
 def entry(context: Context, node: Node) -> Term:
     """`(AB)_{ij}`, or the matrix `[body]_{i \\le n, j \\le m}` of all such entries."""
+    if is_run(node):
+        return blocks.run(context, node)
     body, *scripts = node.args
     if not all(script.op == "relation" and script.data == ("<=",) and script.args[0].letter for script in scripts):
         return names.entry(context, context.term(body), scripts)

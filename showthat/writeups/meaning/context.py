@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import ClassVar, TypeVar
 
-from showthat.terms import ONE, ShapeError, Span, Term, TermError, build
+from showthat.terms import ONE, ShapeError, Span, Term, TermError, blocks, build
 from showthat.writeups.meaning.scope import Declaration, Range, Scope, signature_key, unknown_key
 from showthat.writeups.meaning.sizes import Sizes
 from showthat.writeups.syntax.grouping import Grouper
@@ -185,11 +185,27 @@ class Context:
             self.mismatch = self.sizes.find(one), self.sizes.find(other)
         return fits
 
+    def fit_sides(self, one: tuple[Term, int], other: tuple[Term, int]) -> bool:
+        """Unify the rows or columns of two terms: block by block, where both are made of as many."""
+        if self.sizes.values:
+            self._fit_parts(blocks.layout(*one), blocks.layout(*other))
+        return self.fit(one[0].shape[one[1]], other[0].shape[other[1]])
+
+    def _fit_parts(self, one: blocks.Layout, other: blocks.Layout) -> None:
+        if len(one.parts) != len(other.parts) or one.is_folded != other.is_folded:
+            return
+        pairs, sizes = list(zip(one.parts, other.parts)), self.sizes
+        found = [(sizes.find(a.size), sizes.find(b.size)) for a, b in pairs]
+        if all(a == b or sizes.holes_in(a) or sizes.holes_in(b) for a, b in found):
+            for a, b in pairs:
+                self._fit_parts(a, b)
+                sizes.unify(a.size, b.size)
+
     def alike(self, *terms: Term) -> list[Term]:
         """The terms, with their shapes unified as far as they can be."""
         for term in terms[1:]:
-            self.fit(terms[0].shape[1], term.shape[1])
-            self.fit(terms[0].shape[0], term.shape[0])
+            for side in (blocks.COLUMNS, blocks.ROWS):
+                self.fit_sides((terms[0], side), (term, side))
         return [self.sizes.cast(term) for term in terms]
 
     @contextmanager
@@ -264,10 +280,9 @@ _UNREAD = {
     "infinity": "∞ is read only as the point of a limit",
     "list": "a list is not a formula",
     "all": "this index is not read",
-    "slice": "a slice is not read",
+    "slice": "this slice is not read",
     "integral": "integrals are not read",
     "evaluated": "a bar that evaluates at a point is not read",
-    "kronecker": r"\otimes is not read",
     "accent": "an accent is read only on a name",
     "marked": "this script is not read",
     "nothing": "a matrix with empty cells is not read",

@@ -2,7 +2,17 @@
 
 from __future__ import annotations
 
-from showthat.writeups.meaning import algebra, binders, calculus, calls, conditions, differentials, moments, parts
+from showthat.writeups.meaning import (
+    algebra,
+    binders,
+    blocks,
+    calculus,
+    calls,
+    conditions,
+    differentials,
+    moments,
+    parts,
+)
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.syntax.tree import Node, nodes
 
@@ -11,6 +21,7 @@ class Formula(Context):
     handlers = {
         **algebra.HANDLERS,
         **binders.HANDLERS,
+        **blocks.HANDLERS,
         **calculus.HANDLERS,
         **calls.HANDLERS,
         **conditions.HANDLERS,

@@ -18,7 +18,7 @@ from showthat.writeups.syntax.tree import Node, ReadError, nodes
 
 CORRELATED = "no independence is assumed beyond what is stated"
 _NAMES = {"mean": r"\mathbb{E}", "var": r"\mathrm{Var}", "cov": r"\mathrm{Cov}"}
-_LINEAR = ("add", "neg", "transpose", "trace", "diag")
+_LINEAR = ("add", "neg", "transpose", "trace", "diag", "blocks", "vec")
 
 
 class _NotQuadratic(Exception):
@@ -122,9 +122,9 @@ class _Moments:
         is_linear = (
             op in _LINEAR
             or (op in ("sum", "table") and random == [args[-1]])
-            or (op in ("mul", "dot", "hadamard") and len(random) == 1)
+            or (op in ("mul", "dot", "hadamard", "kronecker") and len(random) == 1)
         )
-        if is_linear or (op in ("div", "entry", "row", "column") and random == [args[0]] and len(random) == 1):
+        if is_linear or (op in ("div", "entry", "row", "column", "slice") and random == [args[0]] and len(random) == 1):
             return walk.with_args(term, map(self.mean, args))
         if op == "power" and args[1] == build.num(2) and term.is_scalar:
             inner = args[0]

@@ -6,12 +6,12 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 
-from showthat.terms import ONE, PI, ZERO, Definition, Term, affine, build, walk
+from showthat.terms import ONE, PI, ZERO, Definition, Term, affine, blocks, build, walk
 from showthat.terms.operators import is_of_integers
 from showthat.writeups.meaning.context import Context, Unknown
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
 from showthat.writeups.syntax.lexicon import ACCENTS, BOLD, EULER
-from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, bare, cover, name_node, nodes
+from showthat.writeups.syntax.tree import NOTHING, Key, Name, Node, ReadError, bare, cover, name_node, nodes
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathbb{I}", r"\mathrm{I}", r"\mathrm{Id}")
 
@@ -188,6 +188,8 @@ def entry(context: Context, term: Term, indices: Sequence[Node]) -> Term:
     if not indices:
         return term
     rows, columns = term.shape
+    if any(index.op == "slice" for index in indices):
+        return _sliced(context, term, indices)
     wild = [index.op == "all" for index in indices]
     if wild in ([True, False], [False, True]):
         [at] = positions(context, [indices[wild[0]]], [(ONE, term.shape[wild[0]])])
@@ -198,6 +200,22 @@ def entry(context: Context, term: Term, indices: Sequence[Node]) -> Term:
         raise ReadError("these indices do not pick an entry", cover(indices[0], indices[-1]))
     [at] = positions(context, indices, [(ONE, rows if columns == ONE else columns)])
     return build.entry(term, at) if columns == ONE else build.entry(term, ONE, at)
+
+
+def _sliced(context: Context, term: Term, indices: Sequence[Node]) -> Term:
+    """`x_{1:k}` and `A_{:, 2:n}`, with both ends kept."""
+    span = cover(indices[0], indices[-1])
+    sides = [side for side in (0, 1) if term.shape[side] != ONE]
+    if len(indices) != len(sides) or any(index.op == "slice" and index.data != ":" for index in indices):
+        raise ReadError("this slice is not read", span)
+    ends = [[ONE, length] for length in term.shape]
+    for side, index in zip(sides, indices):
+        written = index.args if index.op == "slice" else () if index.op == "all" else (index, index)
+        for place, end in enumerate(written):
+            if end is NOTHING or (end.op == "num" and not end.data):
+                raise ReadError("a slice that is open or starts at 0 may count from 0, and is not read", span)
+            ends[side][place] = size(context, end) if index.op == "slice" else position(context, end)
+    return blocks.sliced(term, *ends[0], *ends[1])
 
 
 def size(context: Context, node: Node) -> Term:

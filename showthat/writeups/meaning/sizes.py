@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from showthat.terms import ONE, Term, build
+from showthat.terms import ONE, Term, affine, build, walk
 
 
 def _age(hole: Term) -> int:
@@ -18,6 +18,7 @@ class Sizes:
         self.holes: dict[Hashable, Term] = {}
         self.values = dict(values or {})
         self.filled: list[Term] = []
+        self.may_be_one: set[Term] = set()  # the holes of a 0 among blocks
 
     def hole(self, key: Hashable) -> Term:
         if key not in self.holes:
@@ -28,7 +29,12 @@ class Sizes:
     def find(self, size: Term) -> Term:
         while (value := self.values.get(size)) is not None:
             size = value
-        return size
+        known = {hole: self.find(hole) for hole in self.holes_in(size) if hole != size and self.values[hole]}
+        return affine.tidy(walk.substitute(size, known)) if known else size
+
+    def holes_in(self, size: Term) -> list[Term]:
+        parts = walk.subterms(size) if size.args else (size,)
+        return [part for part in parts if part in self.values]
 
     def is_open(self, size: Term) -> bool:
         return self.find(size) in self.values
@@ -38,13 +44,26 @@ class Sizes:
         one, other = self.find(one), self.find(other)
         if one == other:
             return True
+        if one not in self.values and other not in self.values:
+            return self._solve(one, other)
         is_newer = one in self.values and (other not in self.values or _age(one) > _age(other))
         hole, value = (one, other) if is_newer else (other, one)
-        if hole not in self.values or (value == ONE and not unit):
+        if (value == ONE and not unit and hole not in self.may_be_one) or hole in self.holes_in(value):
             return False
         self.values[hole] = value
         self.filled.append(hole)
         return True
+
+    def _solve(self, one: Term, other: Term) -> bool:
+        """Two sums of sizes, where all but one hole on one side cancels, as in m + ? = m + n."""
+        if not self.holes_in(one) and not self.holes_in(other):
+            return False
+        gap = affine.coefficients(affine.tidy(build.sub(one, other)))
+        for hole, scale in gap.items():
+            rest = {part: -value / scale for part, value in gap.items() if part != hole}
+            if hole in self.values and rest and all(value > 0 and value.denominator == 1 for value in rest.values()):
+                return self.unify(hole, affine.size_sum(*(build.mul(build.num(n), part) for part, n in rest.items())))
+        return False
 
     def cast(self, term: Term) -> Term:
         """`term` with the holes in its shape filled. Its parts are left as they are, so it serves a first pass only."""

@@ -3,41 +3,63 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from typing import NamedTuple
 
 from showthat.writeups.syntax.tree import Binder, Node, bare, cover, name_node, nodes
+
+
+class Pattern(NamedTuple):
+    """The arguments from `first` to the one after the dots are `body`, as `letter` runs from `start` to `stop`."""
+
+    first: int
+    letter: str
+    start: Node
+    stop: Node
+    body: Node
 
 
 def close_dots(node: Node) -> Node:
     """An "add" or "product" with its dots spelled out. Dots with no evident pattern stay, and are refused later."""
     place = next((place for place, arg in enumerate(node.args) if arg.op == "dots"), 0)
-    if not 0 < place < len(node.args) - 1:
+    found = pattern_at(node, place, free_letter(node))
+    if found is None:
         return node
+    span = cover(node.args[found.first], node.args[place + 1])
+    below = Node("relation", (name_node(found.letter, span), found.start), ("=",), span)
+    binder = Binder("sum" if node.op == "add" else "prod", (found.letter,))
+    args = (*node.args[: found.first], Node("over", (below, found.stop, found.body), binder, span))
+    args, data = args + node.args[place + 2 :], node.data[: found.first + 1] + node.data[place + 2 :]
+    return args[0] if len(args) == 1 and data != "-" else close_dots(Node(node.op, args, data, node.span))
+
+
+def free_letter(*around: Node) -> str:
+    taken = {part.letter for part in nodes(*around)}
+    return next((letter for letter in "ijklmrs" if letter not in taken), "i''")
+
+
+def pattern_at(node: Node, place: int, letter: str) -> Pattern | None:
+    """What the dots at this place in an "add" or "product" stand for, if that is evident."""
+    if not 0 < place < len(node.args) - 1:
+        return None
     node = _with_exponents(node, place)
-    taken = {part.letter for part in nodes(node)}
-    letter = next((letter for letter in "ijklmrs" if letter not in taken), "i''")
     before, last = node.args[place - 1], node.args[place + 1]
     ends: set[tuple[Node, Node]] = set()
-    pattern = _generalise(before, last, name_node(letter, last.span), ends)
+    pattern = generalise(before, last, name_node(letter, last.span), ends)
     if len(ends) != 1 or (node.op == "add" and len(set(node.data[place - 1 : place + 2])) > 1):
-        return node
+        return None
     [(start, stop)] = ends
     if start.op != "num" or start.data.denominator != 1 or (stop.op == "num" and stop.data <= start.data):
-        return node
+        return None
     first = place - 1
     while first and (node.op != "add" or node.data[first - 1] == node.data[place]):
         earlier = Node("num", (), start.data - 1, start.span)
         if _unit_fraction(node.args[first - 1], pattern) != _instance(pattern, letter, earlier):
             if _is_instance(node.args[first - 1], pattern, letter) and first == place - 1:
-                return node  # the terms do not go up in steps of one
+                return None  # the terms do not go up in steps of one
             break
         first, start = first - 1, earlier
-    if not _goes_by_ones(node.args[:place], place - first, start, stop, pattern, letter):
-        return node
-    span = cover(node.args[first], last)
-    below = Node("relation", (name_node(letter, span), start), ("=",), span)
-    closed = Node("over", (below, stop, pattern), Binder("sum" if node.op == "add" else "prod", (letter,)), span)
-    args, data = (*node.args[:first], closed, *node.args[place + 2 :]), node.data[: first + 1] + node.data[place + 2 :]
-    return closed if len(args) == 1 and data != "-" else close_dots(Node(node.op, args, data, node.span))
+    is_evident = _goes_by_ones(node.args[:place], place - first, start, stop, pattern, letter)
+    return Pattern(first, letter, start, stop, pattern) if is_evident else None
 
 
 def _unit_fraction(term: Node, pattern: Node) -> Node:
@@ -74,20 +96,7 @@ def _with_exponents(node: Node, place: int) -> Node:
     return node.with_args(*args)
 
 
-def close_vector(node: Node) -> Node:
-    """A column or a row written from its first entry to its last, as a table."""
-    cells = [bare(cell) for cell in node.args]
-    if node.data not in (1, len(cells)) or [cell.op == "dots" for cell in cells[-2:]] != [True, False]:
-        return node
-    closed = close_dots(Node("add", tuple(cells), "+" * len(cells), node.span))
-    if closed.op != "over" or closed.args[0].args[1].data != 1:
-        return node
-    below, last, body = closed.args
-    column = Node("entry", (body, Node("relation", (below.args[0], last), ("<=",), node.span)), None, node.span)
-    return column if node.data == 1 else Node("transpose", (column,), None, node.span)
-
-
-def _generalise(first: Node, last: Node, index: Node, ends: set[tuple[Node, Node]]) -> Node:
+def generalise(first: Node, last: Node, index: Node, ends: set[tuple[Node, Node]]) -> Node:
     """`last` with `index` wherever it differs from `first`. The differing pairs are added to `ends`."""
     if first == last:
         return last
@@ -95,7 +104,7 @@ def _generalise(first: Node, last: Node, index: Node, ends: set[tuple[Node, Node
     if not (same and first.op == last.op and first.args and len(first.args) == len(last.args)):
         ends.add((first, bare(last)))
         return index
-    return _indexed(last, [_generalise(one, other, index, ends) for one, other in zip(first.args, last.args)])
+    return _indexed(last, [generalise(one, other, index, ends) for one, other in zip(first.args, last.args)])
 
 
 def _indexed(node: Node, args: list[Node]) -> Node:
@@ -105,7 +114,8 @@ def _indexed(node: Node, args: list[Node]) -> Node:
     texts = [arg.letter or (str(arg.data) if arg.op == "num" else "?") for arg in args]
     raised = node.data.raised
     above = f"({','.join(texts[:raised])})" if raised else ""
-    return Node("name", tuple(args), node.data._replace(below="".join(texts[raised:]), above=above), node.span)
+    below = ("," if "," in node.data.below else "").join(texts[raised:])
+    return Node("name", tuple(args), node.data._replace(below=below, above=above), node.span)
 
 
 def _instance(pattern: Node, letter: str, value: Node) -> Node:

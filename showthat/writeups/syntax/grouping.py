@@ -12,8 +12,9 @@ from showthat.writeups.syntax import integrals, lexicon
 from showthat.writeups.syntax.bindings import bound_letters, by_index, indexes
 from showthat.writeups.syntax.calls import MEAN, Caller, is_expectation
 from showthat.writeups.syntax.derivatives import ORDERS, is_partial, quotient
-from showthat.writeups.syntax.ellipsis import close_dots, close_vector
+from showthat.writeups.syntax.ellipsis import close_dots
 from showthat.writeups.syntax.factors import POSTFIX, core, factors_of, plain_run
+from showthat.writeups.syntax.runs import close_cells
 from showthat.writeups.syntax.tree import (
     NOTHING,
     Binder,
@@ -63,7 +64,7 @@ class Grouper(Caller):
         if node.op in ("operator", "function"):
             raise ReadError(f"{node.data} has nothing to act on", node.span)
         node = node.with_args(*map(self.group, node.args)) if node.args else node
-        return close_vector(node) if node.op == "matrix" else node
+        return close_cells(node)
 
     def terms(self, node: Node) -> Node:
         if any(integrals.is_sign(factor) for term in node.args for factor in term.args):
@@ -249,7 +250,7 @@ class Grouper(Caller):
             below, args = Node("given", tuple(args[count:]), None, inner.span), args[:count]
         elif bracketed and inner.data.lstrip("([{\\").strip(","):
             raise ReadError(f"a conditional {head.data} is not read", inner.span)
-        node = Node("apply", (below, *args), head.data, cover(head, inner if bracketed else args[-1]))
+        node = close_cells(Node("apply", (below, *args), head.data, cover(head, inner if bracketed else args[-1])))
         if above is not NOTHING:
             if above.op != "num":
                 raise ReadError(f"this power of {head.data} is not read", head.span)

@@ -70,7 +70,7 @@ def latex(node: Node, renamed: Mapping[str, str] = {}) -> str:
         return rf"{{\int{_script('_', args[0])}{_script('^', args[1])} {args[2]}{differentials}}}"
     if op in ("product", "list", "relation", "sets"):
         return _joined(args, data[op == "product" :])
-    if op in ("group", "call"):
+    if op in ("group", "call", "listed"):
         head = args.pop(0) if op == "call" else ""
         opener = "(" if op == "call" else data[:2] if data.startswith("\\") else data[0]
         return f"{head}{opener}{_joined(args, data.lstrip('([{' + chr(92)))}{CLOSERS[opener]}"
@@ -78,7 +78,7 @@ def latex(node: Node, renamed: Mapping[str, str] = {}) -> str:
         is_plain = node.args[0].op in ("name", "group") and "^" not in args[0]
         return (args[0] if is_plain else f"{{{args[0]}}}") + _script("^", f"{SIGNS.get(data, '')} {args[1]}".strip())
     if op == "entry":
-        return f"{args[0]}_{{{', '.join(args[1:])}}}"
+        return f"{f'[{args[0]}]' if data else args[0]}_{{{', '.join(args[1:])}}}"
     if op == "norm":
         return rf"\lVert {args[0]} \rVert" + (f"_{{{data}}}" if data else "")
     if op == "inner":

@@ -17,7 +17,6 @@ from showthat.writeups.syntax.tokens import MAX_NESTING, Token, spell
 from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, Unread, cover, name_node
 
 MAX_TOKENS = 4000
-BLOCKS = "a matrix of blocks is not read"
 BRACES = "braces as brackets, though they do not print"
 
 _DIGITS = {str(digit): Fraction(digit) for digit in range(10)}

@@ -14,7 +14,8 @@ accent      body                            the accent, as in \overline{A \cap B
 group       items                           the opening bracket and the separators, as "(," for a list (a, b)
 call        name, arguments                 as for a group: "(|," or "(‖". An expectation's subscript is one index
 apply       subscript, arguments            the built-in function, as in `lexicon.FUNCTIONS`, "floor" or "ceil"
-entry       body, indices
+entry       body, indices                   for a run of cells with dots, a Run: its one index is `i <= last`
+listed      items                           as for a group; a list whose dots are closed into a run
 all                                         `:` or a bullet as an index, or a dot as an argument
 slice       first, last; or one end         ":", or "<", "<=", ">", ">=", "!="; the index in x_{1:T} and x_{<t}
 over        below, above, body              Binder: sum, prod, (arg)max, (arg)min, sup, inf, union, intersection
@@ -111,6 +112,13 @@ class Binder(NamedTuple):
     reached: bool = False  # the body goes on past a + or -
 
 
+class Run(NamedTuple):
+    """The data of an "entry" node that stands for cells from a first to a last."""
+
+    start: int
+    is_across: bool
+
+
 @dataclass(frozen=True)
 class Unread:
     """The data of a part that cannot be read: its spelling, the names in it, and why and where reading stopped."""
@@ -126,6 +134,10 @@ NOTHING = Node("nothing")
 
 def name_node(base: str, span: Span = (0, 0)) -> Node:
     return Node("name", (), Name(base), span)
+
+
+def is_run(node: Node) -> bool:
+    return isinstance(node.data, Run)
 
 
 def cover(first: Node, last: Node) -> Span:
