@@ -77,7 +77,7 @@ def is_number(term: Term) -> bool:
         return is_number(args[0]) and args[1].op == "power" and args[1].args[0] == _TEN and is_number(args[1].args[1])
     if op == "div":
         return is_number(args[0]) and args[1] == _HUNDRED
-    return op == "num" or (op in ("neg", "table", "cases", "transpose") and all(map(is_number, _operands(term))))
+    return op == "num" or (op in ("neg", "blocks", "transpose") and all(map(is_number, _operands(term))))
 
 
 def _operands(term: Term) -> tuple[Term, ...]:

@@ -12,7 +12,7 @@ from showthat.kernel.polys import Head, Poly, Refused
 from showthat.kernel.ranges import Point
 from showthat.kernel.signs import POSITIVE
 from showthat.kernel.unknowns import Unknown
-from showthat.terms import ONE, Symbol, Term, build
+from showthat.terms import ONE, Symbol, Term, build, walk
 from showthat.terms.blocks import COLUMNS, ROWS
 
 Scope = Mapping[Term, Poly]  # the value of each index
@@ -63,6 +63,7 @@ class Lowering:
         spans = [span for symbol in symbols for span in symbol.ranges]
         spans += [(ONE, size) for symbol in symbols for size in symbol.shape if size != ONE]
         spans += [(ONE, size) for symbol in symbols for each in symbol.inputs for size in each.shape if size != ONE]
+        spans += [(ONE, size) for part in walk.uses_of(("slice",), *terms) for size in part.shape if size != ONE]
         ends = [last for first, last in spans if first == ONE]
         lengths = [self.size(last) - self.size(first) + 1 for first, last in dict.fromkeys(spans)]
         self._dimensions = list(dict.fromkeys(lengths))

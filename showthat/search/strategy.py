@@ -117,6 +117,7 @@ def _tactics(task: Task) -> Iterator[tuple[Any, ...]]:
     ends = [part.args[1] for part in parts if part.op == "index"]
     ends += [size for symbol in symbols_of(claim) for size in (*symbol.shape, *(last for _, last in symbol.ranges))]
     ends += [size for part in parts if part.op == "blocks" for size in part.shape]
+    ends += [size for part in parts if part.op == "kronecker" for arg in part.args for size in arg.shape]
     short = [end for end in ends if end.op == "num" and 1 < end.data <= MAX_UNROLLED]
     if short and not task.unroll:
         yield ("unroll",)

@@ -239,11 +239,11 @@ class Shapes:
 
     def filled(self, symbol: Symbol) -> Symbol:
         def size(term: Term) -> Term:
-            if self.holes.is_open(term):
+            for hole in self.holes.holes_in(self.holes.find(term)):
                 name = next(self.fresh())
                 self.sizes.add(name)
                 self.made_up.add(name)
-                self.holes.unify(term, build.size(name))
+                self.holes.unify(hole, build.size(name))
             return self.holes.find(term)
 
         ranges = tuple((ONE if self.holes.is_open(first) else size(first), size(last)) for first, last in symbol.ranges)

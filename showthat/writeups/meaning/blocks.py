@@ -12,6 +12,7 @@ from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, Run, bare, is_run
 
 LIST_AS_ROW = "a list in brackets is a row"
+TRANSPOSED_LIST_AS_ROW = "a list with a transpose is a row"
 MAX_CELLS = 1024
 
 
@@ -81,12 +82,12 @@ def listed(context: Context, node: Node, is_transposed: bool = False) -> Term:
     context.unsure = "a list in brackets may be a row or a column"
     if node.op == "group" and node.data[1:] == "," and not is_transposed:
         context.inconclusive = "a pair in brackets may be an inner product, a commutator or an interval"
-    is_row = ";" not in separators
+    is_row, choice = ";" not in separators, TRANSPOSED_LIST_AS_ROW if is_transposed else LIST_AS_ROW
     if is_row and all(cell.is_scalar for cell in cells):
-        is_row = is_transposed != context.other(LIST_AS_ROW)
+        is_row = is_transposed != context.other(choice)
     elif is_row and all(cell.shape[COLUMNS] == ONE for cell in cells):
         is_usual = any(cell.is_scalar for cell in cells) or (node.op == "group" and node.data[0] == "(")
-        if is_usual != context.other(LIST_AS_ROW):  # one long column, with or without a transpose
+        if is_usual != context.other(choice):  # one long column, with or without a transpose
             is_row = is_transposed = False
     whole = _in_line(context, node.args, node, is_row)
     return build.transpose(whole) if is_transposed else whole
@@ -147,10 +148,12 @@ def run(context: Context, node: Node) -> Term:
 
 def kronecker(context: Context, node: Node) -> Term:
     left, right = map(context.term, node.args)
+    if left.is_scalar or right.is_scalar:
+        raise ReadError("⊗ with a scalar is not read", node.span)
     context.unsure = "⊗ may be another product than Kronecker's"
     if any(arg.op == "product" for arg in node.args) and not all(map(_is_a_multiple, (left, right))):
         context.inconclusive = "the operands of ⊗ need brackets"
-    if left.is_scalar or right.is_scalar or (left.is_vector and right.is_vector):
+    if left.is_vector and right.is_vector:
         context.inconclusive = context.unsure
     return blocks.kronecker(left, right)
 

@@ -54,8 +54,10 @@ def _closed(cells: Sequence[Node], letter: str, is_across: bool) -> list[Node] |
     stop, after = found.stop, place + 2
     if after < len(cells) and (later := _next_end(cells[after - 1], cells[after], stop)):
         stop, after = later, after + 1
-    run = _run(found.body, letter, stop, Run(int(found.start.data), is_across), cells[found.first : after])
-    return [*cells[: found.first], run, *cells[after:]]
+    first, start = found.first, int(found.start.data)
+    if start == 0:  # the cell 0 stays apart, so that the run counts from 1 as entries do
+        first, start = first + 1, 1
+    return [*cells[:first], _run(found.body, letter, stop, Run(start, is_across), cells[first:after]), *cells[after:]]
 
 
 def _next_end(last: Node, following: Node, stop: Node) -> Node | None:

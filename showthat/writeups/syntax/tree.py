@@ -206,6 +206,9 @@ def free_letters(node: Node) -> dict[str, str]:
             )
             for script in node.args[1:]:
                 visit(script.args[-1] if script.args else script, bound, "limit")
+        elif node.op == "slice" and node.data == ":":
+            for end in node.args:
+                visit(end, bound, "limit")
         elif node.op == "name":
             sized = node.data.base in ("I", r"\mathbf{I}", r"\mathbf{1}", r"\mathbf{0}") and len(node.args) == 1
             for arg in node.args:
