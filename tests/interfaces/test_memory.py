@@ -7,9 +7,10 @@ from showthat.judge.memo import Memo
 from showthat.writeups.inference.declarations import declarations_of
 
 SECTIONS = r"""
-\section{Norms} Let $u, v \in \mathbb{R}^d$. \[ \|u + v\|^2 = \|u\|^2 + 2 u^\top v + \|v\|^2 \]
-\section{Squares} \[ (a + b)^2 = (a + b)(a + b) = a^2 + 3 a b + b^2 \]
-\section{More norms} \[ \|u - v\|^2 = \|u\|^2 - 2 u^\top v + \|v\|^2 \]
+\section{Lengths} \subsection{Norms} Let $u, v \in \mathbb{R}^d$. \[ \|u + v\|^2 = \|u\|^2 + 2 u^\top v + \|v\|^2 \]
+\subsection{Squares} \[ (a + b)^2 = (a + b)(a + b) = a^2 + 3 a b + b^2 \]
+\subsection{More norms} \[ \|u - w\|^2 = \|u\|^2 - 2 u^\top w + \|w\|^2 \]
+\section{Outlook} None.
 """
 
 
