@@ -202,7 +202,9 @@ class Vocabulary:
                     is_summed = any(part.letter in bound for part in nodes(*indices))
                     (summed if is_summed else shifted if is_shifted else plain).add(key)
                     letters.setdefault(key, set()).update(part.letter for part in nodes(*indices) if part.letter)
-        self.families = summed | (plain - shifted)
+        # Where one name is shifted, as a layer's is, each name with that letter stands for itself.
+        stepping = set[str]().union(*(letters[key] for key in shifted - summed)) - self.summed
+        self.families = summed | {key for key in plain - shifted if not letters[key] <= stepping}
         self.family_letters = {letter for key in self.families for letter in letters[key] if self.is_index(letter)}
         self.family_letters.update(
             letter

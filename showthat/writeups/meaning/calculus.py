@@ -6,7 +6,8 @@ import re
 
 from showthat.terms import INFINITY, ONE, ZERO, Definition, Symbol, Term, build, walk
 from showthat.writeups.meaning import functions, names
-from showthat.writeups.meaning.context import LAYOUT, Context, Handler, Unstated
+from showthat.writeups.meaning.context import LAYOUT, Context, Handler
+from showthat.writeups.meaning.dependence import occurs, target_of, why_unshown
 from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import has_opaque, is_stand_in
 from showthat.writeups.syntax.grouping import POINT
@@ -234,23 +235,17 @@ def _is_at_a_point(context: Context, call: Node, variables: list[Node]) -> bool:
 
 
 def differentiate(context: Context, term: Term, by: Term) -> Term:
+    """Whether `term` shows how it depends on `by` is settled for the whole step, in `dependence`."""
     if entries := names.entries_of(by):
         return _by_each_entry(context, term, by, entries)
-    target = by
-    while target.op not in ("var", "named") and target.args:
-        target = target.args[0]
-    if not _shows_dependence(term, target):
-        raise ReadError("what is differentiated has no formula", term.span)
+    target = target_of(by)
     if target.op == "var" and target.data.domain.integer:
         raise ReadError("a derivative by an integer is not read", by.span)
     symbol = build.beneath(target)
     through = symbol is not None and symbol.data in term.symbols
-    if not through and not _occurs(target, term):
-        if target.op == "named":
-            warning = f"{target.data.name} is held as a variable, but does not occur in what is differentiated"
-            context.notes[warning] = context.doubts[warning] = None
-        if any(context.is_guessed(found) and found.symbol in term.symbols for found in context.used):
-            raise Unstated("it is not stated how this depends on the variable", term.span)
+    if target.op == "named" and not (through or occurs(target, term) or why_unshown(context, term, target)):
+        warning = f"{target.data.name} is held as a variable, but does not occur in what is differentiated"
+        context.notes[warning] = context.doubts[warning] = None
     if not term.is_scalar and not by.is_scalar and term.shape[0] == ONE == by.shape[1]:
         return build.transpose(build.derivative(build.transpose(term), by, through))
     return build.derivative(term, by, through)
@@ -264,18 +259,6 @@ def _by_each_entry(context: Context, term: Term, by: Term, entries: tuple[Term, 
         return build.table(row, column, differentiate(context, term, entry))
     line = walk.fresh_index("r", ONE, build.derivative_shape(term.shape, by.shape)[0], term, row)
     return build.table(line, row, build.entry(differentiate(context, term, entry), line))
-
-
-def _shows_dependence(term: Term, target: Term) -> bool:
-    """A function with no signature may depend on more than its arguments, as a model does on its weights."""
-    if any(is_stand_in(symbol) for symbol in term.symbols):
-        return False
-    calls = [call for call in walk.uses_of(("apply",), term) if has_opaque(call.args[0])]
-    return all(_occurs(target, *call.args[1:]) for call in calls)
-
-
-def _occurs(target: Term, *terms: Term) -> bool:
-    return any(part.op == target.op and part.data == target.data for part in walk.subterms(*terms))
 
 
 def held(argument: Term, name: str) -> Term:

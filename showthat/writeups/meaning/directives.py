@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from showthat.terms import ONE, SCALAR, Definition, Symbol, Term, TermError, build, symbols
 from showthat.terms.shifts import narrowed
-from showthat.writeups.meaning import calls, names, properties, sets, signatures
+from showthat.writeups.meaning import calls, dependence, names, properties, sets, signatures
 from showthat.writeups.meaning.conditions import condition
 from showthat.writeups.meaning.context import Clash, Unknown, Unsized
 from showthat.writeups.meaning.formula import Formula
@@ -264,6 +264,7 @@ class Directive:
             part.letter for part in nodes(body) if part.letter in context.free or part.letter in _open_letters(body)
         }
         indices = {letter for letter in mentioned if letter and self.is_index(letter, head)}
+        indices -= self.spelling_letters(body)
         key = key_of(head, indices | set(self.ranges)) if not _shares(head, indices) else self.subjects[0]
         self.subjects = [key]
         if brackets is None:
@@ -288,6 +289,11 @@ class Directive:
                 raise
         self.subjects = [Key(head.data.spelled())]
         return calls.define(self.context, self.subjects[0], [], body, {})
+
+    def spelling_letters(self, body: Node) -> set[str]:
+        """The letters that are a part of a name, as l is where `W^{(l)}` has a declaration of its own."""
+        whole = (part for part in nodes(body) if part.op == "name" and self.context.find(Key(part.data.spelled())))
+        return {letter.letter for part in whole for letter in nodes(*part.args) if letter.letter}
 
     def is_index(self, letter: str, head: Node) -> bool:
         """Whether a letter of a defined name's script is an index, as k is in `\\mu_k`, but not n in `S_n`."""
@@ -336,6 +342,7 @@ class Directive:
 
         for relation in relations:
             term = context.settle(lambda relation=relation: attempt(relation))  # type: ignore[misc]
+            dependence.mind(context, term)
             for part in term.args if term.op == "and" else (term,):
                 scope = scope.declare(replace(self.declaration(None), condition=narrowed(part), traits=traits))
         return with_sizes(scope, context)

@@ -73,6 +73,11 @@ def _inverse(symbol: Symbol) -> Symbol:
     return Symbol(symbol.name + INVERSE, symbol.shape, domain=values, inputs=inputs)
 
 
+def have_properties(claim: Term) -> bool:
+    """Whether it calls a function with no signature that is said to be convex, smooth or the like."""
+    return any(isinstance(one, Opaque) and one.inputs and (one.properties or one.moduli) for one in claim.symbols)
+
+
 def presumed(context: Context, *terms: Term) -> Iterator[Term]:
     """Who writes an inverse takes the function to have one, on all its declared values."""
     used = frozenset().union(*(term.symbols for term in terms))

@@ -12,21 +12,21 @@ from showthat.terms import ONE, Problem, Term, TermError, build, walk
 from showthat.terms.numerals import Numerals
 from showthat.terms.shifts import narrowed
 from showthat.terms.varying import OPS
-from showthat.writeups.meaning import differentials, functions, moments, parts, sets, varying
+from showthat.writeups.meaning import dependence, differentials, functions, moments, parts, sets, varying
 from showthat.writeups.meaning.calculus import point
 from showthat.writeups.meaning.conditions import compare, condition
 from showthat.writeups.meaning.context import LAYOUT, Clash, TwoRanges
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.rewriting import unshown
 from showthat.writeups.meaning.scope import Declaration, Scope
-from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque, has_moments, has_opaque
+from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque, has_moments, has_opaque, is_stand_in
 from showthat.writeups.syntax.displays import Side, Statement
 from showthat.writeups.syntax.grouping import REACH
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.lexicon import COMPARISONS, OTHER_RELATION
 from showthat.writeups.syntax.numerals import decimals, has_names
 from showthat.writeups.syntax.parser import parse
-from showthat.writeups.syntax.tree import Key, Node, ReadError
+from showthat.writeups.syntax.tree import Key, Node, ReadError, nodes
 
 _UNREAD = {
     r"\approx": "an approximation is checked only against a number",
@@ -62,6 +62,8 @@ class Reading:
     choices: tuple[str, ...] = ()  # where another reading was possible
     taken: frozenset[str] = field(default_factory=frozenset)  # the choices that went the other way
     inconclusive: str = ""
+    tentative: str = ""  # why a counterexample would show little, unless one small change mends the step
+    has_dependents: bool = False  # a name with no formula is read as a function
     unsure: str = ""
     borrowed: tuple[str, ...] = ()  # sizes that may be other numbers
     numerals: Numerals = Numerals()  # for `judge.rounding.with_rounding`
@@ -96,10 +98,16 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
         stated = [unshown(found.condition) for found in assumed if found.condition]
         problem = Problem(plain, (*stated, *functions.presumed(context, plain, *stated)))
         reading = Reading(claim, problem, assumed=assumed, numerals=typing.numerals)
-        unknown = _why_inconclusive(context, plain)
-        context.inconclusive = context.inconclusive or unknown
+        reading = replace(reading, has_dependents=typing.has_dependents)
+        if typing.has_dependents or functions.have_properties(plain):
+            reading = replace(reading, tentative=dependence.UNSEEN_PATH if typing.has_dependents else UNKNOWN)
+        if not reading.tentative or any(map(is_stand_in, plain.symbols)):
+            unknown = _why_inconclusive(context, plain)
+            context.inconclusive = context.inconclusive or unknown
     except ReadError as error:
         reading = Reading(error=error.with_traceback(None))
+        if isinstance(error, Clash) and any(_is_leibniz(context, side) for side in (link.left, link.right)):
+            context.unsure = "the layout of a derivative with no formula is not sure"
     except (TermError, RecursionError) as error:
         reading = Reading(
             error=ReadError(str(error) if isinstance(error, TermError) else "the formula is nested too deeply")
@@ -115,6 +123,13 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
         unsure=context.unsure,
         borrowed=tuple(_borrowed_sizes(link, context)),
     )
+
+
+def _is_leibniz(context: Formula, side: Side) -> bool:
+    """Whether a side differentiates a plain symbol that was guessed."""
+    tree = context.grouper.group(side.tree)
+    bodies = {node.args[0].data.base for node in nodes(tree) if node.op == "derivative" and node.args[0].op == "name"}
+    return any(context.is_guessed(found) and found.symbol and found.symbol.name in bodies for found in context.used)
 
 
 def _why_inconclusive(context: Formula, claim: Term) -> str:
@@ -146,6 +161,7 @@ class _Typing:
     def __init__(self, context: Formula, link: Link) -> None:
         self.context, self.link = context, link
         self.numerals = Numerals()
+        self.has_dependents = False
 
     def run(self) -> Term:
         context, link = self.context, self.link
@@ -172,7 +188,9 @@ class _Typing:
         first: ReadError | None = None
         while True:
             try:
-                claim = context.settle(attempt, self.neighbours)
+                written = context.settle(attempt, self.neighbours)
+                claim = dependence.with_functions(context, written, (left, right))
+                self.has_dependents = claim is not written
                 break
             except ReadError as error:
                 first = first or error

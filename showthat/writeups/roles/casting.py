@@ -287,7 +287,9 @@ class Caster:
             return False
         if row.statement.lead == "where" or row.entry.has(Cue.DEFINES) or not keys <= environment.scope.names.keys():
             return not (row.entry.has(Cue.IS_CASE) and not row.entry.has(Cue.DEFINES))
-        is_unknown = any(environment.survey.usage.has(key, "variable") for key in (subject.key, known.key) if key)
+        usage, own = environment.survey.usage, [key for key in (subject.key, known.key) if key]
+        # A name that is differentiated too is a link of a chain rule, and nothing to solve for.
+        is_unknown = any(usage.has(key, "variable") and not usage.has(key, "differentiated") for key in own)
         return row.entry.kind == "display" and not is_unknown and known.key not in self.unknowns
 
     def is_one_member(self, subject: Subject) -> bool:

@@ -11,8 +11,9 @@ from showthat.writeups.inference.survey import Survey
 from showthat.writeups.inference.vocabulary import Clause
 from showthat.writeups.meaning import directives, inferred, names
 from showthat.writeups.meaning.context import PROBABILITIES
+from showthat.writeups.meaning.dependence import has_unshown
 from showthat.writeups.meaning.inferred import Assume, Define, Inferred, Let
-from showthat.writeups.meaning.scope import EMPTY, NEEDED, Declaration, Scope
+from showthat.writeups.meaning.scope import EMPTY, NEEDED, Declaration, Scope, unknown_key
 from showthat.writeups.meaning.stand_ins import has_opaque
 from showthat.writeups.prose.entries import Entry
 from showthat.writeups.roles.subjects import Subject, at_another_size, defining, subject_of
@@ -188,7 +189,7 @@ class Environment:
             return after
         found = next(found for found in after.names.values() if found.directive == text)
         if found.definition:
-            is_opaque = has_opaque(found.definition.body)
+            is_opaque = has_opaque(found.definition.body) or has_unshown(found.definition.body)
         else:
             is_opaque = any("opaque" in part.traits for part in found.rests_on)
         if is_opaque and subject.name.data.base in PROBABILITIES:
@@ -197,9 +198,21 @@ class Environment:
 
     def take_definition(self, value: Define, key: Key) -> None:
         self.infer(value)
+        if value.brackets and key.name not in PROBABILITIES:
+            self.tie_calls(key)
         whole = self.survey.whole(key)
         if whole != key and whole in self.scope.names and (table := self.declarations.table(whole, self.scope)):
             self.infer(table)
+
+    def tie_calls(self, key: Key) -> None:
+        """What called a function before its formula was given is read again."""
+        unknown, found = self.scope.names.get(unknown_key(key.name)), self.scope.names.get(key)
+        if unknown and unknown.inferred and found and not found.mentions(unknown_key(key.name)):
+            earlier = self.scope.declarations
+            callers = [one for one in earlier if unknown in one.rests_on and one.symbol is None]
+            if callers and not any(one in found.rests_on for one in callers):
+                self.withdraw([unknown])
+                self.read_again(one for one in earlier if one is not unknown)
 
     def leave_unknown(self, subject: Subject, body: Side) -> None:
         """A name whose definition is not read still has a shape, but depends on the others in an unknown way."""

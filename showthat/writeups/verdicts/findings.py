@@ -83,7 +83,9 @@ class Finding:
         line, words = self.line, []
         if self.facts and self.is_guessed:
             words.append("solved")
-        if self.verdict == Verdict.UNCHECKED and (self.rule or isinstance(self.reading.error, Unstated)):
+        if self.holds and self.reading.has_dependents:
+            words.append("unsure")
+        elif self.verdict == Verdict.UNCHECKED and (self.rule or isinstance(self.reading.error, Unstated)):
             words += ["unsure"] if self.is_guessed or not line.is_claim or len(line.roles) > 1 else []
         elif self.verdict == Verdict.GIVEN and line.fallback not in (Role.FORMULA, Role.DECLARATION, Role.CONSTRAINT):
             is_kept = line.is_defining or (line.fallback == Role.STATIONARY and self.reading.problem is not None)

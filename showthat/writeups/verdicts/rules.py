@@ -75,6 +75,10 @@ def unsure_reading(failure: Failure) -> str | None:
     return reason or failure.line.note
 
 
+def tentative_reading(failure: Failure) -> str | None:
+    return failure.finding.reading.tentative
+
+
 def not_always_equal(failure: Failure) -> str | None:
     if failure.line.link.sign == "!=" and "claim" not in failure.line.marks:
         return "≠ may only mean that the sides are not always equal"
@@ -267,6 +271,7 @@ RULES = (
     Rule(unsure_role, yields=True),
     Rule(unread_distribution),
     Rule(unsaid_premise),
+    Rule(tentative_reading, is_for_all=True, yields=True),
     Rule(unknown_function, yields=True),
     Rule(function_from_elsewhere, yields=True),
     Rule(special_case, yields=True),
