@@ -99,7 +99,7 @@ CASES = {
     ),
     "a small delta for a derivative": (
         r"\[ \frac{\delta L}{\delta x} = \frac{\delta y^2}{\delta x} = 2 y \frac{\delta y}{\delta x} \]",
-        "unchecked unchecked",
+        "unchecked proved",
     ),
     "a convex combination": (
         r"\[ |(1 - a) y + a x| = |a x + (1 - a) y| \le a |x| + (1 - a) |y| \le a |x| \]",

@@ -1,0 +1,80 @@
+"""Functions in write-ups that have no directives: what depends on what, and which formula a call has."""
+
+import pytest
+from writeups.reading import check, pasted, verdicts
+
+
+def d(top, bottom):
+    return rf"\frac{{\partial {top}}}{{\partial {bottom}}}"
+
+
+def page(*parts):
+    """A part that ends in a colon is prose, and any other a display."""
+    return "\n".join(part if part.endswith(":") else rf"\[ {part} \]" for part in parts)
+
+
+LINE, LAYER = "z = w x + b", r"z_j = \sum_{k=1}^n w_{jk} a_k"
+LEIBNIZ = {
+    "a chain with no formulas": (page(f"{d('L', 'w')} = {d('L', 'a')} {d('a', 'z')} {d('z', 'w')}"), "proved"),
+    "a chain that leaves its path": (page(f"{d('L', 'w')} = {d('L', 'a')} {d('a', 'z')} {d('z', 'b')}"), "unchecked"),
+    "two paths": (
+        page(f"{d('L', 't')} = {d('L', 'x')} {d('x', 't')} + {d('L', 'y')} {d('y', 't')}"),
+        "proved",
+    ),
+    "a total derivative": (page(rf"\frac{{dL}}{{dt}} = {d('L', 't')} + {d('L', 'x')} {d('x', 't')}"), "unchecked"),
+    "a circle": (page(f"{d('y', 'x')} {d('x', 'y')} = 1"), "unchecked"),
+    "a differential equation": (page(r"\frac{dN}{dt} = r N"), "unchecked"),
+    "any loss": (page(LINE, f"{d('L', 'w')} = {d('L', 'z')} x"), "given proved"),
+    "any loss, with a slip": (page(LINE, f"{d('L', 'w')} = {d('L', 'z')} w"), "given doubtful"),
+    "a penalty that is not shown": (page(LINE, rf"{d('L', 'w')} = {d('L', 'z')} x + \lambda w"), "given unchecked"),
+    "matrices": (page("Y = X W", f"{d('L', 'W')} = X^T {d('L', 'Y')}"), "given proved"),
+    "a sum over all outputs": (page(LAYER, rf"{d('L', 'a_k')} = \sum_j {d('L', 'z_j')} w_{{jk}}"), "given proved"),
+    "that sum left out": (page(LAYER, f"{d('L', 'a_k')} = {d('L', 'z_j')} w_{{jk}}"), "given unchecked"),
+    "the product rule": (page(r"\frac{d(uv)}{dx} = u \frac{dv}{dx} + v \frac{du}{dx}"), "proved"),
+    "the quotient rule upside down": (
+        page(r"\frac{d}{dx} \frac{u}{v} = \frac{u \frac{dv}{dx} - v \frac{du}{dx}}{v^2}"),
+        "doubtful",
+    ),
+    "a function of its subscript": (
+        page(r"\nabla_\theta \log h_\theta(x) = \frac{\nabla_\theta h_\theta(x)}{h_\theta(x)}"),
+        "proved",
+    ),
+    "a multiplier": (page(rf"{d('', 'u')} (f(x) + u g(x)) = g(x)"), "proved"),
+    "from the loss backwards": (
+        page(
+            r"L = \frac12 (a - y)^2", "a = g(z)", LINE, f"{d('L', 'w')} = {d('L', 'a')} {d('a', 'w')} = (a - y) g'(z) x"
+        ),
+        "given given given proved proved",
+    ),
+    "entries of a layer": (
+        page(
+            r"z^{(l)}_j = \sum_k w^{(l)}_{jk} a^{(l-1)}_k + b^{(l)}_j",
+            f"{d('C', 'w^{(l)}_{jk}')} = {d('C', 'z^{(l)}_j')} a^{{(l-1)}}_k",
+        ),
+        "given proved",
+    ),
+}
+FORMULAS = {
+    "a formula that comes later": (
+        page("h(x) = g(w x)", r"g(z) = \frac{1}{1 + e^{-z}}", rf"{d('h(x)', 'w')} = h(x) (1 - h(x)) x"),
+        "given given proved",
+    ),
+}
+CASES = LEIBNIZ | FORMULAS
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_verdicts(name):
+    source, expected = CASES[name]
+    assert verdicts(source) == expected
+
+
+def test_the_reading_is_stated():
+    (step,) = check(LEIBNIZ["a chain with no formulas"][0]).steps
+    assert {"L is taken to be a function of a", "a is taken to be a function of z"} <= set(step.notes)
+
+
+@pytest.mark.parametrize("name", ["a chain with no formulas", "any loss"])
+def test_pasting_the_suggestions_keeps_a_proof(name):
+    source, expected = CASES[name]
+    assert verdicts(pasted(source)) == expected
