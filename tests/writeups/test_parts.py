@@ -11,7 +11,7 @@ SCOPE = [r"let a, b, x \in \mathbb{R}", r"let A, B \in \mathbb{R}^{n \times n}",
     [
         r"(\lfloor x \rfloor + 1)^2 = \lfloor x \rfloor^2 + 2 \lfloor x \rfloor + 1",
         r"\|A\|_* (a + b) = a \|A\|_* + b \|A\|_*",
-        r"(a \pm b)^2 + 2a = a + a + (a \pm b)^2",
+        r"(a \oplus b)^2 + 2a = a + a + (a \oplus b)^2",
         r"\sum_i 2 \lfloor v_i \rfloor = 2 \sum_i \lfloor v_i \rfloor",
         r"a (\risk{A}{B} + 1) = a + a \risk{A}{B}",
     ],

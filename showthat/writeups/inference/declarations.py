@@ -218,6 +218,8 @@ class Declarations:
     def domain(self, key: Key) -> Domain:
         """What is stated, or else what the use of a name takes for granted."""
         survey, related = self.survey, self.related(key)
+        if survey.usage.has(key, "count"):
+            return self.shapes.symbols[key].domain
         stated = [domain for one in related if (domain := survey.stated(one).domain) and domain != symbols.REALS]
         is_definite = survey.kind(key) == MATRIX and survey.stated(key).matrix_properties - {"symmetric"}
         if survey.usage.has(key, "variable"):

@@ -77,7 +77,8 @@ class Draft(Formula):
 
     def place(self, index: Term, ends: Range, span: tuple[int, int] | None) -> None:
         """A sum over part of a range, such as from 2 or up to i, tells the range only if nothing else does."""
-        if index.op == "index" and index not in self.floating and (index.args[0] != ONE or index.args[1].op != "var"):
+        is_whole = index.op == "index" and index.args[0] == ONE and index.args[1].op == "var" and not index.args[1].args
+        if index.op == "index" and index not in self.floating and not is_whole:
             if not index.args[1].free:
                 self.hints += [
                     (ends[1], index.args[1]),

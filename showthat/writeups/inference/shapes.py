@@ -203,10 +203,9 @@ class Shapes:
         for letter, ends in by_letter.items():
             known = Counter(end for end in map(holes.find, ends) if not holes.is_open(end))
             usual = next((size for size in _COUNTS.get(letter, "") if size in spare), None)
-            for end in ends:
-                if holes.is_open(end) and (known or usual):
-                    holes.unify(end, known.most_common(1)[0][0] if known else build.size(usual or ""))
-                    self.sizes.update([usual] if usual and not known else ())
+            for end in filter(holes.is_open, ends):
+                holes.unify(end, known.most_common(1)[0][0] if known else build.size(usual) if usual else ends[0])
+                self.sizes.update([usual] if usual and not known else ())
         lengths = Counter(
             holes.find(symbol.shape[0])
             for key, symbol in self.symbols.items()

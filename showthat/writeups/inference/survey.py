@@ -20,8 +20,8 @@ from showthat.writeups.meaning.context import PROBABILITIES
 from showthat.writeups.meaning.scope import Scope
 from showthat.writeups.prose.descriptions import Description
 from showthat.writeups.scopes.memory import Recalled
-from showthat.writeups.syntax.lexicon import BOLD, EULER
-from showthat.writeups.syntax.tree import Key, Name, Node, nodes
+from showthat.writeups.syntax.lexicon import BOLD, EITHER_SIGN, EULER
+from showthat.writeups.syntax.tree import Key, Name, Node, free_letters, nodes
 
 _RANKS = {SCALAR: 0, COLUMN: 1, MATRIX: 2}
 _MATRIX_LETTERS = (*"ABHUVW", r"\Sigma", r"\Lambda", r"\Phi")
@@ -109,9 +109,19 @@ class Survey:
             node = self.vocabulary.unprimed(node)
             if node.data not in self.symbol_keys:
                 self.symbol_keys[node.data] = self.vocabulary.key(node) if self.is_symbol(node) else None
-            if key := self.symbol_keys[node.data]:
+            if key := self.symbol_keys[node.data] or self.as_a_value(node, clause):
                 found[node] = key
         return found
+
+    def as_a_value(self, node: Node, clause: Clause) -> Key | None:
+        """A letter that is an index elsewhere, as t is in `x_t`, is a symbol where it indexes nothing."""
+        if node.letter not in self.vocabulary.family_letters or node.letter in self.vocabulary.sizes:
+            return None
+        return (
+            Key(node.data.base)
+            if free_letters(Node("list", tuple(clause.trees))).get(node.data.base) == "value"
+            else None
+        )
 
     def is_symbol(self, node: Node) -> bool:
         vocabulary = self.vocabulary
@@ -122,7 +132,7 @@ class Survey:
     def is_built_in(self, node: Node) -> bool:
         base, key = node.data.base, self.vocabulary.key(node)
         if (
-            base in (r"\mathbf{1}", r"\mathbf{0}", r"\mathbb{E}")
+            base in (r"\mathbf{1}", r"\mathbf{0}", r"\mathbb{E}", EITHER_SIGN)
             or (node.letter in (r"\Delta", r"\delta") and self.is_increment(base))
             or base.startswith(r"\mathbb{R")
         ):

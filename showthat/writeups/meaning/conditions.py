@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from showthat.terms import ONE, ZERO, Term, TermError, build
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
+
+from showthat.terms import ONE, TRUE, ZERO, Term, TermError, build
+from showthat.terms.operators import is_of_integers
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import Clash, Context, Handler
 from showthat.writeups.syntax.lexicon import COMPARISONS
-from showthat.writeups.syntax.tree import Node, ReadError, bare, cover
+from showthat.writeups.syntax.tree import Node, ReadError, bare, cover, nodes
+
+_INTERVALS = {"[,": (">=", "<="), "(,": (">", "<"), "[,)": (">=", "<"), "(,]": (">", "<=")}
 
 
 def compare(context: Context, sign: str, left: Term, right: Term) -> Term:
@@ -35,6 +41,8 @@ def condition(context: Context, node: Node) -> Term:
     node = bare(node)
     if node.op == "logic":
         return build.logic(node.data, *(condition(context, arg) for arg in node.args))
+    if node.op == "list" and set(node.data) == {","}:
+        return _listed(context, node)
     if node.op != "relation":
         raise ReadError("a relation is needed here", node.span)
     if node.data.count("!=") > 1:
@@ -44,9 +52,59 @@ def condition(context: Context, node: Node) -> Term:
     return (links[0] if len(links) == 1 else build.logic("and", *links)).at(node.span)
 
 
+def _listed(context: Context, node: Node) -> Term:
+    r"""Conditions that all hold. In `a, b > 0` the names share a sign, and in `k = 0, 1, 2` the values do."""
+    first, *others = node.args
+    if first.op == "relation" and first.data == ("=",) and not any(item.op == "relation" for item in others):
+        return _among(context, context.term(first.args[0]), (first.args[1], *others))
+    found: list[Term] = []
+    waiting: list[Node] = []
+    for item in node.args:
+        if item.op == "name":
+            waiting.append(item)
+            continue
+        if waiting and (item.op != "relation" or len(item.args) > 2):
+            break
+        found += [condition(context, item.with_args(name, item.args[1])) for name in waiting]
+        found.append(condition(context, item))
+        waiting = []
+    if waiting:
+        raise ReadError("a relation is needed here", node.span)
+    return build.logic("and", *found)
+
+
+def _among(context: Context, value: Term, items: Sequence[Node]) -> Term:
+    """That a value is one of those listed. With dots they go by ones, and the value must be an integer."""
+    if not any(item.op == "dots" for item in items):
+        options = [compare(context, "=", value, context.term(item)) for item in items]
+        return build.logic("or", *options) if options[1:] else options[0]
+    shown = [item.data if item.op == "num" else None for item in takewhile(lambda item: item.op != "dots", items)]
+    by_ones = all(one is not None and other == one + 1 for one, other in pairwise(shown))
+    if not (shown and by_ones and is_of_integers(value)):
+        raise ReadError("this list of values is not read", cover(items[0], items[-1]))
+    low = compare(context, ">=", value, context.term(items[0]))
+    if items[-1].op in ("dots", "infinity"):
+        return low
+    return build.logic("and", low, compare(context, "<=", value, context.term(items[-1])))
+
+
+def _within(context: Context, value: Term, interval: Node) -> Term:
+    bounds = [
+        compare(context, sign, value, context.term(end))
+        for sign, end in zip(_INTERVALS[interval.data], interval.args)
+        if not any(part.op == "infinity" for part in nodes(end))
+    ]
+    return build.logic("and", *bounds) if bounds[1:] else bounds[0] if bounds else TRUE
+
+
 def _link(context: Context, sign: str, left: Node, right: Node) -> Term:
     if sign in (r"\in", r"\notin"):
-        member = membership(context, names.position(context, left), right)
+        if right.op == "group" and right.data in _INTERVALS:
+            member = _within(context, context.term(left), right)
+        elif right.op == "group" and right.data.rstrip(",") == r"\{":
+            member = _among(context, context.term(left), right.args)
+        else:
+            member = membership(context, names.position(context, left), right)
         return member if sign == r"\in" else build.logic("not", member)
     if sign not in COMPARISONS:
         raise ReadError(f"the relation {sign} is not read", cover(left, right))

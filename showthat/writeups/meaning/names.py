@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
-from showthat.terms import ONE, PI, ZERO, Definition, Term, affine, blocks, build, walk
+from showthat.terms import ONE, PI, ZERO, Definition, Symbol, Term, affine, blocks, build, symbols, walk
 from showthat.terms.operators import is_of_integers
 from showthat.writeups.meaning.context import Context, Unknown
+from showthat.writeups.meaning.rewriting import shown_as
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
-from showthat.writeups.syntax.lexicon import ACCENTS, BOLD, EULER
+from showthat.writeups.meaning.stand_ins import Opaque, recast
+from showthat.writeups.syntax.latex import latex
+from showthat.writeups.syntax.lexicon import ACCENTS, BOLD, EITHER_SIGN, EULER
 from showthat.writeups.syntax.tree import NOTHING, Key, Name, Node, ReadError, bare, cover, name_node, nodes
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathbb{I}", r"\mathrm{I}", r"\mathrm{Id}")
@@ -20,9 +24,14 @@ def name(context: Context, node: Node) -> Term:
     spelled = node.data.spelled()
     if spelled in context.bound:
         return context.bound[spelled]
+    is_index = context.free.get(spelled) == "index" and spelled in context.scope.letters
+    if is_index and _is_guessed_real(context.find(Key(spelled))):
+        return context.floating_index(spelled, spelled, node.span)
     term = declared(context, node)
     if term is None:
         term = derived(context, node) or _by_entries(context, node) or _built_in(context, node)
+    if term is None and node.args:
+        term = _as_a_family(context, node)
     if term is None and context.find(unknown_key(node.data.base)):
         raise ReadError(f"the function {node.data.base} has no formula", node.span)
     if term is None and node.data.base == r"\mathbb{E}":
@@ -30,6 +39,27 @@ def name(context: Context, node: Node) -> Term:
     if term is None:
         raise Unknown(f"{spelled} is not declared", node.span)
     return term
+
+
+def _is_guessed_real(found: Declaration | None) -> bool:
+    return bool(found and found.inferred and found.symbol and found.symbol.shape == ONE.shape and not found.is_integer)
+
+
+def _as_a_family(context: Context, node: Node) -> Term | None:
+    r"""A name such as `X_{S,i}` or `\mu_{c_i}` under a sum, with a value for each index bound in its scripts."""
+    found = context.find(Key(node.data.spelled()))
+    letters = dict.fromkeys(part.letter for part in nodes(*node.args) if part.letter in context.bound)
+    indices = [context.bound[letter] for letter in filter(None, letters)]
+    if found is None or found.symbol is None or found.symbol.properties or found.symbol.inputs or not indices:
+        return None
+    if any(index.op != "index" or index.free != {index} for index in indices):
+        return None
+    context.use(found, node.span)
+    pattern = latex(node, {index.data: r"\cdot" + "'" * place for place, index in enumerate(indices)})
+    symbol = replace(found.symbol, name=pattern, ranges=tuple((index.args[0], index.args[1]) for index in indices))
+    if any(part.op != "name" or part.args for part in node.args if part.op != "num"):  # it may be a member of a family
+        symbol = recast(symbol, Opaque)
+    return shown_as(latex(node), build.var(symbol, *indices))
 
 
 def value(context: Context, node: Node) -> Term:
@@ -320,6 +350,10 @@ def _built_in(context: Context, node: Node) -> Term | None:
     base, scripts = node.data.base, node.args
     if node.data.raised:
         return None
+    if base == EITHER_SIGN:
+        context.notes["± is read as one sign throughout"] = None
+        context.inconclusive = "it fails with ± as one sign throughout, but the signs may pair otherwise"
+        return build.var(Symbol(EITHER_SIGN, domain=symbols.SIGNS))
     if not scripts:
         if context.free.get(base) == "index":
             return context.floating_index(base, base, node.span)

@@ -135,7 +135,8 @@ class Scope:
                 and "_0" not in old.name
             ]
         scope = self.without(replaced)
-        letters = {letter: ends for letter, ends in self.letters.items() if Key(letter) != key}
+        is_guessed = declaration.inferred and declaration.symbol is not None and not declaration.is_integer
+        letters = {letter: ends for letter, ends in self.letters.items() if Key(letter) != key or is_guessed}
         return Scope({**scope.names, key: declaration}, scope.assumptions, letters)
 
     def without(self, keys: Iterable[Key | None]) -> Scope:

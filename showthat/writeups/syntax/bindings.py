@@ -2,14 +2,54 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from showthat.writeups.syntax.tree import NOTHING, Name, Node, bare, free_letters, name_node, nodes
+
+_DATA = re.compile(r"[xyzXYZfwd]|\\hat\{[yY]\}")
 
 
 def indexes(body: Node, letters: Sequence[str]) -> bool:
     uses = free_letters(body)
     return any(uses.get(letter) == "index" for letter in letters)
+
+
+def spelled_out(below: Node, above: Node, body: Node) -> tuple[Node, Node, Node]:
+    r"""The scripts and the body of a sum that is written short, as in `\sum_1^n`, `\sum_{i=1:n}` and `\sum xy`."""
+    if above.op == "relation" and above.data == ("=",) and above.args[0].letter:
+        above = above.args[1]
+    if below.op == "list" and below.data == ":" and above is NOTHING and _is_span(*below.args):
+        below, above = below.args
+    if below is not NOTHING and below.op != "num":
+        return below, above, body
+    letters = [letter for letter, use in free_letters(body).items() if use == "index"]
+    if body.op == "over" and body.args[:2] == (NOTHING, NOTHING) and len(inner := body.data.letters) > 1:
+        body = Node(
+            "over",
+            (name_node(inner[-1], body.span), *body.args[1:]),
+            body.data._replace(letters=inner[-1:], open=False),
+            body.span,
+        )
+        return (name_node(inner[0], body.span) if len(inner) == 2 else below), above, body
+    if not letters and not any(part.op in ("call", "over") for part in nodes(body)):
+        body, letters = _as_data(body), ["i"]
+    if below.op == "num" and len(letters) == 1:
+        below = Node("relation", (name_node(letters[0], below.span), below), ("=",), below.span)
+    return below, above, body
+
+
+def _is_span(start: Node, last: Node) -> bool:
+    return start.op == "relation" and start.data == ("=",) and start.args[1].op == "num" and last.op != "relation"
+
+
+def _as_data(node: Node) -> Node:
+    """With the index i on each letter that statistics uses for a column of data."""
+    if node.op != "name":
+        return node.with_args(*map(_as_data, node.args))
+    if not node.letter or not _DATA.fullmatch(node.letter):
+        return node
+    return Node("name", (name_node("i", node.span),), Name(node.letter, "i"), node.span)
 
 
 def by_index(below: Node, body: Node) -> tuple[Node, Node]:
@@ -69,10 +109,19 @@ def _by_example(member: Node, body: Node) -> tuple[Node, Node]:
     return member.with_args(example, dataset), indexed(body)
 
 
+def _tested_indices(below: Node, body: Node) -> tuple[str, ...]:
+    """The i of `y_i = 1` under a sum, where that picks the terms, as y_i is not in them and i is."""
+    name = below.args[0]
+    letters = tuple(index.letter for index in name.args if index.letter) if name.op == "name" else ()
+    return letters if indexes(body, letters) and name not in nodes(body) else ()
+
+
 def bound_letters(below: Node, body: Node) -> tuple[tuple[str, ...], bool]:
     """The indices of a sum, and whether its script is a bare condition, which leaves open which of them it binds."""
     if below is NOTHING:
-        return tuple(letter for letter, use in free_letters(body).items() if use == "index"), True
+        return tuple(letter for letter, use in free_letters(body).items() if use == "index") or ("i",), True
+    if below.op == "relation" and below.data == ("=",) and (tested := _tested_indices(below, body)):
+        return tested, True
     items = below.args if below.op in ("list", "product") else (below,)
     letters = []
     for place, item in enumerate(items):

@@ -29,6 +29,7 @@ class Caller:
     met: dict[str, None] = field(default_factory=dict)
     is_scaled: Callable[[Node], bool] = lambda increment: False  # whether a name such as Δx is Δ times x
     is_set: Callable[[Node], bool] = lambda name: False  # whether a name is declared as a finite set
+    is_stated: Callable[[str], bool] = lambda letter: False  # whether a directive declares a name with this letter
 
     def other(self, choice: str) -> bool:
         self.met[choice] = None

@@ -11,7 +11,7 @@ from showthat.writeups.syntax.tree import ReadError
 TOO_DEEP = f"the formula is past the limit of {MAX_NESTING} levels of nesting"
 UNSUPPORTED = {
     "too deep": TOO_DEEP,
-    **dict.fromkeys((r"\pm", r"\mp"), "± is not read"),
+    lexicon.LEFT_TRANSPOSE: "a transpose on the left is read only before a name or brackets",
     **{command: f"{command} is not read" for command in lexicon.UNREAD},
     numerals.UNIT: "units are not converted",
     "`": "code inside a formula is not read",

@@ -14,6 +14,7 @@ from showthat.writeups.syntax.pieces import REASON, Piece, is_range, lead_of, pi
 from showthat.writeups.syntax.tokens import Token, spell, tokenize
 from showthat.writeups.syntax.tree import Node, ReadError
 
+_LEFT_OUT = "it may rest on the steps that its dots leave out"
 _MODULUS = re.compile(r"(?i)\\bmod|.*\bmod(ulo)?\b.*")
 
 
@@ -114,6 +115,7 @@ def split_display(text: str) -> tuple[Statement, ...]:
                 main, columns = statement, 1 if piece.new_row or statement.lead == "implies" else columns + 1
     is_modular = any(_MODULUS.fullmatch(token.text) for token in tokens)
     for statement in statements:
+        _bridge_dots(statement)
         _mind_numerals(statement, is_modular)
     if not any(statement.signs for statement in statements):
         worded = [token for token in tokens if token.kind == "words" and re.search(r"\w\W*=\W*\w", token.text)]
@@ -130,11 +132,23 @@ def _statement(piece: Piece) -> Statement:
     for link, side in enumerate(sides):
         if any(kind == "name" and "-" in name for kind, name, _, _ in side.tokens):  # a phrase
             statement.unsure |= dict.fromkeys((link - 1, link), "it may rest on what its words mean")
+    if piece.is_after_dots and not sides[0].tokens:
+        statement.unsure[0] = _LEFT_OUT
     if piece.is_guessed:
         statement.unsure |= dict.fromkeys(range(len(sides)), "its columns may not belong together")
     if len(sides) > 2 and unclosed_in(piece.tokens):
         statement.unsure |= dict.fromkeys(range(len(sides)), "a bracket around it is never closed")
     return statement
+
+
+def _bridge_dots(statement: Statement) -> None:
+    r"""`a = \dots = b` is one step."""
+    for place in range(len(statement.signs) - 1, 0, -1):
+        is_elided = [token.text for token in statement.sides[place].tokens] == [r"\dots"]
+        if is_elided and statement.signs[place - 1].text in ("=", statement.signs[place].text):
+            del statement.sides[place], statement.signs[place - 1]
+            statement.unsure = {link - (link >= place): why for link, why in statement.unsure.items()}
+            statement.unsure[place - 1] = _LEFT_OUT
 
 
 def _unread(tokens: list[Token]) -> Statement:

@@ -1,35 +1,74 @@
-"""`x_1 + x_2 + \\dots + x_n` as the sum that it stands for, and likewise a product."""
+r"""Terms or factors with dots between them, as the sum or the product that they stand for.
+
+The two that stand beside the dots may differ only in integers, which go in equal steps from the one to the other.
+Any other that is shown must bear that pattern out, or have nothing to do with it.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import Binder, Node, bare, cover, name_node, nodes
 
+Linear = dict[Node, int]  # the coefficient of each name, and the constant as that of 1
 
-class Pattern(NamedTuple):
-    """The arguments from `first` to the one after the dots are `body`, as `letter` runs from `start` to `stop`."""
+MAX_BLOCK = 4  # factors that repeat together
+_STEPS = (1, -1, 2, -2, 3, 4, 5, 10)
+_ONE = Node("num", (), Fraction(1))
+
+
+class Stretch(NamedTuple):
+    """The arguments from `first` up to `end` are `body`, as `letter` runs from `start` to `stop`."""
 
     first: int
+    end: int
     letter: str
     start: Node
     stop: Node
     body: Node
+    is_reversed: bool  # they are written from the last to the first
+
+
+@dataclass(frozen=True)
+class _Pattern:
+    """`body` has a "slot" for each integer, which goes from its start by `count` of its steps."""
+
+    body: Node
+    starts: tuple[Linear, ...]
+    steps: tuple[int, ...]
+    count: Linear
+
+    def at(self, place: Linear) -> Node:
+        """The item that is so many after the one before the dots."""
+
+        def filled(node: Node) -> Node:
+            if node.op == "slot":
+                return _tree(_plus(self.starts[node.data], place, self.steps[node.data]), node.span)
+            return _with_scripts(node, [filled(arg) for arg in node.args]) if node.args else node
+
+        return filled(self.body)
+
+    def shows(self, item: Node, place: Linear) -> bool:
+        return _plain(item) == _plain(self.at(place))
 
 
 def close_dots(node: Node) -> Node:
     """An "add" or "product" with its dots spelled out. Dots with no evident pattern stay, and are refused later."""
     place = next((place for place, arg in enumerate(node.args) if arg.op == "dots"), 0)
-    found = pattern_at(node, place, free_letter(node))
+    found = stretch_at(node, place, free_letter(node)) if place else None
     if found is None:
         return node
-    span = cover(node.args[found.first], node.args[place + 1])
+    span = cover(node.args[found.first], node.args[found.end - 1])
     below = Node("relation", (name_node(found.letter, span), found.start), ("=",), span)
     binder = Binder("sum" if node.op == "add" else "prod", (found.letter,))
-    args = (*node.args[: found.first], Node("over", (below, found.stop, found.body), binder, span))
-    args, data = args + node.args[place + 2 :], node.data[: found.first + 1] + node.data[place + 2 :]
-    return args[0] if len(args) == 1 and data != "-" else close_dots(Node(node.op, args, data, node.span))
+    whole = Node("over", (below, found.stop, found.body), binder, span)
+    args = (*node.args[: found.first], whole, *node.args[found.end :])
+    data = node.data[: found.first + 1] + node.data[found.end :]
+    return whole if len(args) == 1 and data != "-" else close_dots(Node(node.op, args, data, node.span))
 
 
 def free_letter(*around: Node) -> str:
@@ -37,93 +76,234 @@ def free_letter(*around: Node) -> str:
     return next((letter for letter in "ijklmrs" if letter not in taken), "i''")
 
 
-def pattern_at(node: Node, place: int, letter: str) -> Pattern | None:
+def stretch_at(node: Node, place: int, letter: str) -> Stretch | None:
     """What the dots at this place in an "add" or "product" stand for, if that is evident."""
-    if not 0 < place < len(node.args) - 1:
-        return None
-    node = _with_exponents(node, place)
-    before, last = node.args[place - 1], node.args[place + 1]
-    ends: set[tuple[Node, Node]] = set()
-    pattern = generalise(before, last, name_node(letter, last.span), ends)
-    if len(ends) != 1 or (node.op == "add" and len(set(node.data[place - 1 : place + 2])) > 1):
-        return None
-    [(start, stop)] = ends
-    if start.op != "num" or start.data.denominator != 1 or (stop.op == "num" and stop.data <= start.data):
-        return None
-    first = place - 1
-    while first and (node.op != "add" or node.data[first - 1] == node.data[place]):
-        earlier = Node("num", (), start.data - 1, start.span)
-        if _unit_fraction(node.args[first - 1], pattern) != _instance(pattern, letter, earlier):
-            if _is_instance(node.args[first - 1], pattern, letter) and first == place - 1:
-                return None  # the terms do not go up in steps of one
+    for width in (1,) if node.op == "add" else range(1, MAX_BLOCK + 1):
+        before, after = _items(node, place, width, -1), _items(node, place, width, 1)
+        if before and after and (found := _progression(before, after)):
+            pattern, back, on = found
+            first, end = place - width * (back + 1), place + 1 + width * (on + 1)
+            return Stretch(first, end, letter, *_indexed(pattern, back, on, name_node(letter, after[0].span)))
+    return None
+
+
+def _items(node: Node, place: int, width: int, way: int) -> list[Node]:
+    """The terms with the sign of the dots, or the blocks of factors, from the dots outwards."""
+    items = []
+    start = place + 1 if way > 0 else place - width
+    while start >= 0 and start + width <= len(node.args):
+        block, joins = node.args[start : start + width], node.data[start : start + width]
+        if any(arg.op == "dots" for arg in block) or (node.op == "add" and joins != node.data[place]):
             break
-        first, start = first - 1, earlier
-    is_evident = _goes_by_ones(node.args[:place], place - first, start, stop, pattern, letter)
-    return Pattern(first, letter, start, stop, pattern) if is_evident else None
+        items.append(block[0] if width == 1 else Node("product", block, ("", *joins[1:]), cover(block[0], block[-1])))
+        start += way * width
+    return items
 
 
-def _unit_fraction(term: Node, pattern: Node) -> Node:
-    """1 as 1/1, where the terms are fractions."""
-    return pattern.with_args(term, term) if pattern.op == "frac" and term.op == "num" and term.data == 1 else term
+def _progression(before: Sequence[Node], after: Sequence[Node]) -> tuple[_Pattern, int, int] | None:
+    """The pattern, and how many more items follow it before the dots and after them."""
+    ends: list[tuple[Linear, Linear]] = []
+    body = _generalised(before[0], after[0], ends)
+    patterns = list(_patterns(body, ends)) if body and ends else []
+    for pattern in patterns:
+        back = _run(pattern, before[1:], {}, -1)
+        on = _run(pattern, after[1:], pattern.count, 1)
+        if back + on:
+            return (pattern, back, on) if _is_plain(pattern, back, back + on + 1) else None
+    for pattern in patterns:
+        if min(map(abs, pattern.steps)) == 1 and _is_forward(pattern.count):
+            is_other = any(_may_belong(one, pattern) for one in before[1:2])
+            return (pattern, 0, 0) if not is_other and _is_plain(pattern, 0, 1, len(before) == 1) else None
+    return None
 
 
-def _goes_by_ones(written: tuple[Node, ...], shown: int, start: Node, stop: Node, pattern: Node, letter: str) -> bool:
-    """Whether no other steps are likely, where the last `shown` terms before the dots go by ones from `start`."""
-    if any(part.op in ("product", "power", "factorial") for part in nodes(stop)) and shown == 1:
-        return start.data == 1 and pattern.letter != letter  # an end such as 2n or n^2 suggests other steps
-    indices = [part for name in nodes(pattern) if name.op == "name" for part in nodes(*name.args)]
-    if shown > 2 or any(part.letter == letter for part in indices):
+def _run(pattern: _Pattern, items: Sequence[Node], start: Linear, way: int) -> int:
+    fits = (pattern.shows(item, _plus(start, _number(number), way)) for number, item in enumerate(items, 1))
+    return next((count for count, does in enumerate(fits) if not does), len(items))
+
+
+def _may_belong(item: Node, pattern: _Pattern) -> bool:
+    """Whether an item is one of the pattern, though not the next."""
+    return any(pattern.shows(item, _number(place)) for place in range(-12, 13))
+
+
+def _patterns(body: Node, ends: Sequence[tuple[Linear, Linear]]) -> Iterator[_Pattern]:
+    """One for each step that leads from all the first values to the last ones."""
+    gaps = [_plus(last, first, -1) for first, last in ends]
+    least = min(gaps, key=lambda gap: sum(map(abs, gap.values())))
+    for step in _STEPS:
+        if any(value % step for value in least.values()):
+            continue
+        count = {letter: value // step for letter, value in least.items()}
+        letter = next(iter(count))
+        steps = tuple(gap.get(letter, 0) // count[letter] for gap in gaps)
+        is_even = all(_plus({}, count, own) == gap for own, gap in zip(steps, gaps))
+        if is_even and any(value > 0 for value in (_letters(count) or count).values()):
+            yield _Pattern(body, tuple(first for first, _ in ends), steps, count)
+
+
+def _is_forward(count: Linear) -> bool:
+    """Whether a count is plainly not negative: `n - 1`, `5` or `T - t`, but not `b - a`."""
+    less = [latex(name) for name, value in _letters(count).items() if value < 0]
+    more = [latex(name) for name, value in _letters(count).items() if value > 0]
+    return not less or (all(letter in "ijkmst" for letter in less) and all(one.isupper() or one == "n" for one in more))
+
+
+def _is_plain(pattern: _Pattern, back: int, shown: int, is_first: bool = True) -> bool:
+    """Whether no other steps are likely, where `shown` items besides the last bear these out."""
+    [start, *_], [step, *_] = pattern.starts, pattern.steps
+    first, last = _plus(start, _number(back), -step), _plus(start, pattern.count, step)
+    is_bare = bare(pattern.body).op == "slot"
+    if shown == 1 and any(abs(value) > 1 for value in _letters(pattern.count).values()):
+        return first == _number(1) and not is_bare  # an end such as 2n suggests other steps
+    scripts = (part for name in nodes(pattern.body) if name.op == "name" for part in nodes(*name.args))
+    if shown > 2 or any(part.op == "slot" for part in scripts):
         return True
-    is_power_of_two = stop.op == "num" and stop.data.denominator == 1 and stop.data.numerator.bit_count() == 1
-    if start.data == 1 and (is_power_of_two or (stop.op == "power" and stop.args[0].data == 2)):
+    if not _is_number(first):
+        return shown == 2 or step < 0 or not is_bare
+    if first == _number(1) and _is_number(last) and last.get(_ONE, 0).bit_count() == 1:
         return False  # 1, 2, ... may double
-    if shown == 1 and pattern.letter == letter and stop.op == "num" and stop.data % 2 == start.data == 1:
+    if shown == 2 and first == _number(1) and _is_number(last) and step == 2 and _is_power_of_three(last.get(_ONE, 0)):
+        return False  # 1, 3, ... may treble
+    if shown == 1 and is_bare and first == _number(1) and _is_number(last) and last.get(_ONE, 0) % 2:
         return False  # 1, ..., 9 may be the odd numbers
-    return shown == 2 or start.data <= 1 or (len(written) == 1 and stop.op != "num")
+    return shown == 2 or first.get(_ONE, 0) <= 1 or (is_first and not _is_number(last))
 
 
-def _with_exponents(node: Node, place: int) -> Node:
-    """`1 + r + \\dots + r^n` with the exponents 0 and 1 written out."""
-    last, args = node.args[place + 1], list(node.args)
-    if node.op != "add" or last.op != "power":
-        return node
-    for at in range(place):
-        is_one = args[at].op == "num" and args[at].data == 1 and node.args[at + 1] == last.args[0]
-        if is_one or args[at] == last.args[0]:
-            args[at] = Node(
-                "power", (last.args[0], Node("num", (), Fraction(not is_one), args[at].span)), None, args[at].span
-            )
+def _is_power_of_three(number: int) -> bool:
+    return number > 0 and 3 ** number.bit_length() % number == 0
+
+
+def _indexed(pattern: _Pattern, back: int, on: int, index: Node) -> tuple[Node, Node, Node, bool]:
+    """The rest of a `Stretch`. Its index is one of the integers that go by ones, if there is one."""
+    low, high = _number(-back), _plus(pattern.count, _number(on))
+    is_reversed = 1 not in pattern.steps and -1 in pattern.steps
+    if is_reversed:
+        pattern = replace(pattern, steps=tuple(-step for step in pattern.steps))
+        low, high = _plus({}, high, -1), _plus({}, low, -1)
+    starts = [start for start, step in zip(pattern.starts, pattern.steps) if step == 1]
+    offset = min(starts, key=lambda start: len(_letters(start))) if starts else _number(-high.get(_ONE, 0))
+    start, stop = (bare(_tree(_plus(offset, end), index.span)) for end in (low, high))
+    return start, stop, pattern.at(_plus({index: 1}, offset, -1)), is_reversed
+
+
+def _generalised(first: Node, last: Node, ends: list[tuple[Linear, Linear]], is_script: bool = False) -> Node | None:
+    """`last` with a slot wherever an integer differs from that of `first`. Their values are added to `ends`."""
+    if _plain(first) == _plain(last):
+        return last
+    one, other = _linear(first), _linear(last)
+    if first.op == "num" and other is None and (is_script or last.op in ("name", "abs")):
+        other = {bare(last): 1}  # an end such as n_k or |V|
+    if one is not None and other is not None:
+        ends.append((one, other))
+        return Node("slot", (), len(ends) - 1, last.span)
+    if last.op == "group" and first.op != "group" and len(last.args) == 1:
+        first = last.with_args(first)
+    first, last = _with_ones(first, last), _with_ones(last, first)
+    is_alike = first.data == last.data or first.op == "product"
+    if first.op == last.op == "name":
+        is_alike = (first.data.base, first.data.raised) == (last.data.base, last.data.raised)
+        first, last = (first, last) if len(first.args) == len(last.args) else (_one_number(first), _one_number(last))
+    if not (is_alike and first.op == last.op and first.args and len(first.args) == len(last.args)):
+        return None
+    args = [_generalised(*pair, ends, last.op == "name") for pair in zip(first.args, last.args)]
+    found = [arg for arg in args if arg is not None]
+    return last.with_args(*found) if len(found) == len(args) else None
+
+
+def _with_ones(node: Node, like: Node) -> Node:
+    """`node` with the exponent, the coefficient or the denominator 1 that it leaves out and `like` has."""
+    if like.op == "power" and node.op != "power":
+        return like.with_args(node, _ONE)
+    factors = node.args if node.op == "product" else (node,)
+    if like.op == "product" and len(like.args) == len(factors) + 1 and _linear(like.args[0]) is not None:
+        return like.with_args(_ONE, *factors)
+    return like.with_args(node, _ONE) if like.op == "frac" and node.op != "frac" else node
+
+
+def _one_number(name: Node) -> Node:
+    """`w_{50}` with one index."""
+    if name.data.raised or not name.data.below.isdigit():
+        return name
+    return name.with_args(Node("num", (), Fraction(name.data.below[:100]), name.span))
+
+
+def _with_scripts(node: Node, args: list[Node]) -> Node:
+    """`node` with other arguments. The scripts of a name are spelled anew."""
+    if node.op != "name":
+        exponents = [bare(arg) for arg in args[1:]] if node.op in ("power", "frac") else args[1:]
+        return node.with_args(args[0], *exponents)
+    args = [bare(arg) for arg in args]
+    texts = [latex(arg).replace(" ", "") for arg in args]
+    raised = node.data.raised
+    above = f"({','.join(texts[:raised])})" if raised else ""
+    comma = "," if "," in node.data.below or any(len(text) > 1 for text in texts[raised:]) else ""
+    return Node("name", tuple(args), node.data._replace(below=comma.join(texts[raised:]), above=above), node.span)
+
+
+def _plain(node: Node) -> Node:
+    """One tree for all the ways to write an item: with no brackets, and no factor or exponent 1."""
+    node = bare(node)
+    if (linear := _linear(node)) is not None:
+        return _tree(linear, node.span)
+    args = [_plain(arg) for arg in node.args]
+    if node.op == "name":
+        return Node("name", tuple(args), (node.data.base, node.data.raised))
+    if node.op == "product":
+        args = [arg for arg in args if arg != _ONE] or [_ONE]
+        return Node("product", tuple(args)) if args[1:] else args[0]
+    if node.op in ("power", "frac") and args[1] == _ONE:
+        return args[0]
+    if node.op in ("power", "factorial") and args[-1].op == "num" and args[-1].data == 0:
+        return _ONE
+    if node.op == "factorial" and args[0].op == "num" and args[0].data in (1, 2):
+        return _tree(_number(int(args[0].data)), node.span)
     return node.with_args(*args)
 
 
-def generalise(first: Node, last: Node, index: Node, ends: set[tuple[Node, Node]]) -> Node:
-    """`last` with `index` wherever it differs from `first`. The differing pairs are added to `ends`."""
-    if first == last:
-        return last
-    same = first.data.base == last.data.base if first.op == last.op == "name" else first.data == last.data
-    if not (same and first.op == last.op and first.args and len(first.args) == len(last.args)):
-        ends.add((first, bare(last)))
-        return index
-    return _indexed(last, [generalise(one, other, index, ends) for one, other in zip(first.args, last.args)])
+def _linear(node: Node) -> Linear | None:
+    """Whole multiples of letters, and a whole number."""
+    node = bare(node)
+    if node.op == "num":
+        return _number(int(node.data)) if node.data.denominator == 1 else None
+    if node.op == "name":
+        return {node: 1} if node.letter else None
+    parts = [_linear(arg) for arg in node.args] if node.op in ("add", "product") else [None]
+    known = [part for part in parts if part is not None]
+    if len(known) < len(parts):
+        return None
+    if node.op == "product":
+        return _plus({}, known[1], known[0].get(_ONE, 0)) if len(known) == 2 and _is_number(known[0]) else None
+    total: Linear = {}
+    for sign, part in zip(node.data, known):
+        total = _plus(total, part, -1 if sign == "-" else 1)
+    return total
 
 
-def _indexed(node: Node, args: list[Node]) -> Node:
-    """`node` with other arguments. The scripts of a name are spelled anew."""
-    if node.op != "name" or tuple(args) == node.args:
-        return node.with_args(*args)
-    texts = [arg.letter or (str(arg.data) if arg.op == "num" else "?") for arg in args]
-    raised = node.data.raised
-    above = f"({','.join(texts[:raised])})" if raised else ""
-    below = ("," if "," in node.data.below else "").join(texts[raised:])
-    return Node("name", tuple(args), node.data._replace(below=below, above=above), node.span)
+def _number(value: int) -> Linear:
+    return {_ONE: value} if value else {}
 
 
-def _instance(pattern: Node, letter: str, value: Node) -> Node:
-    if pattern.letter == letter:
-        return value
-    return _indexed(pattern, [_instance(arg, letter, value) for arg in pattern.args])
+def _letters(linear: Linear) -> Linear:
+    return {name: value for name, value in linear.items() if name != _ONE}
 
 
-def _is_instance(node: Node, pattern: Node, letter: str) -> bool:
-    numbers = {part.data for part in nodes(node) if part.op == "num"}
-    return any(node == _instance(pattern, letter, Node("num", (), Fraction(number))) for number in numbers)
+def _is_number(linear: Linear) -> bool:
+    return not _letters(linear)
+
+
+def _plus(one: Linear, other: Linear, times: int = 1) -> Linear:
+    sums = {letter: one.get(letter, 0) + times * other.get(letter, 0) for letter in (*one, *other)}
+    return {letter: value for letter, value in sums.items() if value}
+
+
+def _tree(linear: Linear, span: tuple[int, int]) -> Node:
+    terms, signs = [], ""
+    for name, value in sorted(linear.items(), key=lambda pair: (pair[1] < 0, pair[0] == _ONE, latex(pair[0]))):
+        number = Node("num", (), Fraction(abs(value)), span)
+        multiple = name if abs(value) == 1 else Node("product", (number, name), ("", ""), span)
+        terms.append(number if name == _ONE else multiple)
+        signs += "-" if value < 0 else "+"
+    if not terms:
+        return Node("num", (), Fraction(0), span)
+    return terms[0] if signs == "+" else Node("group", (Node("add", tuple(terms), signs, span),), "(", span)

@@ -12,7 +12,7 @@ from showthat.writeups.syntax.tree import NOTHING, Node, ReadError
 Cell = list[Token]
 Parse = Callable[[Sequence[Token]], Node]
 
-_IF, _OTHERWISE = ("if", "for", "when"), ("otherwise", "else", "o.w")
+_IF, _OTHERWISE = ("if", "for", "when", "where", "with"), ("otherwise", "else")
 _RULES = ("|", r"\mid", r"\vrule", "-", "—")  # drawn through a row or a column that has a name
 
 
@@ -79,13 +79,13 @@ def _case_cells(row: list[Cell]) -> list[Cell]:
 
 def _case(cell: Cell, parse: Parse) -> Node:
     words = [token.text.lower().strip(" .,") for token in cell if token.kind == "words"]
-    kept = [token for token in cell if token.kind != "words" or token.text.strip(" ,") not in _IF]
+    kept = [token for token in cell if token.kind != "words" or token.text.lower().strip(" ,") not in _IF]
+    if kept and kept[-1].text == "时":  # it closes a condition in Chinese
+        kept.pop()
     while kept and kept[-1].text in ",.;":
         kept.pop()
     while kept and kept[0].text in ",;":
         kept.pop(0)
     if len(words) == 1 and words[0] in _OTHERWISE:
         return NOTHING
-    node = parse(kept)
-    are_conditions = node.op == "list" and set(node.data) == {","} and all(one.op == "relation" for one in node.args)
-    return Node("logic", node.args, "and", node.span) if are_conditions else node
+    return parse(kept)

@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from showthat.writeups.syntax import integrals, lexicon
-from showthat.writeups.syntax.bindings import bound_letters, by_index, indexes
+from showthat.writeups.syntax.bindings import bound_letters, by_index, indexes, spelled_out
 from showthat.writeups.syntax.calls import MEAN, Caller, is_expectation
 from showthat.writeups.syntax.derivatives import ORDERS, is_partial, quotient
 from showthat.writeups.syntax.ellipsis import close_dots
 from showthat.writeups.syntax.factors import POSTFIX, core, factors_of, plain_run
 from showthat.writeups.syntax.runs import close_cells
+from showthat.writeups.syntax.scripts import POWER_OF_C
 from showthat.writeups.syntax.tree import (
     NOTHING,
     Binder,
@@ -52,7 +53,8 @@ class Grouper(Caller):
         if node.op == "add":
             return self.terms(node)
         if node.op == "either":
-            return self.group(node.args[self.other(node.data)])
+            is_declared = node.data == POWER_OF_C and self.is_stated("C")
+            return self.group(node.args[is_declared or self.other(node.data)])
         if node.op == "name" and (event := _indicated(node)):
             return Node("call", (name_node(r"\mathbf{1}", node.span), self.group(event)), "[", node.span)
         if node.op == "name" and node.args and node.data.base in (*lexicon.EXPECTATIONS, "E"):
@@ -183,6 +185,8 @@ class Grouper(Caller):
         return Node("call", (self.group(head), body), "[", cover(head, body)), rest[count:]
 
     def bound(self, head: Node, below: Node, above: Node, body: Node, tail: Tail) -> Node:
+        if head.data in ("sum", "prod"):
+            below, above, body = spelled_out(below, above, body)
         if head.data == "sum" and not any(map(self.is_set, nodes(below))):
             below, body = by_index(below, body)
         letters, is_open = bound_letters(below, body)
@@ -195,7 +199,7 @@ class Grouper(Caller):
             farthest = next(rivals, len(tail))
             if farthest > reach and (not _reach([("+", body)], own) or self.other(EXTREME)):
                 reach = farthest
-        elif reach and (head.data == "prod" or below is NOTHING and not letters or self.other(REACH)):
+        elif reach and (head.data == "prod" or below is NOTHING and not indexes(body, own) or self.other(REACH)):
             reach = 0
         body = _extended(body, tail, reach)
         return Node("over", (below, above, body), Binder(head.data, letters, is_open, bool(reach)), cover(head, body))
@@ -276,10 +280,12 @@ class Grouper(Caller):
 
 def _indicated(name: Node) -> Node | None:
     r"""The condition in `\mathbf{1}_{x > 0}`, with or without brackets."""
-    if name.data.base not in (r"\mathbf{1}", r"\mathbb{I}", r"\mathbf{I}", "I") or len(name.args) != 1:
+    if name.data.base not in lexicon.INDICATORS or not name.args or name.data.raised:
         return None
-    script = bare(name.args[0])
-    return script if script.op == "relation" else None
+    scripts = [bare(script) for script in name.args]
+    if not all(script.op in ("relation", "logic") for script in scripts):
+        return None
+    return Node("logic", tuple(scripts), "and", name.span) if scripts[1:] else scripts[0]
 
 
 def _is_extreme(node: Node) -> bool:

@@ -32,6 +32,7 @@ BOLD = r"\mathbf"
 UPRIGHT = r"\mathrm"
 EULER = ("e", r"\mathrm{e}")
 EXPECTATIONS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")  # a plain E is one only by what follows it
+INDICATORS = (r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}", r"\mathrm{I}", r"\mathcal{I}", r"\delta", r"\chi")
 INDEX_LETTERS = tuple("ijklmnt")
 DIFFERENTIALS = ("d", r"\mathrm{d}")
 NAMES = _spellings(  # the commands that stand for one name, in a package or by custom
@@ -103,7 +104,10 @@ _PLAIN_FUNCTIONS += " eigenvalues eigenvectors"
 FUNCTIONS = _spellings(
     {
         "log": "log ln",
-        "trace": "tr Tr trace Trace",
+        "sin": "sen",
+        "tan": "tg",
+        "cot": "ctg cotg",
+        "trace": "tr Tr trace Trace traza Spur",
         "det": "det Det",
         "diag": "diag Diag",
         "argmin": "argmin",
@@ -111,12 +115,11 @@ FUNCTIONS = _spellings(
         "var": "Var var",
         "cov": "Cov cov",
         "sign": "sign sgn",
-        "arcsin": "arcsin asin",
+        "arcsin": "arcsin asin arcsen",
         "arccos": "arccos acos",
-        "arctan": "arctan atan",
-        **{name: name for name in _PLAIN_FUNCTIONS.split()},
+        "arctan": "arctan atan arctg",
     }
-)
+) | {name: name for name in _PLAIN_FUNCTIONS.split()}
 
 SYNONYMS = {
     **{chr(0x3B1 + place): "\\" + name for place, name in enumerate(_GREEK.split())},
@@ -126,6 +129,10 @@ SYNONYMS = {
     **_spellings(
         {
             "-": "− –",
+            ".": "。",
+            ",": "、",
+            r"\sinh": r"\sh",
+            r"\cosh": r"\ch",
             "*": r"\ast ∗ \star",
             "<": r"\lt",
             ">": r"\gt",
@@ -192,6 +199,8 @@ SYNONYMS = {
 
 COMPARISONS = ("=", "<", "<=", ">", ">=", "!=")
 OTHER_RELATION = r"\mathrel"  # stands for each sign that is not known
+EITHER_SIGN = r"s_{\pm}"  # the name of the factor that ± stands for
+LEFT_TRANSPOSE = "{}^t"
 OTHER_SIGNS = frozenset("≉≢≮≯≰≱≅≐≟≪≫≲≳≺≻⪯⪰⊆⊇⊃")
 RELATIONS = frozenset((*COMPARISONS, ":=", "=:", "=!", OTHER_RELATION)) | commands(
     "equiv approx propto gets in notin sim to mapsto subset subseteq succ succeq prec preceq ll gg perp lesssim gtrsim"

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from showthat.writeups.syntax import lexicon, numerals, unknowns
+from showthat.writeups.syntax import lexicon, lookalikes, numerals, unknowns
 from showthat.writeups.syntax.lexicon import Token
 
 _AFTER = frozenset((*lexicon.RELATIONS, "+", "-", "/", r"\cdot", r"\times"))
 _OPENERS, _CLOSERS = ("(", "[", "{", "|", r"\mid"), (")", "]", "}", "|", r"\mid")
 _ROW_ENDS = ("", r"\\")
 _MARKS = lexicon.END_MARKS | {"."}
-_PHRASE = re.compile(r"(?:[A-Za-z][A-Za-z0-9]*|\\?#)(?:[ -][A-Za-z0-9]+){1,4}")
+_PHRASE = re.compile(r"(?:[^\W\d_][^\W_]{0,19}|\\?#(?= ))(?:[ -][^\W_]+){0,4}")
 _NO_NAME = lexicon.PROSE | {
     *("using", "use", "from", "via", "that", "to", "is", "are", "we", "it", "not", "assuming", "provided"),
     *("const", "constant", "constants", "term", "terms", "independent", "some", "something", "other"),
@@ -25,6 +25,12 @@ def settle(tokens: list[Token]) -> tuple[Token, ...]:
         tokens = numerals.with_commas(tokens)
     if any(map(lexicon.is_undefined, texts)):
         tokens = unknowns.resolved(tokens)
+    if not texts.isdisjoint((r"\Sigma", r"\Pi")):
+        tokens = lookalikes.with_operators(tokens)
+    if {"<", ",", ">"} <= texts:
+        tokens = lookalikes.with_angles(tokens)
+    if lexicon.LEFT_TRANSPOSE in texts:
+        tokens = lookalikes.with_transposes_after(tokens)
     if r"\Delta" in texts:
         tokens = _with_increments(tokens)
     if "V" in texts and r"\gamma" not in texts:
@@ -77,6 +83,8 @@ def _with_signs_at_dots(tokens: list[Token]) -> list[Token]:
             and (after.kind in ("name", "digit") or after.text == r"\frac")
         ):
             out += [token, plus]
+        elif token.text == before.text == r"\dots" and out and _beside(out, len(out) - 1, -1) not in ("_", "{"):
+            continue  # one long row of dots
         elif (
             token.text == r"\dots"
             and after.text == "+"
@@ -121,7 +129,7 @@ def _outlined(token: Token) -> str:
 
 def _with_marks(tokens: list[Token], texts: set[str]) -> tuple[Token, ...]:
     lone = {r"\lvert", r"\rvert"} & texts if "|" not in texts else set()
-    if not lone and texts.isdisjoint(_MARKS) and " " not in "".join(texts):
+    if not lone and texts.isdisjoint(_MARKS) and not any(token.kind == "words" for token in tokens):
         return tuple(tokens)
     out: list[Token] = []
     for place, token in enumerate(tokens):
@@ -147,7 +155,8 @@ def word_name(words: str) -> str:
 
 def is_phrase(words: str) -> bool:
     """Whether a few words may name a quantity, as neither a clause nor "some constant" does."""
-    return bool(_PHRASE.fullmatch(words)) and _NO_NAME.isdisjoint(words.lower().split())
+    is_joining = words in ("for all", "subject to", "such that")
+    return bool(_PHRASE.fullmatch(words)) and not is_joining and _NO_NAME.isdisjoint(words.lower().split())
 
 
 def _beside(tokens: list[Token], place: int, step: int) -> str:

@@ -28,10 +28,12 @@ _CONNECTIVES |= {r"\cap": "and", r"\cup": "or", r"\wedge": "and", r"\vee": "or"}
 _BARS = ("|", r"\mid", r"\rvert")
 _OPENERS = ("{", "(", "[")
 _NOT = (r"\mathrm{not}", r"\neg", r"\lnot")
+_EITHER_SIGNS = (r"\pm", r"\mp")
 _ENDS = lexicon.RELATIONS | {
     "",
     "+",
     "-",
+    *_EITHER_SIGNS,
     "&",
     r"\over",
     r"\choose",
@@ -131,11 +133,18 @@ class _Parser(ScriptParser):
         start = self.next.start
         terms: list[Node] = []
         signs = ""
-        while not terms or self.next.text in ("+", "-"):
+        while not terms or self.next.text in ("+", "-", *_EITHER_SIGNS):
             negative = False
             while self.next.text in ("+", "-"):
                 negative ^= self.take().text == "-"
-            terms.append(self.row())
+            if self.next.text in _EITHER_SIGNS:
+                sign = self.take()
+                negative ^= sign.text == r"\mp"
+                row, span = self.row(), (sign.start, sign.end)
+                factors = (name_node(lexicon.EITHER_SIGN, span), Node("join", (), "·", span), *row.args)
+                terms.append(Node("row", factors, None, self.since(sign.start)))
+            else:
+                terms.append(self.row())
             signs += "-" if negative else "+"
         return terms[0] if signs == "+" else Node("add", tuple(terms), signs, self.since(start))
 
@@ -255,6 +264,8 @@ class _Parser(ScriptParser):
     def brackets(self) -> Node:
         opener, first = self.take(), self.place
         outer = self.bar, self.depth
+        if interval := self.half_open(first - 1):
+            return interval
         try:
             items, separators = self.enclosed(lexicon.CLOSERS[opener.text])
         except ReadError as error:
@@ -266,6 +277,8 @@ class _Parser(ScriptParser):
         span = self.since(opener.start)
         if opener.text == "{" and self.place == first + 2 and self.tokens[first].kind == "name":
             return items[0].args[0]
+        if opener.text == "[" and [item.op for item in items] == ["relation"] and not self.follows_a_name(first - 1):
+            return Node("call", (name_node(r"\mathbf{1}", span), *items), "[", span)  # Iverson's bracket
         if opener.text == r"\langle":
             return Node("inner", items, None, span)
         group = Node("group", items, ("(" if opener.text in (*_ROUNDED, r"\left.") else opener.text) + separators, span)
@@ -274,6 +287,22 @@ class _Parser(ScriptParser):
         if opener.text == r"\left." or (len(items) == 1 and self.is_evaluated(opener.text)):
             return Node("evaluated", (group, *self.limits()), None, self.since(opener.start))
         return group
+
+    def half_open(self, opener: int) -> Node | None:
+        """The interval `[a, b)` or `(a, b]`, whose data ends with its closing bracket."""
+        closer = self.partner(opener) if self.tokens[opener - 1].text == r"\in" else None
+        if closer is None or (self.tokens[opener].text, self.tokens[closer].text) not in (("[", ")"), ("(", "]")):
+            return None
+        ends, self.place = self.inner(self.tokens[opener + 1 : closer]), closer + 1
+        data = f"{self.tokens[opener].text},{self.tokens[closer].text}"
+        is_pair = ends.op == "list" and ends.data == ","
+        return Node("group", ends.args, data, self.since(self.tokens[opener].start)) if is_pair else ends
+
+    def follows_a_name(self, place: int) -> bool:
+        """Whether the bracket at this place may hold an argument."""
+        before = self.tokens[place - 1] if place else self.tokens[-1]
+        is_limit = before.text in ("n", "N", "m", "M") and self.tokens[place - 2].text == "^"
+        return not is_limit and (before.kind in ("name", "function", "digit") or before.text in ("}", "*", "'"))
 
     def enclosed(self, closer: str, bar: str = "") -> tuple[tuple[Node, ...], str]:
         outer, self.bar = self.bar, bar

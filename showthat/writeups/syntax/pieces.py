@@ -24,6 +24,8 @@ _LEADS = {
 _SIGNS = {r"\implies": "implies", r"\iff": "implies", r"\forall": "if", r"\because": "remark", r"\Leftarrow": "remark"}
 REASON = re.compile(r"(?i)[(\[]|(by|since|because|as|using|use|from|via|so|then|now|which|this|we)\b|.*[:,]$")
 _HYPOTHESIS = re.compile(r"(\\neg )?(H|\\math[a-z]+\{H\})_(\w|\{\w\}):")
+_NAME = re.compile(r"a(_[a1]|_\{[a1,]+\})?")
+_BOUND = re.compile(rf"{_NAME.pattern}(,{_NAME.pattern})*(!=|[<>]=?)1|1<=?{_NAME.pattern}<=?[a1]")
 _EQUATING = (*lexicon.COMPARISONS, r"\approx")
 _SYSTEMS = ("array", "cases", "dcases", "rcases", "matrix", "tabular")
 
@@ -37,6 +39,7 @@ class Piece:
     signs: list[int] = field(default_factory=list)
     new_row: bool = False
     is_guessed: bool = False  # operands in two columns were joined, which may be cells of a table
+    is_after_dots: bool = False  # rows are left out before it
 
     def follows(self, *texts: str) -> bool:
         return any(token.text in texts for token in self.before)
@@ -76,7 +79,43 @@ def lead_of(token: Token) -> str:
 
 
 def pieces_of(tokens: tuple[Token, ...]) -> list[Piece]:
-    return _joined(_pieces(_unwrapped(tokens)))
+    return _joined(_pieces(_set_off(_unwrapped(tokens))))
+
+
+def _set_off(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
+    r"""A wide space before the brackets that end a row and hold no factor: `(a > 0)`, `(words)` or `\dots (1)`."""
+    out: list[Token] = []
+    opened: list[int] = []
+    for place, token in enumerate(tokens):
+        out.append(token)
+        if token.text in lexicon.CLOSERS:
+            opened.append(len(out) - 1)
+        elif token.text in lexicon.CLOSING and opened:
+            start = opened.pop()
+            following = [later.text for later in tokens[place + 1 : place + 3] if later.text not in (".", ",")]
+            if opened or start < 3 or out[start].text != "(" or following[:1] not in ([], [r"\\"]):
+                continue
+            before, inner, gap = out[start - 1], out[start + 1 : -1], out[start]._replace(text=r"\quad")
+            if before.text == r"\dots" and out[start - 2].text not in _OPERATORS and spell(inner).isdigit():
+                is_factor = out[start - 2].text == ")"  # as in n (n - 1) ... (1)
+                out[start - 1] = before if is_factor else gap
+            elif _is_aside(out[start - 3 : start + 1], inner):
+                out.insert(start, gap)
+    return tuple(out)
+
+
+def _is_aside(before: list[Token], inner: list[Token]) -> bool:
+    """Whether brackets hold words or a condition, after what can call nothing. `before` ends with the opening one."""
+    *earlier, last, opener = before
+    if last.text in (*_OPERATORS, *lexicon.RELATIONS, "&", r"\quad", r"\\"):
+        return False
+    is_apart = opener.start - last.end > 6  # more than a \left takes
+    is_power = last.kind == "digit" and earlier[-1].text == "^"
+    if all(token.kind == "words" or not token.text.isascii() for token in inner) and inner:
+        return last.kind != "name" or is_apart
+    has_comparison = any(token.text in ("<", "<=", ">", ">=", "!=", r"\dots") for token in inner)
+    has_sign = any(token.text in lexicon.RELATIONS for token in inner)
+    return has_comparison and has_sign and (is_power or last.text == ")")
 
 
 def _unwrapped(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
@@ -195,6 +234,11 @@ def _joined(pieces: list[Piece]) -> list[Piece]:
     """Pieces are put together again where a break was only spacing, or a long side went on in the next row."""
     out: list[Piece] = []
     for place, piece in enumerate(pieces):
+        is_elided = bool(piece.tokens) and all(token.text == r"\dots" for token in piece.tokens)
+        if is_elided and _is_row_of_dots(pieces, place) and not (out and _awaits_operand(out[-1].tokens)):
+            for later in pieces[place + 1 : place + 2]:
+                later.new_row = later.is_after_dots = True
+            continue
         spoken = [earlier for earlier in out[-4:] if earlier.tokens and (earlier.lead != "remark" or earlier.new_row)]
         last = (spoken or out)[-1] if piece.new_row and out else out[-1] if out else None
         if last is None or not last.tokens or not piece.tokens or piece.lead:
@@ -220,7 +264,7 @@ def _joined(pieces: list[Piece]) -> list[Piece]:
                 last.extend(piece, [])
         elif stopped:
             listed = not piece.new_row and piece.follows(",") and (not last.signs or not is_left_side)
-            if listed and not (last.signs and _opens_a_range(piece, following)):
+            if listed and not (last.signs and _opens_a_list(pieces[place : place + 6], last)):
                 last.extend(piece, [token for token in piece.before if token.text == ","][:1])
             else:
                 out.append(piece)
@@ -236,9 +280,19 @@ def _joined(pieces: list[Piece]) -> list[Piece]:
     return out
 
 
+def _is_row_of_dots(pieces: list[Piece], place: int) -> bool:
+    """Whether the dots at this place stand for whole rows, and for no terms of the row after them."""
+    later = (piece for piece in pieces[place + 1 :] if any(token.text != r"\dots" for token in piece.tokens))
+    following = next(later, None)
+    goes_on = following is not None and (not following.new_row or following.tokens[0].text in _OPERATORS)
+    return pieces[place].new_row and not goes_on
+
+
 def _awaits_operand(tokens: list[Token]) -> bool:
     """Whether the tokens end with a sign, or with an operator such as `\\max_x` and its scripts."""
     end = len(tokens)
+    if not tokens:
+        return False
     for _ in "_^":
         start, level = end - 1, int(tokens[end - 1].text == "}")
         while level and start:
@@ -250,10 +304,21 @@ def _awaits_operand(tokens: list[Token]) -> bool:
     return is_sign or tokens[end - 1].text in (r"\sum", r"\prod", "max", "min", "argmax", "argmin", "lim")
 
 
-def _opens_a_range(piece: Piece, following: Piece | None) -> bool:
-    """Whether a piece is the `i` of `\\quad i, j = 1, \\dots, n`."""
-    is_letter = [token.kind for token in piece.tokens] == ["name"] and piece.follows("&", r"\quad")
-    return is_letter and following is not None and following.follows(",") and following.signs[:1] == [1]
+def _opens_a_list(pieces: list[Piece], last: Piece) -> bool:
+    r"""Whether the first piece is the `i` of `i, j = 1, \dots, n` or the `a` of `a, b > 0`, and ends no list."""
+    if any(token.text == r"\dots" for token in last.tokens[-1:]):
+        return False
+    for place, piece in enumerate(pieces):
+        name = piece.tokens[: piece.signs[0]] if piece.signs else piece.tokens
+        if not _NAME.fullmatch(_outline(name)) or (place and (piece.new_row or not piece.follows(","))):
+            return False
+        if piece.signs:
+            return place > 0
+    return False
+
+
+def _outline(tokens: Sequence[Token]) -> str:
+    return "".join("a" if token.kind == "name" else "1" if token.kind == "digit" else token.text for token in tokens)
 
 
 def _bracketed_condition(piece: Piece) -> Piece | None:
@@ -262,7 +327,9 @@ def _bracketed_condition(piece: Piece) -> Piece | None:
     signs = [place for place, token in enumerate(inner) if token.text in lexicon.RELATIONS]
     condition = Piece([Token("words", "if", 0, 0)], inner, signs)
     is_set_off = piece.follows("&", r"\quad", ",") and piece.tokens[0].text == "(" and piece.tokens[-1].text == ")"
-    return condition if is_set_off and not piece.signs and is_range(condition) else None
+    is_bound = bool(signs) and all(inner[place].text in ("<", "<=", ">", ">=", "!=") for place in signs)
+    is_plain = is_bound and not any(token.kind == "words" or token.text == r"\because" for token in inner)
+    return condition if is_set_off and not piece.signs and (is_range(condition) or is_plain) else None
 
 
 def _is_remark(piece: Piece, last: Piece) -> bool:
@@ -270,6 +337,8 @@ def _is_remark(piece: Piece, last: Piece) -> bool:
     tokens = piece.tokens
     if not last.signs or piece.signs or not piece.follows("&", r"\quad"):
         return False
+    if len(tokens) == 1 and "①" <= tokens[0].text <= "⑳":
+        return True
     words = [token.kind == "words" or (token.text.startswith(r"\mathrm{") and len(token.text) > 10) for token in tokens]
     if tokens[0].text in "([" and tokens[-1].text in ")]":
         inner = tokens[1:-1]
@@ -285,4 +354,5 @@ def is_range(piece: Piece) -> bool:
     """Whether a piece is `i = 1, \\dots, n`, `1 \\le i \\le n` or `i \\ne j`."""
     texts = [token.text for token in piece.tokens]
     listed = texts[1:2] in (["="], [r"\in"], [","]) and r"\dots" in texts and "," in texts
-    return listed or texts[:2] == ["1", "<="] or (len(texts) == 3 and texts[1] in ("!=", "<", ">", ">=", "<="))
+    is_short = len(texts) == 3 and texts[1] in ("!=", "<", ">", ">=", "<=")
+    return listed or is_short or texts[:2] == ["1", "<="] or bool(_BOUND.fullmatch(_outline(piece.tokens[:40])))

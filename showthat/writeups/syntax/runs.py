@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from showthat.writeups.syntax.ellipsis import free_letter, generalise, pattern_at
+from showthat.writeups.syntax.ellipsis import free_letter, stretch_at
 from showthat.writeups.syntax.tree import NOTHING, Node, Run, bare, cover, name_node
 
 _DOTS = Node("dots")
@@ -48,24 +48,13 @@ def _closed(cells: Sequence[Node], letter: str, is_across: bool) -> list[Node] |
     place = places[0]
     if len({cell for cell in cells if not _is_dots(cell)}) == 1:
         return [_run(cells[0], letter, NOTHING, Run(1, is_across), cells)]
-    found = pattern_at(Node("add", tuple(cells), "+" * len(cells)), place, letter)
-    if found is None:
+    found = stretch_at(Node("add", tuple(cells), "+" * len(cells)), place, letter)
+    if found is None or found.is_reversed or found.start.op != "num":
         return None
-    stop, after = found.stop, place + 2
-    if after < len(cells) and (later := _next_end(cells[after - 1], cells[after], stop)):
-        stop, after = later, after + 1
-    first, start = found.first, int(found.start.data)
+    first, after, start, stop = found.first, found.end, int(found.start.data), found.stop
     if start == 0:  # the cell 0 stays apart, so that the run counts from 1 as entries do
         first, start = first + 1, 1
     return [*cells[:first], _run(found.body, letter, stop, Run(start, is_across), cells[first:after]), *cells[after:]]
-
-
-def _next_end(last: Node, following: Node, stop: Node) -> Node | None:
-    """The n of `x_{n-1}, x_n`."""
-    ends: set[tuple[Node, Node]] = set()
-    generalise(last, following, NOTHING, ends)
-    is_one_less = stop.op == "add" and stop.data == "+-" and stop.args[1].op == "num" and stop.args[1].data == 1
-    return stop.args[0] if is_one_less and ends == {(stop, stop.args[0])} else None
 
 
 def _run(body: Node, letter: str, last: Node, run: Run, cells: Sequence[Node]) -> Node:

@@ -19,6 +19,8 @@ _LABELS = ("new", "old", "opt", "MLE", "MAP", "ML", "LS", "OLS", "ridge", "KL")
 _WORD = re.compile(
     r"(?=.*[aeou])(?=.*[fghrsv-z]|.{4})(?!.*[ijk]{2})[A-Za-z][a-z]{2,}|init"
 )  # `train`, but not `ijk` or `abc`
+POWER_OF_C = "C with two scripts as a power, and no binomial coefficient"
+_CHOOSE = ("C", r"\mathrm{C}")
 _MARKS = ("+", "-", "*", r"\dagger")
 _BULLETS = (":", r"\cdot", "*", ".", r"\dots")
 _ONE_SIDED = {
@@ -102,6 +104,11 @@ class ScriptParser(Cursor, ABC):
                 node = inner.args[0]
             below, above, primes = self.scripts()
             span = self.since(start)
+            if node.letter in _CHOOSE and (pair := _chosen(below, above)) and not primes:
+                name, _ = self.name(node, below, [], 0, span)
+                readings = Node("binom", tuple(map(self.inner, pair)), None, span), self.raised(name, above, span)
+                node = Node("either", readings, POWER_OF_C, span)
+                continue
             if node.op == "name" and not (below and node.data.below):
                 node, above = self.name(node, below, above, primes, span)
                 below, primes = [], 0
@@ -209,6 +216,20 @@ class ScriptParser(Cursor, ABC):
                 base = Node("power", (base, Node("num", (), Fraction(-1), span)), None, span)
             return Node("transpose", (base,), None, span)
         return Node("power", (base, self.inner(above)), None, span)
+
+
+def _chosen(below: list[Token], above: list[Token]) -> tuple[list[Token], list[Token]] | None:
+    """The n and the k of `C_n^k` or `C^n_k`, if the scripts look like those of a binomial coefficient."""
+    for total, taken in ((below, above), (above, below)):
+        whole, part = spell(total), spell(taken)
+        if whole.isdigit() and part.isdigit():
+            if int(whole[:9]) >= int(part[:9]) and (int(whole[:9]) > 2 or total is below and part != "2"):
+                return total, taken
+            continue
+        is_usual = re.fullmatch(r"\d+|\d?[nNmM]([-+]\w+)*", whole) and re.fullmatch(r"[\dijkmnrx]([-+]\w+)*", part)
+        if is_usual and (total is below or not (whole.isdigit() or part.isdigit())):
+            return total, taken
+    return None
 
 
 def _single(node: Node) -> Node:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from showthat.writeups.syntax import lexicon, neighbours, numerals, packages
+from showthat.writeups.syntax import languages, lexicon, neighbours, numerals, packages
 from showthat.writeups.syntax.lexicon import BOLD, UPRIGHT, Token
 from showthat.writeups.syntax.tree import ReadError
 
@@ -18,19 +18,28 @@ __all__ = ["MAX_NESTING", "Token", "spell", "tokenize"]
 MAX_NESTING = 60
 MAX_FORMULA = 100_000
 
-_BARE = "|".join(sorted({*lexicon.FUNCTIONS} - {"var", "cov"}, key=lambda word: (-len(word), word)))
+_BARE = "|".join(sorted({*lexicon.FUNCTIONS} - {"var", "cov", "tg"}, key=lambda word: (-len(word), word)))
 _DIMENSION = r"[-+]?\s*[\d.,]+\s*(?:em|ex|pt|mm|cm|in|mu|bp|pc|px)"
 _RAW = re.compile(
     # bookdown's label, a run of spaces, a space by its length, and the end of a row with its skip
     r"(?P<label>\(\\#eq:[\w/-]+\))|(?P<gap>(?:\\[; ]\s*|~\s*){2,}(?:\\[; ]|~))|"
     rf"(?P<kern>\\(?:m?kern|[hm]skip)\s*{_DIMENSION})|(?P<row>\\\\\*?(?:\s*\[\s*{_DIMENSION}\s*\]|\[[^\[\]=]*\\[a-z]+\])?)|"
     r"(?P<joined>(?<![a-zA-Z\\])[A-Za-z]{2,}(?:\\_[A-Za-z0-9]+)+)|"
-    r"(?<=\d)\{,\}(?=\s*\d)|\\(?:operatorname|tag|[hv]space)\*|\\[a-zA-Z]+|\\.|:=|=:|<=|>=|\.{2,4}"
+    r"(?<=\d)\{,\}(?=\s*\d)|\\(?:operatorname|tag|[hv]space)\*|\\[a-zA-Z]+|\\.|:=|=:|<=|>=|(?P<dots>\.{2,})"
     rf"|(?<![a-zA-Z])(?:(?:{_BARE}|var|cov)(?=\s*(?:[(\[]|(?<=[Vv]ar)_|\\left|\\[bB]ig))|(?:log|mod|(?<!_\{{)ln|exp|(?:arg)?m(?:in|ax))(?![a-zA-Z]))"
+    # a function that is run together with a letter, and words with no \text around them
+    r"|(?<![a-zA-Z])(?:(?:sin|cos|tan)(?=[xy]?(?![a-zA-Z]))|(?<!_\{)ln(?=[a-zA-Z](?![a-zA-Z])))"
+    r"|(?<![a-zA-Z]{3})(?:log(?=[a-zA-Z]?(?![a-zA-Z]))|exp(?=\(|\\left|\\\{))"
+    rf"|(?P<prose>[{languages.SCRIPTS}]+|(?<![a-zA-Z])(?:{'|'.join(languages.ALWAYS_WORDS)})(?![a-zA-Z])"
+    rf"|(?:(?<=[&~])|(?<=[&,~] )|(?<=\\[ ,;])|(?<=\\[ ,;] )|(?<=quad ))"
+    rf"(?:{'|'.join(languages.SPACED_WORDS)})(?=[\s~\\]))"
     r"|(?<![a-zA-Z])(?:s\.t\.?|(?:i\.e|e\.g|a\.[se]|i\.i\.d|w\.r\.t|w\.p)\.|const(?:ant)?(?![a-zA-Z])\.?)|\S",
     re.DOTALL,
 )
 _AS_COMMAND: dict[str | None, str] = {"label": r"\notag", "gap": r"\quad", "kern": r"\,", "row": r"\\"}
+_AS_COMMAND["dots"] = r"\dots"
+_PROSE = re.compile(rf"[{languages.SCRIPTS}]+|{'|'.join((*languages.ALWAYS_WORDS, *languages.SPACED_WORDS))}")
+_SPACES = ("~", "\\ ", r"\,", r"\;", r"\:", r"\quad", r"\qquad")
 _CONSTANT = re.compile(r"(?i)(const(ant)?s?|cst|cte)\.?")
 _JOINED_WORDS = re.compile(r"[A-Za-z]+(\\_[A-Za-z0-9]+)+|[A-Za-z]{2,}_[A-Za-z]{2,}(_[A-Za-z0-9]+)*")
 _CLAUSE = re.compile(r"(if|when|for|for (?:all|each|every|any)|where) +\$+[^$]+\$+(?: +and +\$+[^$]+\$+)* *[.,]?")
@@ -113,6 +122,11 @@ class _Scanner:
                 out.append(Token("name", f"{font}{{{word}}}" if font else word, start, end))
             elif word in lexicon.NAMES:
                 out.append(Token("name", lexicon.NAMES[word], start, end))
+            elif _PROSE.fullmatch(word):
+                out.append(Token("words", languages.in_english(word, is_spaced=True) or word, start, end))
+            elif word in ("{", "^") and (after := self.past_left_transpose(out, place - 1)):
+                out.append(Token("symbol", lexicon.LEFT_TRANSPOSE, start, self.raw[after - 1].end))
+                place = after
             elif word in _RAISED:
                 out += [Token("symbol", "^", start, end), Token(*_RAISED[word], start, end)]
             elif word in "0123456789":
@@ -135,6 +149,21 @@ class _Scanner:
             else:
                 place = self.command(out, word, place, stop, font, depth)
         return out
+
+    def past_left_transpose(self, out: list[Token], place: int) -> int:
+        """The place after a transpose that stands on nothing, as in `{}^t A`, or else 0."""
+        if self.word(place) == "{":
+            mark = place + 2 if self.word(place + 1) == "}" else -1
+        else:
+            is_first = not out or out[-1].text in (*lexicon.RELATIONS, "+", "-", "(", "&")
+            mark = place if is_first or (self.word(place - 1) in _SPACES and self.word(place + 1) == "t") else -1
+        if self.word(mark) != "^":
+            return 0
+        first, last, after = self.argument(mark + 1, len(self.raw))
+        script = [word for word, _, _ in self.raw[first:last] if word not in (r"\!", "{", "}", *lexicon.FONTS)]
+        is_transpose = script == ["t"] or (script in (["T"], [r"\top"]) and not (out and out[-1].kind == "name"))
+        is_misplaced = bool(out) and out[-1].text in (")", "}", "'") and script != ["t"]
+        return after if is_transpose and not is_misplaced and self.word(after) not in ("", "=", "+", "-", "_") else 0
 
     def is_bare_macro(self, word: str, place: int) -> bool:
         """Whether the command before `place` has no definition and no argument, and is named after a letter."""
@@ -282,6 +311,12 @@ class _Scanner:
             return self.run(first, last, BOLD if "bold" in text or r"\bf" in text else None, depth + 1)
         word = text.replace("~", " ").strip()
         joined = word.replace(" ", "")
+        if self.partner.get(first - 1) == last:
+            text = self.text[self.raw[first - 1].end : self.raw[last].start].replace("~", " ") or text
+        is_spaced = word != text or self.word(last + 1) in _SPACES
+        is_script = self.word(first - 3 - (self.word(first - 3) == "{")) in ("_", "^")
+        if not is_script and (english := languages.in_english(word, is_spaced and (len(word) > 1 or text[0] == " "))):
+            return [Token("words", english, start, end)]
         if joined in lexicon.FUNCTIONS:
             return [Token("function", lexicon.FUNCTIONS[joined], start, end)]
         if _CONSTANT.fullmatch(word):
@@ -293,6 +328,9 @@ class _Scanner:
         if not any(character.isalpha() for character in word) and "(" not in word:
             return self.run(first, last, None, depth + 1)
         if re.fullmatch(r"[A-Za-z][A-Za-z0-9\-]*", word) and word.lower() not in lexicon.PROSE:
+            is_prose = word == "using" or (len(word) > 3 and text[0] == text[-1] == " " and not numerals.is_unit(word))
+            if is_prose and not is_script:
+                return [Token("words", word, start, end)]
             return [Token("name", rf"\mathrm{{{word}}}", start, end)]
         if _JOINED_WORDS.fullmatch(word):
             return [Token("name", neighbours.word_name(word), start, end)]
