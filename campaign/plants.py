@@ -44,6 +44,13 @@ PLANTS = (
         "part(0, *((i, j) if term.shape[0] == term.shape[1] else (j, i)))",
     ),
     Plant(
+        "any corner of a matrix of blocks serves as a pivot, as if it were triangular",
+        "prover",
+        "kernel.theories.blocks:_pivot",
+        r"_is_zero\(lowering, q, scope\) or",
+        "not is_invertible(p) or",
+    ),
+    Plant(
         "a delta takes a sum to an index outside its range",
         "kernel",
         "kernel.ring:Ring._sum_monomial",

@@ -17,6 +17,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from campaign.claims.blocks import BLOCKS
 from campaign.claims.expressions import (
     Abs,
     D,
@@ -469,8 +470,9 @@ LAWS = (
     LIMITS,
     INEQUALITIES,
     UNKNOWNS,
+    BLOCKS,
 )
-WEIGHTS = (8, 12, 8, 6, 20, 5, 12, 8, 7, 6, 14, 14)
+WEIGHTS = (8, 12, 8, 6, 20, 5, 12, 8, 7, 6, 14, 14, 10)
 
 # An assumption, then a claim.
 INFERENCES: list[Law] = [

@@ -8,10 +8,11 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
+from campaign.claims import blocks
 from campaign.claims import expressions as x
 from campaign.claims.expressions import Expr, Function
 from campaign.claims.vocabulary import Vocabulary
-from showthat.terms import ONE, PI, SCALAR, TRUE, Definition, Symbol, Term, TermError, build, walk
+from showthat.terms import ONE, PI, SCALAR, TRUE, Definition, Symbol, Term, TermError, affine, build, walk
 
 LETTERS = "ijklpqrho"
 ROWS = r"\chi"  # the name of the rows of X
@@ -256,10 +257,29 @@ class Terms:
     def square(self, depth: int) -> Expr:
         return self.matrix(self.the.d.term, self.the.d.term, depth)
 
+    def assembled(self, rows: Term, columns: Term) -> Expr:
+        """A matrix with a side that is the sum or the product of two sizes."""
+        sizes = (ONE, *self.the.sizes)
+        if rows in sizes:
+            return self.assembled(columns, rows).T
+        if sums := self._parts(rows, affine.size_sum):
+            a, b = self.pick(*sums)
+            return blocks.above(self.matrix(a, columns, 0), self.matrix(b, columns, 0))
+        if products := self._parts(rows, affine.size_product):
+            a, b = self.pick(*products)
+            return blocks.kron(self.matrix(a, columns, 0), self.matrix(b, ONE, 0))
+        raise TermError("no matrix of this shape is at hand")
+
+    def _parts(self, size: Term, combine: Callable[[Term, Term], Term]) -> list[tuple[Term, Term]]:
+        sizes = (ONE, *self.the.sizes)
+        return [(a, b) for a in sizes for b in sizes if combine(a, b) == size]
+
     def matrix(self, rows: Term, columns: Term, depth: int) -> Expr:
         the, shape = self.the, (rows, columns)
         if shape == SCALAR:
             return self.scalar(depth)
+        if not {rows, columns} <= {ONE, *the.sizes}:
+            return self.assembled(rows, columns)
         if depth <= 0 or self.chance(0.2):
             if self.focus is not None and self.focus.term.shape == shape and self.chance(0.6):
                 return self.focus
@@ -273,6 +293,8 @@ class Terms:
             return self.matrix(rows, columns, depth - 1)
 
         inner = self.pick(ONE, self.size(), self.size())
+        if self.chance(0.04):
+            inner = self.pick(affine.size_sum, affine.size_product)(inner, self.size())
         makers = [
             lambda: same() + same(),
             lambda: same() - same(),

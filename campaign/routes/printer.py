@@ -185,6 +185,18 @@ class Printer:
                 return f"{self(args[0], Level.ATOM)}^{self.transpose} ", Level.SCRIPTED
             case "hadamard":
                 return rf"{self(args[0], Level.SCRIPTED)} \odot {self(args[1], Level.SCRIPTED)}", Level.SUM
+            case "kronecker" if not any(arg.is_scalar for arg in args):
+                return rf"{self(args[0], Level.SCRIPTED)} \otimes {self(args[1], Level.SCRIPTED)}", Level.SUM
+            case "blocks" if not any(
+                arg.op == "zeros" or arg.op == "num" and not arg.data for arg in args[:: term.data + 1]
+            ):
+                rows = (" & ".join(map(self, args[at : at + term.data])) for at in range(0, len(args), term.data))
+                name, body = pick("bmatrix", "pmatrix"), r" \\ ".join(rows)
+                return rf"\begin{{{name}}} {body} \end{{{name}}}", Level.ATOM
+            case "slice" if not args[0].is_scalar:
+                sides = zip(args[0].shape, args[1::2], args[2::2])
+                ends = ", ".join(f"{self(first)}:{self(last)}" for size, first, last in sides if size != ONE)
+                return f"{self.bracketed(self(args[0]))}_{{{ends}}}", Level.SCRIPTED
             case "factorial":
                 return f"{self(args[0], Level.ATOM)}!", Level.SCRIPTED
             case "sum" | "prod" | "max_over" | "min_over":
@@ -372,6 +384,7 @@ _FORMS: dict[str, list[Text]] = {
     "trace": _calls(r"\operatorname{tr}", r"\mathrm{Tr}", r"\text{trace}"),
     "det": [*_calls(r"\det"), _BARS[0]],
     "diag": _calls(r"\operatorname{diag}"),
+    "vec": _calls(r"\operatorname{vec}", r"\mathrm{vec}"),
     "abs": _BARS,
     "count": _BARS,
     "sqrt": [(r"\sqrt{%s}", Level.SCRIPTED)],

@@ -8,6 +8,7 @@ from operator import add
 from typing import Any
 
 import sympy as sp
+from sympy.matrices.expressions import MatrixSlice
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 import showthat
@@ -16,7 +17,21 @@ from campaign.claims.vocabulary import is_plain
 from campaign.routes.answer import Answer, Unsayable
 from campaign.routes.printer import axes
 from campaign.timeouts import Hang
-from showthat.terms import INFINITY, ONE, PI, SCALAR, TRUE, ZERO, Problem, Symbol, Term, TermError, build
+from showthat.terms import (
+    INFINITY,
+    ONE,
+    PI,
+    SCALAR,
+    TRUE,
+    ZERO,
+    Problem,
+    Symbol,
+    Term,
+    TermError,
+    affine,
+    blocks,
+    build,
+)
 from showthat.terms.symbols import REALS
 
 _RELATIONS = {"=": sp.Eq, "!=": sp.Ne, "<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge}
@@ -139,6 +154,13 @@ class Translator:
                 return sp.sqrt(sp.Trace(x.T * x))
             case "hadamard", _:
                 return sp.HadamardProduct(*parts)
+            case "kronecker", _:
+                return sp.KroneckerProduct(*parts)
+            case "blocks", _:
+                cells = [part if part.is_Matrix else sp.ImmutableMatrix([[part]]) for part in parts]
+                return sp.BlockMatrix([cells[at : at + term.data] for at in range(0, len(cells), term.data)])
+            case "slice", [x, top, bottom, left, right]:
+                return MatrixSlice(x, (top - 1, bottom), (left - 1, right))
             case "binomial", _:
                 return sp.binomial(*parts)
             case "identity", [size, _]:
@@ -190,6 +212,12 @@ class Translator:
             return build.function(name, read(node.expr))
         if node.is_Matrix and kind in (sp.MatPow, sp.Inverse):
             return build.matrix_power(read(node.base), Fraction(node.exp.p, node.exp.q))
+        if kind in (sp.BlockMatrix, sp.ImmutableMatrix):
+            cells = node.blocks if kind is sp.BlockMatrix else node
+            return build.make("blocks", tuple(map(read, cells)), cells.cols)
+        if kind is MatrixSlice:
+            ends = (end for start, stop, _ in (node.rowslice, node.colslice) for end in (start + 1, stop))
+            return build.make("slice", (read(node.parent), *map(read, ends)))
         parts = tuple(map(read, node.args))
         if kind is sp.binomial:  # as a falling product, since SymPy's has a value for every top
             index = build.index("#", ONE, parts[1])
@@ -198,7 +226,7 @@ class Translator:
         if kind in _FOLDS:
             return reduce(_FOLDS[kind], parts)
         if kind in (sp.Identity, sp.OneMatrix, sp.ZeroMatrix):
-            return build.constant(_NAMES[kind], parts[0], parts[-1])
+            return build.constant(_NAMES[kind], affine.tidy(parts[0]), affine.tidy(parts[-1]))
         if kind not in _NAMES:
             raise TermError(f"{kind.__name__} has no term")
         return build.make(_NAMES[kind], parts)
@@ -222,5 +250,5 @@ _NAMES = {kind: name for name, kind in (_RELATIONS | _SCALAR | _OF_MATRIX).items
 _NAMES |= {sp.Pow: "power", sp.And: "and", sp.Or: "or", sp.Not: "not", sp.Implies: "implies"}
 _NAMES |= {sp.Identity: "identity", sp.OneMatrix: "ones", sp.ZeroMatrix: "zeros"}
 _FOLDS: dict[type, Any] = {sp.Add: build.add, sp.MatAdd: build.add, sp.Mul: build.mul, sp.MatMul: build.mul}
-_FOLDS |= {sp.HadamardProduct: build.hadamard}
+_FOLDS |= {sp.HadamardProduct: build.hadamard, sp.KroneckerProduct: blocks.kronecker}
 _READ_CONSTANTS = {sp.pi: PI, sp.oo: INFINITY, sp.E: build.function("exp", ONE), sp.true: TRUE}

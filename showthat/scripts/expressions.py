@@ -9,7 +9,7 @@ from typing import Any
 
 from showthat.scripts.literals import latex_name, number, typed
 from showthat.scripts.names import NAMES, Names
-from showthat.terms import ONE, Symbol, Term, TermError, affine, build, functions
+from showthat.terms import ONE, Symbol, Term, TermError, affine, blocks, build, functions
 from showthat.terms.instances import substituted
 from showthat.terms.operators import is_integer
 
@@ -155,17 +155,32 @@ class Expr:
         return Family(name, 1, lambda at: build.line(op, self.term, at, latex_name(name)))
 
     def __getitem__(self, key: Any) -> Expr:
-        """`v[i]` and `A[i, j]` are entries. `A[i, :]` and `A[:, j]` are a row and a column, each as a column."""
+        """`v[i]` and `A[i, j]` are entries. `A[i, :]` and `A[:, j]` are a row and a column, each as a column.
+        A slice such as `v[2:n]` keeps both its ends, as on the page."""
         keys = key if isinstance(key, tuple) else (key,)
         whole = [isinstance(part, slice) and part == slice(None) for part in keys]
         if whole in ([False, True], [True, False]):
             return Expr(build.line("row" if whole[1] else "column", self.term, position(keys[whole[0]])))
+        if any(isinstance(part, slice) for part in keys):
+            return self._sliced(keys)
         if len(keys) == 1 and self.term.is_vector:
             at = position(keys[0])
             return Expr(build.entry(self.term, *((at, ONE) if self.term.shape[1] == ONE else (ONE, at))))
         if len(keys) != 2 or self.term.is_scalar:
             raise TermError(f"{build.shape_text(self.term)} has no entry with {len(keys)} subscripts")
         return Expr(build.entry(self.term, *map(position, keys)))
+
+    def _sliced(self, keys: tuple[Any, ...]) -> Expr:
+        shape = self.term.shape
+        if len(keys) == 1 and self.term.is_vector:
+            keys = (*keys, 1) if shape[1] == ONE else (1, *keys)
+        if len(keys) != 2 or any(isinstance(part, slice) and part.step is not None for part in keys):
+            raise TermError("a slice is written v[a:b] or A[a:b, c:d], and keeps both its ends")
+        ends = []
+        for part, size in zip(keys, shape):
+            first, last = (part.start, part.stop) if isinstance(part, slice) else (part, part)
+            ends += [ONE if first is None else position(first), size if last is None else position(last)]
+        return Expr(blocks.sliced(self.term, *ends))
 
     __iter__ = None  # or Python would iterate by subscripting for ever
 

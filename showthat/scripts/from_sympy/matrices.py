@@ -15,7 +15,7 @@ from showthat.scripts.from_sympy.linear import Binding, Unsupported, linear, shi
 from showthat.scripts.from_sympy.operators import FUNCTIONS
 from showthat.scripts.from_sympy.reading import READERS, Reader, Reading, of_terms, reads
 from showthat.scripts.sympy_classes import Eigenvalues, Eigenvectors
-from showthat.terms import ONE, Term, affine, build, walk
+from showthat.terms import ONE, Term, affine, blocks, build, walk
 
 
 def _entries(reading: Reading, shape: tuple[Term, Term], entry: Callable[[Term, Term], Term], *beside: Term) -> Term:
@@ -30,16 +30,12 @@ def _explicit(reading: Reading, node: Any) -> Term:
     values = [reading.scalar(value) for value in node]
     if not values:
         raise Unsupported("a matrix needs at least one entry")
+    return blocks.make_blocks(node.cols, *values) if len(values) > 1 else values[0]
 
-    def entry(row: Term, column: Term) -> Term:
-        terms = []
-        for place, value in enumerate(values):
-            i, j = (build.num(count + 1) for count in divmod(place, node.cols))
-            terms.append(build.mul(build.mul(build.delta(row, i), build.delta(column, j)), value))
-        return build.add(*terms)
 
-    shape = build.num(node.rows), build.num(node.cols)
-    return _entries(reading, shape, entry, *values) if len(values) > 1 else values[0]
+@reads(sp.BlockMatrix, sp.BlockDiagMatrix)
+def _blocks(reading: Reading, node: Any) -> Term:
+    return blocks.make_blocks(node.blocks.cols, *map(reading.term, node.blocks))
 
 
 @reads(sp.FunctionMatrix)
@@ -77,7 +73,10 @@ def _slice(reading: Reading, node: Any) -> Term:
         if stop - start == 1 and tuple(across) == (0, node.parent.shape[1 - along], 1):
             line = reading.line(op, matrix, reading.position(start, 1))
             return build.transpose(line) if op == "row" else line
-    raise Unsupported(f"{node} is neither one whole row nor one whole column")
+    if any(step != 1 for _, _, step in slices):
+        raise Unsupported(f"{node} must have a step of 1")
+    ends = (end for start, stop, _ in slices for end in (reading.position(start, 1), reading.position(stop)))
+    return blocks.sliced(matrix, *ends)
 
 
 def _column(vector: Term) -> Term:
@@ -119,6 +118,7 @@ READERS |= {
     sp.Determinant: of_terms(build.of_square, "det"),
     sp.HadamardProduct: of_terms(lambda *factors: reduce(build.hadamard, factors)),
     sp.HadamardPower: lambda reading, node: build.power(reading.term(node.base), reading.scalar(node.exp)),
+    sp.KroneckerProduct: of_terms(lambda *factors: reduce(blocks.kronecker, factors)),
     DotProduct: of_terms(_dot),
     DiagMatrix: of_terms(lambda vector: build.diag(_column(vector))),
     DiagonalOf: _diagonal,
