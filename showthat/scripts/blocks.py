@@ -12,7 +12,7 @@ from showthat.terms import blocks as terms
 
 
 def blocks(rows: Sequence[Any]) -> Expr:
-    """The matrix with these rows of cells, or the column of these cells. A 0 takes the shape that its place asks for."""
+    """The matrix with these rows of cells, or the column of these cells. A 0 takes its shape from its place."""
     if not isinstance(rows, list | tuple):
         raise TermError("a list of rows is needed here, as in blocks([[A, B], [C, D]])")
     cells = [list(map(lift, row)) if isinstance(row, list | tuple) else [lift(row)] for row in rows]

@@ -45,6 +45,16 @@ def linear(expression: Any) -> Linear:
     raise Unsupported(f"a size, limit or subscript must be a sum of whole multiples of symbols, not {expression}")
 
 
+def size_factors(size: Any) -> list[Any]:
+    """A size such as m n or n², as the side of a Kronecker product has, as its factors."""
+    if not (size.is_Mul or size.is_Pow):
+        return [size]
+    powers = [factor.as_base_exp() for factor in sp.Mul.make_args(size)]
+    if not all(exponent.is_Integer and 0 < exponent.p <= 8 for _, exponent in powers):
+        return [size]
+    return [base for base, exponent in powers for _ in range(exponent.p)]
+
+
 def plus(left: Linear, right: Linear, scale: int = 1) -> Linear:
     total = dict(left)
     for key, value in right.items():

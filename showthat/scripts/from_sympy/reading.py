@@ -10,7 +10,17 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from showthat.scripts.from_sympy.domains import domain_of, name_of, whole
-from showthat.scripts.from_sympy.linear import Binding, Interval, Linear, Scope, Unsupported, linear, shifted, text
+from showthat.scripts.from_sympy.linear import (
+    Binding,
+    Interval,
+    Linear,
+    Scope,
+    Unsupported,
+    linear,
+    shifted,
+    size_factors,
+    text,
+)
 from showthat.scripts.from_sympy.survey import Survey
 from showthat.terms import ZERO, Domain, Input, Symbol, Term, affine, build
 from showthat.terms.symbols import NATURALS
@@ -236,10 +246,11 @@ class Reading:
             self.bound = bound
 
     def shape(self, node: Any) -> tuple[Term, Term]:
-        for size in map(linear, node.shape):
+        rows, columns = (size_factors(sp.sympify(size)) for size in node.shape)
+        for size in map(linear, rows + columns):
             if any(key in self.bound for key in size) or not self.survey.order.nonnegative(shifted(size, -1)):
                 raise Unsupported(f"the size {text(size)} of {node} must be fixed and at least 1")
-        return self.position(node.shape[0]), self.position(node.shape[1])
+        return affine.size_product(*map(self.position, rows)), affine.size_product(*map(self.position, columns))
 
 
 def _conjuncts(conditions: Iterable[Any]) -> Iterator[Any]:

@@ -26,6 +26,7 @@ from showthat.scripts.from_sympy.linear import (
     negated,
     plus,
     shifted,
+    size_factors,
 )
 from showthat.terms import ZERO, Domain, Term, build
 from showthat.terms.symbols import NATURALS
@@ -152,7 +153,7 @@ class Survey:
                 bounds: Interval = {}, shifted(linear(sp.sympify(size)), -1)
                 self._subscript(subscript, Use(linear(subscript), scope, None, bounds), part)
         elif kind in _SHAPED:
-            for dimension in node.shape:
+            for dimension in (factor for size in node.shape for factor in size_factors(sp.sympify(size))):
                 self._limit(dimension, scope, part, True)
         elif kind is sp.FunctionMatrix:
             for letter, size in zip(node.lamda.variables, node.shape):
