@@ -37,6 +37,7 @@ _UNARY = {
     "diag": ((MATRIX, 5), (MATRIX, 0), (MATRIX, 3)),
     "component": ((SCALAR, CLASH), (SCALAR, 0), (SCALAR, 4)),
     "cell": ((SCALAR, CLASH), (SCALAR, CLASH), (SCALAR, 0)),
+    "vec": ((COLUMN, CLASH), (COLUMN, 3), (COLUMN, 0)),
     "variance": ((SCALAR, 0), (MATRIX, 0), (MATRIX, CLASH)),
     "free": ((ANY, 0), (ANY, 0), (ANY, 0)),
 }
@@ -120,6 +121,27 @@ class Cost:
                 self.total += CLASH
         self.total += CLASH * (len(stack) > 1)
         return VECTOR if VECTOR in kinds and set(kinds) <= {VECTOR, SCALAR} else stack[0]
+
+    def abreast(self, *kinds: str) -> str:
+        """Cells side by side: all of them have one row, or all have more."""
+        are_tall = {kind in (COLUMN, MATRIX) for kind in kinds if kind not in (ANY, VECTOR)}
+        self.total += CLASH * (len(are_tall) > 1)
+        return ANY if not are_tall else MATRIX if any(are_tall) else ROW
+
+    def stacked(self, *kinds: str) -> str:
+        kind = self.abreast(*(kind if kind == VECTOR else _FLIPPED.get(kind, kind) for kind in kinds))
+        return COLUMN if kind == ROW else kind
+
+    def grid(self, *lines: str) -> str:
+        return MATRIX
+
+    def listed(self, *kinds: str) -> str:
+        """A list may be a tuple of any things, so only scalars tell something."""
+        return VECTOR if set(kinds) - {ANY} == {SCALAR} else ANY
+
+    def kronecker(self, *kinds: str) -> str:
+        self.total += CLASH * (SCALAR in kinds)
+        return MATRIX if MATRIX in kinds else COLUMN if set(kinds) == {COLUMN} else ANY
 
     def derivative(self, body: str, by: str) -> str:
         if ANY in (body, by):

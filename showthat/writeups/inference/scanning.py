@@ -10,7 +10,7 @@ from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
 from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.grouping import core
-from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
+from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, is_run, nodes
 
 INDEX_LETTERS = frozenset(("i", "j", "k", "l", "m", "n", r"\ell", "t"))
 
@@ -97,6 +97,8 @@ def occurrences(tree: Node, scope: Scope) -> tuple[tuple[Node, frozenset[str]], 
             bound = bound.union(node.data.letters)
         elif node.op == "limit" and node.args[0].args and not scope.names.get(Key(node.args[0].args[0].letter or "")):
             bound = bound | {node.args[0].args[0].letter or ""}
+        elif is_run(node):
+            return visit(node.args[0], bound | {node.args[1].args[0].data.base})
         elif node.op == "name":
             if node.data.spelled() not in bound and not _is_known(node, bound, scope):
                 found.append((node, bound))
@@ -144,5 +146,9 @@ def letter_uses(tree: Node) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...
         letter for node in sums for letter in node.data.letters if free_letters(node.args[2]).get(letter) == "index"
     ]
     limits = [(part.letter, "limit") for node in sums for part in nodes(node.args[1]) if part.letter]
+    for run in filter(is_run, nodes(tree)):
+        letter, last = run.args[1].args
+        indexing.append(letter.data.base)
+        limits += [(part.letter, "limit") for part in nodes(last) if part.letter]
     uses = [use for use in free_letters(tree).items() if use[1] == "index" or (use[1] == "limit" and not sums)]
     return tuple(indexing), (*limits, *uses)

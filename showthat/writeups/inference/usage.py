@@ -115,6 +115,9 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
             mark(node.args[0], "transposed")
         elif node.op == "apply" and node.data in ("max", "min") and len(node.args) == 2:
             mark(node.args[1], "wide")
+        elif node.op == "kronecker" or (node.op == "apply" and node.data == "vec"):
+            for arg in node.args:
+                mark(arg, "wide")
         elif node.op == "norm":
             for term in node.args[0].args if node.args[0].op == "add" else node.args:
                 mark(term, "wide")
