@@ -10,13 +10,14 @@ from showthat.output.text import name_text
 from showthat.results import Outcome, Repair, Verdict
 from showthat.terms import ZERO, Symbol, Term, TermError, build, walk
 from showthat.writeups.inference.vocabulary import root
+from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.links import Reading, read_link
 from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.plan.facts import Fact, Kind
 from showthat.writeups.plan.sides import is_value, one_sided
 from showthat.writeups.roles import forms
-from showthat.writeups.roles.lines import Chain, Line, Page, Role
-from showthat.writeups.verdicts import complexes, rules
+from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Page, Role
+from showthat.writeups.verdicts import clashes, complexes, rules
 from showthat.writeups.verdicts.alone import end_to_end, judged_alone
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
@@ -74,6 +75,9 @@ class _Progress:
     def settled(self, finding: Finding, has_support: bool) -> Finding:
         line = finding.line
         follows_a_clash, self.has_clash = self.has_clash and not line.opens, False
+        if flagged := self.clash(finding, has_support):
+            self.has_clash = True
+            return flagged
         if not line.is_claim or "skip" in line.marks:
             return finding
         if finding.holds and complexes.needs_reals(finding, self.page):
@@ -105,6 +109,14 @@ class _Progress:
             notes = (f"{name_text(twin.letter)} appears only here",) if failure.is_rare(twin.letter) else ()
             return replace(finding, outcome=replace(finding.outcome, repair=repair), notes=notes)
         return finding
+
+    def clash(self, finding: Finding, has_support: bool) -> Finding | None:
+        """The line flagged, if its shapes clash by a slip that can be named."""
+        line = finding.line
+        if line.note != MISSHAPEN and not (line.is_claim and isinstance(finding.reading.error, Clash)):
+            return None
+        failure = Failure(finding, self.page, self.facts, self.judge, has_support, self.confirmed, self.unread, False)
+        return clashes.mended_step(failure) if line.is_claim else clashes.misshapen_definition(failure)
 
     def summary(self, findings: Sequence[Finding]) -> Iterator[Fact]:
         """What a whole chain says: that its first side is its last, and what setting a derivative to zero would."""

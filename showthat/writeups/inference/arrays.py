@@ -1,0 +1,30 @@
+"""The outlines of matrices that are written out, and of lists."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from showthat.writeups.inference.kinds import ANY, Outline
+from showthat.writeups.syntax.tree import NOTHING, Node, is_run
+
+
+def array_outline(node: Node, outline: Callable[[Node], Outline]) -> Outline | None:
+    """None for any other node."""
+    if is_run(node):
+        return "abreast" if node.data.is_across else "stacked", outline(node.args[0])
+    if node.op == "entry" and node.args[1].op == "relation":
+        return "first", ANY, ("scalar", outline(node.args[0]))
+    if node.op == "kronecker":
+        return "kronecker", *map(outline, node.args)
+    if node.op == "listed" or (node.op == "group" and len(node.args) > 1):
+        return "listed", *(outline(item.args[0] if is_run(item) else item) for item in node.args)
+    if node.op != "matrix":
+        return None
+    cells = [ANY if cell is NOTHING or cell.op == "dots" else outline(cell) for cell in node.args]
+    if len(cells) == 1:
+        return cells[0]
+    width = node.data
+    if width in (1, len(cells)):
+        return "stacked" if width == 1 else "abreast", *cells
+    rows = [("abreast", *cells[start : start + width]) for start in range(0, len(cells), width)]
+    return "grid", *rows, *(("stacked", *cells[start::width]) for start in range(width))
