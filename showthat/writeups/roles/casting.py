@@ -17,7 +17,7 @@ from showthat.writeups.meaning.stand_ins import has_moments
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.directing import Director
-from showthat.writeups.roles.lines import Chain, Line, Role
+from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Role
 from showthat.writeups.roles.rows import Row
 from showthat.writeups.roles.subjects import Subject
 from showthat.writeups.scopes.memory import Said
@@ -216,7 +216,7 @@ class Caster:
         count = next((place for place, later in enumerate(row.signs[1:], 1) if later != "="), len(row.signs))
         error = self.define(row, subject, row.sides[1 : count + 1])
         if isinstance(error, Clash) and not line.is_claim:
-            return replace(line, roles=(Role.RESULT,), note="a definition whose shapes do not fit")
+            return replace(line, roles=(Role.RESULT,), note=MISSHAPEN)
         if error and not line.is_claim:
             roles = line.roles if is_update or _is_named(row) else (Role.RESULT,)
             return replace(line, roles=roles, note=f"its formula is not read: {error}")

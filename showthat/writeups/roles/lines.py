@@ -14,6 +14,8 @@ from showthat.writeups.prose.entries import Entry
 from showthat.writeups.scopes.segments import Segment
 from showthat.writeups.syntax.displays import Side
 
+MISSHAPEN = "a definition whose shapes do not fit"
+
 
 class Role(Enum):
     CLAIM = auto()
