@@ -11,6 +11,7 @@ _HOMES = {
     "catalogue": "prove latex",
     "derivation": "Derivation",
     "steps": "equals at_most at_least less_than greater_than",
+    "blocks": "blocks kronecker vec",
     "varying": "proportional up_to_a_constant argmin argmax",
     "functions": "Sum Product Max Min frac exp log sqrt tanh sin cos factorial binomial pi oo derivative limit "
     "gaussian norm dot trace det inverse hadamard diag table identity ones zeros eigenvalues eigenvectors "

@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from campaign.oracle import calculus, matrices, numbers
+from campaign.oracle import blocks, calculus, matrices, numbers
 from campaign.oracle.matrices import Value, cells, each, grid, pairwise
 from campaign.oracle.numbers import Number, Undefined, Unsure, whole
 from showthat.terms import INFINITY, ONE, Domain, Symbol, Term
@@ -334,6 +334,7 @@ _OPERATORS: dict[str, Callable[..., Value]] = {
     **{name[3:]: method for name, method in vars(Evaluator).items() if name.startswith("of_")},
     **{op: lambda at, _, x, f=function: each(f, at(x)) for op, function in numbers.FUNCTIONS.items()},
     **dict.fromkeys((*SIGNS, "!="), Evaluator.compare),
+    **blocks.OPERATORS,
     "infinity": _unknown,
     "eigenvalues": lambda at, term, x: at._shaped(term, matrices.spectrum(grid(at(x)))[0]),
     "eigenvectors": lambda at, term, x: at._shaped(term, matrices.spectrum(grid(at(x)))[1]),

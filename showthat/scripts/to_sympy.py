@@ -13,12 +13,12 @@ from functools import reduce
 from typing import Any
 
 import sympy as sp
-from sympy.matrices.expressions import DiagMatrix
+from sympy.matrices.expressions import DiagMatrix, MatrixSlice
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from showthat.scripts.literals import plain_name
 from showthat.scripts.sympy_classes import Choice, Eigenvalues, Eigenvectors, MaxOver, MinOver
-from showthat.terms import ONE, TRUE, ZERO, Definition, Domain, Symbol, Term, TermError, build, functions
+from showthat.terms import ONE, TRUE, ZERO, Definition, Domain, Symbol, Term, TermError, blocks, build, functions
 from showthat.terms.operators import OPERATORS
 
 _1 = sp.S.One
@@ -292,6 +292,58 @@ def _limit(writer: Writer, term: Term, row: Any, column: Any) -> Any:
     return sp.Limit(writer.entry(body, row, column), writer.scalar(variable), at, side)
 
 
+def _blocks(writer: Writer, term: Term, row: Any, column: Any) -> Any:
+    def chosen(at: Any, sizes: list[Term], entry: Callable[[int, Any], Any], start: int = 0) -> Any:
+        """The entry in the block, from this one on, that a position lies in."""
+        size = writer.scalar(sizes[start])
+        is_inside = sp.true if start + 1 == len(sizes) else at <= size
+        if is_inside is sp.true:
+            return entry(start, at)
+        later = chosen(at - size, sizes, entry, start + 1)
+        return later if is_inside is sp.false else writer.choice(is_inside, entry(start, at), later)
+
+    cells = blocks.grid(term)
+    heights, widths = [line[0].shape[0] for line in cells], [cell.shape[1] for cell in cells[0]]
+    return chosen(row, heights, lambda r, i: chosen(column, widths, lambda c, j: writer.entry(cells[r][c], i, j)))
+
+
+def _divided(at: Any, run: Any) -> tuple[Any, Any]:
+    """The run that a position lies in, and its place there."""
+    outer = sp.ceiling(at / run)
+    return outer, at - (outer - 1) * run
+
+
+def _kronecker(writer: Writer, term: Term, *at: Any) -> Any:
+    left, right = term.args
+    (a, b), (c, d) = map(_divided, at, map(writer.scalar, right.shape))
+    return writer.entry(left, a, c) * writer.entry(right, b, d)
+
+
+def _vec(writer: Writer, term: Term, position: Any, _: Any) -> Any:
+    column, row = _divided(position, writer.scalar(term.args[0].shape[0]))
+    return writer.entry(term.args[0], row, column)
+
+
+def _slice(writer: Writer, term: Term, row: Any, column: Any) -> Any:
+    matrix, top, _, left, _ = term.args
+    return writer.entry(matrix, row + writer.scalar(top) - 1, column + writer.scalar(left) - 1)
+
+
+def _whole_blocks(writer: Writer, term: Term) -> Any:
+    if all(cell.is_scalar for cell in term.args):
+        return sp.ImmutableMatrix([list(map(writer.scalar, row)) for row in blocks.grid(term)])
+
+    def block(cell: Term) -> Any:
+        return sp.ImmutableMatrix([writer.scalar(cell)]) if cell.is_scalar else writer.matrix(cell)
+
+    return sp.BlockMatrix([list(map(block, row)) for row in blocks.grid(term)])
+
+
+def _whole_slice(writer: Writer, term: Term) -> Any:
+    top, bottom, left, right = map(writer.scalar, term.args[1:])
+    return MatrixSlice(writer.matrix(term.args[0]), (top - 1, bottom), (left - 1, right))
+
+
 def _each(function: Callable[..., Any]) -> Entry:
     """An operator on scalars, or one that works entry by entry."""
     return lambda writer, term, *at: function(*(writer.entry(arg, *at) for arg in term.args))
@@ -358,6 +410,10 @@ ENTRIES: dict[str, Entry] = {
     "trace": _trace,
     "dot": lambda w, term, *_: w.across(term.args[0].shape, lambda inner, *at: _each(sp.Mul)(inner, term, *at)),
     "hadamard": _each(sp.Mul),
+    "blocks": _blocks,
+    "kronecker": _kronecker,
+    "vec": _vec,
+    "slice": _slice,
     "norm": _norm,
     "matrix_power": _of_matrix(_matrix_power, lambda term, x: x ** sp.Rational(term.data)),
     "det": _of_matrix(lambda _, matrix: sp.Determinant(matrix), lambda _, x: x),
@@ -387,6 +443,9 @@ WHOLES: dict[str, Whole] = {
     "transpose": _from_wholes(sp.Transpose),
     "diag": _from_wholes(DiagMatrix),
     "hadamard": _from_wholes(sp.HadamardProduct),
+    "blocks": _whole_blocks,
+    "kronecker": _from_wholes(sp.KroneckerProduct),
+    "slice": lambda w, term: None if term.is_scalar else _whole_slice(w, term),
     "matrix_power": lambda w, term: None if term.is_scalar else _matrix_power(term, w.matrix(term.args[0])),
     "eigenvalues": _from_wholes(Eigenvalues),
     "eigenvectors": _from_wholes(Eigenvectors),

@@ -71,5 +71,3 @@ def _may_be_flagged(failure: Failure) -> bool:
 def _is_row_for_column(error: Clash) -> bool:
     """Whether the sides differ only as a row does from a column, which many authors do not tell apart."""
     return error.sides is not None and error.sides[0].is_vector and error.sides[0].shape == error.sides[1].shape[::-1]
-
-
