@@ -55,6 +55,24 @@ LEIBNIZ = {
     ),
 }
 FORMULAS = {
+    "a derivative by a call": (
+        page(r"\frac{d f(g(x))}{dx} = \frac{d f(g(x))}{d g(x)} \frac{d g(x)}{dx}"),
+        "proved",
+    ),
+    "a derivative by a logarithm": (page(r"\frac{d (\log y)^2}{d \log y} = 2 \log y = 2 y"), "proved doubtful"),
+    "a derivative by a defined call": (
+        page("h(x) = w x", "L = (h(x) - y)^2", f"{d('L', 'h(x)')} = 2 (h(x) - y)"),
+        "given given proved",
+    ),
+    "arguments that the definition lacks": (
+        page("J = (y - w x - b)^2", f"{d('J(w, b)', 'w')} = -2 (y - w x - b) x"),
+        "given proved",
+    ),
+    "fewer arguments": (page("J(w, b) = (y - w x - b)^2", f"{d('J(w)', 'w')} = 2 (y - w x - b) x"), "given doubtful"),
+    "an optimum that names no variable": (
+        page(r"\hat\theta = \arg\max -\frac12 (y - \theta x)^2 = \arg\min (y - \theta x)^2"),
+        "given proved",
+    ),
     "a formula that comes later": (
         page("h(x) = g(w x)", r"g(z) = \frac{1}{1 + e^{-z}}", rf"{d('h(x)', 'w')} = h(x) (1 - h(x)) x"),
         "given given proved",
@@ -67,6 +85,10 @@ CASES = LEIBNIZ | FORMULAS
 def test_verdicts(name):
     source, expected = CASES[name]
     assert verdicts(source) == expected
+
+
+def test_each_name_that_is_said_to_vary_does():
+    assert "proved" not in verdicts(r"As a function of $a$ and $b$, \[ (a + b)^2 = a^2 + 2 a b + \text{const} \]")
 
 
 def test_the_reading_is_stated():

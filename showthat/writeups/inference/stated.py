@@ -11,6 +11,8 @@ from showthat.writeups.inference.vocabulary import Vocabulary
 from showthat.writeups.prose.descriptions import Description, Shape
 from showthat.writeups.syntax.tree import Key, Node
 
+_AT_ODDS = (("convex", "concave"), (symbols.STRONGLY_CONVEX, "concave"), ("increasing", "decreasing"))
+
 
 @dataclass(frozen=True)
 class Stated:
@@ -23,6 +25,7 @@ class Stated:
     last: str = ""
     lines: tuple[str, Key] | None = None
     partners: tuple[Node, ...] = ()
+    laws: tuple[str, ...] = ()
 
     @property
     def matrix_properties(self) -> frozenset[str]:
@@ -57,4 +60,14 @@ def _joined(key: Key, group: list[Description], vocabulary: Vocabulary) -> State
         next((one.last for one in group if one.last), ""),
         next(((one.lines[0], vocabulary.key(one.lines[1])) for one in group if one.lines and is_family), None),
         tuple(dict.fromkeys(partner for one in group for partner in one.partners)),
+        _compatible([law for one in group for law in one.laws]),
     )
+
+
+def _compatible(laws: list[str]) -> tuple[str, ...]:
+    """The first of each kind, without those that are at odds: the words then speak of several functions."""
+    by_kind = {law.rpartition("-")[2]: law for law in reversed(laws)}
+    odd = {kind for pair in _AT_ODDS if by_kind.keys() >= set(pair) for kind in pair}
+    if symbols.STRONGLY_CONVEX in by_kind:
+        odd |= {symbols.LIPSCHITZ, "increasing", "decreasing"}
+    return tuple(sorted(law for kind, law in by_kind.items() if kind not in odd))

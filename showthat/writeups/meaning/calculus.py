@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from showthat.terms import INFINITY, ONE, ZERO, Definition, Symbol, Term, build, walk
 from showthat.writeups.meaning import functions, names
-from showthat.writeups.meaning.context import LAYOUT, Context, Handler
+from showthat.writeups.meaning.context import LAYOUT, PROBABILITIES, Context, Handler
 from showthat.writeups.meaning.dependence import occurs, target_of, why_unshown
+from showthat.writeups.meaning.rewriting import is_shown, unshown
 from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import has_opaque, is_stand_in
 from showthat.writeups.syntax.grouping import POINT
+from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, free_letters, name_node, nodes
 
 ONWARDS = "a derivative reaches past the next one, or past a transpose"
+_PLAIN = ("group", "apply", "add", "product", "frac")
 _TRANSPOSES = ("transpose", "power_or_transpose")
 
 
 def derivative(context: Context, node: Node) -> Term:
     body, *variables = node.args
+    if variables[0] is not NOTHING:
+        body = _as_defined(context, body)
+        node = node.with_args(body, *variables)
     if _names_a_place(context, body, variables[0]) and (moved := _on_the_first_call(node)):
         return context.term(moved)
     if (shorter := _ended_early(context, node)) and not context.other(ONWARDS):
@@ -36,12 +43,62 @@ def derivative(context: Context, node: Node) -> Term:
         term = context.term(body)
         for variable in variables:
             by = context.term(variable)
+            term, by = _holding(term, by, variable)
             # The variable that first gives the result a shape gives it its own, transposed or not.
             flipped |= by.op == "transpose" and term.is_scalar and not by.is_scalar
             term = differentiate(context, term, by.args[0] if by.op == "transpose" else by)
     if term.is_scalar:
         return term
     return build.transpose(term) if flipped != context.other(LAYOUT) else term
+
+
+def _holding(body: Term, by: Term, written: Node) -> tuple[Term, Term]:
+    """For a derivative by a formula, as in `df(g(x))/dg(x)`: that formula under a name, in the body and alone."""
+    plain = by
+    while plain.op in ("entry", "row", "column", "transpose") or (
+        plain.op == "power" and plain.args[1] == build.num(2)
+    ):
+        plain = plain.args[0]
+    is_call = plain.op == "named" and (is_shown(plain) or plain.data.subscripts < len(plain.data.parameters))
+    if plain.op in ("var", "named", "point") and not is_call:
+        return body, by
+    name = held(unshown(by), latex(written, dict.fromkeys((index.data for index in by.free), r"\cdot")))
+
+    @cache
+    def visit(part: Term) -> Term:
+        if part == by:
+            return name
+        if part.op == "named" and by in walk.subterms(part) and not is_shown(part):
+            return visit(part.args[-1])
+        return walk.with_args(part, map(visit, part.args))
+
+    if by not in walk.subterms(body) and not has_opaque(body):
+        raise ReadError("a derivative is taken by a variable, or by a part of what is differentiated", written.span)
+    return visit(body), name
+
+
+def _as_defined(context: Context, node: Node) -> Node:
+    """Under a derivative, `J(w)` is the J that was defined, alone or with other arguments, by a formula that has w."""
+    if node.op != "call":
+        return node.with_args(*(_as_defined(context, arg) for arg in node.args)) if node.op in _PLAIN else node
+    head, *args = node.args
+    found = context.find(Key(head.data.spelled()))
+    if (
+        not (found and context.is_guessed(found) and all(arg.op == "name" for arg in args))
+        or head.data.base in PROBABILITIES
+    ):
+        return node
+    if found.definition is None and (found.function is None or len(found.function.parameters) == len(args)):
+        return node
+    known = {_stem(part.key.name) for part in found.rests_on if part.key}
+    if found.function:
+        known.update(_stem(part.data.base) for part in nodes(*found.function.parameters) if part.op == "name")
+    return head if all(_stem(arg.data.base) in known for arg in args) else node
+
+
+def _stem(name: str) -> str:
+    """The letter of a name, without its font and scripts."""
+    return re.sub(r"\\(?:mathbf|vec)\{|\}|_.*", "", name)
 
 
 def _ended_early(context: Context, node: Node) -> Node | None:

@@ -12,6 +12,7 @@ from showthat.writeups.meaning.rewriting import shown_as, unshown
 from showthat.writeups.meaning.stand_ins import has_opaque
 from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, cover, nodes
 
+UPRIGHT = r"\mathrm{d}"
 _KEPT = frozenset(("symmetric", "diagonal"))  # a direction keeps a matrix so
 
 
@@ -21,7 +22,8 @@ def marked(context: Context, trees: Sequence[Node]) -> list[Node]:
     An upright d always is. A plain one is if it has no meaning, or a guessed one or a size that the step does not use.
     """
     found = context.find(Key("d"))
-    letters = {r"\mathrm{d}"} if context.find(Key(r"\mathrm{d}")) is None else set()
+    upright = context.find(Key(UPRIGHT))
+    letters = {UPRIGHT} if upright is None or upright.inferred else set()
     is_open = found is not None and (found.is_integer or found.inferred)
     if "d" not in context.bound and (found is None or (is_open and _are_differentials(context, trees))):
         letters.add("d")
@@ -72,8 +74,12 @@ def _marked(node: Node, letters: set[str]) -> Node:
 
 def differential(context: Context, node: Node) -> Term:
     operand = node.args[0]
+    if any(found.inferred for found in context.scope.names.values()):
+        context.unsure = "the shapes around a differential are not sure"
     if operand.op == "power" and operand.args[0].op == "name" and operand.args[1].op == "num":
         context.inconclusive = "dx² may be the square of dx"
+    if any(part.op == "differential" for part in nodes(operand)):
+        context.inconclusive = "it is not sure what varies in a second differential"
     body = unshown(context.term(operand))
     if has_opaque(body):
         raise ReadError("what is differentiated has no formula", node.span)

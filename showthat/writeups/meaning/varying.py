@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 from showthat.output.text import name_text
@@ -11,7 +12,7 @@ from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.rewriting import unshown
 from showthat.writeups.meaning.stand_ins import Moment, Opaque, is_stand_in
 from showthat.writeups.syntax.lexicon import COMPARISONS
-from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, is_discrete, nodes
+from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, is_discrete, name_node, nodes
 
 AS_A_SUM, AS_A_FACTOR = "∝ read as + const", "∝ read as a factor"
 ALONE = " alone varying"
@@ -32,7 +33,7 @@ def relation(
 ) -> Term | None:
     """The claim, if it is of this kind. `opening` gives the head of its chain. By the words, the names `said` vary."""
     if sign == "=" and all(side.op == "over" and side.data.op in ("argmin", "argmax") for side in sides):
-        return _optima(context, sides)
+        return _optima(context, [_with_variable(side, sides, opening()) for side in sides])
     kept = [_without_constant(context, side) for side in sides]
     if sign != r"\propto" and (sign != "=" or kept == list(sides)):
         return None
@@ -62,6 +63,8 @@ def _without_constant(context: Context, side: Node) -> Node:
 
 def _means_a_sum(context: Context, head: Node, left: Term, right: Term) -> bool:
     """After a logarithm, ∝ is mostly written for "equal up to a constant"."""
+    while head.op in ("add", "product") and all(arg.op == "num" for arg in head.args[:-1]):
+        head = head.args[-1]  # as in -2 log L
     if head.op == "apply" and head.data == "log":
         return not context.other(AS_A_FACTOR)
     return (right.op in ("add", "neg", "sum") or left.has("log")) and context.other(AS_A_SUM)
@@ -140,6 +143,19 @@ def _parts(term: Term, is_sum: bool) -> list[Term]:
     if term.op in (("add", "neg") if is_sum else ("mul", "neg", "div")):
         return [part for arg in term.args for part in _parts(arg, is_sum)]
     return _parts(term.args[0], is_sum=True) if term.op == "exp" and not is_sum else [term]
+
+
+def _with_variable(side: Node, sides: Sequence[Node], head: Node | None) -> Node:
+    r"""Where neither optimum names its variable, it is that of the estimate which opens the chain: θ for `\hat\theta`."""
+    if head is None or any(one.args[0] is not NOTHING for one in sides):
+        return side
+    if head.op == "over" and head.args[0] is not NOTHING:
+        return Node("over", (head.args[0], *side.args[1:]), side.data._replace(letters=head.data.letters), side.span)
+    if head.op != "name":
+        return side
+    letter = re.sub(r"^\\hat\{(.*)\}$", r"\1", re.split("[_^]", head.data.base)[0])
+    below = name_node(letter, side.span)
+    return Node("over", (below, *side.args[1:]), side.data._replace(letters=(letter,), open=False), side.span)
 
 
 def _optima(context: Context, sides: Sequence[Node]) -> Term:

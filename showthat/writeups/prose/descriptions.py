@@ -13,10 +13,11 @@ from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.scope import EMPTY
 from showthat.writeups.prose import patterns
 from showthat.writeups.prose.entries import Entry
+from showthat.writeups.prose.laws import laws
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.syntax.displays import Side, Statement
 from showthat.writeups.syntax.tokens import Token, spell
-from showthat.writeups.syntax.tree import Node, ReadError, bare
+from showthat.writeups.syntax.tree import Node, ReadError, bare, name_node
 
 Shape = tuple[Term, Term]
 
@@ -48,6 +49,7 @@ class Description:
     last: str = ""  # where a listed family ends
     lines: tuple[str, Node] | None = None  # it is a "row" or a "column" of this matrix
     partners: tuple[Node, ...] = ()  # what it is independent of
+    laws: tuple[str, ...] = ()  # of a function, such as "convex" and "L-smooth"
     is_new: bool = False  # what was said of the name before no longer holds
     is_supposed: bool = False  # it is the condition of a sentence
 
@@ -72,6 +74,8 @@ def described(entries: Sequence[Entry]) -> dict[Entry, list[Description]]:
         for one in own:
             if one != Description(one.name):
                 found.setdefault(entry, []).append(replace(one, is_new=is_new or "arbitrary" in one.properties))
+    for entry, letter, law in laws(entries):
+        found.setdefault(entry, []).append(Description(name_node(letter), laws=(law,)))
     return found
 
 

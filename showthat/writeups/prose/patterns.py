@@ -84,7 +84,7 @@ CUES = {
     Cue.VARIES: (
         "sentence",
         r"\b(depend\w* (up)?on|independent of|involv\w+|function of|respect to|without|free of|constant in|has no"
-        r"|(posterior|conditional|likelihood|density|kernel)( \w+)? (of|for|over|in))( \$ +(,|and|or))* *$",
+        r"|(posterior|conditional|likelihood|density|kernel)( \w+)? (of|for|over|in))( +\$ *(,|and|or|, and))* *$",
     ),
 }
 
@@ -92,6 +92,7 @@ CUES = {
 TOPICS = {
     "clusters": r"cluster|partition|\bgroups?\b|disjoint|\bclasses\b",
     "logistic": r"sigmoid|logistic",
+    "activations": r"activation|element-?wise|component-?wise|non-?linearity|back-?prop|neur(al|on)",
     "constants": r"constant",
     "simplex": r"one-hot|sums? (up )?to (one|1)|probability (vector|distribution)|indicator|convex combination",
     "orthogonal": r"\bsvd\b|singular value|orthonormal|orthogonal|eigen-?decomposition|spectral theorem",
@@ -129,6 +130,21 @@ IS_A_DIMENSION = re.compile(r"-? ?dim|(coordinates|components|features|dimension
 IS_A_FUNCTION = re.compile(r"((is|be) an? (\w+ )?function of|depends on)$")
 HAS_BINARY_LABELS = re.compile(r"[^.;]{0,30}\b(labels?|targets?|class(es)?)\b[^.;]{0,20}(0 or 1|binary)")
 IS_A_QUESTION = re.compile(r"(is|are)( the \w+)?$|(?!.*\b(if|when|case)\b).*\b(show|prove|whether|verify|check)\b")
+
+# A property of a function, with a formula or a numeral for its constant, and the words that tie it to its subject.
+LAW = re.compile(
+    r"(?P<denied>\b(not|non|never|neither|nor)[ -]*(an? |necessarily )?)?((?P<constant>\$|\b\d+) *-+ *)?"
+    r"(?<![a-z])(?P<word>strongly[ -]convex|convex|concave|smooth|lipschitz|(non-?)?(in|de)creasing)\b"
+    r"(?P<gradient>([ -]continuous)? (gradient|derivative)s?)?"
+    r"(?! (sub)?set| hull| combin| domain| cone| body| optimi| program| problem| conjugate|([ -]continuous)? hessian)"
+)
+LAW_BEFORE_NAME = re.compile(r"[^.;:$]{0,40}?(\$ *-[^.;:$]{0,30})?\b(function|objective|loss) *(?=\$)")
+LAW_AFTER_NAME = re.compile(r" *,? *((which|that) )?(is|be|being|are|to be|has|an?)\b[^.;:]{0,80}")
+OF_A_GRADIENT = re.compile(r"\b(gradient|derivative)s? of( the| a)?( function)? *$")
+OF_ANOTHER_THING = re.compile(
+    r"\b(hessian|domain|epigraph|conjugate|log|logarithm|inverse) of( the| a)?( function)? *$"
+)
+IS_TO_BE_SHOWN = re.compile(r"\b(show|prove|whether|verify|check|then|hence|thus|therefore|so|implies|conclude)\b")
 
 # Where the words that describe a name begin and end.
 LEAD_STARTS = re.compile(r"[.,;:]|\b(?:of|to|for|by|with|and|in|on|than|is|are)\b(?! positive)")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from showthat.writeups.syntax.factors import core, factors_of
 from showthat.writeups.syntax.lexicon import DIFFERENTIALS
-from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, nodes
+from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, cover, nodes
 
 FRACTION = "d or δ as a factor, not a differential"
 ORDERS = range(1, 10)
@@ -21,6 +21,8 @@ def is_partial(node: Node) -> bool:
 def quotient(fraction: Node, other: Callable[[str], bool]) -> tuple[tuple[Node, ...], list[Node]] | None:
     """The factors that are differentiated, and each variable as often as its order says. None for a plain fraction."""
     top, bottom = map(factors_of, fraction.args)
+    if len(bottom) > 2 and _is_one_formula(bottom[1:]):
+        bottom = (bottom[0], Node("row", tuple(bottom[1:]), None, cover(bottom[1], bottom[-1])))
     variables = [factor for factor in bottom if not _is_sign(factor)]
     if not (is_partial(top[0]) and is_partial(bottom[0])):
         letter = core(top[0]).letter
@@ -38,6 +40,12 @@ def quotient(fraction: Node, other: Callable[[str], bool]) -> tuple[tuple[Node, 
     if not variables or order != len(variables):
         raise ReadError("this derivative is not read", fraction.span)
     return top[1:], variables
+
+
+def _is_one_formula(factors: Sequence[Node]) -> bool:
+    r"""Whether they are a call or a function's value, as in `\partial g(x)` and `d \log y`."""
+    is_call = [factor.op for factor in factors] == ["name", "group"]
+    return (is_call or factors[0].op == "function") and not any(map(_is_sign, factors))
 
 
 def _is_sign(factor: Node) -> bool:
