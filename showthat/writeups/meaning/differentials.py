@@ -78,8 +78,8 @@ def differential(context: Context, node: Node) -> Term:
         context.unsure = "the shapes around a differential are not sure"
     if operand.op == "power" and operand.args[0].op == "name" and operand.args[1].op == "num":
         context.inconclusive = "dx² may be the square of dx"
-    if any(part.op == "differential" for part in nodes(operand)):
-        context.inconclusive = "it is not sure what varies in a second differential"
+    if any(part.op == "differential" for other in context.differentials for part in nodes(other.args[0])):
+        raise ReadError("a second differential is not read", node.span)
     body = unshown(context.term(operand))
     if has_opaque(body):
         raise ReadError("what is differentiated has no formula", node.span)

@@ -146,7 +146,7 @@ def _parts(term: Term, is_sum: bool) -> list[Term]:
 
 
 def _with_variable(side: Node, sides: Sequence[Node], head: Node | None) -> Node:
-    r"""Where neither optimum names its variable, it is that of the estimate which opens the chain: θ for `\hat\theta`."""
+    r"""Where neither optimum names its variable, it is that of the chain's head: θ for `\hat\theta`."""
     if head is None or any(one.args[0] is not NOTHING for one in sides):
         return side
     if head.op == "over" and head.args[0] is not NOTHING:
