@@ -16,7 +16,7 @@ from showthat.commands.checking import SHORT_BYTES
 from showthat.commands.pool import in_order, process_count
 from showthat.commands.shared import FileFault, exit_status, gravest
 from showthat.engine.checking import check, failed, unreadable
-from showthat.engine.documents import TEXT, Surroundings, read
+from showthat.engine.documents import TEXT, Surroundings, read, require_backslashes
 from showthat.engine.memory import Memory
 from showthat.output.json import as_data
 from showthat.results import Result, Verdict
@@ -106,7 +106,10 @@ def _request(record: dict[str, Any]) -> tuple[str, Surroundings]:
         raise TypeError('a line must be a string, or an object with a string as its "text"')
     if not isinstance(assume, str | list):
         raise TypeError('"assume" must be a list of directives')
-    return text, Surroundings(record.get("format"), [assume] if isinstance(assume, str) else assume, root=Path.cwd())
+    require_backslashes(text)
+    form = record.get("format") or None
+    form = form.strip().lower() if isinstance(form, str) else form
+    return text, Surroundings(form, [assume] if isinstance(assume, str) else assume, root=Path.cwd())
 
 
 def _printed(line: _Line, result: Result, fail_on: Verdict) -> tuple[str, int]:

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from showthat.judge.decide import SoundnessError
-from showthat.judge.stages import FAILED, REMEMBERED
+from showthat.judge.stages import FAILED, REMEMBERED, Stages
 from showthat.results import Fault, Result
 from showthat.writeups.check import check_document
 from showthat.writeups.sources.passages import Document
 
 
-def check(document: Document, progress: Callable[[int, int], None] | None = None) -> Result:
+def check(
+    document: Document, progress: Callable[[int, int], None] | None = None, judge: Stages | None = None
+) -> Result:
     """`progress(done, total)` is called after each step."""
     try:
-        return check_document(document, REMEMBERED, progress)
+        return check_document(document, judge or REMEMBERED, progress)
     except Exception as error:
         return failed(document.name, error)
 

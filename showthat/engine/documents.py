@@ -20,6 +20,8 @@ FORMATS = get_args(sources.Format)
 TEXT, DECLARATIONS = "<text>", "<declarations>"  # the names of what comes from no file
 
 _COMMENT = re.compile(r"^(?:%+|<!--)?\s*showthat:\s*|\s*-->$")
+_ESCAPES = dict(zip("\a\b\f\v\t\r", "abfvtr"))
+_ESCAPED = re.compile(r"[\a\x08\f\v][a-z]+|\t(?:heta|imes|ext(?=\{)|ilde)(?![a-z])|\r(?:ight|angle|ho)(?![a-z])")
 _MEMBERSHIP = re.compile(r"[^=<>]*?\\(?:in|subset)(?![a-z])|[^=<>]* partition ")
 
 
@@ -40,6 +42,7 @@ class Surroundings:
         for declaration in self.declarations:
             if not isinstance(declaration, str):
                 raise TypeError(f"a declaration must be a string such as 'let a \\in (0, 1)', not {declaration!r}")
+        require_backslashes(*self.declarations)
 
 
 def read(name: str, text: str | None = None, around: Surroundings | None = None) -> Document:
@@ -112,3 +115,13 @@ def directive(declaration: str) -> str:
 def files_of(document: Document) -> list[str]:
     """Every file that was read for it."""
     return list(dict.fromkeys(file for file, _ in document.lines))
+
+
+def require_backslashes(*texts: str) -> None:
+    """In a string of Python or JSON, the `\\f` of `\\frac` is a form feed. What is left would be misread."""
+    for text in texts:
+        if found := _ESCAPED.search(text):
+            command = f"\\{_ESCAPES[found[0][0]]}{found[0][1:]}"
+            raise ValueError(
+                f"the backslash of {command} was read as an escape; double each one, or in Python write r'...'"
+            )

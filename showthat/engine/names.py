@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product, takewhile
 from string import ascii_lowercase
-from typing import Any
+from typing import Any, NamedTuple
 
 from showthat.engine.spelling import Sign, is_balanced, signs, with_its_braces
 from showthat.terms import Term
@@ -16,7 +16,10 @@ from showthat.terms.walk import subterms
 
 _QUOTED = re.compile(r"`([^`]*)`")
 _RANGES = re.compile(r"\sfor\s(.*)")
-_INDEX = re.compile(r"(\\?[a-zA-Z]+)(?=(?:\s*,\s*\\?[a-zA-Z]+)*\s*(?:=|\\in))")
+_FONTS = (r"\mathbf", r"\boldsymbol", r"\bm", r"\vec", r"\tilde", r"\hat", r"\bar")
+_LETTER = r"(?:\\[a-z]+\s*\{\s*\\?[a-zA-Z]+\s*\}|\\?[a-zA-Z]+)'*"
+_INDEX = re.compile(rf"({_LETTER})(?=(?:\s*,\s*{_LETTER})*\s*(?:=|\\in))")
+_ENDS_AN_INDEX = (")", "]", "}", ",", "|", ";")
 _WORDS = (r"\text", r"\mathrm", r"\operatorname", r"\mathbb", r"\mathcal")
 _STEM = "Qz"  # of the words that stand in
 
@@ -25,14 +28,23 @@ _STEM = "Qz"  # of the words that stand in
 class _Name:
     tex: str
     word: str
-    signs: tuple[str, ...]
+    parts: tuple[str, ...]  # its signs, with each index as one
     indices: tuple[str, ...]  # the letters after `for`, in whose place any other may stand
 
     @property
     def letters(self) -> set[str]:
-        """What it seems to depend on, besides its indices."""
+        """What it seems to depend on, besides its indices. A prime may be part of a letter, or a transpose."""
         bare = re.sub(rf"(?:{'|'.join(map(re.escape, _WORDS))})\s*\{{[^{{}}]*\}}", " ", self.tex)
-        return {sign.text for sign in signs(bare)} - set(self.indices)
+        rest = [part for part in _parts(_bare(bare), self.indices) if part not in self.indices]
+        return {*rest, *(part + "'" for part, after in pairwise(rest) if after == "'")}
+
+
+class _Use(NamedTuple):
+    """A name where it is written: the number of the sign after it, and what stands for its indices."""
+
+    name: _Name
+    stop: int
+    values: tuple[str, ...]
 
 
 class Names:
@@ -41,15 +53,16 @@ class Names:
         found: dict[tuple[str, ...], _Name] = {}
         for declaration in declarations:
             ranges = _RANGES.search(_QUOTED.sub(" ", declaration))
-            letters = _INDEX.findall(ranges[1]) if ranges else []
+            letters = [_index_at(_bare(one), 0)[0] for one in _INDEX.findall(ranges[1])] if ranges else []
             for tex in _QUOTED.findall(declaration):
-                spelled = tuple(sign.text for sign in _bare(tex))
+                spelled = _bare(tex)
                 if not spelled or not is_balanced(tex):
                     raise ValueError(f"`{tex}` cannot be a name: it is empty, or its braces do not pair")
-                if not any(_match(name, _bare(tex), 0) and len(name.signs) == len(spelled) for name in found.values()):
-                    indices = tuple(letter for letter in letters if letter in spelled)
-                    found[spelled] = _Name(tex.strip(), next(words), spelled, indices)
-        self._names = sorted(found.values(), key=lambda name: -len(name.signs))
+                if not any((use := _match(name, spelled, 0)) and use.stop == len(spelled) for name in found.values()):
+                    parts = _parts(spelled, letters)
+                    indices = tuple(letter for letter in letters if letter in parts)
+                    found[parts] = _Name(tex.strip(), next(words), parts, indices)
+        self._names = sorted(found.values(), key=lambda name: -len(name.parts))
 
     def __bool__(self) -> bool:
         return bool(self._names)
@@ -59,15 +72,16 @@ class Names:
         tex = tex.replace("`", " ") if self._names else tex
         found, parts, done, place = _bare(tex), [], 0, 0
         while place < len(found):
-            name, values = next(((one, fit) for one in self._names if (fit := _match(one, found, place))), (None, {}))
-            if name is None:
+            uses = filter(None, (_match(name, found, place) for name in self._names))
+            use = max(uses, key=lambda use: use.stop, default=None)
+            if use is None:
                 place += 1
                 continue
-            start, end = found[place].start, found[place + len(name.signs) - 1].end
+            start, end = found[place].start, found[use.stop - 1].end
             start, end = with_its_braces(tex, start, end) or (start, end)
-            script = ", ".join(values[index] for index in name.indices)
-            parts += [tex[done:start], f" \\mathrm{{{name.word}}}" + (f"_{{{script}}} " if script else " ")]
-            done, place = end, place + len(name.signs)
+            script = f"_{{{', '.join(use.values)}}}" if use.values else ""
+            parts += [tex[done:start], f" \\mathrm{{{use.name.word}}}{script} "]
+            done, place = end, use.stop
         return "".join(parts) + tex[done:]
 
     def shown(self, data: Any) -> Any:
@@ -101,14 +115,14 @@ def _varying(term: Term) -> tuple[Term, ...]:
 
 
 def _letter(variable: Term) -> str:
-    """The letter of a variable, without its font or its scripts."""
+    """The letter of a variable, with its prime but without its font or its scripts."""
     while variable.op not in ("index", "var", "named") and variable.args:
         variable = variable.args[0]
     name = getattr(variable.data, "name", str(variable.data))
     if _STEM in name:
         return name
     letters = [sign.text for sign in signs(re.split(r"[_^']", name)[0]) if sign.text not in "{}"]
-    return letters[-1] if letters else name
+    return letters[-1] + "'" * name.endswith("'") if letters else name
 
 
 def _bare(tex: str) -> list[Sign]:
@@ -122,13 +136,46 @@ def _bare(tex: str) -> list[Sign]:
     return found
 
 
-def _match(name: _Name, found: Sequence[Sign], place: int) -> dict[str, str]:
-    """What stands for each sign of the name, where it is written at this place."""
+def _index_at(found: Sequence[Sign], place: int) -> tuple[str, int]:
+    """The letter or digit here with its font and its primes, if there is one, and the number of the sign after it."""
+    texts = [sign.text for sign in found[place : place + 5]]
+    font = texts.pop(0) if texts[1:] and texts[0] in _FONTS else ""
+    if not texts or not texts[0].lstrip("\\").isalnum():
+        return "", place
+    primes = "".join(takewhile("'".__eq__, texts[1:]))
+    return (f"{font}{{{texts[0]}}}" if font else texts[0]) + primes, place + bool(font) + 1 + len(primes)
+
+
+def _parts(found: Sequence[Sign], indices: Sequence[str]) -> tuple[str, ...]:
+    parts, place = [], 0
+    while place < len(found):
+        index, stop = _index_at(found, place)
+        parts.append(index if index in indices else found[place].text)
+        place = stop if index in indices else place + 1
+    return tuple(parts)
+
+
+def _value_at(found: Sequence[Sign], place: int, may_shift: bool) -> tuple[str, int]:
+    """What stands in the place of an index: a letter or, in brackets of its own, one such as `t - 1`."""
+    if place < len(found) and found[place].text == "{":
+        value, stop = _value_at(found[: place + 10], place + 1, True)
+        return (value, stop + 1) if stop < len(found) and found[stop].text == "}" else ("", place)
+    value, stop = _index_at(found, place)
+    shift = "".join(sign.text for sign in found[stop : stop + 2])
+    if value and may_shift and re.fullmatch(r"[-+][0-9]", shift):
+        return value + shift, stop + 2
+    return value, stop
+
+
+def _match(name: _Name, found: Sequence[Sign], place: int) -> _Use | None:
     values: dict[str, str] = {}
-    if place + len(name.signs) > len(found):
-        return {}
-    for wanted, sign in zip(name.signs, found[place : place + len(name.signs)]):
-        may_differ = wanted in name.indices and sign.text.lstrip("\\").isalnum()
-        if values.setdefault(wanted, sign.text) != sign.text or (wanted != sign.text and not may_differ):
-            return {}
-    return values
+    for part, following in zip(name.parts, (*name.parts[1:], "")):
+        if part in name.indices:
+            value, place = _value_at(found, place, may_shift=following in _ENDS_AN_INDEX)
+            if not value or values.setdefault(part, value) != value:
+                return None
+        elif place < len(found) and found[place].text == part:
+            place += 1
+        else:
+            return None
+    return _Use(name, place, tuple(values[index] for index in name.indices))

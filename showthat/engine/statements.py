@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from showthat.engine.checking import check
-from showthat.engine.documents import Surroundings, directive, lines_of, read
+from showthat.engine.documents import Surroundings, directive, lines_of, read, require_backslashes
 from showthat.engine.names import Names
 from showthat.judge.stages import Stages
 from showthat.output.wording import claims
@@ -18,6 +18,7 @@ from showthat.writeups.sources.passages import Document
 
 STEP = "<step>"
 
+_VARYING = re.compile(r"as a function of (.+?)[,.]?", re.IGNORECASE)
 _DELIMITED = re.compile(r"\$\$(.*)\$\$|\$([^$]*)\$|\\\[(.*)\\\]|\\\((.*)\\\)", re.DOTALL)
 
 
@@ -27,11 +28,13 @@ class Setting:
     def __init__(self, declarations: Iterable[str], macros: str = "", around: Surroundings | None = None) -> None:
         self.declarations = lines_of(Surroundings(declarations=tuple(declarations)).declarations)
         self.names = Names(self.declarations)
+        require_backslashes(macros)
         self._macros = macros.splitlines()
         self._around = replace(around or Surroundings(), format="latex")
 
     def check(self, latex: str) -> Result:
         """No step gets a verdict where a declaration is faulty, since the step may need it."""
+        require_backslashes(latex)
         result = check(self._document(latex, self.declarations))
         misuses = (why for step in result.steps if step.claim and self.names for why in self.names.misuses(step.claim))
         faults = [*map(self._quoting, result.faults), *map(Fault, dict.fromkeys(misuses))]
@@ -53,11 +56,18 @@ class Setting:
         return [one for place, one in enumerate(every) if readings(every[:place] + every[place + 1 :]) == whole]
 
     def _document(self, latex: str, declarations: Sequence[str]) -> Document:
-        comments = [f"% showthat: {directive(self.names.hidden(one))}" for one in (*declarations, "claim")]
+        lines = [self._line(one) for one in (*declarations, "claim")]
         if delimited := _DELIMITED.fullmatch(latex := latex.strip()):
             latex = delimited[delimited.lastindex or 0]
         formula = re.sub(r"\n\s*\n", "\n", self.names.hidden(latex).strip())
-        return read(STEP, "\n".join([*self._macros, *comments, f"\\[ {formula}", "\\]"]), self._around)
+        return read(STEP, "\n".join([*self._macros, *lines, f"\\[ {formula}", "\\]"]), self._around)
+
+    def _line(self, declaration: str) -> str:
+        """No directive says what varies in a `\\propto` or a `+ const`, so that is said in words."""
+        text = self.names.hidden(declaration)
+        if varying := _VARYING.fullmatch(text.replace("$", "")):
+            return f"As a function of ${varying[1]}$,"
+        return f"% showthat: {directive(text)}"
 
     def _quoting(self, fault: Fault) -> Fault:
         number = fault.place.line - len(self._macros) - 1 if fault.place and fault.place.path == STEP else -1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 # What an attribute gives where the JSON leaves its key out.
 _EMPTY: dict[str, Any] = {
-    **dict.fromkeys(("claim", "reason", "hint", "settle", "section"), ""),
+    **dict.fromkeys(("claim", "reason", "hint", "settle", "advice", "section"), ""),
     **dict.fromkeys(("errors", "suggestions", "supposing", "provided", "uses", "theorems"), ()),
     **dict.fromkeys(("notes", "inferred", "rests_on"), ()),
     **dict.fromkeys(("line", "column", "cell", "file", "counterexample", "derived", "left", "right"), None),
@@ -99,10 +100,11 @@ def check_text(text: str, format: Format | None = None, *, assume: str | Iterabl
 
     `assume` holds directives, such as `let a \\in (0, 1)`, that stand before its first line.
     """
-    from showthat.engine.documents import TEXT
+    from showthat.engine.documents import TEXT, require_backslashes
 
     if not isinstance(text, str):
         raise TypeError(f"the write-up must be a string, not {type(text).__name__}; check_file takes a path")
+    require_backslashes(text)
     return _findings(TEXT, text, format, assume)
 
 
@@ -171,10 +173,16 @@ def load_ipython_extension(shell: Any) -> None:
 
 
 def _cell_magic(line: str, cell: str) -> Findings:
-    """Checks the cell as a write-up. `%%showthat latex` and `%%showthat markdown` name its format."""
+    """Checks the cell as a write-up, or as one formula. The word `latex` or `markdown` may name its format."""
     from IPython.core.error import UsageError
 
     formats: dict[str, Format | None] = {"": None, "latex": "latex", "markdown": "markdown"}
     if (word := line.strip().lower()) not in formats:
         raise UsageError("%%showthat takes latex, markdown or nothing")
-    return check_text(cell, formats[word])
+    return check_text(rf"\[{cell.strip()}" + "\n\\]" if _is_bare_formula(cell) else cell, formats[word])
+
+
+def _is_bare_formula(cell: str) -> bool:
+    from showthat.writeups.sources.passages import RELATION
+
+    return bool(RELATION.search(cell)) and not re.search(r"\$|\\[\[(]|\\begin|<!--|```", cell)

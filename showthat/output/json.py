@@ -27,6 +27,7 @@ from showthat.output.wording import (
     listed,
     unsettled_inline,
 )
+from showthat.output.wording.advice import advice
 from showthat.results import Conclusion, Fault, NumericCheck, Place, Result, Step
 from showthat.terms.evidence import Formula, Value
 
@@ -100,6 +101,7 @@ def step_data(step: Step, words: Wording) -> dict[str, Any]:
             notes=step.notes,
             inferred=step.inferred,
             settle=step.settle,
+            advice=advice(step),
             section=step.section,
             inline=step.is_inline or None,
             known=step.is_known or None,

@@ -10,10 +10,9 @@ from showthat.judge.decide import shrunk
 from showthat.judge.stages import Stages
 from showthat.output.text import name_text
 from showthat.results import Excerpt, Place, Repair, Step, Verdict
-from showthat.terms import SCALAR, Span
+from showthat.terms import Span
 from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.rewriting import unshown
-from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.prose.entries import Entry
 from showthat.writeups.roles.lines import Page
 from showthat.writeups.scopes.segments import letters_of
@@ -22,19 +21,23 @@ from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.tokens import tokenize
 from showthat.writeups.verdicts.alone import declared, has_holes
 from showthat.writeups.verdicts.findings import Finding
+from showthat.writeups.verdicts.remedies import settling, with_its_unknowns
 
 MAX_EXCERPT_LINES = 40
 
 
 def step_of(finding: Finding, page: Page, document: Document, judge: Stages) -> Step:
-    if finding.fails:
-        finding = _flagged(finding, page, document, judge)
+    can_be_refuted = _can_be_refuted(finding, document)
+    finding = _flagged(finding, page, document, judge) if finding.fails else with_its_unknowns(finding)
     line, reading, outcome = finding.line, finding.reading, finding.outcome
     is_judged = outcome.verdict not in (Verdict.GIVEN, Verdict.UNCHECKED)
     assumptions = outcome.problem.assumptions if outcome.problem else ()
     used = [*reading.used, *(found for found in reading.assumed if found.plain_condition in assumptions)]
     inferred = [found for found in used if found.inferred and is_judged]
     notes = (*reading.notes, *reading.borrowed) if is_judged else ()
+    settle = ""
+    if outcome.verdict == Verdict.DOUBTFUL and can_be_refuted:
+        settle = settling(inferred, line.scope) or "claim"
     return Step(
         outcome,
         reading.claim,
@@ -44,12 +47,19 @@ def step_of(finding: Finding, page: Page, document: Document, judge: Stages) -> 
         supposing=finding.supposing,
         notes=tuple(dict.fromkeys((*notes, *finding.notes, *finding.doubts))),
         inferred=tuple(dict.fromkeys(found.directive for found in inferred)),
-        settle=_least_sure(inferred, page) if outcome.verdict == Verdict.DOUBTFUL else "",
+        settle=settle,
         origin=(line.entry.number, line.number),
         section=page.segment.title,
         is_inline=line.is_inline,
         rests_on=tuple(dict.fromkeys(fact.line.place for fact in finding.facts)),
     )
+
+
+def _can_be_refuted(finding: Finding, document: Document) -> bool:
+    """Whether nothing but the want of directives could keep it from being so."""
+    reading = finding.reading
+    has_doubts = reading.doubts or reading.borrowed or finding.doubts or finding.facts or document.doubt
+    return finding.verdict == Verdict.REFUTED and not (has_doubts or reading.inconclusive or finding.line.is_inline)
 
 
 def _flagged(finding: Finding, page: Page, document: Document, judge: Stages) -> Finding:
@@ -99,16 +109,6 @@ def _has_remarks(entry: Entry) -> bool:
 
 
 _ANNOTATIONS = ("tag", "overset", "underset", "stackrel", "underbrace")
-
-
-def _least_sure(inferred: list[Declaration], page: Page) -> str:
-    """The directive that a doubt rests on most."""
-
-    def sureness(found: Declaration) -> tuple[bool, bool, bool]:
-        is_scalar = found.symbol is not None and found.symbol.shape == SCALAR
-        return found.symbol is None, found.key in page.declarations.survey.statements, is_scalar
-
-    return min(inferred, key=sureness).directive if inferred else ""
 
 
 def _ends(passage: Passage, span: Span) -> tuple[Place, Place]:

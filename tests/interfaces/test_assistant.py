@@ -69,6 +69,18 @@ def test_one_field_says_whether_a_slip_is_confirmed(step, mended, declarations, 
     assert call("confirm_slip", step=step, mended=mended, declarations=declarations)["confirmed"] is confirmed
 
 
+@pytest.mark.parametrize(
+    ("family", "step", "slip", "mended"),
+    [
+        ("`q(x_t)` \\in (0, 1) for t = 1..T", r"\prod_{t=2}^T \frac{q(x_t)}{q(x_{t-1})} =", "1", "q(x_T) / q(x_1)"),
+        ("`P(s'|s)` \\in (0, 1) for s' = 1..n", r"\sum_{s'} 2 P(s'|s) =", r"\sum_u P(u|s)", r"2 \sum_u P(u|s)"),
+        (r"`q(\mathbf{z})` \in (0, 1) for \mathbf{z} = 1..n", r"\sum_{\mathbf{z}} q(\mathbf z) <", "1", "n"),
+    ],
+)
+def test_a_member_may_have_a_shifted_primed_or_bold_index(family, step, slip, mended):
+    assert call("confirm_slip", step=step + slip, mended=step + mended, declarations=[f"let {family}"])["confirmed"]
+
+
 def test_any_tex_is_a_name_however_it_is_spaced():
     names = [r"let `p(y \mid m_{1})`, `\oint_C F` \in (0, \infty)"]
     step = r"\log\left( p \left(y|m_1\right) \oint_{C} F \right) = \log p(y\,|\,m_1) - \log \oint_C F"

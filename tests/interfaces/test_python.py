@@ -27,6 +27,13 @@ def test_a_file_gives_what_json_prints():
     assert flag == false and (flag.line, flag.counterexample, result.coverage.firm) == (4, {"a": 1, "b": 1}, 2)
 
 
+@pytest.mark.parametrize("lost", ["\frac{1}{2}", "\beta", "\alpha", "\theta", "\\left(a\right)"])
+def test_a_backslash_that_python_has_eaten_is_no_formula(lost):
+    for call in (showthat.check, showthat.check_text, lambda text: showthat.check("a = a", text)):
+        with pytest.raises(ValueError, match="read as an escape"):
+            call(f"$${lost} = 1$$")
+
+
 def test_bad_input_is_named():
     assert "no such file" in showthat.check_file("absent.tex").errors[0].message
     with pytest.raises(ValueError, match="latex, markdown"):
@@ -47,6 +54,8 @@ def test_bad_input_is_named():
         ("|a| = a", [r"a \in \mathbb{R}", "a > 0"], "proved"),
         ("|a| = a", [f"% showthat: {REALS}", "assume a >"], "unchecked"),
         ("a = 1", REALS, "refuted"),
+        (r"e^{a + b} \propto e^a", [REALS, "as a function of $a$"], "proved"),
+        (r"e^{a + b} \propto e^a", [REALS, "as a function of b"], "doubtful"),
         ("a + b", REALS, "unchecked"),
         ("", (), "unchecked"),
     ],
@@ -71,3 +80,5 @@ def test_the_cell_magic_shows_a_report(monkeypatch, tmp_path):
     shown, _ = shell.display_formatter.format(shell.run_cell_magic("showthat", "", SHEET))
     assert shown["text/plain"].startswith("refuted: the two sides differ")
     assert "<math" in shown["text/html"] and "<mark>" in shown["text/html"] and "<b>" not in shown["text/html"]
+    bare = shell.run_cell_magic("showthat", "", f"% showthat: {REALS}\n(a + b)^2 = a^2 + b^2\n")
+    assert [(step.line, step.verdict) for step in bare.steps] == [(2, "refuted")]

@@ -40,7 +40,7 @@ def test_verdicts_with_no_directives(source, expected):
 def test_a_doubt_shows_its_reading_and_the_directive_that_settles_it():
     [step] = check(r"\[ (AB)^T = A^T B^T \]").steps
     assert step.inferred == (r"let A \in \mathbb{R}^{d \times d}", r"let B \in \mathbb{R}^{d \times d}")
-    assert step.settle in step.inferred
+    assert step.settle == r"let A, B \in \mathbb{R}^{d \times d}"
     assert verdicts("".join(f"% showthat: {text}\n" for text in step.inferred) + r"\[ (AB)^T = A^T B^T \]") == "refuted"
 
 

@@ -112,7 +112,7 @@ def _links(result: Result) -> dict[str, Any]:
     """The verdict on a step, with one entry for each of its relation signs."""
     words, links = wording.Wording(result), []
     for step in result.steps:
-        link = {key: value for key, value in _step(step, words).items() if key not in ("line", "settle")}
+        link = {key: value for key, value in _step(step, words).items() if key not in ("line", "settle", "advice")}
         if repair := step.outcome.repair:
             link["repaired"] = {"latex": formula(repair.problem.claim), "verdict": repair.verdict}
         links.append(link)

@@ -12,7 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from showthat.engine.documents import Surroundings, with_macros_of
+from showthat.engine.documents import Surroundings, require_backslashes, with_macros_of
 from showthat.engine.memory import Memory
 from showthat.engine.statements import Setting
 from showthat.interfaces.assistant import answers
@@ -83,6 +83,7 @@ def server_for(root: Path) -> MCPServer:
         with in_turn():
             if not path and not text:
                 raise ValueError("give `path` or `text`")
+            require_backslashes(text)
             lines = (first_line or 1, last_line or 10**9) if first_line or last_line else None
             file = answers.within(root, path) if path else None
             return answers.on_document(file, text or None, Surroundings(format, declarations, root=root), lines)

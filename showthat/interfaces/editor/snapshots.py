@@ -3,19 +3,40 @@
 from __future__ import annotations
 
 import os
+from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Event
 
 from showthat.engine.checking import check, failed, unreadable
 from showthat.engine.documents import Surroundings, files_of, read
 from showthat.engine.fixes import Fix, fixes
 from showthat.judge.decide import SoundnessError
-from showthat.results import Result, Step
+from showthat.judge.stages import REMEMBERED, Decide, Stages
+from showthat.results import Outcome, Result, Step
+from showthat.terms import Problem
 from showthat.writeups.sources.passages import Document
 
 
 class Superseded(BaseException):
     """A newer edit has come. It is no `Exception`, which the engine would report as a bug."""
+
+
+_IS_STALE: ContextVar[Event] = ContextVar("is_stale")  # of the snapshot that this thread is checking
+
+
+def _go_on(*progress: int) -> None:
+    if _IS_STALE.get().is_set():
+        raise Superseded
+
+
+def _yielding(stage: Decide, problem: Problem) -> Outcome:
+    _go_on()
+    return stage(problem)
+
+
+# One false step may put many problems to the judge. All snapshots share this one, as repairs are remembered by it.
+_YIELDING = Stages(*(partial(_yielding, stage) for stage in vars(REMEMBERED).values()))
 
 
 @dataclass(eq=False)
@@ -50,10 +71,7 @@ class Snapshot:
         return os.path.realpath(path) in map(os.path.realpath, files)
 
     def _checked(self, text: str) -> tuple[Document, Result]:
-        self._go_on()
+        _IS_STALE.set(self.is_stale)
+        _go_on()
         document = read(self.path, text, self.around)
-        return document, check(document, self._go_on)
-
-    def _go_on(self, *progress: int) -> None:
-        if self.is_stale.is_set():
-            raise Superseded
+        return document, check(document, _go_on, _YIELDING)

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from showthat.output.maths import declarations, values
+from showthat.output.wording.advice import advice
 from showthat.output.wording.formulas import Formulas
 from showthat.output.wording.places import comment, lines_at, lines_of
 from showthat.output.wording.sentences import Code, Labelled, Maths, Sentence, series
@@ -160,7 +161,9 @@ class Wording(Formulas):
             yield "carried into", Sentence(lines_of(self._followers[step.place], self.result))
         for note in step.notes:
             yield "note", Sentence(note)
-        for directive in step.inferred:
+        if said := advice(step):
+            yield "help", Sentence(said)
+        for directive in () if step.settle else step.inferred:  # which says the same
             yield "inferred", Sentence(Code(directive))
         for directive in step.settle.splitlines():
             yield (

@@ -145,7 +145,9 @@ def power(base: Number, exponent: Number) -> Number:
         return whole_power(base, int(exponent.p))
     side = sign(base)
     if side < 0:
-        if rational or type(exponent) is arb:
+        if rational:
+            raise Undefined("it takes a root of a negative number")
+        if type(exponent) is arb:
             return whole_power(base, integer(exponent))
         return exponent.alternation() * power(-base, exponent)
     if side == 0:
