@@ -32,12 +32,13 @@ def points(algebra: Algebra, low: Poly, high: Poly, dimensions: Iterable[Poly], 
         return [Point(low + k, None, algebra.one) for k in range(int(count))]
     top = high
     while top.indices:  # the most that it can be
-        index = top.indices[-1]
-        scale = top.terms.get(((VALUE, (index,), 1),), 0)
-        end = algebra.bound(VALUE, (index,), upper=scale > 0)
+        entries = (m[0] for m in top.terms if len(m) == 1 and m[0][0] != VALUE and m[0][1] and m[0][2] == 1)
+        atom = next(entries, (VALUE, (top.indices[-1],), 1))  # the n_i of a ragged sum, or else the latest index
+        scale = top.terms.get((atom,), 0)
+        end = algebra.bound(*atom[:2], upper=scale > 0)
         if not scale or not end:
             raise Refused("the end of a range is too involved")
-        top += (end[0] - algebra.value(index)) * scale
+        top += (end[0] - Poly(algebra, {(atom,): 1})) * scale
     size = _size(algebra, top, list(dimensions))
     variable = algebra.variable(algebra.range_of(size))
     if size == high and low == algebra.one:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from fractions import Fraction
 from functools import reduce
 
@@ -22,6 +23,7 @@ ZERO_COLUMN = "0 as a column"
 
 MAX_MATRIX_POWER = 1000
 
+_ROUNDINGS = {"floor": math.floor, "ceil": math.ceil}
 _RECIPROCALS = {"sec": "cos", "csc": "sin", "coth": "tanh"}
 
 
@@ -321,6 +323,12 @@ def apply(context: Context, node: Node) -> Term:
         return vec(argument)
     if name == "abs":
         return build.function(name, argument)
+    if name == "sign" and argument.is_scalar:
+        below_zero = build.cases(build.relation("<", argument, ZERO), build.neg(ONE), ZERO)
+        context.notes["the sign of 0 is 0"] = None
+        return build.cases(build.relation(">", argument, ZERO), ONE, below_zero)
+    if name in _ROUNDINGS and (exact := number_of(argument)) is not None:
+        return build.num(_ROUNDINGS[name](exact))
     is_worked = not argument.symbols and not argument.free and all(one.inferred for one in context.scope.declarations)
     if is_worked and name in ("sin", "cos", "tan") and argument.op == "num" and context.other(DEGREES):
         argument = build.div(build.mul(argument, PI), build.num(180))

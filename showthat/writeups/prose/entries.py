@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import groupby
 
 from showthat.writeups.meaning.directives import keyword
 from showthat.writeups.prose import patterns
@@ -68,13 +69,26 @@ class Entry:
 def stretches_of(document: Document) -> list[list[Entry]]:
     """The entries of each stretch between two `reset` directives."""
     stretches: list[list[Entry]] = [[]]
-    for entry in _entries(document.passages):
+    for entry in _with_upper_indices(_entries(document.passages)):
         text = entry.passage.text.strip()
         if entry.kind == "directive" and keyword(text) == "reset" and text.isalpha():
             stretches.append([])
         else:
             stretches[-1].append(entry)
     return stretches
+
+
+def _with_upper_indices(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Where one formula shows the k of `x^k` to be an index, it is one up to the headings on both sides."""
+    for _, group in groupby(entries, lambda entry: entry.kind == "heading" and not entry.passage.environment):
+        section = list(group)
+        known = frozenset[tuple[str, str]]().union(*(one.numbered for entry in section for one in entry.statements))
+        for entry in section:
+            if known and entry.kind != "directive" and entry.statements and "^" in entry.passage.text:
+                names = {token.text for statement in entry.statements for token in statement.tokens}
+                if own := frozenset(pair for pair in known if pair[0] in names):
+                    entry = replace(entry, statements=split_display(entry.passage.text, own))
+            yield entry
 
 
 def _entries(passages: Sequence[Passage]) -> Iterator[Entry]:

@@ -11,6 +11,7 @@ from showthat.terms import Span
 from showthat.writeups.syntax import lexicon, numerals
 from showthat.writeups.syntax.parser import parse
 from showthat.writeups.syntax.pieces import REASON, Piece, is_range, lead_of, pieces_of, unclosed_in
+from showthat.writeups.syntax.superscripts import Numbered, numbered_in
 from showthat.writeups.syntax.tokens import Token, spell, tokenize
 from showthat.writeups.syntax.tree import Node, ReadError
 
@@ -67,16 +68,21 @@ class Statement:
         return (*self.sides[0].tokens, *later)
 
     @cached_property
+    def numbered(self) -> Numbered:
+        return frozenset(numbered_in(self.tokens))
+
+    @cached_property
     def whole(self) -> Side:
         return Side(self.tokens)
 
 
 @lru_cache(maxsize=8192)
-def split_display(text: str) -> tuple[Statement, ...]:
+def split_display(text: str, numbered: Numbered = frozenset()) -> tuple[Statement, ...]:
+    """`numbered` are the names whose upper scripts other formulas show to be indices."""
     statements: list[Statement] = []
     main: Statement | None = None
     columns = 0
-    tokens = tokenize(text)
+    tokens = tokenize(text, numbered)
     pieces = pieces_of(tokens)
     for piece, following in zip_longest(pieces, pieces[1:]):
         remarks = [token.text for token in piece.before if token.kind == "words" and lead_of(token) == "remark"]

@@ -12,13 +12,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from showthat.writeups.syntax.latex import latex
+from showthat.writeups.syntax.linear import ONE, Linear, constant, is_number, letters_of, linear, number, plus, tree_of
 from showthat.writeups.syntax.tree import Binder, Node, bare, cover, name_node, nodes
-
-Linear = dict[Node, int]  # the coefficient of each name, and the constant as that of 1
 
 MAX_BLOCK = 4  # factors that repeat together
 _STEPS = (1, -1, 2, -2, 3, 4, 5, 10)
-_ONE = Node("num", (), Fraction(1))
 
 
 class Stretch(NamedTuple):
@@ -47,7 +45,7 @@ class _Pattern:
 
         def filled(node: Node) -> Node:
             if node.op == "slot":
-                return _tree(_plus(self.starts[node.data], place, self.steps[node.data]), node.span)
+                return tree_of(plus(self.starts[node.data], place, self.steps[node.data]), node.span)
             return _with_scripts(node, [filled(arg) for arg in node.args]) if node.args else node
 
         return filled(self.body)
@@ -118,18 +116,18 @@ def _progression(before: Sequence[Node], after: Sequence[Node]) -> tuple[_Patter
 
 
 def _run(pattern: _Pattern, items: Sequence[Node], start: Linear, way: int) -> int:
-    fits = (pattern.shows(item, _plus(start, _number(number), way)) for number, item in enumerate(items, 1))
+    fits = (pattern.shows(item, plus(start, number(at), way)) for at, item in enumerate(items, 1))
     return next((count for count, does in enumerate(fits) if not does), len(items))
 
 
 def _may_belong(item: Node, pattern: _Pattern) -> bool:
     """Whether an item is one of the pattern, though not the next."""
-    return any(pattern.shows(item, _number(place)) for place in range(-12, 13))
+    return any(pattern.shows(item, number(place)) for place in range(-12, 13))
 
 
 def _patterns(body: Node, ends: Sequence[tuple[Linear, Linear]]) -> Iterator[_Pattern]:
     """One for each step that leads from all the first values to the last ones."""
-    gaps = [_plus(last, first, -1) for first, last in ends]
+    gaps = [plus(last, first, -1) for first, last in ends]
     least = min(gaps, key=lambda gap: sum(map(abs, gap.values())))
     for step in _STEPS:
         if any(value % step for value in least.values()):
@@ -137,61 +135,61 @@ def _patterns(body: Node, ends: Sequence[tuple[Linear, Linear]]) -> Iterator[_Pa
         count = {letter: value // step for letter, value in least.items()}
         letter = next(iter(count))
         steps = tuple(gap.get(letter, 0) // count[letter] for gap in gaps)
-        is_even = all(_plus({}, count, own) == gap for own, gap in zip(steps, gaps))
-        if is_even and any(value > 0 for value in (_letters(count) or count).values()):
+        is_even = all(plus({}, count, own) == gap for own, gap in zip(steps, gaps))
+        if is_even and any(value > 0 for value in (letters_of(count) or count).values()):
             yield _Pattern(body, tuple(first for first, _ in ends), steps, count)
 
 
 def _is_forward(count: Linear) -> bool:
     """Whether a count is plainly not negative: `n - 1`, `5` or `T - t`, but not `b - a`."""
-    less = [latex(name) for name, value in _letters(count).items() if value < 0]
-    more = [latex(name) for name, value in _letters(count).items() if value > 0]
+    less = [latex(name) for name, value in letters_of(count).items() if value < 0]
+    more = [latex(name) for name, value in letters_of(count).items() if value > 0]
     return not less or (all(letter in "ijkmst" for letter in less) and all(one.isupper() or one == "n" for one in more))
 
 
 def _is_plain(pattern: _Pattern, back: int, shown: int, is_first: bool = True) -> bool:
     """Whether no other steps are likely, where `shown` items besides the last bear these out."""
     [start, *_], [step, *_] = pattern.starts, pattern.steps
-    first, last = _plus(start, _number(back), -step), _plus(start, pattern.count, step)
+    first, last = plus(start, number(back), -step), plus(start, pattern.count, step)
     is_bare = bare(pattern.body).op == "slot"
-    if shown == 1 and any(abs(value) > 1 for value in _letters(pattern.count).values()):
-        return first == _number(1) and not is_bare  # an end such as 2n suggests other steps
+    if shown == 1 and any(abs(value) > 1 for value in letters_of(pattern.count).values()):
+        return first == number(1) and not is_bare  # an end such as 2n suggests other steps
     scripts = (part for name in nodes(pattern.body) if name.op == "name" for part in nodes(*name.args))
     if shown > 2 or any(part.op == "slot" for part in scripts):
         return True
-    if not _is_number(first):
+    if not is_number(first):
         return shown == 2 or step < 0 or not is_bare
-    if first == _number(1) and _is_number(last) and last.get(_ONE, 0).bit_count() == 1:
+    if first == number(1) and is_number(last) and constant(last).bit_count() == 1:
         return False  # 1, 2, ... may double
-    if shown == 2 and first == _number(1) and _is_number(last) and step == 2 and _is_power_of_three(last.get(_ONE, 0)):
+    if shown == 2 and first == number(1) and is_number(last) and step == 2 and _is_power_of_three(constant(last)):
         return False  # 1, 3, ... may treble
-    if shown == 1 and is_bare and first == _number(1) and _is_number(last) and last.get(_ONE, 0) % 2:
+    if shown == 1 and is_bare and first == number(1) and is_number(last) and constant(last) % 2:
         return False  # 1, ..., 9 may be the odd numbers
-    return shown == 2 or first.get(_ONE, 0) <= 1 or (is_first and not _is_number(last))
+    return shown == 2 or constant(first) <= 1 or (is_first and not is_number(last))
 
 
-def _is_power_of_three(number: int) -> bool:
-    return number > 0 and 3 ** number.bit_length() % number == 0
+def _is_power_of_three(value: int) -> bool:
+    return value > 0 and 3 ** value.bit_length() % value == 0
 
 
 def _indexed(pattern: _Pattern, back: int, on: int, index: Node) -> tuple[Node, Node, Node, bool]:
     """The rest of a `Stretch`. Its index is one of the integers that go by ones, if there is one."""
-    low, high = _number(-back), _plus(pattern.count, _number(on))
+    low, high = number(-back), plus(pattern.count, number(on))
     is_reversed = 1 not in pattern.steps and -1 in pattern.steps
     if is_reversed:
         pattern = replace(pattern, steps=tuple(-step for step in pattern.steps))
-        low, high = _plus({}, high, -1), _plus({}, low, -1)
+        low, high = plus({}, high, -1), plus({}, low, -1)
     starts = [start for start, step in zip(pattern.starts, pattern.steps) if step == 1]
-    offset = min(starts, key=lambda start: len(_letters(start))) if starts else _number(-high.get(_ONE, 0))
-    start, stop = (bare(_tree(_plus(offset, end), index.span)) for end in (low, high))
-    return start, stop, pattern.at(_plus({index: 1}, offset, -1)), is_reversed
+    offset = min(starts, key=lambda start: len(letters_of(start))) if starts else number(-constant(high))
+    start, stop = (bare(tree_of(plus(offset, end), index.span)) for end in (low, high))
+    return start, stop, pattern.at(plus({index: 1}, offset, -1)), is_reversed
 
 
 def _generalised(first: Node, last: Node, ends: list[tuple[Linear, Linear]], is_script: bool = False) -> Node | None:
     """`last` with a slot wherever an integer differs from that of `first`. Their values are added to `ends`."""
     if _plain(first) == _plain(last):
         return last
-    one, other = _linear(first), _linear(last)
+    one, other = linear(first), linear(last)
     if first.op == "num" and other is None and (is_script or last.op in ("name", "abs")):
         other = {bare(last): 1}  # an end such as n_k or |V|
     if one is not None and other is not None:
@@ -214,11 +212,11 @@ def _generalised(first: Node, last: Node, ends: list[tuple[Linear, Linear]], is_
 def _with_ones(node: Node, like: Node) -> Node:
     """`node` with the exponent, the coefficient or the denominator 1 that it leaves out and `like` has."""
     if like.op == "power" and node.op != "power":
-        return like.with_args(node, _ONE)
+        return like.with_args(node, ONE)
     factors = node.args if node.op == "product" else (node,)
-    if like.op == "product" and len(like.args) == len(factors) + 1 and _linear(like.args[0]) is not None:
-        return like.with_args(_ONE, *factors)
-    return like.with_args(node, _ONE) if like.op == "frac" and node.op != "frac" else node
+    if like.op == "product" and len(like.args) == len(factors) + 1 and linear(like.args[0]) is not None:
+        return like.with_args(ONE, *factors)
+    return like.with_args(node, ONE) if like.op == "frac" and node.op != "frac" else node
 
 
 def _one_number(name: Node) -> Node:
@@ -244,66 +242,18 @@ def _with_scripts(node: Node, args: list[Node]) -> Node:
 def _plain(node: Node) -> Node:
     """One tree for all the ways to write an item: with no brackets, and no factor or exponent 1."""
     node = bare(node)
-    if (linear := _linear(node)) is not None:
-        return _tree(linear, node.span)
+    if (whole := linear(node)) is not None:
+        return tree_of(whole, node.span)
     args = [_plain(arg) for arg in node.args]
     if node.op == "name":
         return Node("name", tuple(args), (node.data.base, node.data.raised))
     if node.op == "product":
-        args = [arg for arg in args if arg != _ONE] or [_ONE]
+        args = [arg for arg in args if arg != ONE] or [ONE]
         return Node("product", tuple(args)) if args[1:] else args[0]
-    if node.op in ("power", "frac") and args[1] == _ONE:
+    if node.op in ("power", "frac") and args[1] == ONE:
         return args[0]
     if node.op in ("power", "factorial") and args[-1].op == "num" and args[-1].data == 0:
-        return _ONE
+        return ONE
     if node.op == "factorial" and args[0].op == "num" and args[0].data in (1, 2):
-        return _tree(_number(int(args[0].data)), node.span)
+        return tree_of(number(int(args[0].data)), node.span)
     return node.with_args(*args)
-
-
-def _linear(node: Node) -> Linear | None:
-    """Whole multiples of letters, and a whole number."""
-    node = bare(node)
-    if node.op == "num":
-        return _number(int(node.data)) if node.data.denominator == 1 else None
-    if node.op == "name":
-        return {node: 1} if node.letter else None
-    parts = [_linear(arg) for arg in node.args] if node.op in ("add", "product") else [None]
-    known = [part for part in parts if part is not None]
-    if len(known) < len(parts):
-        return None
-    if node.op == "product":
-        return _plus({}, known[1], known[0].get(_ONE, 0)) if len(known) == 2 and _is_number(known[0]) else None
-    total: Linear = {}
-    for sign, part in zip(node.data, known):
-        total = _plus(total, part, -1 if sign == "-" else 1)
-    return total
-
-
-def _number(value: int) -> Linear:
-    return {_ONE: value} if value else {}
-
-
-def _letters(linear: Linear) -> Linear:
-    return {name: value for name, value in linear.items() if name != _ONE}
-
-
-def _is_number(linear: Linear) -> bool:
-    return not _letters(linear)
-
-
-def _plus(one: Linear, other: Linear, times: int = 1) -> Linear:
-    sums = {letter: one.get(letter, 0) + times * other.get(letter, 0) for letter in (*one, *other)}
-    return {letter: value for letter, value in sums.items() if value}
-
-
-def _tree(linear: Linear, span: tuple[int, int]) -> Node:
-    terms, signs = [], ""
-    for name, value in sorted(linear.items(), key=lambda pair: (pair[1] < 0, pair[0] == _ONE, latex(pair[0]))):
-        number = Node("num", (), Fraction(abs(value)), span)
-        multiple = name if abs(value) == 1 else Node("product", (number, name), ("", ""), span)
-        terms.append(number if name == _ONE else multiple)
-        signs += "-" if value < 0 else "+"
-    if not terms:
-        return Node("num", (), Fraction(0), span)
-    return terms[0] if signs == "+" else Node("group", (Node("add", tuple(terms), signs, span),), "(", span)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from showthat.writeups.syntax import lexicon, lookalikes, numerals, unknowns
+from showthat.writeups.syntax import lexicon, lookalikes, numerals, superscripts, unknowns
 from showthat.writeups.syntax.lexicon import Token
 
 _AFTER = frozenset((*lexicon.RELATIONS, "+", "-", "/", r"\cdot", r"\times"))
@@ -16,10 +16,9 @@ _NO_NAME = lexicon.PROSE | {
     *("using", "use", "from", "via", "that", "to", "is", "are", "we", "it", "not", "assuming", "provided"),
     *("const", "constant", "constants", "term", "terms", "independent", "some", "something", "other"),
 }
-_LAYERS = ("l", "L", r"\ell")
 
 
-def settle(tokens: list[Token]) -> tuple[Token, ...]:
+def settle(tokens: list[Token], numbered: superscripts.Numbered) -> tuple[Token, ...]:
     texts = {token.text for token in tokens}
     if "," in texts or numerals.COMMA in texts:
         tokens = numerals.with_commas(tokens)
@@ -37,8 +36,8 @@ def settle(tokens: list[Token]) -> tuple[Token, ...]:
         tokens = _with_variances(tokens)
     if r"\dots" in texts:
         tokens = _with_signs_at_dots(tokens)
-    if "^" in texts and not texts.isdisjoint((*_LAYERS, r"\partial")):
-        tokens = _with_upper_indices(tokens)
+    if "^" in texts and (numbered or not texts.isdisjoint(superscripts.LETTERS)):
+        tokens = superscripts.with_upper_indices(tokens, numbered)
     if (r"\lVert" in texts) != (r"\rVert" in texts):  # as in `KL(q \rVert p)`
         tokens = [one._replace(text=r"\|") if one.text in (r"\lVert", r"\rVert") else one for one in tokens]
     return _with_marks(tokens, texts)
@@ -94,37 +93,6 @@ def _with_signs_at_dots(tokens: list[Token]) -> list[Token]:
         else:
             out.append(token)
     return out
-
-
-def _with_upper_indices(tokens: list[Token]) -> list[Token]:
-    r"""`a^l` as `a^{(l)}`, where the display shows that l numbers layers or steps, and is no exponent.
-
-    So it does as in `\partial w^l` under a fraction, and for l also in `a^l_j` or at the start of `a^l = \dots`.
-    """
-    outline = "".join(_outlined(token) for token in tokens)
-    scripts = list(re.finditer(r"a(?P<below>_[a1]|_\{[a1,]+\})?\^(?P<above>a|\{a([-+]1)?\})(?P<after>_)?", outline))
-    letters = set()
-    for script in scripts:
-        letter, before = tokens[outline.index("a", script.start("above"))].text, outline[: script.start()]
-        is_variable = before.endswith("}{∂") and "∂^" not in outline and letter in (*lexicon.INDEX_LETTERS, *_LAYERS)
-        is_defined = not before and outline[script.end() :].lstrip("&").startswith("=")
-        if is_variable or (letter in _LAYERS and (script["below"] or script["after"] or is_defined)):
-            letters.add(letter)
-    out = list(tokens)
-    for script in reversed(scripts):
-        inside = [token for token in tokens[slice(*script.span("above"))] if token.text not in "{}"]
-        if inside[0].text in letters and tokens[script.start()].text not in lexicon.EULER:
-            opening = (Token("symbol", text, inside[0].start, inside[0].start) for text in "{(")
-            closing = (Token("symbol", text, inside[-1].end, inside[-1].end) for text in ")}")
-            out[slice(*script.span("above"))] = [*opening, *inside, *closing]
-    return out
-
-
-def _outlined(token: Token) -> str:
-    """One character for a token: a for any name, 1 for any digit."""
-    if token.kind in ("name", "digit"):
-        return "a" if token.kind == "name" else "1"
-    return "∂" if token.text == r"\partial" else token.text if len(token.text) == 1 else "?"
 
 
 def _with_marks(tokens: list[Token], texts: set[str]) -> tuple[Token, ...]:

@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from showthat.writeups.syntax import languages, lexicon, neighbours, numerals, packages
 from showthat.writeups.syntax.lexicon import BOLD, UPRIGHT, Token
+from showthat.writeups.syntax.superscripts import Numbered
 from showthat.writeups.syntax.tree import ReadError
 
 __all__ = ["MAX_NESTING", "Token", "spell", "tokenize"]
@@ -56,11 +57,11 @@ _LENGTH = re.compile(r"(\d*\.?\d+) *(em|cm|mm|in|pt)")
 _EMS = {"em": 1, "cm": 2.8, "mm": 0.28, "in": 7.2, "pt": 0.1}
 
 
-def tokenize(text: str) -> tuple[Token, ...]:
+def tokenize(text: str, numbered: Numbered = frozenset()) -> tuple[Token, ...]:
     if len(text) > MAX_FORMULA:
         raise ReadError(f"the formula is past the limit of {MAX_FORMULA:,} characters", (0, 1))
     scanner = _Scanner(text)
-    return neighbours.settle(scanner.run(0, len(scanner.raw), None, 0))
+    return neighbours.settle(scanner.run(0, len(scanner.raw), None, 0), numbered)
 
 
 def spell(tokens: Sequence[Token]) -> str:

@@ -130,6 +130,7 @@ class Unread:
 
 
 NOTHING = Node("nothing")
+_SETS = ("name", "call", "sets")  # what may spell one
 
 
 def name_node(base: str, span: Span = (0, 0)) -> Node:
@@ -197,7 +198,7 @@ def free_letters(node: Node) -> dict[str, str]:
         elif node.op == "unread":
             for name in node.data.names:
                 visit(name_node(name), bound, "value")
-        elif node.op == "relation" and node.data[0] in (r"\in", r"\notin") and node.args[1].op == "name":
+        elif node.op == "relation" and node.data[0] in (r"\in", r"\notin") and node.args[1].op in _SETS:
             visit(node.args[0], bound, use)
             visit(node.args[1], bound, "value")
         elif node.op == "entry" and node.args[1].op == "relation":
