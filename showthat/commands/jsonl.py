@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -92,12 +93,17 @@ def _record(line: _Line) -> dict[str, Any]:
     if line.data is None:
         raise ValueError(f"the line is past the limit of {MAX_LINE // 10**6} MB")
     try:
-        record = json.loads(line.data, parse_constant=str)
+        record = json.loads(line.data, parse_constant=str, parse_float=_number)
     except json.JSONDecodeError as error:
         raise ValueError(f"it is not JSON: {error.msg}, at column {error.pos + 1}") from error
     except RecursionError as error:
         raise ValueError("it is nested too deeply") from error
     return record if isinstance(record, dict) else {"text": record}
+
+
+def _number(text: str) -> float | str:
+    """An `id` is printed again, and JSON has no infinity."""
+    return float(text) if math.isfinite(float(text)) else text
 
 
 def _request(record: dict[str, Any]) -> tuple[str, Surroundings]:

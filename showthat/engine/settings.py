@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from showthat.results import Place, Verdict
 FILES = ("showthat.toml", "pyproject.toml")
 THRESHOLDS = ("tested", "unchecked", "doubtful", "refuted")
 
+_OURS = re.compile(rb"""(?:tool["']?\s*\.|^)[ \t]*["']?showthat["']?\s*[\].=](?!=)""", re.MULTILINE)
 _KINDS = {"fail-on": str, "jobs": int, "baseline": str, "exclude": list, "macros": list, "declarations": list}
 _NEEDED = {str: "a string", int: "a whole number", list: "a list of strings"}
 
@@ -51,16 +53,17 @@ def _read(file: Path) -> Settings | None:
     is_shared = file.name == "pyproject.toml"
     try:
         data = file.read_bytes()
-        if is_shared and b"tool.showthat" not in data:
+        if is_shared and not _OURS.search(data):
             return None
         import tomllib
 
         text = data.decode("utf-8-sig")
-        table = tomllib.loads(text)
+        table: Any = tomllib.loads(text)
     except (OSError, ValueError) as error:
         raise SettingsError(f"{file}: {getattr(error, 'strerror', error)}") from error
-    if is_shared or "tool" in table:
-        table = table.get("tool", {}).get("showthat")
+    if is_shared or isinstance(table.get("tool"), dict):
+        tools = table.get("tool")
+        table = tools.get("showthat") if isinstance(tools, dict) else None
     return _Table(file, text).settings(table) if isinstance(table, dict) else None
 
 

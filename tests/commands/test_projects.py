@@ -75,6 +75,7 @@ def test_a_project_shares_options_macros_and_declarations(name, head):
         ("macros = ['absent.tex']", "showthat.toml:2: there is no macro file"),
         (r'declarations = ["\theta > 0"]', "single quotes"),
         ("jobs = ", "line 2"),
+        ("tool = 3", "showthat.toml:2: 'tool' is no setting"),
         (r"declarations = ['let c \in']", "showthat.toml:2: let needs a set"),
     ],
 )
@@ -82,6 +83,12 @@ def test_a_faulty_setting_is_named_with_its_line(line, message):
     write({"showthat.toml": f"# Ours\n{line}\n", "a.tex": TRUE})
     result = check("a.tex")
     assert result.exit_code in (2, 3) and message in " ".join(result.output.split())
+
+
+@pytest.mark.parametrize("text", ['[tool]\nshowthat = {jobs = "x"}', '[tool."showthat"]\njobs = "x"'])
+def test_settings_are_found_however_toml_spells_their_table(text):
+    write({"pyproject.toml": text, "a.tex": TRUE})
+    assert "pyproject.toml:2: jobs must be" in check("a.tex").output
 
 
 def test_settings_of_other_tools_and_other_repositories_are_left_alone():
