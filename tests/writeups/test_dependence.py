@@ -55,6 +55,12 @@ LEIBNIZ = {
     ),
 }
 FORMULAS = {
+    "a logarithm": (
+        page(r"\log L(u) = n \log u - u s", rf"\frac{{d \log L(u)}}{{du}} = \frac{{n}}{{u}} + s"),
+        "unchecked doubtful",
+    ),
+    "the middle of a chain": (page("y = h(x, w) = w x + b", f"{d('h(x, w)', 'w')} = x"), "given unchecked proved"),
+    "an inverse": (page("g(x) = c x", "g^{-1}(y) = y / c", r"\frac{d g^{-1}(z)}{dz} = 1 / c"), "given given proved"),
     "a derivative by a call": (
         page(r"\frac{d f(g(x))}{dx} = \frac{d f(g(x))}{d g(x)} \frac{d g(x)}{dx}"),
         "proved",
@@ -78,7 +84,24 @@ FORMULAS = {
         "given given proved",
     ),
 }
-CASES = LEIBNIZ | FORMULAS
+TANGENT = r"f(y) \ge f(x) + \nabla f(x)^T (y - x)"
+BOWL = r"f(y) \le f(x) + \nabla f(x)^T (y - x) + \frac{L}{2} \|y - x\|^2"
+WORDS = {
+    "convex": (page("Let $f$ be convex:", TANGENT), "proved"),
+    "before the name": (page("For an $L$-smooth convex function $f$:", TANGENT, BOWL), "proved proved"),
+    "a Lipschitz gradient": (page(r"Suppose that $\nabla f$ is $L$-Lipschitz. Now:", BOWL), "proved"),
+    "a lost square": (page("Let $f$ be $L$-smooth:", BOWL.removesuffix("^2")), "doubtful"),
+    "denied": (page("Here $f$ is not convex:", TANGENT), "unchecked"),
+    "to be shown": (page("We show that $f$ is convex. Indeed:", TANGENT), "unchecked"),
+    "of a set": (page("Let $f$ be defined on a convex set:", TANGENT), "unchecked"),
+    "of another function": (page("Let $f$ be given, and let $g$ be convex:", TANGENT), "unchecked"),
+    "at odds": (page("Let $f$ be convex. Later $f$ is concave:", TANGENT), "unchecked"),
+    "an activation": (
+        page("a = g(z)", r"J = \frac12 \|W a - y\|^2", rf"{d('J', 'z')} = (W^T (W a - y)) \odot g'(z)"),
+        "given given proved",
+    ),
+}
+CASES = LEIBNIZ | FORMULAS | WORDS
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -96,7 +119,7 @@ def test_the_reading_is_stated():
     assert {"L is taken to be a function of a", "a is taken to be a function of z"} <= set(step.notes)
 
 
-@pytest.mark.parametrize("name", ["a chain with no formulas", "any loss"])
+@pytest.mark.parametrize("name", ["a chain with no formulas", "any loss", "before the name", "an activation"])
 def test_pasting_the_suggestions_keeps_a_proof(name):
     source, expected = CASES[name]
     assert verdicts(pasted(source)) == expected

@@ -19,6 +19,7 @@ from showthat.writeups.inference.vocabulary import Clause, root
 from showthat.writeups.meaning.context import PROBABILITIES
 from showthat.writeups.meaning.directives import PARTS
 from showthat.writeups.meaning.formula import Formula
+from showthat.writeups.meaning.functions import ENTRYWISE, INVERSE
 from showthat.writeups.meaning.inferred import Assume, Define, Inferred, Let
 from showthat.writeups.meaning.scope import Scope, unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, recast
@@ -132,16 +133,32 @@ class Declarations:
             name = head.data.base.rstrip("'")
             is_density = survey.usage.has(Key(name), "density")
             is_known = Formula(scope).callee(head) and not (is_density and name in PROBABILITIES)
-            if name not in survey.vocabulary.functions or is_known:
+            if name.removesuffix(INVERSE) not in survey.vocabulary.functions or is_known:
                 continue
             is_logistic = root(name) == "sigmoid" or (name == r"\sigma" and "logistic" in survey.topics)
             if is_logistic and Key(name) not in scope.names and name not in survey.vocabulary.values:
                 yield idioms.logistic(name)
             elif unknown_key(name) not in scope.names:
                 domain = symbols.POSITIVE if is_density or name in PROBABILITIES else symbols.REALS
-                values = Symbol(name, self.shapes.results[name].shape, domain=domain)
-                text = rf"let {name}(x) \in {_set_of(values.shape, domain)}"
-                yield Let(text, unknown_key(name), values, traits=frozenset({"opaque"}))
+                yield from self.unknown_function(name, domain, scope)
+
+    def unknown_function(self, name: str, domain: Domain, scope: Scope) -> Iterator[Inferred]:
+        """Its declaration, after those of the constants in its properties."""
+        shape, traits, words = self.shapes.results[name.removesuffix(INVERSE)].shape, {"opaque"}, []
+        if shape != ONE.shape and self.survey.is_entrywise(name):
+            shape, traits, words = ONE.shape, {"opaque", ENTRYWISE}, [ENTRYWISE]
+        for law in self.survey.stated(Key(name)).laws if shape == ONE.shape else ():
+            constant = Key(law.rpartition("-")[0])
+            found = scope.names.get(constant)
+            symbol = found.symbol if found else self.shapes.symbols.get(constant)
+            if not constant.name or constant.name.isdigit():
+                words.append(law)
+            elif symbol and symbol.shape == ONE.shape and not (symbol.inputs or symbol.domain.integer):
+                if found is None:
+                    yield self.let(constant)
+                words.append(law)
+        text = rf"let {name}(x) \in {_set_of(shape, domain)} {', '.join(words)}".strip()
+        yield Let(text, unknown_key(name), Symbol(name, shape, domain=domain), traits=frozenset(traits))
 
     def head(self, key: Key) -> Node:
         return idioms.member(key, self.survey.index_letters(key))

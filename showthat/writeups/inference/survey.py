@@ -17,6 +17,7 @@ from showthat.writeups.inference.usage import Usage
 from showthat.writeups.inference.vocabulary import Clause, Vocabulary, is_capital, root
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import PROBABILITIES
+from showthat.writeups.meaning.differentials import UPRIGHT
 from showthat.writeups.meaning.scope import Scope
 from showthat.writeups.prose.descriptions import Description
 from showthat.writeups.scopes.memory import Recalled
@@ -25,6 +26,7 @@ from showthat.writeups.syntax.tree import Key, Name, Node, free_letters, nodes
 
 _RANKS = {SCALAR: 0, COLUMN: 1, MATRIX: 2}
 _MATRIX_LETTERS = (*"ABHUVW", r"\Sigma", r"\Lambda", r"\Phi")
+_LOSSES = (*"CEJL", r"\ell")
 _NO_SCALAR = 12.0  # more than a clash, so that a step is not made to fit by taking scalars
 _AS_STATED, _AS_BEFORE = 9.0, 5.0  # the cost of another kind than the words give, or than a segment before had
 _NOTHING_STATED = Stated()
@@ -80,6 +82,13 @@ class Survey:
         sides = [side for one in self.clauses for side in one.statement.sides if letter in name_tokens(side)]
         is_marking = letter == r"\Delta" or any(increments(side, letter) > 1 for side in sides)
         return is_marking and all(increments(side, letter) == name_tokens(side).count(letter) for side in sides)
+
+    def is_entrywise(self, function: str) -> bool:
+        """Whether a function of vectors is an activation: it has a prime, and the words or a ⊙ say how it acts."""
+        parts = list(nodes(*(tree for clause in self.clauses for tree in clause.trees)))
+        is_primed = any(part.op == "call" and part.args[0].data.base == f"{function}'" for part in parts)
+        has_sign = any(part.op == "product" and "⊙" in part.data for part in parts)
+        return is_primed and (has_sign or "activations" in self.topics)
 
     def kind(self, key: Key) -> str:
         return self.kinds.get(key) or min(kinds.KINDS, key=self.prior(key).__getitem__)
@@ -227,6 +236,9 @@ class Survey:
             costs = [2.0, 2.0, 0.0]
         if (is_bold and not key.below and key in self.examples) or usage.has(key, "transposed", "wide"):
             costs[0] += _NO_SCALAR * (not indices or usage.has(key, "transposed"))
+        is_loss = usage.has(key, "differentiated") and not usage.has(key, "variable") and root(key.name) in _LOSSES
+        if is_loss or key.name == UPRIGHT:
+            costs[1:] = [cost + _NO_SCALAR for cost in costs[1:]]
         members = any(other.name == key.name and other.below == key.below + 1 for other in self.vocabulary.families)
         if members:
             costs[1] -= 0.9 if usage.has(key, "operand") and not usage.has(key, "left") else 1.5

@@ -15,6 +15,7 @@ from showthat.writeups.inference.heritage import Heritage
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import NORMALS, PROBABILITIES, is_built_in_call, lists_arguments
 from showthat.writeups.meaning.directives import named
+from showthat.writeups.meaning.functions import INVERSE
 from showthat.writeups.meaning.scope import Scope
 from showthat.writeups.prose.descriptions import Description
 from showthat.writeups.scopes.memory import Recalled
@@ -64,7 +65,7 @@ def _may_define(name: Node, brackets: Node) -> bool:
     is_special = (
         name.data.base in (*PROBABILITIES, *NORMALS) or is_built_in_call(name, brackets) or "|" in brackets.data
     )
-    return lists_arguments(brackets) and not is_special
+    return lists_arguments(brackets) and not is_special and INVERSE not in name.data.base
 
 
 def _is_one_factor(brackets: Node) -> bool:

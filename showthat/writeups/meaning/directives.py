@@ -12,6 +12,7 @@ from showthat.writeups.meaning import calls, dependence, names, properties, sets
 from showthat.writeups.meaning.conditions import condition
 from showthat.writeups.meaning.context import Clash, Unknown, Unsized
 from showthat.writeups.meaning.formula import Formula
+from showthat.writeups.meaning.functions import ENTRYWISE, INVERSE
 from showthat.writeups.meaning.scope import NEEDED, Declaration, Function, Range, Scope, signature_key, unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, recast
 from showthat.writeups.sources.passages import DIRECTIVES
@@ -27,7 +28,7 @@ _PROPERTY = "|".join(
     word.replace(" ", r"[\s-]+").replace("semi", "semi-?") for word in (*symbols.MATRIX_PROPERTIES, *TRAITS)
 )
 _CLAUSE = re.compile(
-    rf"(?<![\\{{a-zA-Z])(for\s+all|for|set|partition|where\s+needed|with\s+(?:rows|columns|entries)|{_PROPERTY})(?![a-zA-Z])",
+    rf"(?<![\\{{a-zA-Z])(for\s+all|for|set|partition|entrywise|where\s+needed|with\s+(?:rows|columns|entries)|{_PROPERTY})(?![a-zA-Z])",
     re.IGNORECASE,
 )
 _PLAIN = re.compile(r"(?<=\s)(and|or|if|when|where|!=)(?=\s|$)")  # typed as in a comment, and no product of letters
@@ -79,6 +80,8 @@ def head_of(tokens: sets.Tokens) -> tuple[Node, Node | None]:
     brackets = factors.pop() if len(factors) > 1 and factors[-1].op == "group" else None
     if len(factors) == 1 and factors[0].op == "power" and _is_variance(*factors[0].args):
         return name_node(names.squared(factors[0].args[0]), row.span), brackets
+    if len(factors) == 1 and brackets and (name := _inverted(factors[0])):
+        return name, brackets
     *front, last = factors
     word = "".join(factor.letter or "?" for factor in front)
     if last.op != "name" or (front and not (word + last.data.base).isalpha()):
@@ -93,6 +96,14 @@ def named(side: Side) -> tuple[Node, Node | None] | None:
         return head_of(side.tokens) if side.tokens else None
     except ReadError:
         return None
+
+
+def _inverted(node: Node) -> Node | None:
+    """`g^{-1}` as one name."""
+    if node.op != "power" or not node.args[0].letter or node.args[1].data != "-":
+        return None
+    is_inverse = [part.data for part in nodes(node.args[1]) if not part.args] == [1]
+    return name_node(node.args[0].letter + INVERSE, node.span) if is_inverse else None
 
 
 def _is_variance(base: Node, exponent: Node) -> bool:
@@ -185,10 +196,16 @@ class Directive:
         if "set" in self.clauses:
             return self.finite_sets(rest)
         model = self.symbol(self.body[len(listed)].text if rest else "", rest)
-        if self.stated:
+        laws = properties.read(self.context, self.stated)
+        if self.stated and not all(brackets for _, brackets in heads):
             model = properties.with_properties(self.context, model, self.stated)
         scope = with_sizes(self.scope.with_letters(self.ranges), self.context)
         traits = frozenset(TRAITS).intersection(self.clauses)
+        opaque = frozenset({"opaque", *{ENTRYWISE}.intersection(self.clauses)})
+        if ENTRYWISE in self.clauses and (model.shape != SCALAR or not all(brackets for _, brackets in heads)):
+            raise ReadError(
+                r"this is said of a function, as in let g(x) \in \mathbb{R} entrywise", sets.extent(self.body)
+            )
         for (head, brackets), key in zip(heads, self.subjects):
             letters = [index.letter or "" for index in calls.family_indices(key, head)]
             if len(set(letters)) < len(letters) or (self.ranges and not letters and len(heads) == 1):
@@ -198,12 +215,12 @@ class Directive:
             ranges = (*map(self.ranges.__getitem__, letters), *model.ranges)
             symbol = replace(model, name=key.name, ranges=ranges, raised=key.above > 0)
             own = traits - {"unknown"}
-            own = frozenset({"opaque"}) if brackets else own | {"random"} if own else own
+            own = opaque if brackets else own | {"random"} if own else own
             if model.inputs or model.bracketed:
                 own, brackets = frozenset({"function"}), None
             key = unknown_key(key.name) if brackets else key
             symbol = recast(symbol, Opaque) if "unknown" in traits else symbol
-            declaration = replace(self.declaration(key), symbol=symbol, traits=own)
+            declaration = replace(self.declaration(key), symbol=symbol, traits=own, laws=laws)
             scope = self.parts(scope.declare(declaration), declaration, symbol)
         return scope
 

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import permutations
 
 from showthat.terms import ONE, Input, Symbol, Term, TermError, build, functions
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import PROBABILITIES, Context
-from showthat.writeups.meaning.scope import Declaration
+from showthat.writeups.meaning.scope import Declaration, Laws
 from showthat.writeups.meaning.stand_ins import Opaque
 from showthat.writeups.syntax.tree import Key, Node, ReadError, nodes
 
 INVERSE = "^{-1}"
+ENTRYWISE = "entrywise"
 MAX_ORDER = 12
 
 
@@ -97,7 +99,7 @@ def inferred(context: Context, node: Node, values: Symbol, by: Sequence[int] = (
     head, *args = node.args
     name = head.data.base.rstrip("'")
     is_probability = name in PROBABILITIES or re.search("[^(\\[,;]", node.data)
-    if is_probability or INVERSE in name or head.data.raised or any(arg.op == "relation" for arg in args):
+    if is_probability or any(arg.op == "relation" for arg in args):
         return None
     try:
         if any(part.letter in context.bound or part.letter in context.free for part in nodes(*head.args)):
@@ -112,11 +114,26 @@ def inferred(context: Context, node: Node, values: Symbol, by: Sequence[int] = (
     if any(context.free.get(index.data) == "index" and context.find(Key(index.data)) for index in subscripts):
         return None  # f_θ is no family
     order = head.data.base.count("'")
-    if order and (len(args) > 1 or not arguments[0].is_scalar):
+    found = context.callee(head)
+    is_entrywise = found is not None and ENTRYWISE in found.traits and len(args) == 1
+    if order and (len(args) > 1 or not (arguments[0].is_scalar or is_entrywise)):
         return None
-    ranges = tuple((index.args[0], index.args[1]) for index in subscripts)
-    inputs = tuple(Input(argument.shape) for argument in arguments)
-    symbol = Opaque(name, values.shape, ranges, values.domain, inputs=inputs)
+    ranges, is_raised = (
+        tuple((index.args[0], index.args[1]) for index in subscripts),
+        bool(subscripts and head.data.raised),
+    )
+    inputs = (Input(),) if is_entrywise else tuple(Input(argument.shape) for argument in arguments)
+    symbol: Symbol = Opaque(name, values.shape, ranges, values.domain, raised=is_raised, inputs=inputs)
+    if found and not head.args:
+        symbol = _with_laws(symbol, found.laws)
     context.has_unknowns = True
     context.unsure = "the shape of an unknown function's value is not sure"
     return functions.apply(build.var(symbol, *subscripts), *arguments, by=[0] * order + list(by))
+
+
+def _with_laws(function: Symbol, laws: Laws) -> Symbol:
+    """Only a scalar function of one argument has them, and only one of a scalar is monotone."""
+    if len(function.inputs) != 1 or function.shape != ONE.shape:
+        return function
+    unfit = () if function.inputs[0].shape == ONE.shape else ("increasing", "decreasing")
+    return replace(function, properties=laws.properties.difference(unfit), moduli=laws.moduli)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from showthat.terms import Symbol, Term, TermError, build, walk
-from showthat.writeups.meaning import names, sets
+from showthat.writeups.meaning import names, properties, sets
 from showthat.writeups.meaning.directives import Directive, with_part, with_sizes
 from showthat.writeups.meaning.scope import NEEDED, Scope
 from showthat.writeups.syntax.tokens import Token
@@ -70,7 +70,8 @@ def _let(directive: Directive, let: Let) -> Scope:
         return walk.substitute(pair[0], meant), walk.substitute(pair[1], meant)
 
     symbol = replace(symbol, shape=ends(symbol.shape), ranges=tuple(map(ends, symbol.ranges)))
-    declaration = replace(directive.declaration(let.key), symbol=symbol, traits=let.traits)
+    laws = properties.read(context, directive.stated)
+    declaration = replace(directive.declaration(let.key), symbol=symbol, traits=let.traits, laws=laws)
     scope = with_sizes(directive.scope.with_letters(dict(zip(let.letters, symbol.ranges))), context)
     scope = scope.declare(declaration)
     for op, head in let.parts:

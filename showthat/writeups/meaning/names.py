@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from showthat.terms import ONE, PI, ZERO, Definition, Symbol, Term, affine, blocks, build, symbols, walk
 from showthat.terms.operators import is_of_integers
-from showthat.writeups.meaning.context import Context, Unknown
+from showthat.writeups.meaning.context import PROBABILITIES, Context, Unknown
 from showthat.writeups.meaning.rewriting import shown_as
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, recast
@@ -32,7 +32,9 @@ def name(context: Context, node: Node) -> Term:
         term = derived(context, node) or _by_entries(context, node) or _built_in(context, node)
     if term is None and node.args:
         term = _as_a_family(context, node)
-    if term is None and context.find(unknown_key(node.data.base)):
+    if term is None and (unknown := context.find(unknown_key(node.data.base))):
+        if unknown.inferred and unknown.symbol and not node.args and spelled not in PROBABILITIES:
+            return _value_of(context, unknown, unknown.symbol)
         raise ReadError(f"the function {node.data.base} has no formula", node.span)
     if term is None and node.data.base == r"\mathbb{E}":
         raise ReadError("an expectation is read only with brackets", node.span)
@@ -60,6 +62,13 @@ def _as_a_family(context: Context, node: Node) -> Term | None:
     if any(part.op != "name" or part.args for part in node.args if part.op != "num"):  # it may be a member of a family
         symbol = recast(symbol, Opaque)
     return shown_as(latex(node), build.var(symbol, *indices))
+
+
+def _value_of(context: Context, function: Declaration, values: Symbol) -> Term:
+    """An unknown function that is written without its arguments."""
+    context.use(function)
+    context.unsure = "the shape of an unknown function's value is not sure"
+    return shown_as(values.name, build.var(Opaque(rf"{values.name}(\dots)", values.shape, domain=values.domain)))
 
 
 def value(context: Context, node: Node) -> Term:

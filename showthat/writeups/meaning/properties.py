@@ -9,6 +9,7 @@ from dataclasses import replace
 from showthat.terms import Symbol, TermError, symbols
 from showthat.writeups.meaning import sets
 from showthat.writeups.meaning.context import Context
+from showthat.writeups.meaning.scope import Laws
 from showthat.writeups.syntax.tokens import tokenize
 from showthat.writeups.syntax.tree import ReadError
 
@@ -26,7 +27,7 @@ def split_off(text: str) -> tuple[str, list[re.Match[str]]]:
     return _PROPERTY.sub(lambda found: " " * len(found[0]), text), list(_PROPERTY.finditer(text))
 
 
-def with_properties(context: Context, function: Symbol, stated: Sequence[re.Match[str]]) -> Symbol:
+def read(context: Context, stated: Sequence[re.Match[str]]) -> Laws:
     plain, moduli = set(), []
     for found in stated:
         name = _SPELLINGS.get(re.sub(r"[\s-]", "", found["word"].lower()))
@@ -39,9 +40,14 @@ def with_properties(context: Context, function: Symbol, stated: Sequence[re.Matc
         else:
             tokens = tokenize(" " * found.start("constant") + found["constant"])
             moduli.append((name, context.term(sets.tree(context, tokens))))
+    return Laws(frozenset(plain), tuple(sorted(moduli, key=lambda pair: pair[0])))
+
+
+def with_properties(context: Context, function: Symbol, stated: Sequence[re.Match[str]]) -> Symbol:
+    laws = read(context, stated)
     try:
         if not function.inputs:
             raise TermError("only a function of a real argument has such a property")
-        return replace(function, properties=frozenset(plain), moduli=tuple(sorted(moduli, key=lambda pair: pair[0])))
+        return replace(function, properties=laws.properties, moduli=laws.moduli)
     except TermError as error:
         raise ReadError(str(error), stated[0].span("word")) from None

@@ -43,13 +43,21 @@ class Function:
     ranges: tuple[tuple[str, Range], ...] = ()
 
 
+@dataclass(frozen=True)
+class Laws:
+    """The properties of a function with no signature, as a `Symbol` has them. Each call gets those that fit it."""
+
+    properties: frozenset[str] = frozenset()
+    moduli: tuple[tuple[str, Term], ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Declaration:
     """What one directive says of one name, or an assumption, which has a `condition` and no `key`.
 
     `traits` may hold "size" (never declared, only used as one), "opaque" (an unknown function with the values of
-    `symbol`), "function", "set" (finite, with `symbol` as its size), "random", "independent" and "iid".
-    An assumption may hold only "where needed".
+    `symbol`), "entrywise", "function", "set" (finite, with `symbol` as its size), "random", "independent" and
+    "iid". An assumption may hold only "where needed".
     """
 
     key: Key | None
@@ -61,6 +69,7 @@ class Declaration:
     part: tuple[str, Term] | None = None  # the name is a "row", "column" or "entry" of this matrix
     condition: Term | None = None
     traits: frozenset[str] = frozenset()
+    laws: Laws = Laws()
     rests_on: tuple[Declaration, ...] = ()  # all that it mentions, directly or not
     doubts: tuple[str, ...] = ()  # what was guessed in reading it
     fault: str = ""  # why it cannot be used

@@ -76,6 +76,8 @@ def described(entries: Sequence[Entry]) -> dict[Entry, list[Description]]:
                 found.setdefault(entry, []).append(replace(one, is_new=is_new or "arbitrary" in one.properties))
     for entry, letter, law in laws(entries):
         found.setdefault(entry, []).append(Description(name_node(letter), laws=(law,)))
+        if (constant := law.rpartition("-")[0]) and not constant.isdigit():
+            found[entry].append(Description(name_node(constant), kind="scalar", domain=symbols.POSITIVE))
     return found
 
 

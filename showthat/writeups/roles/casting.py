@@ -15,7 +15,7 @@ from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.scope import NEEDED, Declaration
 from showthat.writeups.meaning.stand_ins import has_moments
 from showthat.writeups.prose.patterns import Cue
-from showthat.writeups.roles import forms
+from showthat.writeups.roles import forms, implicit
 from showthat.writeups.roles.directing import Director
 from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Role
 from showthat.writeups.roles.rows import Row
@@ -65,6 +65,8 @@ class Caster:
         for place in range(last + 1):
             if place not in lines:
                 lines[place] = self.line(row, place, *self.roles(row, place, marks[place]))
+        for subject, body in [] if is_goal or any(marks) else implicit.formulas(row, environment):
+            self.define(row, subject, [body])
         if row.signs and row.entry.kind == "display" and not row.continues:
             is_equation = lines[0].fallback not in (Role.DEFINITION, Role.DECLARATION, Role.RESULT)
             self.equations = [*self.equations[-2:], self.keys(row) if is_equation else frozenset()]

@@ -8,6 +8,7 @@ from functools import lru_cache
 from showthat.writeups.inference.survey import Survey
 from showthat.writeups.meaning import directives
 from showthat.writeups.meaning.directives import named
+from showthat.writeups.meaning.functions import INVERSE
 from showthat.writeups.meaning.scope import Declaration, Scope
 from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.latex import written
@@ -72,7 +73,8 @@ def _function(side: Side, name: Node, brackets: Node, scope: Scope, survey: Surv
     if name.data.base.endswith("'") or not all(map(_is_parameter, brackets.args)):
         return None
     if known is None or parameters is None:
-        return Subject(side, name, brackets, key, None) if name.data.base in survey.vocabulary.functions else None
+        is_function = name.data.base.removesuffix(INVERSE) in survey.vocabulary.functions
+        return Subject(side, name, brackets, key, None) if is_function else None
     is_same = not known.inferred or len(parameters) == len(brackets.args)
     return Subject(side, name, brackets, key, known if is_same else None)
 
