@@ -56,7 +56,7 @@ LEIBNIZ = {
 }
 FORMULAS = {
     "a logarithm": (
-        page(r"\log L(u) = n \log u - u s", rf"\frac{{d \log L(u)}}{{du}} = \frac{{n}}{{u}} + s"),
+        page(r"\log L(u) = n \log u - u s", r"\frac{d \log L(u)}{du} = \frac{n}{u} + s"),
         "unchecked doubtful",
     ),
     "the middle of a chain": (page("y = h(x, w) = w x + b", f"{d('h(x, w)', 'w')} = x"), "given unchecked proved"),
