@@ -355,6 +355,8 @@ _OPERATORS: dict[str, Callable[..., Value]] = {
     "hadamard": _strict(lambda a, b: pairwise(mul, a, b)),
     "dot": _strict(lambda a, b: sum(map(mul, cells(a), cells(b)))),
     "binomial": _strict(numbers.binomial),
+    "beta": _strict(numbers.beta),
+    "polygamma": lambda at, term, x: each(lambda entry: numbers.polygamma(entry, term.data), at(x)),
     "max": _strict(lambda *values: numbers.largest(list(values))),
     "min": _strict(lambda *values: _smallest(list(values))),
     "transpose": _strict(lambda a: matrices.transpose(a) if type(a) is list else a),

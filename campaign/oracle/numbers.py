@@ -113,12 +113,36 @@ def blurred(x: Number, bits: int) -> Number:
     return x + (1 + abs(arb(x))) * arb(0, (1, -bits))
 
 
+def _positive(x: Number) -> arb:
+    if sign(x) <= 0:
+        raise Undefined
+    if not x < LARGEST_FACTORIAL:
+        raise Unsure
+    return arb(x)
+
+
+def polygamma(x: Number, order: int | None) -> arb:
+    return (
+        (-1) ** (order + 1) * math.factorial(order) * arb(order + 1).zeta(_positive(x))
+        if order
+        else _positive(x).digamma()
+    )
+
+
+def beta(x: Number, y: Number) -> arb:
+    return _positive(x).gamma() * _positive(y).gamma() / _positive(x + y).gamma()
+
+
 FUNCTIONS: dict[str, Callable[[Number], Number]] = {
     "exp": lambda x: 1 if x == 0 else arb(x).exp(),
     "cos": lambda x: 1 if x == 0 else arb(x).cos(),
     "sin": lambda x: 0 if x == 0 else arb(x).sin(),
     "tanh": lambda x: 0 if x == 0 else arb(x).tanh(),
     "factorial": lambda x: math.factorial(_counted(x, 0)),
+    "gamma": lambda x: _positive(x).gamma(),
+    "erf": lambda x: 0 if x == 0 else arb(x).erf(),
+    "normal_cdf": lambda x: (-arb(x) / arb(2).sqrt()).erfc() / 2,
+    "arctan": lambda x: 0 if x == 0 else arb(x).atan(),
     "neg": lambda x: -x,
     "log": log,
     "sqrt": sqrt,

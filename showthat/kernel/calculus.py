@@ -15,6 +15,8 @@ from showthat.terms.operators import OPERATORS, is_integer
 TWO = num(2)
 Partial = Callable[[Term, int, Term], Term | None]
 PARTIALS: dict[str, Partial] = {}  # of the operators that theories add
+# The whole change in a binder whose range may move, given the change in any term.
+CHANGES: dict[str, Callable[[Term, Callable[[Term], Term | None]], Term | None]] = {}
 
 
 def times(left: Term, right: Term) -> Term:
@@ -131,6 +133,8 @@ class _Tangents:
             return self.of(unfold(term))
         if op == "power" and args[0].op == "norm" and args[0].data != "1" and forms.rational(args[1]) == 2:
             return self.of(build.dot(args[0].args[0], args[0].args[0]))
+        if op in CHANGES:
+            return CHANGES[op](term, self.of)
         if any(self.of(end) for bound in args[: OPERATORS[op].binds] for end in bound.args):
             raise Refused("the ends of a range move")
         changes = list(map(self.of, args))

@@ -11,6 +11,7 @@ from showthat.terms import ONE, TRUE, Term, build
 from showthat.terms.operators import is_integer
 
 _FIXED = {"exp": POSITIVE, "pi": POSITIVE, "gaussian": POSITIVE, "factorial": POSITIVE}
+_FIXED |= dict.fromkeys(("gamma", "beta", "normal_cdf"), POSITIVE)
 _FIXED |= {"ones": POSITIVE, "zeros": ZERO}
 _FIXED |= dict.fromkeys(("identity", "delta", "binomial", *build.CONDITIONS), NONNEGATIVE)
 
@@ -116,7 +117,7 @@ def sign(term: Term) -> int:
             return base | POSITIVE if among(base, NONNEGATIVE) else base | NONZERO
         case "sqrt" | "abs" | "norm":
             return signs.size(sign(args[0]))
-        case "tanh" | "entry" | "row" | "column" | "transpose":
+        case "tanh" | "erf" | "arctan" | "entry" | "row" | "column" | "transpose":
             return sign(args[0])
         case "diag":
             return sign(args[0]) | ZERO

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from showthat.kernel import calculus, forms, signs
+from showthat.kernel.polys import Refused
 from showthat.kernel.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE
-from showthat.terms import ONE, TRUE, ZERO, Symbol, Term, affine, build, walk
+from showthat.terms import ONE, TRUE, ZERO, Symbol, Term, affine, build, integrals, walk
 from showthat.terms.operators import OPERATORS
 from showthat.terms.term import BOUND
 
@@ -73,6 +75,8 @@ def needs(term: Term) -> tuple[Need, ...]:
             own = [need for need in needs(term.args[2]) if not need.mentions(term.args[0].data)]
         if term.op in build.OPTIMA:  # it ranges over the points where the others are met
             own = [need for part in term.args[1:] for need in needs(part) if not need.has_free(term.args[0])]
+        if term.op in integrals.OPS:  # that the others are met between its limits is part of its converging
+            own = [_inside(need, term.args[0]) for need in needs(term.args[1]) if _is_kept(need, term.args[0])]
         for need in own:
             for subject in _factors(need.subject) if need.allowed == NONZERO else (need.subject,):
                 key = (_shortened(path + need.path, subject), subject, need.allowed)
@@ -80,6 +84,14 @@ def needs(term: Term) -> tuple[Need, ...]:
 
     visit(term, (), False)
     return tuple(Need(*key, narrow) for key, narrow in found.items())
+
+
+def _is_kept(need: Need, variable: Term) -> bool:
+    return not need.has_free(variable) or (need.narrow and not signs.among(forms.sign(need.subject), need.allowed))
+
+
+def _inside(need: Need, variable: Term) -> Need:
+    return replace(need, path=((variable, TRUE), *need.path)) if need.has_free(variable) else need
 
 
 def open_needs(term: Term) -> list[Need]:
@@ -147,7 +159,8 @@ def _parts(term: Term) -> Iterator[tuple[Term, Path, bool]]:
             yield arg, tuple((None, build.logic("not", c) if failed else c) for c in passed if k), False
     elif op == "derivative":
         yield args[0], (), False
-        yield calculus.unfold(term), (), True
+        with suppress(*[Refused] if term.has(*integrals.OPS) else []):  # the integral may be worked out first
+            yield calculus.unfold(term), (), True
     elif op == "at":
         yield args[1], (), False
         yield calculus.unfold(term), (), args[2].has("derivative")
@@ -157,6 +170,8 @@ def _parts(term: Term) -> Iterator[tuple[Term, Path, bool]]:
         yield args[0].args[0], (), False
     elif op == "limit":
         yield args[1], (), False
+    elif op in integrals.OPS:
+        yield from ((end, (), False) for end in args[0].args[:2])
     elif op not in build.OPTIMA:
         bound = tuple((variable, TRUE) for variable in args[: OPERATORS[op].binds])
         yield from ((arg, bound, False) for arg in (args[-1:] if op == "named" else args))

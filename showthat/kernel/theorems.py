@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -117,6 +117,18 @@ TACTICS: dict[str, Callable[..., list[Task]]] = {
     tactic.__name__: tactic
     for tactic in (unroll, generalise, split, each_part, each_value, induction, attained, two_points, same_order)
 }
+REWRITING = {"generalise"}  # the tactics that leave one task, with each assumption and lemma rewritten in its place
+PROVIDED: dict[str, Callable[[Task], list[str]]] = {}  # what a tactic takes for granted, listed like a theorem
+
+
+def _terms_in(args: Sequence[Any]) -> Iterator[Term]:
+    for arg in args:
+        if isinstance(arg, list | tuple):
+            yield from _terms_in(arg)
+        elif isinstance(arg, Term):
+            yield arg
+        else:
+            require(isinstance(arg, int | str), "plain arguments")
 
 
 def by_tactic(task: Task, tactic: str, args: tuple[Any, ...], prove: Callable[[int, Task], Theorem]) -> Theorem:
@@ -126,16 +138,18 @@ def by_tactic(task: Task, tactic: str, args: tuple[Any, ...], prove: Callable[[i
     require(has_variables == (TACTICS[tactic] in (two_points, same_order)), "a tactic for this kind of claim")
     given = (*task.problem.assumptions, *task.problem.lemmas)
     known = task.problem.claim.symbols.union(*(term.symbols for term in given))
-    require(tactic == "limits" or all(arg.symbols <= known for arg in args), "the problem's own symbols")
+    require(tactic == "limits" or all(arg.symbols <= known for arg in _terms_in(args)), "the problem's own symbols")
     parts = []
     for number, part in enumerate(TACTICS[tactic](task, *args)):
         parts.append(prove(number, part))
         require(parts[-1].task == part, "a proof of each case")
     uses = tuple(dict.fromkeys(use for part in parts for use in part.uses))
-    if tactic == "generalise":
-        general = parts[0].task.problem
-        uses = tuple(term for term, twin in zip(given, (*general.assumptions, *general.lemmas)) if twin in uses)
+    if tactic in REWRITING:
+        new = parts[0].task.problem
+        twins = (*new.assumptions[: len(task.problem.assumptions)], *new.lemmas)
+        uses = tuple(term for term, twin in zip(given, twins) if twin in uses)
     if has_variables:
         uses = originals(task.problem, uses)
-    named = tuple(dict.fromkeys(name for part in parts for name in part.named))
+    granted = PROVIDED[tactic](task) if tactic in PROVIDED else []
+    named = tuple(dict.fromkeys((*(name for part in parts for name in part.named), *granted)))
     return Theorem(task, uses, named, tactic=tactic, args=args, parts=tuple(parts))

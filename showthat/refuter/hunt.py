@@ -21,7 +21,7 @@ from showthat.refuter.sampler.points import Point
 from showthat.refuter.sampler.setting import Plan, Setting, Unmet
 from showthat.refuter.sampler.sizes import Choice, Defect
 from showthat.refuter.typical import is_typical, rules_out, zeros_behind
-from showthat.terms import Symbol, Term
+from showthat.terms import Symbol, Term, integrals
 
 SPOT_INSTANCES, SPOT_ATTEMPTS = 3, 8
 SPOT_ENOUGH, SPOT_STEPS = 25_000, 250_000  # steps after which one witness will do, and after which it gives up
@@ -46,6 +46,7 @@ class Hunt:
         self.claim, self.setting = claim, Setting([claim], assumptions)
         self.count, self.worst_error = 0, 0.0
         self.breach: Breach | None = None
+        self.divergent: Breach | None = None  # one that counts only if no finite sides are found to differ
         self.suspect = False  # ordinary values seemed to break the claim, but that was not confirmed
         self.failure: NoValue | None = None  # the first reason why a side had no value
         self.met: dict[Choice, set[Defect]] = {}  # the sizes at which the assumptions were met, with their defects
@@ -57,7 +58,17 @@ class Hunt:
         self.misses: Counter[Choice] = Counter()  # sizes at which the assumptions keep failing are given up
         self.thorough = False
 
+    def _conclude(self) -> None:
+        """Between two integrals, one that diverges is held against the claim only if it never holds."""
+        is_valued = not all(side.has(*integrals.OPS) for side in self.claim.args)
+        if self.breach is None and (is_valued or (self.thorough and not self.count)):
+            self.breach = self.divergent
+
     def spot_check(self) -> None:
+        self._try_a_few()
+        self._conclude()
+
+    def _try_a_few(self) -> None:
         start = work.spent
         for plan in self._spot_plans():
             self._try(plan)
@@ -67,7 +78,7 @@ class Hunt:
 
     def search(self, effort: Effort | None = None) -> None:
         self.thorough = True
-        self.spot_check()
+        self._try_a_few()
         if effort is None:
             effort = UTMOST if not self.witnessed else effort_for(self.claim, self.setting.conditions)
         end = work.spent + effort.steps
@@ -79,6 +90,7 @@ class Hunt:
             self._try_large_sizes()
         if self.breach is None and self.setting.unknowns:
             self.breach = descend(self.claim, self.setting, self.held, effort.steps // 2)
+        self._conclude()
 
     @property
     def witnessed(self) -> bool:
@@ -186,6 +198,9 @@ class Hunt:
             unclear = reading.state is State.BLURRED or isinstance(reading.failure, Undecided)
             if closely or (unclear and (self.thorough or not self.count)):
                 reading, scope = self._sharpened(point, reading)
+            if reading.diverges:
+                self.divergent = self.divergent or confirm(self.claim, self.setting.assumptions, point, reading)
+                continue
             if reading.state is State.BROKEN:
                 self.breach = confirm(self.claim, self.setting.assumptions, point, reading)
                 if self.breach is not None:

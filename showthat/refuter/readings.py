@@ -14,10 +14,11 @@ from showthat.refuter.arithmetic.work import BITS, FINE_BITS, NoValue, TooLarge,
 from showthat.refuter.evaluator import Scope, assignments, cells, kept, truth
 from showthat.refuter.evaluator.conditions import SIGNS, assign
 from showthat.refuter.evaluator.limits import NoLimit, Presumed, infinite
+from showthat.refuter.integrands.base import Diverges
 from showthat.refuter.sampler.gaps import is_sure
 from showthat.refuter.sampler.groups import conjuncts
 from showthat.refuter.sampler.points import Point
-from showthat.terms import Term
+from showthat.terms import Term, integrals
 
 CONFIRMING_STEPS = 400_000
 ROUGH = 1e-12  # the relative gap that a point from Newton's method may show on a true claim
@@ -44,6 +45,14 @@ class Reading:
     margin: float = 0.0
     failure: NoValue | None = None
     relation: Term | None = None  # the part of the claim that the sides belong to
+
+    @property
+    def diverges(self) -> bool:
+        """Whether it is broken as an integral or a series on one side has no finite value."""
+        if self.state is not State.BROKEN or self.relation is None:
+            return False
+        sides = zip((self.left, self.right), self.relation.args)
+        return any(not isinstance(side, list) and term.has(*integrals.OPS) for side, term in sides)
 
 
 @dataclass(frozen=True)
@@ -114,11 +123,29 @@ def _side(claim: Term, position: int, scope: Scope) -> list[Number] | float | No
         if failure.term != _unfolded(term):
             raise
         return failure.infinite
+    except Diverges as failure:
+        if failure.term == _unfolded(term) and failure.infinite:
+            if not infinite(other):
+                kept(other)(scope)  # it must be finite
+            return failure.infinite
+        if claim.op != "=" or not _goes_with(term, failure.term):
+            raise
+        kept(other)(scope)
+        return None
     except Presumed as failure:
         if failure.term != _unfolded(term) or claim.op != "=" or infinite(other):
             raise
         kept(other)(scope)  # it must be surely finite
         return failure.entries
+
+
+def _goes_with(term: Term, part: Term | None) -> bool:
+    """Whether a term cannot stay finite as a part of it grows, as 1 / part may."""
+    if term == part:
+        return True
+    if term.op not in ("add", "neg", "mul", "div", "named", "sum", "log", "sqrt", "abs", "derivative", "transpose"):
+        return False
+    return any(_goes_with(arg, part) for arg in term.args[: 1 if term.op == "div" else None])
 
 
 def _judge(op: str, left: list[Number] | float | None, right: list[Number] | float | None) -> tuple[State, float]:
@@ -187,7 +214,7 @@ def _assumes_a_side(reading: Reading, assumptions: tuple[Term, ...]) -> bool:
     """Whether a limit was found not to exist, though an assumption on its variable may rule out one side."""
     for side, term in zip((reading.left, reading.right), reading.relation.args if reading.relation else ()):
         limit = _unfolded(term)
-        two_sided = side is None and not limit.data and not infinite(limit.args[1])
+        two_sided = side is None and limit.op == "limit" and not limit.data and not infinite(limit.args[1])
         if two_sided and any(limit.args[0].data in assumption.symbols for assumption in assumptions):
             return True
     return False

@@ -112,8 +112,9 @@ def _sides(breach: Breach, point: Point) -> list[Value]:
     shown = [[plain(number) for number in side] if isinstance(side, list) else side for side in sides]
     if shown[0] == shown[1] and reading.margin:  # they differ past the digits of a float
         shown = [[arb(n).str(70, radius=False) for n in side] if isinstance(side, list) else side for side in sides]
+    no_value = "divergent" if reading.diverges else "no limit"
     return [
-        _nested(side, axes) if isinstance(side, list) else "no limit" if side is None else "∞" if side > 0 else "-∞"
+        _nested(side, axes) if isinstance(side, list) else no_value if side is None else "∞" if side > 0 else "-∞"
         for side in shown
     ]
 

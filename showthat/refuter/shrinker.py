@@ -82,6 +82,8 @@ class Shrinker:
             if point is None or self._cost(point) >= self._cost(self.best.point):
                 return False
             for reading in readings(self.claim, point, 32):
+                if reading.diverges and not self.best.reading.diverges:
+                    continue
                 if breach := confirm(self.claim, self.setting.assumptions, point, reading):
                     self.best = breach
                     return True

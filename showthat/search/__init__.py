@@ -8,6 +8,7 @@ from functools import cached_property
 from showthat.kernel.context import Task
 from showthat.kernel.polys import Refused
 from showthat.kernel.theorems import Theorem
+from showthat.kernel.theories.integrals.structure import CONVERGENCE
 from showthat.search.certificates import Certificate, record
 from showthat.search.provisos import Provisos, provisos
 from showthat.search.strategy import Search
@@ -32,8 +33,8 @@ class Proof:
 
     @property
     def borrows_conditions(self) -> bool:
-        """Whether some of `provided` may fail where the claim is defined."""
-        return self._provisos.borrowed
+        """Whether some of `provided` may fail where the claim is defined, or an integral may diverge."""
+        return self._provisos.borrowed or CONVERGENCE in self.theorems
 
     @property
     def uses(self) -> tuple[Term, ...]:

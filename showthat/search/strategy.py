@@ -14,7 +14,7 @@ from showthat.kernel.rules import Fact, derive
 from showthat.kernel.signs import ZERO as IS_ZERO
 from showthat.kernel.signs import among
 from showthat.kernel.theorems import Theorem, by_tactic, conclude
-from showthat.search import optima, varying
+from showthat.search import integrals, optima, varying
 from showthat.search.equations import Equations
 from showthat.search.generalising import generalisations
 from showthat.search.inequalities import prove_sign
@@ -38,6 +38,9 @@ class Search:
         """Common parts are compared before they are expanded, where the problem has lemmas or spectra."""
         if task.problem.claim.op in OPS:
             return self._at_two_points(task)
+        if task.problem.claim.has(*integrals.OPS):
+            with suppress(Refused):
+                return integrals.Attack(self.settle, Search(False, self.work).afresh, self.thorough).settle(task)
         if not task.problem.claim.symbols and task.problem.claim.op != "=":
             with suppress(Refused):
                 return by_tactic(task, "enclose", (), lambda _, part: self.settle(part))
@@ -52,6 +55,10 @@ class Search:
                     task, "generalise", templates, lambda _, part: Search(self.thorough, self.work).establish(part)
                 )
         return self.establish(task)
+
+    def afresh(self, task: Task) -> Theorem:
+        """With a budget of its own."""
+        return Search(self.thorough, self.work).settle(task)
 
     def _at_two_points(self, task: Task) -> Theorem:
         for tactic, *args in varying.tactics(task):

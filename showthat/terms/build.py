@@ -12,7 +12,7 @@ from showthat.terms.operators import OPERATORS
 from showthat.terms.symbols import NATURALS, Definition, Symbol
 from showthat.terms.term import INFINITY, ONE, SCALAR, TRUE, ZERO, ShapeError, Term, TermError
 
-FUNCTIONS = ("exp", "log", "sqrt", "abs", "tanh", "sin", "cos", "factorial")
+FUNCTIONS = ("exp", "log", "sqrt", "abs", "tanh", "sin", "cos", "factorial", "gamma", "erf", "normal_cdf", "arctan")
 OPTIMA = ("minimum", "maximum")
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 CONDITIONS = (*RELATIONS, "true", "member", "and", "or", "not", "implies")

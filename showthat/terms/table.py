@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from showthat.terms import blocks, build, functions, unfoldings, varying
+from showthat.terms import blocks, build, functions, integrals, special, unfoldings, varying
 from showthat.terms.operators import ALWAYS, BINDERS, BOTH, EVERY, FIRST, LAST, OPERATORS, Operator
 from showthat.terms.term import Term
 
@@ -122,6 +122,8 @@ OPERATORS |= {
     "not": Operator(_plain(build.logic, "not"), 1, whole=ALWAYS),
     "implies": Operator(_plain(build.logic, "implies"), 2, whole=ALWAYS, spelling=r"\implies"),
     "cases": Operator(_plain(build.cases), 3),
+    **integrals.ROWS,
+    **special.ROWS,
     # Claims that name what varies
     **varying.ROWS,
 }

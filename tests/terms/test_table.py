@@ -17,7 +17,7 @@ from showthat.kernel.polys import Refused
 from showthat.output.latex import formula
 from showthat.output.text import text
 from showthat.refuter.evaluator import value
-from showthat.terms import ONE, Problem, TermError, affine, build, functions, varying, walk
+from showthat.terms import ONE, Problem, TermError, affine, build, functions, integrals, special, varying, walk
 from showthat.terms.operators import OPERATORS, is_integer
 
 the = vocabulary("n", "d", "K")
@@ -33,9 +33,12 @@ BY_HAND = [
     build.of_square("eigenvectors", the.S.term),
     build.logic("and", less, build.logic("or", less, build.logic("not", less)), build.logic("implies", less, less)),
     build.relation("=", A, build.constant("zeros", *A.shape)),
+    *(build.function(name, build.function("exp", a)) for name in ("gamma", "erf", "normal_cdf", "arctan")),
+    special.polygamma(build.function("exp", a), 1),
+    special.beta(build.function("exp", a), ONE),
 ]
 # Claims that name what varies, and optima over a real variable, have no value that can be worked out at one point.
-NO_VALUE = (*varying.OPS, "minimum", "maximum")
+NO_VALUE = (*varying.OPS, "minimum", "maximum", *integrals.OPS)  # the campaign has its own oracle for integrals
 ONLY_UNFOLDED = {"component": functions.unfold(the.ell(the.x).term)}  # the campaign meets it through "apply"
 NO_NUMBER = ("infinity", "point")
 
@@ -78,7 +81,7 @@ def test_an_operator_has_a_meaning_everywhere(op):
         assert op in ONLY_UNFOLDED or any(any(values(term)) for term in terms)
 
 
-@pytest.mark.parametrize("op", [op for op, row in OPERATORS.items() if row.linear])
+@pytest.mark.parametrize("op", [op for op, row in OPERATORS.items() if row.linear and op not in NO_VALUE])
 def test_an_operator_is_linear_where_its_row_says(op):
     tried = 0
     for term in examples()[op]:
@@ -92,7 +95,7 @@ def test_an_operator_is_linear_where_its_row_says(op):
 
 @pytest.mark.parametrize("op", [op for op, row in OPERATORS.items() if row.entrywise])
 def test_an_operator_is_entrywise_where_its_row_says(op):
-    vector = build.constant("ones", the.d.term, ONE) if op == "factorial" else the.v.term
+    vector = build.constant("ones", the.d.term, ONE) if op in ("factorial", "gamma", "polygamma") else the.v.term
     args = (vector, a) if op == "power" else (vector,) * (OPERATORS[op].arity or 2)
     of_entries = build.make(op, tuple(arg if arg.is_scalar else build.entry(arg, the.d.term) for arg in args))
     found = list(values(build.entry(build.make(op, args), the.d.term), of_entries))

@@ -1,6 +1,27 @@
 """Each theory adds operators, atoms or rules to the core, which imports none of them. Importing one registers it."""
 
-from showthat.kernel.theories import convexity, counting, enclosures, functions, matrices, trigonometry, universals
+from showthat.kernel.theories import (
+    convexity,
+    counting,
+    enclosures,
+    functions,
+    integrals,
+    matrices,
+    special,
+    trigonometry,
+    universals,
+)
 from showthat.kernel.theories.limits import laws
 
-__all__ = ["universals", "convexity", "counting", "enclosures", "functions", "laws", "matrices", "trigonometry"]
+__all__ = [
+    "universals",
+    "convexity",
+    "counting",
+    "enclosures",
+    "functions",
+    "integrals",
+    "laws",
+    "special",
+    "matrices",
+    "trigonometry",
+]

@@ -46,6 +46,7 @@ ENTRYWISE: dict[str, Callable[..., Interval]] = {
     "cos": intervals.cos,
     "arctan": intervals.arctan,
     "erf": intervals.erf,
+    "gamma": intervals.gamma,
     "factorial": lambda n: exactly(math.factorial(_count(n))),
     "binomial": lambda n, k: exactly(math.comb(_count(n), _count(k))),
 }

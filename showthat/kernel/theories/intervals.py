@@ -187,3 +187,14 @@ def erf(x: Fraction) -> Interval:
             term *= exactly(2 * x * x / n)
 
     return exactly(2) / sqrt(pi()) * exp(exactly(-x * x)) * _series(terms())
+
+
+def gamma(x: Interval) -> Interval:
+    """By Stirling's series at x + 40, whose error is below its first term left out."""
+    require(x.low > 0, "Γ of a positive number")
+    shifted = [x + exactly(k) for k in range(41)]
+    z, half = shifted.pop(), exactly(Fraction(1, 2))
+    terms = [exactly(Fraction(1, below)) / raised(z, 2 * k + 1) for k, below in enumerate((12, -360, 1260, -1680))]
+    error = Interval(Fraction(0), Fraction(1, 1188 * 40**9))
+    logarithm = (z - half) * log(z) - z + half * log(exactly(2) * pi()) + total(terms) + error
+    return exp(logarithm) / reduce(Interval.__mul__, shifted)

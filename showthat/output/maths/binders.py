@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from showthat.output.maths.names import shown
 from showthat.terms import ONE, TRUE, ZERO, Term, build
 from showthat.terms.affine import tidy
+from showthat.terms.integrals import OPS
 from showthat.terms.operators import BINDERS
 from showthat.terms.walk import fresh_index, with_args
 
@@ -77,7 +78,7 @@ def anchored(term: Term) -> frozenset[Term]:
     """The free indices that occur outside every conditional sum, so that no such sum is read as binding them."""
     if not term.free or term.op == "index":
         return term.free
-    if term.op in BINDERS and term.op != "table" and term.args[1] != TRUE:
+    if term.op in BINDERS and term.op not in ("table", *OPS) and term.args[1] != TRUE:
         return frozenset()
     args = term.args[:-1] if term.op == "named" else term.args
     return term.free & frozenset().union(*map(anchored, args))

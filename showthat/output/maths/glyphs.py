@@ -32,7 +32,7 @@ FONTS = _table("""
     mathbf BOLD boldsymbol BOLD mathcal SCRIPT mathbb DOUBLE-STRUCK mathfrak FRAKTUR mathsf - mathtt -
     mathrm - mathit - operatorname -
 """)
-WORDS = _table("log log ln ln exp exp sin sin cos cos tanh tanh det det lim lim max max min min arg arg")
+WORDS = _table("log log ln ln exp exp sin sin cos cos tanh tanh arctan arctan det det lim lim max max min min arg arg")
 GLYPHS = LETTERS | SIGNS | WORDS | {"-": "−", "'": "′", "\\{": "{", "\\}": "}", "\\_": "_", "\\,": " ", "\\ ": " "}
 
 TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)

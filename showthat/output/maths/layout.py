@@ -390,6 +390,33 @@ class Layout(Arithmetic):
 
     _maximum = _minimum
 
+    def _integral(self, term: Term) -> Piece:
+        spell, (point, body) = self.spell, term.args
+        with self.inline():
+            low, high = (self.piece(end).text for end in point.args[:2])
+            size = spell.glyph("\\times").join(self.piece(size).text for size in point.shape if size != ONE)
+        sign = spell.glyph("\\int")
+        if point.is_scalar:
+            sign = spell.superscript(spell.subscript(sign, low), high)
+        else:
+            sign = spell.subscript(sign, spell.superscript(spell.glyph("\\mathbb{R}"), size))
+        with self._binding([point]) as name:
+            differential = spell.join((spell.glyph("\\,"), spell.glyph("\\mathrm{d}"), name))
+            whole = self._prefixed(sign, self.piece(body)).text + differential
+        return Piece(whole, PRODUCT, self.brackets(whole))
+
+    def _series(self, term: Term) -> Piece:
+        spell, (index, body) = self.spell, term.args
+        with self.inline():
+            first, last = (self.piece(end).text for end in index.args)
+        with self._binding([index]) as name:
+            sign = spell.superscript(spell.subscript(spell.glyph("\\sum"), f"{name}={first}"), last)
+            return self._prefixed(sign, self.piece(body))
+
+    def _polygamma(self, term: Term) -> Piece:
+        name = self.spell.glyph("\\psi") + self.spell.glyph("'") * (term.data or 0)
+        return Piece(name + self.brackets(self.listed(term.args)), CALL)
+
     def _conditions_suffice(self, binding: binders.Binding) -> bool:
         """Whether a condition such as `i < j` or `j ≠ i` shows by itself which indices are bound, and their range."""
         if len(binding.conditions) != 1 or binding.conditions[0].op not in ("<", "<=", ">", ">=", "!="):

@@ -86,7 +86,7 @@ class Latex:
     _MATRIX_COLUMNS = 10  # the most that amsmath's pmatrix takes
     _ONE_TOKEN = re.compile(r"\\[a-zA-Z]+|.")
     _OPEN_COMMAND = re.compile(r"\\[a-zA-Z]+$")
-    _SIZES = (("bigg", r"\\(sum|prod|begin|biggl|sqrt\{\\frac)"), ("Big", r"\\(frac|binom|Bigl|max_|min_|lim_)"))
+    _SIZES = (("bigg", r"\\(sum|prod|int|begin|biggl|sqrt\{\\frac)"), ("Big", r"\\(frac|binom|Bigl|max_|min_|lim_)"))
 
     def glyph(self, latex: str) -> str:
         return latex

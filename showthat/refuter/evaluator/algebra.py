@@ -8,7 +8,7 @@ from operator import mul
 
 from flint import arb, fmpq
 
-from showthat.refuter.arithmetic import matrices, scalars, spectra
+from showthat.refuter.arithmetic import matrices, scalars, special, spectra
 from showthat.refuter.arithmetic.duals import steady
 from showthat.refuter.arithmetic.grids import Matrix, Value, times
 from showthat.refuter.arithmetic.scalars import HALF, ONE, ZERO, Number
@@ -116,7 +116,13 @@ def _matrix_power(term: Term) -> Code:
 
 @rule(*build.FUNCTIONS)
 def _function(term: Term) -> Code:
-    return blaming(term, _entrywise(term, scalars.FUNCTIONS[term.op]), *operands(term))
+    function = scalars.FUNCTIONS.get(term.op) or special.FUNCTIONS[term.op]
+    return blaming(term, _entrywise(term, function), *operands(term))
+
+
+@rule("polygamma")
+def _polygamma(term: Term) -> Code:
+    return blaming(term, _entrywise(term, partial(special.polygamma, order=term.data or 0)), *operands(term))
 
 
 @rule("binomial")

@@ -1,18 +1,22 @@
-"""Sums whose length grows in a limit. Those of a polynomial times a geometric term have a closed form."""
+"""Series, and sums whose length grows in a limit. Those of a polynomial times a geometric term have a closed form."""
 
 from __future__ import annotations
 
 from functools import lru_cache, reduce
+from math import inf
+from operator import add
 
 from flint import fmpq
 
 from showthat.refuter.arithmetic import scalars
+from showthat.refuter.arithmetic.duals import steady
 from showthat.refuter.arithmetic.germs import Germ
 from showthat.refuter.arithmetic.grids import Value, times
 from showthat.refuter.arithmetic.magnitudes import OutOfReach
 from showthat.refuter.arithmetic.scalars import ONE, Number
 from showthat.refuter.arithmetic.work import spend
-from showthat.refuter.evaluator.compiler import CACHED_TERMS, Scope, kept, slot, value, weight, whole
+from showthat.refuter.evaluator.compiler import CACHED_TERMS, Scope, cells, kept, slot, value, weight, whole
+from showthat.refuter.integrands.base import Diverges
 from showthat.terms import TRUE, Term, build
 from showthat.terms import term as terms
 from showthat.terms.walk import substitute
@@ -57,9 +61,33 @@ def closed_sum(term: Term, scope: Scope) -> Value | None:
     degree, ratio = form[0], value(form[1])(scope)
     if not scalars.sign(ratio):
         raise OutOfReach
-    # The differences at 0 of q, where the term at first + m is q(m)·ratio^m.
+    return _combination(_binomial_sums(count, ratio, degree), _differences(bound, body, degree, ratio, scope))
+
+
+def geometric_series(term: Term, scope: Scope) -> Value | None:
+    """The value of a series of a polynomial times a geometric term, or None for any other series."""
+    bound, body = term.args
+    form = _form(body, bound)
+    if form is None or form[0] > HIGHEST_DEGREE or not scalars.sign(steady(ratio := value(form[1])(scope))):
+        return None
+    differences = _differences(bound, body, form[0], ratio, scope)
+    if scalars.compare(scalars.absolute(steady(ratio)), ONE) < 0:
+        factor = scalars.reciprocal(ONE - ratio)
+        return _combination([scalars.whole_power(ratio * factor, j) * factor for j in range(form[0] + 1)], differences)
+    sides = [side for each in differences for cell in cells(body, steady(each)) if (side := scalars.sign(cell))]
+    if not sides:
+        return None
+    raise Diverges(sides[-1] * inf if body.is_scalar and scalars.sign(steady(ratio)) > 0 else None)
+
+
+def _combination(weights: list[Number], values: list[Value]) -> Value:
+    return reduce(add, map(times, weights, values))
+
+
+def _differences(bound: Term, body: Term, degree: int, ratio: Number, scope: Scope) -> list[Value]:
+    """Those at 0 of q, where the term m places past the first is q(m)·ratio^m."""
     row: list[Value] = []
-    at = slot(bound)
+    at, first = slot(bound), whole(bound.args[0])(scope)
     hidden = scope.index.get(at, 0)
     try:
         for scope.index[at] in range(first, first + degree + 1):
@@ -67,11 +95,11 @@ def closed_sum(term: Term, scope: Scope) -> Value | None:
             row.append(times(scalars.whole_power(ratio, -len(row)), value(body)(scope)))
     finally:
         scope.index[at] = hidden
-    parts = []
-    for sum_of_choices in _binomial_sums(count, ratio, degree):
-        parts.append(times(sum_of_choices, row[0]))
+    found = []
+    while row:
+        found.append(row[0])
         row = [later - earlier for earlier, later in zip(row, row[1:])]
-    return reduce(lambda a, b: a + b, parts)
+    return found
 
 
 def _binomial_sums(count: Germ, ratio: Number, degree: int) -> list[Number]:

@@ -10,8 +10,8 @@ from flint import fmpq, fmpq_mat
 from showthat.refuter.arithmetic import matrices
 from showthat.refuter.arithmetic.scalars import ONE, ZERO
 from showthat.refuter.arithmetic.work import Undefined, spend
-from showthat.refuter.sampler import patterns
-from showthat.refuter.sampler.points import Layout, Point
+from showthat.refuter.sampler import fading, patterns
+from showthat.refuter.sampler.points import Layout, Point, in_order
 from showthat.refuter.sampler.styles import GENERIC, Style
 from showthat.terms import Symbol
 from showthat.terms.symbols import REALS
@@ -29,6 +29,15 @@ def fill(point: Point, symbols: Iterable[Symbol], style: Style, rng: Random, *, 
                 if point.admits([symbol]):
                     continue
             draw(point, layout, style, rng)
+
+
+def fill_fading(point: Point, functions: Iterable[Symbol], style: Style, seed: int) -> None:
+    """Give values to functions that are integrated over an infinite range."""
+    rng = Random(f"fading {seed}")
+    for symbol in in_order(functions):
+        if symbol not in point.numbers:
+            fill(point, in_order(symbol.mentions - {symbol}), style, rng)
+            draw(point, Layout(symbol, point.scope, fading.kind_for(symbol, seed)), style, rng)
 
 
 def _special(point: Point, layout: Layout, style: Style, rng: Random) -> list[fmpq]:

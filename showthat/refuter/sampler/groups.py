@@ -31,6 +31,7 @@ class Group:
 
     conditions: tuple[Term, ...]
     given: tuple[Symbol, ...]
+    fading: frozenset[Symbol] = frozenset()  # the functions that are integrated far
 
     @cached_property
     def symbols(self) -> list[Symbol]:
@@ -56,7 +57,9 @@ def conjuncts(conditions: Iterable[Term]) -> Iterator[Term]:
 
 
 @lru_cache(1024)
-def split(assumptions: tuple[Term, ...], given: tuple[Symbol, ...]) -> tuple[tuple[Term, ...], list[Group]]:
+def split(
+    assumptions: tuple[Term, ...], given: tuple[Symbol, ...], fading: frozenset[Symbol] = frozenset()
+) -> tuple[tuple[Term, ...], list[Group]]:
     """The assumptions on the given sizes alone, and the others in groups."""
     conditions = list(dict.fromkeys(conjuncts(assumptions)))
     conditions += demands(frozenset().union(*(condition.symbols for condition in conditions)))
@@ -67,7 +70,7 @@ def split(assumptions: tuple[Term, ...], given: tuple[Symbol, ...]) -> tuple[tup
             linked = [link for link in linked if link[0].isdisjoint(own)]
             linked.append((own.union(*(link[0] for link in joined)), [i for link in joined for i in link[1]] + [at]))
     parts = [tuple(conditions[at] for at in sorted(places)) for _, places in linked]
-    groups = [Group(part, tuple(s for s in given if any(s in c.symbols for c in part))) for part in parts]
+    groups = [Group(part, tuple(s for s in given if any(s in c.symbols for c in part)), fading) for part in parts]
     return tuple(condition for condition in conditions if condition.symbols.issubset(given)), groups
 
 
@@ -113,6 +116,7 @@ def _draw_functions(group: Group, point: Point, style: Style, seed: int, rng: Ra
         if f not in point.numbers and g not in point.numbers:
             draws.draw(point, Layout(f, point.scope, inverses.Forwards), styles.MODEST, rng)
             point.put(Layout(g, point.scope, inverses.Backwards), point.numbers[f])
+    draws.fill_fading(point, group.fading.intersection(group.unknowns), style, seed)
     degrees = (2, 3, 4, 1, 2, 3, 0) if all(map(has_equation, universals)) else (2, 1, 2, 0)
     in_equations = {symbol for condition in filter(has_equation, group.conditions) for symbol in condition.symbols}
     for symbol in group.unknowns:

@@ -8,7 +8,7 @@ from random import Random
 
 from showthat.refuter.arithmetic.work import Undefined, work
 from showthat.refuter.evaluator.compiler import prepare
-from showthat.refuter.sampler import draws, groups
+from showthat.refuter.sampler import draws, fading, groups
 from showthat.refuter.sampler.points import Point, in_order
 from showthat.refuter.sampler.sizes import Choice, choices_for, demands, sizes_in
 from showthat.refuter.sampler.solver import Solver
@@ -37,7 +37,8 @@ class Setting:
     def __init__(self, terms: Sequence[Term], assumptions: tuple[Term, ...]) -> None:
         prepare(*terms, *assumptions)
         own, sizes = frozenset().union(*(term.symbols for term in terms)), tuple(in_order(sizes_in(*terms)))
-        on_sizes, self.groups = groups.split(assumptions, sizes)
+        self.fading = fading.integrated_far(*terms, *assumptions)
+        on_sizes, self.groups = groups.split(assumptions, sizes, self.fading)
         self.bearing = [group for group in self.groups if not own.isdisjoint(group.symbols)]
         self.assumptions = assumptions
         self.conditions = [condition for group in self.bearing for condition in group.conditions]
@@ -66,6 +67,7 @@ class Setting:
                 raise Unmet
             parts.append(found.point)
         point = Point.of_sizes(sizes, *parts)
+        draws.fill_fading(point, self.fading.intersection(self.symbols), plan.style, plan.seed)
         draws.fill(point, self.symbols, plan.style, Random(plan.seed), patterned=plan.patterned)
         return point
 

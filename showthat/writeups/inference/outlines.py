@@ -41,6 +41,8 @@ class _Outliner:
             return self.leaves[node]
         if op == "num":
             return SCALAR if node.data else ANY
+        if op == "integral":
+            return self(node.args[2])
         if op in ("call", "apply", "power", "product", "over", "derivative"):
             return getattr(self, op)(node)
         args = [self(arg) for arg in node.args[: 1 if op in ("power_or_transpose", "entry") else None]]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from showthat.terms import ONE, TRUE, Term, affine, build
-from showthat.writeups.meaning import blocks, names
+from showthat.terms import INFINITY, ONE, TRUE, Term, affine, build
+from showthat.writeups.meaning import blocks, names, series
 from showthat.writeups.meaning.conditions import condition, membership
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.meaning.optima import optimum
@@ -48,7 +48,10 @@ def over(context: Context, node: Node) -> Term:
         context.notes["a sum is taken to reach past + or -, as far as its index occurs"] = None
     for index, guard in zip(reversed(indices.values()), reversed(guards)):
         joined = build.logic("and", *guard) if len(guard) > 1 else guard[0] if guard else TRUE
-        term = build.over(_OPS[node.data.op], index, term, joined).at(node.span)
+        if index.args[1] == INFINITY:
+            term = series.total(index, term, joined).at(node.span)
+        else:
+            term = build.over(_OPS[node.data.op], index, term, joined).at(node.span)
     return term
 
 
@@ -83,8 +86,12 @@ def _index(context: Context, variable: _Variable, upper: Node, node: Node) -> Te
     if sizes:
         return build.index(variable.letter, ONE, sizes[0])
     last_node = variable.last or (None if upper is NOTHING else upper)
+    start = variable.first
+    is_series = node.data.op == "sum" and last_node is not None and _is_endless(last_node)
+    if is_series and start and not any(part.op == "infinity" for part in nodes(start)):
+        return build.index(variable.letter, affine.tidy(names.size(context, start), variable.shifts[0]), INFINITY)
     if any(part.op == "infinity" for end in (variable.first, last_node) if end for part in nodes(end)):
-        raise ReadError("an infinite sum or product is not read", node.span)
+        raise ReadError("only a sum from a whole number to ∞ is read as endless", node.span)
     first, last = (
         None if end is None else affine.tidy(names.size(context, end), shift)
         for end, shift in zip((variable.first, last_node), variable.shifts)
@@ -101,6 +108,10 @@ def _index(context: Context, variable: _Variable, upper: Node, node: Node) -> Te
         first = context.sizes.hole((key, "first"))
         context.hints.append((first, ONE))
     return build.index(variable.letter, first, last)
+
+
+def _is_endless(end: Node) -> bool:
+    return end.op == "infinity" or (end.op == "add" and end.data == "+" and end.args[0].op == "infinity")
 
 
 def _is_taken(context: Context, letter: str) -> bool:

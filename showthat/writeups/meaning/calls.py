@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from showthat.terms import ONE, ZERO, Definition, Symbol, Term, build, walk
-from showthat.writeups.meaning import functions, names
+from showthat.writeups.meaning import functions, names, special
 from showthat.writeups.meaning.calculus import differentiate, held
 from showthat.writeups.meaning.conditions import condition
 from showthat.writeups.meaning.context import (
@@ -37,6 +37,8 @@ def call(context: Context, node: Node) -> Term:
         return _apply(context, context.use(found), head, args, 0)
     found = context.callee(head)
     if found is None:
+        if special.is_special(head, Node("group", tuple(args), node.data)):
+            return special.call(head, *map(context.term, args))
         if not is_built_in_call(head, Node("group", tuple(args), node.data)):
             raise ReadError(f"{head.data.base} is not defined for these arguments", node.span)
         if head.data.base in INDICATORS:

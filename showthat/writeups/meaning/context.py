@@ -7,9 +7,10 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import ClassVar, TypeVar
 
-from showthat.terms import ONE, ShapeError, Span, Term, TermError, blocks, build
+from showthat.terms import INFINITY, ONE, ShapeError, Span, Term, TermError, blocks, build
 from showthat.writeups.meaning.scope import Declaration, Range, Scope, signature_key, unknown_key
 from showthat.writeups.meaning.sizes import Sizes
+from showthat.writeups.meaning.special import is_special
 from showthat.writeups.syntax.grouping import Grouper
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
 
@@ -61,6 +62,7 @@ class Context:
         self.used: dict[Declaration, None] = {}
         self.parts: dict[Node, str] = {}  # what is taken as an unknown quantity, and why it is not read
         self.differentials: list[Node] = []  # those of the step
+        self.integrated: set[str | None] = set()  # the variables of the integrals in its chain
         self.notes: dict[str, None] = {}
         self.doubts: dict[str, None] = {}  # guesses, on which a counterexample would rest
         self.inconclusive = ""  # why a counterexample would show nothing
@@ -115,7 +117,7 @@ class Context:
             return True
         if self.find(Key(name.data.spelled())) and len(brackets.args) == 1:
             return False
-        return is_built_in_call(name, brackets)
+        return is_built_in_call(name, brackets) or is_special(name, brackets)
 
     def is_set(self, name: Node) -> bool:
         found = self.find(Key(name.data.spelled())) if name.op == "name" else None
@@ -170,6 +172,8 @@ class Context:
 
     def place(self, index: Term, ends: Range, span: Span | None) -> None:
         """Note that `index` is used where the range is `ends`."""
+        if any(inner.args[1] == INFINITY for inner in index.free):
+            return
         if index.op != "index":
             for inner in index.free:
                 self.hints.append((inner.args[1], ends[1]))
@@ -277,11 +281,10 @@ NORMALS = (r"\mathcal{N}", "N", r"\mathrm{N}", r"\mathscr{N}", r"\mathrm{Normal}
 _UNREAD = {
     "dots": "the pattern of these dots is not plain",
     "const": "a constant is read only as a last term",
-    "infinity": "∞ is read only as the point of a limit",
+    "infinity": "∞ is read only as a limit",
     "list": "a list is not a formula",
     "all": "this index is not read",
     "slice": "this slice is not read",
-    "integral": "integrals are not read",
     "evaluated": "a bar that evaluates at a point is not read",
     "accent": "an accent is read only on a name",
     "marked": "this script is not read",

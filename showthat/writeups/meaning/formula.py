@@ -10,6 +10,7 @@ from showthat.writeups.meaning import (
     calls,
     conditions,
     differentials,
+    integrals,
     moments,
     parts,
 )
@@ -26,6 +27,7 @@ class Formula(Context):
         **calls.HANDLERS,
         **conditions.HANDLERS,
         **differentials.HANDLERS,
+        **integrals.HANDLERS,
         **moments.HANDLERS,
         **parts.HANDLERS,
     }

@@ -12,7 +12,17 @@ from showthat.terms import ONE, Problem, Term, TermError, build, walk
 from showthat.terms.numerals import Numerals
 from showthat.terms.shifts import narrowed
 from showthat.terms.varying import OPS
-from showthat.writeups.meaning import dependence, differentials, functions, moments, parts, sets, varying
+from showthat.writeups.meaning import (
+    dependence,
+    differentials,
+    functions,
+    integrals,
+    moments,
+    parts,
+    series,
+    sets,
+    varying,
+)
 from showthat.writeups.meaning.calculus import point
 from showthat.writeups.meaning.conditions import compare, condition
 from showthat.writeups.meaning.context import LAYOUT, Clash, TwoRanges
@@ -91,7 +101,7 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
     context.wary = link.wary
     try:
         typing = _Typing(context, link)
-        claim = typing.run()
+        claim = series.with_sequences(context, typing.run())
         claim = narrowed(claim)
         plain = unshown(claim)
         assumed = relevant(scope, plain)
@@ -172,6 +182,9 @@ class _Typing:
             raise ReadError(_UNREAD.get(link.sign, f"the relation {link.sign} is not read"))
         indices, tests = self.qualifiers()
         left, right, *guards = context.prepare(link.left.tree, link.right.tree, *tests)
+        if any(node.op == "evaluated" for node in nodes(left, right)):
+            every = nodes(left, right, *self.chain())
+            context.integrated = {node.args[3].letter for node in every if node.op == "integral"}
         self.numerals = Numerals(decimals(left), decimals(right), is_worked)
 
         def attempt() -> Term:
@@ -201,6 +214,7 @@ class _Typing:
         if first and (claim.op in OPS or not parts.is_safe(context, claim, left, right)):
             raise first
         context.inconclusive = context.inconclusive or parts.why_inconclusive(context, left, right)
+        context.inconclusive = context.inconclusive or integrals.why_inconclusive(claim, left, right)
         context.notes |= {f"{name_text(latex(part))} is taken as an unknown quantity": None for part in context.parts}
         return claim
 
@@ -211,12 +225,22 @@ class _Typing:
             return compare(context, "=", context.term(left), context.term(right))
         if sign in ("", r"\in", r"\notin"):
             return condition(context, Node("relation", (left, right), (sign,)) if sign else left)
-        if sign == "=" and left.op == "limit" and _is_infinite(right):
+        if sign == "=" and _is_infinite(right) and context.term(left).op in ("limit", "integral", "series"):
             return compare(context, sign, context.term(left), point(context, right))
+        if sign == "=" and (variable := integrals.indefinite((left, right), self.chain)):
+            return compare(context, sign, *(integrals.slope(context, side, variable) for side in (left, right)))
         said = [side.tree for side in self.link.varying]
         if claim := varying.relation(context, sign, (left, right), self.head, said):
             return claim
         return compare(context, sign, context.term(left), context.term(right))
+
+    def chain(self) -> list[Node]:
+        """The sides of the whole chain that can be read."""
+        found = []
+        for side in self.link.chain:
+            with suppress(ReadError):
+                found.append(self.context.grouper.group(side.tree))
+        return found
 
     def head(self) -> Node | None:
         try:

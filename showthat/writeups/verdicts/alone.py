@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import groupby
 
 from showthat.judge.chains import decide_chain
+from showthat.judge.convergence import where_it_converges
 from showthat.judge.decide import shrunk
 from showthat.judge.stages import Stages
 from showthat.results import Outcome, Verdict
@@ -73,6 +74,8 @@ def _judged(line: Line, reading: Reading, judge: Stages) -> Finding:
             if more.verdict != Verdict.UNCHECKED or finding.verdict == Verdict.UNCHECKED:
                 finding = more
                 break
+    if finding.verdict != Verdict.PROVED and finding.is_guessed and finding.outcome.problem:
+        finding = replace(finding, outcome=where_it_converges(finding.outcome, judge.settle))
     problem = finding.outcome.problem
     if finding.fails and problem and (extra := implied(line.scope, problem)):
         finding = replace(finding, outcome=judge.settle(Problem(problem.claim, problem.assumptions + extra)))

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from showthat.judge.convergence import diverges
 from showthat.output.text import name_text
 from showthat.results import Verdict
 from showthat.terms import Symbol
 from showthat.writeups.inference.scanning import increments
 from showthat.writeups.inference.vocabulary import root
+from showthat.writeups.meaning.integrals import WHOLE_SET
 from showthat.writeups.meaning.stand_ins import UNKNOWN, Moment, has_moments, has_opaque
 from showthat.writeups.plan.facts import Kind
 from showthat.writeups.plan.sides import one_sided, reals
@@ -105,6 +107,15 @@ def order_of_growth(failure: Failure) -> str | None:
     pairs = (pair for side in (link.left, link.right) for pair in pairwise(token.text for token in side.tokens))
     is_asymptotic = any(root(name) in ("O", "o", r"\Omega", r"\Theta") and after == "(" for name, after in pairs)
     return "orders of growth are not read" if is_asymptotic else None
+
+
+def divergence(failure: Failure) -> str | None:
+    outcome = failure.finding.outcome
+    if not diverges(outcome):
+        return None
+    if WHOLE_SET in failure.finding.reading.notes:
+        return "an integral with no limits diverges over all numbers; write its limits"
+    return "it holds only where its integrals and series converge" if outcome.trials.witnessed else None
 
 
 def increment(failure: Failure) -> str | None:
@@ -260,6 +271,7 @@ RULES = (
     Rule(rounding, is_for_all=True),
     Rule(imaginary_unit),
     Rule(order_of_growth, is_for_clashes=True),
+    Rule(divergence),
     Rule(increment, is_for_clashes=True),
     Rule(guessed_shapes, is_for_clashes=True, yields=True),
     Rule(carried_clash, is_for_clashes=True),

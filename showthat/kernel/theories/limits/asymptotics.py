@@ -225,6 +225,13 @@ class Asymptotics:
                 return self._taylor(self.add(series, self.part(-point)), turns[0], lambda j: turns[j % 4])
             case "sin" | "cos":
                 return self.part(one, kind=BOUNDED)
+            case "erf" | "arctan" if (point := self.limit(series)) is not None:
+                return self.add(self.part(algebra.apply(name, [point])), self.part(one, kind=NULL))
+            case "erf" | "arctan":
+                side = 1 if self.soars(last) else -1
+                require(self.soars(last * side), "an argument that grows")
+                top = one if name == "erf" else algebra.atom(algebra.pi()) * Fraction(1, 2)
+                return self.add(self.part(top * side), self.part(one, kind=NULL))
             case "step":
                 lead = self.lead(series)[1]
                 return self.part(algebra.step(lead)) if self.has_sign(lead, NONZERO) else self.part(one, kind=BOUNDED)

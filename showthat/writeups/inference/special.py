@@ -1,0 +1,53 @@
+"""Which of Γ, B, ψ and Φ are the special functions in a segment. The letters serve for many others too."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from showthat.writeups.inference import scanning
+from showthat.writeups.meaning import names
+from showthat.writeups.meaning.directives import named
+from showthat.writeups.meaning.scope import Scope
+from showthat.writeups.meaning.special import BETAS, DIGAMMA, GAMMA, NAMES, NORMAL_CDF, is_special
+from showthat.writeups.syntax.displays import Statement
+from showthat.writeups.syntax.tree import Node, nodes
+
+_TOPICS = {NORMAL_CDF: "normal cdf", DIGAMMA: "digamma", **dict.fromkeys(BETAS, "beta function")}
+_IN_THEIR_FORMULAS = {r"\int", "!", "erf", "lim", "P", r"\mathbb{P}", r"\mathrm{Pr}", r"\mathrm{P}", GAMMA}
+
+
+def special_names(statements: Sequence[tuple[Statement, Scope]], topics: frozenset[str]) -> Iterator[str]:
+    """Γ is, unless it gets another formula. The others need words or company that say so, or declared arguments."""
+    uses: dict[str, list[tuple[Node, Node | None, Scope]]] = {}
+    for statement, scope in statements:
+        for name, brackets in (found for side in statement.sides for found in scanning.applications(side)):
+            if (base := name.data.base.rstrip("'")) in NAMES and (brackets or statement.signs):
+                uses.setdefault(base, []).append((name, brackets, scope))
+    for base, own in uses.items():
+        if not all(brackets and is_special(name, brackets) for name, brackets, _ in own):
+            continue
+        if any(_has_other_formula(base, statement) for statement, _ in statements):
+            continue
+        if base == NORMAL_CDF:
+            has_company = any(token.text == "erf" for one, _ in statements for token in one.tokens)
+        else:
+            has_company = GAMMA in uses
+        if has_company or _TOPICS[base] in topics or all(_is_definite(base, *use[1:]) for use in own):
+            yield base
+
+
+def _has_other_formula(base: str, statement: Statement) -> bool:
+    found = named(statement.sides[0]) if statement.signs else None
+    if not found or found[0].data.base != base or not found[1] or statement.signs[0].text not in ("=", ":=", r"\equiv"):
+        return False
+    texts = {token.text for side in statement.sides[1:] for token in side.tokens}
+    takes_names = all(len(arg.args) == 1 and arg.args[0].op == "name" for arg in found[1].args)
+    return takes_names and texts.isdisjoint({base, *_IN_THEIR_FORMULAS})
+
+
+def _is_definite(base: str, brackets: Node | None, scope: Scope) -> bool:
+    """Whether directives declare the arguments, or Φ is taken of a decimal, as from a table."""
+    parts = list(nodes(brackets)) if brackets else []
+    if letters := [part for part in parts if part.op == "name"]:
+        return all(names.is_declared(letter, scope) for letter in letters)
+    return bool(scope.names) or (base == NORMAL_CDF and any(part.op == "num" and part.data % 1 for part in parts))
