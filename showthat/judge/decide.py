@@ -1,4 +1,4 @@
-"""The verdict on one problem, in stages: `glance`, `settle`, and `shrunk` for a counterexample that is shown."""
+"""The verdict on one problem, in stages: `glance`, `attempt`, `settle`, and `shrunk` for a counterexample that is shown."""
 
 from __future__ import annotations
 
@@ -35,12 +35,14 @@ def glance(problem: Problem) -> Outcome:
     return _minding_ties(problem, _glanced)
 
 
-def settle(problem: Problem, thorough: bool = True) -> Outcome:
-    """`proved` needs a replayed certificate and a witness, and `refuted` a confirmed counterexample, not yet shrunk.
+def settle(problem: Problem) -> Outcome:
+    """`proved` needs a replayed certificate and a witness, and `refuted` a confirmed counterexample, not yet shrunk."""
+    return _minding_ties(problem, partial(_settled, thorough=True))
 
-    Unless `thorough`, a claim that neither the spot check nor the quick search settles is left at that.
-    """
-    return _minding_ties(problem, partial(_settled, thorough=thorough))
+
+def attempt(problem: Problem) -> Outcome:
+    """As `settle`, but a claim that neither the spot check nor the quick search settles is left at that."""
+    return _minding_ties(problem, partial(_settled, thorough=False))
 
 
 def shrunk(outcome: Outcome) -> Outcome:

@@ -20,6 +20,7 @@ Decide = Callable[[Problem], Outcome]
 class Stages:
     glance: Decide = decide.glance
     settle: Decide = decide.settle
+    attempt: Decide = decide.attempt
 
 
 def remembered(stage: Decide) -> Decide:
@@ -49,4 +50,4 @@ def _pointed(outcome: Outcome, problem: Problem) -> Outcome:
 
 
 PLAIN = Stages()
-REMEMBERED = Stages(remembered(decide.glance), remembered(decide.settle))
+REMEMBERED = Stages(remembered(decide.glance), remembered(decide.settle), remembered(decide.attempt))

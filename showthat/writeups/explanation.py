@@ -80,7 +80,7 @@ def _flagged(finding: Finding, page: Page, document: Document, judge: Stages) ->
 def _repair(finding: Finding, judge: Stages) -> Repair | None:
     error = finding.reading.error
     if finding.outcome.problem is not None:
-        return repair.find_repair(finding.outcome, judge.settle)
+        return repair.find_repair(finding.outcome, judge.attempt if finding.is_guessed else judge.settle)
     if isinstance(error, Clash) and error.sides and not has_holes(*error.sides):
         left, right = map(unshown, error.sides)
         return repair.repair_clash(finding.line.link.sign, left, right, declared(finding.line.scope), judge.settle)

@@ -2,7 +2,7 @@ import pytest
 from problems import problem
 
 from showthat import search
-from showthat.judge.decide import decide, glance, settle, shrunk
+from showthat.judge.decide import attempt, decide, glance, settle, shrunk
 from showthat.judge.explain import explained
 from showthat.results import Verdict
 
@@ -13,7 +13,7 @@ TRUE, FALSE = r"\|x+y\|^2 = x^T x + 2 x^T y + y^T y", r"\|x+y\|^2 = x^T x + x^T 
 def test_a_glance_refutes_but_never_proves():
     assert glance(problem(VECTORS, FALSE)).verdict == Verdict.REFUTED
     assert glance(problem(VECTORS, TRUE)).verdict == Verdict.TESTED
-    assert settle(problem(VECTORS, TRUE), thorough=False).verdict == Verdict.PROVED
+    assert attempt(problem(VECTORS, TRUE)).verdict == Verdict.PROVED
 
 
 @pytest.mark.parametrize("stage", [glance, settle])

@@ -29,7 +29,7 @@ CASES = {
     "an approximation": (r"By a Taylor expansion, \[ e^x e^x = e^{2x} = 1 + 2x \]", "proved unchecked"),
     "fixed members of a family": (
         r"\[ \sum_{k=1}^K 2 m_k = 2 \sum_{k=1}^K m_k \] \[ m_1 + m_1 = 2 m_1 = m_1 + m_2 \]",
-        "proved proved unchecked",
+        "proved proved doubtful",
     ),
     "a scaled covariance": (
         r"Let $z \sim N(0, s V)$, with $a, b \in \mathbb{R}^n$."

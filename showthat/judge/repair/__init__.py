@@ -11,7 +11,7 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from showthat import refuter
-from showthat.judge.decide import settle
+from showthat.judge.decide import attempt, settle
 from showthat.judge.memo import Memo
 from showthat.judge.repair import slips
 from showthat.judge.repair.fitting import Fitter
@@ -89,7 +89,7 @@ def _confirm(classes: Iterable[Iterable[_Candidate]], decide: Decide) -> tuple[R
             # Once one has got past the samples and failed, others will: spare them the search for a proof.
             if fooled and refuter.try_values(candidate.problem, thorough=True, shrink=False).counterexample:
                 continue
-            if passed and settle(candidate.problem, thorough=False).verdict != Verdict.PROVED:
+            if passed and attempt(candidate.problem).verdict != Verdict.PROVED:
                 continue  # one long search is enough
             verdict = decide(candidate.problem).verdict
             fooled = fooled or verdict == Verdict.REFUTED
@@ -188,7 +188,7 @@ class _Search:
             except TermError:
                 continue
             path = edit.changes[0][0].path
-            if claim not in self.tried and claim.free <= self.claim.free and not is_trivial(claim, self.claim, path):
+            if claim not in self.tried and claim.free <= self.claim.free and not is_trivial(claim, self.claim):
                 self.tried.add(claim)
                 yield _Candidate(replace(self.problem, claim=claim), edit.blamed or path, *describe(edit))
 

@@ -192,6 +192,16 @@ def missing_factor(site: Site, names: Sequence[Term]) -> Iterator[Term]:
                 yield from (build.mul(name, site.term), build.div(site.term, name))
 
 
+def lost_plus(site: Site, names: Sequence[Term]) -> Iterator[Term]:
+    """Two terms that have run together into a product, as they do at the end of a row."""
+    if site.term.op == "mul" and site.parent.op != "mul":
+        factors = _factors(site.term)
+        for cut in range(1, len(factors)):
+            halves = (_attempt(reduce, build.mul, some) for some in (factors[:cut], factors[cut:]))
+            for first, second in zip(*halves):
+                yield from _attempt(build.add, first, second)
+
+
 def complement(site: Site, names: Sequence[Term]) -> Iterator[Term]:
     """A probability for its complement."""
     term = site.term
@@ -214,7 +224,7 @@ def dimension(site: Site, names: Sequence[Term]) -> Iterator[Term]:
 
 MARKS: tuple[Slip, ...] = (sign, transpose, inverse, square, index, order)
 COUNTS_AND_NAMES: tuple[Slip, ...] = (limits, off_by_one, symbol, complement)
-LARGER: tuple[Slip, ...] = (half, operator, root, dimension, missing_factor)
+LARGER: tuple[Slip, ...] = (half, operator, lost_plus, root, dimension, missing_factor)
 REPEATED: tuple[Slip, ...] = (index, sign, transpose, inverse, square, root, half, symbol)
 
 

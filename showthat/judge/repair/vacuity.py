@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from showthat import refuter
-from showthat.judge.repair.sites import Path, way_up
-from showthat.terms import Term
+from showthat.terms import ONE, Term
 from showthat.terms.operators import BINDERS
+from showthat.terms.walk import subterms
 
 
-def is_trivial(edited: Term, original: Term, path: Path) -> bool:
-    """Whether the sides are now the same, or the edit at `path` made a `t - t`, a `t / t` or an idle sum or limit."""
-    holders = zip(way_up(edited, path[:-1]), way_up(original, path[:-1]))
-    return edited.args[0] == edited.args[1] or any(_is_idle(new) and not _is_idle(old) for new, old in holders)
+def is_trivial(edited: Term, original: Term) -> bool:
+    """Whether the sides are now the same, or the edit made some part idle."""
+    return edited.args[0] == edited.args[1] or idle_parts(edited) > idle_parts(original)
+
+
+def idle_parts(term: Term) -> int:
+    """How many of its parts are such as `t - t`, `log 1` or a sum that does not use its index."""
+    return sum(map(_is_idle, subterms(term)))
 
 
 def _is_idle(term: Term) -> bool:
+    if term.op == "log":
+        return term.args[0] == ONE
     if term.op == "div":
         return term.args[0] == term.args[1]
     if term.op == "add":

@@ -23,8 +23,12 @@ class Kind(Enum):
     CONDITION = auto()  # it says something of its symbols
     STATIONARY = auto()  # it sets a derivative to zero, or is solved from such an equation
     GRADIENT = auto()  # it would do so, if the words said to
+    OPTIMUM = auto()  # it sets to zero a derivative that the words speak of, and no formula shows
     RESULT = auto()  # it is a claim that was not checked
     SLIP = auto()  # it is flagged, and gives a name or a derivative another formula
+
+
+DERIVATIVES = (Kind.GRADIENT, Kind.OPTIMUM)  # they hold only where the words say so
 
 
 @dataclass(frozen=True)
@@ -104,7 +108,7 @@ def _is_circular(fact: Term, claim: Term) -> bool:
 
 
 def is_cited(line: Line, fact: Fact) -> bool:
-    return fact.kind != Kind.GRADIENT and any(name in line.entry.cited for _, name in fact.line.entry.labels)
+    return fact.kind not in DERIVATIVES and any(name in line.entry.cited for _, name in fact.line.entry.labels)
 
 
 def _is_named(line: Line, fact: Fact) -> bool:
@@ -115,20 +119,21 @@ def _is_named(line: Line, fact: Fact) -> bool:
 
 
 def _sources(line: Line, claim: Term, facts: Sequence[Fact]) -> Iterator[Fact]:
-    """The recent equations that have all the symbols of a claim."""
+    """The recent equations that have all the symbols of a claim, or work out its left side."""
     own = {forms.bare_name(symbol.name) for symbol in reals(claim)}
     count = 0
     for fact in facts[: 2 * MAX_SOURCES + 2]:
         is_beside = fact.line.entry is line.entry and fact.line.head is line.head
-        if fact.kind == Kind.GRADIENT:
+        is_restated = line.opens and fact.kind == Kind.RESULT and sides(fact.term)[0] == sides(claim)[0]
+        if fact.kind in DERIVATIVES:
             has_variable = fact.variable is not None and forms.bare_name(fact.variable.name) in own
-            is_source = has_variable and line.opens and line.entry.has(Cue.SOLVES)
+            is_source = has_variable and line.opens and line.entry.has(Cue.SOLVES, Cue.OPTIMISES)
         else:
             is_source = fact.kind in (Kind.CONDITION, Kind.STATIONARY) and (line.opens or is_beside)
             is_source = is_source and not is_value(fact.term)
         theirs = reals(fact.term)
         is_within = reals(claim) <= theirs | reals(*_bridges(claim, [fact]))
-        if is_source and own and is_within and count < MAX_SOURCES:
+        if (is_restated or (is_source and is_within)) and own and count < MAX_SOURCES:
             count += 1
             yield fact
 
@@ -139,7 +144,7 @@ def _related(claim: Term, facts: Sequence[Fact], sources: Sequence[Fact]) -> lis
     symbols = claim.symbols.union(*(fact.term.symbols for fact in sources))
     for fact in facts:
         own = reals(fact.term) or fact.term.symbols
-        if fact in chosen or fact.kind == Kind.GRADIENT or own.isdisjoint(symbols):
+        if fact in chosen or fact.kind in DERIVATIVES or own.isdisjoint(symbols):
             continue
         if is_value(fact.term) or (len(chosen) < MAX_RELATED and len(own - symbols) <= 1):
             chosen.append(fact)
@@ -148,7 +153,7 @@ def _related(claim: Term, facts: Sequence[Fact], sources: Sequence[Fact]) -> lis
 
 def _bridges(claim: Term, facts: Sequence[Fact]) -> tuple[Term, ...]:
     """That each variable of a stationary point, which the claim lacks, has the value of its namesake there."""
-    stationary = [fact.term for fact in facts if fact.kind in (Kind.STATIONARY, Kind.GRADIENT)]
+    stationary = [fact.term for fact in facts if fact.kind in (Kind.STATIONARY, *DERIVATIVES)]
     absent = sorted(reals(*stationary) - claim.symbols, key=lambda symbol: symbol.name)
     if not absent:
         return ()

@@ -89,6 +89,9 @@ def _customary(symbols: list[Symbol], topics: frozenset[str]) -> Iterator[list[T
         bases = bases or [matrix for matrix in matrices if root(matrix.data.name) in "WP"]
         grams = [build.mul(build.transpose(basis), basis) for basis in bases]
         yield [build.relation("=", gram, build.constant("identity", *gram.shape)) for gram in grams]
+        columns = [build.var(one) for one in symbols if not one.ranges and one.shape[1] == ONE != one.shape[0]]
+        if len(columns) == 2 and columns[0].shape == columns[1].shape:
+            yield [build.relation("=", build.mul(build.transpose(columns[0]), columns[1]), ZERO)]
     if "symmetric" in topics and not any(symbol.is_symmetric for symbol in symbols):
         squares = [one for one in matrices if one.shape[0] == one.shape[1] and root(one.data.name) not in "XYZ"]
         yield [build.relation("=", build.transpose(matrix), matrix) for matrix in squares]

@@ -1,8 +1,9 @@
-"""Slips of the pen: a name that stands on one side alone, with another name of the step in its place."""
+"""Slips of the pen: a name or a letter that stands on one side alone, with another of the step in its place."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -13,10 +14,10 @@ from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.latex import written
 from showthat.writeups.syntax.lexicon import BOLD
 from showthat.writeups.syntax.tokens import spell, tokenize
-from showthat.writeups.syntax.tree import Name, Node, ReadError
+from showthat.writeups.syntax.tree import Name, Node, ReadError, free_letters, nodes
 
 MAX_STRAYS = 3
-MAX_TWINS = 8  # for each
+MAX_TWINS = 6  # for each
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Twin:
     stray: str
     meant: str
     span: Span  # of the stray name
+    is_index: bool = False
 
     @property
     def is_font(self) -> bool:
@@ -35,32 +37,75 @@ class Twin:
     @property
     def is_trivial(self) -> bool:
         """Whether the sides differed in nothing else."""
-        return _letters(self.link.left) == _letters(self.link.right)
+        return _spelled(self.link.left) == _spelled(self.link.right)
 
 
 def twins(link: Link, may_be_any: Callable[[str], bool]) -> Iterator[Twin]:
     """A twin has the stray's letter in another case, font or script, unless that letter `may_be_any` other."""
-    left, right = _names(link.left), _names(link.right)
-    strays = [(name, "right") for name in right if name not in left] + [
-        (name, "left") for name in left if name not in right
-    ]
-    if len([name for name, end in strays if end == "right"]) > MAX_STRAYS:
+    if isinstance(link.left.parsed, ReadError) or isinstance(link.right.parsed, ReadError):
         return
-    for name, end in strays[:MAX_STRAYS]:
-        side, uses, others = (link.right, right[name], left) if end == "right" else (link.left, left[name], right)
-        is_free = end == "right" and may_be_any(name.base)
-        options = [other for other in others if is_free or root(other.base).lower() == root(name.base).lower()]
-        for other in options[:MAX_TWINS]:
-            meant = _text(link.left if end == "right" else link.right, others[other][0])
-            mended = _with(side, tuple(use.span for use in uses), meant)
-            new = replace(link, right=mended) if end == "right" else replace(link, left=mended)
-            yield Twin(replace(new, chain=()), name.base, _text(side, uses[0]), meant, uses[0].span)
+    seen = set()
+    for twin in (*_of_names(link, may_be_any), *_of_letters(link, may_be_any), *_of_indices(link)):
+        spelling = _spelled(twin.link.left), _spelled(twin.link.right)
+        if spelling not in seen:
+            seen.add(spelling)
+            yield twin
+
+
+def _ends(link: Link) -> tuple[tuple[Side, Side], ...]:
+    """Each side with the other. The right one comes first, since slips are commoner there."""
+    return (link.right, link.left), (link.left, link.right)
+
+
+def _of_names(link: Link, may_be_any: Callable[[str], bool]) -> Iterator[Twin]:
+    for side, other in _ends(link):
+        own, theirs = _names(side), _names(other)
+        strays = [name for name in own if name not in theirs]
+        if len(strays) > MAX_STRAYS:
+            return
+        for name in strays:
+            is_free = side is link.right and may_be_any(name.base)
+            options = [_text(other, uses[0]) for one, uses in theirs.items() if is_free or _is_kin(one.base, name.base)]
+            options += [_text(side, uses[0]) for one, uses in own.items() if one != name and one.base == name.base]
+            spans = [use.span for use in own[name]]
+            for meant in options[:MAX_TWINS]:
+                yield Twin(_mended(link, side, spans, meant), name.base, _text(side, own[name][0]), meant, spans[0])
+
+
+def _of_letters(link: Link, may_be_any: Callable[[str], bool]) -> Iterator[Twin]:
+    """One letter for another, whatever scripts it has."""
+    for side, other in _ends(link):
+        own, theirs = _letters(side), _letters(other)
+        strays = [letter for letter in own if letter not in theirs]
+        for letter in strays if len(strays) == 1 else ():
+            is_free = side is link.right and may_be_any(letter)
+            for meant in [one for one in theirs if is_free or _is_kin(one, letter)][:MAX_TWINS]:
+                yield Twin(_mended(link, side, own[letter], meant), letter, letter, meant, own[letter][0])
+
+
+def _of_indices(link: Link) -> Iterator[Twin]:
+    """An index that is free on one side alone, for one that a sum binds there or that is free on the other."""
+    for side, other in _ends(link):
+        own, theirs = free_letters(side.tree), free_letters(other.tree)
+        sums = [node for node in nodes(side.tree) if node.op == "over"]
+        bound = [letter for node in sums for letter in node.data.letters]
+        options = list(dict.fromkeys((*bound, *(letter for letter, use in theirs.items() if use == "index"))))
+        strays = [letter for letter, use in own.items() if use == "index" and letter not in theirs]
+        for letter in strays[:MAX_STRAYS]:
+            held = [node.span for node in sums if letter in node.data.letters]
+            spans = [span for span in _letters(side)[letter] if not any(start <= span[0] < end for start, end in held)]
+            for meant in [one for one in options if one != letter and spans][:MAX_TWINS]:
+                yield Twin(_mended(link, side, spans, meant), letter, letter, meant, spans[0], is_index=True)
+
+
+def _is_kin(letter: str, other: str) -> bool:
+    return root(letter).lower() == root(other).lower()
 
 
 def _names(side: Side) -> dict[Name, list[Node]]:
     """The names of a side, but for those in the scripts of others."""
     found: dict[Name, list[Node]] = {}
-    waiting = [] if isinstance(side.parsed, ReadError) else [side.parsed]
+    waiting = [side.tree]
     for node in waiting:
         if node.op == "name":
             found.setdefault(node.data, []).append(node)
@@ -69,8 +114,21 @@ def _names(side: Side) -> dict[Name, list[Node]]:
     return found
 
 
+def _letters(side: Side) -> defaultdict[str, list[Span]]:
+    found = defaultdict(list)
+    for token in side.tokens:
+        if token.kind == "name":
+            found[token.text].append((token.start, token.end))
+    return found
+
+
 def _text(side: Side, name: Node) -> str:
     return written([token for token in side.tokens if name.span[0] <= token.start < name.span[1]])
+
+
+def _mended(link: Link, side: Side, spans: Sequence[Span], text: str) -> Link:
+    new = _with(side, tuple(spans), text)
+    return replace(link, right=new, chain=()) if side is link.right else replace(link, left=new, chain=())
 
 
 @lru_cache(maxsize=4096)
@@ -82,5 +140,5 @@ def _with(side: Side, spans: tuple[Span, ...], text: str) -> Side:
     return Side(tokenize(" ".join([*pieces, written(rest)]))).carried
 
 
-def _letters(side: Side) -> str:
+def _spelled(side: Side) -> str:
     return spell([token for token in side.tokens if token.text not in "{}"])

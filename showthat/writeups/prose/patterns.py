@@ -24,6 +24,7 @@ class Cue(Enum):
     IS_GOAL = auto()  # it is to be shown
     CONCLUDES = auto()
     SOLVES = auto()  # a derivative is set to zero, or an equation is solved
+    OPTIMISES = auto()  # it comes of setting some derivative to zero
     GENERALISES = auto()  # the example before it is over
     APPROXIMATES = auto()
     VARIES = auto()  # it is what a constant does not depend on
@@ -79,6 +80,11 @@ CUES = {
         "sentence",
         r"\b(zero|vanish\w*|stationary|sett?(ing)?|equat(e|ing)|solv\w+|optim\w+|first[- ]order|0)\b",
     ),
+    Cue.OPTIMISES: (
+        "sentence",
+        r"\b(derivat|gradient|differentiat|dériv|ableit|derivad|производн|градиент).{0,90}\b(zero|0|vanish|zéro|null|cero|нул)"
+        r"|\bfirst[- ]order( \w+)? condition|\b(m(in|ax)imi[sz](ed (by|at|when|for)|er)|stationary point)\b|求导",
+    ),
     Cue.GENERALISES: ("sentence", r"\b(in general|more generally|general case)\b"),
     Cue.APPROXIMATES: ("before", r"\b(taylor|approximat\w+|lineari[sz]\w+)\b.{0,200}$"),
     Cue.VARIES: (
@@ -97,6 +103,7 @@ TOPICS = {
     "normal cdf": r"\bcdf\b|cumulative|probit|distribution function|standard normal|error function",
     "digamma": r"(di|tri|poly)-?gamma",
     "beta function": r"\bbeta[- ](function|distribut|prior|densit|integral|binomial)",
+    "approximations": r"taylor|approximat|lineari[sz]",
     "simplex": r"one-hot|sums? (up )?to (one|1)|probability (vector|distribution)|indicator|convex combination",
     "orthogonal": r"\bsvd\b|singular value|orthonormal|orthogonal|eigen-?decomposition|spectral theorem",
     "symmetric": r"(?<!not )(?<!non-)(?<!necessarily )(?<!need not be )\bsymmetric|covariance matri|scatter matri",

@@ -106,6 +106,8 @@ class Caster:
             return (Role.CLAIM,)
         if sign in _DECLARING:
             is_listed = all(token.text not in ("+", "-", r"\frac", r"\sum", "/") for token in row.sides[place].tokens)
+            if forms.is_numeral(row.sides[place]) and row.entry.kind == "display":
+                return (Role.CLAIM,)
             is_stated = row.entry.kind == "inline" or (place == 0 and is_listed and not row.is_drawn)
             return (Role.DECLARATION,) if is_stated or sign == r"\mapsto" else (Role.CLAIM,)
         if sign == r"\gets":
@@ -237,18 +239,19 @@ class Caster:
             is_new = subject.is_declared or _is_said_anew(row, subject) or (is_recalled and not row.is_drawn)
             return self.line(row, 0, Role.CLAIM, Role.NEW_DEFINITION if is_new else Role.RESULT)
         line = self.line(row, 0, self.named_role(row))
-        variable = None if subject.brackets else self.variable(subject)
+        variable = None if subject.brackets else self.variable(row, subject)
         if variable is None or forms.is_update(*row.sides[:2]):
             return line
         renamed = _renamed(subject.name, variable.name + ("^2" if subject.key.name.endswith("^2") else ""))
         return replace(line, link=replace(line.link, left=renamed, chain=()), roles=(Role.SOLUTION, line.fallback))
 
-    def variable(self, subject: Subject) -> Key | None:
+    def variable(self, row: Row, subject: Subject) -> Key | None:
         """The name that derivatives are taken by, of which the subject is the letter with a hat, a star or a label."""
         usage, own = self.environment.survey.usage, subject.key
         namesakes = (key for key in self.environment.scope.names if key != own and key[1:] == own[1:])
         alike = (key for key in namesakes if forms.bare_name(key.name) == forms.bare_name(own.name))
-        return next((key for key in alike if usage.has(key, "variable") or key in self.unknowns), None)
+        is_optimum = row.entry.has(Cue.OPTIMISES)
+        return next((key for key in alike if is_optimum or usage.has(key, "variable") or key in self.unknowns), None)
 
     def recursion(self, row: Row, subject: Subject, is_update: bool) -> Line:
         """A name on both sides is updated, unless the equation holds or is being solved."""
@@ -261,7 +264,7 @@ class Caster:
 
     def value(self, row: Row, subject: Subject) -> Line | None:
         """A number for a name is one example, and so no definition. A matrix of numbers tells the shape, and is one."""
-        if any(token.text == r"\begin" for token in row.sides[1].tokens) and subject.key not in self.unknowns:
+        if forms.is_matrix(row.sides[1]) and subject.key not in self.unknowns:
             error = self.define(row, subject, row.sides[1:2])
             return replace(self.line(row, 0, Role.DEFINITION), is_defining=error is None)
         self.environment.bring(row.entry, row.statement)
@@ -292,6 +295,7 @@ class Caster:
         usage, own = environment.survey.usage, [key for key in (subject.key, known.key) if key]
         # A name that is differentiated too is a link of a chain rule, and nothing to solve for.
         is_unknown = any(usage.has(key, "variable") and not usage.has(key, "differentiated") for key in own)
+        is_unknown = is_unknown or (row.entry.has(Cue.OPTIMISES) and not subject.brackets)
         return row.entry.kind == "display" and not is_unknown and known.key not in self.unknowns
 
     def is_one_member(self, subject: Subject) -> bool:

@@ -26,6 +26,10 @@ def is_numeral(side: Side) -> bool:
     return not any(token.kind in ("name", "words") for token in side.tokens)
 
 
+def is_matrix(side: Side) -> bool:
+    return any(token.text == r"\begin" for token in side.tokens)
+
+
 def is_arithmetic(side: Side) -> bool:
     """Whether it works with several numbers and nothing else. A fraction of two is one number."""
     numbers = [] if isinstance(side.parsed, ReadError) else [node for node in nodes(side.parsed) if node.op == "num"]

@@ -7,10 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 from functools import cached_property
 
-from showthat.judge.repair import find_repair
 from showthat.judge.stages import Stages
 from showthat.results import Verdict
 from showthat.terms import ONE, Problem, Symbol, Term, build
@@ -23,19 +21,16 @@ from showthat.writeups.plan import guesses
 from showthat.writeups.plan.facts import Fact, Kind, is_cited
 from showthat.writeups.plan.guesses import Guess
 from showthat.writeups.plan.sides import is_value, one_sided, reals, sides, symbols_by_side
-from showthat.writeups.plan.twins import Twin, twins
+from showthat.writeups.plan.twins import Twin
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import Line, Page, Role
 from showthat.writeups.scopes.segments import letters_of
+from showthat.writeups.verdicts import near_misses
 from showthat.writeups.verdicts.alone import judged_alone
 from showthat.writeups.verdicts.findings import HOLDS, Finding
 
-ALIKE = 0.7  # the share of their tokens that two sides have in common, when one is a slip of the pen from the other
 SHORT = 30  # tokens
-MIN_PARTS = 12  # of a claim that is not one small change from a true one by chance
-MIN_TOKENS = 10  # likewise
-MAX_CHANGE = 4  # parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +87,8 @@ class Failure:
             return is_beside and not self.finding.problem.claim.has("derivative")
         if line.fallback == Role.CONDITION and line.entry.has(Cue.IMPOSES):
             return False
+        if any(fact.kind in (Kind.OPTIMUM, Kind.RESULT) for fact in facts):
+            return self.is_near_miss
         is_stationary = any(fact.kind in (Kind.STATIONARY, Kind.GRADIENT) for fact in facts)
         has_all = reals(*self.finding.supposing) <= reals(self.finding.problem.claim)
         if line.roles[0] == Role.SOLUTION or line.lead == "implies" or any(is_cited(line, fact) for fact in facts):
@@ -126,33 +123,25 @@ class Failure:
 
     @cached_property
     def twin(self) -> tuple[Twin, Finding] | None:
-        """A slip of the pen, with the proved line that was meant."""
-        if self.finding.names_what_varies or self.finding.facts or self.line.link.sign != "=":
-            return None
-        is_long = len(self.line.link.left.tokens) + len(self.line.link.right.tokens) >= MIN_TOKENS
-        for twin in twins(self.line.link, lambda letter: self.is_clash or self.is_worked or self.is_rare(letter)):
-            is_telling = is_long and (not twin.is_trivial or self.is_rare(twin.letter))
-            problem = read_link(twin.link, self.line.scope).problem if is_telling or twin.is_font else None
-            if problem is not None and self.judge.glance(problem).verdict == Verdict.TESTED:
-                meant = judged_alone(replace(self.line, link=twin.link), self.judge)
-                if meant.verdict == Verdict.PROVED:
-                    return twin, meant
-        return None
+        is_worked = self.finding.fails and (self.is_clash or self.is_worked)
+        return near_misses.twin_of(self.finding, self.judge, self.is_rare, is_worked)
+
+    @cached_property
+    def mended(self) -> Term | None:
+        return near_misses.mended(self.finding, self.judge)
 
     @cached_property
     def is_near_miss(self) -> bool:
-        """Whether one small change makes it a step that is proved. A term too many may rather be 0 by a premise."""
-        problem = self.finding.outcome.problem
+        """Whether one small change makes it a step that is proved. Beside a proved sister, any repair will do."""
         if self.twin:
             return True
-        if problem is None or problem.claim.nodes < MIN_PARTS or self.finding.names_what_varies:
+        if self.is_clash or self.mended is None:
             return False
-        repair = find_repair(self.finding.outcome, self.judge.settle)
-        if repair is None or repair.verdict != Verdict.PROVED or repair.problem.assumptions != problem.assumptions:
-            return False
-        written, mended = problem.claim, repair.problem.claim
-        is_small = mended.op == written.op and abs(mended.nodes - written.nodes) <= MAX_CHANGE
-        return is_small and _terms_in(mended) == _terms_in(written) and reals(mended) == reals(written)
+        is_lone = self.line.is_lone and not self.is_derivative and not self.line.is_drawn
+        if near_misses.is_small_change(self.finding.problem.claim, self.mended, is_lone):
+            return True
+        sisters = near_misses.sisters(self.line, self.page)
+        return any(judged_alone(sister, self.judge).verdict == Verdict.PROVED for sister in sisters)
 
     @cached_property
     def carried_slip(self) -> Guess | None:
@@ -198,8 +187,8 @@ class Failure:
     @cached_property
     def are_sides_alike(self) -> bool:
         link = self.line.link
-        one, other = ([token.text for token in side.tokens[:400]] for side in (link.left, link.right))
-        return len(one) + len(other) >= SHORT and SequenceMatcher(None, one, other, autojunk=False).ratio() >= ALIKE
+        one, other = ([token.text for token in side.tokens] for side in (link.left, link.right))
+        return len(one) + len(other) >= SHORT and near_misses.are_alike(one, other)
 
     @property
     def is_plainly_a_condition(self) -> bool:
@@ -245,8 +234,3 @@ class Failure:
         link = self.line.link
         alone = (read_link(replace(link, left=side, right=side), self.line.scope) for side in (link.left, link.right))
         return all(isinstance(reading.error, Clash) for reading in alone)
-
-
-def _terms_in(term: Term) -> int:
-    own = len(term.args) - 1 if term.op == "add" else 0
-    return own + sum(map(_terms_in, term.args[:-1] if term.op == "named" else term.args))

@@ -27,7 +27,7 @@ def _decimals(side: Side) -> set[str]:
 def puts_in_values(link: Link) -> bool:
     """Whether symbols give way to arithmetic on numbers, or the right side brings in a long decimal."""
     left, right = link.left, link.right
-    is_arithmetic = forms.is_numeral(right) and len(_numerals(right)) > 1
+    is_arithmetic = forms.is_numeral(right) and len(_numerals(right)) > 1 and not forms.is_matrix(right)
     return link.sign == "=" and (is_arithmetic or bool(_decimals(right) - _decimals(left)))
 
 

@@ -13,7 +13,8 @@ from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.links import Reading, read_link
 from showthat.writeups.meaning.scope import Declaration
-from showthat.writeups.plan.facts import Fact, Kind
+from showthat.writeups.plan.facts import DERIVATIVES, Fact, Kind
+from showthat.writeups.plan.objectives import Objective, objective_of, stationary_points
 from showthat.writeups.plan.sides import is_value, one_sided
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Page, Role
@@ -47,6 +48,7 @@ class _Progress:
         self.head: Term | None = None  # where the latest displayed chain began, while all its signs are =
         self.slip: Line | None = None  # its last flagged line
         self.is_proved = True  # all its lines are
+        self.objective: Objective | None = None
 
     def chain(self, chain: Chain) -> list[Finding]:
         alone = list(end_to_end([self.alone(line) for line in chain]))
@@ -54,12 +56,36 @@ class _Progress:
         self.confirmed = self.confirmed.union(*(finding.reading.used for finding in held))
         findings = []
         for finding in alone:
-            findings.append(self.settled(finding, has_support=bool(held) or not chain[0].opens))
+            has_support = bool(held) or not chain[0].opens
+            settled = self.settled(finding, has_support)
+            findings.append(self.bridged(settled, findings, has_support) or settled)
             self.facts += _facts(findings[-1])
             self.unread |= _unread_letters(findings[-1])
         if not chain[0].is_inline:
             self.facts += self.summary(findings)
+            self.objective = objective_of(chain[-1]) or self.objective
         return findings
+
+    def bridged(self, finding: Finding, earlier: Sequence[Finding], has_support: bool) -> Finding | None:
+        """The flag on a line, where its right side is held against the side before its left, which is 0 or not read."""
+        line = finding.line
+        if not earlier or finding.fails or finding.holds or line.marks or not line.is_claim:
+            return None
+        before = earlier[-1]
+        is_unread = before.reading.error is not None and finding.reading.error is not None
+        is_zero = before.line.fallback == Role.STATIONARY and forms.is_zero(line.link.left)
+        if not (is_unread or is_zero) or not before.line.is_claim or {line.link.sign, before.line.link.sign} != {"="}:
+            return None
+        link = replace(line.link, left=before.line.link.left, chain=())
+        across = replace(
+            before.line, link=link, roles=(Role.CLAIM,), number=line.number, sign=line.sign, span=line.span
+        )
+        if read_link(link, line.scope).problem is None:
+            return None
+        found = self.settled(judged_alone(replace(across, scope=line.scope), self.judge), has_support)
+        if not found.fails or not found.is_guessed:
+            return None
+        return replace(found, notes=(*found.notes, "its right side is compared with the side before its left one"))
 
     def alone(self, line: Line) -> Finding:
         if "skip" in line.marks:
@@ -85,30 +111,35 @@ class _Progress:
         if finding.verdict == Verdict.TESTED:
             return with_lemmas(finding, self.facts, self.judge)
         if finding.fails:
-            finding = with_facts(finding, self.facts, self.judge)
+            finding = with_facts(finding, [*self.facts, *self.stationary_points(finding)], self.judge)
         if finding.holds:
             return _unless_carried(finding)
         if line.roles[0] == Role.SOLUTION and not finding.facts:
             return _in_role(finding)
         if finding.fails and line.fallback == Role.RESULT and len(line.roles) > 1 and finding.reading.problem is None:
             return _in_role(finding)
+        failure = Failure(
+            finding, self.page, self.facts, self.judge, has_support, self.confirmed, self.unread, follows_a_clash
+        )
+        if finding.reading.error and not finding.fails and finding.is_guessed and line.roles == (Role.CLAIM,):
+            if not line.is_inline and failure.twin and not failure.twin[0].is_font:
+                return _with_twin(replace(finding, outcome=replace(finding.outcome, verdict=Verdict.REFUTED)), failure)
         if not finding.fails:
             is_declared = line.subject is not None and not line.subject.inferred and line.fallback == Role.UPDATE
             has_role = line.fallback in rules.GIVEN_AS and not is_declared
             return _in_role(finding) if has_role and not finding.rule else finding
-        failure = Failure(
-            finding, self.page, self.facts, self.judge, has_support, self.confirmed, self.unread, follows_a_clash
-        )
+        if any(fact.kind == Kind.OPTIMUM for fact in finding.facts) and not failure.is_near_miss:
+            return finding.without_verdict(Verdict.UNCHECKED, rules.NOTHING_BEFORE, "another objective")
         finding = rules.decided(failure)
         self.has_clash = failure.is_clash and (finding.fails or finding.rule == "carried clash")
         if finding.rule == "carried slip" and failure.carried_slip:
             return replace(finding, facts=failure.carried_slip.facts)
-        if finding.fails and finding.is_guessed and failure.twin:
-            twin, meant = failure.twin
-            repair = Repair(f"holds with `{twin.meant}` for `{twin.stray}`", meant.problem, Verdict.PROVED, twin.span)
-            notes = (f"{name_text(twin.letter)} appears only here",) if failure.is_rare(twin.letter) else ()
-            return replace(finding, outcome=replace(finding.outcome, repair=repair), notes=notes)
-        return finding
+        return _with_twin(finding, failure) if finding.fails and finding.is_guessed else finding
+
+    def stationary_points(self, finding: Finding) -> Iterator[Fact]:
+        is_written = any(fact.kind in (Kind.STATIONARY, Kind.GRADIENT) for fact in self.facts[-2:])
+        if self.objective and finding.reading.problem and finding.is_guessed and not is_written:
+            yield from stationary_points(finding.line, finding.problem.claim, self.objective)
 
     def clash(self, finding: Finding, has_support: bool) -> Finding | None:
         """The line flagged, if its shapes clash by a slip that can be named."""
@@ -146,6 +177,15 @@ class _Progress:
                 yield Fact(build.relation("=", head, end), Kind.RESULT, last.line, self.slip)
         except TermError:
             return
+
+
+def _with_twin(finding: Finding, failure: Failure) -> Finding:
+    if failure.twin is None:
+        return finding
+    twin, meant = failure.twin
+    repair = Repair(f"holds with `{twin.meant}` for `{twin.stray}`", meant.problem, Verdict.PROVED, twin.span)
+    notes = (f"{name_text(twin.letter)} appears only here",) if failure.is_rare(twin.letter) else ()
+    return replace(finding, outcome=replace(finding.outcome, repair=repair), notes=notes)
 
 
 def _in_role(finding: Finding) -> Finding:
@@ -186,7 +226,7 @@ def _facts(finding: Finding) -> Iterator[Fact]:
         if not line.is_inline and finding.outcome.problem.claim == problem.claim:
             yield Fact(problem.claim, Kind.LEMMA, line, assumptions=finding.outcome.problem.assumptions)
     elif finding.facts:
-        is_stationary = any(fact.kind in (Kind.STATIONARY, Kind.GRADIENT) for fact in finding.facts)
+        is_stationary = any(fact.kind in (Kind.STATIONARY, *DERIVATIVES) for fact in finding.facts)
         slip = line if finding.fails else next(_slips(finding), None)
         is_example = all(is_value(fact.term) for fact in finding.facts)
         if (line.opens or line.fallback == Role.STATIONARY) and not is_example:

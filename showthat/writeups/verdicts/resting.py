@@ -15,6 +15,7 @@ from showthat.writeups.verdicts.findings import HOLDS, Finding
 from showthat.writeups.verdicts.numerals import rounded
 
 MAX_MISSES = 2  # attempts whose facts no values were found for
+MAX_THOROUGH = 70  # parts of a problem, with its facts, that gets the judge's full effort
 
 
 def with_lemmas(finding: Finding, facts: Sequence[Fact], judge: Stages) -> Finding:
@@ -60,7 +61,7 @@ def _under(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
     problem = Problem(finding.outcome.problem.claim, (*finding.outcome.problem.assumptions, *attempt.terms))
     outcome = judge.glance(problem)
     if outcome.verdict == Verdict.TESTED or (outcome.verdict == Verdict.UNCHECKED and attempt.is_source):
-        outcome = judge.settle(problem)
+        outcome = _decided(problem, attempt, judge)
     if outcome.verdict == Verdict.TESTED and not attempt.is_source and problem.assumptions[-1].has("derivative"):
         outcome = Outcome(Verdict.UNCHECKED)  # the stationary points that are found are often trivial
     finding = rounded(replace(finding, outcome=outcome), judge)
@@ -69,6 +70,12 @@ def _under(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
         facts = tuple(fact for fact in facts if fact.term in outcome.uses) or facts
     supposing = (*(fact.term for fact in facts), *attempt.bridges)
     return replace(finding, facts=facts, supposing=supposing, guilty=None)
+
+
+def _decided(problem: Problem, attempt: Attempt, judge: Stages) -> Outcome:
+    """The full effort goes only to small problems, since it is costly and the facts are guessed."""
+    size = problem.claim.nodes + sum(term.nodes for term in attempt.terms)
+    return judge.settle(problem) if size <= MAX_THOROUGH else judge.attempt(problem)
 
 
 def _solved(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
@@ -80,7 +87,7 @@ def _solved(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
         return forward
     [source] = sources
     others = tuple(term for term in attempt.terms if term != source.term)
-    back = judge.settle(Problem(source.term, (*finding.outcome.problem.assumptions, claim, *others)))
+    back = _decided(Problem(source.term, (*finding.outcome.problem.assumptions, claim, *others)), attempt, judge)
     meets = replace(finding, outcome=back, facts=(source,), supposing=(claim,))
     if back.verdict in HOLDS:
         is_solution = is_explicit(claim) and source.term.op == "="

@@ -149,7 +149,10 @@ def unread_condition(failure: Failure) -> str | None:
 
 
 def approximation(failure: Failure) -> str | None:
-    return "the words speak of an approximation" if failure.line.entry.has(Cue.APPROXIMATES) else None
+    """Right before it, or anywhere in its segment if a function gives way to a polynomial."""
+    left, right = (side.has("sin", "cos", "exp", "log", "sqrt") for side in failure.sides)
+    is_expanded = left and not right and "approximations" in failure.page.declarations.survey.topics
+    return "the words speak of an approximation" if is_expanded or failure.line.entry.has(Cue.APPROXIMATES) else None
 
 
 def values_put_in(failure: Failure) -> str | None:
@@ -227,7 +230,7 @@ def unread_premise(failure: Failure) -> str | None:
 
 
 def bound_on_a_symbol(failure: Failure) -> str | None:
-    if failure.line.link.sign != "=" and failure.leavers and reals(failure.sides[1]) and not failure.has_support:
+    if failure.line.link.sign != "=" and failure.leavers and reals(failure.sides[1]):
         return f"it may rest on a bound on {_first(failure.leavers)} that was not found"
     return None
 
@@ -243,6 +246,21 @@ def newcomer(failure: Failure) -> str | None:
     """The right side has a symbol that the left lacks."""
     if failure.newcomers and not failure.finding.facts:
         return f"it brings in {_first(failure.newcomers)}, whose tie to the other symbols was not found"
+    return None
+
+
+def leaver(failure: Failure) -> str | None:
+    """The left side has a symbol that the right lacks, and no repair explains where it went."""
+    if failure.leavers and not failure.finding.facts and not failure.is_derivative and failure.mended is None:
+        return f"it may rest on a formula for {_first(failure.leavers)} that was not found"
+    return None
+
+
+def new_formula(failure: Failure) -> str | None:
+    line = failure.line
+    is_defined = line.subject is not None and not failure.is_equation and not failure.is_derivative
+    if is_defined and line.opens and failure.mended is None:
+        return "it does not agree with the earlier formula for its left side, and may be a new one"
     return None
 
 
@@ -292,6 +310,8 @@ RULES = (
     Rule(bound_on_a_symbol, yields=True),
     Rule(undefined_average, yields=True),
     Rule(newcomer, yields=True),
+    Rule(leaver, yields=True),
+    Rule(new_formula, yields=True),
     Rule(passing_remark, yields=True),
 )
 

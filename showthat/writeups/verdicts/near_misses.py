@@ -1,0 +1,89 @@
+"""Whether one small change turns a line into one that is proved. That tells a slip from a line that we misread."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from showthat.judge.repair import find_repair
+from showthat.judge.repair.vacuity import idle_parts
+from showthat.judge.stages import Stages
+from showthat.results import Verdict
+from showthat.terms import Term
+from showthat.writeups.meaning.links import read_link
+from showthat.writeups.plan.sides import reals
+from showthat.writeups.plan.twins import Twin, twins
+from showthat.writeups.roles.lines import Line, Page
+from showthat.writeups.verdicts.alone import judged_alone
+from showthat.writeups.verdicts.findings import Finding
+
+MIN_PARTS = 12  # of a claim that is not one small change from a true one by chance
+MIN_TOKENS = 10  # likewise
+MAX_CHANGE = 4  # parts that a small change adds or takes away
+MAX_LONE_CHANGE = 1  # in an equation on its own, which may well be a variant of a true one
+ALIKE = 0.7  # the share of their tokens that two formulas of one pattern have in common
+MAX_SISTERS = 4
+
+
+def twin_of(
+    finding: Finding, judge: Stages, is_rare: Callable[[str], bool], is_worked: bool
+) -> tuple[Twin, Finding] | None:
+    """A slip of the pen, with the proved line that was meant."""
+    line, written = finding.line, finding.reading.problem
+    if finding.names_what_varies or finding.facts or line.link.sign != "=":
+        return None
+    is_long = len(line.link.left.tokens) + len(line.link.right.tokens) >= MIN_TOKENS
+    for twin in twins(line.link, lambda letter: is_worked or is_rare(letter)):
+        is_telling = is_long and (not twin.is_trivial or twin.is_index or is_rare(twin.letter))
+        problem = read_link(twin.link, line.scope).problem if is_telling or twin.is_font else None
+        if problem is None or idle_parts(problem.claim) > (idle_parts(written.claim) if written else 0):
+            continue
+        if judge.glance(problem).verdict == Verdict.TESTED:
+            meant = judged_alone(replace(line, link=twin.link), replace(judge, settle=judge.attempt))
+            if meant.verdict == Verdict.PROVED:
+                return twin, meant
+    return None
+
+
+def mended(finding: Finding, judge: Stages) -> Term | None:
+    """The claim after a repair that is proved, and that adds no premise and keeps the relation."""
+    problem = finding.outcome.problem
+    if problem is None or finding.names_what_varies:
+        return None
+    repair = find_repair(finding.outcome, judge.attempt)
+    if repair is None or repair.verdict != Verdict.PROVED or repair.problem.assumptions != problem.assumptions:
+        return None
+    claim = repair.problem.claim
+    return claim if claim.op == problem.claim.op and claim not in finding.supposing else None
+
+
+def is_small_change(written: Term, meant: Term, is_lone: bool) -> bool:
+    """A term too many may rather be 0 by a premise, and an inequality is made true by too many changes."""
+    if written.nodes < MIN_PARTS or (is_lone and written.op != "="):
+        return False
+    is_small = abs(meant.nodes - written.nodes) <= (MAX_LONE_CHANGE if is_lone else MAX_CHANGE)
+    return is_small and _terms_in(meant) >= _terms_in(written) and reals(meant) == reals(written)
+
+
+def _terms_in(term: Term) -> int:
+    own = len(term.args) - 1 if term.op == "add" else 0
+    return own + sum(map(_terms_in, term.args[:-1] if term.op == "named" else term.args))
+
+
+def sisters(line: Line, page: Page) -> Iterator[Line]:
+    """The claims in the same place of the other rows of a display, where those follow the same pattern."""
+    own = next((chain for chain in page.chains if line in chain), ())
+    others = (chain for chain in page.chains if chain is not own and len(chain) == len(own))
+    for chain in [chain for chain in others if chain[0].entry is line.entry][:MAX_SISTERS]:
+        sister = chain[own.index(line)]
+        if sister.is_claim and are_alike(_texts(line), _texts(sister)):
+            yield sister
+
+
+def are_alike(one: list[str], other: list[str]) -> bool:
+    return SequenceMatcher(None, one[:400], other[:400], autojunk=False).ratio() >= ALIKE
+
+
+def _texts(line: Line) -> list[str]:
+    return [token.text for token in (*line.link.left.tokens, *line.link.right.tokens)]
