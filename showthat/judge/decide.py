@@ -1,4 +1,4 @@
-"""The verdict on one problem, in stages: `glance`, `attempt`, `settle`, and `shrunk` for a counterexample that is shown."""
+"""The verdict on one problem, in stages: `glance`, `attempt`, `settle`, and `shrunk` for what is shown."""
 
 from __future__ import annotations
 

@@ -27,8 +27,9 @@ ROLES = {
         r"""\[ 2 u + 3 v = 1 \] \[ 4 u - 5 v = 7 \] Hence
         \[ \begin{bmatrix} 2 & 3 \\ 4 & -5 \end{bmatrix} \begin{bmatrix} u \\ v \end{bmatrix}
         = \begin{bmatrix} 1 \\ 7 \end{bmatrix} \]""",
-        "given given proved",
+        "given unchecked proved",
     ),
+    "an inequality the wrong way round": (r"\[ |x| + |y| + z^2 \le |x + y| \]", "doubtful"),
     "a Taylor polynomial": (
         r"We use Taylor series. Then \[ a + a = 2a \] and for these angles \[ \frac{\sin a}{a} = 1 - \frac{a^2}{6} \]",
         "proved unchecked",

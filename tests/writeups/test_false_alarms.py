@@ -102,7 +102,7 @@ CASES = {
         "unchecked proved",
     ),
     "a convex combination": (
-        r"\[ |(1 - a) y + a x| = |a x + (1 - a) y| \le a |x| + (1 - a) |y| \le a |x| \]",
+        r"\[ |(1 - a) y + a x| = |a x + (1 - a) y| \le a |x| + (1 - a) |y| \le a |x| + a |y| \]",
         "proved unchecked doubtful",
     ),
     "a solution of the first of two conditions": (

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from showthat.judge.stages import Stages
 from showthat.results import Verdict
-from showthat.terms import ONE, Problem, Symbol, Term, build
+from showthat.terms import ONE, ZERO, Problem, Symbol, Term, build
 from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.names import emboldened
@@ -31,6 +31,8 @@ from showthat.writeups.verdicts.alone import judged_alone
 from showthat.writeups.verdicts.findings import HOLDS, Finding
 
 SHORT = 30  # tokens
+
+_REVERSED = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +114,15 @@ class Failure:
             return False
         return self.is_proved(Problem(build.relation(opposite, *self.sides)))
 
+    @property
+    def is_reversed(self) -> bool:
+        """Whether it is an inequality that holds the other way round."""
+        problem = self.finding.outcome.problem
+        opposite = _REVERSED.get(problem.claim.op) if problem else None
+        if problem is None or opposite is None or self.finding.facts or self.sets_a_value or ZERO in self.sides:
+            return False
+        return self.is_proved(Problem(build.relation(opposite, *self.sides), problem.assumptions))
+
     def is_proved(self, problem: Problem) -> bool:
         is_likely = self.judge.glance(problem).verdict == Verdict.TESTED
         return is_likely and self.judge.settle(problem).verdict == Verdict.PROVED
@@ -126,6 +137,14 @@ class Failure:
         is_worked = self.finding.fails and (self.is_clash or self.is_worked)
         return near_misses.twin_of(self.finding, self.judge, self.is_rare, is_worked)
 
+    @property
+    def is_misspelled(self) -> bool:
+        """Whether it cannot be read as it stands, and is proved once a stray letter is mended."""
+        finding = self.finding
+        if finding.fails or not finding.reading.error or not finding.is_guessed or self.line.is_inline:
+            return False
+        return self.line.roles == (Role.CLAIM,) and self.twin is not None and not self.twin[0].is_font
+
     @cached_property
     def mended(self) -> Term | None:
         return near_misses.mended(self.finding, self.judge)
@@ -133,7 +152,7 @@ class Failure:
     @cached_property
     def is_near_miss(self) -> bool:
         """Whether one small change makes it a step that is proved. Beside a proved sister, any repair will do."""
-        if self.twin:
+        if self.twin or self.is_reversed:
             return True
         if self.is_clash or self.mended is None:
             return False

@@ -35,7 +35,7 @@ def twin_of(
         return None
     is_long = len(line.link.left.tokens) + len(line.link.right.tokens) >= MIN_TOKENS
     for twin in twins(line.link, lambda letter: is_worked or is_rare(letter)):
-        is_telling = is_long and (not twin.is_trivial or twin.is_index or is_rare(twin.letter))
+        is_telling = is_long and (not twin.is_trivial or twin.is_index or (finding.fails and is_rare(twin.letter)))
         problem = read_link(twin.link, line.scope).problem if is_telling or twin.is_font else None
         if problem is None or idle_parts(problem.claim) > (idle_parts(written.claim) if written else 0):
             continue

@@ -121,9 +121,8 @@ class _Progress:
         failure = Failure(
             finding, self.page, self.facts, self.judge, has_support, self.confirmed, self.unread, follows_a_clash
         )
-        if finding.reading.error and not finding.fails and finding.is_guessed and line.roles == (Role.CLAIM,):
-            if not line.is_inline and failure.twin and not failure.twin[0].is_font:
-                return _with_twin(replace(finding, outcome=replace(finding.outcome, verdict=Verdict.REFUTED)), failure)
+        if failure.is_misspelled:
+            return _with_twin(replace(finding, outcome=replace(finding.outcome, verdict=Verdict.REFUTED)), failure)
         if not finding.fails:
             is_declared = line.subject is not None and not line.subject.inferred and line.fallback == Role.UPDATE
             has_role = line.fallback in rules.GIVEN_AS and not is_declared

@@ -46,7 +46,7 @@ def with_facts(finding: Finding, facts: Sequence[Fact], judge: Stages) -> Findin
         under = _solved(finding, attempt, judge) if attempt.is_source else _under(finding, attempt, judge)
         if under.holds and not _is_forced(finding, attempt, judge):
             return under
-        misses += under.verdict == Verdict.UNCHECKED
+        misses += under.verdict == Verdict.UNCHECKED and not under.rule
         if under.fails:
             refuted.append(set(attempt.facts))
         if attempt.is_source and not found.facts and (under.fails or under.rule):

@@ -251,7 +251,9 @@ def newcomer(failure: Failure) -> str | None:
 
 def leaver(failure: Failure) -> str | None:
     """The left side has a symbol that the right lacks, and no repair explains where it went."""
-    if failure.leavers and not failure.finding.facts and not failure.is_derivative and failure.mended is None:
+    if not failure.leavers or failure.finding.facts or failure.is_derivative:
+        return None
+    if failure.mended is None and not failure.is_impossible:
         return f"it may rest on a formula for {_first(failure.leavers)} that was not found"
     return None
 
@@ -259,7 +261,7 @@ def leaver(failure: Failure) -> str | None:
 def new_formula(failure: Failure) -> str | None:
     line = failure.line
     is_defined = line.subject is not None and not failure.is_equation and not failure.is_derivative
-    if is_defined and line.opens and failure.mended is None:
+    if is_defined and line.opens and ((line.is_lone and not line.is_drawn) or failure.mended is None):
         return "it does not agree with the earlier formula for its left side, and may be a new one"
     return None
 
