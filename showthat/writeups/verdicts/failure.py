@@ -5,6 +5,7 @@ Each piece is worked out only when a rule asks for it.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -149,9 +150,14 @@ class Failure:
     def mended(self) -> Term | None:
         return near_misses.mended(self.finding, self.judge)
 
+    @property
+    def change(self) -> float:
+        """How many parts its repair adds or takes away."""
+        return math.inf if self.mended is None else abs(self.mended.nodes - self.finding.problem.claim.nodes)
+
     @cached_property
     def is_near_miss(self) -> bool:
-        """Whether one small change makes it a step that is proved. Beside a proved sister, any repair will do."""
+        """Whether one small change makes it a step that is proved. Beside a proved sister, less will do."""
         if self.twin or self.is_reversed:
             return True
         if self.is_clash or self.mended is None:
@@ -159,7 +165,7 @@ class Failure:
         is_lone = self.line.is_lone and not self.is_derivative and not self.line.is_drawn
         if near_misses.is_small_change(self.finding.problem.claim, self.mended, is_lone):
             return True
-        sisters = near_misses.sisters(self.line, self.page)
+        sisters = near_misses.sisters(self.line, self.page) if self.change <= near_misses.MAX_CHANGE else ()
         return any(judged_alone(sister, self.judge).verdict == Verdict.PROVED for sister in sisters)
 
     @cached_property

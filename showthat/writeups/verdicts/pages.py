@@ -22,7 +22,7 @@ from showthat.writeups.verdicts import clashes, complexes, rules
 from showthat.writeups.verdicts.alone import end_to_end, judged_alone
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
-from showthat.writeups.verdicts.resting import with_facts, with_lemmas
+from showthat.writeups.verdicts.resting import LIKELY, with_facts, with_lemmas
 
 MAX_PREMISE = 30  # tokens
 
@@ -112,7 +112,7 @@ class _Progress:
             return with_lemmas(finding, self.facts, self.judge)
         if finding.fails:
             finding = with_facts(finding, [*self.facts, *self.stationary_points(finding)], self.judge)
-        if finding.holds:
+        if finding.holds or finding.rule == LIKELY:
             return _unless_carried(finding)
         if line.roles[0] == Role.SOLUTION and not finding.facts:
             return _in_role(finding)

@@ -15,7 +15,8 @@ from showthat.writeups.verdicts.findings import HOLDS, Finding
 from showthat.writeups.verdicts.numerals import rounded
 
 MAX_MISSES = 2  # attempts whose facts no values were found for
-MAX_THOROUGH = 70  # parts of a problem, with its facts, that gets the judge's full effort
+MAX_THOROUGH = 90  # parts of a problem, with its facts, that gets the judge's full effort
+LIKELY = "likely"  # the rule for a larger one that passed a spot check
 
 
 def with_lemmas(finding: Finding, facts: Sequence[Fact], judge: Stages) -> Finding:
@@ -45,7 +46,7 @@ def with_facts(finding: Finding, facts: Sequence[Fact], judge: Stages) -> Findin
             continue
         under = _solved(finding, attempt, judge) if attempt.is_source else _under(finding, attempt, judge)
         if under.holds and not _is_forced(finding, attempt, judge):
-            return under
+            return _unless_barely_tried(under)
         misses += under.verdict == Verdict.UNCHECKED and not under.rule
         if under.fails:
             refuted.append(set(attempt.facts))
@@ -61,7 +62,7 @@ def _under(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
     problem = Problem(finding.outcome.problem.claim, (*finding.outcome.problem.assumptions, *attempt.terms))
     outcome = judge.glance(problem)
     if outcome.verdict == Verdict.TESTED or (outcome.verdict == Verdict.UNCHECKED and attempt.is_source):
-        outcome = _decided(problem, attempt, judge)
+        outcome = _decided(problem, judge)
     if outcome.verdict == Verdict.TESTED and not attempt.is_source and problem.assumptions[-1].has("derivative"):
         outcome = Outcome(Verdict.UNCHECKED)  # the stationary points that are found are often trivial
     finding = rounded(replace(finding, outcome=outcome), judge)
@@ -72,10 +73,21 @@ def _under(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
     return replace(finding, facts=facts, supposing=supposing, guilty=None)
 
 
-def _decided(problem: Problem, attempt: Attempt, judge: Stages) -> Outcome:
+def _decided(problem: Problem, judge: Stages) -> Outcome:
     """The full effort goes only to small problems, since it is costly and the facts are guessed."""
-    size = problem.claim.nodes + sum(term.nodes for term in attempt.terms)
-    return judge.settle(problem) if size <= MAX_THOROUGH else judge.attempt(problem)
+    return judge.settle(problem) if _is_small(problem) else judge.attempt(problem)
+
+
+def _is_small(problem: Problem) -> bool:
+    return problem.claim.nodes + sum(term.nodes for term in problem.assumptions) <= MAX_THOROUGH
+
+
+def _unless_barely_tried(finding: Finding) -> Finding:
+    problem = finding.outcome.problem
+    if finding.verdict == Verdict.PROVED or problem is None or _is_small(problem):
+        return finding
+    reason = f"it seems to follow from line {finding.facts[0].line.place.line}, but no proof was found"
+    return replace(finding.without_verdict(Verdict.UNCHECKED, reason, LIKELY), facts=finding.facts)
 
 
 def _solved(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
@@ -87,7 +99,7 @@ def _solved(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
         return forward
     [source] = sources
     others = tuple(term for term in attempt.terms if term != source.term)
-    back = _decided(Problem(source.term, (*finding.outcome.problem.assumptions, claim, *others)), attempt, judge)
+    back = _decided(Problem(source.term, (*finding.outcome.problem.assumptions, claim, *others)), judge)
     meets = replace(finding, outcome=back, facts=(source,), supposing=(claim,))
     if back.verdict in HOLDS:
         is_solution = is_explicit(claim) and source.term.op == "="

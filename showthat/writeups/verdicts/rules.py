@@ -22,6 +22,7 @@ from showthat.writeups.roles.lines import Role
 from showthat.writeups.verdicts import complexes, numerals
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
+from showthat.writeups.verdicts.near_misses import MAX_CHANGE, MAX_LONE_CHANGE
 
 GIVEN_AS = {
     Role.FORMULA: "a formula with no relation",
@@ -261,7 +262,8 @@ def leaver(failure: Failure) -> str | None:
 def new_formula(failure: Failure) -> str | None:
     line = failure.line
     is_defined = line.subject is not None and not failure.is_equation and not failure.is_derivative
-    if is_defined and line.opens and ((line.is_lone and not line.is_drawn) or failure.mended is None):
+    most = MAX_LONE_CHANGE if line.is_lone and not line.is_drawn else MAX_CHANGE
+    if is_defined and line.opens and failure.change > most:
         return "it does not agree with the earlier formula for its left side, and may be a new one"
     return None
 
