@@ -1,0 +1,385 @@
+"""Small probability spaces, built so that the stated independences and laws hold. Each is a product of parts.
+
+A mean of a polynomial needs only some moments. So a named law, or a long independent family, is a rule of a few
+weighted points that is exact up to the polynomial's degree, though some of its weights are negative.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from flint import fmpq_poly
+
+from showthat.terms import ONE, ZERO, Definition, Domain, Problem, Symbol, Term, TermError, build, instances, walk
+from showthat.terms.build import add, cases, div, mul, num, relation, sub
+from showthat.terms.probability import outcomes
+from showthat.terms.probability.laws import BERNOULLI, LAWS, NORMAL
+from showthat.terms.probability.operators import (
+    IID,
+    INDEPENDENT,
+    OF_RANDOM,
+    PARTITION,
+    RANDOM,
+    degree,
+    in_means,
+    random_in,
+)
+from showthat.terms.symbols import POSITIVE, REALS
+
+MOST_MEMBERS = 3  # of an independent family whose outcomes are all listed
+CUBIC = 3  # up to this degree, no product of two centred independent factors has a mean other than 0
+
+Range = tuple[Term, Term]
+Indices = Sequence[Term]
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One factor of the space. An outcome of it is a value for each of its indices."""
+
+    name: str
+    ranges: tuple[Range, ...]
+    weight: Callable[[Indices], Term]
+
+
+@dataclass(frozen=True)
+class Source:
+    """How a symbol gets its value: from the indices of a member, and those of the outcomes of its `parts` in a row."""
+
+    parts: tuple[Part, ...]
+    value: Callable[[Indices, Indices], Term]
+
+
+@dataclass(frozen=True)
+class Marginal:
+    """The distribution of each member of a family, on the points 1 to `count`."""
+
+    count: Term
+    weight: Callable[[Indices, Term], Term]
+    value: Callable[[Indices, Term], Term]
+
+
+class Space:
+    """`doubt` says why a counterexample in it would not be one to the problem, if it would not."""
+
+    def __init__(self, problem: Problem) -> None:
+        outcomes.refuse_unclear(problem)
+        self.doubt = ""
+        self.shown: list[tuple[list[Symbol], Definition]] = []
+        self.assumptions: list[Term] = []
+        self._apart = outcomes.independences(problem)
+        self._ties: list[tuple[Term, Term]] = []
+        self._sources: dict[Symbol, Source] = {}
+        stated = self._untied([one for one in problem.assumptions if one.op != "independent"])
+        laws = [one for one in stated if one.op == "distributed"]
+        plain = [self._plain(term) for term in (problem.claim, *stated) if term not in laws or term is problem.claim]
+        self._means = list(walk.uses_of(("mean",), *plain))
+        self._outside = frozenset().union(*map(random_in, plain))
+        self._narrowed = _narrowed(plain[0], plain[1:] + laws)
+        for law in laws:
+            self.assumptions += LAWS[law.data].demands(*law.args[1:])
+            is_shared = any(random_in(law) & random_in(other) for other in laws if other != law)
+            if is_shared or not self._take_law(law):
+                self.doubt = "it may rest on more of a law than the moments of polynomials"
+                plain += map(in_means, outcomes.consequences(law, 2))
+        self._means = list(walk.uses_of(("mean",), *plain))
+        self._outside = frozenset().union(*map(random_in, plain))
+        self._take_others([symbol for symbol in outcomes.random_symbols(*plain) if symbol not in self._sources])
+        self.assumptions = [self.term(term) for term in (*plain[1:], *self.assumptions)]
+
+    def _untied(self, stated: list[Term]) -> list[Term]:
+        """An assumption such as Y = 2X gives Y its values, where nothing else is said of them."""
+        for place, one in enumerate(stated):
+            if one.op == "=" and outcomes.is_typical(name := one.args[0]) and one.args[1].free <= name.free:
+                symbol = name.data
+                is_free = symbol.random == RANDOM and symbol.domain == REALS and not self._apart[symbol]
+                if is_free and not symbol.properties and symbol not in one.args[1].symbols:
+                    self._ties.append((name, one.args[1]))
+                    others = stated[:place] + stated[place + 1 :]
+                    return self._untied([instances.substituted(other, (self._ties[-1],)) for other in others])
+        return stated
+
+    def _plain(self, term: Term) -> Term:
+        if term.op == "distributed":  # as a claim: what it says of the first two moments
+            term = build.logic("and", *outcomes.moments_of(term, 2))
+        for tie in self._ties:
+            term = instances.substituted(term, (tie,))
+        return in_means(term)
+
+    def _degree(self, symbol: Symbol) -> int | None:
+        """The highest under a mean, or None if more than plain means of polynomials are taken of the symbol."""
+        if symbol in self._outside or any(symbol in part.symbols for part in self._means if part.args[1:]):
+            return None
+        degrees = [degree(part.args[0], frozenset({symbol})) for part in self._means]
+        return None if None in degrees else max([1, *filter(None, degrees)])
+
+    def _take_law(self, stated: Term) -> bool:
+        subject, *parameters = stated.args
+        if not outcomes.is_typical(subject) or not stated.free <= subject.free:
+            return False
+        symbol, highest = subject.data, 1 if stated.data == BERNOULLI else self._degree(subject.data)
+        is_alike = symbol.random == IID and (symbol.apart or any(each.free for each in parameters))
+        if highest is None or highest > outcomes.MAX_DEGREE or is_alike or not _admits(symbol, stated.data):
+            return False
+
+        def at(member: Indices) -> list[Term]:
+            return [walk.substitute(each, dict(zip(subject.args, member))) for each in parameters]
+
+        if not subject.is_scalar:
+            if highest > CUBIC or subject.args or not _is_semidefinite(parameters[1]):
+                return False
+            self._sources[symbol] = _normal_vector(symbol, *parameters)
+            return True
+        if stated.data == BERNOULLI:  # then every outcome that is listed can happen
+            self.assumptions += [relation(">", parameters[0], ZERO), relation("<", parameters[0], ONE)]
+        if stated.data == "Binomial":  # the count is whole
+            self.assumptions.append(relation("=", build.binomial(parameters[0], ZERO), ONE))
+        moment = LAWS[stated.data].moment
+        marginal = Marginal(
+            num(highest + 1),
+            lambda member, point: _by_moments(point, [ONE, *(moment(k + 1, *at(member)) for k in range(highest))]),
+            lambda member, point: sub(point, ONE),
+        )
+        self._sources[symbol] = self._independent(symbol, marginal)
+        return True
+
+    def _take_others(self, symbols: list[Symbol]) -> None:
+        """A symbol that is said to be independent has a part of its own. The others depend on all the small parts."""
+        apart = [symbol for symbol in symbols if self._apart[symbol] or symbol.random in (INDEPENDENT, IID)]
+        for symbol in apart:
+            if symbol.ranges and symbol.random not in (INDEPENDENT, IID):
+                self._take_together([symbol], symbol.name, self._count(symbol, len(apart)), [])
+            else:
+                model = outcomes.peers(symbol, symbols)[0] if symbol.random == IID else symbol
+                self._sources[symbol] = self._independent(symbol, self._drawn(model, self._count(model, len(apart))))
+        parts = [self._sources[symbol].parts[0] for symbol in apart if not symbol.ranges]
+        if others := [symbol for symbol in symbols if symbol not in apart]:
+            self._take_together(others, r"\Omega", num(2) if parts else outcomes.OUTCOMES, parts[:2])
+
+    def _count(self, symbol: Symbol, among: int) -> Term:
+        if symbol.shape != ONE.shape:
+            return num(4)
+        return num(2) if symbol.ranges or among > 2 else build.size(f"|{symbol.name}|")
+
+    def _weights(self, name: str, members: tuple[Range, ...], count: Term) -> Callable[[Indices, Term], Term]:
+        raw = Symbol(rf"\mathrm{{Pr}}[{name}]", ranges=(*members, (ONE, count)), domain=POSITIVE)
+
+        def weight(member: Indices, point: Term) -> Term:
+            other = walk.fresh_index("o", ONE, count, point, *member)
+            return div(build.var(raw, *member, point), build.over("sum", other, build.var(raw, *member, other)))
+
+        *member, point = outcomes.typical_member(raw).args
+        self.shown.append(([raw], Definition(rf"\mathrm{{Pr}}({name})", (*member, point), weight(member, point))))
+        return weight
+
+    def _table(self, symbol: Symbol, members: tuple[Range, ...], *ranges: Range) -> Symbol:
+        symbol = self._narrowed.get(symbol, symbol)
+        return replace(symbol, ranges=(*members, *ranges), random="", apart=(), bracketed=())
+
+    def _drawn(self, symbol: Symbol, count: Term) -> Marginal:
+        members = () if symbol.random == IID else symbol.ranges
+        weight, table = self._weights(symbol.name, members, count), self._table(symbol, members, (ONE, count))
+        return Marginal(
+            count,
+            lambda member, point: weight(member[: len(members)], point),
+            lambda member, point: build.var(table, *member[: len(members)], point),
+        )
+
+    def _take_together(self, symbols: list[Symbol], name: str, count: Term, beside: list[Part]) -> None:
+        weight = self._weights(name, (), count)
+        parts = (*beside, Part(name, ((ONE, count),), lambda at: weight((), at[0])))
+        ranges = [ends for part in parts for ends in part.ranges]
+        for symbol in symbols:
+            if symbol.random == PARTITION:  # a table tells which of the events happens
+                label = Symbol(symbol.name, ranges=tuple(ranges), domain=Domain(*symbol.ranges[0], integer=True))
+                self._sources[symbol] = Source(parts, _is_labelled(label))
+            else:
+                self._sources[symbol] = Source(parts, _looked_up(self._table(symbol, symbol.ranges, *ranges)))
+
+    def _independent(self, symbol: Symbol, marginal: Marginal) -> Source:
+        if not symbol.ranges:
+            part = Part(symbol.name, ((ONE, marginal.count),), lambda at: marginal.weight((), at[0]))
+            return Source((part,), lambda member, at: marginal.value((), at[0]))
+        if (self._degree(symbol) or CUBIC + 1) <= CUBIC:
+            return _one_at_a_time(symbol, marginal)
+        if len(symbol.ranges) > 1:
+            raise TermError(f"the independent family {symbol.name} has too many outcomes to list")
+        first, last = symbol.ranges[0]
+        self.assumptions.append(relation("<", sub(last, first), num(MOST_MEMBERS)))
+        return _all_at_once(symbol, marginal)
+
+    def claim(self, term: Term) -> Term:
+        return self.term(self._plain(term))
+
+    def term(self, term: Term, depth: int = 0) -> Term:
+        op, args = term.op, term.args
+        if not term.has(*OF_RANDOM) and not any(one.random or one in self._narrowed for one in term.symbols):
+            return term
+        if op == "var" and term.data.random:
+            if term.data not in self._sources:
+                raise TermError(f"{term.data.name} is not one of the problem's random symbols")
+            source = self._sources[term.data]
+            at = [index for part in source.parts for index in _indices(part, depth)]
+            return source.value([self.term(arg, depth) for arg in args], at)
+        if op == "var":
+            return build.var(self._narrowed.get(term.data, term.data), *(self.term(arg, depth) for arg in args))
+        if op == "named":
+            return self.term(args[-1], depth)
+        if op == "occurs":
+            return relation("=", self.term(args[0], depth), ONE)
+        if op == "mean":
+            return self._mean(args[0], args[1:], depth)
+        if op in OF_RANDOM:
+            raise TermError("a law or an independence is checked only as a whole statement")
+        return walk.with_args(term, (self.term(arg, depth) for arg in args))
+
+    def _mean(self, body: Term, given: Indices, depth: int) -> Term:
+        inside = self.term(body, depth + 1)
+        agree = [relation("=", self.term(each, depth + 1), self.term(each, depth)) for each in given]
+        used = frozenset().union(*map(random_in, (body, *given)))
+        parts = dict.fromkeys(part for one, source in self._sources.items() if one in used for part in source.parts)
+
+        def total(term: Term) -> Term:
+            for part in parts:
+                at = _indices(part, depth + 1)
+                term = _summed(mul(part.weight(at), term), at)
+            return term
+
+        if not agree:
+            return total(inside)
+        alike = build.logic("and", *agree)
+        return div(total(mul(alike, inside)), total(alike))
+
+
+def _indices(part: Part, depth: int) -> list[Term]:
+    marks = [f"{part.name}, {place + 1}" if part.ranges[1:] else part.name for place in range(len(part.ranges))]
+    return [build.index(r"\omega" + "'" * depth + f"_{{{mark}}}", *ends) for mark, ends in zip(marks, part.ranges)]
+
+
+def _summed(body: Term, indices: Indices) -> Term:
+    return reduce(lambda inner, index: build.over("sum", index, inner), reversed(indices), body)
+
+
+def _looked_up(table: Symbol) -> Callable[[Indices, Indices], Term]:
+    return lambda member, at: build.var(table, *member, *at)
+
+
+def _is_labelled(label: Symbol) -> Callable[[Indices, Indices], Term]:
+    return lambda member, at: build.delta(build.var(label, *at), member[0])
+
+
+def _chosen(index: Term, options: Sequence[Term], first: Term = ONE) -> Term:
+    """The option at an index, which counts from `first`."""
+    chosen = options[-1]
+    for place in reversed(range(len(options) - 1)):
+        chosen = cases(relation("=", index, add(first, num(place))), options[place], chosen)
+    return chosen
+
+
+def _by_moments(point: Term, moments: Sequence[Term]) -> Term:
+    """The weight of the value `point` − 1, among the values 0, 1, …: the mean of its Lagrange polynomial."""
+    weights = []
+    for node in range(len(moments)):
+        others = fmpq_poly(1)
+        for other in range(len(moments)):
+            if other != node:
+                others *= fmpq_poly([-other, 1]) / (node - other)
+        shares = [div(num(int(c.p)), num(int(c.q))) for c in others.coeffs()]
+        weights.append(add(*map(mul, shares, moments)))
+    return _chosen(point, weights)
+
+
+def _one_at_a_time(symbol: Symbol, marginal: Marginal) -> Source:
+    """One member moves to each of its points while the others stay at their means; at the point 0 none moves."""
+    count = reduce(mul, (add(sub(last, first), ONE) for first, last in symbol.ranges))
+
+    def weight(at: Indices) -> Term:
+        return cases(relation("=", at[-1], ZERO), sub(div(ONE, count), ONE), marginal.weight(at[:-1], at[-1]))
+
+    def value(member: Indices, at: Indices) -> Term:
+        point = walk.fresh_index("o", ONE, marginal.count, *member)
+        centre = build.over("sum", point, mul(marginal.weight(member, point), marginal.value(member, point)))
+        moves = build.logic("and", relation(">", at[-1], ZERO), *(relation("=", *pair) for pair in zip(member, at)))
+        return _in_range(symbol, member, cases(moves, marginal.value(member, at[-1]), centre))
+
+    return Source((Part(symbol.name, (*symbol.ranges, (ZERO, marginal.count)), weight),), value)
+
+
+def _all_at_once(symbol: Symbol, marginal: Marginal) -> Source:
+    """An index for each of the first members. One that has no member counts for nothing."""
+    first, last = symbol.ranges[0]
+
+    def weight(at: Indices) -> Term:
+        members = [add(first, num(place)) for place in range(MOST_MEMBERS)]
+        idle = div(ONE, marginal.count)
+        shares = (cases(relation("<=", i, last), marginal.weight([i], point), idle) for i, point in zip(members, at))
+        return reduce(mul, shares)
+
+    def value(member: Indices, at: Indices) -> Term:
+        return _in_range(symbol, member, marginal.value(member, _chosen(member[0], at, first)))
+
+    return Source((Part(symbol.name, ((ONE, marginal.count),) * MOST_MEMBERS, weight),), value)
+
+
+def _in_range(symbol: Symbol, member: Indices, value: Term) -> Term:
+    """A family has no value past its ends."""
+    unsure = [(i, ends) for i, ends in zip(member, symbol.ranges) if i.op != "index" or i.args != ends]
+    tests = [relation("<=", *pair) for i, (first, last) in unsure for pair in ((first, i), (i, last))]
+    return div(value, build.logic("and", *tests)) if tests else value
+
+
+def _normal_vector(symbol: Symbol, centre: Term, covariance: Term) -> Source:
+    """f(μ) + ½ Σ C_ab ∂_ab f(μ), where the points 1 to 4 give the derivative as a second difference."""
+    size = centre.shape[0]
+    signs = [(0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]
+
+    def weight(at: Indices) -> Term:
+        shares = [div(mul(num(s * t), build.entry(covariance, *at[:2])), num(8)) for s, t in signs[1:]]
+        return _chosen(at[2], [div(ONE, mul(size, size)), *shares], ZERO)
+
+    def value(member: Indices, at: Indices) -> Term:
+        units = [build.line("column", build.constant("identity", size, size), index) for index in at[:2]]
+        steps = [_chosen(at[2], [num(sign) for sign in column], ZERO) for column in zip(*signs)]
+        return add(centre, *map(mul, steps, units))
+
+    return Source((Part(symbol.name, ((ONE, size), (ONE, size), (ZERO, num(4))), weight),), value)
+
+
+def _is_semidefinite(matrix: Term) -> bool:
+    """By its form: a declared covariance, or the identity times a square or a positive number."""
+    if matrix.op == "named":
+        return _is_semidefinite(matrix.args[-1])
+    if matrix.op == "var" and matrix.is_scalar:
+        return matrix.data.domain.low == ZERO
+    if matrix.op == "var":
+        return not matrix.data.properties.isdisjoint(("positive definite", "positive semidefinite"))
+    if matrix.op in ("mul", "div"):
+        return any(arg.is_scalar for arg in matrix.args) and all(map(_is_semidefinite, matrix.args))
+    if matrix.op == "power" and matrix.is_scalar:
+        return matrix.args[1] == num(2) or _is_semidefinite(matrix.args[0])
+    if matrix.op == "matrix_power":
+        return _is_semidefinite(matrix.args[0])
+    return matrix.op == "identity" or (matrix.op == "num" and matrix.data >= 0)
+
+
+def _admits(symbol: Symbol, law: str) -> bool:
+    """Whether a symbol's declared set plainly holds all values of a law, or is left to it."""
+    domain = symbol.domain
+    if symbol.properties or domain.nonzero or (domain.integer and not LAWS[law].is_discrete):
+        return False
+    if law in (NORMAL, "Uniform") or domain.low not in (None, ZERO):
+        return domain == REALS
+    return domain.high is None or (domain.high == ONE and law in (BERNOULLI, "Beta"))
+
+
+def _narrowed(claim: Term, assumptions: Sequence[Term]) -> dict[Symbol, Symbol]:
+    """Symbols whose being equal matters are drawn from two values, or they hardly ever would be."""
+    means = list(walk.uses_of(("mean",), claim))
+    compared = [each for part in means for each in part.args[1:]]
+    compared += [side for part in walk.uses_of(("=", "!="), *means) for side in part.args]
+    bound = {symbol for term in assumptions for symbol in term.symbols}
+    bound.update(other for symbol in claim.symbols for other in symbol.mentions - {symbol})
+    names = {each.data for each in compared if each.op == "var" and each.data.domain == REALS} - bound
+    return {symbol: replace(symbol, domain=Domain(ZERO, ONE, integer=True)) for symbol in names if not symbol.properties}
