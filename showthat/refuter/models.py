@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import lru_cache
 
 from showthat.refuter.spaces import Space
-from showthat.terms import Definition, Problem, Symbol, Term, TermError
-from showthat.terms.probability import operators, outcomes
+from showthat.terms import Definition, Problem, Symbol, Term, TermError, probability
+from showthat.terms.probability import distributions, outcomes
 from showthat.terms.probability.laws import NORMAL
 from showthat.terms.probability.tables import Tables
 
@@ -23,13 +23,13 @@ class Model:
         claim, assumptions = problem.claim, problem.assumptions
         if claim.op == "distributed" and not (claim.data == NORMAL and outcomes.is_normal(claim.args[0], problem)):
             self.gap = "its mean and variance agree, but the rest of the law is not checked"
-        if any(term.has(*operators.OF_DISTRIBUTIONS) for term in (claim, *assumptions)):
+        if any(term.has(*distributions.OPS) for term in (claim, *assumptions)):
             tables = self._tables = Tables(problem, example=True)
             claim = tables.term(claim)
             assumptions = (*(tables.assumption(one) for one in assumptions if one.op != "separated"), *tables.facts())
             self.shown += tables.shown()
             self.doubt = tables.doubt
-        if operators.is_in(Problem(claim, assumptions)):
+        if probability.is_in(Problem(claim, assumptions)):
             space = self._space = Space(Problem(claim, assumptions))
             claim, assumptions = space.claim(claim), tuple(space.assumptions)
             self.shown += space.shown
@@ -39,7 +39,10 @@ class Model:
     def term(self, term: Term) -> Term:
         """Another term about the same distributions and random symbols, on the same tables."""
         term = self._tables.term(term) if self._tables else term
-        return self._space.claim(term) if self._space else term
+        term = self._space.claim(term) if self._space else term
+        if term.has(*probability.OPS):
+            raise TermError("this is not about the problem's distributions")
+        return term
 
 
 @lru_cache(maxsize=256)
@@ -49,8 +52,8 @@ def model_of(claim: Term, assumptions: tuple[Term, ...]) -> Model:
     try:
         return Model(problem)
     except TermError as error:
-        if claim.has(*operators.OPS):
+        if claim.has(*probability.OPS):
             raise
-        model = Model(operators.without(problem))
+        model = Model(probability.without(problem))
         model.doubt = str(error)
         return model

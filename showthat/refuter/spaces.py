@@ -16,19 +16,21 @@ from showthat.terms import ONE, ZERO, Definition, Domain, Problem, Symbol, Term,
 from showthat.terms.build import add, cases, div, mul, num, relation, sub
 from showthat.terms.probability import outcomes
 from showthat.terms.probability.laws import BERNOULLI, LAWS, NORMAL
-from showthat.terms.probability.operators import (
+from showthat.terms.probability.moments import (
     IID,
     INDEPENDENT,
-    OF_RANDOM,
+    OPS,
     PARTITION,
     RANDOM,
     degree,
     in_means,
+    is_typical,
     random_in,
 )
 from showthat.terms.symbols import POSITIVE, REALS
 
 MOST_MEMBERS = 3  # of an independent family whose outcomes are all listed
+MOST_GIVEN = 3  # symbols that means are conditioned on
 CUBIC = 3  # up to this degree, no product of two centred independent factors has a mean other than 0
 
 Range = tuple[Term, Term]
@@ -77,6 +79,7 @@ class Space:
         plain = [self._plain(term) for term in (problem.claim, *stated) if term not in laws or term is problem.claim]
         self._means = list(walk.uses_of(("mean",), *plain))
         self._outside = frozenset().union(*map(random_in, plain))
+        self._given = {symbol for part in self._means for each in part.args[1:] for symbol in random_in(each)}
         self._narrowed = _narrowed(plain[0], plain[1:] + laws)
         for law in laws:
             self.assumptions += LAWS[law.data].demands(*law.args[1:])
@@ -92,7 +95,7 @@ class Space:
     def _untied(self, stated: list[Term]) -> list[Term]:
         """An assumption such as Y = 2X gives Y its values, where nothing else is said of them."""
         for place, one in enumerate(stated):
-            if one.op == "=" and outcomes.is_typical(name := one.args[0]) and one.args[1].free <= name.free:
+            if one.op == "=" and is_typical(name := one.args[0]) and one.args[1].free <= name.free:
                 symbol = name.data
                 is_free = symbol.random == RANDOM and symbol.domain == REALS and not self._apart[symbol]
                 if is_free and not symbol.properties and symbol not in one.args[1].symbols:
@@ -117,7 +120,7 @@ class Space:
 
     def _take_law(self, stated: Term) -> bool:
         subject, *parameters = stated.args
-        if not outcomes.is_typical(subject) or not stated.free <= subject.free:
+        if not is_typical(subject) or not stated.free <= subject.free:
             return False
         symbol, highest = subject.data, 1 if stated.data == BERNOULLI else self._degree(subject.data)
         is_alike = symbol.random == IID and (symbol.apart or any(each.free for each in parameters))
@@ -163,40 +166,50 @@ class Space:
             return num(4)
         return num(2) if symbol.ranges or among > 2 else build.size(f"|{symbol.name}|")
 
-    def _weights(self, name: str, members: tuple[Range, ...], count: Term) -> Callable[[Indices, Term], Term]:
-        raw = Symbol(rf"\mathrm{{Pr}}[{name}]", ranges=(*members, (ONE, count)), domain=POSITIVE)
+    def _joint_weights(self, name: str, ranges: tuple[Range, ...], members: int = 0) -> Callable[[Indices], Term]:
+        """Weights that add up to 1, for each value of the first `members` indices."""
+        raw = Symbol(rf"\mathrm{{Pr}}[{name}]", ranges=ranges, domain=POSITIVE)
 
-        def weight(member: Indices, point: Term) -> Term:
-            other = walk.fresh_index("o", ONE, count, point, *member)
-            return div(build.var(raw, *member, point), build.over("sum", other, build.var(raw, *member, other)))
+        def weight(at: Indices) -> Term:
+            others: list[Term] = []
+            for ends in ranges[members:]:
+                others.append(walk.fresh_index("o", *ends, *at, *others))
+            return div(build.var(raw, *at), _summed(build.var(raw, *at[:members], *others), others))
 
-        *member, point = outcomes.typical_member(raw).args
-        self.shown.append(([raw], Definition(rf"\mathrm{{Pr}}({name})", (*member, point), weight(member, point))))
+        indices = outcomes.typical_member(raw).args
+        self.shown.append(([raw], Definition(rf"\mathrm{{Pr}}({name})", indices, weight(indices))))
         return weight
 
     def _table(self, symbol: Symbol, members: tuple[Range, ...], *ranges: Range) -> Symbol:
         symbol = self._narrowed.get(symbol, symbol)
-        return replace(symbol, ranges=(*members, *ranges), random="", apart=(), bracketed=())
+        return replace(symbol, ranges=(*members, *ranges), random="", apart=(), properties=symbol.properties - {"event"})
 
     def _drawn(self, symbol: Symbol, count: Term) -> Marginal:
         members = () if symbol.random == IID else symbol.ranges
-        weight, table = self._weights(symbol.name, members, count), self._table(symbol, members, (ONE, count))
+        weight = self._joint_weights(symbol.name, (*members, (ONE, count)), len(members))
+        table = self._table(symbol, members, (ONE, count))
         return Marginal(
             count,
-            lambda member, point: weight(member[: len(members)], point),
+            lambda member, point: weight((*member[: len(members)], point)),
             lambda member, point: build.var(table, *member[: len(members)], point),
         )
 
     def _take_together(self, symbols: list[Symbol], name: str, count: Term, beside: list[Part]) -> None:
-        weight = self._weights(name, (), count)
-        parts = (*beside, Part(name, ((ONE, count),), lambda at: weight((), at[0])))
+        """A symbol that a mean is conditioned on has an index of its own, so that it leaves the others open."""
+        given = [symbol for symbol in symbols if symbol in self._given and symbol.random != PARTITION][:MOST_GIVEN]
+        own = ((ONE, num(2)),) * len(given) + ((ONE, num(2) if given else count),)
+        parts = (*beside, Part(name, own, self._joint_weights(name, own)))
         ranges = [ends for part in parts for ends in part.ranges]
         for symbol in symbols:
-            if symbol.random == PARTITION:  # a table tells which of the events happens
+            if symbol in given:
+                table = self._table(symbol, symbol.ranges, *ranges[: len(beside)], own[0])
+                places = [*range(len(beside)), len(beside) + given.index(symbol)]
+                self._sources[symbol] = Source(parts, _looked_up(table, places))
+            elif symbol.random == PARTITION:  # a table tells which of the events happens
                 label = Symbol(symbol.name, ranges=tuple(ranges), domain=Domain(*symbol.ranges[0], integer=True))
                 self._sources[symbol] = Source(parts, _is_labelled(label))
             else:
-                self._sources[symbol] = Source(parts, _looked_up(self._table(symbol, symbol.ranges, *ranges)))
+                self._sources[symbol] = Source(parts, _looked_up(self._table(symbol, symbol.ranges, *ranges), range(len(ranges))))
 
     def _independent(self, symbol: Symbol, marginal: Marginal) -> Source:
         if not symbol.ranges:
@@ -215,7 +228,7 @@ class Space:
 
     def term(self, term: Term, depth: int = 0) -> Term:
         op, args = term.op, term.args
-        if not term.has(*OF_RANDOM) and not any(one.random or one in self._narrowed for one in term.symbols):
+        if not term.has(*OPS) and not any(one.random or one in self._narrowed for one in term.symbols):
             return term
         if op == "var" and term.data.random:
             if term.data not in self._sources:
@@ -231,7 +244,7 @@ class Space:
             return relation("=", self.term(args[0], depth), ONE)
         if op == "mean":
             return self._mean(args[0], args[1:], depth)
-        if op in OF_RANDOM:
+        if op in OPS:
             raise TermError("a law or an independence is checked only as a whole statement")
         return walk.with_args(term, (self.term(arg, depth) for arg in args))
 
@@ -262,8 +275,8 @@ def _summed(body: Term, indices: Indices) -> Term:
     return reduce(lambda inner, index: build.over("sum", index, inner), reversed(indices), body)
 
 
-def _looked_up(table: Symbol) -> Callable[[Indices, Indices], Term]:
-    return lambda member, at: build.var(table, *member, *at)
+def _looked_up(table: Symbol, places: Sequence[int]) -> Callable[[Indices, Indices], Term]:
+    return lambda member, at: build.var(table, *member, *(at[place] for place in places))
 
 
 def _is_labelled(label: Symbol) -> Callable[[Indices, Indices], Term]:
@@ -377,8 +390,7 @@ def _admits(symbol: Symbol, law: str) -> bool:
 def _narrowed(claim: Term, assumptions: Sequence[Term]) -> dict[Symbol, Symbol]:
     """Symbols whose being equal matters are drawn from two values, or they hardly ever would be."""
     means = list(walk.uses_of(("mean",), claim))
-    compared = [each for part in means for each in part.args[1:]]
-    compared += [side for part in walk.uses_of(("=", "!="), *means) for side in part.args]
+    compared = [side for part in walk.uses_of(("=", "!="), *means) for side in part.args]
     bound = {symbol for term in assumptions for symbol in term.symbols}
     bound.update(other for symbol in claim.symbols for other in symbol.mentions - {symbol})
     names = {each.data for each in compared if each.op == "var" and each.data.domain == REALS} - bound

@@ -13,7 +13,7 @@ from showthat.kernel.algebra import Algebra, constructs
 from showthat.kernel.lowering import Lowering, Scope, lowers
 from showthat.kernel.polys import Factor, Indices, Poly, Refused
 from showthat.terms import Symbol, Term
-from showthat.terms.probability.operators import IID, INDEPENDENT
+from showthat.terms.probability.moments import IID, INDEPENDENT
 from showthat.terms.probability.outcomes import OUTCOMES, WEIGHT, outcome
 
 Pairs = frozenset[frozenset[int]]  # of indices that are taken to differ

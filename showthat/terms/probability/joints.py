@@ -56,7 +56,7 @@ class Joint:
             before = (*self.fixed, *order[: order.index(own[0])])
             parents = tuple(other for other in before if frozenset((other, own[0])) not in dropped)
             ranges = (*self.members, *(self.ranges[variable] for variable in (*parents, *own)))
-            name = f"{self.name}[{', '.join(own)}]"
+            name = f"{self.name}[{', '.join((*own, *parents))}]"
             self.factors.append(Factor(own, parents, Symbol(name, ranges=ranges, domain=POSITIVE, inputs=self.inputs)))
 
     def _idle(self, order: Sequence[str]) -> set[tuple[Separation, frozenset[str]]]:

@@ -8,15 +8,16 @@ from dataclasses import replace
 from showthat.terms import build, walk
 from showthat.terms.build import function, mul, relation
 from showthat.terms.probability.laws import BERNOULLI, LAWS, NORMAL
-from showthat.terms.probability.operators import (
+from showthat.terms.probability.moments import (
     IID,
     INDEPENDENT,
-    OF_RANDOM,
+    OPS,
     PARTITION,
     average,
     degree,
     in_means,
     is_random,
+    is_typical,
     mean,
     random_in,
     variance,
@@ -45,13 +46,6 @@ def typical_member(symbol: Symbol) -> Term:
     return build.var(symbol, *(build.index("i" + "'" * k, *ends) for k, ends in enumerate(symbol.ranges)))
 
 
-def is_typical(term: Term) -> bool:
-    """Whether a term is a random symbol, or stands for every member of a random family."""
-    if term.op != "var" or not term.data.random or len(set(term.args)) < len(term.args):
-        return False
-    return all(index.op == "index" and index.args == ends for index, ends in zip(term.args, term.data.ranges))
-
-
 def peers(symbol: Symbol, others: list[Symbol]) -> list[Symbol]:
     """Those that were declared along with a symbol as independent, itself among them."""
     if symbol.random not in (INDEPENDENT, IID) or not symbol.apart:
@@ -66,29 +60,35 @@ def refuse_unclear(problem: Problem) -> None:
         if any(other.random for other in symbol.mentions - {symbol}):
             raise TermError(f"the declaration of {symbol.name} depends on a random symbol")
     averaged = {symbol for part in walk.uses_of(("mean",), in_means(problem.claim)) for symbol in part.symbols}
-    stated = [one for one in problem.assumptions if one.op in ("=", "distributed") and one.has(*OF_RANDOM)]
+    stated = [one for one in problem.assumptions if one.op in ("=", "distributed") and one.has(*OPS)]
     for one in problem.assumptions:
         if one.op == "distributed" and any(map(is_random, one.args[1:])):
             raise TermError("a law with random parameters is not checked")
-        if one.op == "=" and is_random(one) and (len(random_in(one)) == 1 or _is_constant_name(one.args[0])):
-            tied = [each for each in one.symbols & averaged if not (each.random or each.inputs or each.domain.integer)]
-            if tied and not any(side.op == "var" and side.data.random and is_random(other) for side, other in (one.args, one.args[::-1])):
-                name = min(symbol.name for symbol in tied)
-                raise TermError(f"an assumption ties {name} to a random symbol, but {name} is not declared random")
+        if tied := _tied_constants(one) & averaged:
+            name = min(symbol.name for symbol in tied)
+            raise TermError(f"an assumption ties {name} to a random symbol, but {name} is not declared random")
     for part in walk.uses_of(("limit", "derivative"), *terms):
-        if part.op == "limit" and (part.has(*OF_RANDOM) or is_random(part)):
+        if part.op == "limit" and (part.has(*OPS) or is_random(part)):
             raise TermError("a limit of something random is not checked")
         if part.op == "derivative" and random_symbols(part):
             body, by = part.args
             moving = {symbol for symbol in by.symbols if not symbol.domain.integer}
-            if is_random(by) and (by.has("named") or body.has(*OF_RANDOM)):
+            if is_random(by) and (by.has("named") or body.has(*OPS)):
                 raise TermError("this derivative by something random is not checked")
-            if body.has(*OF_RANDOM) and any(moving & one.symbols for one in stated):
+            if body.has(*OPS) and any(moving & one.symbols for one in stated):
                 raise TermError("an assumption ties a distribution to the variable of a derivative")
 
 
-def _is_constant_name(term: Term) -> bool:
-    return term.op == "var" and not term.data.random
+def _tied_constants(stated: Term) -> set[Symbol]:
+    """Those of an equation that would leave a random symbol no room to vary, as Y = 2X does for a constant Y."""
+    if stated.op != "=" or not is_random(stated):
+        return set()
+    left, right = stated.args
+    if any(side.op == "var" and side.data.random for side in stated.args) and is_random(left) and is_random(right):
+        return set()
+    if len(random_in(stated)) > 1 and left.op != "var":
+        return set()
+    return {each for each in stated.symbols if not (each.random or each.inputs or each.domain.integer)}
 
 
 def moments_of(stated: Term, highest: int) -> list[Term]:
@@ -154,7 +154,7 @@ class Outcomes:
                 ranges=(*symbol.ranges, (ONE, OUTCOMES)),
                 domain=BINARY if symbol in coins else symbol.domain,
                 apart=tuple(apart),
-                bracketed=(),
+                properties=symbol.properties - {"event"},
             )
             for symbol, apart in independences(problem).items()
         }
@@ -165,7 +165,7 @@ class Outcomes:
 
     def _at(self, term: Term, depth: int) -> Term:
         op, args = term.op, term.args
-        if not term.has(*OF_RANDOM) and self.families.keys().isdisjoint(term.symbols):
+        if not term.has(*OPS) and self.families.keys().isdisjoint(term.symbols):
             return term
         if op == "var" and term.data in self.families:
             return build.var(self.families[term.data], *(self._at(arg, depth) for arg in args), outcome(depth))
@@ -178,7 +178,7 @@ class Outcomes:
                 raise TermError("a mean is conditioned only on events and on plain random symbols")
             known = tuple(sorted({name_of(each.data) for each in args[1:]}))
             return average(outcome(depth + 1), outcome(depth) if known else ONE, self._at(args[0], depth + 1), known)
-        if op in OF_RANDOM:
+        if op in OPS:
             raise TermError("a law or an independence is checked only as a whole statement")
         return walk.with_args(term, (self._at(arg, depth) for arg in args))
 

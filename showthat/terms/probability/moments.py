@@ -1,109 +1,21 @@
-"""The operators of probability: unknown distributions with their sums and integrals, and moments of random symbols."""
+"""Random symbols and events, which share one probability space: their moments, their independence and their laws."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 
 from showthat.terms import build, walk
 from showthat.terms.operators import ALWAYS, OPERATORS, Operator
 from showthat.terms.probability.laws import LAWS, NORMAL
-from showthat.terms.problem import Problem
-from showthat.terms.symbols import BINARY, POSITIVE, Symbol
+from showthat.terms.symbols import BINARY, Symbol
 from showthat.terms.term import ONE, ZERO, ShapeError, Term, TermError
 
-OF_DISTRIBUTIONS = ("density", "total", "separated")
 MOMENTS = ("mean", "mean_given", "variance", "covariance", "probability")
-OF_RANDOM = (*MOMENTS, "occurs", "independent", "distributed")
-OPS = (*OF_DISTRIBUTIONS, *OF_RANDOM)
+OPS = (*MOMENTS, "occurs", "independent", "distributed")
 OF_LAWS = ("law_density", "law_entropy", "law_divergence")  # these unfold into plain formulas
-SUM, INTEGRAL, EITHER = "sum", "integral", "either"
-MEMBER = "member"  # the property of a variable whose name has an index, as z_i has
 RANDOM, INDEPENDENT, IID, PARTITION = "random", "independent", "iid", "partition"  # the values of `Symbol.random`
-
-
-def is_in(problem: Problem) -> bool:
-    return any(term.has(*OPS) for term in (problem.claim, *problem.assumptions, *problem.lemmas))
-
-
-def without(problem: Problem) -> Problem:
-    """The problem with no assumption or lemma that speaks of probability."""
-    kept = (tuple(term for term in terms if not term.has(*OPS)) for terms in (problem.assumptions, problem.lemmas))
-    return Problem(problem.claim, *kept)
-
-
-# Distributions
-
-
-class Density(NamedTuple):
-    """The parts of p(x | z; θ). A variable is a symbol that serves as a name, and gives the set if that is finite.
-
-    The first `count` variables stand before the bar. `members` are the indices in the variables' names.
-    """
-
-    head: Term
-    variables: tuple[Symbol, ...]
-    values: tuple[Term, ...]
-    count: int
-    parameters: tuple[Term, ...] = ()
-    members: tuple[Term, ...] = ()
-
-    @classmethod
-    def of(cls, term: Term) -> Density:
-        (variables, count, members), (head, *rest) = term.data, term.args
-        values, end = len(variables), len(rest) - members
-        return cls(head, variables, tuple(rest[:values]), count, tuple(rest[values:end]), tuple(rest[end:]))
-
-    @property
-    def term(self) -> Term:
-        names = {variable.name for variable in self.variables}
-        if self.head.op != "var" or self.head.data != distribution(self.head.data.name):
-            raise TermError("a distribution is needed here")
-        if not 0 < self.count <= len(names) == len(self.variables) == len(self.values):
-            raise TermError(f"{self.head.data.name} needs a value for each of its variables, and each of them once")
-        data = self.variables, self.count, len(self.members)
-        return Term("density", (self.head, *self.values, *self.parameters, *self.members), data)
-
-
-def distribution(name: str) -> Symbol:
-    """The head of densities. Like a function, it has no value of its own."""
-    return Symbol(name, domain=POSITIVE, properties=frozenset({"distribution"}))
-
-
-def is_distribution(symbol: Symbol) -> bool:
-    return "distribution" in symbol.properties
-
-
-def is_finite(variable: Symbol) -> bool:
-    domain = variable.domain
-    return domain.integer and None not in (domain.low, domain.high) and not domain.nonzero
-
-
-def total(point: Term, body: Term, variable: Symbol, how: str) -> Term:
-    """The SUM or the INTEGRAL of `body` over all values of a variable, or EITHER, as an expectation leaves it open."""
-    if point.op != "point" or how not in (SUM, INTEGRAL, EITHER) or not isinstance(variable, Symbol):
-        raise TermError("a total is a sum or an integral over the values of a variable")
-    return Term("total", (point, body), (variable, how), body.shape)
-
-
-def under(weight: Term, body: Term) -> Term:
-    """The expectation of `body` under a density, whose values before the bar are points."""
-    parts, term = Density.of(weight), build.mul(weight, body)
-    for variable, point in reversed(list(zip(parts.variables, parts.values[: parts.count]))):
-        term = total(point, term, variable, EITHER)
-    return term
-
-
-def separated(head: Term, first: Sequence[Symbol], second: Sequence[Symbol], given: Sequence[Symbol] = ()) -> Term:
-    """The condition that some variables of a distribution are independent of others, given yet others."""
-    names = [variable.name for variable in (*first, *second, *given)]
-    if head.op != "var" or not is_distribution(head.data) or not first or not second or len(set(names)) < len(names):
-        raise TermError("independence is between different variables of one distribution")
-    return Term("separated", (head,), (tuple(first), tuple(second), tuple(given)))
-
-
-# Random symbols
 
 
 def is_random(term: Term) -> bool:
@@ -120,6 +32,13 @@ def random_in(term: Term) -> frozenset[Symbol]:
     else:
         parts = list(term.args[-1:] if term.op == "named" else term.args)
     return frozenset().union(*map(random_in, parts))
+
+
+def is_typical(term: Term) -> bool:
+    """Whether a term is a random symbol, or stands for every member of a random family."""
+    if term.op != "var" or not term.data.random or len(set(term.args)) < len(term.args):
+        return False
+    return all(index.op == "index" and index.args == ends for index, ends in zip(term.args, term.data.ranges))
 
 
 def conditions_of(moment: Term) -> tuple[Term, ...]:
@@ -149,7 +68,11 @@ def probability(event: Term, *given: Term) -> Term:
 
 def event(name: str, ranges: tuple[tuple[Term, Term], ...] = (), kind: str = RANDOM) -> Symbol:
     """An event is known by its indicator."""
-    return Symbol(name, ranges=ranges, domain=BINARY, random=kind)
+    return Symbol(name, ranges=ranges, domain=BINARY, properties=frozenset({"event"}), random=kind)
+
+
+def is_event(symbol: Symbol) -> bool:
+    return "event" in symbol.properties
 
 
 def occurs(indicator: Term) -> Term:
@@ -161,10 +84,7 @@ def occurs(indicator: Term) -> Term:
 def independent(first: Sequence[Term], second: Sequence[Term]) -> Term:
     """The condition that some random symbols together are independent of others. A member stands for its family."""
     both = (*first, *second)
-    is_whole = all(each.op == "var" and each.data.random and len(each.free) == len(each.args) for each in both)
-    if not first or not second or not is_whole or len({each.data for each in both}) < len(both):
-        raise TermError("independence is between different random symbols, or whole families of them")
-    if any(index.op != "index" or index.args != ends for each in both for index, ends in zip(each.args, each.data.ranges)):
+    if not first or not second or not all(map(is_typical, both)) or len({each.data for each in both}) < len(both):
         raise TermError("independence is between different random symbols, or whole families of them")
     return Term("independent", both, len(first))
 
@@ -248,18 +168,11 @@ def average(inner: Term, outer: Term, body: Term, known: tuple[str, ...]) -> Ter
     return Term("average", (inner, outer, body), known, body.shape)
 
 
-def _make_density(data: tuple[tuple[Symbol, ...], int, int], *args: Term) -> Term:
-    return Density.of(Term("density", args, data)).term
-
-
-def _moment(builder: object, spelling: str, **traits: object) -> Operator:
-    return Operator(lambda data, *args: builder(*args), None, spelling=spelling, **traits)  # type: ignore[operator, arg-type]
+def _moment(builder: Callable[..., Term], spelling: str, **traits: Any) -> Operator:
+    return Operator(lambda data, *args: builder(*args), None, spelling=spelling, **traits)
 
 
 ROWS = {
-    "density": Operator(_make_density, None),
-    "total": Operator(lambda data, point, body: total(point, body, *data), 2, binds=1, linear=(1,)),
-    "separated": Operator(lambda data, head: separated(head, *data), 1, whole=ALWAYS),
     "mean": _moment(mean, r"\mathbb{E}", linear=(0,)),
     "mean_given": _moment(mean, r"\mathbb{E}", linear=(0,), unfold=_expanded),
     "variance": _moment(variance, r"\operatorname{Var}", unfold=_expanded),
@@ -268,6 +181,6 @@ ROWS = {
     "occurs": Operator(lambda data, indicator: occurs(indicator), 1, whole=ALWAYS),
     "independent": Operator(lambda count, *args: independent(args[:count], args[count:]), None, whole=ALWAYS),
     "distributed": Operator(partial(of_law, "distributed"), None, whole=ALWAYS),
-    "average": Operator(lambda known, *args: average(*args, known), 3, binds=1, linear=(2,)),  # type: ignore[call-arg]
+    "average": Operator(lambda known, at, outer, body: average(at, outer, body, known), 3, binds=1, linear=(2,)),
     **{op: Operator(partial(of_law, op), None, unfold=_by_formula) for op in OF_LAWS},
 }
