@@ -1,0 +1,59 @@
+"""Named laws: their densities, entropies and divergences, and that a term has one."""
+
+from __future__ import annotations
+
+from showthat.terms import ZERO, Term, build
+from showthat.terms.probability.laws import LAWS, NORMAL
+from showthat.terms.probability.moments import of_law
+from showthat.writeups.meaning.context import Context
+from showthat.writeups.syntax import chance
+from showthat.writeups.syntax.tree import Key, Node, ReadError, bare
+
+
+def named(node: Node) -> str | None:
+    """The law that a node gives with its parameters and no point."""
+    node = bare(node)
+    law = chance.law_named(node.args[0], is_expected=True) if node.op == "call" else None
+    return law if law and len(node.args) == 1 + LAWS[law].arity and set(node.data[1:]) <= {","} else None
+
+
+def parameters_of(context: Context, node: Node, like: Term | None = None) -> list[Term]:
+    """A normal law takes the shapes of `like`, and 0 is a mean of any shape."""
+    terms = [context.term(arg) for arg in bare(node).args[1:]]
+    if named(node) != NORMAL:
+        return terms
+    mean, covariance = terms
+    rows = like.shape[0] if like else covariance.shape[0] if mean == ZERO else mean.shape[0]
+    if (like and like.is_scalar != covariance.is_scalar) or (mean != ZERO and mean.is_scalar != covariance.is_scalar):
+        context.unsure = "a law with a scalar for a vector or a matrix is not read"
+    for size in (*covariance.shape, *(() if mean == ZERO else mean.shape[:1])):
+        context.sizes.unify(size, rows, unit=True) or context.fit(size, rows)
+    mean, covariance = context.sizes.cast(mean), context.sizes.cast(covariance)
+    if mean == ZERO and not covariance.is_scalar:
+        mean = build.constant("zeros", covariance.shape[0], ZERO.shape[1])
+    return [mean, covariance]
+
+
+def distributed(context: Context, subject: Term, node: Node) -> Term:
+    law = named(node)
+    if law is None:
+        raise ReadError("this law is not known", node.span)
+    parameters = parameters_of(context, node, subject)
+    return of_law("distributed", law, context.sizes.cast(subject), *parameters)
+
+
+def call(context: Context, node: Node) -> Term | None:
+    head, *args = node.args
+    laws = list(map(named, args))
+    if head.data.base == chance.DIVERGENCE and laws[0] and laws[0] == laws[1]:
+        first = parameters_of(context, args[0])
+        second = parameters_of(context, args[1], first[0] if laws[0] == NORMAL else None)
+        return of_law("law_divergence", laws[0], *map(context.sizes.cast, (*first, *second)))
+    if head.data.base in chance.ENTROPIES and len(laws) == 1 and laws[0]:
+        return of_law("law_entropy", laws[0], *parameters_of(context, args[0]))
+    law = chance.law_named(head)
+    found = context.callee(head) or context.find(Key(head.data.base))
+    is_own = found is not None and (found.function is not None or not found.inferred)
+    if law in (None, NORMAL) or law is None or is_own or len(args) != 1 + LAWS[law].arity:
+        return None
+    return of_law("law_density", law, *map(context.term, args))

@@ -1,0 +1,247 @@
+"""Random symbols and events: their expectations, variances, covariances and probabilities."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+from showthat.terms import ONE, TRUE, ZERO, Symbol, Term, build, walk
+from showthat.terms.probability import moments
+from showthat.terms.probability.moments import RANDOM, is_random
+from showthat.writeups.meaning import names
+from showthat.writeups.meaning.conditions import condition
+from showthat.writeups.meaning.context import INDICATORS, Context, Handler, Unstated
+from showthat.writeups.meaning.probability import laws, writing
+from showthat.writeups.meaning.rewriting import rewritten, shown_as, unshown
+from showthat.writeups.meaning.scope import Declaration
+from showthat.writeups.meaning.stand_ins import Opaque
+from showthat.writeups.syntax import chance
+from showthat.writeups.syntax.latex import latex
+from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, nodes
+
+NOTHING_RANDOM = "it is not stated what is random here"
+_NAMES = {"mean": r"\mathbb{E}", "var": r"\mathrm{Var}", "cov": r"\mathrm{Cov}"}
+_BUILDERS = {"mean": moments.mean, "var": moments.variance, "cov": moments.covariance}
+_OF_SETS = {"∩": "and", "∪": "or"}
+
+
+def moment(context: Context, node: Node) -> Term:
+    kind, under, subjects, given = chance.moment_of(node)
+    if len(subjects) != 1 + (kind == "cov"):
+        raise ReadError(f"this {kind} has too many arguments" if subjects[1:] else "a covariance needs two", node.span)
+    head = node.args[0]
+    label = latex(head).partition("_")[2] if node.op == "call" else "" if head.op == "given" else latex(head)
+    if len(under) == 1 and under[0].op == "relation" and under[0].data == (r"\sim",) and laws.named(under[0].args[1]):
+        return _under_a_law(context, node)
+    if label and any(map(chance.is_moment, nodes(*subjects))):
+        raise ReadError("one expectation inside another is read only where it is plain what each is over", node.span)
+    written = [context.term(subject) for subject in subjects]
+    terms = [_with_unknowns(context, unshown(term), subjects) for term in written]
+    if not any(map(is_random, terms)) and any(map(context.is_guessed, context.used)):
+        raise Unstated(NOTHING_RANDOM, node.span)
+    if any(term.has("density", "total") and is_random(term) for term in terms):
+        raise ReadError("it is not stated what this expectation is taken over", node.span)
+    if kind != "mean" and any(term.shape[1] != ONE for term in terms):
+        raise ReadError("a variance is taken of a scalar or a column", node.span)
+    conditions = _conditions(context, given)
+    if conditions is None:
+        label, conditions = f"{label}|{','.join(map(latex, given))}", []
+        context.inconclusive = "it may rest on what the condition fixes"
+    elif label and any(is_stated(found) for found in context.scope.assumptions):
+        context.inconclusive = "it may rest on what is stated of another distribution"
+    if not label:
+        made = _BUILDERS[kind](*terms, *conditions)
+        return made if terms == written else shown_as(_NAMES[kind], made, *written, *conditions)
+    if "|" in label and any(term.has(*moments.MOMENTS) for term in terms):
+        raise ReadError("one expectation inside another is read only where it is plain what each is over", node.span)
+    own = [_under(term, label.strip("{}")) for term in (*terms, *conditions)]
+    return shown_as(f"{_NAMES[kind]}_{{{label}}}", _BUILDERS[kind](*own), *written)
+
+
+def is_stated(found: Declaration) -> bool:
+    return found.condition is not None and any(symbol.random for symbol in found.condition.symbols)
+
+
+def _conditions(context: Context, given: Sequence[Node]) -> list[Term] | None:
+    """None where one is neither an event nor a plain random symbol."""
+    conditions = []
+    for item in map(bare, given):
+        try:
+            term = context.term(item) if item.op == "name" and not _is_event(context, item) else event(context, item)
+        except ReadError:
+            return None
+        if not is_random(term) or (term.op not in build.CONDITIONS and (term.op != "var" or term.args)):
+            return None
+        conditions.append(term)
+    return conditions
+
+
+def _with_unknowns(context: Context, term: Term, subjects: Sequence[Node]) -> Term:
+    """What depends on other symbols in a way that is not known may be random. So may a function, such as a fitted
+    one, unless it has a random argument or is taken out of the expectation."""
+    heads = {call.args[0].data.base for call in nodes(*subjects) if call.op == "call" and call in context.model.outside}
+
+    def change(part: Term) -> Term:
+        head = part.args[0] if part.op == "apply" else part
+        if head.op != "var" or not isinstance(head.data, Opaque) or head.data.random or (head is part and head.data.inputs):
+            return part
+        is_fixed = head.data.name in heads or any(map(is_random, part.args[1:]))
+        if head is not part and is_fixed and "hat" not in head.data.name:
+            return part
+        random = build.var(replace(head.data, random=RANDOM), *head.args)
+        return random if head is part else walk.with_args(part, (random, *part.args[1:]))
+
+    return rewritten(term, change) if any(isinstance(symbol, Opaque) for symbol in term.symbols) else term
+
+
+def _under(term: Term, label: str) -> Term:
+    """Under another distribution, the random symbols are other ones. Under a condition none is independent."""
+
+    def change(part: Term) -> Term:
+        if part.op == "named" and any(symbol.random for symbol in part.symbols):
+            return part.args[-1]
+        if part.op != "var" or not part.data.random:
+            return part
+        symbol = replace(part.data, name=f"({part.data.name})_{{{label}}}")
+        kept = replace(symbol, apart=(*symbol.apart, label) if symbol.apart else ())
+        return build.var(replace(symbol, random=RANDOM, apart=()) if "|" in label else kept, *part.args)
+
+    if term.has(*moments.MOMENTS):
+        raise ReadError("expectations under different distributions are not read", term.span)
+    return rewritten(term, change)
+
+
+def _under_a_law(context: Context, node: Node) -> Term:
+    r"""In `E_{x \sim N(0, 1)}`, x is a random symbol of its own, and all else is fixed."""
+    kind, (drawn,), subjects, given = chance.moment_of(node)
+    name, law = drawn.args
+    if name.op != "name" or given:
+        raise ReadError("this subscript of an expectation is not read", drawn.span)
+    found = writing.declaration_of(context, name)
+    like = build.var(Symbol("x", found.shape)) if found and found.shape else None
+    shape = laws.parameters_of(context, law, like)[0].shape if laws.named(law) == "Normal" else Symbol.shape
+    own = build.var(Symbol(f"({latex(drawn)})", shape, random=RANDOM))
+    outer = context.model.bound
+    context.model.bound = {**outer, name: own}
+    try:
+        written = [context.term(subject) for subject in subjects]
+    finally:
+        context.model.bound = outer
+    terms = [_with_unknowns(context, unshown(term), ()) for term in written]
+    stated = laws.distributed(context, own, law)
+    others = {symbol for term in terms for symbol in term.symbols} - {own.data}
+    is_tied = any(symbol.random or (found and symbol == found.symbol) for symbol in others)
+    if is_tied or stated.free or any(bound.data in stated.symbols for bound in outer.values()):
+        raise ReadError("an expectation under a law is read only where all else in it is fixed", node.span)
+    if not any(symbol.name.startswith("?") for symbol in stated.symbols):
+        context.model.laws[stated] = None
+    return _BUILDERS[kind](*terms)
+
+
+# Events
+
+
+def probability(context: Context, node: Node) -> Term | None:
+    if not context.model.events or node not in context.model.events:
+        return None
+    brackets = chance.brackets_of(node)
+    if brackets is None or brackets.parameters or node.args[0].args:
+        return None
+    if found := context.distribution(node.args[0]):
+        context.use(found)
+    context.inconclusive = context.inconclusive or context.model.doubts.get(node, "")
+    front = [event(context, arg) for arg in brackets.front]
+    given = _conditions(context, brackets.given) if not all(map(_may_be_event, brackets.given)) else None
+    given = [event(context, arg) for arg in brackets.given] if given is None else given
+    return moments.probability(build.logic("and", *front) if front[1:] else front[0], *given)
+
+
+def _may_be_event(node: Node) -> bool:
+    return node.op != "name" or chance.root(node.data.base) not in "XYZ"
+
+
+def _is_event(context: Context, name: Node) -> bool:
+    found = writing.declaration_of(context, name)
+    if found and found.symbol and moments.is_event(found.symbol):
+        return True
+    is_free = found is None or (found.inferred and found.definition is None)
+    return is_free and any(name in nodes(*call.args[1:]) for call in context.model.events) and _may_be_event(name)
+
+
+def event(context: Context, node: Node) -> Term:
+    node = bare(node)
+    op, args = node.op, node.args
+    if op == "relation":
+        term = unshown(condition(context, node))
+        term = _with_unknowns(context, term, ())
+        if not is_random(term):
+            raise Unstated(NOTHING_RANDOM, node.span)
+        return term.at(node.span)
+    if op == "name":
+        return _named_event(context, node).at(node.span)
+    if writing.is_complement(node) or (op == "accent" and node.data == r"\bar"):
+        return build.logic("not", event(context, args[0])).at(node.span)
+    if op == "empty":
+        return build.logic("not", TRUE)
+    if op == "over" and node.data.op in ("union", "intersection"):
+        return _of_a_family(context, node)
+    if op not in ("sets", "logic", "product") and (op != "add" or node.data != "+-"):
+        raise ReadError("this event is not read", node.span)
+    parts = [event(context, arg) for arg in args]
+    if op == "add" or (op == "sets" and node.data[0] == "∖"):
+        return reduce(lambda kept, gone: build.logic("and", kept, build.logic("not", gone)), parts).at(node.span)
+    word = node.data if op == "logic" else "and" if op == "product" else _OF_SETS[node.data[0]]
+    return build.logic(word, *parts).at(node.span)
+
+
+def _named_event(context: Context, node: Node) -> Term:
+    base, found = node.data.base, writing.declaration_of(context, node)
+    if found and found.symbol and moments.is_event(found.symbol):
+        return moments.occurs(names.name(context, node))
+    if base == r"\Omega" or (base == "S" and not node.args and found is None):
+        return TRUE
+    is_barred = base.startswith(r"\bar{") and base.endswith("}")
+    if is_barred or base.endswith(("'", "^c", "^{c}")):
+        plain = base[5:-1] if is_barred else base[:-1] if base.endswith("'") else base.partition("^")[0]
+        if base.endswith("'"):
+            context.inconclusive = context.inconclusive or "a prime may mark another event, and no complement"
+        return build.logic("not", _named_event(context, Node("name", node.args, node.data._replace(base=plain), node.span)))
+    if found and (found.definition or found.function or (found.symbol and found.symbol.random and not found.inferred)):
+        raise ReadError(f"{latex(node)} is not read as an event", node.span)
+    if found:
+        context.use(found, node.span)
+    if found is None or not found.inferred:
+        context.doubts[f"{latex(node)} is taken to be any event"] = None
+    if not any(part.letter in context.bound or part.letter in context.free for part in nodes(*node.args)):
+        return moments.occurs(build.var(moments.event(node.data.spelled())))
+    context.has_unknowns = True
+    ranges = tuple((ONE, context.hole(("event", base, place), "n", node.span)) for place in range(len(node.args)))
+    return moments.occurs(build.var(moments.event(base, ranges), *names.positions(context, node.args, ranges)))
+
+
+def _of_a_family(context: Context, node: Node) -> Term:
+    """A union is the event that the number of those which happen is not 0."""
+    body = Node("occurrence", (node.args[2],), node.data.op == "union", node.args[2].span)
+    count = context.term(Node("over", (*node.args[:2], body), node.data._replace(op="sum"), node.span))
+    return build.relation(">" if node.data.op == "union" else "=", count, ZERO)
+
+
+def _occurrence(context: Context, node: Node) -> Term:
+    happens = event(context, node.args[0])
+    return happens if node.data else build.logic("not", happens)
+
+
+def indicator(context: Context, node: Node) -> Term | None:
+    r"""`\mathbf{1}_A`, `I_A` and `\mathbf{1}(A)` of an event."""
+    head = node.args[0] if node.op == "call" else node
+    items = node.args[1:] if node.op == "call" else node.args
+    if head.data.base not in INDICATORS or len(items) != 1 or context.find(Key(head.data.base)):
+        return None
+    letters = [part for part in nodes(items[0]) if part.op == "name" and part.letter not in ("c", *context.bound)]
+    if any(part.op == "relation" for part in nodes(items[0])) or not letters or not _is_event(context, letters[0]):
+        return None
+    return event(context, items[0])
+
+
+HANDLERS: dict[str, Handler] = {"moment": moment, "occurrence": _occurrence}

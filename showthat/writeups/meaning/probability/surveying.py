@@ -1,0 +1,215 @@
+"""The model of one step: its densities, what its sums and expectations run over, and one name for each variable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from showthat.writeups.meaning.context import Context
+from showthat.writeups.meaning.model import Model, Slot, Written
+from showthat.writeups.meaning.probability import variables, writing
+from showthat.writeups.meaning.probability.averages import Writer
+from showthat.writeups.syntax import chance
+from showthat.writeups.syntax.latex import latex
+from showthat.writeups.syntax.tree import NOTHING, Node, free_letters, nodes
+
+OVERLAP = "it may rest on how {} and {} are related"
+KERNEL = "it is not plain whether {} is one distribution or two"
+FORMULA = "it may rest on the formula of a density"
+
+
+def survey(context: Context, trees: Sequence[Node]) -> None:
+    parts = list(dict.fromkeys(nodes(*trees)))
+    calls = [part for part in parts if part.op == "call"]
+    is_declared = any(found.distribution for found in context.scope.names.values())
+    if not (calls or is_declared or any(map(chance.is_moment, parts))):
+        context.model = Model()
+        return
+    model = context.model = Model(indices=_indices(parts), outside=frozenset(_outside(trees)))
+    _find_densities(context, trees, calls)
+    writer = Writer(context, trees)
+    for call in calls:
+        if call not in model.densities and (total := writer.information(call)):
+            model.totals[call] = total
+    moments = [part for part in parts if chance.is_moment(part)]
+    has_tables = bool(model.totals) or any(part in model.densities for part in _outside_subscripts(trees))
+    means = {node: writer.averaged(node, has_tables) for node in moments}
+    if has_tables or all(means.values()):
+        model.totals |= {node: total for node, total in means.items() if total}
+    for part in parts:
+        total = writer.summed(part) if part.op == "over" else writer.integrated(part) if part.op == "integral" else None
+        if total:
+            model.totals[part] = total
+    _name_variables(model)
+
+
+def _indices(parts: Sequence[Node]) -> frozenset[str]:
+    """The letters of the sums and products that have limits, or that index something."""
+    sums = (part for part in parts if part.op == "over" and part.data.op in ("sum", "prod", "union", "intersection"))
+    return frozenset(
+        letter
+        for one in sums
+        for letter in one.data.letters
+        if one.args[1] is not NOTHING or free_letters(one.args[2]).get(letter) == "index"
+    )
+
+
+def _outside(trees: Sequence[Node]) -> Iterator[Node]:
+    for node in trees:
+        if not chance.is_moment(node):
+            yield from (node, *_outside(node.args))
+
+
+def _outside_subscripts(trees: Sequence[Node]) -> Iterator[Node]:
+    for node in trees:
+        yield from (node, *_outside_subscripts(node.args[chance.is_moment(node) :]))
+
+
+def _weights(calls: Sequence[Node]) -> set[str]:
+    """The functions that stand where only a distribution can: under an expectation or in a divergence."""
+    found = set()
+    for call in calls:
+        is_divergence = call.args[0].data.base == chance.DIVERGENCE
+        for item in call.args[1:] if is_divergence else chance.moment_of(call).under if chance.is_moment(call) else ():
+            is_drawn = item.op == "relation" and item.data == (r"\sim",)
+            source = item.args[1] if is_drawn else item
+            for part in source.args if source.op == "product" else (source,):
+                head = part.args[0] if part.op == "call" else part
+                if head.op == "name" and (is_divergence or is_drawn or head is not part):
+                    found.update([] if chance.law_named(head, is_expected=True) else [head.data.base])
+    return found
+
+
+def _find_densities(context: Context, trees: Sequence[Node], calls: Sequence[Node]) -> None:
+    model, weights = context.model, _weights(calls)
+    own = [call for call in calls if context.is_probability(call.args[0]) or call.args[0].data.base in weights]
+    events = [call for call in own if writing.speaks_of_events(context, call)]
+    summed = {name for part in nodes(*trees) if part.op == "over" for name in chance.summed_names(part.args[0])}
+    is_listed = not weights and all(
+        writing.lists_events(call) and summed.isdisjoint(call.args[1:]) and not _is_of_variables(context, call)
+        for call in own
+    )
+    if events or is_listed:
+        measures = (*chance.MEASURES, *(call.args[0].data.base for call in events))
+        model.events = {call for call in own if call.args[0].data.base in measures}
+    found = {call: writing.written(context, call) for call in own if call not in model.events}
+    defined = [call for call in (*found, *model.events) if writing.has_formula(context, call)]
+    if defined and not _is_pure(trees, own):
+        model.events.difference_update(defined)
+        found = {call: written for call, written in found.items() if call not in defined}
+        model.doubts |= dict.fromkeys((*found, *model.events), FORMULA)
+    model.densities = {call: written for call, written in found.items() if written}
+
+
+def _is_of_variables(context: Context, call: Node) -> bool:
+    found = context.distribution(call.args[0])
+    return bool(found and found.distribution and found.distribution.variables)
+
+
+def _is_pure(trees: Sequence[Node], probabilities: Sequence[Node]) -> bool:
+    """Whether each side has probabilities and nothing else but arithmetic, so that it can only be a law."""
+
+    def has_names(node: Node) -> bool:
+        if node in probabilities or node.op == "name":
+            return node.op == "name"
+        operands = node.args[2:3] if node.op in ("over", "integral") else node.args[node.op == "call" :]
+        return any(map(has_names, operands))
+
+    return all(not has_names(tree) and any(part in probabilities for part in nodes(tree)) for tree in trees[:2])
+
+
+def _name_variables(model: Model) -> None:
+    summed = {part.args[0] for total in model.totals.values() for part in nodes(total) if part.op == "total"}
+    random = summed.union(slot.name for written in model.densities.values() for slot in written.front)
+    densities = {node: _with_parameters(written, random) for node, written in model.densities.items()}
+    model.pieces = variables.pieces_of(
+        (slot.name for written in densities.values() for slot in written.slots if slot.name == slot.value), model.indices
+    )
+
+    def cut(slots: tuple[Slot, ...]) -> tuple[Slot, ...]:
+        return tuple(
+            part
+            for slot in slots
+            for part in ([Slot(piece, piece) for piece in model.pieces[slot.value]] if slot.value in model.pieces else [slot])
+        )
+
+    densities = {node: one._replace(front=cut(one.front), given=cut(one.given)) for node, one in densities.items()}
+    namer = _Namer(model, list(densities.values()))
+    model.densities = {node: namer.named(node, written) for node, written in densities.items()}
+    together = {frozenset(pair) for one in model.densities.values() for pair in combinations((s.variable for s in one.slots), 2)}
+    slots = {slot.variable: slot.name for slot in model.slots}
+    for (one, first), (other, second) in combinations(slots.items(), 2):
+        are_shifted = _is_member(first, model) and _is_member(second, model) and first.data.base == second.data.base
+        is_apart = frozenset((one, other)) in together
+        if are_shifted or (not is_apart and variables.may_overlap(first, second, model.indices)):
+            model.doubts |= dict.fromkeys(model.densities, OVERLAP.format(f"`{one}`", f"`{other}`"))
+
+
+def _is_member(name: Node, model: Model) -> bool:
+    return name.op == "name" and variables.has_index(name, model.indices)
+
+
+def _with_parameters(written: Written, random: set[Node]) -> Written:
+    """A Greek letter that only ever stands after the bar is a parameter, unless a directive lists it."""
+    if written.declared and written.declared.distribution and written.declared.distribution.variables:
+        return written
+    roots = {chance.root(name.data.base) for name in random if name.op == "name"}
+
+    def is_fixed(slot: Slot) -> bool:
+        letter = next(part for part in nodes(slot.name) if part.op == "name")
+        return slot.name == slot.value and writing.is_greek(slot.name) and chance.root(letter.data.base) not in roots
+
+    fixed = tuple(slot.value for slot in written.given if is_fixed(slot))
+    kept = tuple(slot for slot in written.given if not is_fixed(slot))
+    return written._replace(given=kept, parameters=written.parameters + fixed)
+
+
+class _Namer:
+    """X and x name one variable, as do z and z′, and x_i and x_j under two sums, unless one density has both."""
+
+    def __init__(self, model: Model, densities: Sequence[Written]) -> None:
+        self.model = model
+        pairs = [(one.name, *pair) for one in densities for pair in combinations((slot.name for slot in one.slots), 2)]
+        lower = [(name, *(variables.with_letter(each, capital=False) for each in pair)) for name, *pair in pairs]
+        self.cased = {one for _, one, other in lower if one == other}
+        self.primed = {
+            (name, variables.unprimed(one))
+            for name, one, other in lower
+            if one != other and variables.unprimed(one) == variables.unprimed(other)
+        }
+        self.indexed = {self.pattern(one) for _, one, other in pairs if self.pattern(one) == self.pattern(other)}
+        self.first: dict[str, str] = {}
+
+    def pattern(self, name: Node) -> str:
+        return latex(name, dict.fromkeys(self.model.indices, "#"))
+
+    def spelling(self, head: str, name: Node) -> str:
+        lower = variables.with_letter(name, capital=False)
+        name = name if lower in self.cased else lower
+        name = name if (head, variables.unprimed(name)) in self.primed else variables.unprimed(name)
+        own = variables.spelling(name)
+        return own if self.pattern(name) in self.indexed else self.first.setdefault(self.pattern(name), own)
+
+    def named(self, node: Node, written: Written) -> Written:
+        if written.declared and written.declared.distribution and written.declared.distribution.variables:
+            listed = (written.front, written.given)
+            front, given = ([slot._replace(variable=declared_name(slot.name)) for slot in part] for part in listed)
+            return written._replace(front=tuple(front), given=tuple(given))
+        front, given = (
+            [slot._replace(variable=self.spelling(written.name, slot.name)) for slot in part]
+            for part in (written.front, written.given)
+        )
+        for place, later in enumerate(front):
+            for at, earlier in enumerate(given):
+                stem = variables.unprimed(later.name)
+                is_step = stem == variables.unprimed(earlier.name) and later.name != earlier.name
+                if is_step and (later.name.data.base, earlier.name) != (f"{stem.data.base}'", stem):
+                    # p(x | x′) beside p(x′ | x) is one kernel at other values, or else the other conditional.
+                    own = self.spelling(written.name, stem)
+                    front[place], given[at] = later._replace(variable=f"{own}'"), earlier._replace(variable=own)
+                    self.model.doubts[node] = KERNEL.format(f"`{written.name}`")
+        return written._replace(front=tuple(front), given=tuple(given))
+
+
+def declared_name(name: Node) -> str:
+    return variables.spelling(variables.with_letter(name, capital=False))

@@ -1,0 +1,148 @@
+"""How probability is spelled: the names of measures, information and laws, and what stands in a density's brackets."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from showthat.writeups.syntax.lexicon import EXPECTATIONS
+from showthat.writeups.syntax.tree import NOTHING, Node, bare, nodes
+
+MEASURES = ("P", "Pr", r"\mathbb{P}", r"\mathrm{P}", r"\mathbf{P}", r"\mathrm{Pr}", r"\mathrm{Prob}")
+VARIANCES = (r"\mathbb{V}", r"\mathrm{V}")
+ENTROPIES = ("H", r"\mathbb{H}", r"\mathrm{H}", r"\mathcal{H}")
+INFORMATIONS = ("I", r"\mathbb{I}", r"\mathrm{I}", r"\mathcal{I}", r"\mathrm{MI}", "MI")
+DIVERGENCE = r"\mathrm{KL}"
+NORMALS = (r"\mathcal{N}", "N", r"\mathrm{N}", r"\mathscr{N}", r"\mathrm{Normal}")
+
+_LAWS = {
+    "Bernoulli": "bernoulli bern ber",
+    "Binomial": "binomial binom bin",
+    "Poisson": "poisson pois poi po",
+    "Uniform": "uniform unif",
+    "Exponential": "exponential expo",
+    "Gamma": "gamma gam ga",
+    "Beta": "beta",
+    "Normal": "normal gaussian",
+}
+_LAW_WORDS = {word: law for law, words in _LAWS.items() for word in words.split()}
+_ONLY_AFTER_A_TILDE = {"U": "Uniform", r"\mathcal{U}": "Uniform", r"\mathrm{U}": "Uniform", r"\mathrm{Exp}": "Exponential"}
+_WHOLE_SETS = (r"\Omega", r"\chi", r"\mathbb{R}", r"\mathrm{Val}", r"\mathrm{supp}", r"\mathrm{dom}")
+
+
+class Brackets(NamedTuple):
+    """What stands before the bar, after it, and after a semicolon."""
+
+    front: tuple[Node, ...]
+    given: tuple[Node, ...]
+    parameters: tuple[Node, ...]
+
+
+def brackets_of(call: Node) -> Brackets | None:
+    parts: dict[str, list[Node]] = {"": [], "|": [], ";": []}
+    place = ""
+    for separator, arg in zip("," + call.data.lstrip("([{\\"), call.args[1:]):
+        if separator not in ",|;" or (separator == "|" and parts["|"]):
+            return None
+        place = place if separator == "," else separator
+        parts[place].append(arg)
+    return Brackets(*map(tuple, parts.values()))
+
+
+@lru_cache(maxsize=4096)
+def root(name: str) -> str:
+    """The letter of a name, without font, accents and labels."""
+    name = re.split(r"[_^']", name)[0]
+    return re.sub(r"\\[a-z]+\{|\}", "", name)
+
+
+def law_named(head: Node, is_expected: bool = False) -> str | None:
+    """The law that a name spells. Some spell one only where one `is_expected`."""
+    base = head.data.base
+    if base in NORMALS:
+        return "Normal"
+    if is_expected and base in _ONLY_AFTER_A_TILDE:
+        return _ONLY_AFTER_A_TILDE[base]
+    word = re.fullmatch(r"(?:\\math(?:rm|sf|it|tt)\{)?([A-Za-z]+)\}?", base)
+    return _LAW_WORDS.get(word[1].lower()) if word and not head.args else None
+
+
+def is_moment(node: Node) -> bool:
+    if node.op == "call":
+        return node.args[0].data.base in ("E", *EXPECTATIONS, *VARIANCES)
+    return node.op == "apply" and node.data in ("var", "cov")
+
+
+class Moment(NamedTuple):
+    """`kind` is "mean", "var" or "cov", and `under` what its subscript lists."""
+
+    kind: str
+    under: tuple[Node, ...]
+    subjects: tuple[Node, ...]
+    given: tuple[Node, ...]
+
+
+def moment_of(node: Node) -> Moment:
+    head, *args = node.args
+    if node.op == "apply":
+        is_given = head.op == "given"
+        under = () if is_given or head is NOTHING else (head,)
+        return Moment(node.data, _listed(under), tuple(args), head.args if is_given else ())
+    count = len(node.data.lstrip("([{\\").replace(";", "|").partition("|")[0]) + 1
+    kind = "var" if head.data.base in VARIANCES else "mean"
+    return Moment(kind, _listed(head.args[head.data.raised :]), tuple(args[:count]), tuple(args[count:]))
+
+
+def _listed(items: tuple[Node, ...]) -> tuple[Node, ...]:
+    return items[0].args if len(items) == 1 and items[0].op == "list" and "|" not in items[0].data else items
+
+
+def is_whole_set(variable: Node, within: Node) -> bool:
+    r"""Whether a set is named as all values of a variable are: `x \in \mathcal{X}`, `x \in X` or `x \in Val(X)`."""
+    name = next((part for part in nodes(within) if part.op == "name"), None)
+    if name is None or variable.op != "name":
+        return False
+    own, letter = root(variable.data.base).lstrip("\\"), root(name.data.base).lstrip("\\")
+    spelled = "".join(part.data.base for part in nodes(within) if part.op == "name")
+    return (letter != own and letter.lower() == own.lower()) or name.data.base in _WHOLE_SETS or spelled[:3] == "Val"
+
+
+def summed_names(below: Node) -> list[Node]:
+    r"""The names in `x`, `x, y` or `x \in \mathcal{X}` under a sum. Nothing where the script says more."""
+    names: list[Node] = []
+    for item in below.args if below.op == "list" and set(below.data) == {","} else (below,):
+        is_member = item.op == "relation" and item.data == (r"\in",)
+        subject = item.args[0] if is_member else item
+        listed = subject.args if subject.op == "group" else (subject,)
+        if not all(one.op == "name" for one in listed) or (is_member and not is_whole_set(listed[0], item.args[1])):
+            return []
+        names += listed
+    return names
+
+
+def has_as_value(body: Node, name: Node, heads: tuple[str, ...]) -> bool:
+    """Whether a name stands in the brackets of a call with one of these heads, alone or as in `X = x`."""
+    calls = (node for node in nodes(body) if node.op == "call" and node.args[0].data.base in heads)
+    return any(name in (arg, *arg.args[1:2]) for call in calls for arg in map(bare, call.args[1:]))
+
+
+def without_averages(node: Node) -> Node:
+    """The node without the parts that bind their own variables: divergences, integrals and some expectations."""
+    is_divergence = node.op == "call" and node.args[0].data.base == DIVERGENCE
+    if is_divergence or (is_moment(node) and moment_of(node).under):
+        weights = node.args[1:2] if is_divergence else moment_of(node).under
+        calls = (brackets_of(part) for part in nodes(*weights) if part.op == "call")
+        averaged = {one for found in calls if found for one in found.front}
+        averaged.update(part.args[0] for part in weights if part.op == "relation")
+    elif node.op == "integral":
+        averaged = {node.args[3]}
+    else:
+        return node.with_args(*map(without_averages, node.args)) if node.args else node
+    return _dropped(node, averaged)
+
+
+def _dropped(node: Node, names: set[Node]) -> Node:
+    if node in names:
+        return NOTHING
+    return node.with_args(*(_dropped(arg, names) for arg in node.args)) if node.args else node
