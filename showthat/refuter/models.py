@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from showthat.refuter.spaces import Space
@@ -9,6 +10,8 @@ from showthat.terms import Definition, Problem, Symbol, Term, TermError, probabi
 from showthat.terms.probability import distributions, outcomes
 from showthat.terms.probability.laws import NORMAL
 from showthat.terms.probability.tables import Tables
+
+Shown = Sequence[tuple[list[Symbol], Definition]]
 
 
 class Model:

@@ -121,10 +121,12 @@ def summed_names(below: Node) -> list[Node]:
     return names
 
 
-def has_as_value(body: Node, name: Node, heads: tuple[str, ...]) -> bool:
-    """Whether a name stands in the brackets of a call with one of these heads, alone or as in `X = x`."""
-    calls = (node for node in nodes(body) if node.op == "call" and node.args[0].data.base in heads)
-    return any(name in (arg, *arg.args[1:2]) for call in calls for arg in map(bare, call.args[1:]))
+def is_over_values(below: Node, body: Node) -> bool:
+    """Whether a sum is over all values of a name that stands in a probability, alone or as in `X = x`."""
+    names = set(summed_names(below))
+    calls = (node for node in nodes(body) if node.op == "call" and node.args[0].data.base in (*MEASURES, "p", "q", "f"))
+    densities = [call for call in calls if call.args[0].data.spelled() != "f" or "|" in call.data]
+    return any(names & {arg, *arg.args[1:2]} for call in densities for arg in map(bare, call.args[1:]))
 
 
 def without_averages(node: Node) -> Node:

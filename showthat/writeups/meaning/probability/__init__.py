@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from showthat.terms import Term
-from showthat.writeups.meaning.context import Context, Handler
-from showthat.writeups.meaning.probability import densities, laws, moments
+from showthat.writeups.meaning.context import Context, Handler, not_read
+from showthat.writeups.meaning.probability import declaring, densities, laws, moments
 from showthat.writeups.syntax.tree import Node
 
 Trier = Callable[[Context, Node], Term | None]
@@ -30,6 +30,7 @@ def added_to(handlers: Mapping[str, Handler]) -> dict[str, Handler]:
         for trier in _TRIED_FIRST[node.op]:
             if term := trier(context, node):
                 return term
-        return handlers[node.op](context, node)
+        return handlers[node.op](context, node) if node.op in handlers else not_read(context, node)
 
-    return {**handlers, **densities.HANDLERS, **moments.HANDLERS, **dict.fromkeys(_TRIED_FIRST, handler)}
+    own = {**densities.HANDLERS, **moments.HANDLERS, "statement": declaring.statement}
+    return {**handlers, **own, **dict.fromkeys(_TRIED_FIRST, handler)}

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from showthat.terms import Input, Symbol, Term, build, symbols
+from showthat.terms import Input, Symbol, Term, build, symbols, walk
+from showthat.terms.probability.cells import is_movable
+from showthat.writeups.meaning.stand_ins import has_opaque
+from showthat.writeups.syntax.chance import root
 from showthat.terms.probability import distributions, moments
 from showthat.writeups.meaning import sets
 from showthat.writeups.meaning.context import Context
@@ -15,8 +18,6 @@ from showthat.writeups.meaning.probability.surveying import declared_name
 from showthat.writeups.meaning.scope import Declaration, Distribution, Scope, distribution_key
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import Key, Node, ReadError, bare
-
-SIGNS = (r"\perp", r"\sim")
 
 
 def names_in(context: Context, tokens: sets.Tokens) -> tuple[Node, ...]:
@@ -56,12 +57,21 @@ def inputs_of(context: Context, arguments: Sequence[Node]) -> tuple[Input, ...]:
     return tuple(map(Input, shapes)) if len(shapes) == len(names) else ()
 
 
-def statement(context: Context, tree: Node) -> Term | None:
-    """An independence or a law, if the tree is one."""
+def at_all_values(condition: Term) -> Term:
+    """What a directive says of a density, it says at every value of the variables."""
+    values = [value for density in distributions.densities_in(condition) for value in density.values]
+    if has_opaque(condition):
+        return condition
+    for value in dict.fromkeys(value for value in values if is_movable(value) and value.op == "var" and not value.args):
+        if not any(root(other.name) == root(value.data.name) for other in condition.symbols - {value.data} if other.ranges):
+            condition = walk.bind(condition, value, walk.fresh(build.point(value.data.name, shape=value.shape), condition))
+    return condition
+
+
+def statement(context: Context, tree: Node) -> Term:
+    """An independence or a law."""
     items = tree.args if tree.op == "list" else (tree,)
-    place = next((at for at, item in enumerate(items) if item.op == "relation" and item.data[0] in SIGNS), None)
-    if place is None:
-        return None
+    place = next(at for at, item in enumerate(items) if item.op == "relation")
     relation = items[place]
     if len(relation.args) != 2:
         raise ReadError("a chain of these signs is not read", relation.span)

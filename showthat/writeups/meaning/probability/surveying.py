@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 from showthat.writeups.meaning.context import Context
@@ -16,13 +17,14 @@ from showthat.writeups.syntax.tree import NOTHING, Node, free_letters, nodes
 OVERLAP = "it may rest on how {} and {} are related"
 KERNEL = "it is not plain whether {} is one distribution or two"
 FORMULA = "it may rest on the formula of a density"
+_OF_INFORMATION = (chance.DIVERGENCE, "D", r"\mathrm{D}", *chance.ENTROPIES, *chance.INFORMATIONS)
 
 
 def survey(context: Context, trees: Sequence[Node]) -> None:
     parts = list(dict.fromkeys(nodes(*trees)))
     calls = [part for part in parts if part.op == "call"]
-    is_declared = any(found.distribution for found in context.scope.names.values())
-    if not (calls or is_declared or any(map(chance.is_moment, parts))):
+    is_named = any(context.is_probability(call.args[0]) or call.args[0].data.base in _OF_INFORMATION for call in calls)
+    if not (is_named or context.scope.has_distributions or any(map(chance.is_moment, parts))):
         context.model = Model()
         return
     model = context.model = Model(indices=_indices(parts), outside=frozenset(_outside(trees)))
@@ -65,10 +67,11 @@ def _outside_subscripts(trees: Sequence[Node]) -> Iterator[Node]:
         yield from (node, *_outside_subscripts(node.args[chance.is_moment(node) :]))
 
 
-def _weights(calls: Sequence[Node]) -> set[str]:
+@lru_cache(maxsize=16384)
+def weights_in(tree: Node) -> tuple[Node, ...]:
     """The functions that stand where only a distribution can: under an expectation or in a divergence."""
-    found = set()
-    for call in calls:
+    found = []
+    for call in (node for node in nodes(tree) if node.op == "call"):
         is_divergence = call.args[0].data.base == chance.DIVERGENCE
         for item in call.args[1:] if is_divergence else chance.moment_of(call).under if chance.is_moment(call) else ():
             is_drawn = item.op == "relation" and item.data == (r"\sim",)
@@ -76,12 +79,12 @@ def _weights(calls: Sequence[Node]) -> set[str]:
             for part in source.args if source.op == "product" else (source,):
                 head = part.args[0] if part.op == "call" else part
                 if head.op == "name" and (is_divergence or is_drawn or head is not part):
-                    found.update([] if chance.law_named(head, is_expected=True) else [head.data.base])
-    return found
+                    found += [] if chance.law_named(head, is_expected=True) else [head]
+    return tuple(found)
 
 
 def _find_densities(context: Context, trees: Sequence[Node], calls: Sequence[Node]) -> None:
-    model, weights = context.model, _weights(calls)
+    model, weights = context.model, {head.data.base for tree in trees for head in weights_in(tree)}
     own = [call for call in calls if context.is_probability(call.args[0]) or call.args[0].data.base in weights]
     events = [call for call in own if writing.speaks_of_events(context, call)]
     summed = {name for part in nodes(*trees) if part.op == "over" for name in chance.summed_names(part.args[0])}

@@ -1,0 +1,234 @@
+"""What an author may have left unsaid of a model: an independence, that events are disjoint, that a mean is 0."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import reduce
+from itertools import combinations, permutations
+
+from showthat.output.text import name_text, text
+from showthat.terms import ZERO, Domain, Problem, Symbol, Term, TermError, build, walk
+from showthat.terms.probability import distributions, moments, outcomes, slopes
+from showthat.terms.probability.distributions import DISCRETE, Density, densities_in
+from showthat.terms.probability.laws import LAWS
+from showthat.writeups.meaning.rewriting import rewritten
+from showthat.writeups.plan.guesses import Guess
+
+MAX_VARIABLES = 5  # among which each independence is tried
+MAX_SYMBOLS = 4
+UNSAID = "it holds if {}, which is not stated"
+
+
+def _changed(problem: Problem, change: Callable[[Term], Term], *premises: Term) -> Problem:
+    claim, *assumptions = (rewritten(term, change) for term in (problem.claim, *problem.assumptions))
+    return Problem(claim, (*assumptions, *premises))
+
+
+def _of_densities(change: Callable[[Density], Term]) -> Callable[[Term], Term]:
+    return lambda term: change(Density.of(term)) if term.op == "density" else term
+
+
+def _supposing(problem: Problem, *premises: Term) -> Guess:
+    return Guess(Problem(problem.claim, (*problem.assumptions, *premises)), UNSAID.format(" and ".join(map(text, premises))))
+
+
+# Distributions
+
+
+def without_parameters(problem: Problem) -> Problem:
+    """With one distribution for p(x), p(x | θ) and p_φ(x). Those that are differentiated keep theirs."""
+    moving = slopes.differentiated(problem.claim)
+
+    def plain(density: Density) -> Term:
+        kept = tuple(each for each in density.parameters if not moving.isdisjoint(each.symbols) or each.free)
+        return density._replace(parameters=kept).term
+
+    lists = [one.parameters for one in densities_in(problem.claim)]
+    is_compared = len(set(map(len, lists))) == 1 and len(set(lists)) > 1  # as the old and the new ones are in EM
+    return problem if is_compared else _changed(problem, _of_densities(plain))
+
+
+def all_independent(problem: Problem) -> Problem:
+    """The most that independence can do. What fails here fails under any."""
+
+    def factors(density: Density) -> Term:
+        return reduce(build.mul, (density.taking([place]).term for place in range(density.front)))
+
+    unseparated = Problem(problem.claim, tuple(one for one in problem.assumptions if one.op != "separated"))
+    return _changed(without_parameters(unseparated), _of_densities(factors))
+
+
+def independences(problem: Problem) -> Iterator[Guess]:
+    """One independence, the plainest first, and then each factorisation that the step writes out."""
+    plain = without_parameters(problem)
+    if plain != problem:
+        yield Guess(plain, UNSAID.format("the parameters that it leaves out play no part"))
+    heads: dict[Term, list[Density]] = {}
+    for density in densities_in(plain.claim):
+        heads.setdefault(density.head, []).append(density)
+    for head, uses in heads.items():
+        for first, second, given in _separations(uses):
+            yield _supposing(plain, distributions.separated(head, first, second, given))
+    for head, uses in heads.items():
+        if len(premises := list(_factorisation(head, uses))) > 1:
+            yield _supposing(plain, *premises)
+
+
+def _variables(uses: Sequence[Density]) -> list[Symbol]:
+    return [Symbol(name) for name in dict.fromkeys(name for use in uses for name in use.names)]
+
+
+def _separations(uses: Sequence[Density]) -> Iterator[tuple[list[Symbol], ...]]:
+    """Those whose first part and condition are a density of the step, as p(x | z) is where it stands for p(x | y, z)."""
+    variables, seen = _variables(uses), set()
+    for count in range(1, len(variables)) if len(variables) <= MAX_VARIABLES else (1,):
+        for use in uses:
+            first, given = (list(map(Symbol, part)) for part in (use.names[: use.front], use.names[use.front :]))
+            for second in combinations([one for one in variables if one.name not in use.names], count):
+                key = frozenset((frozenset(first), frozenset(second))), frozenset(given)
+                if key not in seen:
+                    seen.add(key)
+                    yield first, list(second), given
+
+
+def _factorisation(head: Term, uses: Sequence[Density]) -> Iterator[Term]:
+    """Each variable depends, among those before it, only on the fewest that it is written to be given."""
+    parents = {}
+    for use in sorted((use for use in uses if use.front == 1), key=lambda use: -len(use.names)):
+        if use.names[1:] or use.names[0] not in parents:
+            parents[use.names[0]] = use.names[1:]
+    order = [one.name for one in _variables(uses) if one.name not in parents]
+    while ready := [name for name in parents if name not in order and set(parents[name]) <= set(order)]:
+        if others := [name for name in order if name not in parents[ready[0]]]:
+            yield distributions.separated(head, [Symbol(ready[0])], list(map(Symbol, others)), list(map(Symbol, parents[ready[0]])))
+        order.append(ready[0])
+
+
+def sets_of_values(problem: Problem) -> Iterator[Guess]:
+    """That the variables are discrete, or have no values but the numbers that are written."""
+    numerals: dict[str, set[Term]] = {}
+    for density in densities_in(problem.claim):
+        for name, value in zip(density.names, density.values):
+            numerals.setdefault(name, set()).update([value] if value.op == "num" else [])
+
+    def narrowed(variable: Symbol) -> Symbol:
+        listed = sorted(numerals.get(variable.name, ()), key=lambda value: value.data)
+        is_run = len(listed) > 1 and listed[-1].data - listed[0].data == len(listed) - 1
+        domain = Domain(listed[0], listed[-1], integer=True) if is_run else variable.domain
+        return replace(variable, domain=domain, properties=variable.properties | {DISCRETE})
+
+    change = _of_densities(lambda one: one._replace(variables=tuple(map(narrowed, one.variables))).term)
+    if any(len(listed) > 1 for listed in numerals.values()):
+        yield Guess(_changed(problem, change), UNSAID.format("its variables have no other values"))
+    elif problem.claim.op != "=":
+        yield Guess(_changed(problem, change), UNSAID.format("its variables are discrete"))
+
+
+# Random symbols and events
+
+
+def _with_symbols(problem: Problem, new: dict[Symbol, Symbol], *premises: Term) -> Problem:
+    def change(term: Term) -> Term:
+        return build.var(new[term.data], *term.args) if term.op == "var" and term.data in new else term
+
+    return _changed(problem, change, *(rewritten(premise, change) for premise in premises))
+
+
+def _apart(symbols: Sequence[Symbol], kind: str) -> dict[Symbol, Symbol]:
+    names = tuple(symbol.name for symbol in symbols) if symbols[1:] else ()
+    return {symbol: replace(symbol, random=kind, apart=names) for symbol in symbols}
+
+
+def of_random(problem: Problem) -> Iterator[Guess]:
+    symbols = outcomes.random_symbols(problem.claim)
+    events = [symbol for symbol in symbols if moments.is_event(symbol)]
+    others = [symbol for symbol in symbols if symbol not in events]
+    names = ", ".join(name_text(symbol.name) + "_i" * bool(symbol.ranges) for symbol in symbols)
+    is_many = len(symbols) > 1 or any(symbol.ranges for symbol in symbols)
+    yield from _of_events(problem, events)
+    for one, other in combinations(symbols[:MAX_SYMBOLS], 2) if len(symbols) > 2 else ():
+        yield _supposing(problem, moments.independent(*([outcomes.typical_member(each)] for each in (one, other))))
+    if is_many:
+        yield Guess(_with_symbols(problem, _apart(symbols, moments.INDEPENDENT)), UNSAID.format(f"{names} are independent"))
+    if is_many and len({symbol.shape for symbol in symbols}) == 1:
+        alike = UNSAID.format(f"{names} are independent and have one distribution")
+        yield Guess(_with_symbols(problem, _apart(symbols, moments.IID)), alike)
+    centred = [build.relation("=", moments.mean(outcomes.typical_member(one)), ZERO) for one in others if not one.inputs]
+    for premises in dict.fromkeys((*((one,) for one in centred[:MAX_SYMBOLS]), tuple(centred))) if centred else ():
+        yield _supposing(problem, *premises)
+        if is_many:
+            reason = UNSAID.format(f"{' and '.join(map(text, premises))} and {names} are independent")
+            yield Guess(_with_symbols(problem, _apart(symbols, moments.INDEPENDENT), *premises), reason)
+    if problem.claim.op != "=" and (signed := [one for one in others if one.domain == Domain()]):
+        positive = {symbol: replace(symbol, domain=Domain(ZERO, low_open=True)) for symbol in signed}
+        yield Guess(_with_symbols(problem, positive), UNSAID.format("what is random in it is positive"))
+
+
+def _of_events(problem: Problem, events: Sequence[Symbol]) -> Iterator[Guess]:
+    for family in (event for event in events if len(event.ranges) == 1):
+        parted = _with_symbols(problem, {family: replace(family, random=moments.PARTITION)})
+        yield Guess(parted, UNSAID.format(f"the events {name_text(family.name)}_i are a partition"))
+        i, j = (build.index(letter, *family.ranges[0]) for letter in "ij")
+        both = build.logic("and", *(moments.occurs(build.var(family, index)) for index in (i, j)))
+        never = build.logic("implies", build.relation("!=", i, j), _is_null(both))
+        yield Guess(_supposing(problem, never).problem, UNSAID.format(f"the events {name_text(family.name)}_i are disjoint"))
+    single = [moments.occurs(build.var(event)) for event in events if not event.ranges][: MAX_SYMBOLS + 1]
+    for count in range(2, len(single) + 1):
+        for group in combinations(single, count):
+            disjoint = [_is_null(build.logic("and", *pair)) for pair in combinations(group, 2)]
+            names = ", ".join(map(text, group))
+            yield Guess(_supposing(problem, *disjoint).problem, UNSAID.format(f"{names} are disjoint"))
+            whole = _is_null(build.logic("not", build.logic("or", *group)))
+            yield Guess(_supposing(problem, *disjoint, whole).problem, UNSAID.format(f"{names} are a partition"))
+    for part, whole in permutations(single, 2):
+        within = _is_null(build.logic("and", part, build.logic("not", whole)))
+        yield Guess(_supposing(problem, within).problem, UNSAID.format(f"{text(part)} implies {text(whole)}"))
+
+
+def _is_null(event: Term) -> Term:
+    """It happens at no outcome."""
+    return build.logic("not", event)
+
+
+def without_ties(problem: Problem) -> Iterator[Guess]:
+    """That it makes no difference whether the comparisons in its events are strict."""
+
+    def weak(term: Term) -> Term:
+        is_event = term.op in ("<=", ">") and moments.is_random(term)
+        return build.relation({"<=": "<", ">": ">="}[term.op], *term.args) if is_event else term
+
+    sides = [rewritten(side, weak) for side in problem.claim.args]
+    if tuple(sides) != problem.claim.args:
+        claim = walk.with_args(problem.claim, sides)
+        yield Guess(Problem(claim, problem.assumptions), UNSAID.format("no single value has a probability"))
+
+
+def unsaid(problem: Problem) -> Iterator[Guess]:
+    with suppress(TermError):
+        if problem.claim.has("density"):
+            yield from sets_of_values(problem)
+        if problem.claim.has(*moments.MOMENTS):
+            yield from without_ties(problem)
+            yield from of_random(problem)
+
+
+def other_customs(problem: Problem) -> Iterator[Guess]:
+    """With a scale for a rate. Where the law is only inferred, a deviation may stand for a variance, too."""
+    uses = walk.uses_of(("distributed", *moments.OF_LAWS), problem.claim, *problem.assumptions)
+    for name in dict.fromkeys(use.data for use in uses):
+        other, arity = LAWS[name].other, LAWS[name].arity
+
+        def change(term: Term, name: str = name, other: Callable[..., tuple[Term, ...]] | None = other, arity: int = arity) -> Term:
+            if term.op not in ("distributed", *moments.OF_LAWS) or term.data != name or other is None:
+                return term
+            start = len(term.args) % arity if arity > 1 else int(term.op in ("distributed", "law_density"))
+            lists = [term.args[at : at + arity] for at in range(start, len(term.args), arity)]
+            is_squared = any(part[-1].op == "power" or not part[-1].is_scalar for part in lists)
+            return term if is_squared and name == "Normal" else walk.with_args(
+                term, (*term.args[:start], *(each for part in lists for each in other(*part)))
+            )
+
+        if (changed := _changed(problem, change)) != Problem(problem.claim, problem.assumptions):
+            yield Guess(changed, f"it holds with the other customary parameter of the {name} law")

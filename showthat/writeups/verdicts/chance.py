@@ -1,0 +1,88 @@
+"""The rules for a line of probability that fails. Most such lines state a model, or rest on one that is unsaid."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from showthat.results import Verdict
+from showthat.terms import Term, TermError, build, probability, walk
+from showthat.terms.probability import distributions, moments
+from showthat.terms.probability.distributions import densities_in
+from showthat.writeups.plan import chance
+from showthat.writeups.plan.sides import one_sided
+from showthat.writeups.verdicts.failure import Failure
+
+UNREAD = "it may rest on a distribution that was not read"
+FEW_VARIABLES = 3  # among so many, a step that no one independence explains is flagged
+
+
+def other_custom(failure: Failure) -> str | None:
+    guess = failure.first_to_hold(chance.other_customs(failure.finding.outcome.problem or failure.finding.problem))
+    return guess.reason if guess else None
+
+
+def unread_distribution(failure: Failure) -> str | None:
+    """One side gives a value to a probability or a moment of the other, and nothing stated says what that is."""
+    problem = failure.finding.problem
+    if not problem.claim.has(*probability.OPS) or failure.is_impossible:
+        return None
+    stated = frozenset().union(*(one.symbols for one in problem.assumptions if one.has(*probability.OPS)))
+    left, right = ({symbol for symbol in side.symbols if symbol.random} - stated for side in failure.sides)
+    is_plain = [not side.has(*probability.OPS) for side in failure.sides]
+    if problem.claim.has("density"):
+        return UNREAD if any(is_plain) else None
+    has_newcomers = any(not symbol.random for symbol in one_sided(problem)[1])
+    return UNREAD if (left and (is_plain[1] or has_newcomers)) or (right and is_plain[0]) else None
+
+
+def unsaid_independence(failure: Failure) -> str | None:
+    problem = failure.finding.problem
+    if not problem.claim.has("density"):
+        return None
+    with suppress(TermError):
+        if failure.judge.glance(chance.all_independent(problem)).verdict == Verdict.REFUTED:
+            return None
+        likely = (one for one in chance.independences(problem) if failure.judge.glance(one.problem).verdict != Verdict.REFUTED)
+        if guess := next(likely, None):
+            return guess.reason if failure.judge.glance(guess.problem).verdict == Verdict.TESTED else UNREAD
+        densities = list(densities_in(problem.claim))
+        is_small = len({name for one in densities for name in one.names}) <= FEW_VARIABLES
+        if is_small and len({one.head for one in densities}) == 1 and not problem.claim.has("derivative"):
+            return None
+    return chance.UNSAID.format("enough of its variables are independent")
+
+
+def unsaid_model(failure: Failure) -> str | None:
+    guess = failure.first_to_hold(chance.unsaid(failure.finding.problem))
+    return guess.reason if guess else None
+
+
+def other_values(failure: Failure) -> str | None:
+    """Its events compare other things on each side, as when a count moves by one or a variable is standardised."""
+    left, right = map(_compared, failure.sides)
+    return UNREAD if left != right or (left and failure.finding.problem.claim.op != "=") else None
+
+
+def _compared(side: Term) -> set[Term]:
+    tests = (test for test in walk.uses_of(build.RELATIONS, side) if moments.is_random(test))
+    return {part for test in tests for part in test.args}
+
+
+def model_statement(failure: Failure) -> str | None:
+    """It relates different distributions, variables or events, and so may say something of them."""
+    if not failure.finding.problem.claim.has(*probability.OPS):
+        return None
+    left, right = map(_subjects, failure.sides)
+    has_events = failure.finding.problem.claim.has("probability")
+    is_working = failure.is_worked or failure.line.is_drawn
+    if left != right or (has_events and not is_working) or (_compared(failure.sides[0]) and has_events):
+        return "it is no law of probability, and may state or use a model"
+    return None
+
+
+def _subjects(side: Term) -> set[object]:
+    """The distributions, their variables that nothing sums over, and the random symbols."""
+    found: set[object] = {symbol for symbol in side.symbols if symbol.random or distributions.is_distribution(symbol)}
+    for density in densities_in(side):
+        found.update((name, value) for name, value in zip(density.names, density.values) if value.free <= side.free)
+    return found
