@@ -5,11 +5,11 @@ from __future__ import annotations
 from contextlib import suppress
 
 from showthat.results import Verdict
-from showthat.terms import Term, TermError, build, probability, walk
+from showthat.terms import ZERO, Problem, Term, TermError, build, probability, walk
 from showthat.terms.probability import distributions, moments
 from showthat.terms.probability.distributions import densities_in
 from showthat.writeups.plan import chance
-from showthat.writeups.plan.sides import one_sided
+from showthat.writeups.plan.sides import one_sided, sides
 from showthat.writeups.verdicts.failure import Failure
 
 UNREAD = "it may rest on a distribution that was not read"
@@ -40,21 +40,41 @@ def unsaid_independence(failure: Failure) -> str | None:
     if not problem.claim.has("density"):
         return None
     with suppress(TermError):
-        if failure.judge.glance(chance.all_independent(problem)).verdict == Verdict.REFUTED:
+        utmost = chance.all_independent(problem)
+        if failure.judge.glance(utmost).verdict == Verdict.REFUTED:
             return None
-        likely = (one for one in chance.independences(problem) if failure.judge.glance(one.problem).verdict != Verdict.REFUTED)
-        if guess := next(likely, None):
-            return guess.reason if failure.judge.glance(guess.problem).verdict == Verdict.TESTED else UNREAD
+        for guess in chance.independences(problem):
+            verdict = failure.judge.glance(guess.problem).verdict
+            if verdict != Verdict.REFUTED and not _is_emptied(failure, guess.problem):
+                return guess.reason if verdict == Verdict.TESTED else UNREAD
         densities = list(densities_in(problem.claim))
         is_small = len({name for one in densities for name in one.names}) <= FEW_VARIABLES
-        if is_small and len({one.head for one in densities}) == 1 and not problem.claim.has("derivative"):
+        is_plain = len({one.head for one in densities}) == 1 and not problem.claim.has("derivative")
+        if (is_small and is_plain) or _is_emptied(failure, utmost):
             return None
     return chance.UNSAID.format("enough of its variables are independent")
 
 
 def unsaid_model(failure: Failure) -> str | None:
-    guess = failure.first_to_hold(chance.unsaid(failure.finding.problem))
+    likely = (one for one in chance.unsaid(failure.finding.problem) if failure.judge.glance(one.problem).verdict == Verdict.TESTED)
+    guess = failure.first_to_hold(one for one in likely if not _is_emptied(failure, one.problem))
     return guess.reason if guess else None
+
+
+def _is_emptied(failure: Failure, guessed: Problem) -> bool:
+    """Whether a guess makes 0 of something that the author brings in on the right. Who writes Cov means it."""
+
+    def zeros(problem: Problem) -> int:
+        left, right = sides(problem.claim)
+        parts = set(walk.uses_of(("total", *moments.MOMENTS), right)).difference(walk.subterms(left))
+        claims = (Problem(build.relation("=", part, ZERO), problem.assumptions) for part in parts if not _has_points(part))
+        return sum(failure.judge.glance(claim).verdict == Verdict.TESTED for claim in claims)
+
+    return zeros(guessed) > zeros(failure.finding.problem)
+
+
+def _has_points(term: Term) -> bool:
+    return any(bound.op == "point" for bound in term.free)
 
 
 def other_values(failure: Failure) -> str | None:
