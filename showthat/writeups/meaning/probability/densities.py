@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from showthat.terms import ONE, ZERO, Domain, Input, Symbol, Term, build, functions, instances, symbols, walk
+from showthat.terms.operators import BINDERS
 from showthat.terms.probability import distributions
 from showthat.terms.probability.distributions import DISCRETE, MEMBER, Density
 from showthat.writeups.meaning import calls, names
@@ -160,10 +161,11 @@ def _total(context: Context, node: Node) -> Term:
     own = next((slot.variable for slot in model.slots if slot.value == name), declared_name(variables.unprimed(name)))
     properties = frozenset({MEMBER} if variables.has_index(name, context.bound) else ())
     about = Symbol(own, stand_in.shape, domain=stand_in.data.domain, properties=properties)
+    around = [part for part in walk.uses_of(tuple(BINDERS), term) if stand_in.data in part.symbols]
     if ends := distributions.ends_of(about):
-        index = walk.fresh_index(stand_in.data.name, *ends, term)
+        index = walk.fresh_index(stand_in.data.name, *ends, *around, *term.free)
         return distributions.total(index, instances.substituted(term, ((stand_in, index),)), about, node.data)
-    point = walk.fresh(build.point(stand_in.data.name, shape=stand_in.shape), term)
+    point = walk.fresh(build.point(stand_in.data.name, shape=stand_in.shape), *around, *term.free)
     return distributions.total(point, walk.bind(term, stand_in, point), about, node.data)
 
 
