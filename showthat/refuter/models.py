@@ -37,6 +37,8 @@ class Model:
             claim, assumptions = space.claim(claim), tuple(space.assumptions)
             self.shown += space.shown
             self.doubt = self.doubt or space.doubt
+        if any(part.free for term in (claim, *assumptions) for symbol in term.symbols for part in symbol.parts):
+            raise TermError("the size of a table depends on an index")
         self.problem = Problem(claim, assumptions)
 
     def term(self, term: Term) -> Term:

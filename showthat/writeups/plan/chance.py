@@ -152,7 +152,7 @@ def of_random(problem: Problem) -> Iterator[Guess]:
         yield _supposing(problem, moments.independent(*([outcomes.typical_member(each)] for each in (one, other))))
     if is_many:
         yield Guess(_with_symbols(problem, _apart(symbols, moments.INDEPENDENT)), UNSAID.format(f"{names} are independent"))
-    if is_many and len({symbol.shape for symbol in symbols}) == 1:
+    if is_many and not events and len({symbol.shape for symbol in symbols}) == 1:
         alike = UNSAID.format(f"{names} are independent and have one distribution")
         yield Guess(_with_symbols(problem, _apart(symbols, moments.IID)), alike)
     centred = [build.relation("=", moments.mean(outcomes.typical_member(one)), ZERO) for one in others if not one.inputs]

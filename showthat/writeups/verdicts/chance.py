@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from showthat.results import Verdict
 from showthat.terms import ZERO, Problem, Term, TermError, build, probability, walk
-from showthat.terms.probability import distributions, moments
+from showthat.terms.probability import moments
 from showthat.terms.probability.distributions import densities_in
 from showthat.writeups.plan import chance
-from showthat.writeups.plan.sides import one_sided, sides
+from showthat.writeups.plan.sides import one_sided, reals, sides
 from showthat.writeups.verdicts.failure import Failure
 
 UNREAD = "it may rest on a distribution that was not read"
@@ -37,7 +37,7 @@ def unread_distribution(failure: Failure) -> str | None:
 
 def unsaid_independence(failure: Failure) -> str | None:
     problem = failure.finding.problem
-    if not problem.claim.has("density"):
+    if not all(side.has("density") for side in failure.sides):
         return None
     with suppress(TermError):
         utmost = chance.all_independent(problem)
@@ -56,6 +56,8 @@ def unsaid_independence(failure: Failure) -> str | None:
 
 
 def unsaid_model(failure: Failure) -> str | None:
+    if not all(side.has(*probability.OPS) for side in failure.sides):
+        return None
     likely = (one for one in chance.unsaid(failure.finding.problem) if failure.judge.glance(one.problem).verdict == Verdict.TESTED)
     guess = failure.first_to_hold(one for one in likely if not _is_emptied(failure, one.problem))
     return guess.reason if guess else None
@@ -101,8 +103,8 @@ def model_statement(failure: Failure) -> str | None:
 
 
 def _subjects(side: Term) -> set[object]:
-    """The distributions, their variables that nothing sums over, and the random symbols."""
-    found: set[object] = {symbol for symbol in side.symbols if symbol.random or distributions.is_distribution(symbol)}
+    """Its symbols, and the variables that nothing sums over."""
+    found: set[object] = set(reals(side))
     for density in densities_in(side):
         found.update((name, value) for name, value in zip(density.names, density.values) if value.free <= side.free)
     return found

@@ -64,6 +64,7 @@ class Writer:
     def integrated(self, node: Node) -> Node | None:
         below, above, body, variable = node.args
         names = list(variable.args) if variable.op in ("list", "group") else [variable]
+        names = list(map(writing.unsquared, names))
         if variable is NOTHING:
             names = chance.summed_names(below) if below is not NOTHING else self.fronts(body)
         is_line = above.op == "infinity" or [arg.op for arg in above.args] == ["infinity"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 
 from showthat.terms import ONE, ZERO, Domain, Input, Symbol, Term, build, functions, instances, symbols, walk
@@ -41,6 +41,8 @@ def _density(context: Context, node: Node) -> Term:
         context.use(written.declared, node.span)
     context.inconclusive = context.inconclusive or model.doubts.get(node, "")
     context.has_unknowns = True
+    if written.declared is None or context.is_guessed(written.declared):
+        context.unsure = "the shapes of a distribution's variables are not sure"
     values = [_value(context, slot.value) for slot in written.slots]
     named = [_variable(context, written, slot, value) for slot, value in zip(written.slots, values)]
     letters = {part.letter for slot in written.slots for part in nodes(*slot.name.args)}
@@ -52,17 +54,13 @@ def _density(context: Context, node: Node) -> Term:
 
 def _value(context: Context, node: Node) -> Term:
     """A name that has no other reading is a symbol of its own."""
-    if node.op == "power" and node.args[0].op == "name" and writing.is_greek(node) and node not in context.model.bound:
-        with suppress(ReadError):
-            return context.term(node)
-        return _own(context, node)
     try:
         term = context.term(node)
     except ReadError:
         if node.op != "name":
             raise
         return _own(context, node)
-    if node.op == "name" and any(symbol.random for symbol in term.symbols) and term.op != "var":
+    if node.op == "name" and term.op != "var" and any(symbol.random for symbol in term.symbols):
         return _own(context, node)
     return term
 
@@ -108,7 +106,7 @@ def _summed_over(context: Context, slot: Slot, index: Term) -> Domain | None:
     first, last = index.args
     context.hints.append((last, context.sizes.hole(("values", slot.variable))))
     is_sum = slot.value.letter in context.model.indices
-    if not is_sum or first not in (ZERO, ONE) or last.op != "var" or context.sizes.is_open(last):
+    if not is_sum or first not in (ZERO, ONE) or last.op != "var" or last.args or context.sizes.is_open(last):
         return None
     context.notes[f"`{latex(slot.name)}` is taken to have no values but those that are summed over"] = None
     return Domain(first, last, integer=True)
@@ -206,7 +204,7 @@ def _dependent(context: Context, term: Term, name: Node, stand_in: Term) -> Term
     mention = re.compile(rf"(?<![A-Za-z\\]){re.escape(letter)}(?![A-Za-z])", re.IGNORECASE)
 
     def may_depend(symbol: Symbol) -> bool:
-        if symbol.random:
+        if symbol.random or symbol.name == names.squared(name):
             return True
         is_unknown = is_stand_in(symbol) or symbol in hidden
         return is_unknown and ("(" not in symbol.name or bool(mention.search(symbol.name)))

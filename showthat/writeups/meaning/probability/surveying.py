@@ -125,16 +125,19 @@ def _name_variables(model: Model) -> None:
     summed = {part.args[0] for total in model.totals.values() for part in nodes(total) if part.op == "total"}
     random = summed.union(slot.name for written in model.densities.values() for slot in written.front)
     densities = {node: _with_parameters(written, random) for node, written in model.densities.items()}
+    told = {slot.value: slot.name for slot in model.slots if slot.value.op == "name" and slot.name != slot.value}
     model.pieces = variables.pieces_of(
         (slot.name for written in densities.values() for slot in written.slots if slot.name == slot.value), model.indices
     )
 
     def cut(slots: tuple[Slot, ...]) -> tuple[Slot, ...]:
-        return tuple(
-            part
-            for slot in slots
-            for part in ([Slot(piece, piece) for piece in model.pieces[slot.value]] if slot.value in model.pieces else [slot])
-        )
+        parts: list[Slot] = []
+        for slot in slots:
+            if slot.name == slot.value and slot.name in told:  # the k of p(x | k), beside p(z = k)
+                parts.append(slot._replace(name=told[slot.name]))
+            else:
+                parts += [Slot(piece, piece) for piece in model.pieces.get(slot.value, ())] or [slot]
+        return tuple(parts)
 
     densities = {node: one._replace(front=cut(one.front), given=cut(one.given)) for node, one in densities.items()}
     namer = _Namer(model, list(densities.values()))
@@ -159,8 +162,7 @@ def _with_parameters(written: Written, random: set[Node]) -> Written:
     roots = {chance.root(name.data.base) for name in random if name.op == "name"}
 
     def is_fixed(slot: Slot) -> bool:
-        letter = next(part for part in nodes(slot.name) if part.op == "name")
-        return slot.name == slot.value and writing.is_greek(slot.name) and chance.root(letter.data.base) not in roots
+        return slot.name == slot.value and writing.is_greek(slot.name) and chance.root(slot.name.data.base) not in roots
 
     fixed = tuple(slot.value for slot in written.given if is_fixed(slot))
     kept = tuple(slot for slot in written.given if not is_fixed(slot))

@@ -67,8 +67,14 @@ def _slot(arg: Node) -> Slot | None:
         value = bare(arg.args[1])
         is_other_variable = variables.is_capital(value) and variables.is_capital(arg.args[0])
         return None if is_other_variable else Slot(arg.args[0], value)
-    is_variance = arg.op == "power" and arg.args[0].op == "name" and arg.args[1].data == 2
-    return Slot(arg, arg) if arg.op == "name" or is_variance else None
+    arg = unsquared(arg)
+    return Slot(arg, arg) if arg.op == "name" else None
+
+
+def unsquared(node: Node) -> Node:
+    """The variable σ² is σ, on another scale."""
+    is_variance = node.op == "power" and node.args[1].data == 2 and is_greek(node.args[0])
+    return node.args[0] if is_variance else node
 
 
 def slots_of(items: Sequence[Node]) -> list[Slot | None]:
@@ -169,5 +175,4 @@ def _is_parameter(context: Context, script: Node) -> bool:
 
 
 def is_greek(name: Node) -> bool:
-    name = name.args[0] if name.op == "power" else name
     return name.op == "name" and chance.root(name.data.base).startswith("\\")
