@@ -1,0 +1,157 @@
+"""Probability in write-ups: with directives, and as people write it."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from writeups.reading import check, latex, pasted, verdicts
+
+from showthat.commands import main
+from showthat.judge import repair
+
+FOLDER = Path(__file__).parents[1] / "cases"
+CASES = [case for path in sorted(FOLDER.glob("*probability.toml")) for case in tomllib.loads(path.read_text("utf-8"))["case"]]
+OPEN = {("weak-law-bound", "wrong"), *((name, side) for name in ("beta-binomial-update", "linear-gaussian-marginal") for side in ("right", "wrong"))}
+JOINT = ["let p distribution of x, z", "let q distribution of z"]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_a_labelled_case(case, monkeypatch):
+    monkeypatch.setattr(repair, "find_repair", lambda *_: None)
+    for side in case.keys() & {"right", "wrong", "never_proved", "never_refuted"}:
+        result = check(latex([*case["given"], "claim"], case[side]))
+        assert not result.faults
+        if side.startswith("never_") or (case["id"], side) in OPEN:
+            assert result.verdict != ("refuted" if side in ("right", "never_refuted") else "proved")
+        else:
+            assert result.verdict == ("proved" if side == "right" else "refuted")
+
+
+LAWS = [
+    r"p(x|y) = \frac{p(y|x) p(x)}{p(y)}",
+    r"p(\theta | D) \propto p(D | \theta) p(\theta)",
+    r"P(X = x) = \sum_y P(X = x, Y = y)",
+    r"P(Y = 1 | x) = \frac{P(x | Y = 1) P(Y = 1)}{P(x | Y = 1) P(Y = 1) + P(x | Y = 0) P(Y = 0)}",
+    r"p(z_i = k | x_i) = \frac{p(x_i | z_i = k) p(z_i = k)}{\sum_{j=1}^K p(x_i | z_i = j) p(z_i = j)}",
+    r"\sum_{i=1}^n \log p(x^{(i)}; \theta) = \sum_{i=1}^n \log \sum_{z^{(i)}} p(x^{(i)}, z^{(i)}; \theta)",
+    r"\sum_i \log \sum_{z^{(i)}} Q_i(z^{(i)}) \frac{p(x^{(i)}, z^{(i)}; \theta)}{Q_i(z^{(i)})} \ge \sum_i \sum_{z^{(i)}} Q_i(z^{(i)}) \log \frac{p(x^{(i)}, z^{(i)}; \theta)}{Q_i(z^{(i)})}",
+    r"\log p_\theta(x) \ge \mathbb{E}_{z \sim q_\phi(z|x)} \log p_\theta(x|z) - D_{KL}(q_\phi(z|x) \| p_\theta(z))",
+    r"\mathrm{KL}(q(z) \| p(z|x)) = \mathbb{E}_q[\log q(z)] - \mathbb{E}_q[\log p(x, z)] + \log p(x)",
+    r"D_{KL}(P \| Q) = \sum_{x \in \mathcal{X}} P(x) \log \frac{P(x)}{Q(x)}",
+    r"H(X, Y) = H(X) + H(Y | X)",
+    r"H(X) = -\sum_x p(x) \log_2 p(x)",
+    r"I(X; Y) = \sum_{x, y} p(x, y) \log \frac{p(x, y)}{p(x) p(y)}",
+    r"\mathbb{E}[aX + b] = \sum_x (ax + b) P(X = x)",
+    r"\mathbb{E}[X] = \int_{-\infty}^{\infty} x f_X(x) \, dx",
+    r"f_{X|Y}(x|y) = \frac{f_{X,Y}(x, y)}{f_Y(y)}",
+    r"\mathbb{E}[X | Y = y] = \sum_x x P(X = x | Y = y)",
+    r"\nabla_\theta \mathbb{E}_{x \sim p_\theta}[f(x)] = \mathbb{E}_{x \sim p_\theta}[f(x) \nabla_\theta \log p_\theta(x)]",
+    r"\nabla_\theta \pi_\theta(a|s) = \pi_\theta(a|s) \nabla_\theta \log \pi_\theta(a|s)",
+    r"\nabla_x \log p(x|y) = \nabla_x \log p(x) + \nabla_x \log p(y|x)",
+    r"p(x_{1:t}) = p(x_t | x_{1:t-1}) p(x_{1:t-1})",
+    r"p(x_1, \dots, x_n) = p(x_n | x_1, \dots, x_{n-1}) p(x_1, \dots, x_{n-1})",
+    r"p(x_0) = \mathbb{E}_{q(x_{1:T} | x_0)} \left[ \frac{p(x_{0:T})}{q(x_{1:T} | x_0)} \right]",
+    r"\mathbb{E}_{q(x_{1:T} | x_0)} \left[ \log \prod_{t=1}^T q(x_t | x_{t-1}) \right] = \mathbb{E}_{q(x_{1:T} | x_0)} \left[ \sum_{t=1}^T \log q(x_t | x_{t-1}) \right]",
+    r"\sum_{s', r} p(s', r | s, a) \gamma V(s') = \gamma \sum_{s'} p(s' | s, a) V(s')",
+    r"P(A \cup B) = P(A) + P(B) - P(A \cap B)",
+    r"P(A) = P(A | B) P(B) + P(A | \bar{B}) P(\bar{B})",
+    r"P(X > a) = 1 - P(X \le a)",
+    r"\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y) + 2 \mathrm{Cov}(X, Y)",
+    r"\mathbb{E}[\mathbb{E}[X | Y]] = \mathbb{E}[X]",
+    r"\mathbb{E}_{x \sim \mathcal{N}(\mu, \sigma^2)}[x^2] = \mu^2 + \sigma^2",
+    r"\arg\max_\theta p(\theta | x) = \arg\max_\theta p(x | \theta) p(\theta)",
+]
+
+
+@pytest.mark.parametrize("law", LAWS)
+def test_a_law_is_proved_with_no_directives(law):
+    assert verdicts(rf"By the laws of probability, \[ {law} \]") == "proved"
+
+
+SLIPS = {
+    r"p(x|y) = \frac{p(y|x) p(y)}{p(x)}": None,
+    r"p(x | y, z) = \frac{p(y, z | x)}{p(y, z)}": r"p(y, z, x)",
+    r"H(Y|X) = H(X, Y) - H(Y)": None,
+    r"\log p(x) \le \mathbb{E}_{q(z)} \left[ \log \frac{p(x, z)}{q(z)} \right]": r"\ge",
+    r"\log p(x) - \mathrm{KL}(q(z) \| p(z|x)) = \mathbb{E}_{q(z)}[p(x|z)] - \mathrm{KL}(q(z) \| p(z))": r"\log",
+    r"\log p(x) = \mathbb{E}_{q(z)} \log \frac{p(x, z)}{q(z)} + \mathrm{KL}(p(z|x) \| q(z))": r"\mathrm{KL}(q(z)",
+    r"P(A \cup B) = P(A) + P(B) + P(A \cap B)": "sign",
+    r"\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y) + \mathrm{Cov}(X, Y)": "2",
+}
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_slip_is_flagged_with_no_directives(slip):
+    (step,) = check(rf"By the laws of probability, \[ {slip} \]").steps
+    assert step.verdict == "doubtful"
+    assert SLIPS[slip] is None or SLIPS[slip] in step.outcome.repair.hint
+
+
+UNSAID = {
+    r"p(y|x) = \int p(y|\theta) p(\theta|x) \, d\theta": "y ⊥ x ∣ θ",
+    r"p(x, y, z) = p(x) p(y|x) p(z|y)": "z ⊥ x ∣ y",
+    r"p(x, z | \theta) = p(x | z, \theta) p(z)": "parameters",
+    r"P(A \cup B) = P(A) + P(B)": "A, B are disjoint",
+    r"P(B) = \sum_i P(B | A_i) P(A_i)": "partition",
+    r"\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y)": "X, Y are independent",
+    r"H(X, Y) \ge H(X)": "discrete",
+}
+
+
+@pytest.mark.parametrize("claim", UNSAID)
+def test_what_a_step_needs_is_named(claim):
+    (step,) = check(rf"In our model of probability, \[ {claim} \]").steps
+    assert step.verdict == "unchecked" and UNSAID[claim] in step.outcome.reason
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"p(x) p(x'|x) = p(x') p(x|x')",  # detailed balance is not Bayes' rule
+        r"\nabla_\theta \pi(a|s) = 0",
+        r"\nabla_\theta \mathbb{E}_{\pi_\theta}[\theta R] = \mathbb{E}_{\pi_\theta}[R]",
+        r"\mathbb{E}_{q(x_{1:T})}[\log p(x_t)] = \log p(x_t)",
+        r"\mathbb{E}_{q(z)}[\log p(x | g(z))] = \log p(x | g(z))",
+        r"\mathbb{E}_{q(z)}[z \lfloor z \rfloor] = \lfloor z \rfloor \mathbb{E}_{q(z)}[z]",
+        r"\sum_{x_i} p(x_i) f(x) = f(x)",
+        r"\mathbb{E}_{p(x)}[x] = \mathbb{E}_{q(x)}[x]",
+        r"\mathbb{E}_{p_\theta(x)}[x] = \mathbb{E}_{p_\phi(x)}[x]",
+        r"\sum_{i=1}^n \sum_{z_i} q(z_i) z_i = n \sum_{z_1} q(z_1) z_1",
+        r"p(x) \le 1",
+        r"\int_0^1 p(x) \, dx = 1",
+        r"\sum_{x \in D} p(x) = 1",
+        r"\sum_y p(x|y) = 1",
+    ],
+)
+def test_a_step_that_is_no_law_is_not_proved(claim):
+    assert verdicts(rf"For this probability distribution, \[ {claim} \]") != "proved"
+
+
+def test_a_polynomial_is_no_density():
+    assert verdicts(r"Divide the polynomials: \[ p(x) q(x) = q(x) p(x) \] \[ p(x) > 0 \]").split()[1] != "proved"
+
+
+def test_a_counterexample_is_a_table_of_fractions():
+    (step,) = check(latex([*JOINT, "claim"], r"p(x, z) = p(x \mid z) p(x)")).steps
+    cells = [cell for row in step.outcome.counterexample.values["p(x, z)"] for cell in row]
+    assert sum(cells) == 1 and max(cell.denominator for cell in cells) < 10
+
+
+def test_pasted_suggestions_keep_the_verdicts():
+    source = r"The posterior: \[ p(z|x) = \frac{p(x, z)}{p(x)} = \frac{p(x|z)}{p(x)} \]"
+    assert verdicts(source) == "proved doubtful"
+    assert verdicts(pasted(source)) == "proved refuted"
+
+
+def test_a_certificate_replays(tmp_path):
+    notes, saved = tmp_path / "notes.tex", tmp_path / "proofs.json"
+    random = [r"let X, Y \in \mathbb{R} independent", "let A event"]
+    claims = [r"\log p(x) \ge E_q[\log p(x, z)] + H(q)", r"E[E[X|Y]] E[Y] = E[XY]", "P(A^c) = 1 - P(A)"]
+    notes.write_text(latex([*JOINT, *random], *claims))
+    assert CliRunner().invoke(main, ["check", str(notes), "--certificate", str(saved)]).exit_code == 0
+    assert len(json.loads(saved.read_text())["results"][0]["proofs"]) == 3
+    assert CliRunner().invoke(main, ["replay", str(saved)]).exit_code == 0
+    saved.write_text(saved.read_text().replace('"random": "independent"', '"random": "random"').replace('"random":"independent"', '"random":"random"'))
+    assert CliRunner().invoke(main, ["replay", str(saved)]).exit_code == 2
