@@ -130,7 +130,7 @@ def test_a_step_that_is_no_law_is_not_proved(claim):
 
 
 def test_a_polynomial_is_no_density():
-    assert verdicts(r"Divide the polynomials: \[ p(x) q(x) = q(x) p(x) \] \[ p(x) > 0 \]").split()[1] != "proved"
+    assert verdicts(r"Divide the polynomials: \[ \sum_x p(x) = 1 \]") != "proved"
 
 
 def test_a_counterexample_is_a_table_of_fractions():

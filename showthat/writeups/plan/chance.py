@@ -9,7 +9,7 @@ from functools import reduce
 from itertools import combinations, permutations
 
 from showthat.output.text import name_text, text
-from showthat.terms import ZERO, Domain, Problem, Symbol, Term, TermError, build, walk
+from showthat.terms import ZERO, Domain, Problem, Symbol, Term, TermError, affine, build, walk
 from showthat.terms.probability import distributions, moments, outcomes, slopes
 from showthat.terms.probability.distributions import DISCRETE, Density, densities_in
 from showthat.terms.probability.laws import LAWS
@@ -167,29 +167,25 @@ def of_random(problem: Problem) -> Iterator[Guess]:
 
 
 def _of_events(problem: Problem, events: Sequence[Symbol]) -> Iterator[Guess]:
+    """Each premise is built in: an event that is disjoint from others is any event, less those."""
+
+    def with_events(new: dict[Term, Term], premise: str) -> Guess:
+        return Guess(_changed(problem, lambda term: new.get(term, term)), UNSAID.format(premise))
+
     for family in (event for event in events if len(event.ranges) == 1):
-        parted = _with_symbols(problem, {family: replace(family, random=moments.PARTITION)})
-        yield Guess(parted, UNSAID.format(f"the events {name_text(family.name)}_i are a partition"))
-        i, j = (build.index(letter, *family.ranges[0]) for letter in "ij")
-        both = build.logic("and", *(moments.occurs(build.var(family, index)) for index in (i, j)))
-        never = build.logic("implies", build.relation("!=", i, j), _is_null(both))
-        yield Guess(_supposing(problem, never).problem, UNSAID.format(f"the events {name_text(family.name)}_i are disjoint"))
+        (first, last), name = family.ranges[0], name_text(family.name)
+        for ends, kind in ((first, affine.tidy(last, 1)), "disjoint"), ((first, last), "a partition"):
+            parted = _with_symbols(problem, {family: replace(family, ranges=(ends,), random=moments.PARTITION)})
+            yield Guess(parted, UNSAID.format(f"the events {name}_i are {kind}"))
     single = [moments.occurs(build.var(event)) for event in events if not event.ranges][: MAX_SYMBOLS + 1]
-    for count in range(2, len(single) + 1):
-        for group in combinations(single, count):
-            disjoint = [_is_null(build.logic("and", *pair)) for pair in combinations(group, 2)]
-            names = ", ".join(map(text, group))
-            yield Guess(_supposing(problem, *disjoint).problem, UNSAID.format(f"{names} are disjoint"))
-            whole = _is_null(build.logic("not", build.logic("or", *group)))
-            yield Guess(_supposing(problem, *disjoint, whole).problem, UNSAID.format(f"{names} are a partition"))
+    for group in (group for count in range(2, len(single) + 1) for group in combinations(single, count)):
+        left = [build.logic("not", build.logic("or", *group[:place])) for place in range(1, len(group))]
+        disjoint = {event: build.logic("and", event, rest) for event, rest in zip(group[1:], left)}
+        names = ", ".join(map(text, group))
+        yield with_events(disjoint, f"{names} are disjoint")
+        yield with_events(disjoint | {group[-1]: left[-1]}, f"{names} are a partition")
     for part, whole in permutations(single, 2):
-        within = _is_null(build.logic("and", part, build.logic("not", whole)))
-        yield Guess(_supposing(problem, within).problem, UNSAID.format(f"{text(part)} implies {text(whole)}"))
-
-
-def _is_null(event: Term) -> Term:
-    """It happens at no outcome."""
-    return build.logic("not", event)
+        yield with_events({part: build.logic("and", part, whole)}, f"{text(part)} implies {text(whole)}")
 
 
 def without_ties(problem: Problem) -> Iterator[Guess]:
@@ -207,8 +203,6 @@ def without_ties(problem: Problem) -> Iterator[Guess]:
 
 def unsaid(problem: Problem) -> Iterator[Guess]:
     with suppress(TermError):
-        if problem.claim.has("density"):
-            yield from sets_of_values(problem)
         if problem.claim.has(*moments.MOMENTS):
             yield from without_ties(problem)
             yield from of_random(problem)

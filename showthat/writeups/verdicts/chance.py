@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 
 from showthat.results import Verdict
 from showthat.terms import ZERO, Problem, Term, TermError, build, probability, walk
@@ -11,6 +12,7 @@ from showthat.terms.probability.distributions import densities_in
 from showthat.writeups.plan import chance
 from showthat.writeups.plan.sides import one_sided, reals, sides
 from showthat.writeups.verdicts.failure import Failure
+from showthat.writeups.verdicts.findings import HOLDS
 
 UNREAD = "it may rest on a distribution that was not read"
 FEW_VARIABLES = 3  # among so many, a step that no one independence explains is flagged
@@ -40,13 +42,16 @@ def unsaid_independence(failure: Failure) -> str | None:
     if not all(side.has("density") for side in failure.sides):
         return None
     with suppress(TermError):
-        utmost = chance.all_independent(problem)
-        if failure.judge.glance(utmost).verdict == Verdict.REFUTED:
+        if guess := failure.first_to_hold(chance.sets_of_values(problem)):
+            return guess.reason
+        utmost, judge = chance.all_independent(problem), failure.judge
+        decide = judge.glance if problem.claim.op == "=" else judge.settle  # a false bound holds at many points
+        if decide(utmost).verdict == Verdict.REFUTED:
             return None
         for guess in chance.independences(problem):
-            verdict = failure.judge.glance(guess.problem).verdict
+            verdict = decide(guess.problem).verdict
             if verdict != Verdict.REFUTED and not _is_emptied(failure, guess.problem):
-                return guess.reason if verdict == Verdict.TESTED else UNREAD
+                return guess.reason if verdict in HOLDS else UNREAD
         densities = list(densities_in(problem.claim))
         is_small = len({name for one in densities for name in one.names}) <= FEW_VARIABLES
         is_plain = len({one.head for one in densities}) == 1 and not problem.claim.has("derivative")
@@ -92,7 +97,7 @@ def _compared(side: Term) -> set[Term]:
 
 def model_statement(failure: Failure) -> str | None:
     """It relates different distributions, variables or events, and so may say something of them."""
-    if not failure.finding.problem.claim.has(*probability.OPS):
+    if not failure.finding.problem.claim.has(*probability.OPS) or _is_reversed(failure):
         return None
     left, right = map(_subjects, failure.sides)
     has_events = failure.finding.problem.claim.has("probability")
@@ -100,6 +105,13 @@ def model_statement(failure: Failure) -> str | None:
     if left != right or (has_events and not is_working) or (_compared(failure.sides[0]) and has_events):
         return "it is no law of probability, and may state or use a model"
     return None
+
+
+def _is_reversed(failure: Failure) -> bool:
+    """Whether it is a bound that is proved the other way round."""
+    problem = failure.finding.problem
+    is_bound = problem.claim.op in ("<=", ">=")
+    return is_bound and failure.is_proved(replace(problem, claim=build.relation(problem.claim.op, *failure.sides[::-1])))
 
 
 def _subjects(side: Term) -> set[object]:

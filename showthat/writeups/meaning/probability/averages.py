@@ -216,7 +216,7 @@ class Writer:
     def information(self, node: Node) -> Node | None:
         base = node.args[0].data.base
         if base == chance.DIVERGENCE or (base in ("D", r"\mathrm{D}") and node.data[1:] == "‖"):
-            return self.compared("log_ratio", node.args[1], node.args[2])
+            return self.compared("log_ratio", *node.args[1:]) if len(node.args) == 3 else None
         found = self.context.find(Key(base))
         if (found and not found.inferred) or (brackets := chance.brackets_of(node)) is None:
             return None

@@ -20,7 +20,7 @@ from showthat.writeups.meaning.rewriting import is_shown, rewritten, shown_as
 from showthat.writeups.meaning.stand_ins import Opaque, is_stand_in
 from showthat.writeups.syntax.chance import root
 from showthat.writeups.syntax.latex import latex
-from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, nodes
+from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, nodes
 
 
 def written_out(context: Context, node: Node) -> Term | None:
@@ -54,6 +54,10 @@ def _density(context: Context, node: Node) -> Term:
 
 def _value(context: Context, node: Node) -> Term:
     """A name that has no other reading is a symbol of its own."""
+    if node.op == "name" and not all(index.letter for index in node.args):  # it may lie past the ends of its family
+        is_listed = (found := writing.declaration_of(context, node)) and found.key == Key(node.data.spelled())
+        if not is_listed:
+            return variable(context, node) or _own(context, node)
     try:
         term = context.term(node)
     except ReadError:

@@ -45,7 +45,7 @@ def distributed(context: Context, subject: Term, node: Node) -> Term:
 def call(context: Context, node: Node) -> Term | None:
     head, *args = node.args
     laws = list(map(named, args))
-    if head.data.base == chance.DIVERGENCE and laws[0] and laws[0] == laws[1]:
+    if head.data.base == chance.DIVERGENCE and laws[0] and laws == [laws[0]] * 2:
         first = parameters_of(context, args[0])
         second = parameters_of(context, args[1], first[0] if laws[0] == NORMAL else None)
         return of_law("law_divergence", laws[0], *map(context.sizes.cast, (*first, *second)))
