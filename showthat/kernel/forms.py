@@ -12,6 +12,7 @@ from showthat.terms.operators import is_integer
 
 _FIXED = {"exp": POSITIVE, "pi": POSITIVE, "gaussian": POSITIVE, "factorial": POSITIVE}
 _FIXED |= dict.fromkeys(("gamma", "beta", "normal_cdf"), POSITIVE)
+_FIXED |= {"density": POSITIVE, "probability": NONNEGATIVE}
 _FIXED |= {"ones": POSITIVE, "zeros": ZERO}
 _FIXED |= dict.fromkeys(("identity", "delta", "binomial", *build.CONDITIONS), NONNEGATIVE)
 
@@ -121,6 +122,8 @@ def sign(term: Term) -> int:
             return sign(args[0])
         case "diag":
             return sign(args[0]) | ZERO
+        case "mean" | "total":
+            return signs.plus(*[sign(args[op == "total"])] * 2)
         case "table":
             return sign(args[2])
         case "sum" | "max_over" | "min_over":

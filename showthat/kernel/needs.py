@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from showthat.terms import probability
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -157,6 +158,8 @@ def _parts(term: Term) -> Iterator[tuple[Term, Path, bool]]:
             passed = args[:1] if op == "cases" else args[:k]
             failed = op == "or" or (op == "cases" and k == 2)
             yield arg, tuple((None, build.logic("not", c) if failed else c) for c in passed if k), False
+    elif op in ("derivative", "at") and term.has(*probability.OPS):  # its formula is known only on the tables
+        yield args[0 if op == "derivative" else 1], (), False
     elif op == "derivative":
         yield args[0], (), False
         with suppress(*[Refused] if term.has(*integrals.OPS) else []):  # the integral may be worked out first

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from showthat.terms import probability
+from showthat.kernel.chance import grounds, tabulate
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -117,6 +119,7 @@ TACTICS: dict[str, Callable[..., list[Task]]] = {
     tactic.__name__: tactic
     for tactic in (unroll, generalise, split, each_part, each_value, induction, attained, two_points, same_order)
 }
+TACTICS["tabulate"] = tabulate
 REWRITING = {"generalise"}  # the tactics that leave one task, with each assumption and lemma rewritten in its place
 PROVIDED: dict[str, Callable[[Task], list[str]]] = {}  # what a tactic takes for granted, listed like a theorem
 
@@ -136,6 +139,8 @@ def by_tactic(task: Task, tactic: str, args: tuple[Any, ...], prove: Callable[[i
     require(tactic in TACTICS, "a tactic that exists")
     has_variables = task.problem.claim.op in varying.OPS  # other tactics would take a part that varies for a constant
     require(has_variables == (TACTICS[tactic] in (two_points, same_order)), "a tactic for this kind of claim")
+    is_of_chance = probability.is_in(task.problem) and not has_variables  # and these, a random part
+    require(is_of_chance == (tactic == "tabulate"), "a tactic for this kind of claim")
     given = (*task.problem.assumptions, *task.problem.lemmas)
     known = task.problem.claim.symbols.union(*(term.symbols for term in given))
     require(tactic == "limits" or all(arg.symbols <= known for arg in _terms_in(args)), "the problem's own symbols")
@@ -152,4 +157,7 @@ def by_tactic(task: Task, tactic: str, args: tuple[Any, ...], prove: Callable[[i
         uses = originals(task.problem, uses)
     granted = PROVIDED[tactic](task) if tactic in PROVIDED else []
     named = tuple(dict.fromkeys((*(name for part in parts for name in part.named), *granted)))
+    if is_of_chance:
+        uses, presumed = grounds(task.problem, uses)
+        named += presumed
     return Theorem(task, uses, named, tactic=tactic, args=args, parts=tuple(parts))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from showthat.terms import TermError, probability
+from showthat.refuter.models import model_of
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -34,6 +36,10 @@ class Bench:
     """
 
     def __init__(self, problem: Problem, *also: Term) -> None:
+        self._written, self._model = problem, None
+        if probability.is_in(problem):
+            self._model = model_of(problem.claim, problem.assumptions)
+            problem, also = self._model.problem, also and (self._model.problem.claim,)
         self._problem, self._setting = problem, Setting([problem.claim, *also], problem.assumptions)
         self._wider: dict[frozenset[object], Bench] = {}
         self._points: list[Point] = []
@@ -51,8 +57,13 @@ class Bench:
 
     def _readings(self, claim: Term) -> Iterator[tuple[Point, Reading]]:
         """Where the claim is defined. A claim with new symbols gets instances of its own."""
+        if (tabled := self._tabled(claim)) is None:  # it needs other tables
+            with suppress(TermError):
+                other = Bench(Problem(claim, self._written.assumptions), claim)
+                yield from other._readings(other._problem.claim)
+            return
+        claim, bench = tabled, self
         prepare(claim)
-        bench = self
         if new := claim.symbols.difference(self._setting.symbols):
             bench = self._wider[new] = self._wider.get(new) or Bench(self._problem, claim)
         for point in bench._points:
@@ -62,6 +73,14 @@ class Bench:
                     if reading.state is not State.SILENT:
                         found.append(reading)
             yield from ((point, reading) for reading in found)
+
+    def _tabled(self, term: Term) -> Term | None:
+        if self._model is None or term is self._problem.claim:
+            return term
+        try:
+            return self._model.term(term)
+        except TermError:
+            return None
 
     def survives(self, claim: Term) -> bool:
         """Whether the claim is defined on some instance, and broken on none."""
@@ -74,7 +93,8 @@ class Bench:
 
     def mends(self, claim: Term) -> bool:
         """Whether a claim has a value at one of the instances that break the problem's own claim."""
-        if not claim.symbols.issubset(self._setting.symbols):
+        tabled = self._tabled(claim)
+        if tabled is None or not tabled.symbols.issubset(self._setting.symbols):
             return True
         broken = {point for point, reading in self._readings(self._problem.claim) if reading.state is State.BROKEN}
         return not broken or any(point in broken for point, _ in self._readings(claim))
@@ -90,7 +110,9 @@ class Bench:
     def values(self, term: Term) -> list[Entries | None]:
         """The entries of a term on each row of `sides` for the problem's own claim, or None where it has no value."""
         claim, found = self._problem.claim, []
-        known = term.free <= claim.free and term.symbols.issubset(self._setting.symbols)
+        tabled = self._tabled(term)
+        term = tabled or term
+        known = tabled is not None and term.free <= claim.free and term.symbols.issubset(self._setting.symbols)
         for point, reading in self._readings(claim):
             if isinstance(reading.left, list) and isinstance(reading.right, list):
                 entries = None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from showthat.terms import probability
 from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
@@ -29,6 +30,8 @@ _PARTIAL = ("factorial", "binomial", "limit", "eigenvalues", "eigenvectors")
 
 def narrowing(problems: Sequence[Problem], ends: Problem) -> tuple[int, Counterexample] | None:
     """A counterexample to a chain from end to end, with the position of the first link that is undefined there."""
+    if any(map(probability.is_in, problems)):  # each link has tables of its own
+        return None
     risky = [part for part in subterms(*(problem.claim for problem in problems)) if _may_be_undefined(part)]
     if not risky or _always_used(ends.claim).issuperset(risky):
         return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from showthat.refuter.models import Shown
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -119,12 +120,16 @@ def _sides(breach: Breach, point: Point) -> list[Value]:
     ]
 
 
-def describe(claim: Term, setting: Setting, breach: Breach) -> Counterexample:
-    """Symbols that only unrelated assumptions mention are left out."""
+def describe(claim: Term, setting: Setting, breach: Breach, tables: Shown = ()) -> Counterexample:
+    """Symbols that only unrelated assumptions mention are left out. `tables` take the place of their symbols."""
     point = Point(breach.point)
     shown = _unbound([claim, *setting.conditions]) | set(setting.sizes.symbols)
     values: dict[str, Value] = {}
     derived: dict[str, Value] = {}
+    for symbols, table in tables:
+        with suppress(NoValue), working(20_000):
+            if table.body.symbols <= shown and (entries := _derived(table, point)) is not None:
+                values[table.name], shown = entries, shown.difference(symbols)
     for symbol in sorted(setting.symbols, key=lambda symbol: symbol in setting.unknowns):
         if symbol in shown:
             values[symbol.name + "_i" * (symbol.name in values)] = _symbol(symbol, point)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from showthat.terms import probability
+from showthat.refuter.models import Shown, model_of
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
@@ -30,6 +32,7 @@ class Found(NamedTuple):
     claim: Term
     setting: Setting
     breach: Breach
+    tables: Shown = ()
 
 
 def try_values(problem: Problem, thorough: bool = False, shrink: bool = True) -> Trials:
@@ -59,7 +62,7 @@ def simplest_counterexample(problem: Problem) -> Counterexample | None:
 @lru_cache(32)
 def simplest_breach(claim: Term, assumptions: tuple[Term, ...]) -> Found | None:
     found = _findings(claim, assumptions, False).found or _findings(claim, assumptions, True).found
-    return found._replace(breach=Shrinker(*found).shrink()) if found else None
+    return found._replace(breach=Shrinker(*found[:3]).shrink()) if found else None
 
 
 @lru_cache(32)
@@ -72,6 +75,8 @@ def _findings(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> Fin
 def _hunted(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> Findings:
     if claim.op in varying.OPS:
         return _at_two_points(Problem(claim, assumptions), thorough)
+    if probability.is_in(Problem(claim, assumptions)):
+        return _on_tables(claim, assumptions, thorough)
     if claim.op == "implies" and not claim.args[0].free:
         # Random values rarely meet a premise, so it is solved like an assumption.
         return _hunted(claim.args[1], (*assumptions, claim.args[0]), thorough)
@@ -87,6 +92,20 @@ def _hunted(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> Findi
         return Findings(Trials(hunt.count, hunt.worst_error, witnessed=True), zeros=hunt.zeros or frozenset())
     blamed = hunt.failure.term if isinstance(hunt.failure, Undefined) and not hunt.suspect else None
     return Findings(Trials(hunt.count, hunt.worst_error, reason=_reason(hunt), undefined=blamed))
+
+
+def _on_tables(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> Findings:
+    try:
+        model = model_of(claim, assumptions)
+    except TermError as error:
+        return Findings(Trials(reason=str(error)))
+    trials, found, _ = _hunted(model.problem.claim, model.problem.assumptions, thorough)
+    if reason := model.doubt if found else model.gap:
+        return Findings(Trials(reason=reason))
+    if found:
+        found = found._replace(tables=tuple(model.shown))
+        trials = replace(trials, counterexample=describe(*found))
+    return Findings(trials, found)
 
 
 def _at_two_points(problem: Problem, thorough: bool) -> Findings:

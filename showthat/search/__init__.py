@@ -25,7 +25,12 @@ class Proof:
 
     @cached_property
     def _provisos(self) -> Provisos:
-        return provisos(self.problem, self.theorem.uses)
+        own = provisos(self.problem, self.theorem.uses)
+        if self.theorem.tactic != "tabulate" or not self.problem.claim.has("derivative"):
+            return own
+        [part] = self.theorem.parts  # only the tables show where a derivative's formula holds
+        more = provisos(part.task.problem, part.uses)
+        return own._replace(conditions=own.conditions + more.conditions, borrowed=True) if more.borrowed else own
 
     @property
     def provided(self) -> tuple[Term, ...]:

@@ -120,6 +120,8 @@ class _Writer:
 def _describe(proof: dict[str, Any]) -> list[str]:
     if proof.get("tactic") == "enclose":
         return ["working out both sides, with bounds on the error, settles it"]
+    if proof.get("tactic") == "tabulate":
+        return ["on tables of any size:", *(f"  {line}" for line in _describe(proof["parts"][0]))]
     if "tactic" in proof:
         how = {"unroll": "with fixed sizes written out", "induction": "by induction", "limits": "by the limit laws"}
         parts = [f"  {line}" for part in proof["parts"] for line in _describe(part)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from showthat.terms import probability
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -38,6 +39,8 @@ class Search:
         """Common parts are compared before they are expanded, where the problem has lemmas or spectra."""
         if task.problem.claim.op in OPS:
             return self._at_two_points(task)
+        if probability.is_in(task.problem):
+            return by_tactic(task, "tabulate", (), lambda _, part: self.settle(part))
         if task.problem.claim.has(*integrals.OPS):
             with suppress(Refused):
                 return integrals.Attack(self.settle, Search(False, self.work).afresh, self.thorough).settle(task)
@@ -125,6 +128,7 @@ def _tactics(task: Task) -> Iterator[tuple[Any, ...]]:
     ends += [size for symbol in symbols_of(claim) for size in (*symbol.shape, *(last for _, last in symbol.ranges))]
     ends += [size for part in parts if part.op == "blocks" for size in part.shape]
     ends += [size for part in parts if part.op == "kronecker" for arg in part.args for size in arg.shape]
+    ends += [build.num(2) for part in parts if part.op == "index" and part.args == (ZERO, ONE)]
     short = [end for end in ends if end.op == "num" and 1 < end.data <= MAX_UNROLLED]
     if short and not task.unroll:
         yield ("unroll",)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from showthat.terms import probability
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -15,7 +16,7 @@ from showthat.terms import ONE, Symbol, Term, TermError, build, varying, walk
 
 WORK = 30_000
 MOST_SCALES, MOST_TRIED = 8, 3
-_RAISES = {"log": ("prod", "mul", "div", "exp", "gaussian", "power", "var"), "power": ("norm", "abs", "sqrt", "var")}
+_RAISES = {"log": ("prod", "mul", "div", "exp", "gaussian", "power", "var", "density"), "power": ("norm", "abs", "sqrt", "var")}
 
 
 def tactics(task: Task) -> Iterator[tuple[Any, ...]]:
@@ -45,8 +46,13 @@ def _views(objective: Term) -> list[Term]:
 
 def _factors(task: Task, first: Term, second: Term) -> Iterator[tuple[Fraction, Term]]:
     """Factors for the second objective, each with the share of the first's monomials that it accounts for."""
-    context = Context(same_order(task, ONE, first, second)[-1], WORK)
     moving, at = frozenset(varying.variables(task.problem.claim)), varying.second_point(task.problem)
+    if probability.is_in(task.problem):  # it has no normal form until it is tabulated
+        scales = product(_scales(first, moving), _scales(second, moving))
+        fit = Fraction(1 + (first.has("log") == second.has("log")), 3)
+        yield from ((fit / scale.nodes, scale) for scale in dict.fromkeys(_over(*pair) for pair in scales))
+        return
+    context = Context(same_order(task, ONE, first, second)[-1], WORK)
     target, other = (context.lowering.scalar(build.sub(view, at(view)), context.scope) for view in (first, second))
     if not target or not other:
         return

@@ -15,7 +15,8 @@ from showthat.terms.term import INFINITY, ONE, SCALAR, TRUE, ZERO, ShapeError, T
 FUNCTIONS = ("exp", "log", "sqrt", "abs", "tanh", "sin", "cos", "factorial", "gamma", "erf", "normal_cdf", "arctan")
 OPTIMA = ("minimum", "maximum")
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
-CONDITIONS = (*RELATIONS, "true", "member", "and", "or", "not", "implies")
+CONDITIONS: tuple[str, ...] = (*RELATIONS, "true", "member", "and", "or", "not", "implies")
+CONDITIONS += ("occurs", "independent", "distributed", "separated")  # those of probability
 
 
 def shape_text(term: Term) -> str:

@@ -77,6 +77,8 @@ def _is_plain(field: str, value: Any) -> bool:
     """A name must not pass for a number, and a flag is true or false."""
     if field == "name":
         return isinstance(value, str) and any(map(str.isalpha, value))
+    if field == "random":
+        return value in ("", "random", "independent", "iid", "partition")
     return isinstance(value, bool) or field not in ("low_open", "high_open", "integer", "nonzero", "raised")
 
 

@@ -63,6 +63,9 @@ class Symbol:
     own, and stands only at the head of `functions.apply`. A function on a finite set is a family over 1 to the set's
     size: its last indices are written in brackets, at the places `bracketed` among its arguments. A function's
     `moduli` pair a property with its constant, in the Euclidean norm: "smooth" with L says that ∇f is L-Lipschitz.
+
+    A `random` symbol is "random", or its members are "independent", "iid", or the events of a "partition". Those
+    that are also independent of each other have the same names as `apart`.
     """
 
     name: str
@@ -74,6 +77,8 @@ class Symbol:
     inputs: tuple[Input, ...] = ()
     bracketed: tuple[int, ...] = ()
     moduli: tuple[tuple[str, Term], ...] = ()
+    random: str = ""
+    apart: tuple[Any, ...] = ()
 
     def __post_init__(self) -> None:
         if self.moduli or (self.inputs and self.properties):

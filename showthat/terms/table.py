@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from showthat.terms import probability
 from collections.abc import Callable
 from functools import partial
 
@@ -126,5 +127,6 @@ OPERATORS |= {
     **special.ROWS,
     # Claims that name what varies
     **varying.ROWS,
+    **probability.ROWS,
 }
 BINDERS |= {op: operator.binds for op, operator in OPERATORS.items() if operator.binds}

@@ -65,9 +65,9 @@ CASES = {
         "proved proved",
     ),
     "a mean from a distribution": (r"\[ E[2X + 1] = 2 E[X] + 1 = 2 k p + 1 \]", "proved unchecked"),
-    "a lost covariance": (
+    "a variance that needs an unsaid independence": (
         r"\[ \mathrm{Var}(X + Y) = \mathrm{Var}(Y + X) = \mathrm{Var}(X) + \mathrm{Var}(Y) \]",
-        "proved doubtful",
+        "proved unchecked",
     ),
     "a substitution": (
         r"\[ s + s = 2s \] \[ p + p = 2p \] \[ s (1 + s) = s + s^2 = p - p^3 \]",

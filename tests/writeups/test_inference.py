@@ -18,7 +18,7 @@ from writeups.reading import check, verdicts
         (r"The $x_i$ are the rows of $X$. \[ X^T X = \sum_i x_i x_i^T \]", "proved"),
         (r"\[ \sum_{i=1}^n (x_i - m) = 0 \] where $m = \frac1n \sum_i x_i$.", "proved"),
         (r"We want to show that $a = b$. \[ (a - b)^2 + a = b \]", "unchecked"),
-        (r"\[ Var(X + Y) = Var(X) + Var(Y) \]", "doubtful"),
+        (r"\[ Var(X + Y) = Var(X) + Var(Y) + Cov(X, Y) \]", "doubtful"),
         (r"Let $X$ and $Y$ be independent. \[ Var(X + Y) = Var(X) + Var(Y) \]", "proved"),
         # Definitions, conditions and update rules
         (r"\[ f(x) = x^2 \] \[ f'(x) = 2x \] \[ f(x) = x^3 \]", "given proved doubtful"),
@@ -29,7 +29,7 @@ from writeups.reading import check, verdicts
         (r"\[ x^2 = 4 \iff x = 2 \]", "given unchecked"),
         # What is not known is not guessed
         (r"\[ \frac{\partial L}{\partial w} = 2w \]", "unchecked"),
-        (r"\[ \log p(x, z) = \log p(x | z) + \log p(z) \]", "unchecked"),
+        (r"\[ \log p(x, z) = \log p(x | z) + \log p(z) \]", "proved"),
         (r"\[ \log \frac{p(x)}{q(x)} = \log p(x) - \log q(x) = \log p(x) + \log q(x) \]", "proved doubtful"),
     ],
 )

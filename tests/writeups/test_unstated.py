@@ -7,14 +7,14 @@ GAUSS = r"\sum_{k=1}^n k \ge 2n"
 INDEPENDENT = (r"let X, Y \in \mathbb{R} independent", "assume E[X] = 0")
 
 CASES = {
-    "a mean under a condition": (latex(INDEPENDENT, "E[X] = 0", r"E[X \mid X > 0] = 0"), "proved unchecked"),
+    "a mean under a condition": (latex(INDEPENDENT, "E[X] = 0", r"E[X \mid X > 0] = 0"), "proved refuted"),
     "independence under a condition": (
         latex(INDEPENDENT, "E[XY] = E[X] E[Y]", "E[XY | X + Y] = E[X | X + Y] E[Y | X + Y]"),
         "proved unchecked",
     ),
     "a mean under the same condition": (
         latex([INDEPENDENT[0], r"assume E[X \mid Y] = 0"], r"E[2X + 1 \mid Y] = 1", "E[2X + 1] = 1"),
-        "proved refuted",
+        "proved proved",
     ),
     "a mean under another distribution": (
         latex([INDEPENDENT[0], r"assume \mathbb{E}_q[X] = 0"], r"\mathbb{E}_q[2X] = 0", r"\mathbb{E}_p[2X] = 0"),

@@ -5,6 +5,9 @@ Edits are screened on the refuter's samples, and the few that survive are decide
 
 from __future__ import annotations
 
+from showthat.terms import probability
+from showthat.terms.probability.distributions import is_distribution
+from showthat.terms.probability.moments import MOMENTS
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, islice
@@ -13,7 +16,7 @@ from typing import NamedTuple
 from showthat import refuter
 from showthat.judge.decide import attempt, settle
 from showthat.judge.memo import Memo
-from showthat.judge.repair import slips
+from showthat.judge.repair import chance, slips
 from showthat.judge.repair.fitting import Fitter
 from showthat.judge.repair.hints import describe, word
 from showthat.judge.repair.premises import missing_premises
@@ -127,6 +130,8 @@ class _Search:
         sizes = [build.var(each) for each in sorted(self.claim.symbols, key=lambda s: s.name) if not each.ranges]
         parts = [*written, *subterms(self.claim), *sizes]
         self.names = list(dict.fromkeys(part for part in parts if part.op in ("var", "named", "count", "entry")))
+        self.names = [name for name in self.names if name.op != "var" or not is_distribution(name.data)]
+        self.names += dict.fromkeys(part for part in written if part.op in ("density", *MOMENTS))
         self.tried = {self.claim}
 
     def candidates(self) -> Iterator[Iterable[_Candidate]]:
@@ -147,6 +152,7 @@ class _Search:
         else:
             yield (candidate for candidate in self._relations() if bench.survives(candidate.problem.claim))
             yield screened(self.single([slips.dimension, slips.off_by_one]))  # these loosen a bound the least
+        yield screened(self.single([slips.sign, *chance.SLIPS] if self.claim.has(*probability.OPS) else []))
         yield screened(self.single(slips.MARKS))
         if fitter:
             yield screened(edit for site in self.sites for edit in slips.surplus(site))

@@ -89,7 +89,7 @@ def _sites(site: Site) -> Iterator[Site]:
 def _written(term: Term) -> range:
     """The arguments that stand in the formula as parts of their own."""
     count = len(term.args)
-    if term.op in ("index", "point", "identity", "ones", "zeros"):
+    if term.op in ("index", "point", "identity", "ones", "zeros", "density"):
         return range(0)
     if term.op == "at" and term.span and not term.args[-1].span:  # what a reader made of a differential
         return range(0)

@@ -1,5 +1,6 @@
 """Each theory adds operators, atoms or rules to the core, which imports none of them. Importing one registers it."""
 
+from showthat.kernel.theories import averages
 from showthat.kernel.theories import (
     convexity,
     counting,
@@ -14,7 +15,7 @@ from showthat.kernel.theories import (
 from showthat.kernel.theories.limits import laws
 
 __all__ = [
-    "universals",
+    "universals", "averages",
     "convexity",
     "counting",
     "enclosures",

@@ -94,6 +94,8 @@ class Introductions:
             elif said.kind == "partition":
                 for head in heads:
                     others.append(Sentence("the non-empty sets ", Maths(head), ranges, " partition ", Maths(whole)))
+            elif said.kind in ("distribution", "event"):
+                others += [setting.declared(words, replace(said, head=head)) for head in heads]
             elif said.kind == "set":
                 others += [Sentence(Maths(head), " be a finite set, not empty") for head in heads]
             elif said.properties or said.moduli:

@@ -25,7 +25,7 @@ Range = tuple[str, str, str]  # an index, its first value and its last
 class Declaration:
     """`head` is in `within`; or, where `kind` is "subset" or "partition", it is that of 1 to `within`.
 
-    A "function" has its signature as `within`, and a "set" is finite.
+    A "function" has its signature as `within`, and a "set" is finite. A "distribution" or an "event" is in nothing.
     """
 
     head: str
@@ -49,10 +49,14 @@ def declaration(
     for kind in ("subset", "partition"):
         if kind in symbol.properties:
             return Declaration(head, kind, unmarked(layout.formula(symbol.shape[0])), (), ranges)
+    random = (symbol.random,) if symbol.random else ()
+    for kind in ("distribution", "event"):
+        if kind in symbol.properties:
+            return Declaration(head, kind, "", tuple(word for word in random if word != "random"), ranges)
     within = _space(symbol.shape, symbol.domain, layout)
     if not symbol.inputs and not symbol.bracketed:
         properties = tuple(name for name in MATRIX_PROPERTIES if name in symbol.properties)
-        return Declaration(head, "in", within, properties, ranges)
+        return Declaration(head, "in", within, properties + random, ranges)
     spaces = [_space(each.shape, each.domain, layout) for each in symbol.inputs]
     for place, (first, last) in zip(symbol.bracketed, symbol.ranges[len(ranges) :]):
         spaces.insert(place, _domain(Domain(first, last, integer=True), layout))
@@ -222,7 +226,7 @@ def phrase(said: Declaration, spell: Spelling) -> str:
         return " ".join((said.head, spell.glyph("\\in"), said.within, ", ".join(said.properties))).rstrip()
     if said.kind == "function":
         return f"{said.head}: {said.within} {', '.join((*said.properties, *map('-'.join, said.moduli)))}".rstrip()
-    if said.kind == "set":
-        return f"{said.head} set"
+    if said.kind in ("set", "distribution", "event"):
+        return " ".join((said.head, said.kind, *said.properties))
     verb = spell.glyph("\\subset") if said.kind == "subset" else said.kind
     return f"{said.head} {verb} 1..{said.within}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from showthat.output.maths.chance import STATEMENTS, Chance
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from fractions import Fraction
 from itertools import groupby
 
 from showthat.output.maths import binders
-from showthat.output.maths.arithmetic import Arithmetic, sizeless
+from showthat.output.maths.arithmetic import sizeless
 from showthat.output.maths.labels import label
 from showthat.output.maths.names import Names, has_evident_range, index_name, is_named, is_set, owner, set_name, shown
 from showthat.output.maths.pieces import (
@@ -41,7 +42,7 @@ _BARE_ARGUMENTS = ("var", "named", "index", "num", "pi", "entry")
 _BARE_UNDER_LOG = ("apply", "sum", "prod", "gaussian", "count", "det")
 
 
-class Layout(Arithmetic):
+class Layout(Chance):
     """Lays out `terms` and their parts, with one name for each index throughout.
 
     The strings that it returns carry the marks of `rows`. `names` lets many formulas agree on their symbols.
@@ -102,6 +103,8 @@ class Layout(Arithmetic):
             position, within = args if op == "member" else args[0].args
             sign = spell.glyph("\\in" if op == "member" else "\\notin")
             piece = Piece(f"{self.piece(position).text} {sign} {self.set(within).text}", RELATION)
+        elif op in STATEMENTS:
+            piece = self.statement(term)
         elif op == "not":
             piece = Piece(spell.words("not ") + self.condition(args[0], ATOM).text, RELATION)
         elif op == "true":
@@ -210,6 +213,8 @@ class Layout(Arithmetic):
     def _var(self, term: Term) -> Piece:
         if is_set(term):
             return self._complement(term)
+        if "event" in term.data.properties:
+            return Piece(self.spell.subscript(self.spell.glyph("\\mathbf{1}"), self.head(term).text), LOWERED)
         return self._called(term, ()) if term.data.bracketed and not term.data.inputs else self.head(term)
 
     def head(self, term: Term, primes: str = "") -> Piece:

@@ -22,7 +22,7 @@ def hypotheses(words: Formulas) -> Iterator[Labelled]:
             alike.setdefault(replace(said, head=""), []).append(said.head)
     for said, heads in alike.items():
         for head in [", ".join(heads)] if said.kind == "in" else heads:
-            yield "let", _declared(words, replace(said, head=head))
+            yield "let", declared(words, replace(said, head=head))
     for matrix_lines in declarations.named_lines(words.terms):
         yield "let", lines(words, matrix_lines)
     for definition in words.result.definitions:
@@ -38,7 +38,7 @@ def assumed(words: Formulas, premise: Premise) -> Sentence:
     return Sentence(words.formula(premise.condition), Sentence(" (", name, ")") if name else "")
 
 
-def _declared(words: Formulas, said: declarations.Declaration) -> Sentence:
+def declared(words: Formulas, said: declarations.Declaration) -> Sentence:
     glyph, ranges = words.spell.glyph, words.for_ranges(said.ranges)
     if said.kind == "in":
         member = Maths(" ".join((said.head, glyph("\\in"), said.within)))
@@ -46,6 +46,9 @@ def _declared(words: Formulas, said: declarations.Declaration) -> Sentence:
     if said.kind == "function":
         moduli = (Sentence(", ", Maths(constant), f"-{name}") for constant, name in said.moduli)
         return Sentence(signature(words, said), *(f", {name}" for name in said.properties), *moduli, ranges)
+    if said.kind in ("distribution", "event"):
+        kind = " be an event" if said.kind == "event" else " be a distribution"
+        return Sentence(Maths(said.head), kind, *(f", {name}" for name in said.properties), ranges)
     if said.kind == "set":
         return Sentence(Maths(said.head), " be a finite set, not empty")
     whole = glyph("\\{") + ", ".join(("1", glyph("\\dots"), said.within)) + glyph("\\}")

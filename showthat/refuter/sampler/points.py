@@ -205,6 +205,8 @@ _PROPERTIES = {
     "orthogonal": lambda a: not any(map(scalars.sign, orthogonality_gaps(a))),
     "positive definite": matrices.is_positive,
     "positive semidefinite": lambda a: matrices.is_positive(a, definite=False),
+    "distribution": lambda a: True,
+    "event": lambda a: True,
     "subset": lambda a: ONE in a.entries() and ZERO in a.entries(),
     "partition": lambda a: ONE in a.entries(),
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from showthat.writeups.inference.chance import Distributions, letter_of, named_alone
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -77,6 +78,7 @@ class Declarations:
     def __init__(self, survey: Survey, shapes: Shapes) -> None:
         self.survey, self.shapes = survey, shapes
         self.let = cache(self._let)
+        self.distributions = Distributions([tree for clause in survey.clauses for tree in clause.trees], survey.topics)
 
     def needed_first(self, key: Key) -> Key | None:
         """The name that this one is a part of, or the mean of."""
@@ -129,8 +131,15 @@ class Declarations:
     def functions(self, trees: Sequence[Node], scope: Scope) -> Iterator[Inferred]:
         """For the functions that are called here and not known."""
         survey = self.survey
+        for head in (*callees(*trees), *(head for tree in trees for head in named_alone(tree))):
+            if self.distributions.has(name := letter_of(head)) and unknown_key(name) not in scope.names:
+                declared = Formula(scope).callee(head) or Formula(scope).distribution(head) or scope.names.get(Key(name))
+                if declared is None or declared.inferred:
+                    yield self.distributions.let(name)
         for head in callees(*trees):
             name = head.data.base.rstrip("'")
+            if self.distributions.has(name) and name == letter_of(head):
+                continue
             is_density = survey.usage.has(Key(name), "density")
             is_known = Formula(scope).callee(head) and not (is_density and name in PROBABILITIES)
             if name.removesuffix(INVERSE) not in survey.vocabulary.functions or is_known:
@@ -192,14 +201,14 @@ class Declarations:
             sign = "partition" if letters else r"\subset"
             return Let(f"{start} {sign} 1..{formula(symbol.shape[0])}{ending}", key, symbol, letters)
         properties, traits = self.properties(key), self.traits(key)
-        symbol = replace(symbol, domain=self.domain(key), properties=frozenset(properties))
+        symbol = replace(symbol, domain=self.domain(key), properties=frozenset(properties), random="".join(traits[:1]))
         words = [*properties, *traits[:1]]
         if is_unknown or self.is_unknown(key):
             symbol, words = recast(symbol, Opaque), [*words, "unknown"]
         parts = tuple((op, self.head(part)) for part, (op, whole) in self.shapes.parts.items() if whole == key)
         text = rf"{start} \in {_set_of(symbol.shape, symbol.domain)} {', '.join(words)}".strip()
         text += "".join(f" {_CLAUSES[op]} {latex(head)}" for op, head in parts)
-        return Let(text + ending, key, symbol, letters, frozenset(traits), parts)
+        return Let(text + ending, key, symbol, letters, parts=parts)
 
     def related(self, key: Key) -> list[Key]:
         return [key, *self.shapes.members(key)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from showthat.writeups.syntax.chance import root as root
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -48,13 +49,6 @@ class Clause:
     @property
     def trees(self) -> list[Node]:
         return [side for side in self.sides if side is not None]
-
-
-@lru_cache(maxsize=4096)
-def root(name: str) -> str:
-    """The letter of a name, without font, accents and labels."""
-    name = re.split(r"[_^']", name)[0]
-    return re.sub(r"\\[a-z]+\{|\}", "", name)
 
 
 def is_capital(name: str) -> bool:

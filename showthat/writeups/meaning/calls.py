@@ -39,6 +39,8 @@ def call(context: Context, node: Node) -> Term:
     if found is None:
         if special.is_special(head, Node("group", tuple(args), node.data)):
             return special.call(head, *map(context.term, args))
+        if context.is_probability(head):
+            raise ReadError("this probability is not read", node.span)
         if not is_built_in_call(head, Node("group", tuple(args), node.data)):
             raise ReadError(f"{head.data.base} is not defined for these arguments", node.span)
         if head.data.base in INDICATORS:
@@ -53,6 +55,8 @@ def call(context: Context, node: Node) -> Term:
     ):
         found = unknown  # p(x) has a formula, but p(z) is another function
     context.use(found, head.span)
+    if found.distribution and not found.inferred and found.distribution.variables:
+        raise ReadError(f"it is not plain which variables of {head.data.base} these are", node.span)
     if functions.is_declared(found):
         return functions.call(context, found, node)
     if found.function is None:
@@ -223,6 +227,7 @@ def specialise(found: Declaration, shapes: tuple[Shape, ...], kind: type[Context
 def define(context: Context, key: Key, letters: list[str], body: Node, ranges: dict[str, Range]) -> Definition:
     """The indices `letters` take their ranges from the body, unless `ranges` gives them."""
     context.free = free_letters(body) | dict.fromkeys(letters, "index")
+    context.survey([body])
 
     def attempt() -> Definition:
         indices = {

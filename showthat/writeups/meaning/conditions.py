@@ -39,6 +39,8 @@ def compare(context: Context, sign: str, left: Term, right: Term) -> Term:
 
 def condition(context: Context, node: Node) -> Term:
     node = bare(node)
+    if is_of_probability(node):
+        return context.handlers["statement"](context, node)
     if node.op == "logic":
         return build.logic(node.data, *(condition(context, arg) for arg in node.args))
     if node.op == "list" and set(node.data) == {","}:
@@ -95,6 +97,13 @@ def _within(context: Context, value: Term, interval: Node) -> Term:
         if not any(part.op == "infinity" for part in nodes(end))
     ]
     return build.logic("and", *bounds) if bounds[1:] else bounds[0] if bounds else TRUE
+
+
+def is_of_probability(node: Node) -> bool:
+    """Whether it states a law or an independence, perhaps of a list of names."""
+    items = node.args if node.op == "list" else (node,)
+    relations = [item for item in items if item.op == "relation"]
+    return len(relations) == 1 and relations[0].data[0] in (r"\sim", r"\perp")
 
 
 def _link(context: Context, sign: str, left: Node, right: Node) -> Term:

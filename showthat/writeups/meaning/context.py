@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from showthat.writeups.syntax.chance import NORMALS, VARIANCES
+from showthat.writeups.syntax import chance
+from showthat.writeups.meaning.scope import distribution_key
+from showthat.writeups.meaning.model import Model
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
@@ -66,9 +71,8 @@ class Context:
         self.notes: dict[str, None] = {}
         self.doubts: dict[str, None] = {}  # guesses, on which a counterexample would rest
         self.inconclusive = ""  # why a counterexample would show nothing
-        self.measures: set[str] = set()  # the distributions that its expectations are taken under
+        self.model = Model()
         self.has_unknowns = False  # it calls a function with no formula, whose arguments may run over any range
-        self.sampled = False  # expectations are means over a sample space, not moments
         self.unsure = ""  # why a clash of shapes would show nothing
         self.wary = False  # declared names may have ties that are not stated, as inferred ones may
 
@@ -106,9 +110,41 @@ class Context:
         found = self.find(key)
         return found if found and found.symbol and found.symbol.inputs else None
 
+    def distribution(self, name: Node) -> Declaration | None:
+        """The declared distribution that a name stands for. Its parameters may be left out."""
+        if not self.scope.has_distributions:
+            return None
+        own, base = name.data.spelled(), name.data.base
+        options = [(own, False), (base, bool(name.args)), (base, not name.args), (base.partition("_")[0], False)]
+        declared = (self.find(distribution_key(*option)) for option in options)
+        return next((found for found in declared if found and found.distribution), None)
+
+    def is_probability(self, name: Node) -> bool:
+        base = name.data.base
+        if base in ("P", r"\mathbf{P}") and not self.distribution(name):
+            return self.scope.has_random and not self.find(Key(base)) and not self.callee(name)
+        return base in chance.MEASURES or self.distribution(name) is not None
+
+    def _is_of_probability(self, name: Node, brackets: Node) -> bool:
+        """Whether a name that is declared as nothing else is a distribution, a law or a measure of information."""
+        base = name.data.base
+        if self.callee(name) or self.find(Key(name.data.spelled())):
+            return False
+        if base in chance.INFORMATIONS:
+            return ";" in brackets.data
+        has_law = any(part.op == "name" and chance.law_named(part) for part in nodes(brackets))
+        if base in chance.ENTROPIES:
+            return self.scope.has_distributions or has_law
+        if base == r"\mathbf{1}":
+            return self.scope.has_random and not brackets.args[0].op == "add" and lists_arguments(brackets)
+        is_law = base not in NORMALS and chance.law_named(name, is_expected=len(brackets.args) > 1 or len(base) > 1)
+        return bool(is_law) or self.is_probability(name)
+
     def is_function(self, name: Node, brackets: Node) -> bool:
         if name.letter in self.bound:
             return False
+        if self._is_of_probability(name, brackets):
+            return True
         if found := self.callee(name):
             keys = Key(name.data.spelled()), Key(name.data.base, len(name.args) - name.data.raised, name.data.raised)
             is_also_value = "opaque" in found.traits and any(map(self.find, keys))
@@ -136,8 +172,11 @@ class Context:
         self.free = free_letters(Node("list", tuple(grouped)))
         return grouped
 
+    def survey(self, trees: Sequence[Node]) -> None:
+        """Fill in `model` for the grouped trees of one step."""
+
     def term(self, node: Node) -> Term:
-        handler = self.handlers.get("part" if self.parts and node in self.parts else node.op, _not_read)
+        handler = self.handlers.get("part" if self.parts and node in self.parts else node.op, not_read)
         try:
             term = handler(self, node)
         except (TermError, ReadError) as error:
@@ -245,9 +284,9 @@ class Context:
                     self.sizes.unify(hole, self.guess(owner, span))
             self.take_hints()
 
-    def progress(self) -> tuple[int, bool]:
+    def progress(self) -> int:
         """What a pass may learn that makes another pass necessary."""
-        return len(self.sizes.filled), self.sampled
+        return len(self.sizes.filled)
 
     def take_hints(self) -> None:
         for one, other in sorted(self.hints, key=lambda hint: hint[1] == ONE):
@@ -274,9 +313,7 @@ EXPECTATIONS = ("E", r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")
 PROBABILITIES = frozenset(
     ("p", "q", "P", r"\mathbb{P}", r"\mathrm{P}", r"\mathrm{Pr}", r"\mathrm{p}", r"\mathrm{Prob}")
 )
-VARIANCES = (r"\mathbb{V}", r"\mathrm{V}")
 INDICATORS = (r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}")
-NORMALS = (r"\mathcal{N}", "N", r"\mathrm{N}", r"\mathscr{N}", r"\mathrm{Normal}")
 
 _UNREAD = {
     "dots": "the pattern of these dots is not plain",
@@ -292,14 +329,15 @@ _UNREAD = {
 }
 
 
-def _not_read(context: Context, node: Node) -> Term:
+def not_read(context: Context, node: Node) -> Term:
     raise ReadError(_UNREAD.get(node.op, "this is not read"), node.span)
 
 
 def lists_arguments(brackets: Node) -> bool:
     """Whether brackets hold what nobody would bracket to multiply by: a list, a relation or one name."""
     [first, *others] = brackets.args
-    return bool(others) or first.op == "relation" or (first.op == "row" and [arg.op for arg in first.args] == ["name"])
+    is_condition = first.op in ("relation", "sets")
+    return bool(others) or is_condition or (first.op == "row" and [arg.op for arg in first.args] == ["name"])
 
 
 def is_built_in_call(name: Node, brackets: Node) -> bool:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from showthat.terms.probability import moments
+from showthat.writeups.meaning.probability import declaring
+from showthat.writeups.meaning.conditions import is_of_probability
 import re
 from dataclasses import replace
 from functools import lru_cache
@@ -28,9 +31,10 @@ _PROPERTY = "|".join(
     word.replace(" ", r"[\s-]+").replace("semi", "semi-?") for word in (*symbols.MATRIX_PROPERTIES, *TRAITS)
 )
 _CLAUSE = re.compile(
-    rf"(?<![\\{{a-zA-Z])(for\s+all|for|set|partition|entrywise|where\s+needed|with\s+(?:rows|columns|entries)|{_PROPERTY})(?![a-zA-Z])",
+    rf"(?<![\\{{a-zA-Z])(for\s+all|for|set|partition|events?|distribution(?:\s+of)?|given|entrywise|where\s+needed|with\s+(?:rows|columns|entries)|{_PROPERTY})(?![a-zA-Z])",
     re.IGNORECASE,
 )
+_OF_LET = re.compile("set|event|distribution|given", re.IGNORECASE)  # elsewhere these may be parts of names
 _PLAIN = re.compile(r"(?<=\s)(and|or|if|when|where|!=)(?=\s|$)")  # typed as in a comment, and no product of letters
 PARTS = {"with rows": "row", "with columns": "column", "with entries": "entry"}
 
@@ -150,11 +154,12 @@ class Directive:
     def run(self) -> Scope:
         word = keyword(self.text)
         start = self.text.lower().find(word) + len(word)
-        marks = [mark for mark in _CLAUSE.finditer(self.text, start) if word == "let" or mark[1].lower() != "set"]
+        marks = [mark for mark in _CLAUSE.finditer(self.text, start) if word == "let" or not _OF_LET.match(mark[1])]
         stops = [mark.start() for mark in marks] + [len(self.text)]
         self.body = self.tokens(start, stops[0])
         for mark, stop in zip(marks, stops[1:]):
             name = re.sub(r"[\s-]+", " ", mark[1].lower().replace("semi-", "semi"))
+            name = {"events": "event", "distribution of": "distribution"}.get(name, name)
             self.clauses[name] = self.tokens(mark.end(), stop)
             if name != "for" and word != (owner := "assume" if name in (NEEDED, EVERY) else "let"):
                 raise ReadError(f'"{name}" belongs after {owner}', mark.span())
@@ -195,12 +200,16 @@ class Directive:
         self.subjects = [key_of(head, self.ranges) for head, _ in heads]
         if "set" in self.clauses:
             return self.finite_sets(rest)
+        if "distribution" in self.clauses:
+            return self.distributions([head for head, _ in heads], rest)
         model = self.symbol(self.body[len(listed)].text if rest else "", rest)
         laws = properties.read(self.context, self.stated)
         if self.stated and not all(brackets for _, brackets in heads):
             model = properties.with_properties(self.context, model, self.stated)
         scope = with_sizes(self.scope.with_letters(self.ranges), self.context)
         traits = frozenset(TRAITS).intersection(self.clauses)
+        random = next((word for word in ("iid", "independent", "random") if word in traits), model.random)
+        apart = tuple(key.name for key in self.subjects) if random in ("iid", "independent") and heads[1:] else ()
         opaque = frozenset({"opaque", *{ENTRYWISE}.intersection(self.clauses)})
         if ENTRYWISE in self.clauses and (model.shape != SCALAR or not all(brackets for _, brackets in heads)):
             raise ReadError(
@@ -210,18 +219,31 @@ class Directive:
             letters = [index.letter or "" for index in calls.family_indices(key, head)]
             if len(set(letters)) < len(letters) or (self.ranges and not letters and len(heads) == 1):
                 raise ReadError("the indices of the name do not match those after for", head.span)
-            if "partition" in model.properties and len(letters) != 1:
+            if "partition" in self.clauses and len(letters) != 1:
                 raise ReadError("a partition needs one index, as in let C_k partition 1..n for k = 1..K", head.span)
             ranges = (*map(self.ranges.__getitem__, letters), *model.ranges)
             symbol = replace(model, name=key.name, ranges=ranges, raised=key.above > 0)
-            own = traits - {"unknown"}
-            own = opaque if brackets else own | {"random"} if own else own
-            if model.inputs or model.bracketed:
+            own = opaque if brackets else frozenset()
+            if brackets and not (model.inputs or laws):
+                symbol = replace(symbol, inputs=declaring.inputs_of(self.context, brackets.args))
+            elif not brackets:
+                symbol = replace(symbol, random=random, apart=apart)
+            if symbol.inputs or symbol.bracketed:
                 own, brackets = frozenset({"function"}), None
             key = unknown_key(key.name) if brackets else key
             symbol = recast(symbol, Opaque) if "unknown" in traits else symbol
             declaration = replace(self.declaration(key), symbol=symbol, traits=own, laws=laws)
             scope = self.parts(scope.declare(declaration), declaration, symbol)
+        return scope
+
+    def distributions(self, heads: list[Node], rest: list[sets.Tokens]) -> Scope:
+        if rest or set(self.clauses) - {"distribution", "given"}:
+            raise ReadError("a distribution is declared as in let q distribution of z given x", sets.extent(self.body))
+        own, given = (declaring.names_in(self.context, self.clauses.get(word, ())) for word in ("distribution", "given"))
+        scope = self.scope
+        for head in heads:
+            for declaration in declaring.distribution(self.context, self.declaration(None), head, own, given):
+                scope = scope.declare(declaration)
         return scope
 
     def finite_sets(self, rest: list[sets.Tokens]) -> Scope:
@@ -238,6 +260,10 @@ class Directive:
             if other := set(self.clauses) - {"for", "unknown"}:
                 raise ReadError(f'a function cannot be "{min(other)}"', sets.extent(self.body))
             return signatures.read_signature(self.context, rest[0])
+        if "event" in self.clauses:
+            if rest or self.clauses["event"] or ("partition" in self.clauses and len(self.clauses) > 3):
+                raise ReadError("events are declared as in let A, B events", sets.extent(self.body))
+            return moments.event("", kind=moments.PARTITION if "partition" in self.clauses else moments.RANDOM)
         if "partition" in self.clauses or "subset" in sign:
             kind = "subset" if sign else "partition"
             first, last = sets.read_range(self.context, rest[0] if rest else self.clauses["partition"])
@@ -348,14 +374,15 @@ class Directive:
         context = self.context
         [tree] = context.prepare(relation)
         indices = {letter: build.index(letter, *ends) for letter, ends in self.ranges.items()}
-        relations = tree.args if tree.op == "list" else (tree,)
+        relations = tree.args if tree.op == "list" and not is_of_probability(tree) else (tree,)
         scope = self.scope
 
         def attempt(relation: Node) -> Term:
             with context.binding(indices):
                 if EVERY in self.clauses:
                     return signatures.for_all(context, self.clauses[EVERY], relation)
-                return condition(context, relation)
+                term = condition(context, relation)
+                return term if self.inferred else declaring.at_all_values(term)
 
         for relation in relations:
             term = context.settle(lambda relation=relation: attempt(relation))  # type: ignore[misc]

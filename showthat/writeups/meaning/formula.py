@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from showthat.writeups.meaning.probability import surveying
+from collections.abc import Sequence
 from showthat.writeups.meaning import (
     algebra,
     binders,
@@ -11,7 +13,7 @@ from showthat.writeups.meaning import (
     conditions,
     differentials,
     integrals,
-    moments,
+    probability,
     parts,
 )
 from showthat.writeups.meaning.context import Context
@@ -28,11 +30,15 @@ class Formula(Context):
         **conditions.HANDLERS,
         **differentials.HANDLERS,
         **integrals.HANDLERS,
-        **moments.HANDLERS,
         **parts.HANDLERS,
     }
+    handlers = probability.added_to(handlers)
+
+    def survey(self, trees: Sequence[Node]) -> None:
+        surveying.survey(self, trees)
 
     def prepare(self, *trees: Node) -> list[Node]:
         grouped = differentials.marked(self, super().prepare(*trees))
         self.differentials = [node for node in nodes(*grouped) if node.op == "differential"]
+        self.survey(grouped)
         return grouped

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from showthat.writeups.meaning.scope import Distribution
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -21,6 +22,7 @@ class Let:
     letters: tuple[str, ...] = ()  # the indices of a family
     traits: frozenset[str] = frozenset()
     parts: tuple[tuple[str, Node], ...] = ()  # the name of each "row", "column" or "entry"
+    distribution: Distribution | None = None
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ def _let(directive: Directive, let: Let) -> Scope:
 
     symbol = replace(symbol, shape=ends(symbol.shape), ranges=tuple(map(ends, symbol.ranges)))
     laws = properties.read(context, directive.stated)
-    declaration = replace(directive.declaration(let.key), symbol=symbol, traits=let.traits, laws=laws)
+    declaration = replace(directive.declaration(let.key), symbol=symbol, traits=let.traits, laws=laws, distribution=let.distribution)
     scope = with_sizes(directive.scope.with_letters(dict(zip(let.letters, symbol.ranges))), context)
     scope = scope.declare(declaration)
     for op, head in let.parts:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from showthat.terms.probability import distributions
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -17,7 +18,6 @@ from showthat.writeups.meaning import (
     differentials,
     functions,
     integrals,
-    moments,
     parts,
     series,
     sets,
@@ -29,7 +29,7 @@ from showthat.writeups.meaning.context import LAYOUT, Clash, TwoRanges
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.rewriting import unshown
 from showthat.writeups.meaning.scope import Declaration, Scope
-from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque, has_moments, has_opaque, is_stand_in
+from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque, has_opaque, is_stand_in
 from showthat.writeups.syntax.displays import Side, Statement
 from showthat.writeups.syntax.grouping import REACH
 from showthat.writeups.syntax.latex import latex
@@ -106,7 +106,7 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
         plain = unshown(claim)
         assumed = relevant(scope, plain)
         stated = [unshown(found.condition) for found in assumed if found.condition]
-        problem = Problem(plain, (*stated, *functions.presumed(context, plain, *stated)))
+        problem = Problem(plain, (*stated, *map(unshown, context.model.laws), *functions.presumed(context, plain, *stated)))
         reading = Reading(claim, problem, assumed=assumed, numerals=typing.numerals)
         reading = replace(reading, has_dependents=typing.has_dependents)
         if typing.has_dependents or functions.have_properties(plain):
@@ -143,12 +143,13 @@ def _is_leibniz(context: Formula, side: Side) -> bool:
 
 
 def _why_inconclusive(context: Formula, claim: Term) -> str:
+    if claim.has(*distributions.OPS) and any(symbol.random for symbol in claim.symbols):
+        return "it may rest on which distribution its random symbols have"
     if has_opaque(claim):
-        if claim.op != "=" or context.sampled or not _ignores_formulas(*claim.args):
+        is_averaged = any(one.random or one in context.model.hidden for one in claim.symbols if isinstance(one, Opaque))
+        if claim.op != "=" or is_averaged or not _ignores_formulas(*claim.args):
             return UNKNOWN
         context.doubts["both sides have the same unknown functions, whose values are taken to be unrelated"] = None
-    if has_moments(claim) and (context.sampled or (moments.CORRELATED in context.notes and claim.op != "=")):
-        return "it may rest on more than the linearity of expectations"
     return ""
 
 
@@ -178,7 +179,7 @@ class _Typing:
         if not link.left.tokens or not link.right.tokens:
             raise ReadError("a side of this relation is missing")
         is_worked = link.sign == r"\approx" and not all(map(has_names, (link.left.tokens, link.right.tokens)))
-        if link.sign not in (*COMPARISONS, "", r"\propto", r"\in", r"\notin") and not is_worked:
+        if link.sign not in (*COMPARISONS, "", r"\propto", r"\in", r"\notin", r"\sim") and not is_worked:
             raise ReadError(_UNREAD.get(link.sign, f"the relation {link.sign} is not read"))
         indices, tests = self.qualifiers()
         left, right, *guards = context.prepare(link.left.tree, link.right.tree, *tests)
@@ -223,7 +224,7 @@ class _Typing:
         if self.numerals.is_approximate:
             context.notes["≈ is read as agreement to the digits shown"] = None
             return compare(context, "=", context.term(left), context.term(right))
-        if sign in ("", r"\in", r"\notin"):
+        if sign in ("", r"\in", r"\notin", r"\sim"):
             return condition(context, Node("relation", (left, right), (sign,)) if sign else left)
         if sign == "=" and _is_infinite(right) and context.term(left).op in ("limit", "integral", "series"):
             return compare(context, sign, context.term(left), point(context, right))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -19,6 +20,11 @@ NEEDED = "where needed"
 def unknown_key(name: str) -> Key:
     """An unknown function has a key of its own, since `p(x)` and `p` may stand side by side."""
     return Key(name + "()")
+
+
+def distribution_key(name: str, has_parameters: bool) -> Key:
+    """p and p_θ may be two distributions."""
+    return unknown_key(name + "_" * has_parameters)
 
 
 def signature_key(head: Node, arguments: Sequence[Node], brackets: str) -> Key:
@@ -51,13 +57,21 @@ class Laws:
     moduli: tuple[tuple[str, Term], ...] = ()
 
 
+class Distribution(NamedTuple):
+    """What a directive lists. With no `variables`, it is one model of all that are written in its brackets."""
+
+    variables: tuple[Node, ...] = ()
+    given: tuple[Node, ...] = ()
+    parameters: tuple[Node, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Declaration:
     """What one directive says of one name, or an assumption, which has a `condition` and no `key`.
 
     `traits` may hold "size" (never declared, only used as one), "opaque" (an unknown function with the values of
-    `symbol`), "entrywise", "function", "set" (finite, with `symbol` as its size), "random", "independent" and
-    "iid". An assumption may hold only "where needed".
+    `symbol`), "entrywise", "function" and "set" (finite, with `symbol` as its size).
+    An assumption may hold only "where needed".
     """
 
     key: Key | None
@@ -66,6 +80,7 @@ class Declaration:
     symbol: Symbol | None = None
     definition: Definition | None = None
     function: Function | None = None
+    distribution: Distribution | None = None
     part: tuple[str, Term] | None = None  # the name is a "row", "column" or "entry" of this matrix
     condition: Term | None = None
     traits: frozenset[str] = frozenset()
@@ -116,6 +131,14 @@ class Scope:
     def words(self) -> frozenset[str]:
         """The names that are runs of plain letters, such as `SS`."""
         return frozenset(word for key in self.names if len(word := key.name.removesuffix("()")) > 1 and word.isalpha())
+
+    @cached_property
+    def has_distributions(self) -> bool:
+        return any(found.distribution for found in self.names.values())
+
+    @cached_property
+    def has_random(self) -> bool:
+        return any(found.symbol and found.symbol.random for found in self.names.values())
 
     @property
     def declarations(self) -> tuple[Declaration, ...]:

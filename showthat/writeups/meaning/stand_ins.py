@@ -13,14 +13,6 @@ class Opaque(Symbol):
     """A value that depends on other symbols in a way that is not known."""
 
 
-class Moment(Symbol):
-    """A mean or a covariance, or the values of a random symbol on a sample space."""
-
-
-class OpaqueMoment(Opaque, Moment):
-    """The values of an unknown function on a sample space."""
-
-
 def recast(symbol: Symbol, kind: type[Symbol]) -> Symbol:
     return kind(*(getattr(symbol, field.name) for field in fields(symbol)))
 
@@ -32,7 +24,3 @@ def is_stand_in(symbol: Symbol) -> bool:
 
 def has_opaque(term: Term) -> bool:
     return any(isinstance(symbol, Opaque) for symbol in term.symbols)
-
-
-def has_moments(term: Term) -> bool:
-    return any(isinstance(symbol, Moment) for symbol in term.symbols)

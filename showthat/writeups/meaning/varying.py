@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from showthat.terms.probability.distributions import is_distribution
 import re
 from collections.abc import Callable, Iterable, Sequence
 
@@ -10,7 +11,7 @@ from showthat.terms import TRUE, Domain, Symbol, Term, build, varying, walk
 from showthat.writeups.meaning.conditions import compare, condition
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.rewriting import unshown
-from showthat.writeups.meaning.stand_ins import Moment, Opaque, is_stand_in
+from showthat.writeups.meaning.stand_ins import Opaque, is_stand_in
 from showthat.writeups.syntax.lexicon import COMPARISONS
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, is_discrete, name_node, nodes
 
@@ -74,6 +75,7 @@ def _options(*sides: Term) -> frozenset[Symbol | Term]:
     """The symbols and free indices that could vary: those that no size or set depends on."""
     symbols = frozenset().union(*(side.symbols for side in sides))
     held = {other for symbol in symbols for other in symbol.mentions if other != symbol or symbol.inputs}
+    held.update(filter(is_distribution, symbols))
     for part in walk.uses_of(("index", "identity", "ones", "zeros"), *sides):
         held.update(part.symbols)
     indices = (index for side in sides for index in side.free if index.op == "index" and index.free == {index})
@@ -222,7 +224,7 @@ def _dependent(context: Context, moving: set[Symbol], present: Symbols) -> set[S
         if found.condition and not moving.isdisjoint(found.condition.symbols):
             names.update(symbol.name for symbol in found.condition.symbols)
     names.update(key.name for key, found in context.scope.names.items() if not found.symbol)
-    unknown = (symbol for symbol in present if is_stand_in(symbol) or isinstance(symbol, Moment))
+    unknown = (symbol for symbol in present if is_stand_in(symbol) or symbol.random)
     return {one for one in unknown if "(" not in one.name or any(name in one.name.partition("(")[2] for name in names)}
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from showthat.output.latex import formula
 from showthat.terms import Problem, Symbol, Term, varying, walk
-from showthat.writeups.meaning.stand_ins import Moment, has_moments
+from showthat.terms.probability import moments
 
 
 @lru_cache(maxsize=16384)
@@ -38,9 +38,9 @@ def is_value(equation: Term) -> bool:
 def symbols_by_side(problem: Problem) -> tuple[frozenset[Symbol], frozenset[Symbol]]:
     """With what a moment is assumed to be in place of that moment."""
     left, right = (_with_members(side, problem.claim) for side in sides(problem.claim))
-    for assumption in filter(has_moments, problem.assumptions):
-        stated = {symbol for symbol in assumption.symbols if isinstance(symbol, Moment)}
-        left, right = ((own | reals(assumption)) - stated if stated & own else own for own in (left, right))
+    for assumption in (one for one in problem.assumptions if one.has(*moments.OPS)):
+        stated = {symbol for symbol in assumption.symbols if symbol.random}
+        left, right = (own | reals(assumption) if not reals(assumption).isdisjoint(own) and stated else own for own in (left, right))
     return left, right
 
 

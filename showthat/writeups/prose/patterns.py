@@ -107,6 +107,7 @@ TOPICS = {
     "simplex": r"one-hot|sums? (up )?to (one|1)|probability (vector|distribution)|indicator|convex combination",
     "orthogonal": r"\bsvd\b|singular value|orthonormal|orthogonal|eigen-?decomposition|spectral theorem",
     "symmetric": r"(?<!not )(?<!non-)(?<!necessarily )(?<!need not be )\bsymmetric|covariance matri|scatter matri",
+    "probability": r"probabilit|\bdensit|\bdistributions?\b|likelihood|posterior|\bbayes|概率|вероятн",
     "bits": r"\b(bits?|base|entropy|information|decibels?)\b",
 }
 

@@ -13,7 +13,10 @@ from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.inferred import Assume, Inferred
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.scope import NEEDED, Declaration
-from showthat.writeups.meaning.stand_ins import has_moments
+from showthat.terms import probability
+from showthat.terms.probability.moments import MOMENTS
+from showthat.terms.probability.distributions import densities_in
+from showthat.writeups.syntax import chance
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms, implicit
 from showthat.writeups.roles.directing import Director
@@ -143,7 +146,7 @@ class Caster:
         if entry.has(Cue.ASKS):
             return (Role.UNREAD,)
         problem = read_link(link, self.environment.scope).problem
-        is_customary = problem is not None and (has_moments(problem.claim) or problem.claim.args[-1] == ONE)
+        is_customary = problem is not None and (problem.claim.has(*MOMENTS[:-1]) or problem.claim.args[-1] == ONE)
         if not (is_value and link.sign == "=") and (entry.has(Cue.ASSUMES) or (is_customary and link.sign == "=")):
             self.assume(row, place)
             return (Role.CONSTRAINT,)
@@ -202,7 +205,7 @@ class Caster:
             return replace(line or self.line(row, 0, Role.DEFINITION), is_defining=True)
         if row in self.ahead:
             return self.line(row, 0, Role.DEFINITION)
-        if subject is None or "given" in marks or not row.sides[1].tokens:
+        if subject is None or "given" in marks or not row.sides[1].tokens or self.is_law(row, subject):
             return None
         if sign == r"\propto" or row.sides[1].tokens[0].text in ("argmin", "argmax"):
             return None if subject.known and sign == r"\propto" else self.line(row, 0, self.named_role(row))
@@ -225,6 +228,20 @@ class Caster:
             roles = line.roles if is_update or _is_named(row) else (Role.RESULT,)
             return replace(line, roles=roles, note=f"its formula is not read: {error}")
         return replace(line, is_defining=error is None)
+
+    def is_law(self, row: Row, subject: Subject) -> bool:
+        """Whether the first link gives a probability by others of its own distribution, or information by any."""
+        letter = subject.name.data.base.partition("_")[0]
+        is_information = letter in (*chance.ENTROPIES, *chance.INFORMATIONS, chance.DIVERGENCE, "D", "KL")
+        is_density = self.environment.declarations.distributions.has(letter) and row.signs[0] != ":="
+        if not subject.brackets or subject.is_declared or not (is_information or is_density):
+            return False
+        self.environment.bring(row.entry, row.statement)
+        problem = read_link(row.link(0), self.environment.scope).problem
+        if problem is None or not all(side.has(*probability.OPS) for side in problem.claim.args[:2]):
+            return False
+        left, right = ({one.head for one in densities_in(side)} for side in problem.claim.args[:2])
+        return is_information or left <= right
 
     def named_role(self, row: Row) -> Role:
         """A formula for a new name is a result, and no mere definition, where the words draw it as a conclusion."""

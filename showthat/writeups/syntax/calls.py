@@ -94,6 +94,9 @@ class Caller:
         if is_expectation(name) and following.op == "power" and brackets.data == "(":
             # `E(X - \mu)^2` is usually the mean of a square, and `E(X)^2` the square of a mean.
             return (brackets.args[0].op == "add") == self.other(MEAN)
+        is_squared = following.op == "power" and brackets.args[0].op == "add"
+        if is_expectation(name) and is_squared and self.other(MEAN):
+            return False
         return is_expectation(name) or self.is_function(name, brackets)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from showthat.writeups.verdicts import chance
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -13,7 +14,7 @@ from showthat.terms import Symbol
 from showthat.writeups.inference.scanning import increments
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.integrals import WHOLE_SET
-from showthat.writeups.meaning.stand_ins import UNKNOWN, Moment, has_moments, has_opaque
+from showthat.writeups.meaning.stand_ins import UNKNOWN, has_opaque
 from showthat.writeups.plan.facts import Kind
 from showthat.writeups.plan.sides import one_sided, reals
 from showthat.writeups.prose.patterns import Cue
@@ -193,13 +194,6 @@ def unknown_function(failure: Failure) -> str | None:
     return UNKNOWN if is_unknown else None
 
 
-def unread_distribution(failure: Failure) -> str | None:
-    leavers, newcomers = one_sided(failure.finding.problem)
-    if any(isinstance(symbol, Moment) for symbol in leavers) and (newcomers or not has_moments(failure.sides[1])):
-        return "it may rest on a distribution that was not read"
-    return None
-
-
 def function_from_elsewhere(failure: Failure) -> str | None:
     if failure.line.is_recalled and not failure.is_worked:
         return "it may mean another thing than was defined in an earlier section"
@@ -291,6 +285,7 @@ RULES = (
     Rule(not_always_equal, is_for_all=True, is_for_clashes=True),
     Rule(marked_unsure, is_for_all=True, is_for_clashes=True),
     Rule(rounding, is_for_all=True),
+    Rule(chance.other_custom, is_for_all=True),
     Rule(imaginary_unit),
     Rule(order_of_growth, is_for_clashes=True),
     Rule(divergence),
@@ -301,9 +296,13 @@ RULES = (
     Rule(unread_condition),
     Rule(approximation),
     Rule(values_put_in),
+    Rule(chance.unsaid_independence),
+    Rule(chance.unsaid_model),
     Rule(condition, Verdict.GIVEN, yields=True),
     Rule(unsure_role, yields=True),
-    Rule(unread_distribution),
+    Rule(chance.unread_distribution),
+    Rule(chance.other_values),
+    Rule(chance.model_statement, yields=True),
     Rule(unsaid_premise),
     Rule(tentative_reading, is_for_all=True, yields=True),
     Rule(unknown_function, yields=True),
