@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from showthat.terms import probability
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from functools import cache, lru_cache
 from showthat.kernel import calculus, forms, signs
 from showthat.kernel.polys import Refused
 from showthat.kernel.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE
-from showthat.terms import ONE, TRUE, ZERO, Symbol, Term, affine, build, integrals, walk
+from showthat.terms import ONE, TRUE, ZERO, Symbol, Term, affine, build, integrals, probability, walk
 from showthat.terms.operators import OPERATORS
 from showthat.terms.term import BOUND
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from showthat.terms import probability
-from showthat.kernel.chance import grounds, tabulate
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from showthat.kernel import signs
+from showthat.kernel.chance import grounds, tabulate
 from showthat.kernel.context import Context, Task
 from showthat.kernel.generalising import generalised
 from showthat.kernel.optima import attained
@@ -16,7 +15,7 @@ from showthat.kernel.polys import Refused
 from showthat.kernel.ranges import MAX_UNROLLED
 from showthat.kernel.rules import THEOREMS, Fact, require
 from showthat.kernel.varying import originals, same_order, two_points
-from showthat.terms import ONE, Term, build, varying, walk
+from showthat.terms import ONE, Term, build, probability, varying, walk
 
 CITING = ("given", "at_values")  # the rules whose first argument is the number of a hypothesis
 

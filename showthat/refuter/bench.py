@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from showthat.terms import TermError, probability
-from showthat.refuter.models import model_of
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -18,12 +16,13 @@ from showthat.refuter.arithmetic.work import NoValue, working
 from showthat.refuter.evaluator import cells, kept
 from showthat.refuter.evaluator.compiler import prepare
 from showthat.refuter.evaluator.conditions import assign
+from showthat.refuter.models import model_of
 from showthat.refuter.readings import Reading, State, readings
 from showthat.refuter.sampler import styles
 from showthat.refuter.sampler.points import Point
 from showthat.refuter.sampler.setting import Plan, Setting
 from showthat.refuter.trials import simplest_breach
-from showthat.terms import Problem, Term, build
+from showthat.terms import Problem, Term, TermError, build, probability
 
 SAMPLES, ATTEMPTS, STEPS, INDEX_VALUES = 4, 10, 30_000, 4
 Entries: TypeAlias = list[Fraction | float]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from showthat.terms import probability
 from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
@@ -18,7 +17,7 @@ from showthat.refuter.report import describe
 from showthat.refuter.sampler import draws, styles
 from showthat.refuter.sampler.points import Point, in_order
 from showthat.refuter.shrinker import Shrinker
-from showthat.terms import Problem, Term
+from showthat.terms import Problem, Term, probability
 from showthat.terms.evidence import Counterexample
 from showthat.terms.operators import BINDERS
 from showthat.terms.walk import subterms

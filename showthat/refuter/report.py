@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from showthat.refuter.models import Shown
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -15,6 +14,7 @@ from showthat.refuter.arithmetic.scalars import Number
 from showthat.refuter.arithmetic.work import BITS, NoValue, working
 from showthat.refuter.evaluator import assignments, cells, kept
 from showthat.refuter.evaluator.conditions import free_indices
+from showthat.refuter.models import Shown
 from showthat.refuter.readings import Breach
 from showthat.refuter.sampler.points import Point
 from showthat.refuter.sampler.setting import Setting

@@ -182,7 +182,9 @@ class Space:
 
     def _table(self, symbol: Symbol, members: tuple[Range, ...], *ranges: Range) -> Symbol:
         symbol = self._narrowed.get(symbol, symbol)
-        return replace(symbol, ranges=(*members, *ranges), random="", apart=(), properties=symbol.properties - {"event"})
+        return replace(
+            symbol, ranges=(*members, *ranges), random="", apart=(), properties=symbol.properties - {"event"}
+        )
 
     def _drawn(self, symbol: Symbol, count: Term) -> Marginal:
         members = () if symbol.random == IID else symbol.ranges
@@ -209,7 +211,9 @@ class Space:
                 label = Symbol(symbol.name, ranges=tuple(ranges), domain=Domain(*symbol.ranges[0], integer=True))
                 self._sources[symbol] = Source(parts, _is_labelled(label))
             else:
-                self._sources[symbol] = Source(parts, _looked_up(self._table(symbol, symbol.ranges, *ranges), range(len(ranges))))
+                self._sources[symbol] = Source(
+                    parts, _looked_up(self._table(symbol, symbol.ranges, *ranges), range(len(ranges)))
+                )
 
     def _independent(self, symbol: Symbol, marginal: Marginal) -> Source:
         if not symbol.ranges:
@@ -394,4 +398,6 @@ def _narrowed(claim: Term, assumptions: Sequence[Term]) -> dict[Symbol, Symbol]:
     bound = {symbol for term in assumptions for symbol in term.symbols}
     bound.update(other for symbol in claim.symbols for other in symbol.mentions - {symbol})
     names = {each.data for each in compared if each.op == "var" and each.data.domain == REALS} - bound
-    return {symbol: replace(symbol, domain=Domain(ZERO, ONE, integer=True)) for symbol in names if not symbol.properties}
+    return {
+        symbol: replace(symbol, domain=Domain(ZERO, ONE, integer=True)) for symbol in names if not symbol.properties
+    }

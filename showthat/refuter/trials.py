@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from showthat.terms import probability
-from showthat.refuter.models import Shown, model_of
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
@@ -11,11 +9,12 @@ from typing import NamedTuple
 
 from showthat.refuter.arithmetic.work import Undefined, work
 from showthat.refuter.hunt import Hunt
+from showthat.refuter.models import Shown, model_of
 from showthat.refuter.readings import Breach
 from showthat.refuter.report import describe
 from showthat.refuter.sampler.setting import Setting
 from showthat.refuter.shrinker import Shrinker
-from showthat.terms import ZERO, Problem, Symbol, Term, TermError, build, varying
+from showthat.terms import ZERO, Problem, Symbol, Term, TermError, build, probability, varying
 from showthat.terms.evidence import Counterexample, Trials
 from showthat.terms.walk import subterms
 

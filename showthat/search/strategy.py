@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from showthat.terms import probability
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -20,7 +19,7 @@ from showthat.search.equations import Equations
 from showthat.search.generalising import generalisations
 from showthat.search.inequalities import prove_sign
 from showthat.search.limits import settle_limits
-from showthat.terms import ONE, ZERO, Term, TermError, build, walk
+from showthat.terms import ONE, ZERO, Term, TermError, build, probability, walk
 from showthat.terms.symbols import BINARY
 from showthat.terms.varying import OPS
 

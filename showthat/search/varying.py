@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from showthat.terms import probability
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -12,11 +11,14 @@ from typing import Any
 from showthat.kernel.context import Context, Task
 from showthat.kernel.polys import Refused
 from showthat.kernel.varying import same_order, views
-from showthat.terms import ONE, Symbol, Term, TermError, build, varying, walk
+from showthat.terms import ONE, Symbol, Term, TermError, build, probability, varying, walk
 
 WORK = 30_000
 MOST_SCALES, MOST_TRIED = 8, 3
-_RAISES = {"log": ("prod", "mul", "div", "exp", "gaussian", "power", "var", "density"), "power": ("norm", "abs", "sqrt", "var")}
+_RAISES = {
+    "log": ("prod", "mul", "div", "exp", "gaussian", "power", "var", "density"),
+    "power": ("norm", "abs", "sqrt", "var"),
+}
 
 
 def tactics(task: Task) -> Iterator[tuple[Any, ...]]:

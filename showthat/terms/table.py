@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from showthat.terms import probability
 from collections.abc import Callable
 from functools import partial
 
-from showthat.terms import blocks, build, functions, integrals, special, unfoldings, varying
+from showthat.terms import blocks, build, functions, integrals, probability, special, unfoldings, varying
 from showthat.terms.operators import ALWAYS, BINDERS, BOTH, EVERY, FIRST, LAST, OPERATORS, Operator
 from showthat.terms.term import Term
 

@@ -55,7 +55,7 @@ def bind(term: Term, variable: Term, point: Term) -> Term:
     A name whose definition mentions the variable is written out.
     """
     symbol = variable.data
-    if variable.op != "var" or variable.args or symbol.inputs or symbol.domain.integer:
+    if variable.op != "var" or variable.args or symbol.inputs or symbol.domain.integer or symbol.random:
         raise TermError("only a plain real variable can be bound")
     if any(symbol in other.mentions for other in term.symbols if other != symbol):
         raise TermError(f"{symbol.name} cannot be bound, as another declaration depends on it")

@@ -1,6 +1,5 @@
 """Each row of the table of operators: it has a meaning everywhere, and what it says of the operator is true."""
 
-from showthat.terms import probability
 from contextlib import suppress
 from functools import cache
 
@@ -18,7 +17,19 @@ from showthat.kernel.polys import Refused
 from showthat.output.latex import formula
 from showthat.output.text import text
 from showthat.refuter.evaluator import value
-from showthat.terms import ONE, Problem, TermError, affine, build, functions, integrals, special, varying, walk
+from showthat.terms import (
+    ONE,
+    Problem,
+    TermError,
+    affine,
+    build,
+    functions,
+    integrals,
+    probability,
+    special,
+    varying,
+    walk,
+)
 from showthat.terms.operators import OPERATORS, is_integer
 
 the = vocabulary("n", "d", "K")
@@ -82,7 +93,9 @@ def test_an_operator_has_a_meaning_everywhere(op):
         assert op in ONLY_UNFOLDED or any(any(values(term)) for term in terms)
 
 
-@pytest.mark.parametrize("op", [op for op, row in OPERATORS.items() if row.linear and op not in (*NO_VALUE, *probability.ROWS)])
+@pytest.mark.parametrize(
+    "op", [op for op, row in OPERATORS.items() if row.linear and op not in (*NO_VALUE, *probability.ROWS)]
+)
 def test_an_operator_is_linear_where_its_row_says(op):
     tried = 0
     for term in examples()[op]:

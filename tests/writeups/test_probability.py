@@ -12,8 +12,13 @@ from showthat.commands import main
 from showthat.judge import repair
 
 FOLDER = Path(__file__).parents[1] / "cases"
-CASES = [case for path in sorted(FOLDER.glob("*probability.toml")) for case in tomllib.loads(path.read_text("utf-8"))["case"]]
-OPEN = {("weak-law-bound", "wrong"), *((name, side) for name in ("beta-binomial-update", "linear-gaussian-marginal") for side in ("right", "wrong"))}
+CASES = [
+    case for path in sorted(FOLDER.glob("*probability.toml")) for case in tomllib.loads(path.read_text("utf-8"))["case"]
+]
+OPEN = {
+    ("weak-law-bound", "wrong"),
+    *((name, side) for name in ("beta-binomial-update", "linear-gaussian-marginal") for side in ("right", "wrong")),
+}
 JOINT = ["let p distribution of x, z", "let q distribution of z"]
 
 
@@ -153,5 +158,9 @@ def test_a_certificate_replays(tmp_path):
     assert CliRunner().invoke(main, ["check", str(notes), "--certificate", str(saved)]).exit_code == 0
     assert len(json.loads(saved.read_text())["results"][0]["proofs"]) == 3
     assert CliRunner().invoke(main, ["replay", str(saved)]).exit_code == 0
-    saved.write_text(saved.read_text().replace('"random": "independent"', '"random": "random"').replace('"random":"independent"', '"random":"random"'))
+    saved.write_text(
+        saved.read_text()
+        .replace('"random": "independent"', '"random": "random"')
+        .replace('"random":"independent"', '"random":"random"')
+    )
     assert CliRunner().invoke(main, ["replay", str(saved)]).exit_code == 2

@@ -5,9 +5,6 @@ Edits are screened on the refuter's samples, and the few that survive are decide
 
 from __future__ import annotations
 
-from showthat.terms import probability
-from showthat.terms.probability.distributions import is_distribution
-from showthat.terms.probability.moments import MOMENTS
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, islice
@@ -23,7 +20,9 @@ from showthat.judge.repair.premises import missing_premises
 from showthat.judge.repair.sites import Edit, Path, Site, sites_of, way_up
 from showthat.judge.repair.vacuity import is_empty, is_trivial
 from showthat.results import Outcome, Repair, Verdict
-from showthat.terms import Problem, Span, Term, TermError, build
+from showthat.terms import Problem, Span, Term, TermError, build, probability
+from showthat.terms.probability.distributions import is_distribution
+from showthat.terms.probability.moments import MOMENTS
 from showthat.terms.walk import subterms
 
 MAX_SITES = 400  # a larger claim is tried for a factor between its sides alone

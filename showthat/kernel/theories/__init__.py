@@ -1,7 +1,7 @@
 """Each theory adds operators, atoms or rules to the core, which imports none of them. Importing one registers it."""
 
-from showthat.kernel.theories import averages
 from showthat.kernel.theories import (
+    averages,
     convexity,
     counting,
     enclosures,
@@ -15,7 +15,8 @@ from showthat.kernel.theories import (
 from showthat.kernel.theories.limits import laws
 
 __all__ = [
-    "universals", "averages",
+    "universals",
+    "averages",
     "convexity",
     "counting",
     "enclosures",

@@ -124,7 +124,9 @@ class Chance(Arithmetic):
         if event.op in _OF_SETS and len(event.args) == 1:
             return self._event(event.args[0], is_part)
         if event.op in _OF_SETS and event.has("occurs"):
-            text = f" {self.spell.glyph(_OF_SETS[event.op])} ".join(self._event(arg, is_part=True) for arg in event.args)
+            text = f" {self.spell.glyph(_OF_SETS[event.op])} ".join(
+                self._event(arg, is_part=True) for arg in event.args
+            )
         else:
             text = self.condition(event).text
         return self.brackets(text) if is_part else text

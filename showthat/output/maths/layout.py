@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from showthat.output.maths.chance import STATEMENTS, Chance
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from itertools import groupby
 
 from showthat.output.maths import binders
 from showthat.output.maths.arithmetic import sizeless
+from showthat.output.maths.chance import STATEMENTS, Chance
 from showthat.output.maths.labels import label
 from showthat.output.maths.names import Names, has_evident_range, index_name, is_named, is_set, owner, set_name, shown
 from showthat.output.maths.pieces import (

@@ -81,7 +81,9 @@ class Joint:
             if not wanted.isdisjoint(factor.own):
                 needed.insert(0, factor)
                 wanted.update(factor.own, factor.parents)
-        summed = self._indices([v for v in self.ranges if v in wanted - set(places)], *places.values(), *members, *parameters)
+        summed = self._indices(
+            [v for v in self.ranges if v in wanted - set(places)], *places.values(), *members, *parameters
+        )
         entries = [self._entry(factor, {**places, **summed}, members, parameters) for factor in needed]
         return _summed(reduce(build.mul, entries) if entries else ONE, summed)
 

@@ -158,7 +158,9 @@ def _by_formula(term: Term) -> Term:
         assert formula is not None
         return formula(*term.args)
     support = law.support(*term.args)
-    return build.cases(build.logic("and", *support), law.density(*term.args), ZERO) if support else law.density(*term.args)
+    return (
+        build.cases(build.logic("and", *support), law.density(*term.args), ZERO) if support else law.density(*term.args)
+    )
 
 
 def average(inner: Term, outer: Term, body: Term, known: tuple[str, ...]) -> Term:

@@ -129,7 +129,9 @@ def independences(problem: Problem) -> Mapping[Symbol, list[tuple[str, ...]]]:
     symbols = random_symbols(problem.claim, *problem.assumptions, *problem.lemmas)
     if len(set(map(name_of, symbols))) < len(symbols):
         raise TermError("two random symbols have one name")
-    apart = {symbol: [tuple(name_of(other) for other in peers(symbol, symbols) if other != symbol)] for symbol in symbols}
+    apart = {
+        symbol: [tuple(name_of(other) for other in peers(symbol, symbols) if other != symbol)] for symbol in symbols
+    }
     for stated in problem.assumptions:
         if stated.op == "independent":
             sides = stated.args[: stated.data], stated.args[stated.data :]
@@ -224,7 +226,11 @@ class Outcomes:
         yield relation("<=", mul(bound, chance), mean(function("abs", large)))
         yield relation("<=", mul(mul(bound, function("abs", bound)), chance), mean(build.power(large, build.num(2))))
         for body in (part.args[0] for part in self._means if part.args[0].op == "exp" and len(part.args) == 1):
-            if body.args[0].op == "mul" and body.args[0].args[1] == large and not is_random(rate := body.args[0].args[0]):
+            if (
+                body.args[0].op == "mul"
+                and body.args[0].args[1] == large
+                and not is_random(rate := body.args[0].args[0])
+            ):
                 chernoff = relation("<=", mul(function("exp", mul(rate, bound)), chance), mean(body))
                 yield build.logic("implies", relation(">=", rate, ZERO), chernoff)
 

@@ -159,7 +159,9 @@ class Tables:
             if (values := cells.sets.get(term.data[0].name)) is None or args[0] not in values.written:
                 raise TermError("this sum is not one of the problem's")
             index = cells.of(values, args[0])
-            return build.over("sum", index, reduce(build.mul, (*self._widths({values.name: index}), self._term(args[1]))))
+            return build.over(
+                "sum", index, reduce(build.mul, (*self._widths({values.name: index}), self._term(args[1])))
+            )
         if op == "apply" and args[0].data in self._tabled:
             owners, symbol = self._tabled[args[0].data], args[0].data
             ranges, places = (*symbol.ranges, *map(cells.range_of, owners)), tuple(range(len(owners)))
@@ -215,7 +217,9 @@ class Tables:
     def facts(self) -> Iterator[Term]:
         """What holds of the tables beside the assumptions. It is asked for once all terms are translated."""
         for key, joints in self.joints.items():
-            for members, *arguments in dict.fromkeys((self._members(use), *self._arguments(use)) for use in self._uses[key]):
+            for members, *arguments in dict.fromkeys(
+                (self._members(use), *self._arguments(use)) for use in self._uses[key]
+            ):
                 yield from (equation for joint in joints for equation in joint.equations(members, arguments))
         for values in dict.fromkeys(self.cells.sets.values()):
             if self.example and values.numbers:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from showthat.writeups.inference.chance import Distributions, letter_of, named_alone
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -11,6 +10,7 @@ from showthat.output import directives as written
 from showthat.output.latex import formula
 from showthat.terms import ONE, ZERO, Domain, Symbol, Term, symbols
 from showthat.writeups.inference import idioms
+from showthat.writeups.inference.chance import Distributions, letter_of, named_alone
 from showthat.writeups.inference.heritage import Heritage
 from showthat.writeups.inference.kinds import COLUMN, MATRIX, SCALAR
 from showthat.writeups.inference.scanning import callees
@@ -133,7 +133,9 @@ class Declarations:
         survey = self.survey
         for head in (*callees(*trees), *(head for tree in trees for head in named_alone(tree))):
             if self.distributions.has(name := letter_of(head)) and unknown_key(name) not in scope.names:
-                declared = Formula(scope).callee(head) or Formula(scope).distribution(head) or scope.names.get(Key(name))
+                declared = (
+                    Formula(scope).callee(head) or Formula(scope).distribution(head) or scope.names.get(Key(name))
+                )
                 if declared is None or declared.inferred:
                     yield self.distributions.let(name)
         for head in callees(*trees):

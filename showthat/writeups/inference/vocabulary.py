@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from showthat.writeups.syntax.chance import root as root
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import chain
 
 from showthat.terms import ONE
@@ -21,6 +19,7 @@ from showthat.writeups.meaning.scope import Scope
 from showthat.writeups.prose.descriptions import Description
 from showthat.writeups.scopes.memory import Recalled
 from showthat.writeups.scopes.segments import letter_runs
+from showthat.writeups.syntax.chance import root as root
 from showthat.writeups.syntax.displays import Statement
 from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.tree import Key, Name, Node, bare, nodes

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from showthat.writeups.syntax.chance import NORMALS, VARIANCES
-from showthat.writeups.syntax import chance
-from showthat.writeups.meaning.scope import distribution_key
-from showthat.writeups.meaning.model import Model
 import re
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import ClassVar, TypeVar
 
 from showthat.terms import INFINITY, ONE, ShapeError, Span, Term, TermError, blocks, build
-from showthat.writeups.meaning.scope import Declaration, Range, Scope, signature_key, unknown_key
+from showthat.writeups.meaning.model import Model
+from showthat.writeups.meaning.scope import Declaration, Range, Scope, distribution_key, signature_key, unknown_key
 from showthat.writeups.meaning.sizes import Sizes
 from showthat.writeups.meaning.special import is_special
+from showthat.writeups.syntax import chance
+from showthat.writeups.syntax.chance import NORMALS, VARIANCES
 from showthat.writeups.syntax.grouping import Grouper
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
 

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from showthat.terms.probability import moments
-from showthat.writeups.meaning.probability import declaring
-from showthat.writeups.meaning.conditions import is_of_probability
 import re
 from dataclasses import replace
 from functools import lru_cache
 
 from showthat.terms import ONE, SCALAR, Definition, Symbol, Term, TermError, build, symbols
+from showthat.terms.probability import moments
 from showthat.terms.shifts import narrowed
 from showthat.writeups.meaning import calls, dependence, names, properties, sets, signatures
-from showthat.writeups.meaning.conditions import condition
+from showthat.writeups.meaning.conditions import condition, is_of_probability
 from showthat.writeups.meaning.context import Clash, Unknown, Unsized
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.functions import ENTRYWISE, INVERSE
+from showthat.writeups.meaning.probability import declaring
 from showthat.writeups.meaning.scope import NEEDED, Declaration, Function, Range, Scope, signature_key, unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, recast
 from showthat.writeups.sources.passages import DIRECTIVES
@@ -239,7 +238,9 @@ class Directive:
     def distributions(self, heads: list[Node], rest: list[sets.Tokens]) -> Scope:
         if rest or set(self.clauses) - {"distribution", "given"}:
             raise ReadError("a distribution is declared as in let q distribution of z given x", sets.extent(self.body))
-        own, given = (declaring.names_in(self.context, self.clauses.get(word, ())) for word in ("distribution", "given"))
+        own, given = (
+            declaring.names_in(self.context, self.clauses.get(word, ())) for word in ("distribution", "given")
+        )
         scope = self.scope
         for head in heads:
             for declaration in declaring.distribution(self.context, self.declaration(None), head, own, given):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from showthat.writeups.meaning.probability import surveying
 from collections.abc import Sequence
+
 from showthat.writeups.meaning import (
     algebra,
     binders,
@@ -13,10 +13,11 @@ from showthat.writeups.meaning import (
     conditions,
     differentials,
     integrals,
-    probability,
     parts,
+    probability,
 )
 from showthat.writeups.meaning.context import Context
+from showthat.writeups.meaning.probability import surveying
 from showthat.writeups.syntax.tree import Node, nodes
 
 

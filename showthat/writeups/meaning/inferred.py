@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from showthat.writeups.meaning.scope import Distribution
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from showthat.terms import Symbol, Term, TermError, build, walk
 from showthat.writeups.meaning import names, properties, sets
 from showthat.writeups.meaning.directives import Directive, with_part, with_sizes
-from showthat.writeups.meaning.scope import NEEDED, Scope
+from showthat.writeups.meaning.scope import NEEDED, Distribution, Scope
 from showthat.writeups.syntax.tokens import Token
 from showthat.writeups.syntax.tree import Key, Node, ReadError, name_node
 
@@ -73,7 +72,9 @@ def _let(directive: Directive, let: Let) -> Scope:
 
     symbol = replace(symbol, shape=ends(symbol.shape), ranges=tuple(map(ends, symbol.ranges)))
     laws = properties.read(context, directive.stated)
-    declaration = replace(directive.declaration(let.key), symbol=symbol, traits=let.traits, laws=laws, distribution=let.distribution)
+    declaration = replace(
+        directive.declaration(let.key), symbol=symbol, traits=let.traits, laws=laws, distribution=let.distribution
+    )
     scope = with_sizes(directive.scope.with_letters(dict(zip(let.letters, symbol.ranges))), context)
     scope = scope.declare(declaration)
     for op, head in let.parts:

@@ -12,7 +12,7 @@ from showthat.terms.integrals import WHOLE_LINE
 from showthat.writeups.meaning import algebra, calculus, names
 from showthat.writeups.meaning.context import Context, Handler, Unstated
 from showthat.writeups.meaning.scope import Declaration, unknown_key
-from showthat.writeups.meaning.stand_ins import Moment, is_stand_in
+from showthat.writeups.meaning.stand_ins import is_stand_in
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, name_node, nodes
 
@@ -97,7 +97,7 @@ def _symbol(context: Context, variable: Node, ends: Ends | None, size: Term | No
 
 
 def _is_plain(found: Declaration, symbol: Symbol) -> bool:
-    return not (symbol.domain.integer or symbol.inputs or symbol.properties or found.traits)
+    return not (symbol.domain.integer or symbol.inputs or symbol.properties or symbol.random or found.traits)
 
 
 def _known(context: Context, variable: Node) -> Term | None:
@@ -127,7 +127,7 @@ def _mind_dependence(context: Context, term: Term, symbol: Symbol, variable: Nod
     for other in sorted(others, key=lambda one: one.name):
         is_hidden = is_stand_in(other) and "(" not in other.name
         mentions = re.search(rf"[(\[].*(?<![a-zA-Z\\]){re.escape(symbol.name)}(?![a-z])", other.name)
-        if other in tied or is_hidden or (mentions and (is_stand_in(other) or isinstance(other, Moment))):
+        if other in tied or is_hidden or (mentions and (is_stand_in(other) or other.random)):
             raise ReadError(f"it is not known how {name_text(other.name)} depends on {name}", term.span)
         guess = context.find(Key(other.name))
         if guess and context.is_guessed(guess) and not other.inputs and not any(other in e.symbols for e in ends):

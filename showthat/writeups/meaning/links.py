@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from showthat.terms.probability import distributions
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,6 +10,7 @@ from functools import lru_cache
 from showthat.output.text import name_text
 from showthat.terms import ONE, Problem, Term, TermError, build, walk
 from showthat.terms.numerals import Numerals
+from showthat.terms.probability import distributions
 from showthat.terms.shifts import narrowed
 from showthat.terms.varying import OPS
 from showthat.writeups.meaning import (
@@ -106,7 +106,9 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
         plain = unshown(claim)
         assumed = relevant(scope, plain)
         stated = [unshown(found.condition) for found in assumed if found.condition]
-        problem = Problem(plain, (*stated, *map(unshown, context.model.laws), *functions.presumed(context, plain, *stated)))
+        problem = Problem(
+            plain, (*stated, *map(unshown, context.model.laws), *functions.presumed(context, plain, *stated))
+        )
         reading = Reading(claim, problem, assumed=assumed, numerals=typing.numerals)
         reading = replace(reading, has_dependents=typing.has_dependents)
         if typing.has_dependents or functions.have_properties(plain):
@@ -165,7 +167,10 @@ def _ignores_formulas(*sides: Term) -> bool:
 
 
 def _up_to_indices(calls: set[Term]) -> set[Term]:
-    return {walk.substitute(call, dict.fromkeys((i for i in call.free if i.op == "index"), ONE)) for call in calls}
+    def anywhere(bound: Term) -> Term:
+        return ONE if bound.op == "index" else build.point(bound.data.rstrip("'").lower(), shape=bound.shape)
+
+    return {walk.substitute(call, {bound: anywhere(bound) for bound in call.free}) for call in calls}
 
 
 class _Typing:
@@ -228,7 +233,7 @@ class _Typing:
             return condition(context, Node("relation", (left, right), (sign,)) if sign else left)
         if sign == "=" and _is_infinite(right) and context.term(left).op in ("limit", "integral", "series"):
             return compare(context, sign, context.term(left), point(context, right))
-        if sign == "=" and (variable := integrals.indefinite((left, right), self.chain)):
+        if sign == "=" and not context.model.totals and (variable := integrals.indefinite((left, right), self.chain)):
             return compare(context, sign, *(integrals.slope(context, side, variable) for side in (left, right)))
         said = [side.tree for side in self.link.varying]
         if claim := varying.relation(context, sign, (left, right), self.head, said):

@@ -7,7 +7,7 @@ from functools import cache
 
 from showthat.terms import INFINITY, TRUE, Input, Symbol, Term, build, functions, integrals, walk
 from showthat.writeups.meaning.context import Context
-from showthat.writeups.meaning.stand_ins import Moment, is_stand_in
+from showthat.writeups.meaning.stand_ins import is_stand_in
 from showthat.writeups.syntax.tree import ReadError
 
 
@@ -25,13 +25,7 @@ def with_sequences(context: Context, claim: Term) -> Term:
         return claim
     declared = {found.symbol for found in context.used if not found.inferred}
     for symbol in sorted(endless, key=lambda one: one.name):
-        if (
-            symbol in declared
-            or symbol.inputs
-            or symbol.properties
-            or is_stand_in(symbol)
-            or isinstance(symbol, Moment)
-        ):
+        if symbol in declared or symbol.inputs or symbol.properties or is_stand_in(symbol) or symbol.random:
             raise ReadError(f"{symbol.name} has no endless range; declare it as a function", claim.span)
     if any(not endless.isdisjoint(found.plain_condition.symbols) for found in context.scope.assumptions):
         context.inconclusive = "it may rest on what is assumed of a sequence"

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from showthat.terms.probability.distributions import is_distribution
 import re
 from collections.abc import Callable, Iterable, Sequence
 
 from showthat.output.text import name_text
 from showthat.terms import TRUE, Domain, Symbol, Term, build, varying, walk
+from showthat.terms.probability.distributions import is_distribution
 from showthat.writeups.meaning.conditions import compare, condition
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.rewriting import unshown

@@ -31,7 +31,9 @@ def _of_densities(change: Callable[[Density], Term]) -> Callable[[Term], Term]:
 
 
 def _supposing(problem: Problem, *premises: Term) -> Guess:
-    return Guess(Problem(problem.claim, (*problem.assumptions, *premises)), UNSAID.format(" and ".join(map(text, premises))))
+    return Guess(
+        Problem(problem.claim, (*problem.assumptions, *premises)), UNSAID.format(" and ".join(map(text, premises)))
+    )
 
 
 # Distributions
@@ -102,7 +104,9 @@ def _factorisation(head: Term, uses: Sequence[Density]) -> Iterator[Term]:
     order = [one.name for one in _variables(uses) if one.name not in parents]
     while ready := [name for name in parents if name not in order and set(parents[name]) <= set(order)]:
         if others := [name for name in order if name not in parents[ready[0]]]:
-            yield distributions.separated(head, [Symbol(ready[0])], list(map(Symbol, others)), list(map(Symbol, parents[ready[0]])))
+            yield distributions.separated(
+                head, [Symbol(ready[0])], list(map(Symbol, others)), list(map(Symbol, parents[ready[0]]))
+            )
         order.append(ready[0])
 
 
@@ -151,11 +155,15 @@ def of_random(problem: Problem) -> Iterator[Guess]:
     for one, other in combinations(symbols[:MAX_SYMBOLS], 2) if len(symbols) > 2 else ():
         yield _supposing(problem, moments.independent(*([outcomes.typical_member(each)] for each in (one, other))))
     if is_many:
-        yield Guess(_with_symbols(problem, _apart(symbols, moments.INDEPENDENT)), UNSAID.format(f"{names} are independent"))
+        yield Guess(
+            _with_symbols(problem, _apart(symbols, moments.INDEPENDENT)), UNSAID.format(f"{names} are independent")
+        )
     if is_many and not events and len({symbol.shape for symbol in symbols}) == 1:
         alike = UNSAID.format(f"{names} are independent and have one distribution")
         yield Guess(_with_symbols(problem, _apart(symbols, moments.IID)), alike)
-    centred = [build.relation("=", moments.mean(outcomes.typical_member(one)), ZERO) for one in others if not one.inputs]
+    centred = [
+        build.relation("=", moments.mean(outcomes.typical_member(one)), ZERO) for one in others if not one.inputs
+    ]
     for premises in dict.fromkeys((*((one,) for one in centred[:MAX_SYMBOLS]), tuple(centred))) if centred else ():
         yield _supposing(problem, *premises)
         if is_many:
@@ -214,14 +222,18 @@ def other_customs(problem: Problem) -> Iterator[Guess]:
     for name in dict.fromkeys(use.data for use in uses):
         other, arity = LAWS[name].other, LAWS[name].arity
 
-        def change(term: Term, name: str = name, other: Callable[..., tuple[Term, ...]] | None = other, arity: int = arity) -> Term:
+        def change(
+            term: Term, name: str = name, other: Callable[..., tuple[Term, ...]] | None = other, arity: int = arity
+        ) -> Term:
             if term.op not in ("distributed", *moments.OF_LAWS) or term.data != name or other is None:
                 return term
             start = len(term.args) % arity if arity > 1 else int(term.op in ("distributed", "law_density"))
             lists = [term.args[at : at + arity] for at in range(start, len(term.args), arity)]
             is_squared = any(part[-1].op == "power" or not part[-1].is_scalar for part in lists)
-            return term if is_squared and name == "Normal" else walk.with_args(
-                term, (*term.args[:start], *(each for part in lists for each in other(*part)))
+            return (
+                term
+                if is_squared and name == "Normal"
+                else walk.with_args(term, (*term.args[:start], *(each for part in lists for each in other(*part))))
             )
 
         if (changed := _changed(problem, change)) != Problem(problem.claim, problem.assumptions):

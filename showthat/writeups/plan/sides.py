@@ -40,7 +40,10 @@ def symbols_by_side(problem: Problem) -> tuple[frozenset[Symbol], frozenset[Symb
     left, right = (_with_members(side, problem.claim) for side in sides(problem.claim))
     for assumption in (one for one in problem.assumptions if one.has(*moments.OPS)):
         stated = {symbol for symbol in assumption.symbols if symbol.random}
-        left, right = (own | reals(assumption) if not reals(assumption).isdisjoint(own) and stated else own for own in (left, right))
+        left, right = (
+            own | reals(assumption) if not reals(assumption).isdisjoint(own) and stated else own
+            for own in (left, right)
+        )
     return left, right
 
 

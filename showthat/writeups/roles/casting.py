@@ -6,17 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from showthat.terms import ONE
+from showthat.terms import ONE, probability
+from showthat.terms.probability.distributions import densities_in
+from showthat.terms.probability.moments import MOMENTS
 from showthat.writeups.inference import idioms
 from showthat.writeups.meaning.context import NORMALS, Clash
 from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.inferred import Assume, Inferred
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.scope import NEEDED, Declaration
-from showthat.terms import probability
-from showthat.terms.probability.moments import MOMENTS
-from showthat.terms.probability.distributions import densities_in
-from showthat.writeups.syntax import chance
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms, implicit
 from showthat.writeups.roles.directing import Director
@@ -24,6 +22,7 @@ from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Role
 from showthat.writeups.roles.rows import Row
 from showthat.writeups.roles.subjects import Subject
 from showthat.writeups.scopes.memory import Said
+from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.latex import latex, written
 from showthat.writeups.syntax.lexicon import COMPARISONS

@@ -27,7 +27,12 @@ _LAWS = {
     "Normal": "normal gaussian",
 }
 _LAW_WORDS = {word: law for law, words in _LAWS.items() for word in words.split()}
-_ONLY_AFTER_A_TILDE = {"U": "Uniform", r"\mathcal{U}": "Uniform", r"\mathrm{U}": "Uniform", r"\mathrm{Exp}": "Exponential"}
+_ONLY_AFTER_A_TILDE = {
+    "U": "Uniform",
+    r"\mathcal{U}": "Uniform",
+    r"\mathrm{U}": "Uniform",
+    r"\mathrm{Exp}": "Exponential",
+}
 _WHOLE_SETS = (r"\Omega", r"\chi", r"\mathbb{R}", r"\mathrm{Val}", r"\mathrm{supp}", r"\mathrm{dom}")
 
 

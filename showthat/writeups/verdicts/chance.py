@@ -63,7 +63,11 @@ def unsaid_independence(failure: Failure) -> str | None:
 def unsaid_model(failure: Failure) -> str | None:
     if not all(side.has(*probability.OPS) for side in failure.sides):
         return None
-    likely = (one for one in chance.unsaid(failure.finding.problem) if failure.judge.glance(one.problem).verdict == Verdict.TESTED)
+    likely = (
+        one
+        for one in chance.unsaid(failure.finding.problem)
+        if failure.judge.glance(one.problem).verdict == Verdict.TESTED
+    )
     guess = failure.first_to_hold(one for one in likely if not _is_emptied(failure, one.problem))
     return guess.reason if guess else None
 
@@ -74,7 +78,9 @@ def _is_emptied(failure: Failure, guessed: Problem) -> bool:
     def zeros(problem: Problem) -> int:
         left, right = sides(problem.claim)
         parts = set(walk.uses_of(("total", *moments.MOMENTS), right)).difference(walk.subterms(left))
-        claims = (Problem(build.relation("=", part, ZERO), problem.assumptions) for part in parts if not _has_points(part))
+        claims = (
+            Problem(build.relation("=", part, ZERO), problem.assumptions) for part in parts if not _has_points(part)
+        )
         return sum(failure.judge.glance(claim).verdict == Verdict.TESTED for claim in claims)
 
     return zeros(guessed) > zeros(failure.finding.problem)
@@ -111,7 +117,9 @@ def _is_reversed(failure: Failure) -> bool:
     """Whether it is a bound that is proved the other way round."""
     problem = failure.finding.problem
     is_bound = problem.claim.op in ("<=", ">=")
-    return is_bound and failure.is_proved(replace(problem, claim=build.relation(problem.claim.op, *failure.sides[::-1])))
+    return is_bound and failure.is_proved(
+        replace(problem, claim=build.relation(problem.claim.op, *failure.sides[::-1]))
+    )
 
 
 def _subjects(side: Term) -> set[object]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from showthat.writeups.verdicts import chance
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -20,7 +19,7 @@ from showthat.writeups.plan.sides import one_sided, reals
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import Role
-from showthat.writeups.verdicts import complexes, numerals
+from showthat.writeups.verdicts import chance, complexes, numerals
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
 from showthat.writeups.verdicts.near_misses import MAX_CHANGE, MAX_LONE_CHANGE

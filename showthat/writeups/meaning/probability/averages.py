@@ -69,7 +69,11 @@ class Writer:
             names = chance.summed_names(below) if below is not NOTHING else self.fronts(body)
         is_line = above.op == "infinity" or [arg.op for arg in above.args] == ["infinity"]
         is_line = is_line and below.data == "-" and below.args[0].op == "infinity"
-        is_named = below is NOTHING or chance.summed_names(below) == names or chance.is_whole_set(names[0], below) if names else False
+        is_named = (
+            below is NOTHING or chance.summed_names(below) == names or chance.is_whole_set(names[0], below)
+            if names
+            else False
+        )
         if not (is_line or (above is NOTHING and is_named)) or not all(name.op == "name" for name in names):
             return None
         return self.totals(names, body, INTEGRAL) if any(self.is_variable(name, body) for name in names) else None
@@ -116,10 +120,14 @@ class Writer:
             arg.op == "all" or _plain(arg) == _plain(name) for arg, name in zip(brackets.front, names)
         )
         if is_own:
-            return writing.written(self.context, source.with_args(source.args[0], *names, *source.args[1 + len(names) :]))
+            return writing.written(
+                self.context, source.with_args(source.args[0], *names, *source.args[1 + len(names) :])
+            )
         if "|" in source.data or len(names) != 1:
             return None
-        return writing.written(self.context, Node("call", (source.args[0], *names, *source.args[1:]), "(|" + source.data[1:]))
+        return writing.written(
+            self.context, Node("call", (source.args[0], *names, *source.args[1:]), "(|" + source.data[1:])
+        )
 
     def weights(self, under: Sequence[Node]) -> Iterator[Written | None]:
         waiting: list[Node] = []
@@ -127,7 +135,9 @@ class Writer:
             if item.op == "relation" and item.data == (r"\sim",):
                 subject = item.args[0]
                 names = variables.closed([*waiting, *(subject.args if subject.op == "group" else (subject,))])
-                yield self.drawn(names, bare(item.args[1])) if names and all(one.op == "name" for one in names) else None
+                yield (
+                    self.drawn(names, bare(item.args[1])) if names and all(one.op == "name" for one in names) else None
+                )
                 waiting = []
             elif item.op == "product":
                 yield from self.weights(item.args)
@@ -148,9 +158,13 @@ class Writer:
     def of_the_model(self, names: Sequence[Node], given: Sequence[Node] = ()) -> Written | None:
         """The density of some variables, where no distribution is named: that which has them."""
         wanted = {_plain(slot.name) for slot in writing.slots_of([*names, *given]) if slot}
-        heads = [call.args[0] for call, one in self.explicit.items() if wanted & {_plain(slot.name) for slot in one.slots}]
+        heads = [
+            call.args[0] for call, one in self.explicit.items() if wanted & {_plain(slot.name) for slot in one.slots}
+        ]
         for found in self.context.scope.names.values():
-            if found.distribution and wanted <= set(map(_plain, (*found.distribution.variables, *found.distribution.given))):
+            if found.distribution and wanted <= set(
+                map(_plain, (*found.distribution.variables, *found.distribution.given))
+            ):
                 is_joint = found.distribution.given == ()
                 heads = [name_node(found.symbol.name), *heads] if found.symbol and is_joint else heads
         head = next((one for one in heads if chance.root(one.data.base) in "pP"), heads[0] if heads else name_node("p"))
@@ -160,7 +174,9 @@ class Writer:
         uses = [one for one in self.explicit.values() if one.name == made.name]
         shared = [slot for slot in uses[0].given if all(slot in one.given for one in uses)] if uses else []
         more = tuple(slot for slot in shared if _plain(slot.name) not in wanted and writing.is_greek(slot.name))
-        return made._replace(given=made.given + more, parameters=made.parameters or (uses[0].parameters if uses else ()))
+        return made._replace(
+            given=made.given + more, parameters=made.parameters or (uses[0].parameters if uses else ())
+        )
 
     def averaged(self, node: Node, has_tables: bool) -> Node | None:
         """Unless the step `has_tables` anyway, the subscript must name variables that the expectation has."""
@@ -180,7 +196,9 @@ class Writer:
             return None
         fixed = {_plain(slot.name): slot for slot in filter(None, conditions)}
         told = [_given(one, fixed) for one in told]
-        told.sort(key=lambda one: sum(slot.value in (s.value for s in other.front) for other in told for slot in one.given))
+        told.sort(
+            key=lambda one: sum(slot.value in (s.value for s in other.front) for other in told for slot in one.given)
+        )
 
         def mean(body: Node) -> Node:
             for one in reversed(told):
@@ -191,7 +209,12 @@ class Writer:
             return mean(subjects[0])
         one, other = subjects[0], subjects[-1]
         both = mean(Node("outer", (one, other), None, node.span))
-        return Node("spread", (both, Node("outer", (mean(one), mean(other)), None, node.span), *subjects), latex(node), node.span)
+        return Node(
+            "spread",
+            (both, Node("outer", (mean(one), mean(other)), None, node.span), *subjects),
+            latex(node),
+            node.span,
+        )
 
     def guessed(self, node: Node, subjects: Sequence[Node], given: Sequence[Node]) -> Written | None:
         """An expectation that names no variable is over those in capitals, or else those that a density has."""
@@ -199,14 +222,23 @@ class Writer:
         fixed = {_plain(slot.name) for slot in writing.slots_of(given) if slot}
         inside = [part for part in dict.fromkeys(_values_in(subjects)) if _plain(part) in known - fixed]
         outside = {part for tree in self.trees for part in _values_in([chance.without_averages(tree)], is_deep=False)}
-        names = [part for part in inside if variables.is_capital(part)] or [part for part in inside if part not in outside]
+        names = [part for part in inside if variables.is_capital(part)] or [
+            part for part in inside if part not in outside
+        ]
         names = list({_plain(name): name for name in names}.values())
         made = self.of_the_model(names, given) if names else None
-        is_marked = all(map(variables.is_capital, names)) or any(part.op in ("over", "integral") for part in nodes(*self.trees))
+        is_marked = all(map(variables.is_capital, names)) or any(
+            part.op in ("over", "integral") for part in nodes(*self.trees)
+        )
         head = node.args[0]
-        if made and (label := latex(head).partition("_")[2] if node.op == "call" else latex(head) * (head.op != "given")):
+        if made and (
+            label := latex(head).partition("_")[2] if node.op == "call" else latex(head) * (head.op != "given")
+        ):
             is_parameter = all(map(writing.is_greek, chance.moment_of(node).under)) and made.parameters
-            made, is_marked = made if is_parameter else made._replace(name=rf"\mathrm{{Pr}}_{label}", declared=None), False
+            made, is_marked = (
+                made if is_parameter else made._replace(name=rf"\mathrm{{Pr}}_{label}", declared=None),
+                False,
+            )
         if made and not is_marked:
             self.model.doubts[node] = UNTOLD
         return made
@@ -228,15 +260,20 @@ class Writer:
             return self.compared("surprise", node.args[1], node.args[-1])
         if not self.are_variables((*brackets.front, *brackets.given), is_sure=bool(brackets.given)):
             return None
-        return self.mean_of("surprise", brackets.front, brackets.given, self.of_the_model(brackets.front, brackets.given))
+        return self.mean_of(
+            "surprise", brackets.front, brackets.given, self.of_the_model(brackets.front, brackets.given)
+        )
 
     def is_operand(self, node: Node) -> bool:
-        return node in self.explicit or (node.op == "name" and (self.is_distribution(node) or node.letter in ("p", "q")))
+        return node in self.explicit or (
+            node.op == "name" and (self.is_distribution(node) or node.letter in ("p", "q"))
+        )
 
     def are_variables(self, items: Sequence[Node], is_sure: bool) -> bool:
         slots = writing.slots_of(items)
         return all(
-            slot and (
+            slot
+            and (
                 self.is_variable(variables.with_letter(slot.name, capital=False), NOTHING)
                 or self.is_variable(slot.name, NOTHING)
                 or (variables.is_capital(slot.name) and (is_sure or chance.root(slot.name.data.base) in "XYZ"))
@@ -245,7 +282,9 @@ class Writer:
             for slot in slots
         )
 
-    def mean_of(self, op: str, front: Sequence[Node], given: Sequence[Node], other: Written | Node | None) -> Node | None:
+    def mean_of(
+        self, op: str, front: Sequence[Node], given: Sequence[Node], other: Written | Node | None
+    ) -> Node | None:
         """Over the variables before the bar, and those after it that have no value."""
         free = [item for item in given if item.op != "relation"]
         joint = self.of_the_model([*front, *free], [item for item in given if item not in free])
@@ -257,7 +296,9 @@ class Writer:
         signs, args = node.data.lstrip("([{\\"), node.args[1:]
         cut = signs.find(";") + 1 or int(signs.partition("|")[0] == "," and all(map(variables.is_capital, args)))
         end = signs.find("|") + 1 or len(args)
-        if not 0 < cut < end or not self.are_variables(args, is_sure=";" in signs and not any(map(writing.is_greek, args))):
+        if not 0 < cut < end or not self.are_variables(
+            args, is_sure=";" in signs and not any(map(writing.is_greek, args))
+        ):
             return None
         first, second, given = args[:cut], args[cut:end], args[end:]
         whole = self.of_the_model([*first, *second], given)

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from showthat.terms import Input, Symbol, Term, build, symbols, walk
-from showthat.terms.probability.cells import is_movable
-from showthat.writeups.meaning.stand_ins import has_opaque
-from showthat.writeups.syntax.chance import root
 from showthat.terms.probability import distributions, moments
+from showthat.terms.probability.cells import is_movable
 from showthat.writeups.meaning import sets
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.probability import laws, variables, writing
 from showthat.writeups.meaning.probability.moments import event
 from showthat.writeups.meaning.probability.surveying import declared_name
 from showthat.writeups.meaning.scope import Declaration, Distribution, Scope, distribution_key
+from showthat.writeups.meaning.stand_ins import has_opaque
+from showthat.writeups.syntax.chance import root
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import Key, Node, ReadError, bare
 
@@ -63,8 +63,12 @@ def at_all_values(condition: Term) -> Term:
     if has_opaque(condition):
         return condition
     for value in dict.fromkeys(value for value in values if is_movable(value) and value.op == "var" and not value.args):
-        if not any(root(other.name) == root(value.data.name) for other in condition.symbols - {value.data} if other.ranges):
-            condition = walk.bind(condition, value, walk.fresh(build.point(value.data.name, shape=value.shape), condition))
+        if not any(
+            root(other.name) == root(value.data.name) for other in condition.symbols - {value.data} if other.ranges
+        ):
+            condition = walk.bind(
+                condition, value, walk.fresh(build.point(value.data.name, shape=value.shape), condition)
+            )
     return condition
 
 
@@ -101,7 +105,8 @@ def _distribution_of(context: Context, scope: Scope, names: Sequence[Node]) -> T
     fitting = [
         found
         for found in scope.names.values()
-        if found.distribution and wanted <= set(map(declared_name, (*found.distribution.variables, *found.distribution.given)))
+        if found.distribution
+        and wanted <= set(map(declared_name, (*found.distribution.variables, *found.distribution.given)))
     ]
     if len(fitting) > 1:
         raise ReadError(f"more than one distribution has {', '.join(map(latex, names))}", names[0].span)

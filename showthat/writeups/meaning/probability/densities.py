@@ -87,7 +87,9 @@ def _variable(context: Context, written: Written, slot: Slot, value: Term) -> Sy
     domain = _declared_set(context, slot.name, slot.value)
     if domain is None and value.op == "index":
         domain = _summed_over(context, slot, value)
-    numerals = {one.value.data for one in context.model.slots if one.variable == slot.variable and one.value.op == "num"}
+    numerals = {
+        one.value.data for one in context.model.slots if one.variable == slot.variable and one.value.op == "num"
+    }
     is_open = not (written.declared and written.declared.distribution and written.declared.distribution.variables)
     if domain is None and numerals == {0, 1} and is_open:
         context.notes[f"`{latex(slot.name)}` is taken to be 0 or 1"] = None
@@ -174,9 +176,19 @@ def _total(context: Context, node: Node) -> Term:
 def _stand_in(context: Context, name: Node) -> tuple[Term, Term | None]:
     """The symbol that stands for a variable while its total is typed, and the declared one, if it is plain."""
     shape, domain, declared = Symbol.shape, symbols.REALS, None
-    for spelled in (name, variables.unprimed(name), variables.with_letter(name, capital=not variables.is_capital(name))):
+    for spelled in (
+        name,
+        variables.unprimed(name),
+        variables.with_letter(name, capital=not variables.is_capital(name)),
+    ):
         found = writing.declaration_of(context, spelled) if spelled.letter not in context.bound else None
-        if found and found.key and found.shape and "size" not in found.traits and not found.traits & {"set", "function"}:
+        if (
+            found
+            and found.key
+            and found.shape
+            and "size" not in found.traits
+            and not found.traits & {"set", "function"}
+        ):
             if len(spelled.args) == found.key.below + found.key.above or found.key.name == spelled.data.spelled():
                 context.use(found)
                 shape, domain = found.shape, found.symbol.domain if found.symbol else domain

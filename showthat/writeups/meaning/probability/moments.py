@@ -84,7 +84,12 @@ def _with_unknowns(context: Context, term: Term, subjects: Sequence[Node]) -> Te
 
     def change(part: Term) -> Term:
         head = part.args[0] if part.op == "apply" else part
-        if head.op != "var" or not isinstance(head.data, Opaque) or head.data.random or (head is part and head.data.inputs):
+        if (
+            head.op != "var"
+            or not isinstance(head.data, Opaque)
+            or head.data.random
+            or (head is part and head.data.inputs)
+        ):
             return part
         is_fixed = head.data.name in heads or any(map(is_random, part.args[1:]))
         if head is not part and is_fixed and "hat" not in head.data.name:
@@ -206,7 +211,9 @@ def _named_event(context: Context, node: Node) -> Term:
         plain = base[5:-1] if is_barred else base[:-1] if base.endswith("'") else base.partition("^")[0]
         if base.endswith("'"):
             context.inconclusive = context.inconclusive or "a prime may mark another event, and no complement"
-        return build.logic("not", _named_event(context, Node("name", node.args, node.data._replace(base=plain), node.span)))
+        return build.logic(
+            "not", _named_event(context, Node("name", node.args, node.data._replace(base=plain), node.span))
+        )
     if found and (found.definition or found.function or (found.symbol and found.symbol.random and not found.inferred)):
         raise ReadError(f"{latex(node)} is not read as an event", node.span)
     if found:

@@ -42,7 +42,11 @@ def survey(context: Context, trees: Sequence[Node]) -> None:
         total = writer.summed(part) if part.op == "over" else writer.integrated(part) if part.op == "integral" else None
         if total:
             model.totals[part] = total
-    _name_variables(model)
+    partial = {part.args[3] for part in parts if part.op == "integral" and part not in model.totals}
+    if partial.isdisjoint(slot.value for slot in model.slots):
+        _name_variables(model)
+    else:  # over a part of its set, a density is any function
+        model.densities, model.totals = {}, {}
 
 
 def _indices(parts: Sequence[Node]) -> frozenset[str]:
@@ -127,7 +131,8 @@ def _name_variables(model: Model) -> None:
     densities = {node: _with_parameters(written, random) for node, written in model.densities.items()}
     told = {slot.value: slot.name for slot in model.slots if slot.value.op == "name" and slot.name != slot.value}
     model.pieces = variables.pieces_of(
-        (slot.name for written in densities.values() for slot in written.slots if slot.name == slot.value), model.indices
+        (slot.name for written in densities.values() for slot in written.slots if slot.name == slot.value),
+        model.indices,
     )
 
     def cut(slots: tuple[Slot, ...]) -> tuple[Slot, ...]:
@@ -142,7 +147,9 @@ def _name_variables(model: Model) -> None:
     densities = {node: one._replace(front=cut(one.front), given=cut(one.given)) for node, one in densities.items()}
     namer = _Namer(model, list(densities.values()))
     model.densities = {node: namer.named(node, written) for node, written in densities.items()}
-    together = {frozenset(pair) for one in model.densities.values() for pair in combinations((s.variable for s in one.slots), 2)}
+    together = {
+        frozenset(pair) for one in model.densities.values() for pair in combinations((s.variable for s in one.slots), 2)
+    }
     slots = {slot.variable: slot.name for slot in model.slots}
     for (one, first), (other, second) in combinations(slots.items(), 2):
         are_shifted = _is_member(first, model) and _is_member(second, model) and first.data.base == second.data.base

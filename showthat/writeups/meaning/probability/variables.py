@@ -107,7 +107,11 @@ def pieces_of(names: Iterable[Node], indices: Container[str]) -> dict[Node, list
     spelled = {run: name for name, run in reversed(runs.items())}
     cuts: dict[Run, tuple[Run, Run]] = {}
     for _ in range(MAX_PIECES):
-        whole = [run for run in dict.fromkeys((*spelled, *(part for cut in cuts.values() for part in cut))) if run not in cuts]
+        whole = [
+            run
+            for run in dict.fromkeys((*spelled, *(part for cut in cuts.values() for part in cut)))
+            if run not in cuts
+        ]
         found = next(((run, cut) for run, other in permutations(whole, 2) if (cut := _cut(run, other))), None)
         if found is None:
             break
@@ -118,7 +122,11 @@ def pieces_of(names: Iterable[Node], indices: Container[str]) -> dict[Node, list
 
     pieces = {name: parts(run) for name, run in runs.items() if parts(run) != [name]}
     for whole_name, one, rest in permutations(names[:8], 3):
-        others = re.fullmatch(r"(?:-|!=|\\ne|\\neg|\\setminus|\\backslash) ?(\w)", rest.data.below) if rest.op == "name" else None
+        others = (
+            re.fullmatch(r"(?:-|!=|\\ne|\\neg|\\setminus|\\backslash) ?(\w)", rest.data.below)
+            if rest.op == "name"
+            else None
+        )
         if others and whole_name.letter == rest.data.base and latex(one) == f"{rest.data.base}_{{{others[1]}}}":
             pieces[whole_name] = [one, rest]
     return pieces

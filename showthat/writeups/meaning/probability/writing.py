@@ -96,7 +96,9 @@ def written(context: Context, call: Node) -> Written | None:
     parameters += brackets.parameters
     if listed:
         slots = [Slot(variable, bare(value)) for variable, value in zip(listed, (*brackets.front, *brackets.given))]
-        return Written(name, found, tuple(slots[: len(brackets.front)]), tuple(slots[len(brackets.front) :]), parameters)
+        return Written(
+            name, found, tuple(slots[: len(brackets.front)]), tuple(slots[len(brackets.front) :]), parameters
+        )
     front, given = slots_of(brackets.front), slots_of(brackets.given)
     if found and found.distribution and found.distribution.variables:
         return _as_declared(Written(name, found, (), (), parameters), brackets, front, given)
