@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 
-from showthat.terms import INFINITY, ONE, ZERO, Definition, Symbol, Term, build, walk
+from showthat.terms import INFINITY, ONE, ZERO, Definition, Symbol, Term, TermError, blocks, build, walk
 from showthat.writeups.meaning import functions, names
 from showthat.writeups.meaning.context import LAYOUT, PROBABILITIES, Context, Handler
 from showthat.writeups.meaning.dependence import occurs, target_of, why_unshown
@@ -43,6 +43,9 @@ def derivative(context: Context, node: Node) -> Term:
         term = context.term(body)
         for variable in variables:
             by = context.term(variable)
+            if by.op == "vec" and by.args[0].op == "var":
+                term = _by_columns(context, term, by.args[0])
+                continue
             term, by = _holding(term, by, variable)
             # The variable that first gives the result a shape gives it its own, transposed or not.
             flipped |= by.op == "transpose" and term.is_scalar and not by.is_scalar
@@ -50,6 +53,18 @@ def derivative(context: Context, node: Node) -> Term:
     if term.is_scalar:
         return term
     return build.transpose(term) if flipped != context.other(LAYOUT) else term
+
+
+def _by_columns(context: Context, body: Term, matrix: Term) -> Term:
+    """The derivative by vec(X). Of a column it is the Jacobian, which has that of each entry in a row."""
+    if body.is_scalar:
+        return blocks.vec(differentiate(context, body, matrix))
+    if body.shape[1] != ONE:
+        raise TermError("the derivative of a matrix by a vector is not a matrix")
+    row = walk.fresh_index("r", ONE, body.shape[0], body)
+    gradient = blocks.vec(differentiate(context, build.entry(body, row), matrix))
+    column = walk.fresh_index("c", ONE, gradient.shape[0], gradient)
+    return build.table(row, column, build.entry(gradient, column))
 
 
 def _holding(body: Term, by: Term, written: Node) -> tuple[Term, Term]:

@@ -19,6 +19,7 @@ from showthat.writeups.syntax.scripts import POWER_OF_C
 from showthat.writeups.syntax.tree import (
     NOTHING,
     Binder,
+    Name,
     Node,
     ReadError,
     bare,
@@ -55,6 +56,8 @@ class Grouper(Caller):
         if node.op == "either":
             is_declared = node.data == POWER_OF_C and self.is_stated("C")
             return self.group(node.args[is_declared or self.other(node.data)])
+        if node.op == "entry" and (constant := _in_bold(node)):
+            return self.group(constant)
         if node.op == "name" and (event := _indicated(node)):
             return Node("call", (name_node(r"\mathbf{1}", node.span), self.group(event)), "[", node.span)
         if node.op == "name" and node.args and node.data.base in (*lexicon.EXPECTATIONS, "E"):
@@ -276,6 +279,14 @@ class Grouper(Caller):
         body = self.row(Node("row", factors, None, fraction.span), []) if factors else NOTHING
         body = body.args[0] if body.op == "group" and body.data == "{" else body
         return Node("derivative", (body, *(bare(self.group(variable)) for variable in variables)), None, fraction.span)
+
+
+def _in_bold(entry: Node) -> Node | None:
+    r"""`1_n` and `0_{m \times n}` as the vectors and matrices that they are."""
+    number, *scripts = entry.args
+    if number.op != "num" or number.data not in (0, 1) or len(scripts) > 1 or scripts[0].op == "num":
+        return None
+    return Node("name", tuple(scripts), Name(rf"{lexicon.BOLD}{{{number.data}}}", "n"), entry.span)
 
 
 def _indicated(name: Node) -> Node | None:
