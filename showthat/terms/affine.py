@@ -30,9 +30,9 @@ def coefficients(term: Term) -> dict[Term, Fraction]:
     return {key: value for key, value in total.items() if value}
 
 
-def _factors(term: Term) -> list[Term]:
+def factors(term: Term) -> list[Term]:
     if term.op == "mul" and all(arg.is_scalar for arg in term.args):
-        return [factor for arg in term.args for factor in _factors(arg)]
+        return [factor for arg in term.args for factor in factors(arg)]
     return [] if term == ONE else [term]
 
 
@@ -41,10 +41,10 @@ def _multiplied_out(term: Term) -> dict[Term, Fraction]:
     total: dict[Term, Fraction] = {}
     for key, scale in coefficients(term).items():
         parts = {key: scale}
-        if len(_factors(key)) > 1:
+        if len(factors(key)) > 1:
             parts = {}
             for (a, x), (b, y) in product(*(_multiplied_out(arg).items() for arg in key.args)):
-                both = reduce(build.mul, sorted(_factors(a) + _factors(b), key=repr) or [ONE])
+                both = reduce(build.mul, sorted(factors(a) + factors(b), key=repr) or [ONE])
                 parts[both] = parts.get(both, 0) + scale * x * y
         for part, value in parts.items():
             total[part] = total.get(part, 0) + value

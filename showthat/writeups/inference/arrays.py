@@ -5,7 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from showthat.writeups.inference.kinds import ANY, Outline
-from showthat.writeups.syntax.tree import NOTHING, Node, is_run
+from showthat.writeups.syntax.tree import NOTHING, Node, bare, is_run
+
+
+def is_padded(node: Node) -> bool:
+    """Whether a formula lists cells that are no entries counted from 1, as (1, x_1, x_2) and (w_0, w_1) do."""
+    while node.op in ("transpose", "power_or_transpose"):
+        node = node.args[0]
+    node = bare(node)
+    is_array = node.op in ("matrix", "listed") or (node.op == "group" and len(node.args) > 1) or is_run(node)
+    return is_array and not _counts_from_one(node)
+
+
+def _counts_from_one(node: Node) -> bool:
+    if node.op == "name":
+        return bool(node.args) and not any(index.op == "num" and not index.data for index in node.args)
+    if is_run(node):
+        return node.data.start == 1 and _counts_from_one(node.args[0])
+    if node.op in ("transpose", "power_or_transpose"):
+        return _counts_from_one(node.args[0])
+    return node.op == "dots" or (node.op in ("matrix", "listed", "group") and all(map(_counts_from_one, node.args)))
 
 
 def array_outline(node: Node, outline: Callable[[Node], Outline]) -> Outline | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
+from showthat.writeups.inference.arrays import is_padded
 from showthat.writeups.inference.vocabulary import Clause, Vocabulary, is_capital
 from showthat.writeups.meaning.context import NORMALS
 from showthat.writeups.meaning.moments import is_moment
@@ -28,6 +29,8 @@ class Usage:
                 if left.op == "name" and clause.statement.signs[0].text in ("=", ":=", r"\equiv", r"\sim"):
                     role = "averaged" if clause.statement.signs[0].text == r"\sim" else "left"
                     self.roles.setdefault(vocabulary.key(left), set()).add(role)
+                    if role == "left" and clause.sides[1] is not None and is_padded(clause.sides[1]):
+                        self.roles[vocabulary.key(left)].add("padded")
         self.has_moments = any("inside" in roles for roles in self.roles.values())
 
     def has(self, key: Key, *roles: str) -> bool:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable
+from math import gcd
 
 from showthat.terms import ONE, Term, affine, build, walk
+
+MAX_MULTIPLE = 1000  # of a size in a sum that is solved
 
 
 def _age(hole: Term) -> int:
@@ -55,15 +59,24 @@ class Sizes:
         return True
 
     def _solve(self, one: Term, other: Term) -> bool:
-        """Two sums of sizes, where all but one hole on one side cancels, as in m + ? = m + n."""
+        """Two sums or products of sizes, once what they have in common is cancelled."""
         if not self.holes_in(one) and not self.holes_in(other):
             return False
         gap = affine.coefficients(affine.tidy(build.sub(one, other)))
-        for hole, scale in gap.items():
-            rest = {part: -value / scale for part, value in gap.items() if part != hole}
-            if hole in self.values and rest and all(value > 0 and value.denominator == 1 for value in rest.values()):
-                return self.unify(hole, affine.size_sum(*(build.mul(build.num(n), part) for part, n in rest.items())))
-        return False
+        if any(scale.denominator != 1 or abs(scale) > MAX_MULTIPLE for scale in gap.values()):
+            return False
+        unit = gcd(*map(int, gap.values()))
+        left, right = ([part for part in gap for _ in range(int(gap[part] / unit) * sign)] for sign in (1, -1))
+        combine = affine.size_sum
+        if len(left) == len(right) == 1:
+            a, b = Counter(affine.factors(left[0])), Counter(affine.factors(right[0]))
+            left, right, combine = list((a - b).elements()), list((b - a).elements()), affine.size_product
+        for lone, rest in ((left, right), (right, left)):
+            if len(lone) == 1 and lone[0] in self.values and rest:
+                return self.unify(lone[0], combine(*rest))
+        if len(left) != len(right) or not all(part in self.values for part in left + right):
+            return False
+        return all(self.unify(*pair) for pair in zip(sorted(left, key=_age), sorted(right, key=_age)))  # as written
 
     def cast(self, term: Term) -> Term:
         """`term` with the holes in its shape filled. Its parts are left as they are, so it serves a first pass only."""
