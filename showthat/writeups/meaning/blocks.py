@@ -62,9 +62,13 @@ def _extent(context: Context, line: Sequence[Term], side: int, node: Node, numbe
         context.hints.append((size, ONE))
         return size
     for cell in sized[1:]:
-        if not context.fit(sized[0].shape[side], cell.shape[side]) and (cell.is_scalar or sized[0].is_scalar):
+        if not context.fit(sized[0].shape[side], cell.shape[side]) and any(map(_is_of_scalars, (sized[0], cell))):
             context.unsure = "a scalar among blocks may stand for a whole block"
     return sized[0].shape[side]
+
+
+def _is_of_scalars(cell: Term) -> bool:
+    return all(part.is_scalar for part in walk.subterms(cell))
 
 
 def is_list(node: Node) -> bool:

@@ -23,8 +23,6 @@ def quotient(fraction: Node, other: Callable[[str], bool]) -> tuple[tuple[Node, 
     top, bottom = map(factors_of, fraction.args)
     if len(bottom) > 2 and _is_one_formula(bottom[1:]):
         bottom = (bottom[0], Node("row", tuple(bottom[1:]), None, cover(bottom[1], bottom[-1])))
-    if len(bottom) == 3 and bottom[1].op == "function" and bottom[1].data == "vec":
-        bottom = bottom[0], Node("row", bottom[1:], None, cover(*bottom[1:]))
     variables = [factor for factor in bottom if not _is_sign(factor)]
     if not (is_partial(top[0]) and is_partial(bottom[0])):
         letter = core(top[0]).letter
