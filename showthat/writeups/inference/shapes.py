@@ -60,6 +60,12 @@ class Shapes:
         fits, misfits = self.fits[key], self.misfits[key]
         return misfits <= (max(2, fits // 3) if fits else 0)
 
+    def is_oblong(self, key: Key) -> bool:
+        """Whoever inverts XᵀX, and never X, does not take X to be square."""
+        usage, symbol = self.survey.usage, self.symbols.get(key)
+        is_free = symbol is not None and ONE not in symbol.shape and len(set(map(self.holes.find, symbol.shape))) == 2
+        return is_free and usage.has(key, "rectangular") and not usage.has(key, "inverted")
+
     def hole(self) -> Term:
         return self.holes.hole(object())
 
@@ -106,9 +112,12 @@ class Shapes:
         guessed = _guessed(tuple(self.symbols.items()), frozenset(self.sizes), parts, functions)
         state = _interned(tuple(holes.values.items()))
         hints: dict[tuple[Term, Term], None] = {}
+        oblong = [symbol.shape for key, symbol in self.symbols.items() if self.is_oblong(key)]
         for clause in survey.clauses:
             for sides in _links(clause) if survey.symbols_in(clause) else ():
                 found = draft.fit(sides, _beneath(guessed, clause.scope), state)
+                if found is not None and any(len(set(map(found[0].find, shape))) == 1 for shape in oblong):
+                    found = None
                 if found is not None:
                     state = found[0]
                     hints.update(dict.fromkeys(found[1]))

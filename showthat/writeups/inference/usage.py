@@ -54,6 +54,19 @@ def _unscaled(node: Node) -> Node:
     return _unscaled(node.args[-1]) if is_scaled else node
 
 
+def _gram_factor(node: Node) -> Node | None:
+    """The X of XᵀX, XᵀWX or XXᵀ, alone or as the first term of a sum."""
+    node = bare(node.args[0]) if node.op == "add" else node
+    if node.op != "product":
+        return None
+    ends = node.args[0], node.args[-1]
+    for marked, plain in (ends, ends[::-1]):
+        is_primed = plain.letter is not None and marked.letter == f"{plain.letter}'"
+        if is_primed or (marked.op in ("transpose", "power_or_transpose") and marked.args[0] == plain):
+            return plain
+    return None
+
+
 @lru_cache(maxsize=16384)
 def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
     found: list[tuple[Node, str]] = []
@@ -112,6 +125,8 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
             or (node.op == "power" and bare(node.args[1]).op == "add")
         ):
             mark(node.args[node.op == "apply"], "inverted")
+            if node.op == "power" and (factor := _gram_factor(bare(node.args[0]))):
+                mark(factor, "rectangular")
         elif node.op == "call" and "|" in node.data:
             mark(node.args[0], "density")
         elif node.op in ("transpose", "power_or_transpose"):

@@ -12,7 +12,9 @@ MAX_MULTIPLE = 1000  # of a size in a sum that is solved
 
 
 def _age(hole: Term) -> int:
-    return int(hole.data.name[1:])
+    """A letter that is opened as a hole is older than any other."""
+    name = hole.data.name
+    return int(name[1:]) if name.startswith("?") else -1
 
 
 class Sizes:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -39,6 +39,17 @@ def reshapes(side: Side) -> Iterator[Reshape]:
     if not isinstance(side.parsed, ReadError):
         for tree, change, span, is_swap in islice(_edits(side.parsed, side), MAX_RESHAPES):
             yield Reshape(_Edited(side.tokens, tree), change, span, is_swap)
+
+
+def as_rows(side: Side, letters: Container[str]) -> Side:
+    """With a transpose on each name that has one of these letters, as if they were rows."""
+
+    def turned(node: Node) -> Node:
+        if node.op == "name":
+            return Node("transpose", (node,), None, node.span) if node.data.base in letters else node
+        return node if node.op in _SCRIPTED else node.with_args(*map(turned, node.args))
+
+    return side if isinstance(side.parsed, ReadError) else _Edited(side.tokens, turned(side.parsed))
 
 
 def _edits(node: Node, side: Side) -> Iterator[tuple[Node, str, Span, bool]]:
