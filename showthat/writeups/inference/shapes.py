@@ -18,7 +18,7 @@ from showthat.writeups.inference.vocabulary import Clause
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
 from showthat.writeups.meaning.sizes import Sizes
-from showthat.writeups.syntax.tree import Key, Node
+from showthat.writeups.syntax.tree import Key, Node, bare
 
 _PARTS = ("entry", "row", "column")
 _SIZE_LETTERS = tuple("nNmKTdDpM")
@@ -65,6 +65,25 @@ class Shapes:
         usage, symbol = self.survey.usage, self.symbols.get(key)
         is_free = symbol is not None and ONE not in symbol.shape and len(set(map(self.holes.find, symbol.shape))) == 2
         return is_free and usage.has(key, "rectangular") and not usage.has(key, "inverted")
+
+    def is_wide(self, key: Key) -> bool:
+        return key in self.symbols and self.symbols[key].shape != ONE.shape
+
+    def may_become(self, before: Sizes, after: Sizes) -> bool:
+        """Whether no letter has become a number, and no matrix a square."""
+        if any(not after.find(letter).symbols for letter in after.values.keys() - before.values.keys()):
+            return False
+        shapes = (symbol.shape for symbol in self.symbols.values())
+        return all(_is_square(shape, before) for shape in shapes if _is_square(shape, after))
+
+    def with_open_letters(self, state: Sizes, keys: set[Key]) -> Sizes | None:
+        """Authors go from R^k to R^n, or from n to N, without a word. A letter that no formula uses may so give way."""
+        survey = self.survey
+        used = survey.vocabulary.sizes | survey.vocabulary.scripts | {key.name for key in survey.examples}
+        sizes = {state.find(size) for key in filter(self.is_wide, keys) for size in self.symbols[key].shape}
+        letters = (size for size in sizes if size.op == "var" and size not in state.values)
+        idle = sorted((size for size in letters if size.data.name not in used), key=repr)
+        return _interned((*state.values.items(), *((size, None) for size in idle))) if idle else None
 
     def hole(self) -> Term:
         return self.holes.hole(object())
@@ -113,16 +132,33 @@ class Shapes:
         state = _interned(tuple(holes.values.items()))
         hints: dict[tuple[Term, Term], None] = {}
         oblong = [symbol.shape for key, symbol in self.symbols.items() if self.is_oblong(key)]
+
+        def take(sides: tuple[Node, ...], clause: Clause, start: Sizes) -> Sizes | None:
+            found = draft.fit(sides, _beneath(guessed, clause.scope), start)
+            if found is None or any(_is_square(shape, found[0]) for shape in oblong):
+                return None
+            hints.update(dict.fromkeys(found[1]))
+            return found[0]
+
+        failed = []
         for clause in survey.clauses:
             for sides in _links(clause) if survey.symbols_in(clause) else ():
-                found = draft.fit(sides, _beneath(guessed, clause.scope), state)
-                if found is not None and any(len(set(map(found[0].find, shape))) == 1 for shape in oblong):
-                    found = None
-                if found is not None:
-                    state = found[0]
-                    hints.update(dict.fromkeys(found[1]))
                 keys = {survey.whole(survey.vocabulary.key(node)) for node in names_in(*sides)}
-                (self.misfits if found is None else self.fits).update(keys)
+                after = take(sides, clause, state)
+                (self.misfits if after is None else self.fits).update(keys)
+                state = after or state
+                if after is None and sum(self.is_wide(key) for key in keys) > 1:
+                    failed.append((sides, clause, keys))
+        for sides, clause, keys in failed:
+            opened = self.with_open_letters(state, keys)
+            after = take(sides, clause, opened) if opened else None
+            if after and self.may_become(state, after):
+                state = _interned(tuple((h, v) for h, v in after.values.items() if v or h in state.values))
+                self.misfits.subtract(keys)
+                self.fits.update(keys)
+                continue
+            for part in _parts(*sides):  # what does fit of a link still ties its sizes
+                state = take((part,), clause, state) or state
         holes.values.update(state.values)
         self.find_lines()
         by_letter: dict[str, list[Term]] = {}
@@ -256,6 +292,18 @@ class Shapes:
 
         ranges = tuple((ONE if self.holes.is_open(first) else size(first), size(last)) for first, last in symbol.ranges)
         return replace(symbol, shape=(size(symbol.shape[0]), size(symbol.shape[1])), ranges=ranges)
+
+
+def _is_square(shape: tuple[Term, Term], sizes: Sizes) -> bool:
+    return sizes.find(shape[0]) == sizes.find(shape[1])
+
+
+def _parts(*sides: Node) -> Iterator[Node]:
+    """Each side, and the terms and the halves of fractions in it."""
+    for side in map(bare, sides):
+        if len(names_in(side)) > 1:
+            yield side
+            yield from _parts(*side.args) if side.op in ("add", "frac") else ()
 
 
 def _sizes(symbol: Symbol) -> list[Term]:

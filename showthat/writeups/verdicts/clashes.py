@@ -106,6 +106,11 @@ def _are_kinds_sure(failure: Failure) -> bool:
     """Whether it is known which symbols are scalars, vectors and matrices."""
     survey, shapes = failure.page.declarations.survey, failure.page.declarations.shapes
 
+    error = failure.finding.reading.error
+    sizes = set(error.sizes or ()) if isinstance(error, Clash) else set()
+    if any(shapes.is_oblong(key) and set(symbol.shape) == sizes for key, symbol in _guessed(failure).items()):
+        return True
+
     def is_sure(key: Key, symbol: Symbol) -> bool:
         if survey.stated(key).shape or shapes.is_borne_out(key):
             return True
