@@ -71,7 +71,8 @@ class Survey:
         self.kinds: Mapping[Key, str] = best_kinds(self.outlines(), self.prior) if self.examples else {}
         self.wholes: dict[Key, tuple[str, Key]] = {}
         for key in self.examples:
-            if whole := next(self.fitting_wholes(key), None):
+            ties = (tie for tie in self.fitting_wholes(key) if not self.usage.has(tie[1], "padded"))
+            if whole := next(ties, None):
                 self.wholes[key] = whole
 
     def stated(self, key: Key) -> Stated:
@@ -239,6 +240,8 @@ class Survey:
         is_loss = usage.has(key, "differentiated") and not usage.has(key, "variable") and root(key.name) in _LOSSES
         if is_loss or key.name == UPRIGHT:
             costs[1:] = [cost + _NO_SCALAR for cost in costs[1:]]
+        if is_capital(key.name) and usage.has(key, "rectangular"):
+            costs[1] += _AS_STATED
         members = any(other.name == key.name and other.below == key.below + 1 for other in self.vocabulary.families)
         if members:
             costs[1] -= 0.9 if usage.has(key, "operand") and not usage.has(key, "left") else 1.5

@@ -13,12 +13,13 @@ from showthat.writeups.meaning import blocks, calculus, names
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.numerals import BASES, DEGREES
-from showthat.writeups.syntax.tree import Key, Node, ReadError, is_run, name_node
+from showthat.writeups.syntax.tree import Key, Node, ReadError, cover, is_run, name_node
 
 BARS = "|x| of a vector is taken entry by entry"
 TRANSPOSE = "^T of a scalar is a transpose"
 ENTRY = "the other order of a matrix's upper and lower scripts"
 
+TIGHT = "⊙ joins only its two neighbours"
 ZERO_COLUMN = "0 as a column"
 
 MAX_MATRIX_POWER = 1000
@@ -61,6 +62,8 @@ def add(context: Context, node: Node) -> Term:
 
 def product(context: Context, node: Node) -> Term:
     """Juxtaposition binds tightest, then a dot between vectors, then ⊙."""
+    if "⊙" in node.data and len(set(node.data[1:])) > 1 and context.other(TIGHT):
+        return product(context, _tightened(node))
     runs: list[list[list[Term]]] = [[[]]]
     for join, arg in zip(node.data, node.args):
         if join == "⊙":
@@ -72,6 +75,17 @@ def product(context: Context, node: Node) -> Term:
         context.unsure = "the operands of ⊙ need brackets"
     factors = [_dotted(context, run, node.data) for run in runs]
     return reduce(lambda left, right: _hadamard(context, left, right), factors)
+
+
+def _tightened(node: Node) -> Node:
+    """A product in which each ⊙ joins only its two neighbours."""
+    factors: list[Node] = []
+    for join, arg in zip(node.data, node.args):
+        if join == "⊙":
+            factors[-1] = Node("product", (factors[-1], arg), ("", "⊙"), cover(factors[-1], arg))
+        else:
+            factors.append(arg)
+    return Node("product", tuple(factors), tuple(join for join in node.data if join != "⊙"), node.span)
 
 
 def _factor(context: Context, node: Node) -> Term:
