@@ -101,7 +101,31 @@ WORDS = {
         "given given proved",
     ),
 }
-CASES = LEIBNIZ | FORMULAS | WORDS
+NETWORK = (
+    "z^{(l)} = W^{(l)} a^{(l-1)} + b^{(l)}",
+    r"a^{(l)} = \sigma(z^{(l)})",
+    rf"\delta^{{(l)}} = {d('C', 'z^{(l)}')}",
+)
+STEP = r"x_{t+1} = x_t - \eta \nabla f(x_t)"
+STEPS = {
+    "the weights of a layer": (
+        page(*NETWORK, rf"{d('C', 'W^{(l)}')} = \delta^{{(l)}} (a^{{(l-1)}})^T"),
+        "given given given proved",
+    ),
+    "the next layer": (
+        page(*NETWORK, r"\delta^{(l)} = ((W^{(l+1)})^T \delta^{(l+1)}) \odot \sigma'(z^{(l)})"),
+        "given given given proved",
+    ),
+    "an update at another letter": (
+        page(STEP, r"\|x_{k+1} - x_k\|^2 = \eta^2 \|\nabla f(x_k)\|^2 = \eta \|\nabla f(x_k)\|^2"),
+        "given proved doubtful",
+    ),
+    "a definition one step on": (
+        page(STEP, "r_t = x_t - u", r"r_{t+1} - r_t = -\eta \nabla f(x_t)"),
+        "given given proved",
+    ),
+}
+CASES = LEIBNIZ | FORMULAS | WORDS | STEPS
 
 
 @pytest.mark.parametrize("name", CASES)

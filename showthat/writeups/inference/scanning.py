@@ -9,6 +9,7 @@ from showthat.writeups.meaning import names
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
 from showthat.writeups.syntax.displays import Side
+from showthat.writeups.syntax.factors import factors_of
 from showthat.writeups.syntax.grouping import core
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, is_run, nodes
 
@@ -17,7 +18,10 @@ INDEX_LETTERS = frozenset(("i", "j", "k", "l", "m", "n", r"\ell", "t"))
 
 @lru_cache(maxsize=16384)
 def applications(side: Side) -> tuple[tuple[Node, Node | None], ...]:
-    """Each name that is a factor, with the round or square brackets that follow it."""
+    """Each name that is a factor, with the round or square brackets that follow it.
+
+    Those of `(a^{(l)})^T` may only keep two scripts apart, and are given as braces.
+    """
     if isinstance(side.parsed, ReadError):
         return ()
     found = []
@@ -25,12 +29,19 @@ def applications(side: Side) -> tuple[tuple[Node, Node | None], ...]:
         for place, factor in enumerate(row.args if row.op == "row" else ()):
             following = core(row.args[place + 1]) if place + 1 < len(row.args) else None
             brackets = following if following and following.op == "group" and following.data[0] in "([" else None
+            if brackets and brackets is not row.args[place + 1] and _has_upper_script(brackets):
+                brackets = Node("group", brackets.args, "{", brackets.span)
             is_differentiated = (
                 place and row.args[place - 1].op == "operator" and row.args[place - 1].data in ("nabla", "partial")
             )
             if (name := factor if brackets else core(factor)).op == "name" and (brackets or not is_differentiated):
                 found.append((name, brackets))
     return tuple(dict.fromkeys(found))
+
+
+def _has_upper_script(brackets: Node) -> bool:
+    inside = [factor for arg in brackets.args for factor in factors_of(arg)]
+    return len(inside) == 1 and inside[0].op == "name" and bool(inside[0].data.above or "^" in inside[0].data.base)
 
 
 @lru_cache(maxsize=16384)

@@ -131,6 +131,8 @@ class Vocabulary:
                     values.add(base)
                 elif brackets is None or is_built_in_call(name, brackets) or base in _CONSTANTS:
                     continue
+                elif brackets.data == "{":
+                    called.add(base)
                 elif (
                     lists_arguments(brackets)
                     or base in PROBABILITIES - {"p", "q", "P"}

@@ -34,7 +34,7 @@ def _in_sentence(words: str, formulas: dict[int, Entry]) -> Iterator[tuple[Entry
         tokens = _tokens(formulas[offset])
         is_nabla = [token.text for token in tokens[:1]] == [r"\nabla"]
         name, rest = tokens[is_nabla : is_nabla + 1], tokens[is_nabla + 1 :]
-        if not name or name[0].kind != "name" or (rest and rest[0].text not in (":", r"\colon", "(")):
+        if not name or name[0].kind != "name" or (rest and rest[0].text not in (":", r"\colon", r"\in", "(")):
             continue
         word = found["word"].replace("non-", "non").replace("-", " ")
         word = _WORDS.get(word, word)

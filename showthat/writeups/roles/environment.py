@@ -16,11 +16,14 @@ from showthat.writeups.meaning.inferred import Assume, Define, Inferred, Let
 from showthat.writeups.meaning.scope import EMPTY, NEEDED, Declaration, Scope, unknown_key
 from showthat.writeups.meaning.stand_ins import has_opaque
 from showthat.writeups.prose.entries import Entry
+from showthat.writeups.roles import shifting
 from showthat.writeups.roles.subjects import Subject, at_another_size, defining, subject_of
 from showthat.writeups.syntax.displays import Side, Statement
 from showthat.writeups.syntax.latex import written
 from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters
+
+MAX_SHIFTS = 2  # definitions that one at another step leads to
 
 Clauses = Mapping[tuple[Entry, Statement], Clause]
 
@@ -147,11 +150,36 @@ class Environment:
                     self.scope = _with_size(self.scope, letter)
             for node, key in symbols.items():
                 is_defined = {key, Key(names.squared(node))} & {but, *self.scope.names}
-                if not is_defined and not at_another_size(node, self.scope):
+                if not is_defined and not self.is_shifted(node, key) and not at_another_size(node, self.scope):
                     self.need(key)
             is_defining = but is not None and part is statement and clause.sides[0] is not None
             for value in self.declarations.functions(clause.trees[1:] if is_defining else clause.trees, self.scope):
                 self.infer(value)
+
+    def is_shifted(self, name: Node, key: Key, depth: int = 0) -> bool:
+        """Define a name by the definition that it has at another step or layer, if there is one."""
+        if not name.args or key != Key(name.data.spelled()) or depth > MAX_SHIFTS:
+            return False
+        inferred_ones = (found for found in self.scope.names.values() if found.inferred and found.definition)
+        for value in [self.values.get(found.directive) for found in inferred_ones][::-1]:
+            found = shifting.instance(value, name) if isinstance(value, Define) else None
+            if found is None:
+                continue
+            absent = [node for node, _ in found.names if Key(node.data.spelled()) not in self.scope.names]
+            unwritten = [node for node in absent if Key(node.data.spelled()) not in self.survey.examples]
+            if any(node.data.base == name.data.base for node in unwritten):
+                continue  # the text does not go back that far
+            for node in sorted(absent, key=unwritten.__contains__):
+                own = Key(node.data.spelled())
+                if own in self.scope.names or self.is_shifted(node, own, depth + 1):
+                    continue
+                if node not in unwritten:
+                    self.need(own)
+                elif let := shifting.twin(found, node, self.scope):
+                    self.infer(let)
+            if self.infer(found.value) is None and key in self.scope.names:
+                return True
+        return False
 
     def need(self, key: Key) -> None:
         if key in self.scope.names:
