@@ -93,22 +93,15 @@ def _holding(body: Term, by: Term, written: Node) -> tuple[Term, Term]:
 
 
 def _as_defined(context: Context, node: Node) -> Node:
-    """Under a derivative, `J(w)` is the J that was defined, alone or with other arguments, by a formula that has w."""
+    """Under a derivative, `J(w)` is the J that was defined with no arguments, by a formula that has w."""
     if node.op != "call":
         return node.with_args(*(_as_defined(context, arg) for arg in node.args)) if node.op in _PLAIN else node
     head, *args = node.args
     found = context.find(Key(head.data.spelled()))
-    if (
-        not (found and context.is_guessed(found) and all(arg.op == "name" for arg in args))
-        or head.data.base in PROBABILITIES
-    ):
-        return node
-    if found.definition is None and (found.function is None or len(found.function.parameters) == len(args)):
+    if not (found and found.definition and context.is_guessed(found)) or head.data.base in PROBABILITIES:
         return node
     known = {_stem(part.key.name) for part in found.rests_on if part.key}
-    if found.function:
-        known.update(_stem(part.data.base) for part in nodes(*found.function.parameters) if part.op == "name")
-    return head if all(_stem(arg.data.base) in known for arg in args) else node
+    return head if all(arg.op == "name" and _stem(arg.data.base) in known for arg in args) else node
 
 
 def _stem(name: str) -> str:
