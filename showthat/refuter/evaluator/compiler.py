@@ -75,7 +75,7 @@ def per_term(function: Callable[[Term], T]) -> Callable[[Term], T]:
     def cached(term: Term) -> T:
         known = seen.get(id(term))
         if known is None:
-            if len(seen) > CACHED_TERMS:
+            if len(seen) > CACHED_TERMS or not shared.cache_info().currsize:  # it is emptied along with `shared`
                 seen.clear()
             known = seen[id(term)] = term, shared(term)
         return known[1]
