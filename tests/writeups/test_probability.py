@@ -41,7 +41,8 @@ LAWS = [
     r"P(Y = 1 | x) = \frac{P(x | Y = 1) P(Y = 1)}{P(x | Y = 1) P(Y = 1) + P(x | Y = 0) P(Y = 0)}",
     r"p(z_i = k | x_i) = \frac{p(x_i | z_i = k) p(z_i = k)}{\sum_{j=1}^K p(x_i | z_i = j) p(z_i = j)}",
     r"\sum_{i=1}^n \log p(x^{(i)}; \theta) = \sum_{i=1}^n \log \sum_{z^{(i)}} p(x^{(i)}, z^{(i)}; \theta)",
-    r"\sum_i \log \sum_{z^{(i)}} Q_i(z^{(i)}) \frac{p(x^{(i)}, z^{(i)}; \theta)}{Q_i(z^{(i)})} \ge \sum_i \sum_{z^{(i)}} Q_i(z^{(i)}) \log \frac{p(x^{(i)}, z^{(i)}; \theta)}{Q_i(z^{(i)})}",
+    r"\sum_i \log \sum_{z^{(i)}} Q_i(z^{(i)}) \frac{p(x^{(i)}, z^{(i)}; \theta)}{Q_i(z^{(i)})} \ge \sum_i "
+    r"\sum_{z^{(i)}} Q_i(z^{(i)}) \log \frac{p(x^{(i)}, z^{(i)}; \theta)}{Q_i(z^{(i)})}",
     r"\log p_\theta(x) \ge \mathbb{E}_{z \sim q_\phi(z|x)} \log p_\theta(x|z) - D_{KL}(q_\phi(z|x) \| p_\theta(z))",
     r"\mathrm{KL}(q(z) \| p(z|x)) = \mathbb{E}_q[\log q(z)] - \mathbb{E}_q[\log p(x, z)] + \log p(x)",
     r"D_{KL}(P \| Q) = \sum_{x \in \mathcal{X}} P(x) \log \frac{P(x)}{Q(x)}",
@@ -52,13 +53,15 @@ LAWS = [
     r"\mathbb{E}[X] = \int_{-\infty}^{\infty} x f_X(x) \, dx",
     r"f_{X|Y}(x|y) = \frac{f_{X,Y}(x, y)}{f_Y(y)}",
     r"\mathbb{E}[X | Y = y] = \sum_x x P(X = x | Y = y)",
-    r"\nabla_\theta \mathbb{E}_{x \sim p_\theta}[f(x)] = \mathbb{E}_{x \sim p_\theta}[f(x) \nabla_\theta \log p_\theta(x)]",
+    r"\nabla_\theta \mathbb{E}_{x \sim p_\theta}[f(x)] = \mathbb{E}_{x \sim p_\theta}[f(x) \nabla_\theta \log "
+    r"p_\theta(x)]",
     r"\nabla_\theta \pi_\theta(a|s) = \pi_\theta(a|s) \nabla_\theta \log \pi_\theta(a|s)",
     r"\nabla_x \log p(x|y) = \nabla_x \log p(x) + \nabla_x \log p(y|x)",
     r"p(x_{1:t}) = p(x_t | x_{1:t-1}) p(x_{1:t-1})",
     r"p(x_1, \dots, x_n) = p(x_n | x_1, \dots, x_{n-1}) p(x_1, \dots, x_{n-1})",
     r"p(x_0) = \mathbb{E}_{q(x_{1:T} | x_0)} \left[ \frac{p(x_{0:T})}{q(x_{1:T} | x_0)} \right]",
-    r"\mathbb{E}_{q(x_{1:T} | x_0)} \left[ \log \prod_{t=1}^T q(x_t | x_{t-1}) \right] = \mathbb{E}_{q(x_{1:T} | x_0)} \left[ \sum_{t=1}^T \log q(x_t | x_{t-1}) \right]",
+    r"\mathbb{E}_{q(x_{1:T} | x_0)} \left[ \log \prod_{t=1}^T q(x_t | x_{t-1}) \right] = \mathbb{E}_{q(x_{1:T} "
+    r"| x_0)} \left[ \sum_{t=1}^T \log q(x_t | x_{t-1}) \right]",
     r"\sum_{s', r} p(s', r | s, a) \gamma V(s') = \gamma \sum_{s'} p(s' | s, a) V(s')",
     r"P(A \cup B) = P(A) + P(B) - P(A \cap B)",
     r"P(A) = P(A | B) P(B) + P(A | \bar{B}) P(\bar{B})",

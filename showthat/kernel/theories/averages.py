@@ -91,10 +91,10 @@ class _Means:
                 return _Means(algebra, self.name[:2], self.variable).of(algebra.product(factors), distinct)
             return self._atoms(algebra.product(factors))
         for one, other in combinations(every, 2):
-            if one.name == other.name and one.has_independent_members and other.member:
-                if not self._differ(one, other, distinct):
-                    i, j = next((i, j) for i, j in zip(one.member or (), other.member) if i != j)
-                    return self._by_cases(algebra.product(factors), i, j, distinct)
+            are_sisters = one.name == other.name and one.has_independent_members
+            if are_sisters and other.member and not self._differ(one, other, distinct):
+                i, j = next((i, j) for i, j in zip(one.member or (), other.member) if i != j)
+                return self._by_cases(algebra.product(factors), i, j, distinct)
         result = algebra.one
         for group in self._independent_groups(factors, sources, distinct):
             result *= self._weighted(group, set().union(*map(sources.__getitem__, group)))

@@ -142,7 +142,7 @@ def independences(problem: Problem) -> Mapping[Symbol, list[tuple[str, ...]]]:
 
 
 class Outcomes:
-    """For proofs. The families keep their independences in their declarations, where the kernel's averages find them."""
+    """For proofs. The families keep their independences in their declarations, where the averages find them."""
 
     def __init__(self, problem: Problem) -> None:
         refuse_unclear(problem)

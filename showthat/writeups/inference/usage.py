@@ -8,7 +8,7 @@ from functools import lru_cache
 from showthat.writeups.inference.arrays import is_padded
 from showthat.writeups.inference.vocabulary import Clause, Vocabulary, is_capital
 from showthat.writeups.meaning.context import NORMALS
-from showthat.writeups.meaning.moments import is_moment
+from showthat.writeups.syntax.chance import is_moment
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import Key, Node, bare, nodes
 

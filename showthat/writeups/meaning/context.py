@@ -134,7 +134,7 @@ class Context:
         if base in chance.ENTROPIES:
             return self.scope.has_distributions or has_law
         if base == r"\mathbf{1}":
-            return self.scope.has_random and not brackets.args[0].op == "add" and lists_arguments(brackets)
+            return self.scope.has_random and brackets.args[0].op != "add" and lists_arguments(brackets)
         is_law = base not in NORMALS and chance.law_named(name, is_expected=len(brackets.args) > 1 or len(base) > 1)
         return bool(is_law) or self.is_probability(name)
 

@@ -83,7 +83,7 @@ def _variables(uses: Sequence[Density]) -> list[Symbol]:
 
 
 def _separations(uses: Sequence[Density]) -> Iterator[tuple[list[Symbol], ...]]:
-    """Those whose first part and condition are a density of the step, as p(x | z) is where it stands for p(x | y, z)."""
+    """Those whose first part and condition are a density of the step, as p(x | z) is in place of p(x | y, z)."""
     variables, seen = _variables(uses), set()
     for count in range(1, len(variables)) if len(variables) <= MAX_VARIABLES else (1,):
         for use in uses:

@@ -13,11 +13,11 @@ from functools import cached_property
 from showthat.judge.stages import Stages
 from showthat.results import Verdict
 from showthat.terms import ONE, ZERO, Problem, Symbol, Term, build
+from showthat.terms.probability.moments import MOMENTS
 from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.names import emboldened
 from showthat.writeups.meaning.scope import Declaration
-from showthat.writeups.meaning.stand_ins import Moment, has_moments
 from showthat.writeups.plan import guesses
 from showthat.writeups.plan.facts import Fact, Kind, is_cited
 from showthat.writeups.plan.guesses import Guess
@@ -197,11 +197,11 @@ class Failure:
         """An equation with a constant side, or one that relates different symbols, says something about them."""
         first, second = self.sides
         left, right = symbols_by_side(self.finding.problem)
-        is_known = has_moments(first) and not any(isinstance(symbol, Moment) for symbol in left)
+        is_known = first.has(*MOMENTS) and not any(symbol.random for symbol in left)
         is_derived = bool(right) and first.has("named")
         if (
             left == right
-            or (has_moments(first) and has_moments(second))
+            or (first.has(*MOMENTS) and second.has(*MOMENTS))
             or (right <= left and (is_known or is_derived))
         ):
             return False

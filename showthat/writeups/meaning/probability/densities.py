@@ -188,13 +188,12 @@ def _stand_in(context: Context, name: Node) -> tuple[Term, Term | None]:
             and found.shape
             and "size" not in found.traits
             and not found.traits & {"set", "function"}
-        ):
-            if len(spelled.args) == found.key.below + found.key.above or found.key.name == spelled.data.spelled():
-                context.use(found)
-                shape, domain = found.shape, found.symbol.domain if found.symbol else domain
-                is_plain = spelled is name and found.symbol and not found.symbol.ranges and not found.symbol.bracketed
-                declared = build.var(found.symbol) if is_plain and found.symbol else None
-                break
+        ) and (len(spelled.args) == found.key.below + found.key.above or found.key.name == spelled.data.spelled()):
+            context.use(found)
+            shape, domain = found.shape, found.symbol.domain if found.symbol else domain
+            is_plain = spelled is name and found.symbol and not found.symbol.ranges and not found.symbol.bracketed
+            declared = build.var(found.symbol) if is_plain and found.symbol else None
+            break
     symbol = Symbol(variables.spelling(name), shape, domain=domain)
     if domain.integer and not distributions.ends_of(symbol):
         symbol = replace(symbol, domain=replace(domain, integer=False))
