@@ -21,6 +21,7 @@ from showthat.writeups.syntax.tree import Node, ReadError, nodes
 NO_FORMULA = "what is differentiated has no formula"
 UNSTATED = "it is not stated how this depends on the variable"
 UNSEEN_PATH = "it may rest on how these quantities depend on each other"
+ARGUMENTS_ALONE = "a function is taken to depend on its arguments alone"
 
 LAYERS = ("l", r"\ell")
 
@@ -122,7 +123,7 @@ def with_functions(context: Context, claim: Term, trees: Sequence[Node]) -> Term
     for body, target in derivatives:
         calls = (part for part in _moving(body, target) if part.op == "apply" and has_opaque(part.args[0]))
         if any(not occurs(target, call) for call in calls):
-            context.doubts["a function is taken to depend on its arguments alone"] = None
+            context.notes[ARGUMENTS_ALONE] = context.doubts[ARGUMENTS_ALONE] = None
     if not any(why_unshown(context, body, target) for body, target in derivatives):
         return claim
     graph = _Graph(context, derivatives)

@@ -256,7 +256,7 @@ def new_formula(failure: Failure) -> str | None:
     line = failure.line
     is_defined = line.subject is not None and not failure.is_equation and not failure.is_derivative
     most = MAX_LONE_CHANGE if line.is_lone and not line.is_drawn else MAX_CHANGE
-    if is_defined and line.opens and failure.change > most:
+    if is_defined and line.opens and failure.sides[0].op != "power" and failure.change > most:
         return "it does not agree with the earlier formula for its left side, and may be a new one"
     return None
 
