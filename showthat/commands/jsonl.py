@@ -113,7 +113,7 @@ def _request(record: dict[str, Any]) -> tuple[str, Surroundings]:
     if not isinstance(assume, str | list):
         raise TypeError('"assume" must be a list of directives')
     require_backslashes(text)
-    form = record.get("format") or None
+    form: Any = record.get("format") or None
     form = form.strip().lower() if isinstance(form, str) else form
     return text, Surroundings(form, [assume] if isinstance(assume, str) else assume, root=Path.cwd())
 

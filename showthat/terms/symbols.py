@@ -121,8 +121,25 @@ class Symbol:
     def __hash__(self) -> int:
         return self._hash
 
+    @cached_property
+    def _fields(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, name) for name in _FIELDS)
+
+    def __eq__(self, other: object) -> bool:
+        """Symbols that were found equal share their `_fields`, and so are not compared in depth again."""
+        if not isinstance(other, Symbol) or other.__class__ is not self.__class__ or self._hash != other._hash:
+            return False
+        if self._fields is not other._fields:
+            if self._fields != other._fields:
+                return False
+            other.__dict__["_fields"] = self._fields
+        return True
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return Symbol, tuple(getattr(self, field.name) for field in fields(self))
+        return Symbol, self._fields
+
+
+_FIELDS = [field.name for field in fields(Symbol)]
 
 
 @dataclass(frozen=True)

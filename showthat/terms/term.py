@@ -39,7 +39,7 @@ class Term:
     `free` holds the unbound indices and points, and `symbols` every declared symbol, even those in sizes.
     """
 
-    __slots__ = ("op", "args", "data", "shape", "span", "free", "symbols", "depth", "nodes", "_ops", "_hash")
+    __slots__ = ("op", "args", "data", "shape", "span", "free", "symbols", "depth", "nodes", "_ops", "_key", "_hash")
     op: str
     args: tuple[Term, ...]
     data: Any
@@ -50,6 +50,7 @@ class Term:
     depth: int
     nodes: int
     _ops: int
+    _key: tuple[Any, ...]  # terms that were found equal share it, and so are not compared in depth again
     _hash: int
 
     def __init__(
@@ -76,7 +77,8 @@ class Term:
         self.op, self.args, self.data, self.span = op, args, data, span
         self.symbols, self.depth, self.nodes = symbols, depth + 1, nodes
         self.shape = shape or _scalar or (self, self)
-        self._ops, self._hash = ops, hash((op, args, data))
+        self._ops, self._key = ops, (op, data, args)
+        self._hash = hash((op, args, data))
         if op in BOUND:
             free = free | {self}
         elif op in BINDERS:
@@ -101,18 +103,20 @@ class Term:
         twin = object.__new__(Term)
         twin.op, twin.args, twin.data, twin.shape, twin.span = self.op, self.args, self.data, self.shape, span
         twin.free, twin.symbols, twin.depth, twin.nodes = self.free, self.symbols, self.depth, self.nodes
-        twin._ops, twin._hash = self._ops, self._hash
+        twin._ops, twin._key, twin._hash = self._ops, self._key, self._hash
         return twin
 
     def __hash__(self) -> int:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Term)
-            and self._hash == other._hash
-            and (self.op, self.data, self.args) == (other.op, other.data, other.args)
-        )
+        if not isinstance(other, Term) or self._hash != other._hash:
+            return False
+        if self._key is not other._key:
+            if self._key != other._key:
+                return False
+            other._key = self._key
+        return True
 
     def __ne__(self, other: object) -> bool:
         return self is not other and not (isinstance(other, Term) and self._hash == other._hash and self == other)

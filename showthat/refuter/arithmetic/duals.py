@@ -117,7 +117,9 @@ class Dual:
 
 def heft(value: Value) -> int:
     """The extra steps that the digits of an exact value cost, judged by one entry."""
-    value, count = steady(value), 1
+    count = 1
+    if type(value) is Dual:
+        value = steady(value)
     if type(value) is fmpq_mat:
         value, count = value[0, 0], value.nrows() * value.ncols()
     words = value.height_bits() // 256 if type(value) is fmpq else 0

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import combinations_with_replacement
-from operator import mul
 
 from showthat.refuter.arithmetic.scalars import ZERO, Number
 from showthat.refuter.arithmetic.work import spend
@@ -34,5 +33,7 @@ def evaluate(coefficients: Sequence[Number], variables: Sequence[Number], highes
     spend(2 * len(coefficients))
     for coefficient, monomial in zip(coefficients, monomials(len(variables), highest)):
         if coefficient:
-            total = total + reduce(mul, [variables[i] for i in monomial], coefficient)
+            for i in monomial:
+                coefficient = coefficient * variables[i]
+            total = total + coefficient
     return total

@@ -155,9 +155,11 @@ def _remembering(term: Term, code: Code) -> Code:
 def blaming(term: Term, function: Callable[..., Value], *codes: Code) -> Code:
     """`function` of the values of `codes`, with `term` to blame where it has no value."""
 
+    only = codes[0] if len(codes) == 1 else None
+
     def run(scope: Scope) -> Value:
         try:
-            return function(*[code(scope) for code in codes])
+            return function(only(scope)) if only else function(*[code(scope) for code in codes])
         except NoValue as failure:
             failure.term = failure.term or term
             raise
