@@ -113,7 +113,7 @@ class _Stretch:
             return [partial(self._quadrature, self.integrand, self.low, self.high)]
         return [
             partial(self._quadrature, self.integrand, *sorted((end, self.middle)))
-            if plain
+            if plain and end is not None
             else partial(self._towards, end, side)
             for end, side, plain in zip((self.low, self.high), (-ONE, ONE), is_plain)
         ]

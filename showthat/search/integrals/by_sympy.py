@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any
 
 from showthat.kernel import forms
@@ -100,6 +100,6 @@ _READ: dict[str, Callable[..., Term]] = {
     "Pow": build.power,
     "tan": lambda u: build.div(build.function("sin", u), build.function("cos", u)),
     "erfc": lambda u: build.sub(ONE, build.function("erf", u)),
-    **{theirs: lambda u, op=op: build.function(op, u) for op, theirs in _SAME.items()},
+    **{theirs: partial(build.function, op) for op, theirs in _SAME.items()},
     "log": lambda u: build.function("log", u if forms.sign(u) == POSITIVE else build.function("abs", u)),
 }

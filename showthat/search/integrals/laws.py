@@ -54,9 +54,9 @@ class Plan:
 
 def plan_for(whole: Term) -> Plan:
     x, body = whole.args
-    ways = (_geometric, _exponential, _logarithmic) if x.op == "index" else (_gaussian,)
+    ways = [_geometric, _exponential, _logarithmic] if x.op == "index" else [_gaussian]
     if x.op == "point" and x.is_scalar:
-        ways = (_gaussian, _gamma, _beta, _antiderivative)
+        ways += [_gamma, _beta, _antiderivative]
     plan = Plan()
     for product in expanded(body, x):
         if not any(_tries(way, product, x, plan) for way in ways):

@@ -9,6 +9,7 @@ from showthat.kernel.polys import Refused
 from showthat.search.integrals.arithmetic import HALF, MINUS_ONE, exp, folded, plus, raised, tidied, times
 from showthat.terms import ONE, TRUE, ZERO, Term, build, unfoldings
 from showthat.terms.integrals import degree
+from showthat.terms.probability.laws import LAWS
 
 MAX_PRODUCTS, MAX_MULTIPLIED = 32, 4
 
@@ -50,6 +51,8 @@ def expanded(term: Term, x: Term) -> list[Product]:
         return [Product(term)]
     if op == "named":
         return expanded(args[-1], x)
+    if op == "law_density":
+        return expanded(_on_its_support(term), x)
     if op == "add" and all(arg.shape == term.shape for arg in args):
         return [product for arg in args for product in expanded(arg, x)]
     if op == "sum" and args[1] == TRUE and x not in args[0].free:
@@ -69,6 +72,10 @@ def expanded(term: Term, x: Term) -> list[Product]:
     return [_power(term, ONE, x)]
 
 
+def _on_its_support(density: Term) -> Term:
+    return LAWS[density.data].density(*density.args)
+
+
 def _multiplied(left: list[Product], right: list[Product]) -> list[Product]:
     if len(left) * len(right) > MAX_PRODUCTS:
         raise Refused("it has too many terms")
@@ -81,6 +88,8 @@ def _power(base: Term, power: Term, x: Term) -> Product:
         return Product(raised(base, power))
     if op == "named":
         return _power(args[-1], power, x)
+    if op == "law_density":
+        return _power(_on_its_support(base), power, x)
     if op == "gaussian":
         return _power(unfoldings.gaussian(base), power, x)
     if op == "exp":
@@ -100,6 +109,8 @@ def _logarithm(term: Term, x: Term) -> Term:
         return build.function("log", term)
     if op in ("named", "gaussian"):
         return _logarithm(args[-1] if op == "named" else unfoldings.gaussian(term), x)
+    if op == "law_density":
+        return _logarithm(_on_its_support(term), x)
     if op == "exp":
         return args[0]
     if op in ("mul", "div") and args[0].is_scalar and args[1].is_scalar:

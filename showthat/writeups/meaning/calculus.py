@@ -236,6 +236,8 @@ def evaluated(context: Context, node: Node) -> Term:
         found = context.find(key)
         if found is None and not (name and name.args):
             local[key] = Declaration(key, symbol=Symbol(key.name, context.term(value).shape))
+        elif found and found.symbol and found.symbol.shape == ONE.shape and key.name in context.integrated:
+            local[key] = Declaration(key, symbol=found.symbol)  # nothing rests on what was inferred of it
     with context.binding(names=local):
         term, symbols = context.term(body), {name: context.term(name) for name in variables}
     if any(is_stand_in(symbol) for symbol in term.symbols):
@@ -257,13 +259,14 @@ def _settings(script: Node) -> list[tuple[Node | None, Node]]:
 
 
 def _evaluated_variable(context: Context, body: Node, ends: list[list[tuple[Node | None, Node]]]) -> Node:
-    """Under a bar that names none: that of the derivative, or else the only one that is not in the values."""
+    """Under a bar that names none: that of the derivative or an integral, or the only one that is not in the values."""
     if bare(body).op == "derivative" and len(set(bare(body).args[1:])) == 1 and bare(body).args[1].letter:
         return bare(body).args[1]
     taken = {letter for end in ends for _, value in end for letter in free_letters(value)}
     heads = {part.args[0].data.base for part in nodes(body) if part.op == "call"}
     letters = [letter for letter, use in free_letters(body).items() if use == "value"]
     letters = [letter for letter in letters if letter not in (*taken, *heads, *context.bound, *EULER, r"\pi")]
+    letters = [letter for letter in letters if letter in context.integrated] or letters
     if len(letters) != 1 or len(ends) != 2:
         raise ReadError("this bar needs its variable, as in x = a", body.span)
     return name_node(letters[0], body.span)

@@ -13,12 +13,14 @@ from showthat.writeups.meaning import algebra, calculus, names
 from showthat.writeups.meaning.context import Context, Handler, Unstated
 from showthat.writeups.meaning.scope import Declaration, unknown_key
 from showthat.writeups.meaning.stand_ins import is_stand_in
+from showthat.writeups.syntax.endless import ENDLESS
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, name_node, nodes
 
 WHOLE_SET = "an integral with no limits is taken over all the values of its variable"
 
 Ends = tuple[Term, Term]
+_SUPPORTS = {"Exponential": (ZERO, WHOLE_LINE[1]), "Gamma": (ZERO, WHOLE_LINE[1]), "Beta": (ZERO, ONE)}
 _REALS = r"\mathbb{R}"
 _OF_FUNCTIONS = ("f", "g")  # letters that are functions even without their arguments
 _OFTEN_OF_FUNCTIONS = (*"hpquvwyFG", r"\phi", r"\varphi", r"\psi", r"\rho")
@@ -150,6 +152,8 @@ def _whole_set(context: Context, term: Term, symbol: Symbol, key: Key) -> Ends:
     """The declared interval, or else where the powers and logarithms in the integrand are defined."""
     found, variable = context.find(key), build.var(symbol)
     domain = symbol.domain if found and not found.inferred else Domain()
+    if domain == Domain() and (support := _support(term, variable)):
+        return support
     if (found is None or found.inferred) and variable.is_scalar:
         parts = walk.uses_of(("log", "sqrt", "power"), term)
         bases = {part.args[0] for part in parts if part.op != "power" or part.args[1].symbols}
@@ -158,6 +162,17 @@ def _whole_set(context: Context, term: Term, symbol: Symbol, key: Key) -> Ends:
     if not variable.is_scalar and (domain.low or domain.high):
         raise ReadError("an integral over a vector is read only over its whole space", term.span)
     return domain.low or WHOLE_LINE[0], domain.high or WHOLE_LINE[1]
+
+
+def _support(term: Term, variable: Term) -> Ends | None:
+    """That of a named density of the variable, if it is a factor of the integrand."""
+    if term.op == "mul":
+        return _support(term.args[0], variable) or _support(term.args[1], variable)
+    if term.op != "law_density" or term.args[0] != variable:
+        return None
+    if term.data == "Uniform":
+        return term.args[1], term.args[2]
+    return _SUPPORTS.get(term.data)
 
 
 def _limitless(*trees: Node) -> list[Node]:
@@ -226,6 +241,8 @@ def why_inconclusive(claim: Term, *sides: Node) -> str:
     regions = [regions_in(side) for side in (claim.args[1] if claim.op == "implies" else claim).args[:2]]
     if any(regions) and (regions[0] != regions[-1] or len(regions[0]) > 1):
         return "it may rest on the set that an integral is taken over"
+    if claim.has("sum") and any(node == ENDLESS for node in nodes(*sides)):
+        return "the dots may end where the finite sum does"
     each = [{node.args[3] for node in _limitless(side)} for side in sides]
     return "it may be a substitution in an antiderivative" if all(each) and each[0] != each[1] else ""
 

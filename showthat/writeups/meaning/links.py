@@ -21,6 +21,7 @@ from showthat.writeups.meaning import (
     parts,
     series,
     sets,
+    taylor,
     varying,
 )
 from showthat.writeups.meaning.calculus import point
@@ -235,6 +236,8 @@ class _Typing:
             return compare(context, sign, context.term(left), point(context, right))
         if sign == "=" and not context.model.totals and (variable := integrals.indefinite((left, right), self.chain)):
             return compare(context, sign, *(integrals.slope(context, side, variable) for side in (left, right)))
+        if sign == "=" and (expanded := taylor.polynomials(context, left, right)):
+            return compare(context, sign, *expanded)
         said = [side.tree for side in self.link.varying]
         if claim := varying.relation(context, sign, (left, right), self.head, said):
             return claim

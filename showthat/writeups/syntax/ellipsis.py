@@ -32,7 +32,7 @@ class Stretch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Pattern:
+class Pattern:
     """`body` has a "slot" for each integer, which goes from its start by `count` of its steps."""
 
     body: Node
@@ -98,10 +98,10 @@ def _items(node: Node, place: int, width: int, way: int) -> list[Node]:
     return items
 
 
-def _progression(before: Sequence[Node], after: Sequence[Node]) -> tuple[_Pattern, int, int] | None:
+def _progression(before: Sequence[Node], after: Sequence[Node]) -> tuple[Pattern, int, int] | None:
     """The pattern, and how many more items follow it before the dots and after them."""
     ends: list[tuple[Linear, Linear]] = []
-    body = _generalised(before[0], after[0], ends)
+    body = generalised(before[0], after[0], ends)
     patterns = list(_patterns(body, ends)) if body and ends else []
     for pattern in patterns:
         back = _run(pattern, before[1:], {}, -1)
@@ -115,17 +115,17 @@ def _progression(before: Sequence[Node], after: Sequence[Node]) -> tuple[_Patter
     return None
 
 
-def _run(pattern: _Pattern, items: Sequence[Node], start: Linear, way: int) -> int:
+def _run(pattern: Pattern, items: Sequence[Node], start: Linear, way: int) -> int:
     fits = (pattern.shows(item, plus(start, number(at), way)) for at, item in enumerate(items, 1))
     return next((count for count, does in enumerate(fits) if not does), len(items))
 
 
-def _may_belong(item: Node, pattern: _Pattern) -> bool:
+def _may_belong(item: Node, pattern: Pattern) -> bool:
     """Whether an item is one of the pattern, though not the next."""
     return any(pattern.shows(item, number(place)) for place in range(-12, 13))
 
 
-def _patterns(body: Node, ends: Sequence[tuple[Linear, Linear]]) -> Iterator[_Pattern]:
+def _patterns(body: Node, ends: Sequence[tuple[Linear, Linear]]) -> Iterator[Pattern]:
     """One for each step that leads from all the first values to the last ones."""
     gaps = [plus(last, first, -1) for first, last in ends]
     least = min(gaps, key=lambda gap: sum(map(abs, gap.values())))
@@ -137,7 +137,7 @@ def _patterns(body: Node, ends: Sequence[tuple[Linear, Linear]]) -> Iterator[_Pa
         steps = tuple(gap.get(letter, 0) // count[letter] for gap in gaps)
         is_even = all(plus({}, count, own) == gap for own, gap in zip(steps, gaps))
         if is_even and any(value > 0 for value in (letters_of(count) or count).values()):
-            yield _Pattern(body, tuple(first for first, _ in ends), steps, count)
+            yield Pattern(body, tuple(first for first, _ in ends), steps, count)
 
 
 def _is_forward(count: Linear) -> bool:
@@ -147,7 +147,7 @@ def _is_forward(count: Linear) -> bool:
     return not less or (all(letter in "ijkmst" for letter in less) and all(one.isupper() or one == "n" for one in more))
 
 
-def _is_plain(pattern: _Pattern, back: int, shown: int, is_first: bool = True) -> bool:
+def _is_plain(pattern: Pattern, back: int, shown: int, is_first: bool = True) -> bool:
     """Whether no other steps are likely, where `shown` items besides the last bear these out."""
     [start, *_], [step, *_] = pattern.starts, pattern.steps
     first, last = plus(start, number(back), -step), plus(start, pattern.count, step)
@@ -172,7 +172,7 @@ def _is_power_of_three(value: int) -> bool:
     return value > 0 and 3 ** value.bit_length() % value == 0
 
 
-def _indexed(pattern: _Pattern, back: int, on: int, index: Node) -> tuple[Node, Node, Node, bool]:
+def _indexed(pattern: Pattern, back: int, on: int, index: Node) -> tuple[Node, Node, Node, bool]:
     """The rest of a `Stretch`. Its index is one of the integers that go by ones, if there is one."""
     low, high = number(-back), plus(pattern.count, number(on))
     is_reversed = 1 not in pattern.steps and -1 in pattern.steps
@@ -185,7 +185,7 @@ def _indexed(pattern: _Pattern, back: int, on: int, index: Node) -> tuple[Node, 
     return start, stop, pattern.at(plus({index: 1}, offset, -1)), is_reversed
 
 
-def _generalised(first: Node, last: Node, ends: list[tuple[Linear, Linear]], is_script: bool = False) -> Node | None:
+def generalised(first: Node, last: Node, ends: list[tuple[Linear, Linear]], is_script: bool = False) -> Node | None:
     """`last` with a slot wherever an integer differs from that of `first`. Their values are added to `ends`."""
     if _plain(first) == _plain(last):
         return last
@@ -204,7 +204,7 @@ def _generalised(first: Node, last: Node, ends: list[tuple[Linear, Linear]], is_
         first, last = (first, last) if len(first.args) == len(last.args) else (_one_number(first), _one_number(last))
     if not (is_alike and first.op == last.op and first.args and len(first.args) == len(last.args)):
         return None
-    args = [_generalised(*pair, ends, last.op == "name") for pair in zip(first.args, last.args)]
+    args = [generalised(*pair, ends, last.op == "name") for pair in zip(first.args, last.args)]
     found = [arg for arg in args if arg is not None]
     return last.with_args(*found) if len(found) == len(args) else None
 

@@ -13,6 +13,7 @@ from showthat.writeups.syntax.bindings import bound_letters, by_index, indexes, 
 from showthat.writeups.syntax.calls import MEAN, Caller, is_expectation
 from showthat.writeups.syntax.derivatives import ORDERS, is_partial, quotient
 from showthat.writeups.syntax.ellipsis import close_dots
+from showthat.writeups.syntax.endless import close_endless
 from showthat.writeups.syntax.factors import POSTFIX, core, factors_of, plain_run
 from showthat.writeups.syntax.runs import close_cells
 from showthat.writeups.syntax.scripts import POWER_OF_C
@@ -334,7 +335,8 @@ def _added(terms: Tail, start: int) -> Node:
     signs = "".join(sign for sign, _ in terms)
     if signs == "+":
         return terms[0][1]
-    return close_dots(Node("add", tuple(term for _, term in terms), signs, (start, terms[-1][1].span[1])))
+    total = Node("add", tuple(term for _, term in terms), signs, (start, terms[-1][1].span[1]))
+    return close_endless(close_dots(total))
 
 
 def _multiplied(parts: list[Node], joins: list[str]) -> Node:

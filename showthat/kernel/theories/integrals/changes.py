@@ -7,7 +7,17 @@ from collections.abc import Iterator, Sequence
 from showthat.kernel.context import Task
 from showthat.kernel.rules import require
 from showthat.kernel.theorems import TACTICS
-from showthat.kernel.theories.integrals.goals import defined, in_order, less, put, reached, smooth, tasks, throughout
+from showthat.kernel.theories.integrals.goals import (
+    defined,
+    in_order,
+    less,
+    put,
+    reached,
+    rising,
+    smooth,
+    tasks,
+    throughout,
+)
 from showthat.terms import INFINITY, ONE, ZERO, Term, build, walk
 from showthat.terms.build import add, mul, relation, sub
 from showthat.terms.integrals import WHOLE_LINE, direction, integral, series
@@ -33,7 +43,7 @@ def substitution(
     require(new.op == "point" and new.is_scalar and new not in old.free and len(by_limit) == 2, "a new variable")
     slope = build.derivative(formula, new)
     ends = [reached(formula, new, end, order, flag) for end, flag in enumerate(by_limit)]
-    goals = in_order(new, order) + [less(*new.args[:2][::order]) for end in ends if end.op == "limit"]
+    goals = in_order(new, order) + [rising(new.args, order) for end in ends if end.op == "limit"]
     goals += [relation("=", end, wanted) for end, wanted in zip(ends, point.args[:2][::turn])]
     goals += [condition for end in (*new.args[:2], *ends) for condition in defined(end)]
     goals += throughout(new, order, smooth(formula, new))
@@ -84,7 +94,7 @@ def cut(task: Task, old: Term, place: Term, order: int) -> list[Task]:
         return tasks(task, old, value, [*goals, less(low, place, "<=")])
     if order:
         require(order in (1, -1), "an order of the limits")
-        goals += [less(*pair[::order], "<=") for pair in ((low, place), (place, high))]
+        goals += [rising(pair, order, "<=") for pair in ((low, place), (place, high))]
     else:
         goals += _smooth_everywhere(old)
     return tasks(task, old, add(between(low, place), between(place, high)), goals)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -65,6 +65,12 @@ def less(low: Term, high: Term, sign: str = "<") -> Term:
     return relation(sign, low, high)
 
 
+def rising(ends: Sequence[Term], order: int, sign: str = "<") -> Term:
+    """That the first two of these ends rise, or with an `order` of -1 that they fall."""
+    low, high = ends[:2][::order]
+    return less(low, high, sign)
+
+
 def reached(term: Term, point: Term, end: int, order: int, by_limit: bool) -> Term:
     """What a term comes to at the low (0) or high (1) end of a point. The `order` of the ends is 1, -1 or unknown."""
     place = point.args[end]
@@ -85,7 +91,7 @@ def _new_name(variable: Term, *terms: Term) -> str:
 
 def in_order(variable: Term, order: int) -> list[Term]:
     require(order in (-1, 0, 1), "an order of the limits")
-    return [less(*variable.args[:2][::order], "<=")] if order else []
+    return [rising(variable.args, order, "<=")] if order else []
 
 
 def throughout(variable: Term, order: int, goals: Iterable[Term]) -> Iterator[Term]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from showthat.kernel import forms
 from showthat.kernel.rules import require
 from showthat.kernel.signs import POSITIVE
-from showthat.kernel.theories.integrals.goals import defined, less, put, reached, smooth
+from showthat.kernel.theories.integrals.goals import defined, less, put, reached, rising, smooth
 from showthat.terms import INFINITY, ONE, PI, ZERO, Term, build, special, walk
 from showthat.terms.build import add, div, function, mul, neg, num, power, relation, sub, transpose
 from showthat.terms.integrals import degree, direction
@@ -55,7 +55,7 @@ def antiderivative(x: Term, order: int, whole: Term, *ways: str) -> Known:
     for end, way in enumerate(ways):
         ends.append(reached(whole, x, end, order, way != "value"))
         if ends[-1].op == "limit":
-            conditions.append(less(*x.args[:2][::order]))
+            conditions.append(rising(x.args, order))
         if way == "vanishes":
             zero = build.constant("zeros", *whole.shape)
             conditions += [*defined(ends[-1]), relation("=", ends[-1], zero)]
