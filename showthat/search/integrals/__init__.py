@@ -9,7 +9,7 @@ from contextlib import suppress
 from showthat.kernel.context import Task
 from showthat.kernel.polys import Refused
 from showthat.kernel.theorems import TACTICS, Theorem, by_tactic
-from showthat.search.integrals import by_sympy
+from showthat.search.integrals import guesses
 from showthat.search.integrals.arithmetic import plus
 from showthat.search.integrals.laws import is_singular, plan_for
 from showthat.search.integrals.moves import Tactic, moves, orders, unkinked
@@ -136,7 +136,7 @@ def _values(whole: Term, ask_sympy: bool) -> Iterator[Tactic]:
         yield from unkinked(whole)
     with suppress(Refused, TermError):
         if ask_sympy and x.is_scalar:
-            found = by_sympy.guess(body, x)
+            found = guesses.guess(body, x)
             ends = ["limit" if direction(end) or is_singular(found, x, end) else "value" for end in x.args[:2]]
             law = ["telescoping", [], found] if x.op == "index" else ["antiderivative", [], found, *ends]
             yield from (("integrate", whole, order, [law]) for order in orders(x))

@@ -54,7 +54,7 @@ class Plan:
 
 def plan_for(whole: Term) -> Plan:
     x, body = whole.args
-    ways = [_geometric, _exponential, _logarithmic] if x.op == "index" else [_gaussian]
+    ways = [_geometric, _exponential, _trigonometric, _logarithmic] if x.op == "index" else [_gaussian]
     if x.op == "point" and x.is_scalar:
         ways += [_gamma, _beta, _antiderivative]
     plan = Plan()
@@ -205,8 +205,21 @@ def _geometric(product: Product, k: Term, plan: Plan) -> bool:
     return plan.use("geometric", product, polynomial, ratio)
 
 
+def _factorial_below(product: Product) -> Term | None:
+    return next((base for base, power in product.powers.items() if (base.op, power) == ("factorial", MINUS_ONE)), None)
+
+
+def _trigonometric(product: Product, k: Term, plan: Plan) -> bool:
+    below, first = _factorial_below(product), k.args[0]
+    angles = [base for base, power in product.powers.items() if below and tidied(minus(power, below.args[0])) == ZERO]
+    if below is None or len(angles) != 1 or (parity := tidied(put(k, first, below.args[0]))) not in (ZERO, ONE):
+        return False
+    _, scale = _ratio(product.without(below).without(angles[0]), k, first)
+    return plan.use("trigonometric", product, scale, angles[0], int(parity.data))
+
+
 def _exponential(product: Product, k: Term, plan: Plan) -> bool:
-    below = next((base for base, power in product.powers.items() if (base.op, power) == ("factorial", MINUS_ONE)), None)
+    below = _factorial_below(product)
     if below is None or _step(below.args[0], k) != ONE:
         return False
     start = tidied(minus(k, below.args[0]))

@@ -227,7 +227,8 @@ def evaluated(context: Context, node: Node) -> Term:
     body, below, above = node.args
     ends = [_settings(end) for end in (above, below) if end is not NOTHING]
     variables = list(dict.fromkeys(name for end in ends for name, _ in end if name is not None))
-    if not variables and above is not NOTHING and body.op == "group" and not context.term(body).is_scalar:
+    may_be_an_entry = body.op == "group" and above is not NOTHING and context.integrated.isdisjoint(free_letters(body))
+    if not variables and may_be_an_entry and not context.term(body).is_scalar:
         return context.term(Node("power", (Node("entry", (body, below), None, node.span), above), None, node.span))
     variables = variables or [_evaluated_variable(context, body, ends)]
     local = {}

@@ -12,6 +12,7 @@ from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.stand_ins import is_stand_in
 from showthat.writeups.syntax.tree import Node, bare
 
+COMPARED = "the sides are compared up to degree"
 MAX_DEGREE = 7
 _LEFT_OUT = {"O": 1, r"\mathcal{O}": 1, r"\mathrm{O}": 1, "o": 0}  # how far below its own power a term is kept
 _LARGE = set("nNmMdDkKT")  # their orders are those of growth
@@ -43,9 +44,9 @@ def polynomials(context: Context, *sides: Node) -> list[Term] | None:
         return None
     point = walk.fresh(build.point(variable.data.name), *terms, centre)
     bound = [walk.bind(term, variable, point) for term in terms]
-    if variable.data in centre.symbols or not all(map(_is_expanded, bound, cuts, [point] * 2)):
+    if variable.data in centre.symbols or not all(_is_expanded(*each, point, centre) for each in zip(bound, cuts)):
         return None
-    context.notes[f"the sides are compared up to degree {highest} in {name_text(variable.data.name)}"] = None
+    context.notes[f"{COMPARED} {highest} in {name_text(variable.data.name)}"] = None
     step = build.sub(variable, centre) if rest else variable
     return [
         term if _is_within(each, point, highest) else _polynomial(each, point, centre, step, highest)
@@ -83,31 +84,28 @@ def _is_within(term: Term, point: Term, highest: int) -> bool:
     return found is not None and found <= highest
 
 
-def _is_expanded(term: Term, cut: _Cut | None, point: Term) -> bool:
-    """Whether a side that is cut has no higher power, and one that is not is a smooth formula in the variable."""
-    if any(map(is_stand_in, (symbol for symbol in term.symbols if not symbol.inputs))):
+def _is_expanded(term: Term, cut: _Cut | None, point: Term, centre: Term) -> bool:
+    """Whether a side is a smooth formula in the variable. One that is cut has no higher power than it keeps."""
+    if any(is_stand_in(symbol) and not symbol.inputs for symbol in term.symbols):
         return False
-    if cut:
-        return _is_within(term, point, cut.degree) or (
-            not cut.is_by_dots and degree(term, point) is None and _is_smooth(term, point)
-        )
-    return point in term.free and _is_smooth(term, point)
+    if cut and (cut.is_by_dots or degree(term, point) is not None):
+        return _is_within(term, point, cut.degree)
+    moving = [part for part in walk.subterms(term) if point in part.free]
+    if not moving or any(part.op in _ROUGH for part in moving):
+        return False
+    return centre != ZERO or not any(_may_vanish(inner, point) for part in moving for inner in _singular(part, point))
 
 
-def _is_smooth(term: Term, point: Term) -> bool:
-    """A root, a logarithm or a divisor must be of a sum with a part that stays."""
-    for part in (part for part in walk.subterms(term) if point in part.free):
-        is_root = part.op == "power" and not _is_within(build.power(point, part.args[1]), point, 99)
-        inner = part.args[part.op == "div"] if is_root or part.op in ("sqrt", "log", "div") else ZERO
-        if part.op in _ROUGH or (point in inner.free and not _stays(inner, point)):
-            return False
-    return True
+def _singular(term: Term, point: Term) -> tuple[Term, ...]:
+    """The argument that must not be 0, if there is one."""
+    is_root = term.op == "power" and degree(build.power(point, term.args[1]), point) is None
+    return term.args[1:] if term.op == "div" else term.args[:1] if is_root or term.op in ("sqrt", "log") else ()
 
 
-def _stays(term: Term, point: Term) -> bool:
+def _may_vanish(term: Term, point: Term) -> bool:
     if term.op in ("named", "power", "sqrt"):
-        return _stays(term.args[-1 if term.op == "named" else 0], point)
-    return term.op in ("add", "exp", "cos") or point not in term.free
+        return _may_vanish(term.args[-1 if term.op == "named" else 0], point)
+    return point in term.free and term.op not in ("add", "exp", "cos")
 
 
 def _polynomial(term: Term, point: Term, centre: Term, step: Term, highest: int) -> Term:

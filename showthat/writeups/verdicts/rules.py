@@ -14,6 +14,7 @@ from showthat.writeups.inference.scanning import increments
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.integrals import WHOLE_SET
 from showthat.writeups.meaning.stand_ins import UNKNOWN, has_opaque
+from showthat.writeups.meaning.taylor import COMPARED
 from showthat.writeups.plan.facts import Kind
 from showthat.writeups.plan.sides import one_sided, reals
 from showthat.writeups.prose.patterns import Cue
@@ -104,6 +105,8 @@ def imaginary_unit(failure: Failure) -> str | None:
 
 
 def order_of_growth(failure: Failure) -> str | None:
+    if any(note.startswith(COMPARED) for note in failure.finding.reading.notes):
+        return None
     link = failure.line.link
     pairs = (pair for side in (link.left, link.right) for pair in pairwise(token.text for token in side.tokens))
     is_asymptotic = any(root(name) in ("O", "o", r"\Omega", r"\Theta") and after == "(" for name, after in pairs)

@@ -185,6 +185,16 @@ def exponential(k: Term, order: int, polynomial: Term, ratio: Term, start: Term,
     return Known(body, add(*terms), [relation("=", k.args[0], add(start, num(skipped)))])
 
 
+def trigonometric(k: Term, order: int, scale: Term, angle: Term, parity: int) -> Known:
+    """Σₙ (−1)ⁿ x²ⁿ / (2n)! = cos x, and with a `parity` of 1 the odd powers give sin x. The first term has n = 0."""
+    require(k.op == "index" and parity in (0, 1), "a series")
+    _constants(k, scale, angle)
+    n = sub(k, k.args[0])
+    height = add(mul(TWO, n), num(parity))
+    body = div(mul(power(neg(ONE), n), power(angle, height)), function("factorial", height))
+    return Known(mul(body, scale), mul(function("sin" if parity else "cos", angle), scale), [])
+
+
 def logarithmic(k: Term, order: int, scale: Term, ratio: Term) -> Known:
     """Σₙ rⁿ / n = −log(1 − r) for −1 ≤ r < 1, where n counts the terms from 1"""
     require(k.op == "index", "a series")
@@ -201,5 +211,6 @@ def telescoping(k: Term, order: int, whole: Term) -> Known:
     return Known(sub(put(k, add(k, ONE), whole), whole), value, [])
 
 
-_OF_INTEGRALS, _OF_SERIES = (antiderivative, gaussian, gamma, beta), (geometric, exponential, logarithmic, telescoping)
-LAWS: dict[str, Callable[..., Known]] = {law.__name__: law for law in _OF_INTEGRALS + _OF_SERIES}
+_OF_INTEGRALS = antiderivative, gaussian, gamma, beta
+_OF_SERIES = geometric, exponential, trigonometric, logarithmic, telescoping
+LAWS: dict[str, Callable[..., Known]] = {law.__name__: law for law in (*_OF_INTEGRALS, *_OF_SERIES)}
