@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 from campaign.claims import analysis as analysis_claims
+from campaign.claims import probability as probability_claims
 from campaign.claims import varying as varying_claims
 from campaign.claims.generator import generate
 from campaign.claims.points import POOL, points
@@ -17,7 +18,7 @@ from campaign.claims.vocabulary import Vocabulary
 from campaign.effort import hurried
 from campaign.oracle import audit
 from campaign.oracle.audit import Truth
-from campaign.routes import analysis, forgery, kernel, latex, prover, sympy, varying
+from campaign.routes import analysis, forgery, kernel, latex, probability, prover, sympy, varying
 from campaign.routes.answer import Answer, Unsayable
 from campaign.timeouts import Hang, time_limit
 from showthat.output.text import text
@@ -25,11 +26,12 @@ from showthat.results import Verdict
 from showthat.terms import Problem, Term, build
 
 ROUTES = {"latex": 32, "sympy": 14, "prover": 32, "lemma": 5, "kernel": 12, "forgery": 5}  # with their shares
-ROUTES |= {"varying": 6, "analysis": 4}
+ROUTES |= {"varying": 6, "analysis": 4, "probability": 10}
 # These have claims of their own, and hold the verdict against the evaluator themselves.
 APART = {
     "varying": (varying_claims.generate, varying.examine),
     "analysis": (analysis_claims.generate, analysis.examine),
+    "probability": (probability_claims.generate, probability.examine),
 }
 FRONT_ENDS = ("latex", "sympy")
 _ASK: dict[str, Callable[[Problem, int], Answer]] = {"latex": latex.ask, "sympy": sympy.ask, "prover": prover.ask}

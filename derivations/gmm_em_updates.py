@@ -16,15 +16,20 @@ m, s = page.vector("m", d, per=k), page.scalar("s", "positive", per=k)
 
 N = page.define("N", gaussian(x[i], m[k], s[k] ** 2 * identity(d)), per=(i, k))
 gamma = page.scalar("gamma", "positive", per=(i, k))
-page.premise("Bayes' rule: the posterior $P$ of a component is its prior $1/K$ times its density, over the mixture's")
-posterior = page.define("P", 1 / K * N[i, k] / Sum(1 / K * N[i, l], l), per=(i, k))
+p = page.distribution("p", of=(x[i], k))
 
-with page.suppose(gamma[i, k] == N[i, k] / Sum(N[i, l], l)):
-    page.say("The E step sets the responsibilities from the current centres $m_k$ and deviations $s_k$.")
-    e_step = page.show(gamma[i, k] == posterior[i, k], "the equal priors cancel")
-    normalised = page.show(Sum(gamma[i, k], k) == 1, "the terms add up to the denominator")
+with page.suppose(p(k) == 1 / K, p(x[i], given=k) == N[i, k]):
+    page.say("The current model draws a component $k$, and then a point about $m_k$ with the deviation $s_k$.")
+    e_step = page.show(
+        p(k, given=x[i]),
+        equals(p(k) * p(x[i], given=k) / Sum(p(l) * p(x[i], given=l), l), "Bayes' rule"),
+        equals(N[i, k] / Sum(N[i, l], l), "the equal priors cancel"),
+    )
+    page.slip(p(k, given=x[i]) == p(k) * p(x[i], given=k), "the posterior not normalised")
+normalised = page.show(Sum(p(k, given=x[i]), k) == 1, "it is a distribution")
 
-page.say(r"The M step holds them fixed, and varies $\mu_k$ and $\sigma_k$ in the expected log-likelihood $Q$.")
+page.say(r"The E step takes this posterior for the responsibility $\gamma_{ik}$.")
+page.say(r"The M step holds these fixed, and varies $\mu_k$ and $\sigma_k$ in the expected log-likelihood $Q$.")
 mu, sigma = page.vector("mu", d, per=k), page.scalar("sigma", "positive", per=k)
 variance, square = sigma[k] ** 2, norm(x[i] - mu[k]) ** 2
 Q = page.define("Q", Sum(gamma[i, l] * log(1 / K * gaussian(x[i], mu[l], sigma[l] ** 2 * identity(d))), i, l))
@@ -55,7 +60,7 @@ responsibilities = [K > 1, Sum(gamma[i, l], l) == 1]
 page.slip(spread[k] == 1 / mass[k] * scatter, "the dimension left out of the new variance", where=responsibilities)
 positive = page.show(mass[k] > 0, "the responsibilities are positive")
 
-page.conclude("The E step makes each responsibility the posterior:", e_step, normalised)
+page.conclude(r"The E step takes the posterior for each responsibility $\gamma_{ik}$:", e_step, normalised)
 page.conclude(
     "The M step makes $Q$ stationary, with the new variance taken about the new centre:", new_centre, new_variance
 )

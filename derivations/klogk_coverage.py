@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from showthat import Derivation, Product, Sum, at_least, at_most, equals, exp, factorial, log
+from showthat import Derivation, E, Pr, Product, Sum, at_least, at_most, equals, exp, factorial, log
 
 # The targets. With independent draws, `once` is the chance that K draws hit each cluster once, and `missed` that
 # m draws miss a given one. `covered` is the chance that they hit all.
@@ -61,10 +61,20 @@ above = page.show(ratio <= 1, "the upper bound on the logarithm", as_power, shri
 below = page.show(ratio >= exp(-c * log(K) / (K - 1)), "the lower bound", as_power, reverse)
 page.show(tight, r"squeezed between the two, as $\log K$ grows more slowly than $K$", above, below)
 
-page.say("Some cluster is missed with at most $K$ times the probability that a given one is.")
-page.assume(1 - page.read(covered) <= Sum(missed, k), "the union bound")
+page.say("Let $M_k$ be the event that cluster $k$ is missed, and $N$ the number of missed clusters.")
+M = page.event("M", per=k)
+page.assume(Pr(M[k]) <= missed, "no cluster is missed with more than that probability")
+N = page.define("N", Sum(M[k], k))
+covered = page.define(covered, Pr(N == 0))
+union = page.show(
+    1 - covered,
+    equals(Pr(N >= 1), "the complement"),
+    at_most(E(N), "Markov's inequality"),
+    equals(Sum(Pr(M[k]), k), "a mean is linear; this is the union bound"),
+    at_most(K * missed),
+)
 with page.suppose(enough):
-    page.show(all_hit.lhs, at_least(1 - K * missed, "the union bound"), at_least(all_hit.rhs, small))
+    page.show(all_hit.lhs, at_least(1 - K * missed, union), at_least(all_hit.rhs, small))
 page.show(certain, "the exponent is negative")
 
 page.conclude("$K$ draws seldom hit each cluster once:", each_once, *values)

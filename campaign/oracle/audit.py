@@ -51,7 +51,7 @@ def truth(problem: Problem, values: Mapping[str, Any], indices: Mapping[str, int
                 return Truth.EXCLUDED
             for _ in at.assignments(claim):
                 if all(at.bound.get(name, value) == value for name, value in (indices or {}).items()):
-                    seen.add(_instance(at, claim))
+                    seen.add(instance(at, claim))
         except Unsure:
             seen.add(Truth.UNSURE)
         except Undefined:
@@ -59,7 +59,7 @@ def truth(problem: Problem, values: Mapping[str, Any], indices: Mapping[str, int
     return next((found for found in (Truth.FAILS, Truth.UNSURE, Truth.HOLDS) if found in seen), Truth.UNDEFINED)
 
 
-def _instance(at: Evaluator, claim: Term) -> Truth:
+def instance(at: Evaluator, claim: Term) -> Truth:
     """It fails only by a gap that is sure. Balls that overlap bear out an equation, and settle nothing else."""
     at.rounded = False
     try:
@@ -148,7 +148,7 @@ def is_rounded(value: Any) -> bool:
     return any(map(is_rounded, value)) if isinstance(value, list) else isinstance(value, float | str)
 
 
-def _number(x: Any) -> Any:
+def number(x: Any) -> Any:
     if isinstance(x, float):
         return arb(x, abs(x) * 1e-14 + 1e-300)
     if isinstance(x, str):
@@ -171,10 +171,10 @@ def read(at: Evaluator, symbol: Symbol, nested: Any, depth: int = 0) -> Any:
     if not symbol.properties.isdisjoint(("subset", "partition")):
         return [[int(position in nested)] for position in at.span(ONE, rows)]
     if rows != ONE and columns != ONE:
-        return matrices.each(_number, nested)
+        return matrices.each(number, nested)
     if rows == columns:
-        return _number(nested)
-    return [[_number(x)] for x in nested] if columns == ONE else [[_number(x) for x in nested]]
+        return number(nested)
+    return [[number(x)] for x in nested] if columns == ONE else [[number(x) for x in nested]]
 
 
 def _function(symbol: Symbol, formula: Formula) -> Callable[..., Value]:

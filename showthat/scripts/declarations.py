@@ -5,13 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from showthat.scripts.expressions import Expr, Family, Function, is_sympy, lift, position
+from showthat.scripts.expressions import Expr, Family, Function, is_sympy, lift, position, several
 from showthat.scripts.functions import index_of, table
 from showthat.scripts.literals import latex_name
 from showthat.scripts.names import NAMES, Abbreviation, Names
+from showthat.scripts.probability import Distribution
 from showthat.scripts.steps import Page
-from showthat.terms import ONE, SCALAR, ZERO, Definition, Domain, Input, Symbol, Term, TermError, build, walk
+from showthat.terms import ONE, SCALAR, ZERO, Definition, Domain, Input, Symbol, Term, TermError, build, probability, walk
 from showthat.terms.implied import implied_by
+from showthat.terms.probability import moments
 from showthat.terms.symbols import (
     BINARY,
     FUNCTION_PROPERTIES,
@@ -32,12 +34,8 @@ _DOMAINS = {
     "binary": BINARY,
     "sign": SIGNS,
 }
+_RANDOM = (moments.RANDOM, moments.INDEPENDENT, moments.IID)
 _MODULI = {name.lower().replace(" ", "_"): name for name in sorted(MODULI)}
-
-
-def several(value: Any) -> tuple[Any, ...]:
-    """One value, or a list or tuple of them."""
-    return tuple(value) if isinstance(value, list | tuple) else (value,)
 
 
 class Declarations(Page):
@@ -88,7 +86,14 @@ class Declarations(Page):
         return self._declare(_symbol(name, SCALAR, kinds, bounds), per)
 
     def scalars(self, names: str, *kinds: str, per: Any = (), **bounds: Any) -> tuple[Any, ...]:
-        return tuple(self.scalar(name, *kinds, per=per, **bounds) for name in names.split())
+        return self.vectors(names, 1, *kinds, per=per, **bounds)
+
+    def vectors(self, names: str, size: Any, *kinds: str, per: Any = (), **bounds: Any) -> tuple[Any, ...]:
+        """Those that are "independent" or "iid" are so of each other."""
+        symbols = [_symbol(name, (position(size), ONE), kinds, bounds) for name in names.split()]
+        if len(symbols) > 1 and symbols[0].random in (moments.INDEPENDENT, moments.IID):
+            symbols = [replace(symbol, apart=tuple(each.name for each in symbols)) for symbol in symbols]
+        return tuple(self._declare(symbol, per) for symbol in symbols)
 
     def vector(self, name: Any, size: Any, *kinds: str, per: Any = (), **bounds: Any) -> Any:
         """A column. With `per=i` these are points. Kinds and bounds hold entry by entry."""
@@ -106,6 +111,8 @@ class Declarations(Page):
         inputs = tuple(Input(lift(like).shape) for like in several(of))
         if not inputs or not set(kinds).isdisjoint(MATRIX_PROPERTIES):
             raise TermError(f"{name} needs an argument, and its values can have bounds but no properties")
+        if not set(kinds).isdisjoint(_RANDOM):
+            raise TermError(f"the function {name} cannot be random, though its arguments can")
         moduli = tuple((_MODULI[word], lift(bounds.pop(word))) for word in _MODULI if word in bounds)
         properties = frozenset(kinds) & set(FUNCTION_PROPERTIES)
         values = _symbol(name, lift(to).shape, tuple(kind for kind in kinds if kind not in properties), bounds)
@@ -119,6 +126,27 @@ class Declarations(Page):
         """Non-empty, disjoint sets that cover 1..size."""
         return self._declare(_set(name, size, "partition"), Expr(index_of(per)))
 
+    def event(self, name: str, *, per: Any = (), partition: bool = False) -> Any:
+        """A condition that chance decides. Of a family that is a `partition`, exactly one member happens."""
+        if partition and len(several(per)) != 1:
+            raise TermError("a partition into events needs one index, as in per=k")
+        kind = moments.PARTITION if partition else moments.RANDOM
+        indicator = self._declare(moments.event(latex_name(name), kind=kind), per)
+        if isinstance(indicator, Expr):
+            return Expr(moments.occurs(indicator.term))
+        return Family(name, len(several(per)), lambda *at: moments.occurs(indicator[tuple(map(Expr, at))].term))
+
+    def events(self, names: str) -> tuple[Expr, ...]:
+        return tuple(map(self.event, names.split()))
+
+    def distribution(self, name: str, *, of: Any, parameters: Any = ()) -> Distribution:
+        """Any joint distribution `of` some declared symbols or indices. It depends smoothly on its `parameters`."""
+        self._open()
+        variables, known = (list(map(lift, several(part))) for part in (of, parameters))
+        made = Distribution(latex_name(name), variables, known)
+        self._enter(*variables, *known, made.head)
+        return made
+
     def define(self, name: Any, value: Any, *, per: Any = (), of: Any = (), entries: Any = None) -> Any:
         """A name for `value`. With `of`, one variable or several, it is a function of them.
 
@@ -130,6 +158,8 @@ class Declarations(Page):
         arguments = tuple(map(lift, several(of)))
         if any(argument.op != "var" or argument.args for argument in arguments):
             raise TermError("a function is defined in plain variables")
+        if arguments and body.has(*probability.OPS):
+            raise TermError("a function cannot be defined by an expectation or a density; for other values, use at")
         if entries is not None:
             body = self._vector(body, index_of(entries))
         if loose := sorted(index.data for index in body.free - set(subscripts)):
@@ -232,7 +262,7 @@ def _set(name: Any, size: Any, kind: str) -> Symbol:
 
 
 def _symbol(name: Any, shape: tuple[Term, Term], kinds: tuple[str, ...], bounds: dict[str, Any]) -> Symbol:
-    known = [*_DOMAINS, "integer", *(MATRIX_PROPERTIES if shape[0] == shape[1] != ONE else ())]
+    known = [*_DOMAINS, "integer", *_RANDOM, *(MATRIX_PROPERTIES if shape[0] == shape[1] != ONE else ())]
     if unknown := [kind for kind in kinds if kind not in known]:
         raise TermError(f"{name} cannot be {unknown[0]!r}; it can be {', '.join(known)}")
     domains = [_DOMAINS[kind] for kind in kinds if kind in _DOMAINS]
@@ -252,4 +282,5 @@ def _symbol(name: Any, shape: tuple[Term, Term], kinds: tuple[str, ...], bounds:
     if "integer" in kinds:
         domain = replace(domain, integer=True)
         domain = replace(domain, low=ONE, low_open=False) if domain.low_open and domain.low == ZERO else domain
-    return Symbol(spelling, shape, domain=domain, properties=frozenset(kinds) & set(MATRIX_PROPERTIES))
+    random = next((kind for kind in reversed(_RANDOM) if kind in kinds), "")
+    return Symbol(spelling, shape, domain=domain, properties=frozenset(kinds) & set(MATRIX_PROPERTIES), random=random)

@@ -10,8 +10,8 @@ from typing import Any
 
 from showthat.results import Place, Premise, Result
 from showthat.scripts.catalogue import MADE, neighbour, run
-from showthat.scripts.declarations import Declarations, several
-from showthat.scripts.expressions import Expr, condition, is_sympy, lift
+from showthat.scripts.declarations import Declarations
+from showthat.scripts.expressions import Expr, condition, is_sympy, lift, several
 from showthat.scripts.steps import Citation, Claim, Fact, Link, grounds, here
 from showthat.scripts.varying import Varying
 from showthat.terms import ZERO, Problem, Term, TermError, build
@@ -146,6 +146,12 @@ class Derivation(Declarations):
         term = condition(relation)
         self._enter(term)
         return term
+
+    def _enter(self, *terms: Term) -> None:
+        """A random variable from SymPy brings its law, and its independence of the others that have one."""
+        super()._enter(*terms)
+        while self._names.unassumed:
+            self.assume(Expr(self._names.unassumed.pop(0)))
 
     def _stated(self, claim: Any) -> Term:
         """A condition, or a claim that names what varies, which can be shown but not assumed."""

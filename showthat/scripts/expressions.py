@@ -38,6 +38,11 @@ def lift(value: Any) -> Term:
     raise TermError(f"an expression is needed here, not {value!r}")
 
 
+def several(value: Any) -> tuple[Any, ...]:
+    """One value, or a list or tuple of them."""
+    return tuple(value) if isinstance(value, list | tuple) else (value,)
+
+
 def condition(value: Any) -> Term:
     term = lift(value)
     if term.op not in build.CONDITIONS:

@@ -28,6 +28,8 @@ class Names:
     lines: dict[tuple[str, Term], str] = field(default_factory=dict)  # the name of a matrix's "row"s or "column"s
     abbreviations: list[Abbreviation] = field(default_factory=list)
     relations: dict[Any, Term] = field(default_factory=dict)  # as first read, so that a later name changes none
+    laws: dict[Term, Term] = field(default_factory=dict)  # those of SymPy's random variables
+    unassumed: list[Term] = field(default_factory=list)  # what SymPy says of these, until the page has assumed it
 
     def like(self, meaning: Symbol | Definition) -> dict[str, Symbol | Definition]:
         """The names of its kind."""

@@ -16,6 +16,7 @@ import sympy as sp
 from sympy.matrices.expressions import DiagMatrix, MatrixSlice
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from showthat.scripts import to_statistics as statistics
 from showthat.scripts.literals import plain_name
 from showthat.scripts.sympy_classes import Choice, Eigenvalues, Eigenvectors, MaxOver, MinOver
 from showthat.terms import ONE, TRUE, ZERO, Definition, Domain, Symbol, Term, TermError, blocks, build, functions
@@ -102,8 +103,10 @@ class Writer:
     def condition(self, term: Term, is_whole_claim: bool = False) -> Any:
         if term.op in _LOGIC:
             return _LOGIC[term.op](*(self.condition(arg, is_whole_claim and term.op == "and") for arg in term.args))
-        if term.op == "member":
+        if term.op in ("member", "occurs"):
             return sp.Eq(self._indicator(term), 1)
+        if term.op not in _RELATIONS:
+            raise TermError("SymPy has no form for a law or an independence")
         (left, right), relation = term.args, _RELATIONS[term.op]
         if left.is_scalar:
             return relation(self.scalar(left), self.scalar(right), evaluate=False)
@@ -124,6 +127,8 @@ class Writer:
     def _indicator(self, condition: Term) -> Any:
         if condition.op == "member":
             return self.entry(condition.args[1], self.scalar(condition.args[0]), _1)
+        if condition.op == "occurs":
+            return self.scalar(condition.args[0])
         if condition.op == "and":
             return sp.Mul(*map(self._indicator, condition.args))
         return self.choice(self.condition(condition), 1, 0)
@@ -153,6 +158,8 @@ def _matrix_symbol(writer: Writer, symbol: Symbol) -> Any:
 
 def _variable(writer: Writer, term: Term, row: Any, column: Any) -> Any:
     symbol, name = term.data, plain_name(term.data.name)
+    if symbol.random:
+        return statistics.random_variable(writer, term, row, _facts(symbol.domain))
     if symbol.ranges:
         place = [] if term.is_scalar else [row] if term.shape[1] == ONE else [row, column]
         return indexed_base(symbol)[*map(writer.scalar, term.args), *place]
@@ -377,6 +384,7 @@ _RELATIONS = {"=": sp.Eq, "!=": sp.Ne, "<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">="
 _LOGIC = {"true": sp.And, "and": sp.And, "or": sp.Or, "not": sp.Not, "implies": sp.Implies}
 
 ENTRIES: dict[str, Entry] = {
+    **statistics.ENTRIES,
     "num": lambda w, term, *_: sp.Rational(term.data),
     "pi": _fixed(sp.pi),
     "infinity": _fixed(sp.oo),
@@ -431,7 +439,7 @@ ENTRIES: dict[str, Entry] = {
 }
 
 WHOLES: dict[str, Whole] = {
-    "var": lambda w, term: None if term.args or term.is_scalar else _matrix_symbol(w, term.data),
+    "var": lambda w, term: None if term.args or term.is_scalar or term.data.random else _matrix_symbol(w, term.data),
     "named": lambda w, term: w.whole(term.args[-1]),
     "add": _from_wholes(lambda *parts: reduce(lambda a, b: a + b, parts)),
     "neg": _from_wholes(lambda matrix: -matrix),

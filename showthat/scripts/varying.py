@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from showthat.scripts.declarations import several
-from showthat.scripts.expressions import condition, lift
+from showthat.scripts.expressions import condition, lift, several
 from showthat.terms import TRUE, Domain, Symbol, Term, TermError, build, varying, walk
 
 

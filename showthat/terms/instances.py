@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from showthat.terms import ONE, ZERO, Problem, Symbol, Term, TermError, build, walk
+from showthat.terms import ONE, ZERO, Problem, Symbol, Term, TermError, build, probability, walk
 from showthat.terms.operators import is_integer
+from showthat.terms.probability.moments import RANDOM, is_random
 
 Substitution = tuple[tuple[Term, Term], ...]
 
@@ -94,6 +95,10 @@ def _check(problem: Problem, substitution: Substitution) -> None:
             raise TermError(f"{build.shape_text(value)} cannot stand for {build.shape_text(key)}")
         if any(side.op == "var" and side.data.inputs for side in (key, value)) and not _are_alike(key, value):
             raise TermError("only a function with the same declaration can stand for a function")
+        if key.op == "var" and key.data.random not in ("", RANDOM):
+            raise TermError(f"{key.data.name} cannot be given a value, as its declaration ties it to others")
+        if is_random(value) and not is_random(key) and probability.is_in(problem):
+            raise TermError("something random cannot stand for a constant in a fact of probability")
     symbols = [key.data for key, _ in substitution if key.op == "var"]
     if len(set(symbols)) < len(symbols):
         raise TermError("a symbol is given two values")

@@ -16,6 +16,7 @@ from showthat.scripts.from_sympy.survey import Survey
 from showthat.scripts.literals import plain_name
 from showthat.scripts.names import Abbreviation, Names
 from showthat.terms import ONE, Definition, Domain, Symbol, Term, build, walk
+from showthat.terms.probability import moments
 
 
 def read_in_script(expression: Any, names: Names) -> Term:
@@ -52,6 +53,7 @@ class _ScriptReading(Reading):
     def __init__(self, expression: Any, names: Names) -> None:
         self.names = names
         super().__init__(expression)
+        self.laws = names.laws
 
     def _survey(self, domains: dict[Any, Domain], signs: Any) -> Survey:
         for letter in self.conditions[0].atoms(*LETTERS):
@@ -91,6 +93,24 @@ class _ScriptReading(Reading):
         if not isinstance(known, Symbol) or not known.inputs:
             raise Unsupported(f"{kind} was not declared with page.function")
         return build.var(known)
+
+    def random(self, node: Any) -> Term:
+        known = self.names.plain.get(self._spelling(node.symbol.name))
+        if known is None:
+            return super().random(node)
+        return _if_random(node, self._fitted(node, _at(known), (ONE, ONE)))
+
+    def random_member(self, node: Any) -> Term:
+        if type(node.symbol) is not sp.Indexed or type(node.pspace).__name__ != "PSpace":
+            return super().random_member(node)
+        return _if_random(node, self.member(node.symbol))
+
+    def give_law(self, variable: Term, law: Term) -> None:
+        if variable not in self.laws:
+            earlier = list(self.laws)
+            self.names.unassumed += [law, moments.independent([variable], earlier)] if earlier else [law]
+        if self.laws.setdefault(variable, law) != law:
+            raise Unsupported(f"two random variables are called {variable.data.name}")
 
     def _fitted(self, node: Any, term: Term, shape: tuple[Term, Term]) -> Term:
         if term.shape != shape or (term.op == "var" and term.data.inputs):
@@ -143,6 +163,12 @@ class _ScriptReading(Reading):
             return None
         values = {index: self.letter(letters[letter]) for letter, index in zip(name.letters, name.indices)}
         return walk.substitute(name.term, values)
+
+
+def _if_random(node: Any, term: Term) -> Term:
+    if not moments.is_random(term):
+        raise Unsupported(f"{node} is random in SymPy, but was not declared so on the page")
+    return term
 
 
 @lru_cache(maxsize=256)

@@ -23,10 +23,13 @@ from showthat.scripts.from_sympy.linear import (
 )
 from showthat.scripts.from_sympy.survey import Survey
 from showthat.terms import ZERO, Domain, Input, Symbol, Term, affine, build
+from showthat.terms.probability import moments
+from showthat.terms.probability.laws import LAWS
 from showthat.terms.symbols import NATURALS
 
 Reader = Callable[["Reading", Any], Term]
 READERS: dict[type, Reader] = {}  # by class of SymPy node; `operators` and `matrices` fill it in
+STATISTICS: dict[str, Reader] = {}  # by the name of a class of `sympy.stats`; `statistics` fills it in
 
 _PROPERTIES = {
     "symmetric": "symmetric",
@@ -72,6 +75,7 @@ class Reading:
         self.symbols: dict[Any, Symbol] = {}
         self._variables: dict[Any, Term] = {}
         self._names: set[str] = set()
+        self.laws: dict[Term, Term] = {}  # of the random variables that were read
         self._part = self.survey.parts[0]
         self.scope: Scope = ()
         self.bound: dict[Any, Term] = {}
@@ -108,7 +112,10 @@ class Reading:
         return self._read(0, self.conditions[0] if side is None else side)
 
     def assumptions(self) -> tuple[Term, ...]:
-        return tuple(self._read(position, self.conditions[position]) for position in range(1, len(self.conditions)))
+        """After the claim is read. Variables that have laws are independent, as they are in SymPy."""
+        stated = [self._read(position, self.conditions[position]) for position in range(1, len(self.conditions))]
+        others = {one: [other for other in self.laws if other != one] for one in self.laws}
+        return *stated, *self.laws.values(), *(moments.independent([one], rest) for one, rest in others.items() if rest)
 
     def notes(self) -> tuple[str, ...]:
         """What was taken for granted where SymPy is silent."""
@@ -138,7 +145,9 @@ class Reading:
         return self.term(node)
 
     def term(self, node: Any) -> Term:
-        if (reader := READERS.get(AppliedUndef if isinstance(node, AppliedUndef) else type(node))) is None:
+        kind = AppliedUndef if isinstance(node, AppliedUndef) else type(node)
+        reader = STATISTICS.get(kind.__name__) if kind.__module__.startswith("sympy.stats") else READERS.get(kind)
+        if reader is None:
             raise Unsupported(f"{type(node).__name__} is not supported, in {node}")
         return reader(self, node)
 
@@ -185,6 +194,24 @@ class Reading:
             raise Unsupported(f"{kind} needs an argument")
         domain = domain_of(sp.Dummy(kind.name, **kind.default_assumptions))
         return build.var(self._symbol((kind, inputs), kind.name, domain=domain, inputs=inputs))
+
+    def random(self, node: Any) -> Term:
+        """A `RandomSymbol`, without its law."""
+        key = "random", node.symbol.name
+        if self._variables.setdefault(key, node) != node:
+            raise Unsupported(f"two random variables are called {node}")
+        return build.var(self._symbol(key, node.symbol.name, domain=domain_of(node.symbol), random=moments.RANDOM))
+
+    def random_member(self, node: Any) -> Term:
+        raise Unsupported(f"{node} is supported only as a member of a random family that a script has declared")
+
+    def give_law(self, variable: Term, law: Term) -> None:
+        self.laws[variable] = law
+
+    def is_discrete(self, symbol: Symbol) -> bool:
+        """A random variable with no law may be."""
+        law = self.laws.get(build.var(symbol)) if not symbol.ranges else None
+        return law is None or LAWS[law.data].is_discrete
 
     def member(self, node: Any) -> Term:
         base, *subscripts = node.args

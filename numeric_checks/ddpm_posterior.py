@@ -1,0 +1,45 @@
+"""One step back in a diffusion model, given the clean sample, is Gaussian."""
+
+import numpy as np
+from _harness import Array, differ, equal, main
+from _points import size
+from numpy.random import Generator
+
+
+def log_normal(x: Array, mean: Array, variance: float) -> float:
+    return -(((x - mean) ** 2).sum() / variance + len(x) * np.log(2 * np.pi * variance)) / 2
+
+
+def check(rng: Generator) -> None:
+    """The closed forms against conditioning the joint Gaussian of a whole chain, and against Bayes' rule on its
+    densities. The forward variance, the lost root and the lost condition on x₀ all fail."""
+    d, t = size(rng, 1, 4), size(rng, 2, 6)
+    alphas, (clean, last, now) = rng.uniform(0.3, 0.95, size=t), rng.normal(size=(3, d))
+    chain = [np.eye(t + 1)[0]]  # each sample as a combination of x₀ and the t noises
+    for step, kept in enumerate(alphas, 1):
+        chain.append(np.sqrt(kept) * chain[-1] + np.sqrt(1 - kept) * np.eye(t + 1)[step])
+    ends = np.array(chain[-2:])
+    scales, covariance = ends[:, 0], ends[:, 1:] @ ends[:, 1:].T
+
+    alpha, beta, so_far, in_all = alphas[-1], 1 - alphas[-1], alphas[:-1].prod(), alphas.prod()
+    equal([scales**2, 1 - covariance.diagonal()], [[so_far, in_all]] * 2)
+    mean = (np.sqrt(so_far) * beta * clean + np.sqrt(alpha) * (1 - so_far) * now) / (1 - in_all)
+    variance, gain = (1 - so_far) / (1 - in_all) * beta, covariance[0, 1] / covariance[1, 1]
+    equal(mean, scales[0] * clean + gain * (now - scales[1] * clean))
+    equal(variance, covariance[0, 0] - gain * covariance[0, 1])
+    differ(variance, beta)
+
+    forward = log_normal(now, np.sqrt(alpha) * last, beta)
+    to_last, to_now = (log_normal(x, scales[k] * clean, covariance[k, k]) for k, x in enumerate((last, now)))
+    equal(forward + to_last - to_now, log_normal(last, mean, variance))
+    equal(np.exp(log_normal(mean, mean, 1 / (2 * np.pi))), 1)
+    # With a standard normal x₀ every marginal is standard normal.
+    differ(to_last - to_now, log_normal(last, 0, 1) - log_normal(now, 0, 1))
+
+    noise = (now - np.sqrt(in_all) * clean) / np.sqrt(1 - in_all)
+    equal(mean, (now - beta / np.sqrt(1 - in_all) * noise) / np.sqrt(alpha))
+    differ(beta / np.sqrt(1 - in_all), beta / (1 - in_all))
+
+
+if __name__ == "__main__":
+    main(check)
