@@ -16,7 +16,9 @@ page.assume(E(noise) == 0, "the noise has mean 0")
 page.say(r"At one input, $f$ is the true value, $y$ a new observation of it, and $\hat{f}$ the prediction.")
 about_mean = page.show(
     E((guess - f) ** 2),
-    equals(E((guess - E(guess)) ** 2) + 2 * bias * E(guess - E(guess)) + bias**2, r"expand about the mean of $\hat{f}$"),
+    equals(
+        E((guess - E(guess)) ** 2) + 2 * bias * E(guess - E(guess)) + bias**2, r"expand about the mean of $\hat{f}$"
+    ),
     equals(bias**2 + Var(guess), "the deviations have mean 0"),
 )
 general = page.show(

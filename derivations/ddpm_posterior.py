@@ -69,7 +69,9 @@ with page.suppose(q.independent(now, clean, given=last), *forward):
 
 page.say("A network predicts the noise $e$ in $x_t$, rather than $x_0$.")
 e = page.define("e", (now - sqrt(in_all) * clean) / sqrt(1 - in_all))
-by_noise = page.show(mean == 1 / sqrt(alpha) * (now - beta / sqrt(1 - in_all) * e), "collect $x_0$ and $x_t$", below_one)
+by_noise = page.show(
+    mean == 1 / sqrt(alpha) * (now - beta / sqrt(1 - in_all) * e), "collect $x_0$ and $x_t$", below_one
+)
 page.slip(mean == 1 / sqrt(alpha) * (now - beta / (1 - in_all) * e), "the root lost")
 
 page.conclude("If the sample before a step has the usual law given $x_0$, so has the one after:", marginal)

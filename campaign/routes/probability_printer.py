@@ -74,7 +74,9 @@ class ProbabilityPrinter(Printer):
             return self(term.args[0])
         parts = [self.event(arg) if arg.op == "occurs" else f"({self.event(arg)})" for arg in term.args]
         if any(arg.op in build.RELATIONS for arg in term.args):
-            parts = [rf"\{{{part[1:-1]}\}}" if arg.op in build.RELATIONS else part for arg, part in zip(term.args, parts)]
+            parts = [
+                rf"\{{{part[1:-1]}\}}" if arg.op in build.RELATIONS else part for arg, part in zip(term.args, parts)
+            ]
         return f"{parts[0]}^c" if term.op == "not" else (r" \cap " if term.op == "and" else r" \cup ").join(parts)
 
     def text(self, term: Term) -> Text:
@@ -101,7 +103,9 @@ class ProbabilityPrinter(Printer):
             law = r"\mathcal{N}" if term.data == "Normal" else rf"\mathrm{{{term.data}}}"
             return rf"{self(args[0])} \sim {law}({', '.join(map(self, args[1:]))})", Level.SUM
         if op in build.CONDITIONS:
-            indicator = rf"\mathbf{{1}}_{{{self.event(term)}}}" if op == "occurs" else rf"\mathbf{{1}}[{self.event(term)}]"
+            indicator = (
+                rf"\mathbf{{1}}_{{{self.event(term)}}}" if op == "occurs" else rf"\mathbf{{1}}[{self.event(term)}]"
+            )
             return indicator, Level.SCRIPTED
         return super().text(term)
 
@@ -110,7 +114,9 @@ class ProbabilityPrinter(Printer):
         bodies = term.args[: len(term.args) - len(given)]
         inside = self.event(bodies[0]) if term.op == "probability" else ", ".join(map(self, bodies))
         if given:
-            inside += self.bar + ", ".join(self.event(one) if one.op in build.CONDITIONS else self(one) for one in given)
+            inside += self.bar + ", ".join(
+                self.event(one) if one.op in build.CONDITIONS else self(one) for one in given
+            )
         brackets = self.pick("[%s]", r"\left[ %s \right]") if term.op.startswith("mean") else "(%s)"
         return self.pick(*_SIGNS[term.op.removesuffix("_given")]) + brackets % inside
 

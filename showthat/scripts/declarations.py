@@ -11,7 +11,20 @@ from showthat.scripts.literals import latex_name
 from showthat.scripts.names import NAMES, Abbreviation, Names
 from showthat.scripts.probability import Distribution
 from showthat.scripts.steps import Page
-from showthat.terms import ONE, SCALAR, ZERO, Definition, Domain, Input, Symbol, Term, TermError, build, probability, walk
+from showthat.terms import (
+    ONE,
+    SCALAR,
+    ZERO,
+    Definition,
+    Domain,
+    Input,
+    Symbol,
+    Term,
+    TermError,
+    build,
+    probability,
+    walk,
+)
 from showthat.terms.implied import implied_by
 from showthat.terms.probability import moments
 from showthat.terms.symbols import (

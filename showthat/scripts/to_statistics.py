@@ -22,7 +22,11 @@ def random_variable(writer: Writer, term: Term, row: Any, facts: dict[str, bool]
     name, places = plain_name(term.data.name), [*map(writer.scalar, term.args), *([] if term.is_scalar else [row])]
     if len(places) > 1 or term.shape[1] != ONE:
         raise TermError(f"SymPy has no form for {term.data.name}, which is random and has two subscripts")
-    return RandomIndexedSymbol(sp.IndexedBase(name, **facts)[places[0]]) if places else RandomSymbol(sp.Symbol(name, **facts))
+    return (
+        RandomIndexedSymbol(sp.IndexedBase(name, **facts)[places[0]])
+        if places
+        else RandomSymbol(sp.Symbol(name, **facts))
+    )
 
 
 def _given(writer: Writer, conditions: Sequence[Term]) -> Any:
@@ -63,7 +67,10 @@ def _total(writer: Writer, term: Term, row: Any, column: Any) -> Any:
     if how == SUM or variable.domain.integer or not bound.is_scalar:
         raise TermError(f"SymPy has no form for a total over all values of {variable.name}")
     letter, domain = sp.Dummy(plain_name(bound.data), real=True), variable.domain
-    low, high = writer.scalar(domain.low) if domain.low else -sp.oo, writer.scalar(domain.high) if domain.high else sp.oo
+    low, high = (
+        writer.scalar(domain.low) if domain.low else -sp.oo,
+        writer.scalar(domain.high) if domain.high else sp.oo,
+    )
     return sp.Integral(writer.at({bound: letter}).entry(body, row, column), (letter, low, high))
 
 

@@ -59,7 +59,9 @@ class Holes:
     def event(self) -> Expr:
         first, second = self.random.sample(the.EVENTS, 2)
         symbol = self.pick(*self.symbols)
-        return self.pick(first, first, first, Not(first), And(first, second), Or(first, second), symbol > a, symbol <= 1)
+        return self.pick(
+            first, first, first, Not(first), And(first, second), Or(first, second), symbol > a, symbol <= 1
+        )
 
     def given(self) -> list[Expr]:
         """Often nothing."""
@@ -99,7 +101,9 @@ def of_moments(holes: Holes) -> Expr:
         lambda: E(the.U * the.V + the.V, the.V) == the.V * (E(the.U) + 1),
         lambda: E(the.NOISE * holes.of(the.X) * the.Y) == 0,
         lambda: E(the.NOISE + the.X, the.X, the.Y) == the.X,
-        lambda: E(the.PAIRWISE[0] * (the.PAIRWISE[1] + the.PAIRWISE[2])) == E(the.PAIRWISE[0]) * E(sum(the.PAIRWISE[1:])),
+        lambda: (
+            E(the.PAIRWISE[0] * (the.PAIRWISE[1] + the.PAIRWISE[2])) == E(the.PAIRWISE[0]) * E(sum(the.PAIRWISE[1:]))
+        ),
         lambda: E(f(the.TWINS[0])) == E(f(the.TWINS[1])),
         lambda: E((the.TWINS[0] - the.TWINS[1]) ** 2) == 2 * Var(the.TWINS[0]),
         lambda: Cov(the.TIED, Y) == 2 * Cov(the.X, Y),
@@ -191,7 +195,10 @@ def of_named_laws(holes: Holes) -> tuple[Expr, tuple[Term, ...]]:
             E((L - N) ** 2) == (a - b) ** 2 + s**2 + t**2,
         )
         return holes.pick(*claims), both
-    raw, weights = raw_moments(law, _PARAMETERS[law], 4), [holes.pick(1, 1, -1, 2, b) for _ in range(holes.pick(2, 3, 4))]
+    raw, weights = (
+        raw_moments(law, _PARAMETERS[law], 4),
+        [holes.pick(1, 1, -1, 2, b) for _ in range(holes.pick(2, 3, 4))],
+    )
     polynomial = reduce(add, (weight * L ** (power + 1) for power, weight in enumerate(weights)))
     claims = (
         E(polynomial) == reduce(add, (weight * moment for weight, moment in zip(weights, raw[1:]))),

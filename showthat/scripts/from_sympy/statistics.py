@@ -54,7 +54,9 @@ def _conditions(reading: Reading, nodes: tuple[Any, ...]) -> list[Term]:
 
 
 def _of_scalars(builder: Callable[..., Term], count: int) -> Callable[[Reading, Any], Term]:
-    return lambda reading, node: builder(*map(reading.scalar, node.args[:count]), *_conditions(reading, node.args[count:]))
+    return lambda reading, node: builder(
+        *map(reading.scalar, node.args[:count]), *_conditions(reading, node.args[count:])
+    )
 
 
 def _moment(reading: Reading, node: Any) -> Term:
