@@ -61,12 +61,6 @@ product = page.show(
 )
 page.slip(step * to_last / to_now == gaussian(last, mean, beta * I), "the forward variance for the backward one")
 
-forward = q(now, given=last) == step, q(last, given=clean) == to_last, q(now, given=clean) == to_now
-with page.suppose(q.independent(now, clean, given=last), *forward):
-    back = page.show(
-        posterior, equals(step * to_last / to_now, bayes), equals(gaussian(last, mean, variance * I), product, positive)
-    )
-
 page.say("A network predicts the noise $e$ in $x_t$, rather than $x_0$.")
 e = page.define("e", (now - sqrt(in_all) * clean) / sqrt(1 - in_all))
 by_noise = page.show(
@@ -75,5 +69,6 @@ by_noise = page.show(
 page.slip(mean == 1 / sqrt(alpha) * (now - beta / (1 - in_all) * e), "the root lost")
 
 page.conclude("If the sample before a step has the usual law given $x_0$, so has the one after:", marginal)
-page.conclude("Under that forward process, the step back is Gaussian:", back)
+page.conclude("In a Markov chain, the step back is a quotient of three forward densities:", bayes)
+page.conclude("With the Gaussians of the forward process in their places, it is Gaussian too:", product)
 page.conclude("In terms of the noise, its mean is", by_noise)

@@ -13,20 +13,21 @@ i, j = page.indices("i j", n)
 k, l = page.indices("k l", K)
 x = page.vector("x", d, per=i)
 m, s = page.vector("m", d, per=k), page.scalar("s", "positive", per=k)
-
-N = page.define("N", gaussian(x[i], m[k], s[k] ** 2 * identity(d)), per=(i, k))
 gamma = page.scalar("gamma", "positive", per=(i, k))
 p = page.distribution("p", of=(x[i], k))
 
-with page.suppose(p(k) == 1 / K, p(x[i], given=k) == N[i, k]):
-    page.say("The current model draws a component $k$, and then a point about $m_k$ with the deviation $s_k$.")
-    e_step = page.show(
-        p(k, given=x[i]),
-        equals(p(k) * p(x[i], given=k) / Sum(p(l) * p(x[i], given=l), l), "Bayes' rule"),
-        equals(N[i, k] / Sum(N[i, l], l), "the equal priors cancel"),
-    )
-    page.slip(p(k, given=x[i]) == p(k) * p(x[i], given=k), "the posterior not normalised")
-normalised = page.show(Sum(p(k, given=x[i]), k) == 1, "it is a distribution")
+page.say("The current model $p$ draws a component $k$, and then a point from that component.")
+bayes = page.show(
+    p(k, given=x[i]),
+    equals(p(k) * p(x[i], given=k) / p(x[i]), "Bayes' rule"),
+    equals(p(k) * p(x[i], given=k) / Sum(p(l) * p(x[i], given=l), l), "sum over the components"),
+)
+page.slip(p(k, given=x[i]) == p(k) * p(x[i], given=k), "the posterior not normalised", where=K > 1)
+
+page.say("Here each prior is $1/K$, and component $k$ is Gaussian with the centre $m_k$ and the deviation $s_k$.")
+N = page.define("N", gaussian(x[i], m[k], s[k] ** 2 * identity(d)), per=(i, k))
+e_step = page.show(1 / K * N[i, k] / Sum(1 / K * N[i, l], l) == N[i, k] / Sum(N[i, l], l), "the equal priors cancel")
+normalised = page.show(Sum(N[i, k] / Sum(N[i, l], l), k) == 1, "the terms add up to the denominator")
 
 page.say(r"The E step takes this posterior for the responsibility $\gamma_{ik}$.")
 page.say(r"The M step holds these fixed, and varies $\mu_k$ and $\sigma_k$ in the expected log-likelihood $Q$.")
@@ -60,7 +61,8 @@ responsibilities = [K > 1, Sum(gamma[i, l], l) == 1]
 page.slip(spread[k] == 1 / mass[k] * scatter, "the dimension left out of the new variance", where=responsibilities)
 positive = page.show(mass[k] > 0, "the responsibilities are positive")
 
-page.conclude(r"The E step takes the posterior for each responsibility $\gamma_{ik}$:", e_step, normalised)
+page.conclude(r"The E step takes the posterior for each responsibility $\gamma_{ik}$:", bayes)
+page.conclude("With equal priors and Gaussian components, that is", e_step, normalised)
 page.conclude(
     "The M step makes $Q$ stationary, with the new variance taken about the new centre:", new_centre, new_variance
 )

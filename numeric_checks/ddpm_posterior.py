@@ -34,7 +34,7 @@ def check(rng: Generator) -> None:
     equal(forward + to_last - to_now, log_normal(last, mean, variance))
     equal(np.exp(log_normal(mean, mean, 1 / (2 * np.pi))), 1)
     # With a standard normal x₀ every marginal is standard normal.
-    differ(to_last - to_now, log_normal(last, 0, 1) - log_normal(now, 0, 1))
+    differ(to_last - to_now, log_normal(last, np.zeros(d), 1) - log_normal(now, np.zeros(d), 1))
 
     noise = (now - np.sqrt(in_all) * clean) / np.sqrt(1 - in_all)
     equal(mean, (now - beta / np.sqrt(1 - in_all) * noise) / np.sqrt(alpha))

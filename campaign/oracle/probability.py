@@ -203,7 +203,7 @@ def _factorises(rows: Iterable[tuple[Any, ...]]) -> int:
 
 def truth(problem: Problem, world: World) -> Truth:
     """The claim at every outcome, where the assumptions hold at every outcome."""
-    at, seen = WorldEvaluator(world), set()
+    at, seen = WorldEvaluator(world), set[Truth]()
     with ctx.workprec(BITS):
         try:
             for _, outcome in world.outcomes:

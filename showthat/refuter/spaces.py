@@ -133,7 +133,8 @@ class Space:
         if not subject.is_scalar:
             if highest > CUBIC or subject.args or not _is_semidefinite(parameters[1]):
                 return False
-            self._sources[symbol] = _normal_vector(symbol, *parameters)
+            rule = _spherical_vector if _is_spherical(parameters[1]) else _normal_vector
+            self._sources[symbol] = rule(symbol, *parameters)
             return True
         if stated.data == BERNOULLI:  # then every outcome that is listed can happen
             self.assumptions += [relation(">", parameters[0], ZERO), relation("<", parameters[0], ONE)]
@@ -362,6 +363,29 @@ def _normal_vector(symbol: Symbol, centre: Term, covariance: Term) -> Source:
         return add(centre, *map(mul, steps, units))
 
     return Source((Part(symbol.name, ((ONE, size), (ONE, size), (ZERO, num(4))), weight),), value)
+
+
+def _spherical_vector(symbol: Symbol, centre: Term, covariance: Term) -> Source:
+    """As `_normal_vector`, with far fewer points: one step either way along each axis."""
+    size = centre.shape[0]
+
+    def weight(at: Indices) -> Term:
+        spread = build.entry(covariance, at[0], at[0])
+        return cases(relation("=", at[1], ZERO), sub(div(ONE, size), spread), div(spread, num(2)))
+
+    def value(member: Indices, at: Indices) -> Term:
+        return add(centre, mul(at[1], build.line("column", build.constant("identity", size, size), at[0])))
+
+    return Source((Part(symbol.name, ((ONE, size), (num(-1), ONE)), weight),), value)
+
+
+def _is_spherical(matrix: Term) -> bool:
+    """Whether it is written as a multiple of the identity."""
+    if matrix.op == "named":
+        return _is_spherical(matrix.args[-1])
+    if matrix.op in ("mul", "div"):
+        return all(arg.is_scalar or _is_spherical(arg) for arg in matrix.args)
+    return matrix.op == "identity"
 
 
 def _is_semidefinite(matrix: Term) -> bool:

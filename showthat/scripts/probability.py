@@ -74,7 +74,7 @@ class Distribution:
 
 def _as_variable(term: Term) -> Symbol:
     if term.op == "index" and term.free == {term}:
-        return Symbol(term.data, domain=Domain(*term.args, integer=True))
+        return Symbol(term.data, domain=Domain(term.args[0], term.args[1], integer=True))
     if term.op != "var" or term.data.random or term.data.inputs or term.data.properties:
         raise TermError("a variable of a distribution is an index, or a plain symbol that is not declared random")
     return Symbol(term.data.name, term.shape, domain=term.data.domain)

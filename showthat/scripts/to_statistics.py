@@ -10,7 +10,7 @@ import sympy as sp
 from showthat.scripts.literals import plain_name
 from showthat.terms import ONE, Term, TermError, build
 from showthat.terms.probability.distributions import SUM, Density
-from showthat.terms.probability.moments import conditions_of
+from showthat.terms.probability.moments import MOMENTS, conditions_of
 
 Writer = Any  # that of `to_sympy`
 
@@ -74,8 +74,5 @@ def _total(writer: Writer, term: Term, row: Any, column: Any) -> Any:
     return sp.Integral(writer.at({bound: letter}).entry(body, row, column), (letter, low, high))
 
 
-ENTRIES: dict[str, Callable[..., Any]] = {
-    **dict.fromkeys(("mean", "mean_given", "variance", "covariance", "probability"), _moment),
-    "density": _density,
-    "total": _total,
-}
+ENTRIES: dict[str, Callable[..., Any]] = {"density": _density, "total": _total}
+ENTRIES |= dict.fromkeys(MOMENTS, _moment)

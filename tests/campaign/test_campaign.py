@@ -28,6 +28,7 @@ the = vocabulary("n", "d", "K")
         ("kernel", 100, ["examined"]),
         ("forgery", 50, ["proved"]),
         ("varying", 60, ["proved", "refuted"]),
+        ("probability", 60, ["proved", "refuted"]),
         ("analysis", 50, ["proved", "refuted"]),
     ],
 )

@@ -15,7 +15,8 @@ from campaign.oracle.probability import raw_moments
 from showthat.terms import Term, build
 from showthat.terms.probability import moments
 
-E, Var, Cov, P = map(lifted, (moments.mean, moments.variance, moments.covariance, moments.probability))
+E, P = lifted(moments.mean), lifted(moments.probability)
+Var, Cov = lifted(moments.variance), lifted(moments.covariance)
 And, Or, Not = (lifted(build.logic, op) for op in ("and", "or", "not"))
 
 
@@ -200,9 +201,9 @@ def of_named_laws(holes: Holes) -> tuple[Expr, tuple[Term, ...]]:
         [holes.pick(1, 1, -1, 2, b) for _ in range(holes.pick(2, 3, 4))],
     )
     polynomial = reduce(add, (weight * L ** (power + 1) for power, weight in enumerate(weights)))
-    claims = (
+    claim = holes.pick(
         E(polynomial) == reduce(add, (weight * moment for weight, moment in zip(weights, raw[1:]))),
         Var(b * L + 1) == b**2 * (raw[2] - raw[1] ** 2),
         Cov(L, L**2) == raw[3] - raw[1] * raw[2],
     )
-    return holes.pick(*claims), (stated,)
+    return claim, (stated,)

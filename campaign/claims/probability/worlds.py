@@ -22,7 +22,7 @@ from showthat.terms.probability.distributions import INTEGRAL, SUM
 
 MOST_OUTCOMES = 130
 NODES = 9  # of the rule that stands for a named law, which is exact up to one degree less
-_NUMBERS = (0, 1, 1, -1, -1, 2, -2, 3, 5, fmpq(1, 2), fmpq(-1, 3), fmpq(1, 10))
+_NUMBERS: tuple[Number, ...] = (0, 1, 1, -1, -1, 2, -2, 3, 5, fmpq(1, 2), fmpq(-1, 3), fmpq(1, 10))
 _POSITIVE = (1, 1, 2, 3, 7, fmpq(1, 2), fmpq(1, 5))
 _WIDTHS = (fmpq(1, 50), fmpq(1, 8), fmpq(1, 2), 1, 4)
 
@@ -51,7 +51,9 @@ def _constants(random: Random) -> dict[str, Any]:
     n, d, K = random.choice((1, 2, 2, 3, 3)), random.choice((1, 2, 2)), random.choice((1, 2, 2, 3))
     c, bend = numbers(8), random.choice(_POSITIVE)
     return {
-        **{"n": n, "d": d, "K": K},
+        "n": n,
+        "d": d,
+        "K": K,
         **dict(zip(map(name_of, (the.a, the.b, the.theta)), numbers(3))),
         **{name: fmpq(1) * random.choice(_POSITIVE) for name in "st"},
         name_of(the.gamma): fmpq(random.randint(1, 6), 7),
@@ -164,7 +166,7 @@ def _rule(law: Term, at: Evaluator) -> list[tuple[Number, Number]]:
 
 
 def _by_moments(laws: Sequence[Term], are_apart: bool, at: Evaluator, random: Random) -> list[Outcome]:
-    """A second symbol is normal, as the first then is. Unless they are independent it is the first, at times flipped."""
+    """Two symbols are both normal. Unless they are independent, the second is the first, at times flipped."""
     first, *others = (_rule(law, at) for law in laws)
     name, second = name_of(the.L), name_of(the.L2)
     if not others:
@@ -185,7 +187,7 @@ def _add_tables(world: World, problem: Problem, random: Random) -> None:
     used.update(each.term.data for each in the.VARIABLES[:3] if problem.assumptions)
     for variable in (each.term.data for each in the.VARIABLES if each.term.data in used):
         if variable.domain.integer:
-            cells = dict.fromkeys(range(1, world.values["K"] + 1), 1)
+            cells: dict[Number, Number] = dict.fromkeys(range(1, world.values["K"] + 1), 1)
         else:
             is_wide = (variable, INTEGRAL) in totals or ((variable, SUM) not in totals and random.random() < 0.7)
             values = random.sample(list(dict.fromkeys(_NUMBERS)), random.choice((1, 2, 2, 2, 3)))

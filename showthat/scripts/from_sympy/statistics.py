@@ -28,7 +28,7 @@ _PARAMETERS: dict[str, Callable[..., tuple[Term, ...]]] = {
 def _random_symbol(reading: Reading, node: Any) -> Term:
     if type(node.pspace).__name__ == "PSpace":
         return reading.random(node)
-    distribution = getattr(node.pspace, "distribution", None)
+    distribution: Any = getattr(node.pspace, "distribution", None)
     name = type(distribution).__name__.removesuffix("Distribution")
     if name not in _PARAMETERS or not type(distribution).__module__.startswith("sympy.stats"):
         raise Unsupported(f"the law of {node} is not supported; those that are: {', '.join(LAWS)}")
