@@ -11,7 +11,7 @@ guess, noise = page.scalar(r"\hat{f}", "random"), page.scalar("epsilon", "random
 y = page.define("y", f + noise)
 bias = page.define("b", E(guess) - f)
 error = E((y - guess) ** 2)
-page.assume(E(noise) == 0, "the noise has mean 0")
+page.assume(E(noise) == 0, "centred noise")
 
 page.say(r"At one input, $f$ is the true value, $y$ a new observation of it, and $\hat{f}$ the prediction.")
 about_mean = page.show(
@@ -26,11 +26,13 @@ general = page.show(
     equals(E((guess - f) ** 2) + E(noise**2) - 2 * E(noise * (guess - f)), "expand the square"),
     equals(bias**2 + Var(guess) + Var(noise) - 2 * Cov(guess, noise), "the noise has mean 0", about_mean),
 )
-page.slip(error == bias**2 + Var(guess) + Var(noise), "a prediction that has seen the noise, as on the training set")
+page.slip(
+    error == bias**2 + Var(guess) + Var(noise),
+    "the usual formula on the training set, where the prediction has seen the noise",
+)
 with page.suppose(independent(guess, noise)):
     page.say("A prediction that is made from other data knows nothing of the new noise.")
-    apart = page.show(Cov(guess, noise) == 0, "they are independent")
-    split = page.show(error == bias**2 + Var(guess) + Var(noise), general, apart)
+    split = page.show(error == bias**2 + Var(guess) + Var(noise), "their covariance is then 0", general)
     page.slip(error == bias**2 + Var(guess), "the noise left out")
 
 page.say(r"To see the trade, predict $c$ times the mean of $n$ observations with independent errors $e_i$.")
@@ -47,6 +49,6 @@ with page.suppose(E(e[i]) == 0):
         equals((1 - c) ** 2 * f**2 + c**2 / n * Var(e[1]), centre, spread),
     )
 
-page.conclude("The mean squared error of any prediction is", general)
-page.conclude("On new data the last term vanishes:", split)
+page.conclude(r"As a prediction of $y$, any $\hat{f}$ has the mean squared error", general)
+page.conclude("On new data the last term vanishes, which leaves squared bias, variance and noise:", split)
 page.conclude("Shrinking a sample mean adds bias and takes away variance:", trade)

@@ -42,7 +42,7 @@ mean = page.define(
     r"\tilde{\mu}_t", sqrt(so_far) * beta / (1 - in_all) * clean + sqrt(alpha) * (1 - so_far) / (1 - in_all) * now
 )
 variance = page.define(r"\tilde{\beta}_t", (1 - so_far) / (1 - in_all) * beta)
-below_one = page.show(1 - in_all > 0, "both factors are below 1")
+below_one = page.show(1 - in_all > 0, r"both factors of $\bar{\alpha}_t$ are below 1")
 positive = page.show(variance > 0, below_one)
 square = page.show(
     norm(now - sqrt(alpha) * last) ** 2 / beta
@@ -61,7 +61,7 @@ product = page.show(
 )
 page.slip(step * to_last / to_now == gaussian(last, mean, beta * I), "the forward variance for the backward one")
 
-page.say("A network predicts the noise $e$ in $x_t$, rather than $x_0$.")
+page.say("A network predicts the noise $e$ in $x_t$ rather than $x_0$.")
 e = page.define("e", (now - sqrt(in_all) * clean) / sqrt(1 - in_all))
 by_noise = page.show(
     mean == 1 / sqrt(alpha) * (now - beta / sqrt(1 - in_all) * e), "collect $x_0$ and $x_t$", below_one

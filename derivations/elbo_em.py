@@ -24,7 +24,9 @@ split = page.show(
 )
 gap = page.show(KL(q(z), posterior) >= 0, r"$\log$ lies below its tangent at 1")
 bound = page.show(evidence >= elbo, "drop the divergence", split, gap)
-terms = page.show(elbo == E(log(p(x, given=z)), under=q(z)) - KL(q(z), p(z)), "the product rule, the other way")
+terms = page.show(
+    elbo == E(log(p(x, given=z)), under=q(z)) - KL(q(z), p(z)), r"factor the joint as $p(x \mid z) p(z)$ instead"
+)
 page.slip(evidence == elbo + KL(posterior, q(z)), "the arguments of the divergence swapped")
 page.slip(elbo == E(log(p(x, given=z)), under=q(z)) - KL(q(z), posterior), "the posterior in place of the prior")
 
@@ -38,10 +40,10 @@ before = page.define("Q", E(log(p(x, z)), under=posterior))
 after = page.define("Q'", E(moved(log(p(x, z))), under=posterior))
 drift = KL(posterior, moved(posterior))
 tight = page.show(E(log(p(x, z) / posterior), under=posterior) == evidence, "the ratio does not depend on $z$")
-apart = page.show(drift >= 0, "as before")
+apart = page.show(drift >= 0, "a divergence is not negative")
 gain = page.show(
     moved(evidence) - evidence,
-    equals(after - before + drift, "split both evidences with this $q$"),
+    equals(after - before + drift, "split both evidences"),
     at_least(after - before, apart),
 )
 with page.suppose(after >= before):
@@ -51,7 +53,11 @@ page.slip(
     "the new posterior under the expectation",
 )
 
-page.conclude(r"The evidence is the bound $\mathcal{L}$ plus a divergence, for any $q$:", split, bound)
+page.conclude(
+    r"For any $q$, the evidence is $\mathcal{L}$ plus a divergence, and so is at least $\mathcal{L}$:", split, bound
+)
 page.conclude("The bound is a mean log-likelihood less the divergence from the prior:", terms)
 page.conclude("The posterior makes it tight:", tight)
-page.conclude("So the evidence gains at least what $Q$ does, and a step of EM never lowers it:", gain, ascent)
+page.conclude(
+    r"From $\theta$ to $\theta'$ the evidence gains at least what $Q$ does, so EM never lowers it:", gain, ascent
+)

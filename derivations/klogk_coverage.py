@@ -63,7 +63,7 @@ page.show(tight, r"squeezed between the two, as $\log K$ grows more slowly than 
 
 page.say("Let $M_k$ be the event that cluster $k$ is missed, and $N$ the number of missed clusters.")
 M = page.event("M", per=k)
-page.assume(Pr(M[k]) <= missed, "no cluster is missed with more than that probability")
+page.assume(Pr(M[k]) <= missed, "independent draws")
 N = page.define("N", Sum(M[k], k))
 covered = page.define(covered, Pr(N == 0))
 union = page.show(

@@ -12,8 +12,8 @@ from showthat.terms.probability import distributions
 from showthat.terms.probability.outcomes import Outcomes
 from showthat.terms.probability.tables import Tables
 
-EXISTENCE = "that the expectations, sums and integrals exist"
-POSITIVITY = "that each density is positive"
+EXISTENCE = "the existence of its means, sums and integrals"
+POSITIVITY = "the positivity of each density"
 BUILT_IN = ("separated", "independent", "distributed")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from showthat.output.maths.declarations import declaration, equation, for_all, for_ranges, phrase, ranges_of
 from showthat.output.maths.layout import Layout
@@ -17,8 +18,16 @@ def declare(
 ) -> str:
     """`indices` name those of a family. `lines` is "row" or "column", with the name that a matrix's lines go by."""
     said = declaration(symbol, LATEX, indices, names)
+    if symbol.apart:  # only those of one directive are independent of each other
+        heads = (declaration(replace(symbol, name=name), LATEX, indices, names).head for name in symbol.apart)
+        said = replace(said, head=", ".join(heads))
     named_lines = f" with {lines[0]}s {lines[1]}_{'i' if lines[0] == 'row' else 'j'}" if lines else ""
     return f"let {phrase(said, LATEX)}{named_lines}{for_ranges(said.ranges)}"
+
+
+def distribution(head: Symbol, variables: Sequence[Symbol], names: Names | None = None) -> str:
+    listed = ", ".join(declaration(variable, LATEX, (), names).head for variable in variables)
+    return f"{declare(head, names=names)} of {listed}"
 
 
 def define(definition: Definition, names: Names | None = None) -> str:

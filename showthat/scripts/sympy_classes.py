@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy as sp
 from sympy.concrete.expr_with_limits import ExprWithLimits
+from sympy.logic.boolalg import Boolean
 
 
 class Choice(sp.Expr):
@@ -123,3 +124,25 @@ class Eigenvectors(_Spectrum):
 
     def _numpycode(self, printer: Any) -> str:
         return f"{self._eigh(printer)}[1][:, ::-1]"
+
+
+class IntegralOver(sp.Expr):
+    """The integral of a body over all values of a MatrixSymbol. It is only printed."""
+
+    is_commutative = True
+
+    @property
+    def free_symbols(self) -> set[Any]:
+        body, variable = self.args
+        return body.free_symbols - {variable}
+
+    def _latex(self, printer: Any) -> str:
+        body, variable = map(printer._print, self.args)
+        return rf"\int \left({body}\right) \, d{variable}"
+
+
+class Distributed(Boolean):
+    """That something random has a law, which is an undefined function of its parameters. It is only printed."""
+
+    def _latex(self, printer: Any) -> str:
+        return r" \sim ".join(map(printer._print, self.args))

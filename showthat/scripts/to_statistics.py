@@ -8,6 +8,7 @@ from typing import Any
 import sympy as sp
 
 from showthat.scripts.literals import plain_name
+from showthat.scripts.sympy_classes import Distributed, IntegralOver
 from showthat.terms import ONE, Term, TermError, build
 from showthat.terms.probability.distributions import SUM, Density
 from showthat.terms.probability.moments import MOMENTS, conditions_of
@@ -56,16 +57,27 @@ def _density(writer: Writer, term: Term, *_: Any) -> Any:
     names = list(map(plain_name, density.names))
     parts = (names[: density.front], ["given"] if names[density.front :] else [], names[density.front :])
     name = "_".join((plain_name(density.head.data.name), *(word for part in parts for word in part)))
-    values = (writer.scalar(each) if each.is_scalar else writer.matrix(each) for each in term.args[1:])
-    return sp.Function(name, positive=True)(*values)
+    return sp.Function(name, positive=True)(*_values(writer, term.args[1:]))
+
+
+def _values(writer: Writer, terms: Sequence[Term]) -> list[Any]:
+    return [writer.scalar(each) if each.is_scalar else writer.matrix(each) for each in terms]
+
+
+def distributed(writer: Writer, term: Term) -> Any:
+    subject, *parameters = _values(writer, term.args)
+    return Distributed(subject, sp.Function(term.data)(*parameters))
 
 
 def _total(writer: Writer, term: Term, row: Any, column: Any) -> Any:
     (bound, body), (variable, how) = term.args, term.data
     if bound.op == "index":
         return writer.entry(build.over("sum", bound, body), row, column)
-    if how == SUM or variable.domain.integer or not bound.is_scalar:
-        raise TermError(f"SymPy has no form for a total over all values of {variable.name}")
+    if how == SUM or variable.domain.integer:
+        raise TermError(f"SymPy has no form for a sum over all values of {variable.name}")
+    if not bound.is_scalar:
+        vector = sp.MatrixSymbol(plain_name(bound.data), *map(writer.scalar, bound.shape))
+        return IntegralOver(writer.entry(body, row, column), vector)
     letter, domain = sp.Dummy(plain_name(bound.data), real=True), variable.domain
     low, high = (
         writer.scalar(domain.low) if domain.low else -sp.oo,

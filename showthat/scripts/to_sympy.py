@@ -105,8 +105,10 @@ class Writer:
             return _LOGIC[term.op](*(self.condition(arg, is_whole_claim and term.op == "and") for arg in term.args))
         if term.op in ("member", "occurs"):
             return sp.Eq(self._indicator(term), 1)
+        if term.op == "distributed":
+            return statistics.distributed(self, term)
         if term.op not in _RELATIONS:
-            raise TermError("SymPy has no form for a law or an independence")
+            raise TermError("SymPy has no form for an independence")
         (left, right), relation = term.args, _RELATIONS[term.op]
         if left.is_scalar:
             return relation(self.scalar(left), self.scalar(right), evaluate=False)
@@ -439,6 +441,7 @@ ENTRIES: dict[str, Entry] = {
 }
 
 WHOLES: dict[str, Whole] = {
+    "point": lambda w, term: sp.MatrixSymbol(plain_name(term.data), *map(w.scalar, term.shape)),
     "var": lambda w, term: None if term.args or term.is_scalar or term.data.random else _matrix_symbol(w, term.data),
     "named": lambda w, term: w.whole(term.args[-1]),
     "add": _from_wholes(lambda *parts: reduce(lambda a, b: a + b, parts)),

@@ -33,7 +33,7 @@ def read_back(result, name="proof.tex"):
     assert not again.faults
     steps = [step for step in again.steps if not step.is_inline]
     assert [step.outcome.reason for step in steps if step.verdict != Verdict.PROVED] == []
-    assert [step.inferred for step in steps if step.inferred] == []
+    assert {reading for step in steps for reading in step.inferred} <= {r"let \mathrm{Pr} distribution"}
     return [step.outcome.problem for step in steps]
 
 

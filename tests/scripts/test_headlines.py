@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
+from sympy.stats import Probability
 
 from showthat.scripts import catalogue
 from showthat.scripts.expressions import Expr
@@ -51,7 +52,7 @@ HEADLINES = {
     ),
     "klogk_coverage": (
         "each_once one_missed rare tight all_hit certain",
-        {"K": 3, "m": 7, "c": 2, "P_all": R(1806, 2187)},
+        {"K": 3, "m": 7, "c": 2, "chance": R(1806, 2187)},
     ),
 }
 each = pytest.mark.parametrize("name", HEADLINES)
@@ -79,6 +80,7 @@ def worked_out(expression, values):
         others = {name: value for name, value in values.items() if name != variable.name}
         return sp.limit(worked_out(body, others), variable, *approach)
     expression = expression.xreplace({limit: worked_out(limit, values) for limit in expression.atoms(sp.Limit)})
+    expression = expression.xreplace(dict.fromkeys(expression.atoms(Probability), values.get("chance")))
     numbers = {name: sp.sympify(value) for name, value in values.items() if isinstance(value, int | R)}
     sizes = {
         s: numbers[s.name] for s in expression.atoms(sp.Symbol) if s.is_integer and s.name in SIZES & numbers.keys()

@@ -94,6 +94,11 @@ def test_a_density_is_a_function_in_sympy():
     x, z = page.scalars("x z")
     p = page.distribution("p", of=(x, z))
     assert str(sp.sympify(Total(p(x, given=z) * p(z), z))) == "Integral(p_x_given_z(x, _z)*p_z(_z), (_z, -oo, oo))"
+    u = page.vector("u", 2)
+    assert (
+        sp.latex(sp.sympify(Total(page.distribution("q", of=u)(u), u)))
+        == r"\int \left(q_{u}{\left(u \right)}\right) \, du"
+    )
 
 
 def test_events():
@@ -155,7 +160,7 @@ def test_a_fact_on_independent_symbols_is_not_carried_to_others():
         (lambda page, p, x, U: page.event("F", partition=True), "needs one index"),
         (lambda page, p, x, U: page.function("f", "random", of=x), "cannot be random"),
         (lambda page, p, x, U: page.define("g", p(x), of=x), "use at"),
-        (lambda page, p, x, U: sp.sympify(distributed(U, Normal(0, 1))), "no form for a law"),
+        (lambda page, p, x, U: sp.sympify(independent(U, page.scalar("V", "random"))), "no form for an independence"),
     ],
 )
 def test_misuse_gets_a_clear_error(misuse, message):

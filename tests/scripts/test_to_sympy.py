@@ -126,4 +126,4 @@ def test_sympy_prints_the_conclusions_of_the_catalogue(script):
     (derivation,) = catalogue.run(script).pages
     for _, fact in derivation.conclusions:
         formula = sp.sympify(fact)
-        assert isinstance(formula, sp.Rel | sp.And) and sp.latex(formula), Expr(fact.claims[-1].term)
+        assert isinstance(formula, sp.logic.boolalg.Boolean) and sp.latex(formula), Expr(fact.claims[-1].term)

@@ -94,6 +94,8 @@ class Introductions:
             elif said.kind == "partition":
                 for head in heads:
                     others.append(Sentence("the non-empty sets ", Maths(head), ranges, " partition ", Maths(whole)))
+            elif said.kind == "distribution" and len(heads) > 1:
+                others.append(Sentence(series(map(Maths, heads), last=" and "), " be distributions"))
             elif said.kind in ("distribution", "event"):
                 others += [setting.declared(words, replace(said, head=head)) for head in heads]
             elif said.kind == "set":

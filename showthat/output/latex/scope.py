@@ -8,7 +8,8 @@ from showthat.output import directives
 from showthat.output.maths.declarations import going_without_saying, named_lines, needed
 from showthat.output.maths.names import owner
 from showthat.output.wording import Wording
-from showthat.terms import Definition, Symbol, Term
+from showthat.terms import Definition, Symbol, Term, walk
+from showthat.terms.probability.distributions import densities_in
 
 
 class Scope:
@@ -36,7 +37,10 @@ class Scope:
 
     def _introduce(self, thing: Symbol | Definition | Term) -> Iterator[str]:
         names = self._words.names
-        if isinstance(thing, Symbol):
+        if isinstance(thing, Symbol) and (variables := self._separated_variables(thing)):
+            yield from (directives.declare(variable, names=names) for variable in variables)
+            yield directives.distribution(thing, variables, names)
+        elif isinstance(thing, Symbol):
             line = self._own_lines(thing)
             lines = (line.op, self._words.layout(line).names.of(owner(line))) if line else None
             yield directives.declare(thing, self._words.letters.get(thing, ()), lines, names)
@@ -44,6 +48,15 @@ class Scope:
             yield directives.define(thing, names)
         elif thing.args[0].op != "var" or not _alike(thing, self._own_lines(thing.args[0].data)):
             yield directives.define_lines(thing, names)
+
+    def _separated_variables(self, head: Symbol) -> list[Symbol]:
+        """All those of a distribution, where an independence needs them listed."""
+        terms = self._words.terms
+        stated = [one for one in walk.uses_of(("separated",), *terms) if one.args[0].data == head]
+        groups = [group for one in stated for group in one.data]
+        if stated:
+            groups += [density.variables for density in densities_in(*terms) if density.head.data == head]
+        return list(dict.fromkeys(variable for group in groups for variable in group))
 
     def _own_lines(self, symbol: Symbol) -> Term | None:
         """The rows or columns that the declaration of a matrix itself names."""

@@ -102,6 +102,8 @@ def needed(terms: Iterable[Term]) -> list[Symbol | Definition | Term]:
 
     def collect(terms: Iterable[Term | None]) -> None:
         for part in shown(*filter(None, terms)):
+            if part.op == "total" and part.args[0].op == "point":  # no sign tells the set that it runs over
+                collect([build.var(part.data[0])])
             if not is_named(part) or owner(part) in found:
                 continue
             thing = part.data

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from showthat.terms.probability.moments import is_event
+from showthat.terms.probability.moments import is_event, is_random
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.model import Slot, Written
@@ -49,6 +49,8 @@ def speaks_of_events(context: Context, call: Node) -> bool:
         subject = arg.args[0] if arg.op == "relation" else arg
         found = declaration_of(context, subject)
         if found and found.symbol and (is_event(found.symbol) or (found.symbol.random and not found.inferred)):
+            return True
+        if found and found.definition and not found.inferred and is_random(found.definition.body):
             return True
     return False
 
