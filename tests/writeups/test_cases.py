@@ -1,6 +1,7 @@
 """The labelled cases: no wrong verdict, and the shares that the manual promises."""
 
 import tomllib
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -13,9 +14,10 @@ from showthat.writeups.sources import from_text
 
 CASES = Path(__file__).parents[1] / "cases"
 LABELS = tomllib.loads((CASES / "writeups/labels.toml").read_text("utf-8"))
+CONTEXT = tomllib.loads((CASES / "context/labels.toml").read_text("utf-8"))
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def no_repairs(monkeypatch):
     monkeypatch.setattr(repair, "find_repair", lambda outcome, decide: None)
 
@@ -24,11 +26,16 @@ def check(source, name):
     return check_document(from_text(source, name), REMEMBERED)
 
 
+def worst_by_line(path):
+    steps = check(path.read_text("utf-8"), path.name).steps
+    return {step.place.line: step.verdict for step in sorted(steps, key=lambda step: step.verdict.rank)}
+
+
 @pytest.mark.parametrize(
     "name, proved, refuted",
-    [("textbook", 0.95, 1), ("errata", 0.95, 1), ("traps", 0.7, 0.9), ("fresh", 0.85, 0.97), ("fresh_traps", 0.5, 0.8)],
+    [("textbook", 1, 1), ("errata", 1, 1), ("traps", 1, 1), ("fresh", 1, 1), ("fresh_traps", 0.88, 1)],
 )
-def test_declared_claims(name, proved, refuted):
+def test_declared_claims(name, proved, refuted, no_repairs):
     cases = tomllib.loads((CASES / f"{name}.toml").read_text("utf-8"))["case"]
     true, false = (
         [check(latex([*case["given"], "claim"], case[side]), "case.tex").verdict for case in cases if side in case]
@@ -43,15 +50,32 @@ def test_declared_claims(name, proved, refuted):
 def test_write_ups_with_no_directives(folder):
     identities, slips, others = [], [], []
     for name, label in tomllib.loads((CASES / folder / "labels.toml").read_text("utf-8")).items():
-        steps = check((CASES / folder / name).read_text("utf-8"), name).steps
-        worst = {step.place.line: step.verdict for step in sorted(steps, key=lambda step: step.verdict.rank)}
+        worst = worst_by_line(CASES / folder / name)
         identities += [worst.pop(line) for line in label["identities"]]
         slips += [worst.pop(line) for line in label["slips"]]
         others += worst.values()
     assert set(slips) == {"doubtful"}
-    assert identities.count("proved") >= 0.85 * len(identities)
+    assert identities.count("proved") >= 0.98 * len(identities)
     assert "refuted" not in identities + others
-    assert (identities + others).count("doubtful") <= 2
+    assert (identities + others).count("doubtful") == 0
+
+
+@pytest.mark.parametrize("name", CONTEXT)
+def test_a_step_is_read_in_its_context(name):
+    label, worst = CONTEXT[name], worst_by_line(CASES / "context" / name)
+    assert {worst.pop(line) for line in label["identities"]} <= {"proved"}
+    assert {worst.pop(line) for line in label["slips"]} <= {"doubtful", "refuted"}
+    assert not {worst.pop(line) for line in label.get("never_proved", [])} & {"proved", "given"}
+    assert not {"doubtful", "refuted"} & set(worst.values())
+
+
+def test_write_ups_keep_their_verdicts_in_one_file():
+    sources = [path.read_text("utf-8") for path in sorted((CASES / "writeups").glob("*.md"))]
+    alone = Counter(step.verdict for source in sources for step in check(source, "one.md").steps)
+    book = "".join(f"# Chapter {number}\n\n{source}\n\n" for number, source in enumerate(sources, 1))
+    together = Counter(step.verdict for step in check(book, "book.md").steps)
+    assert together["proved"] >= 0.95 * alone["proved"] > 0
+    assert together["doubtful"] <= alone["doubtful"] + 2
 
 
 @pytest.mark.parametrize("name", LABELS)

@@ -257,9 +257,10 @@ def leaver(failure: Failure) -> str | None:
 
 def new_formula(failure: Failure) -> str | None:
     line = failure.line
-    is_defined = line.subject is not None and not failure.is_equation and not failure.is_derivative
+    if line.subject is None or not line.subject.inferred or line.is_goal or failure.sides[0].op == "power":
+        return None
     most = MAX_LONE_CHANGE if line.is_lone and not line.is_drawn else MAX_CHANGE
-    if is_defined and line.opens and failure.sides[0].op != "power" and failure.change > most:
+    if line.opens and not failure.is_equation and not failure.is_derivative and failure.change > most:
         return "it does not agree with the earlier formula for its left side, and may be a new one"
     return None
 
