@@ -11,6 +11,7 @@ from showthat.writeups.syntax.tree import Key
 
 MAX_TRIALS = 60_000  # costs that one search looks up
 TROUBLE = 1.5  # a link that costs less is left in peace
+UNUSUAL = 5  # the cost of a kind that typography speaks against
 
 _CHOICES = range(len(KINDS))
 
@@ -113,7 +114,8 @@ class _Search:
             costs = [link[state] for link, state in zip(self.links, self.states)]
             total = sum(costs) + sum(self.priors[key][kind] for key, kind in self.kinds.items())
             found.append((round(total, 6), {key: KINDS[kind] for key, kind in self.kinds.items()}))
-            if max(costs, default=0) < TROUBLE:
+            is_usual = all(self.priors[key][kind] < UNUSUAL for key, kind in self.kinds.items())
+            if is_usual and max(costs, default=0) < TROUBLE:
                 break
         return min(found, key=lambda result: result[0])[1]
 

@@ -8,6 +8,7 @@ from functools import reduce
 
 from showthat.terms import ONE, PI, ZERO, Term, build, walk
 from showthat.terms.blocks import COLUMNS, ROWS, vec
+from showthat.terms.blocks import blocks as in_blocks
 from showthat.terms.operators import is_integer
 from showthat.writeups.meaning import blocks, calculus, names
 from showthat.writeups.meaning.context import Context, Handler
@@ -20,6 +21,7 @@ TRANSPOSE = "^T of a scalar is a transpose"
 ENTRY = "the other order of a matrix's upper and lower scripts"
 
 TIGHT = "⊙ joins only its two neighbours"
+NO_CROSS = "× taken entry by entry"
 ZERO_COLUMN = "0 as a column"
 
 MAX_MATRIX_POWER = 1000
@@ -113,6 +115,9 @@ def _dotted(context: Context, runs: list[list[Term]], joins: tuple[str, ...]) ->
         if factors and (left := _vector_end(factors)) and (right := _vector_end(run[::-1])):
             one, other = multiply(context, factors), multiply(context, run)
             if one.is_vector and other.is_vector and (one.shape[0] == ONE) == (other.shape[0] == ONE):
+                if "·" not in joins and "×" in joins and one.shape == other.shape == (build.num(3), ONE):
+                    factors = [_spanning(_crossed(context, one, other), one, other)]
+                    continue
                 if "·" not in joins:
                     raise ReadError("this product of two vectors is not read", other.span)
                 factors = [_spanning(build.dot(*context.alike(one, other)), one, other)]
@@ -122,6 +127,18 @@ def _dotted(context: Context, runs: list[list[Term]], joins: tuple[str, ...]) ->
                 context.doubts.update({"* is taken to be the matrix product": None} if "*" in joins else {})
         factors += run
     return multiply(context, factors)
+
+
+def _crossed(context: Context, one: Term, other: Term) -> Term:
+    if context.other(NO_CROSS):
+        return build.hadamard(one, other)
+
+    def term(i: int, j: int) -> Term:
+        return build.mul(build.entry(one, build.num(i)), build.entry(other, build.num(j)))
+
+    context.notes["× is read as the cross product"] = None
+    context.unsure = "× between vectors may be another product"
+    return in_blocks([[build.sub(term(i, j), term(j, i))] for i, j in ((2, 3), (3, 1), (1, 2))])
 
 
 def _vector_end(factors: list[Term]) -> Term | None:

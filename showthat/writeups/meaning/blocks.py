@@ -75,6 +75,11 @@ def is_list(node: Node) -> bool:
     return node.op == "listed" or (node.op == "group" and len(node.args) > 1)
 
 
+def is_written_out(node: Node) -> bool:
+    """Whether it is plainly a vector or a matrix, given cell by cell."""
+    return node.op in ("matrix", "partials") or (is_list(node) and all(arg.op == "derivative" for arg in node.args))
+
+
 def listed(context: Context, node: Node, is_transposed: bool = False) -> Term:
     """A list of scalars is a column, with or without a transpose, unless only a row fits. Matrices stand abreast."""
     separators = set(node.data[1:])
@@ -84,7 +89,8 @@ def listed(context: Context, node: Node, is_transposed: bool = False) -> Term:
         raise ReadError("the pattern of these dots is not plain", node.span)
     cells = [_sample(context, item) for item in node.args]
     context.unsure = "a list in brackets may be a row or a column"
-    if node.op == "group" and node.data[1:] == "," and not is_transposed:
+    is_a_vector = is_transposed or (context.has_cells and all(cell.is_scalar for cell in cells))
+    if node.op == "group" and node.data[1:] == "," and not is_a_vector:
         context.inconclusive = "a pair in brackets may be an inner product, a commutator or an interval"
     is_row, choice = ";" not in separators, TRANSPOSED_LIST_AS_ROW if is_transposed else LIST_AS_ROW
     if is_row and all(cell.is_scalar for cell in cells):

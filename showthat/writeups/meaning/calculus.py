@@ -55,6 +55,18 @@ def derivative(context: Context, node: Node) -> Term:
     return build.transpose(term) if flipped != context.other(LAYOUT) else term
 
 
+def partials(context: Context, node: Node) -> Term:
+    """A gradient, a Jacobian or a Hessian from its parts. The data is the number of variables."""
+    cells, count = [context.term(cell) for cell in node.args], node.data
+    if not all(cell.is_scalar or (cell.shape[1] == ONE and len(cells) == count) for cell in cells):
+        raise ReadError("this derivative is not a matrix", node.span)
+    rows = [cells[start : start + count] for start in range(0, len(cells), count)]
+    is_gradient = len(rows) == 1 and cells[0].is_scalar
+    if len(rows) == 1 and context.other(LAYOUT):
+        return blocks.blocks(rows) if is_gradient else build.transpose(blocks.blocks(rows))
+    return blocks.blocks([[cell] for cell in cells] if is_gradient else rows)
+
+
 def _by_columns(context: Context, body: Term, matrix: Term) -> Term:
     """The derivative by vec(X). Of a column it is the Jacobian, which has that of each entry in a row."""
     if body.is_scalar:
@@ -368,4 +380,4 @@ def point(context: Context, node: Node) -> Term:
     return context.term(node)
 
 
-HANDLERS: dict[str, Handler] = {"derivative": derivative, "limit": limit, "evaluated": evaluated}
+HANDLERS: dict[str, Handler] = {"derivative": derivative, "partials": partials, "limit": limit, "evaluated": evaluated}

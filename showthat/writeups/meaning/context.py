@@ -64,6 +64,7 @@ class Context:
         self.mismatch: tuple[Term, Term] | None = None
         self.used: dict[Declaration, None] = {}
         self.parts: dict[Node, str] = {}  # what is taken as an unknown quantity, and why it is not read
+        self.has_cells = False  # it writes out a vector or a matrix
         self.differentials: list[Node] = []  # those of the step
         self.integrated: set[str | None] = set()  # the variables of the integrals in its chain
         self.notes: dict[str, None] = {}

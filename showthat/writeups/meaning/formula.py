@@ -15,6 +15,7 @@ from showthat.writeups.meaning import (
     integrals,
     parts,
     probability,
+    shorthands,
 )
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.probability import surveying
@@ -39,7 +40,9 @@ class Formula(Context):
         surveying.survey(self, trees)
 
     def prepare(self, *trees: Node) -> list[Node]:
-        grouped = differentials.marked(self, super().prepare(*trees))
+        grouped = [shorthands.spelled_out(self, tree) for tree in super().prepare(*trees)]
+        grouped = differentials.marked(self, grouped)
         self.differentials = [node for node in nodes(*grouped) if node.op == "differential"]
+        self.has_cells = any(map(blocks.is_written_out, nodes(*grouped)))
         self.survey(grouped)
         return grouped

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.directives import named
+from showthat.writeups.syntax.derivatives import primed_variable
 from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.tokens import spell
 from showthat.writeups.syntax.tree import Node, ReadError, nodes
@@ -44,6 +45,8 @@ def has_derivative(side: Side) -> bool:
         texts[place : place + 2] == [r"\frac", "{"] and root(text) == "d" for place, text in enumerate(texts[2:])
     )
     is_primed = texts[1:3] == ["'", "("]
+    if "'" in texts and not is_primed and not isinstance(side.parsed, ReadError):
+        is_primed = any(map(primed_variable, nodes(side.parsed)))
     return r"\partial" in texts or r"\nabla" in texts or is_total or is_primed
 
 

@@ -1,7 +1,8 @@
-"""Fractions that spell a derivative, with ∂, d or δ."""
+"""Fractions that spell a derivative, with ∂, d or δ, and primes that do."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 
 from showthat.writeups.syntax.factors import core, factors_of
@@ -12,15 +13,35 @@ FRACTION = "d or δ as a factor, not a differential"
 ORDERS = range(1, 10)
 
 _LETTERS = (*DIFFERENTIALS, r"\delta")
+_CONSTANT = re.compile(r"[a-ekmnpr]|\\(alpha|beta|lambda|omega|pi|mathrm\{e\})")  # and so no function of x
 
 
 def is_partial(node: Node) -> bool:
     return node.op == "operator" and node.data == "partial" and node.args[0] is NOTHING
 
 
+def primed_variable(node: Node) -> Node | None:
+    """The x of `(x^2 \\sin x)'`, which is no transpose: it has only small letters, and is not linear."""
+    if node.op != "transpose" or node.data != "'":
+        return None
+    while node.op == "transpose" and node.data == "'":
+        node = node.args[0]
+    parts = list(nodes(node))
+    letters = {part.letter or "" for part in parts if part.op == "name"}
+    variables = letters & {"x", "t"}
+    if len(variables) != 1 or not all(_CONSTANT.fullmatch(letter) for letter in letters - variables):
+        return None
+    if any(part.op in ("transpose", "power_or_transpose", "norm", "inner", "matrix", "operator") for part in parts):
+        return None
+    is_curved = any(part.op in ("function", "power", "sqrt", "frac") for part in parts)
+    return next(part for part in parts if part.letter in variables) if is_curved else None
+
+
 def quotient(fraction: Node, other: Callable[[str], bool]) -> tuple[tuple[Node, ...], list[Node]] | None:
     """The factors that are differentiated, and each variable as often as its order says. None for a plain fraction."""
     top, bottom = map(factors_of, fraction.args)
+    if any(factor.op == "join" and factor.data == "/" for factor in bottom):  # a ratio of two derivatives
+        return None
     if len(bottom) > 2 and _is_one_formula(bottom[1:]):
         bottom = (bottom[0], Node("row", tuple(bottom[1:]), None, cover(bottom[1], bottom[-1])))
     variables = [factor for factor in bottom if not _is_sign(factor)]

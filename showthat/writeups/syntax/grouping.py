@@ -11,7 +11,7 @@ from dataclasses import replace
 from showthat.writeups.syntax import integrals, lexicon
 from showthat.writeups.syntax.bindings import bound_letters, by_index, indexes, spelled_out
 from showthat.writeups.syntax.calls import MEAN, Caller, is_expectation
-from showthat.writeups.syntax.derivatives import ORDERS, is_partial, quotient
+from showthat.writeups.syntax.derivatives import ORDERS, is_partial, primed_variable, quotient
 from showthat.writeups.syntax.ellipsis import close_dots
 from showthat.writeups.syntax.endless import close_endless
 from showthat.writeups.syntax.factors import POSTFIX, core, factors_of, plain_run
@@ -63,6 +63,8 @@ class Grouper(Caller):
             return Node("call", (name_node(r"\mathbf{1}", node.span), self.group(event)), "[", node.span)
         if node.op == "name" and node.args and node.data.base in (*lexicon.EXPECTATIONS, "E"):
             return node.with_args(*map(replace(self, is_function=lambda name, brackets: True).group, node.args))
+        if variable := primed_variable(node):
+            return Node("derivative", (self.group(node.args[0]), variable), None, node.span)
         if node.op == "frac" and (derivative := self.derivative(node)):
             if derivative.args[0] is NOTHING:
                 raise ReadError("this derivative has nothing to act on", node.span)
@@ -165,7 +167,9 @@ class Grouper(Caller):
             order = int(above.data) if above.op == "num" and above.data in ORDERS else 1
             if (above is not NOTHING and order == 1) or (head.data == "partial" and below is NOTHING):
                 raise ReadError("this differential is not read", head.span)
-            return self.differentiated(Node("derivative", (NOTHING, *[below] * order), None, head.span), rest, tail)
+            is_mixed = head.data == "partial" and below.op == "product" and all(arg.letter for arg in below.args)
+            variables = below.args if is_mixed and order in (1, len(below.args)) else [below] * order
+            return self.differentiated(Node("derivative", (NOTHING, *variables), None, head.span), rest, tail)
         left: list[Node] = []
         if head.data in ("prod", "max", "min") and (end := _early_end(below, rest)) and self.other(OPERATOR):
             rest, left, tail = rest[:end], rest[end:], []
@@ -224,7 +228,7 @@ class Grouper(Caller):
     def applied(self, head: Node, rest: list[Node], tail: Tail) -> tuple[Node, list[Node]]:
         """A function takes the brackets that follow it, or else the factors up to the next sign or function."""
         below, above = map(self.group, head.args)
-        first, inner = rest[0], core(rest[0])
+        name, first, inner = head.data.rstrip("'"), rest[0], core(rest[0])
         bracketed = inner.op == "group"
         if bracketed and head.data == "log" and (first is not inner or plain_run(rest[1:])):
             # `\log(x)^2` squares the logarithm, but `\log(1-p)^{n-k}` is the logarithm of a power.
@@ -258,7 +262,9 @@ class Grouper(Caller):
             below, args = Node("given", tuple(args[count:]), None, inner.span), args[:count]
         elif bracketed and inner.data.lstrip("([{\\").strip(","):
             raise ReadError(f"a conditional {head.data} is not read", inner.span)
-        node = close_cells(Node("apply", (below, *args), head.data, cover(head, inner if bracketed else args[-1])))
+        node = close_cells(Node("apply", (below, *args), name, cover(head, inner if bracketed else args[-1])))
+        if name != head.data:
+            node = Node("derivative", (node, *args * head.data.count("'")), None, node.span)
         if above is not NOTHING:
             if above.op != "num":
                 raise ReadError(f"this power of {head.data} is not read", head.span)

@@ -360,6 +360,8 @@ class _Parser(ScriptParser):
             if side[-1].text in "+-":
                 text += side[-1].text
                 below = below[: below.index(side[-2] if side[-2].text in "^_" else side[-1])]
+        if primes and text in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "log") and not (below or above):
+            return Node("function", (NOTHING, NOTHING), text + "'" * primes, self.since(start))
         if primes:
             raise ReadError(f"the derivative of {text} is not read", self.since(start))
         if text in ("sin", "cos", "tan") and spell(above) == "-1":
