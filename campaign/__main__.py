@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 import textwrap
 import time
@@ -15,10 +16,11 @@ import click
 from campaign import fuzz
 from campaign.plants import PLANTS, catch
 from campaign.shrinker import shrink
-from campaign.trial import FRONT_ENDS, ROUTES, Trial, attempt, draw
+from campaign.trial import FRONT_ENDS, OF_FUNCTIONS, ROUTES, Case, Trial, attempt, draw
 
 SHRUNK = 2  # faults of one kind that are shrunk
 PATIENCE = 20_000  # claims within which a planted bug must be caught
+GARBAGE = 100_000  # new objects between two collections
 _VERDICTS = ("proved", "tested", "unchecked", "doubtful", "refuted")
 
 
@@ -36,22 +38,31 @@ _VERDICTS = ("proved", "tested", "unchecked", "doubtful", "refuted")
     type=click.FloatRange(0, 1),
     help="The share of claims that get full effort.",
 )
+@click.option("--functions", is_flag=True, help="Keep to functions, blocks and claims up to a constant.")
 @click.option("--plant", is_flag=True, help="Plant bugs, one at a time, and see that each is caught.")
 @click.option("--fuzz", "fuzzing", is_flag=True, help="Mangle formulas and directives, and look for crashes and hangs.")
 def main(
-    count: int, seed: int, jobs: int, routes: tuple[str, ...], thorough: float, plant: bool, fuzzing: bool
+    count: int,
+    seed: int,
+    jobs: int,
+    routes: tuple[str, ...],
+    thorough: float,
+    functions: bool,
+    plant: bool,
+    fuzzing: bool,
 ) -> None:
     """Hunts for wrong verdicts on random claims. The exit status is 1 if there is one, or a crash."""
     if plant:
-        sys.exit(not _plant(range(seed, seed + PATIENCE)))
-    routes, start = routes or tuple(ROUTES), time.monotonic()
+        sys.exit(not _plant(routes or tuple(ROUTES), range(seed, seed + PATIENCE)))
+    routes, start = routes or (OF_FUNCTIONS if functions else tuple(ROUTES)), time.monotonic()
+    case_of = partial(draw, routes=routes, thorough=thorough, functions=functions)
     trials, kinds = [], Counter[str]()
-    for trial in _spread(_fuzzed if fuzzing else partial(_tried, routes, thorough), range(seed, seed + count), jobs):
+    for trial in _spread(_fuzzed if fuzzing else partial(_tried, case_of), range(seed, seed + count), jobs):
         trials.append(trial)
         if trial.fault:
             kinds[trial.fault] += 1
             if kinds[trial.fault] <= SHRUNK and trial.fault != "Hang":
-                trial = fuzz.shrink(trial) if fuzzing else shrink(trial, draw(trial.seed, routes, thorough))
+                trial = fuzz.shrink(trial) if fuzzing else shrink(trial, case_of(trial.seed))
             _show(trial)
     _tabulate(trials)
     crashes = sum(trial.verdict == "crashed" for trial in trials)
@@ -60,8 +71,8 @@ def main(
     sys.exit(bool(kinds))
 
 
-def _tried(routes: Sequence[str], thorough: float, seed: int) -> Trial:
-    return attempt(draw(seed, routes, thorough))
+def _tried(case_of: Callable[[int], Case], seed: int) -> Trial:
+    return attempt(case_of(seed))
 
 
 def _fuzzed(seed: int) -> Trial:
@@ -70,7 +81,7 @@ def _fuzzed(seed: int) -> Trial:
 
 def _spread(work: Callable[[int], Trial], seeds: range, jobs: int) -> Iterator[Trial]:
     with (
-        Pool(jobs, maxtasksperchild=50) as pool,
+        Pool(jobs, gc.set_threshold, (GARBAGE,), maxtasksperchild=50) as pool,
         click.progressbar(
             pool.imap(work, seeds, chunksize=100), len(seeds), file=sys.stderr, hidden=not sys.stderr.isatty()
         ) as trials,
@@ -89,7 +100,7 @@ def _tabulate(trials: list[Trial]) -> None:
     for trial in trials:
         groups[trial.route].append(trial)
     groups["front ends"] = [trial for trial in trials if trial.route in FRONT_ENDS]
-    click.echo(f"{'route':10} {'claims':>8}" + "".join(f"{word:>10}" for word in (*_VERDICTS, "borne out")))
+    click.echo(f"{'route':11} {'claims':>8}" + "".join(f"{word:>10}" for word in (*_VERDICTS, "borne out")))
     for route in ("latex", "sympy", "front ends", *list(ROUTES)[2:], "fuzz"):
         if group := groups[route]:
             counts = Counter(trial.verdict for trial in group)
@@ -97,20 +108,20 @@ def _tabulate(trials: list[Trial]) -> None:
             decided = counts["proved"] + counts["refuted"] + counts["examined"]
             shares.append(sum(trial.borne_out for trial in group) / max(1, decided))
             click.echo(
-                f"{route:10} {len(group):8,}" + "".join(f"{share:10.1%}" if share else f"{'-':>10}" for share in shares)
+                f"{route:11} {len(group):8,}" + "".join(f"{share:10.1%}" if share else f"{'-':>10}" for share in shares)
             )
 
 
-def _plant(seeds: range) -> bool:
-    caught = 0
-    for plant in PLANTS:
+def _plant(routes: Sequence[str], seeds: range) -> bool:
+    caught, plants = 0, [plant for plant in PLANTS if plant.route in routes]
+    for plant in plants:
         trial = catch(plant, seeds)
         caught += trial is not None
         click.echo(
             f"{plant.bug}: " + (f"caught at seed {trial.seed}, {trial.route}: {trial.fault}" if trial else "MISSED")
         )
-    click.echo(f"{caught} of {len(PLANTS)} planted bugs were caught")
-    return caught == len(PLANTS)
+    click.echo(f"{caught} of {len(plants)} planted bugs were caught")
+    return caught == len(plants)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from typing import Any
 
 from campaign.claims import analysis as analysis_claims
 from campaign.claims import probability as probability_claims
+from campaign.claims import spelled as spelled_claims
 from campaign.claims import varying as varying_claims
 from campaign.claims.generator import generate
 from campaign.claims.points import POOL, points
@@ -18,22 +19,25 @@ from campaign.claims.vocabulary import Vocabulary
 from campaign.effort import hurried
 from campaign.oracle import audit
 from campaign.oracle.audit import Truth
-from campaign.routes import analysis, forgery, kernel, latex, probability, prover, sympy, varying
+from campaign.routes import analysis, forgery, kernel, latex, probability, prover, spelled, sympy, varying
 from campaign.routes.answer import Answer, Unsayable
 from campaign.timeouts import Hang, time_limit
 from showthat.output.text import text
 from showthat.results import Verdict
-from showthat.terms import Problem, Term, build
+from showthat.terms import Problem, Term, blocks, build
 
 ROUTES = {"latex": 32, "sympy": 14, "prover": 32, "lemma": 5, "kernel": 12, "forgery": 5}  # with their shares
-ROUTES |= {"varying": 6, "analysis": 4, "probability": 10}
+ROUTES |= {"varying": 6, "analysis": 4, "spelled": 1, "probability": 10}
 # These have claims of their own, and hold the verdict against the evaluator themselves.
 APART = {
     "varying": (varying_claims.generate, varying.examine),
     "analysis": (analysis_claims.generate, analysis.examine),
+    "spelled": (spelled_claims.generate, spelled.examine),
     "probability": (probability_claims.generate, probability.examine),
 }
 FRONT_ENDS = ("latex", "sympy")
+OF_FUNCTIONS = (*(route for route in ROUTES if route not in APART), "varying", "analysis", "spelled")
+_FUNCTION_OPS = ("apply", "at", *blocks.OPS)
 _ASK: dict[str, Callable[[Problem, int], Answer]] = {"latex": latex.ask, "sympy": sympy.ask, "prover": prover.ask}
 _ASK_NEARBY = {"lemma": prover.ask_with_lemma, "forgery": forgery.ask}  # these ask about a near miss
 SECONDS = 30
@@ -62,11 +66,15 @@ class Trial:
     repro: str = ""
 
 
-def draw(seed: int, routes: Sequence[str] = tuple(ROUTES), thorough: float = 0.0) -> Case:
-    """`thorough` is the share of claims that get the checker's full effort."""
+def draw(seed: int, routes: Sequence[str] = tuple(ROUTES), thorough: float = 0.0, functions: bool = False) -> Case:
+    """`thorough` is the share of claims that get the checker's full effort. With `functions`, a general claim has
+    an unknown function, an evaluation bar or a matrix made of others."""
     random = Random(f"route {seed}")
     (route,) = random.choices(routes, [ROUTES[route] for route in routes])
-    problem, the = APART[route][0](seed) if route in APART else generate(seed, plain=route == "sympy")
+    if route in APART:
+        problem, the = APART[route][0](seed)
+    else:
+        problem, the = generate(seed, plain=route == "sympy", having=_FUNCTION_OPS if functions else ())
     return Case(seed, route, problem, the, random.random() < thorough)
 
 

@@ -23,14 +23,16 @@ MUTATED = 0.35
 VACUOUS = 0.15  # the share that is kept of the claims that seem never to apply
 
 
-def generate(seed: int, plain: bool = False) -> tuple[Problem, Vocabulary]:
-    """A `plain` problem mostly keeps to what SymPy can say."""
+def generate(seed: int, plain: bool = False, having: tuple[str, ...] = ()) -> tuple[Problem, Vocabulary]:
+    """A `plain` problem mostly keeps to what SymPy can say. The claim has one of the operators `having`, if any."""
     random = Random(seed)
     the = vocabulary(*random.choice(SIZES))
     while True:
         try:
             problem = _problem(Terms(random, the, plain))
         except TermError:
+            continue
+        if having and not problem.claim.has(*having):
             continue
         if is_sensible(problem) and (random.random() < VACUOUS or hunt(problem, points(the, seed, 20), 1)[0]):
             return problem, the

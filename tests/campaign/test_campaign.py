@@ -29,6 +29,7 @@ the = vocabulary("n", "d", "K")
         ("forgery", 50, ["proved"]),
         ("varying", 60, ["proved", "refuted"]),
         ("probability", 60, ["proved", "refuted"]),
+        ("spelled", 20, ["proved", "refuted"]),
         ("analysis", 50, ["proved", "refuted"]),
     ],
 )
@@ -46,6 +47,11 @@ def test_mangled_write_ups_get_a_verdict():
 
 def test_a_seed_names_one_claim():
     assert draw(7) == draw(7) != draw(8)
+
+
+def test_a_run_can_keep_to_functions_and_blocks():
+    claims = [draw(seed, ["prover"], functions=True).problem.claim for seed in range(12)]
+    assert all(claim.has("apply", "at", "blocks", "kronecker", "vec", "slice") for claim in claims)
 
 
 def test_every_planted_bug_still_fits_the_code():
