@@ -41,7 +41,10 @@ def settle(problem: Problem) -> Outcome:
 
 
 def attempt(problem: Problem) -> Outcome:
-    """As `settle`, but a claim that neither the spot check nor the quick search settles is left at that."""
+    """As `settle`, but a claim that neither the spot check nor the quick search settles is left at that.
+
+    Under assumptions, which are costly to meet, nothing is hunted outside the side conditions of a proof either.
+    """
     return _minding_ties(problem, partial(_settled, thorough=False))
 
 
@@ -101,10 +104,11 @@ def _settled(problem: Problem, thorough: bool) -> Outcome:
     proof = replayed_proof(problem, thorough=False)
     if proof is None and not thorough:
         return _outcome(problem, trials, None)
-    is_searched = proof is None and trials.witnessed
+    is_searched = proof is None and trials.witnessed and problem.claim.op != "!="  # a false ≠ passes any spot check
     if is_searched:
         proof = replayed_proof(problem, thorough=True)
-    if proof is None or proof.borrows_conditions or not trials.witnessed:
+    may_fail_elsewhere = proof is not None and proof.borrows_conditions and (thorough or not problem.assumptions)
+    if proof is None or may_fail_elsewhere or not trials.witnessed:
         trials = _trials(problem, thorough=True)
     if proof is None and trials.counterexample is None and trials.witnessed:
         proof = None if is_searched else replayed_proof(problem, thorough=True)

@@ -10,7 +10,7 @@ from random import Random
 
 from flint import arb
 
-from showthat.refuter.arithmetic.work import FINE_BITS, NoValue, TooLarge, Undecided, work, working
+from showthat.refuter.arithmetic.work import FINE_BITS, NoValue, OutOfRange, TooLarge, Undecided, work, working
 from showthat.refuter.descent import descend
 from showthat.refuter.effort import ANALYTIC, UTMOST, Effort, effort_for, has_real_exponent
 from showthat.refuter.evaluator import Scope
@@ -25,6 +25,8 @@ from showthat.terms import Symbol, Term, integrals
 
 SPOT_INSTANCES, SPOT_ATTEMPTS = 3, 8
 SPOT_ENOUGH, SPOT_STEPS = 25_000, 250_000  # steps after which one witness will do, and after which it gives up
+FRUITLESS_STEPS = 110_000  # after which a hunt that is not patient gives up, if it has never met the assumptions
+MOST_BLIND = 48  # instances that fail in a way that other values will hardly mend
 INSTANCE_STEPS, PATIENT_STEPS = 40_000, 250_000
 MOST_MOVED = 40  # witnesses that are tried for being typical
 
@@ -40,9 +42,9 @@ class Instance:
 
 
 class Hunt:
-    """What has been seen of a claim so far."""
+    """What has been seen of a claim so far. A `patient` search spends much on assumptions that are hard to meet."""
 
-    def __init__(self, claim: Term, assumptions: tuple[Term, ...]) -> None:
+    def __init__(self, claim: Term, assumptions: tuple[Term, ...], patient: bool = True) -> None:
         self.claim, self.setting = claim, Setting([claim], assumptions)
         self.count, self.worst_error = 0, 0.0
         self.breach: Breach | None = None
@@ -56,7 +58,8 @@ class Hunt:
         self.entered: set[int] = set()  # the sums that have had a term
         self.held: list[tuple[Point, Reading]] = []  # where an inequality held, at sizes small enough to search
         self.misses: Counter[Choice] = Counter()  # sizes at which the assumptions keep failing are given up
-        self.thorough = False
+        self.blind = 0  # instances with an index out of range, or a value that cannot be worked out
+        self.thorough, self.patient = False, patient
 
     def _conclude(self) -> None:
         """Between two integrals, one that diverges is held against the claim only if it never holds."""
@@ -75,15 +78,22 @@ class Hunt:
             enough = self.count >= SPOT_INSTANCES or not self.setting.symbols or work.spent - start > SPOT_ENOUGH
             if self.breach or work.spent - start > SPOT_STEPS or (enough and self.witnessed):
                 return
+            if self._is_hopeless(work.spent - start):
+                return
+
+    def _is_hopeless(self, steps: int) -> bool:
+        if not self.met:
+            return steps > FRUITLESS_STEPS and not (self.thorough and self.patient)
+        return not self.defined and self.blind >= MOST_BLIND
 
     def search(self, effort: Effort | None = None) -> None:
         self.thorough = True
         self._try_a_few()
         if effort is None:
             effort = UTMOST if not self.witnessed else effort_for(self.claim, self.setting.conditions)
-        end = work.spent + effort.steps
+        start = work.spent
         for plan in filter(None, islice(self._plans(effort), effort.instances if self.setting.symbols else 2)):
-            if self.breach or work.spent > end:
+            if self.breach or work.spent - start > effort.steps or self._is_hopeless(work.spent - start):
                 break
             self._try(plan)
         if self.breach is None and self.claim.op != "=" and self.witnessed:
@@ -192,7 +202,7 @@ class Hunt:
             self._try(replace(plan, steps=MOST_STEPS))
 
     def _examine(self, point: Point, defects: set[Defect], ordinary: bool) -> None:
-        scope, empty = point.scope, None
+        scope, empty, is_blind = point.scope, None, False
         closely = self.thorough and self.count == 1  # once, for a gap that is far below the usual precision
         for reading in readings(self.claim, point, 64 if self.thorough else 4):
             unclear = reading.state is State.BLURRED or isinstance(reading.failure, Undecided)
@@ -212,6 +222,7 @@ class Hunt:
                     continue
             elif reading.state is State.SILENT:
                 self.failure = self.failure or reading.failure
+                is_blind = isinstance(reading.failure, OutOfRange | Undecided)
                 if rules_out(reading) and point not in self.ruled_out[-1:]:
                     self.ruled_out.append(point)
                 continue
@@ -227,6 +238,7 @@ class Hunt:
             elif self.thorough and sum(map(len, point.numbers.values())) < 40:
                 self.held.append((point, reading))
         self.entered |= scope.entered
+        self.blind += is_blind
         if empty is not None:
             self.count += 1
             self.defined.append(Instance(point, defects, empty))

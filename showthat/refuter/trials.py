@@ -71,15 +71,15 @@ def _findings(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> Fin
     return findings._replace(trials=replace(findings.trials, steps=work.spent - before))
 
 
-def _hunted(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> Findings:
+def _hunted(claim: Term, assumptions: tuple[Term, ...], thorough: bool, patient: bool = True) -> Findings:
     if claim.op in varying.OPS:
         return _at_two_points(Problem(claim, assumptions), thorough)
     if probability.is_in(Problem(claim, assumptions)):
         return _on_tables(claim, assumptions, thorough)
     if claim.op == "implies" and not claim.args[0].free:
         # Random values rarely meet a premise, so it is solved like an assumption.
-        return _hunted(claim.args[1], (*assumptions, claim.args[0]), thorough)
-    hunt = Hunt(claim, assumptions)
+        return _hunted(claim.args[1], (*assumptions, claim.args[0]), thorough, patient)
+    hunt = Hunt(claim, assumptions, patient)
     if thorough:
         hunt.search()
     else:
@@ -98,7 +98,8 @@ def _on_tables(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> Fi
         model = model_of(claim, assumptions)
     except TermError as error:
         return Findings(Trials(reason=str(error)))
-    trials, found, _ = _hunted(model.problem.claim, model.problem.assumptions, thorough)
+    # Each try at assumptions on tables takes many steps, and where the first tries fail the later ones do too.
+    trials, found, _ = _hunted(model.problem.claim, model.problem.assumptions, thorough, patient=False)
     if reason := model.doubt if found else model.gap:
         return Findings(Trials(reason=reason))
     if found:

@@ -25,6 +25,11 @@ class Undefined(NoValue):
     """The term has no value here."""
 
 
+class OutOfRange(Undefined):
+    def __init__(self) -> None:
+        super().__init__("an index is out of range")
+
+
 class Undecided(NoValue):
     """The term may have a value, but we cannot find it."""
 

@@ -16,7 +16,7 @@ from showthat.refuter.arithmetic import matrices, scalars
 from showthat.refuter.arithmetic.duals import heft
 from showthat.refuter.arithmetic.grids import Value
 from showthat.refuter.arithmetic.scalars import Number
-from showthat.refuter.arithmetic.work import NoValue, Undecided, Undefined, spend
+from showthat.refuter.arithmetic.work import NoValue, OutOfRange, Undecided, Undefined, spend
 from showthat.terms import Symbol, Term
 from showthat.terms.operators import BINDERS, OPERATORS
 from showthat.terms.walk import subterms
@@ -223,7 +223,7 @@ def member_key(indices: tuple[Term, ...]) -> Code:
 
 
 def out_of_range(term: Term) -> Undefined:
-    failure = Undefined("an index is out of range")
+    failure = OutOfRange()
     failure.term = term
     return failure
 

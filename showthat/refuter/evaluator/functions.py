@@ -6,7 +6,7 @@ from showthat.refuter.arithmetic import matrices, scalars
 from showthat.refuter.arithmetic.duals import Dual, steady
 from showthat.refuter.arithmetic.grids import Value
 from showthat.refuter.arithmetic.scalars import ONE, ZERO, Number
-from showthat.refuter.arithmetic.work import Undecided, Undefined
+from showthat.refuter.arithmetic.work import OutOfRange, Undecided, Undefined
 from showthat.refuter.evaluator.compiler import (
     Code,
     Scope,
@@ -44,7 +44,7 @@ def _component(term: Term) -> Code:
         for level, (number, codes) in enumerate(slopes, scope.level + 1):
             i, j, height, width = (code(scope) for code in codes)
             if not (0 < i <= height and 0 < j <= width):
-                raise Undefined("an index is out of range")
+                raise OutOfRange
             at = (i - 1) * width + j - 1
             given[number][at] = Dual(level, given[number][at], ONE)
         found = function(scope)([number for numbers in given for number in numbers])

@@ -31,8 +31,12 @@ def _is_zero(number: Number) -> bool:
 
 
 def _combined(first: Rate, second: Rate, factor: Number = ONE) -> Rate:
-    total = {scale: first.get(scale, ZERO) + second.get(scale, ZERO) * factor for scale in first | second}
-    return {scale: multiple for scale, multiple in total.items() if not _is_zero(multiple)}
+    total = first.copy()  # scales are slow to hash, and a copy hashes none
+    for scale, multiple in second.items():
+        total[scale] = total.get(scale, ZERO) + multiple * factor
+    for scale in [scale for scale, multiple in total.items() if _is_zero(multiple)]:
+        del total[scale]
+    return total
 
 
 def _strict_sign(ball: Number) -> int:

@@ -63,12 +63,19 @@ def read_text(path: str) -> str:
         raise Unreadable(str(error.strerror).lower()) from error
     if len(data) > MAX_BYTES:
         raise Unreadable(f"the file is past the limit of {MAX_BYTES // 10**6} MB")
-    import ftfy  # slow to import, and an editor's text needs no decoding
-
     try:
-        text, _ = ftfy.guess_bytes(data)
+        text = _decoded(data)
     except UnicodeDecodeError as error:
         raise Unreadable("the file starts as UTF-16, and is damaged; save it again") from error
     if "\0" in text or text.startswith("%PDF"):
         raise Unreadable("the file is binary, or UTF-16 without a byte-order mark; give the write-up's source")
     return text
+
+
+def _decoded(data: bytes) -> str:
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        import ftfy  # slow to import, and seldom needed
+
+        return ftfy.guess_bytes(data)[0]

@@ -148,11 +148,12 @@ def cover(first: Node, last: Node) -> Span:
 
 def nodes(*roots: Node) -> Iterator[Node]:
     """Every node, parents first and from left to right."""
-    stack = list(reversed(roots))
+    stack = list(roots[::-1])
     while stack:
         node = stack.pop()
         yield node
-        stack.extend(reversed(node.args))
+        if node.args:
+            stack += node.args[::-1]
 
 
 def bare(node: Node) -> Node:
