@@ -50,6 +50,12 @@ def as_atom(lowering: Lowering, term: Term, scope: Scope, i: Poly, j: Poly) -> P
     return lowering.algebra.apply(term.op, [lowering.entry(arg, scope, i, j) for arg in term.args])
 
 
+def _is_ragged(index: Term) -> bool:
+    """Whether it runs from 1 to a positive member of a family, such as n_i."""
+    first, last = index.args
+    return first == ONE and last.op == "var" and bool(last.free) and forms.sign(last) == POSITIVE
+
+
 class Lowering:
     """With `unroll`, a range that has a small, fixed number of values is written out."""
 
@@ -282,6 +288,11 @@ class Lowering:
             inner = {**scope, index: at}
             if weight := weight * self.scalar(guard, inner):
                 parts.append((self.entry(body, inner, i, j), weight, variable))
+        if term.op == "sum" and len(parts) == 1 and guard.op == "true" and _is_ragged(index):
+            [(value, weight, v)] = parts  # what is the same in each of the n_i terms is counted
+            same = Poly(algebra, {m: scale for m, scale in value.terms.items() if all(v not in f[1] for f in m)})
+            if v is not None:
+                return same * self.scalar(index.args[1], scope) + algebra.sum((value - same) * weight, v)
         if term.op == "sum":
             return algebra.add(
                 value * weight if v is None else algebra.sum(value * weight, v) for value, weight, v in parts

@@ -79,7 +79,9 @@ class Draft(Formula):
         """A sum over part of a range, such as from 2 or up to i, tells the range only if nothing else does."""
         is_whole = index.op == "index" and index.args[0] == ONE and index.args[1].op == "var" and not index.args[1].args
         if index.op == "index" and index not in self.floating and not is_whole:
-            if not index.args[1].free:
+            if index.args[1].op == "var" and index.args[1].free and index.args[1].data.domain.high:
+                self.hints.append((ends[1], index.args[1].data.domain.high))
+            elif not index.args[1].free:
                 self.hints += [
                     (ends[1], index.args[1]),
                     (ends[0], index.args[0] if index.args[0].op == "num" and index.args[0].data < 1 else ONE),

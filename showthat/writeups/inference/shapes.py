@@ -8,8 +8,9 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import count
 
-from showthat.terms import ONE, Symbol, Term, affine, build, symbols
+from showthat.terms import ONE, Symbol, Term, build, symbols
 from showthat.writeups.inference import draft
+from showthat.writeups.inference.extents import is_beyond
 from showthat.writeups.inference.heritage import WrittenSizes
 from showthat.writeups.inference.kinds import COLUMN, MATRIX
 from showthat.writeups.inference.scanning import names_in
@@ -102,7 +103,8 @@ class Shapes:
             properties = frozenset({"partition"} if is_partition else {"subset"} if not ranges else ())
             return Symbol(key.name, (self.hole(), ONE), ranges, symbols.BINARY, properties, key.above > 0)
         if survey.usage.has(key, "count"):
-            return Symbol(key.name, ONE.shape, ranges, symbols.NATURALS, raised=key.above > 0)
+            domain = replace(symbols.NATURALS, high=self.hole()) if ranges else symbols.NATURALS  # n_i has a largest
+            return Symbol(key.name, ONE.shape, ranges, domain, raised=key.above > 0)
         shape = survey.known_shape(key) or (
             self.hole() if kind in (COLUMN, MATRIX) else ONE,
             self.hole() if kind == MATRIX else ONE,
@@ -216,21 +218,23 @@ class Shapes:
                         del self.symbols[key]
 
     def extend_ranges(self) -> None:
-        """A family that is summed up to n, and also has the member n + 1, goes up to that."""
-        for clause in self.survey.clauses:
-            for node, key in self.survey.symbols_in(clause).items():
-                index = node.args[0] if len(node.args) == 1 else node
-                symbol = self.symbols.get(key)
-                if (
-                    symbol
-                    and len(symbol.ranges) == 1
-                    and index.op == "add"
-                    and index.data == "++"
-                    and index.args[1].data == 1
-                ):
-                    first, last = map(self.holes.find, symbol.ranges[0])
-                    if last == build.size(index.args[0].letter or ""):
-                        self.symbols[key] = replace(symbol, ranges=((first, affine.tidy(last, 1)),))
+        """A family goes as far as it is used, unless its range also tells a mean or a sum with no limits."""
+        for key, used in self.survey.vocabulary.extents.items():
+            if key not in self.symbols or key in self.survey.settled or not self.symbols[key].ranges:
+                continue
+            ranges = [(self.holes.find(first), self.holes.find(last)) for first, last in self.symbols[key].ranges]
+            is_averaged = Key(rf"\bar{{{key.name}}}") in self.survey.examples
+            fixed = {one.place for one in used if is_averaged or (one.is_summed and one.first is None)}
+            for one in used:
+                if one.place in fixed or one.first is None or one.last is None or len(one.name.args) != len(ranges):
+                    continue
+                if not {size.name for size in one.first.symbols | one.last.symbols} <= self.sizes:
+                    continue
+                first, last = ranges[one.place]
+                if one.starts_early and is_beyond(ONE if self.holes.is_open(first) else first, one.first):
+                    first = one.first
+                ranges[one.place] = first, one.last if is_beyond(one.last, last) else last
+            self.symbols[key] = replace(self.symbols[key], ranges=tuple(ranges))
 
     def name_sizes(self, by_letter: dict[str, list[Term]]) -> None:
         """Open sizes take the letters that the document has for them, and then new ones."""
@@ -291,7 +295,8 @@ class Shapes:
             return self.holes.find(term)
 
         ranges = tuple((ONE if self.holes.is_open(first) else size(first), size(last)) for first, last in symbol.ranges)
-        return replace(symbol, shape=(size(symbol.shape[0]), size(symbol.shape[1])), ranges=ranges)
+        domain = replace(symbol.domain, high=size(symbol.domain.high)) if symbol.domain.high else symbol.domain
+        return replace(symbol, shape=(size(symbol.shape[0]), size(symbol.shape[1])), ranges=ranges, domain=domain)
 
 
 def _is_square(shape: tuple[Term, Term], sizes: Sizes) -> bool:

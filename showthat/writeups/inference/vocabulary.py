@@ -10,6 +10,7 @@ from itertools import chain
 
 from showthat.terms import ONE
 from showthat.writeups.inference import scanning
+from showthat.writeups.inference.extents import Extent, extents
 from showthat.writeups.inference.heritage import Heritage
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import NORMALS, PROBABILITIES, is_built_in_call, lists_arguments
@@ -86,6 +87,7 @@ class Vocabulary:
         self.transposes = frozenset[str]().union(*(scanning.transposes(tree) for one in clauses for tree in one.trees))
         self.transposes = self.transposes or heritage.transposes
         self._find_families()
+        self.extents: dict[Key, list[Extent]] = {}
         for one in (*own, *recalled.descriptions):
             is_real = one.shape == ONE.shape and one.domain is not None and not one.domain.integer
             if one.name.letter and is_real and one in own:
@@ -93,6 +95,9 @@ class Vocabulary:
             if "listed" in one.properties:
                 self.families.add(Key(one.name.data.base, 1 - one.name.data.raised, one.name.data.raised))
                 self.sizes.update({one.last} - self.summed - {""})
+        for extent in (extent for clause in clauses for tree in clause.trees for extent in extents(tree)):
+            self.extents.setdefault(self.key(extent.name), []).append(extent)
+        self._keys.clear()  # a member 0 is known only now
 
     def group(self, clause: Clause) -> None:
         unknown = frozenset(name for name in self.functions if Key(name) not in clause.scope.names)
@@ -232,9 +237,14 @@ class Vocabulary:
                 (Key(data.spelled(below=False), lower), node.args[data.raised :]),
                 (Key(data.spelled(above=False), 0, data.raised), node.args[: data.raised]),
             ]
-            fitting = (key for key, indices in options if key in self.families and all(map(self.may_index, indices)))
+            fitting = (key for key, indices in options if key in self.families and self._has(key, indices))
             self._keys[node.data] = next(fitting, Key(data.spelled()))
         return self._keys[node.data]
+
+    def _has(self, family: Key, indices: Sequence[Node]) -> bool:
+        """`x_0` is a name of its own, unless a sum reaches it."""
+        early = {one.place for one in self.extents.get(family, ()) if one.starts_early}
+        return all(self.may_index(index) or (index.op == "num" and at in early) for at, index in enumerate(indices))
 
     def may_index(self, index: Node) -> bool:
         index = bare(index)
