@@ -166,6 +166,11 @@ class Cost:
         self.total += 5 * (argument not in (parameter, ANY))
         return result
 
+    def alike(self, one: str, other: str) -> str:
+        """The arguments of one function in two calls."""
+        self.total += 1.4 * (ANY not in (one, other) and (one == SCALAR) != (other == SCALAR))
+        return ANY
+
     def part(self, whole: str, member: str) -> str:
         """`x` and `x_i`: an entry, or one more of a kind."""
         self.total += 0 if member == whole or (whole, member) == (COLUMN, SCALAR) else 1 if whole == MATRIX else 3

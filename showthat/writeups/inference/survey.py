@@ -127,6 +127,8 @@ class Survey:
         """A letter that is an index elsewhere, as t is in `x_t`, is a symbol where it indexes nothing."""
         if node.letter not in self.vocabulary.family_letters or node.letter in self.vocabulary.sizes:
             return None
+        if len(clause.trees) > 1 and all(tree.letter in self.vocabulary.family_letters for tree in clause.trees):
+            return None  # as in i ≠ j
         return (
             Key(node.data.base)
             if free_letters(Node("list", tuple(clause.trees))).get(node.data.base) == "value"
@@ -163,6 +165,7 @@ class Survey:
 
     def outlines(self) -> Iterator[kinds.Outline]:
         leaf = cache(self.leaf)
+        arguments: dict[str, kinds.Outline] = {}  # of the first call of each function that has no formula
         for clause in self.clauses:
             if not self.symbols_in(clause):
                 continue
@@ -174,6 +177,12 @@ class Survey:
                     yield "first", kinds.ANY, *filter(None, (left, right))
             if len(sides) == 1 and sides[0]:
                 yield sides[0]
+            for call in (node for node in nodes(*clause.trees) if node.op == "call" and len(node.args) == 2):
+                name = call.args[0].data.base
+                if name in self.vocabulary.functions and name not in (*self.parameters, *PROBABILITIES):
+                    argument = outline(call.args[1], partial(leaf, scope=clause.scope), self.function)
+                    if arguments.setdefault(name, argument) != argument:
+                        yield "alike", arguments[name], argument
         for key, node in self.examples.items():
             for whole, _, rest in names.keys(node):
                 if rest and whole in self.examples and whole.name.count(BOLD) == key.name.count(BOLD):
@@ -223,6 +232,9 @@ class Survey:
         indices = key.below + key.above
         if key not in self.examples:
             costs = [0.0, 0.5, 1.0] if not is_bold else [1.0, 0.0, 0.5]
+            function = Key(key.name.removesuffix("()"))
+            if self.stated(function).laws or (usage.has(function, "under nabla") and not is_bold):
+                costs = [0.0, 4.0, 6.0]
         elif key.below > 1 and not is_bold:
             costs = [0.0, 4.0, 5.0]
         elif is_bold:

@@ -103,6 +103,8 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
             mark(_unscaled(node.args[-1]), "covariance")
         elif node.op == "derivative":
             mark(node.args[0], "differentiated")
+            if node.args[0].op == "call" and node.args[1].op == "nothing":
+                mark(node.args[0].args[0], "under nabla")
             for by in node.args[1:]:
                 mark(by.args[0] if by.op in ("power", "transpose", "power_or_transpose") else by, "variable")
         elif node.op == "over":

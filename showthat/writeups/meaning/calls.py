@@ -85,6 +85,8 @@ def _apply(context: Context, found: Declaration, head: Node, args: list[Node], o
     matched = _arguments(function, args)
     if matched is None and context.is_guessed(found):
         matched = _arguments(function, _respelled(function, args))
+        if matched is None and (freed := _with_free_parameters(found)) is not found:
+            return _apply(context, freed, head, args, order)
     if matched is None:
         raise ReadError(f"{head.data.base} is not defined for these arguments", head.span)
     values = [context.term(arg) for arg in matched[0]]
@@ -129,6 +131,16 @@ def _apply(context: Context, found: Declaration, head: Node, args: list[Node], o
             raise ReadError(f"{head.data.base} cannot be applied entry by entry", head.span)
         return build.table(row, column, cell)
     return at(*values)
+
+
+@lru_cache(maxsize=256)
+def _with_free_parameters(found: Declaration) -> Declaration:
+    """After `z = w x`, the z of `g(z) = z^2` is still a variable. What rests on that z is then no longer read."""
+    function = found.function
+    assert function is not None
+    keys = [Key(parameter.letter) for parameter in function.parameters if parameter.letter]
+    defined = [key for key in keys if key in function.scope.names and function.scope.names[key].definition]
+    return replace(found, function=replace(function, scope=function.scope.without(defined))) if defined else found
 
 
 def _arguments(function: Function, args: Sequence[Node]) -> tuple[list[Node], dict[str, Node]] | None:

@@ -258,6 +258,10 @@ class _Typing:
             return None
 
     def guarded(self, claim: Term, guard: Term) -> Term:
+        if guard.op == "=" and all(side.op == "index" and side in claim.free for side in guard.args):
+            kept, other = guard.args
+            if kept.args == other.args:  # "for i = j" names the entries on the diagonal
+                return walk.substitute(claim, {other: kept})
         if claim.op not in OPS:
             return build.logic("implies", guard, claim)
         where = guard if claim.args[2].op == "true" else build.logic("and", claim.args[2], guard)

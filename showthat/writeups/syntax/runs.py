@@ -48,6 +48,12 @@ def _closed(cells: Sequence[Node], letter: str, is_across: bool) -> list[Node] |
     place = places[0]
     if len({cell for cell in cells if not _is_dots(cell)}) == 1:
         return [_run(cells[0], letter, NOTHING, Run(1, is_across), cells)]
+    if cells[place - 1] == cells[place + 1] and cells[place - 1].op == "num":  # as in (1, 0, …, 0)
+        others = [at for at, cell in enumerate(cells) if at != place and cell != cells[place - 1]]
+        first = max((at + 1 for at in others if at < place), default=0)
+        after = min((at for at in others if at > place), default=len(cells))
+        same = _run(cells[first], letter, NOTHING, Run(1, is_across), cells[first:after])
+        return [*cells[:first], same, *cells[after:]]
     found = stretch_at(Node("add", tuple(cells), "+" * len(cells)), place, letter)
     if found is None or found.is_reversed or found.start.op != "num":
         return None

@@ -12,7 +12,7 @@ from functools import cached_property
 
 from showthat.judge.stages import Stages
 from showthat.results import Verdict
-from showthat.terms import ONE, ZERO, Problem, Symbol, Term, build
+from showthat.terms import ONE, ZERO, Problem, Symbol, Term, build, walk
 from showthat.terms.probability.moments import MOMENTS
 from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.links import read_link
@@ -27,6 +27,7 @@ from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import Line, Page, Role
 from showthat.writeups.scopes.segments import letters_of
+from showthat.writeups.syntax.tokens import Token, tokenize
 from showthat.writeups.verdicts import near_misses
 from showthat.writeups.verdicts.alone import judged_alone
 from showthat.writeups.verdicts.findings import HOLDS, Finding
@@ -67,6 +68,17 @@ class Failure:
     def is_worked(self) -> bool:
         """Whether it is a line of working."""
         return self.has_support or self.is_derivative
+
+    @property
+    def are_conditions_read(self) -> bool:
+        """Whether its sentence only names the case that it is read under, or sets the derivative that it is to 0."""
+        lines = (line for chain in self.page.chains for line in chain if line.is_inline)
+        stated = [line for line in lines if line.entry.sentence_number == self.line.entry.sentence_number]
+        return bool(stated) and all(
+            (line.fallback == Role.STATIONARY and self.is_derivative)
+            or line.entry.statements == self.line.link.conditions
+            for line in stated
+        )
 
     @property
     def is_equation(self) -> bool:
@@ -136,7 +148,7 @@ class Failure:
     @cached_property
     def twin(self) -> tuple[Twin, Finding] | None:
         is_worked = self.finding.fails and (self.is_clash or self.is_worked)
-        return near_misses.twin_of(self.finding, self.judge, self.is_rare, is_worked)
+        return near_misses.twin_of(self.finding, self.judge, self.is_rare, self.is_once, is_worked)
 
     @property
     def is_misspelled(self) -> bool:
@@ -159,6 +171,8 @@ class Failure:
     def is_near_miss(self) -> bool:
         """Whether one small change makes it a step that is proved. Beside a proved sister, less will do."""
         if self.twin or self.is_reversed:
+            return True
+        if not self.is_clash and self.is_multiplied_out:
             return True
         if self.is_clash or self.mended is None:
             return False
@@ -234,6 +248,23 @@ class Failure:
         homes = (entry for entry in self.page.segment.entries if letter in letters_of(entry))
         return list(homes) == [self.line.entry] and letter not in self.page.earlier_letters
 
+    def is_once(self, name: str) -> bool:
+        """Whether a name, with its scripts, stands nowhere else in the segment."""
+        wanted = _unbraced(tokenize(name))
+        spelled = (_unbraced(one.tokens) for entry in self.page.segment.entries for one in entry.statements)
+        is_new = wanted.split()[1:] or name not in self.page.earlier_letters
+        return bool(is_new) and sum(one.count(wanted) for one in spelled) == 1
+
+    @property
+    def is_multiplied_out(self) -> bool:
+        """Whether a product of matrices, all written out, is carried out in their own symbols."""
+        left, right = (side.tokens for side in (self.line.link.left, self.line.link.right))
+        counts = [sum(token.text == r"\begin" for token in side) for side in (left, right)]
+        if self.line.link.sign != "=" or counts[0] < 2 or counts[1] != 1 or self.sides[1].op != "blocks":
+            return False
+        has_sums = any(cell.op == "add" and len(set(walk.uses_of(("var",), cell))) > 1 for cell in self.sides[1].args)
+        return has_sums and not self.newcomers and 4 * len(self.leavers) <= len(reals(self.sides[0]))
+
     @property
     def are_shapes_sure(self) -> bool:
         """Whether a clash is the author's slip, and does not come of our guesses."""
@@ -259,3 +290,7 @@ class Failure:
         link = self.line.link
         alone = (read_link(replace(link, left=side, right=side), self.line.scope) for side in (link.left, link.right))
         return all(isinstance(reading.error, Clash) for reading in alone)
+
+
+def _unbraced(tokens: Iterable[Token]) -> str:
+    return "".join(f" {token.text} " for token in tokens if token.text not in "{}")

@@ -27,14 +27,17 @@ MAX_SISTERS = 4
 
 
 def twin_of(
-    finding: Finding, judge: Stages, is_rare: Callable[[str], bool], is_worked: bool
+    finding: Finding, judge: Stages, is_rare: Callable[[str], bool], is_once: Callable[[str], bool], is_worked: bool
 ) -> tuple[Twin, Finding] | None:
     """A slip of the pen, with the proved line that was meant."""
     line, written = finding.line, finding.reading.problem
-    if finding.names_what_varies or finding.facts or line.link.sign != "=":
+    if finding.names_what_varies or finding.facts or line.link.sign not in ("=", "<=", ">="):
         return None
+    is_bound = line.link.sign != "="  # many changes make one true, so its stray name must be nowhere else
     is_long = len(line.link.left.tokens) + len(line.link.right.tokens) >= MIN_TOKENS
-    for twin in twins(line.link, lambda letter: is_worked or is_rare(letter)):
+    for twin in twins(line.link, lambda letter: is_bound or is_worked or is_rare(letter)):
+        if is_bound and (twin.is_trivial or not finding.fails or not is_once(twin.stray)):
+            continue
         is_telling = is_long and (not twin.is_trivial or twin.is_index or (finding.fails and is_rare(twin.letter)))
         problem = read_link(twin.link, line.scope).problem if is_telling or twin.is_font else None
         if problem is None or idle_parts(problem.claim) > (idle_parts(written.claim) if written else 0):

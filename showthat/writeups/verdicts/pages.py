@@ -22,6 +22,7 @@ from showthat.writeups.verdicts import clashes, complexes, rules
 from showthat.writeups.verdicts.alone import end_to_end, judged_alone
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
+from showthat.writeups.verdicts.index_cases import under_its_case
 from showthat.writeups.verdicts.resting import LIKELY, with_facts, with_lemmas
 
 MAX_PREMISE = 30  # tokens
@@ -49,6 +50,7 @@ class _Progress:
         self.slip: Line | None = None  # its last flagged line
         self.is_proved = True  # all its lines are
         self.objective: Objective | None = None
+        self.last: Line | None = None  # of the latest displayed chain
 
     def chain(self, chain: Chain) -> list[Finding]:
         alone = list(end_to_end([self.alone(line) for line in chain]))
@@ -58,12 +60,13 @@ class _Progress:
         for finding in alone:
             has_support = bool(held) or not chain[0].opens
             settled = self.settled(finding, has_support)
-            findings.append(self.bridged(settled, findings, has_support) or settled)
+            findings.append(self.bridged(settled, findings, has_support) or self.repeated(settled) or settled)
             self.facts += _facts(findings[-1])
             self.unread |= _unread_letters(findings[-1])
         if not chain[0].is_inline:
             self.facts += self.summary(findings)
             self.objective = objective_of(chain[-1]) or self.objective
+            self.last = chain[-1]
         return findings
 
     def bridged(self, finding: Finding, earlier: Sequence[Finding], has_support: bool) -> Finding | None:
@@ -86,6 +89,30 @@ class _Progress:
         if not found.fails or not found.is_guessed:
             return None
         return replace(found, notes=(*found.notes, "its right side is compared with the side before its left one"))
+
+    def repeated(self, finding: Finding) -> Finding | None:
+        """In `A = X` and then `A = Y`, where A is not read or has no formula, the step is from X to Y."""
+        line, before = finding.line, self.last
+        if before is None or finding.verdict != Verdict.UNCHECKED or finding.reading.error is None or line.marks:
+            return None
+        is_plain = (
+            line.opens and line.is_claim and not (line.is_inline or line.link.conditions or before.link.conditions)
+        )
+        if not is_plain or {line.link.sign, before.link.sign} != {"="} or not forms.are_alike(line.head, before.head):
+            return None
+        earlier, is_beside = before.link.right, before.entry is line.entry
+        if any(map(forms.is_numeral, (earlier, line.link.right))) and not forms.is_matrix(earlier):
+            return None
+        link = replace(line.link, left=earlier if is_beside else earlier.carried, chain=())
+        across = replace(line, link=link, roles=(Role.CLAIM,), opens=False, is_lone=False, subject=None)
+        found = judged_alone(across, self.judge)
+        if found.fails and found.reading.problem:
+            failure = Failure(found, self.page, self.facts, self.judge, is_beside, self.confirmed, self.unread, False)
+            is_close = (is_beside and not any(one_sided(found.problem))) or failure.is_near_miss
+            found = self.settled(found, is_beside) if is_close and found.is_guessed else finding
+        if not (found.holds or found.fails) or found.reading.problem is None:
+            return None
+        return replace(found, notes=(*found.notes, f"its right side is compared with that of line {before.place.line}"))
 
     def alone(self, line: Line) -> Finding:
         if "skip" in line.marks:
@@ -110,6 +137,8 @@ class _Progress:
             return finding.without_verdict(Verdict.UNCHECKED, "complex numbers are not read", "complex")
         if finding.verdict == Verdict.TESTED:
             return with_lemmas(finding, self.facts, self.judge)
+        if finding.fails:
+            finding = under_its_case(finding, self.page, self.judge)
         if finding.fails:
             finding = with_facts(finding, [*self.facts, *self.stationary_points(finding)], self.judge)
         if finding.holds or finding.rule == LIKELY:

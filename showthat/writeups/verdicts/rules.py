@@ -147,6 +147,8 @@ def carried_slip(failure: Failure) -> str | None:
 def unread_condition(failure: Failure) -> str | None:
     entry = failure.line.entry
     cases = (fact for fact in failure.facts if fact.kind == Kind.CASE)
+    if entry.has(Cue.SUPPOSES) and failure.are_conditions_read:
+        return None
     if entry.has(Cue.SUPPOSES) and not any(fact.line.entry.sentence_number == entry.sentence_number for fact in cases):
         return "its sentence states a condition that was not read"
     return None
