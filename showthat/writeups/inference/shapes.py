@@ -15,11 +15,12 @@ from showthat.writeups.inference.heritage import WrittenSizes
 from showthat.writeups.inference.kinds import COLUMN, MATRIX
 from showthat.writeups.inference.scanning import names_in
 from showthat.writeups.inference.survey import Survey
-from showthat.writeups.inference.vocabulary import Clause
+from showthat.writeups.inference.vocabulary import Clause, root
 from showthat.writeups.meaning import names
+from showthat.writeups.meaning.context import PROBABILITIES
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
 from showthat.writeups.meaning.sizes import Sizes
-from showthat.writeups.syntax.tree import Key, Node, bare
+from showthat.writeups.syntax.tree import Key, Node, bare, nodes
 
 _PARTS = ("entry", "row", "column")
 _SIZE_LETTERS = tuple("nNmKTdDpM")
@@ -175,9 +176,21 @@ class Shapes:
             if (plain := self.symbols.get(Key(key.name))) and survey.kind(key) == survey.kind(Key(key.name)):
                 for one, other in zip(plain.shape, symbol.shape):
                     holes.unify(one, other)
+        self.match_arguments()
         for before in earlier:
             self.take_sizes(dict(before))
         self.name_sizes(by_letter)
+
+    def match_arguments(self) -> None:
+        """The vectors that one function is called with have one length, where nothing says otherwise."""
+        survey, lengths = self.survey, dict[str, Term]()
+        for call in nodes(*(tree for clause in survey.clauses for tree in clause.trees)):
+            if call.op == "call" and len(call.args) == 2 and call.args[1].op == "name":
+                key, function = survey.vocabulary.key(call.args[1]), call.args[0].data.spelled()
+                if key in self.symbols and survey.kind(key) == COLUMN and function in survey.vocabulary.functions:
+                    length = self.symbols[key].shape[0]
+                    if root(function) not in PROBABILITIES:
+                        self.holes.unify(lengths.setdefault(function, length), length)
 
     def take_sizes(self, before: Mapping[Key, tuple[Term | None, ...]]) -> None:
         """An open size of a name is the one that the author wrote for it in an earlier segment."""
