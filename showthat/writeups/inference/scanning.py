@@ -156,7 +156,8 @@ def letter_uses(tree: Node) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...
     indexing = [
         letter for node in sums for letter in node.data.letters if free_letters(node.args[2]).get(letter) == "index"
     ]
-    limits = [(part.letter, "limit") for node in sums for part in nodes(node.args[1]) if part.letter]
+    in_limits = (use for node in sums for use in free_letters(node.args[1]).items())
+    limits = [(letter, "limit") for letter, use in in_limits if use != "index"]  # the i of n_i is no size
     for run in filter(is_run, nodes(tree)):
         letter, last = run.args[1].args
         indexing.append(letter.data.base)
