@@ -28,11 +28,14 @@ def check(rng: Generator) -> None:
     equal(gradient(lambda V: loss(P @ V), V), P.T @ G)
     equal(gradient(lambda P: loss(P @ V), P), G @ V.T)
     equal(gradient(lambda S: loss(softmax(S) @ V), S), scores)
-    differ(scores, P * (1 - P) * (G @ V.T))
+    diagonal = P * (1 - P) * (G @ V.T)
+    equal(diagonal - scores, P * ((P * (G @ V.T)) @ (1 - np.eye(m))))
+    differ(scores, diagonal)
     equal(gradient(lambda Q: loss(softmax(Q @ K.T / np.sqrt(d)) @ V), Q), scores @ K / np.sqrt(d))
     keys = gradient(lambda K: loss(softmax(Q @ K.T / np.sqrt(d)) @ V), K)
-    equal(keys, scores.T @ Q / np.sqrt(d))
-    differ(keys, scores.T @ Q / d)
+    scaled, rootless = (scores.T @ Q / scale for scale in (np.sqrt(d), d))
+    equal(keys, scaled)
+    differ(keys, rootless)
 
 
 if __name__ == "__main__":

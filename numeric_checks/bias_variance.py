@@ -21,16 +21,15 @@ def check(rng: Generator) -> None:
     noise, chances = centred(rng, size(rng, 2, 4))
     noise_variance, squares = chances @ noise**2, (f + noise[:, None] - guesses) ** 2
 
-    def three_terms(joint: Array) -> float:
-        weights = joint.sum(axis=0)
-        return (weights @ guesses - f) ** 2 + np.cov(guesses, aweights=weights, ddof=0) + noise_variance
-
     linked = chances[:, None] * rng.dirichlet(np.ones(len(guesses)), size=len(noise))
-    equal((linked * squares).sum(), three_terms(linked) - 2 * noise @ linked @ guesses)
-    differ((linked * squares).sum(), three_terms(linked))
-    apart = np.outer(chances, linked.sum(axis=0))
-    equal((apart * squares).sum(), three_terms(apart))
-    differ(noise_variance, 0)
+    weights = linked.sum(axis=0)
+    without_noise = (weights @ guesses - f) ** 2 + np.cov(guesses, aweights=weights, ddof=0)
+    usual = without_noise + noise_variance
+    on_seen_noise, on_new_noise = (linked * squares).sum(), chances @ squares @ weights
+    equal(on_seen_noise, usual - 2 * noise @ linked @ guesses)
+    differ(on_seen_noise, usual)
+    equal(on_new_noise, usual)
+    differ(on_new_noise, without_noise)
 
     n, c = size(rng, 1, 4), rng.uniform(0, 1.5)
     samples = np.array(list(product(range(len(noise)), repeat=n)))

@@ -5,6 +5,8 @@ from _harness import Array, differ, equal, main
 from _points import size
 from numpy.random import Generator
 
+GRID = np.arange(-20, 21) / 2  # in deviations; a sum over it gives the area under a bell to rounding
+
 
 def log_normal(x: Array, mean: Array, variance: float) -> float:
     return -(((x - mean) ** 2).sum() / variance + len(x) * np.log(2 * np.pi * variance)) / 2
@@ -31,14 +33,21 @@ def check(rng: Generator) -> None:
 
     forward = log_normal(now, np.sqrt(alpha) * last, beta)
     to_last, to_now = (log_normal(x, scales[k] * clean, covariance[k, k]) for k, x in enumerate((last, now)))
-    equal(forward + to_last - to_now, log_normal(last, mean, variance))
-    equal(np.exp(log_normal(mean, mean, 1 / (2 * np.pi))), 1)
-    # With a standard normal x₀ every marginal is standard normal.
-    differ(to_last - to_now, log_normal(last, np.zeros(d), 1) - log_normal(now, np.zeros(d), 1))
+    posterior = forward + to_last - to_now
+    equal(posterior, log_normal(last, mean, variance))
+    area = np.sqrt(variance) * np.exp(-(GRID**2) / 2).sum() / 2
+    equal(posterior, -(np.log(area) + (last - mean) ** 2 / (2 * variance)).sum())
 
-    noise = (now - np.sqrt(in_all) * clean) / np.sqrt(1 - in_all)
-    equal(mean, (now - beta / np.sqrt(1 - in_all) * noise) / np.sqrt(alpha))
-    differ(beta / np.sqrt(1 - in_all), beta / (1 - in_all))
+    # With a standard normal x₀, every marginal is standard normal.
+    unconditioned = forward + log_normal(last, np.zeros(d), 1) - log_normal(now, np.zeros(d), 1)
+    equal(unconditioned, log_normal(last, np.sqrt(alpha) * now, beta))
+    differ(unconditioned, posterior)
+
+    spread = 1 - in_all
+    noise = (now - np.sqrt(in_all) * clean) / np.sqrt(spread)
+    by_noise, rootless = ((now - beta / scale * noise) / np.sqrt(alpha) for scale in (np.sqrt(spread), spread))
+    equal(mean, by_noise)
+    differ(mean, rootless)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,11 @@ def iterates(slope: Callable[[Array], Array], start: Array, eta: float, T: int) 
     return np.array(found)
 
 
+def promised(f: Callable[[Array], Array], x: Array, eta: float) -> Array:
+    """The most that f can be after each step."""
+    return f(x[:-1]) - (np.diff(x, axis=0) ** 2).sum(axis=1) / (2 * eta)
+
+
 def bound(start: Array, z: Array, eta: float, T: Array | int) -> Array:
     return ((start - z) ** 2).sum() / (2 * eta * T)
 
@@ -29,17 +34,25 @@ def check(rng: Generator) -> None:
         return np.log(1 + np.exp(w @ A.T)).sum(axis=-1)
 
     x, steps = iterates(lambda w: gradient(f, w), start, eta, T), np.arange(T + 1)
-    at_most(f(x[1:]), f(x[:-1]) - (np.diff(x, axis=0) ** 2).sum(axis=1) / (2 * eta))
+    at_most(f(x[1:]), promised(f, x, eta))
     for z in (rng.normal(size=d), 2 * x[-1] - start):
         potential = steps * (f(x) - f(z)) + ((x - z) ** 2).sum(axis=1) / (2 * eta)
         at_most(potential[1:], potential[:-1])
         at_most(f(x[1:]) - f(z), bound(start, z, eta, steps[1:]))
+    equal(potential[0], bound(start, z, eta, 1))
+
+    def bowl(w: Array) -> Array:
+        """Its curvature is 1/η, where the promise is exact."""
+        return (w**2).sum(axis=-1) / (2 * eta)
+
+    x = iterates(lambda w: gradient(bowl, w), start, eta, T)
+    equal(bowl(x[1:]), promised(bowl, x, eta))
 
     # With a constant slope g, the worst z is as far again as the last iterate: the gap is then ηT‖g‖², half the bound.
     g = rng.normal(size=d)
     last = iterates(lambda w: g, start, eta, T)[-1]
     z = 2 * last - start
-    equal(g @ (last - z), bound(start, z, eta, T) / 2)
+    equal([g @ (last - z), bound(start, z, eta, T) / 2], eta * T * g @ g)
 
 
 if __name__ == "__main__":
