@@ -119,7 +119,7 @@ def _entries(passages: Sequence[Passage]) -> Iterator[Entry]:
             own = [label for label, _ in _CITATION.findall(passage.text) if label]
             words = before.strip(), sentence.strip(), _after(passages, number)
             yield Entry(passage, number, *_statements(passage), *words, count, tuple(dict.fromkeys(cited[-8:] + own)))
-            before, sentence = "", sentence + " $ "
+            before, sentence = "", (sentence + " $ ")[-2 * REACH :]
             if passage.kind == "display":
                 is_after_display = True
                 if _ENDS_A_SENTENCE.search(passage.text[-60:]):

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 
 from showthat.writeups.syntax import languages, lexicon, neighbours, numerals, packages
@@ -21,7 +22,8 @@ MAX_FORMULA = 100_000
 
 _BARE = "|".join(sorted({*lexicon.FUNCTIONS} - {"var", "cov", "tg"}, key=lambda word: (-len(word), word)))
 _DIMENSION = r"[-+]?\s*[\d.,]+\s*(?:em|ex|pt|mm|cm|in|mu|bp|pc|px)"
-_RAW = re.compile(
+_SCRIPT = f"[{languages.SCRIPTS}]+"
+_RAW = (
     # bookdown's label, a run of spaces, a space by its length, and the end of a row with its skip
     r"(?P<label>\(\\#eq:[\w/-]+\))|(?P<gap>(?:\\[; ]\s*|~\s*){2,}(?:\\[; ]|~))|"
     rf"(?P<kern>\\(?:m?kern|[hm]skip)\s*{_DIMENSION})|(?P<row>\\\\\*?(?:\s*\[\s*{_DIMENSION}\s*\]|\[[^\[\]=]*\\[a-z]+\])?)|"
@@ -31,15 +33,14 @@ _RAW = re.compile(
     # a function that is run together with a letter, and words with no \text around them
     r"|(?<![a-zA-Z])(?:(?:sin|cos|tan)(?=[xy]?(?![a-zA-Z]))|(?<!_\{)ln(?=[a-zA-Z](?![a-zA-Z])))"
     r"|(?<![a-zA-Z]{3})(?:log(?=[a-zA-Z]?(?![a-zA-Z]))|exp(?=\(|\\left|\\\{))"
-    rf"|(?P<prose>[{languages.SCRIPTS}]+|(?<![a-zA-Z])(?:{'|'.join(languages.ALWAYS_WORDS)})(?![a-zA-Z])"
+    rf"|(?P<prose>{_SCRIPT}|(?<![a-zA-Z])(?:{'|'.join(languages.ALWAYS_WORDS)})(?![a-zA-Z])"
     rf"|(?:(?<=[&~])|(?<=[&,~] )|(?<=\\[ ,;])|(?<=\\[ ,;] )|(?<=quad ))"
     rf"(?:{'|'.join(languages.SPACED_WORDS)})(?=[\s~\\]))"
-    r"|(?<![a-zA-Z])(?:s\.t\.?|(?:i\.e|e\.g|a\.[se]|i\.i\.d|w\.r\.t|w\.p)\.|const(?:ant)?(?![a-zA-Z])\.?)|\S",
-    re.DOTALL,
+    r"|(?<![a-zA-Z])(?:s\.t\.?|(?:i\.e|e\.g|a\.[se]|i\.i\.d|w\.r\.t|w\.p)\.|const(?:ant)?(?![a-zA-Z])\.?)|\S"
 )
 _AS_COMMAND: dict[str | None, str] = {"label": r"\notag", "gap": r"\quad", "kern": r"\,", "row": r"\\"}
 _AS_COMMAND["dots"] = r"\dots"
-_PROSE = re.compile(rf"[{languages.SCRIPTS}]+|{'|'.join((*languages.ALWAYS_WORDS, *languages.SPACED_WORDS))}")
+_PROSE = frozenset((*languages.ALWAYS_WORDS, *languages.SPACED_WORDS))
 _SPACES = ("~", "\\ ", r"\,", r"\;", r"\:", r"\quad", r"\qquad")
 _CONSTANT = re.compile(r"(?i)(const(ant)?s?|cst|cte)\.?")
 _JOINED_WORDS = re.compile(r"[A-Za-z]+(\\_[A-Za-z0-9]+)+|[A-Za-z]{2,}_[A-Za-z]{2,}(_[A-Za-z0-9]+)*")
@@ -73,10 +74,17 @@ def spell(tokens: Sequence[Token]) -> str:
     return text
 
 
+@cache
+def _raw_pattern(is_ascii: bool) -> re.Pattern[str]:
+    """The ranges of other scripts are slow to compile, so they are left out until a formula needs them."""
+    return re.compile(_RAW.replace(f"{_SCRIPT}|", "") if is_ascii else _RAW, re.DOTALL)
+
+
 class _Scanner:
     def __init__(self, text: str) -> None:
         self.text = text
-        words = (packages.Word(_AS_COMMAND.get(one.lastgroup) or one[0], *one.span()) for one in _RAW.finditer(text))
+        found = _raw_pattern(text.isascii()).finditer(text)
+        words = (packages.Word(_AS_COMMAND.get(one.lastgroup) or one[0], *one.span()) for one in found)
         self.raw = packages.plain(list(words))
         self.partner = self.pairs("{", "}")
         self.right = self.pairs(r"\left", r"\right")
@@ -123,7 +131,7 @@ class _Scanner:
                 out.append(Token("name", f"{font}{{{word}}}" if font else word, start, end))
             elif word in lexicon.NAMES:
                 out.append(Token("name", lexicon.NAMES[word], start, end))
-            elif _PROSE.fullmatch(word):
+            elif word in _PROSE or (not word.isascii() and re.fullmatch(_SCRIPT, word)):
                 out.append(Token("words", languages.in_english(word, is_spaced=True) or word, start, end))
             elif word in ("{", "^") and (after := self.past_left_transpose(out, place - 1)):
                 out.append(Token("symbol", lexicon.LEFT_TRANSPOSE, start, self.raw[after - 1].end))
