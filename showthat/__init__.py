@@ -14,6 +14,7 @@ _HOMES = {
     "blocks": "blocks kronecker vec",
     "probability": "E Var Cov Pr independent distributed Total KL entropy "
     "Normal Bernoulli Binomial Poisson Uniform Exponential Gamma Beta",
+    "integrals": "Integral gamma beta digamma erf normal_cdf arctan",
     "varying": "proportional up_to_a_constant argmin argmax",
     "functions": "Sum Product Max Min frac exp log sqrt tanh sin cos factorial binomial pi oo derivative limit "
     "gaussian norm dot trace det inverse hadamard diag table identity ones zeros eigenvalues eigenvectors "

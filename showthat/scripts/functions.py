@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from showthat.scripts.expressions import Expr, condition, lift, position
-from showthat.terms import INFINITY, ONE, PI, TRUE, Term, TermError, build, walk
+from showthat.terms import INFINITY, ONE, PI, TRUE, Term, TermError, build, integrals, walk
 from showthat.terms.implied import bounds_of
 from showthat.terms.symbols import REALS
 
@@ -20,6 +20,10 @@ def index_of(value: Any) -> Term:
     return term
 
 
+def _last(value: Any) -> Term:
+    return INFINITY if lift(value) == INFINITY else position(value)
+
+
 def _over(op: str, body: Any, ranges: tuple[Any, ...], where: Any) -> Expr:
     if not ranges:
         raise TermError("name the index to run over")
@@ -30,7 +34,7 @@ def _over(op: str, body: Any, ranges: tuple[Any, ...], where: Any) -> Expr:
         if len(rest) == 1:
             guards.insert(0, build.member(bound, lift(rest[0])))
         elif len(rest) == 2:
-            declared, bound = bound, build.index(bound.data, *map(position, rest))
+            declared, bound = bound, build.index(bound.data, position(rest[0]), _last(rest[1]))
             if bound != declared:
                 if any(bound in part.free for part in (term, *guards)):
                     bound = walk.fresh_index(bound.data, *bound.args[:2], term, *guards)
@@ -38,7 +42,13 @@ def _over(op: str, body: Any, ranges: tuple[Any, ...], where: Any) -> Expr:
         elif rest:
             raise TermError("a range is i, (i, set) or (i, first, last)")
         guard = build.logic("and", *guards) if len(guards) > 1 else guards[0] if guards else TRUE
-        term, guards = build.over(op, bound, term, guard), []
+        if bound.args[1] != INFINITY:
+            term = build.over(op, bound, term, guard)
+        elif op == "sum":
+            term = integrals.series(bound, term, guard)
+        else:
+            raise TermError("only a sum runs to oo")
+        guards = []
     return Expr(term)
 
 

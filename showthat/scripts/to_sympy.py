@@ -275,6 +275,24 @@ def _at(writer: Writer, term: Term, row: Any, column: Any) -> Any:
     return sp.Subs(writer.at({point: letter}).entry(body, row, column), letter, writer.scalar(value))
 
 
+def _integral(writer: Writer, term: Term, row: Any, column: Any) -> Any:
+    point, body = term.args
+    if not point.is_scalar:
+        raise TermError("SymPy has no form for an integral over a vector")
+    name = plain_name(point.data)
+    while name in writer.taken:
+        name += "prime"
+    letter = sp.Symbol(name, real=True)
+    inner = replace(writer, taken=writer.taken | {name}).at({point: letter})
+    return sp.Integral(inner.entry(body, row, column), (letter, *map(writer.scalar, point.args[:2])))
+
+
+def _series(writer: Writer, term: Term, row: Any, column: Any) -> Any:
+    index, body = term.args
+    letter, inner = writer.binding(index)
+    return sp.Sum(inner.entry(body, row, column), (letter, writer.scalar(index.args[0]), sp.oo))
+
+
 def _component(writer: Writer, term: Term, row: Any, column: Any) -> Any:
     """The subscripts of a member, and of an entry of its value, are the first arguments of its `Function`."""
     head, arguments = term.args[0], list(functions.arguments_of(term))
@@ -404,6 +422,13 @@ ENTRIES: dict[str, Entry] = {
     "delta": _each(sp.KroneckerDelta),
     "abs": _each(sp.Abs),
     **{name: _each(getattr(sp, name)) for name in ("exp", "log", "sqrt", "tanh", "sin", "cos", "factorial")},
+    "gamma": _each(sp.gamma),
+    "beta": _each(sp.beta),
+    "erf": _each(sp.erf),
+    "arctan": _each(sp.atan),
+    "polygamma": lambda w, term, *at: sp.polygamma(term.data or 0, w.entry(term.args[0], *at)),
+    "integral": _integral,
+    "series": _series,
     "sum": _over(sp.Sum, 0),
     "prod": _over(sp.Product, 1),
     "max_over": _over(MaxOver, -sp.oo),

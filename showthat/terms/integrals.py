@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from showthat.terms import build
 from showthat.terms.operators import OPERATORS, Operator, is_integer
-from showthat.terms.term import INFINITY, Term, TermError
+from showthat.terms.term import INFINITY, TRUE, Term, TermError
 
 OPS = ("integral", "series")
 WHOLE_LINE = build.neg(INFINITY), INFINITY
@@ -24,10 +24,12 @@ def integral(point: Term, body: Term) -> Term:
     return Term("integral", (point, body), shape=body.shape)
 
 
-def series(index: Term, body: Term) -> Term:
-    """The sum of `body` over an index whose last value is INFINITY."""
+def series(index: Term, body: Term, guard: Term = TRUE) -> Term:
+    """The sum of `body` over an index whose last value is INFINITY, where it meets the `guard`."""
     if index.op != "index" or index.args[1] != INFINITY or not is_integer(index.args[0]):
         raise TermError("a series runs from an integer to ∞")
+    if guard != TRUE:
+        body = build.cases(guard, body, build.constant("zeros", *body.shape))
     return Term("series", (index, body), shape=body.shape)
 
 

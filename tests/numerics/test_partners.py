@@ -45,6 +45,7 @@ WRONG = [
     ("silhouette_bounds", "np.maximum(a, b)", "(a + b)"),
     ("gmm_mean_gradient", "(X - centres[k]) / variances[k]", "(X - centres[k])"),
     ("gmm_variance_gradient", "- d / (2 * variances)", "- n / (2 * variances)"),
+    ("gaussian_evidence", "/ 2 - energy", "/ 2 + energy"),
     ("gradient_descent_rate", "(2 * eta * T)", "(4 * eta * T)"),
     ("klogk_coverage", "(1 - 1 / K) ** m", "(1 - 1 / K) ** (m + 1)"),
     ("kmeans_between_cluster", "weighted / (2 * n)", "weighted / n"),

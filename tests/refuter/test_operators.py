@@ -7,7 +7,7 @@ from problems import equal, hunt, matrix, scalar
 
 from showthat.refuter import try_values
 from showthat.refuter.evaluator.compiler import RULES
-from showthat.terms import INFINITY, ONE, ZERO, Problem, build, varying
+from showthat.terms import INFINITY, ONE, ZERO, Problem, build, probability, varying
 from showthat.terms.build import add, div, dot, function, logic, mul, num, relation, sub, transpose
 from showthat.terms.operators import OPERATORS
 from showthat.terms.symbols import POSITIVE
@@ -26,11 +26,9 @@ def holds(problem):
 
 
 def test_every_operator_has_a_rule():
-    assert (
-        {op for op, operator in OPERATORS.items() if not operator.unfold} - {*varying.OPS}
-        <= set(RULES)
-        <= set(OPERATORS)
-    )
+    """Claims that name what varies, and those of probability, are restated before they are evaluated."""
+    evaluated = {op for op, operator in OPERATORS.items() if not operator.unfold} - {*varying.OPS, *probability.OPS}
+    assert evaluated <= set(RULES) <= set(OPERATORS)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from typing import Any
 import sympy as sp
 from sympy.assumptions.relation.binrel import AppliedBinaryRelation
 from sympy.core.function import AppliedUndef
+from sympy.matrices.expressions.matexpr import MatrixElement
 from sympy.tensor.array.array_derivatives import ArrayDerivative
 
 from showthat.scripts.from_sympy.domains import exact, name_of
@@ -18,7 +19,21 @@ from showthat.scripts.from_sympy.linear import LETTERS, Binding, Unsupported, li
 from showthat.scripts.from_sympy.reading import READERS, Reader, Reading, of_terms, reads
 from showthat.scripts.literals import number
 from showthat.scripts.sympy_classes import Choice
-from showthat.terms import INFINITY, ONE, PI, TRUE, ZERO, Domain, Symbol, Term, affine, build, functions, walk
+from showthat.terms import (
+    INFINITY,
+    ONE,
+    PI,
+    TRUE,
+    ZERO,
+    Domain,
+    Symbol,
+    Term,
+    affine,
+    build,
+    functions,
+    integrals,
+    walk,
+)
 from showthat.terms.operators import is_integer
 from showthat.terms.symbols import NATURALS
 
@@ -121,7 +136,10 @@ def _over(reading: Reading, node: Any) -> Term:
             index = reading.index(letter.name, low, high)
             return reading.over(op, index, reading.within(binding, letter, index, nest, depth - 1))
 
-        if binding.last is None:
+        if binding.last is None and op == "sum" and not node.has(sp.Indexed, MatrixElement):
+            index = reading.index(letter.name, reading.form(binding.first), INFINITY)
+            return integrals.series(index, reading.within(binding, letter, index, nest, depth - 1))
+        if binding.last is None:  # a product, or a sum of entries, whose number must be finite
             end = build.var(Symbol(f"N_{{{depth + len(reading.scope)}}}^\\infty", domain=NATURALS))
             return build.limit(end, INFINITY, between(reading.form(binding.first), end))
         forwards = between(reading.form(binding.first), reading.form(binding.last))
@@ -346,7 +364,6 @@ READERS |= {
     AppliedUndef: _call,
     sp.Indexed: lambda reading, node: reading.member(node),
     sp.factorial: lambda reading, node: build.function("factorial", _whole(reading, node.args[0], node)),
-    sp.gamma: lambda reading, node: build.function("factorial", build.sub(_whole(reading, node.args[0], node), ONE)),
     sp.tan: _of_scalars(lambda x: build.div(build.function("sin", x), build.function("cos", x))),
     sp.sinh: _hyperbolic(build.sub),
     sp.cosh: _hyperbolic(build.add),

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from showthat.terms import INFINITY, ONE, TRUE, Term, affine, build
-from showthat.writeups.meaning import blocks, names, series
+from showthat.terms import INFINITY, ONE, TRUE, Term, affine, build, integrals
+from showthat.writeups.meaning import blocks, names
 from showthat.writeups.meaning.conditions import condition, membership
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.meaning.optima import optimum
@@ -49,7 +49,7 @@ def over(context: Context, node: Node) -> Term:
     for index, guard in zip(reversed(indices.values()), reversed(guards)):
         joined = build.logic("and", *guard) if len(guard) > 1 else guard[0] if guard else TRUE
         if index.args[1] == INFINITY:
-            term = series.total(index, term, joined).at(node.span)
+            term = integrals.series(index, term, joined).at(node.span)
         else:
             term = build.over(_OPS[node.data.op], index, term, joined).at(node.span)
     return term

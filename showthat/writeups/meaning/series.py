@@ -5,16 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cache
 
-from showthat.terms import INFINITY, TRUE, Input, Symbol, Term, build, functions, integrals, walk
+from showthat.terms import INFINITY, Input, Symbol, Term, build, functions, walk
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.stand_ins import is_stand_in
 from showthat.writeups.syntax.tree import ReadError
-
-
-def total(index: Term, body: Term, guard: Term) -> Term:
-    if guard != TRUE:
-        body = build.cases(guard, body, build.constant("zeros", *body.shape))
-    return integrals.series(index, body)
 
 
 def with_sequences(context: Context, claim: Term) -> Term:

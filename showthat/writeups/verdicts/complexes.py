@@ -14,6 +14,7 @@ def has_imaginary_unit(finding: Finding) -> bool:
     """Whether i or j was taken for a real number."""
     guessed = (found.symbol for found in finding.reading.used if found.inferred and found.symbol)
     scalars = (one for one in guessed if one.shape == SCALAR and not one.ranges and not one.domain.integer)
+    scalars = (one for one in scalars if not finding.reading.claim or one in finding.reading.claim.symbols)
     return any(root(one.name) in ("i", "j", r"\imath", r"\jmath") and "_" not in one.name for one in scalars)
 
 

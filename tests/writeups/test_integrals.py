@@ -1,0 +1,90 @@
+"""Integrals, series and expansions in write-ups."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+from writeups.reading import check, latex, verdicts
+
+from showthat.judge import repair
+
+FILES = sorted((Path(__file__).parents[1] / "cases").glob("*integrals.toml"))
+CASES = [case for path in FILES for case in tomllib.loads(path.read_text("utf-8"))["case"]]
+REAL, SMALL, POSITIVE = r"let x, h \in \mathbb{R}", r"let x \in (-1, 1)", r"let a, b \in (0, \infty)"
+FUNCTION = r"let f: \mathbb{R} \to \mathbb{R}"
+
+
+@pytest.fixture(autouse=True)
+def no_repairs(monkeypatch):
+    monkeypatch.setattr(repair, "find_repair", lambda outcome, decide: None)
+
+
+def verdict(given, claim):
+    return check(latex([*given, "claim"], claim)).verdict
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_a_labelled_case(case):
+    assert verdict(case["given"], case["right"]) == case.get("verdict", "proved")
+    assert verdict(case["given"], case["wrong"]) == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("given", "left", "right", "wrong"),
+    [
+        ([SMALL], r"1 - x + x^2 - x^3 + \dots", r"\frac{1}{1+x}", r"\frac{1}{1-x}"),
+        ([SMALL], r"5 + x^2 + x^4 + x^6 + \cdots", r"4 + \frac{1}{1-x^2}", r"\frac{5}{1-x^2}"),
+        ([SMALL], r"1 + 2x + 3x^2 + \dots", r"\frac{1}{(1-x)^2}", r"\frac{1}{1-x^2}"),
+        ([REAL], r"x - \frac{x^3}{3!} + \frac{x^5}{5!} - \dots", r"\sin x", r"\cos x"),
+        ([REAL], "e^x", r"1 + x + \frac{x^2}{2} + O(x^3)", r"1 + x + O(x^3)"),
+        ([REAL], r"\sin x", r"x - \frac{x^3}{6} + \dots", r"x + \frac{x^3}{6} + \dots"),
+        ([SMALL], r"\sqrt{1+x}", r"1 + \frac{x}{2} + o(x)", r"1 + \frac{x}{2} + o(x^2)"),
+        ([POSITIVE], r"\log a", r"(a-1) - \frac{(a-1)^2}{2} + O((a-1)^3)", r"(a-1) + O((a-1)^3)"),
+        ([REAL, FUNCTION], "f(x-h)", "f(x) - h f'(x) + O(h^2)", "f(x) + h f'(x) + O(h^2)"),
+        ([POSITIVE], r"\int x \, \mathrm{Gamma}(x; a, b) dx", r"\frac{a}{b}", r"\frac{a+1}{b}"),
+        ([POSITIVE], r"\sum_{k=0}^\infty k \, \mathrm{Poisson}(k; a)", "a", "a^2"),
+        ([REAL], r"\int_0^h dx \, x^2", r"\frac{h^3}{3}", r"\frac{h^3}{2}"),
+    ],
+)
+def test_a_pair(given, left, right, wrong):
+    assert verdict(given, f"{left} = {right}") == "proved"
+    assert verdict(given, f"{left} = {wrong}") == "refuted"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"\int_{-\infty}^\infty \frac{x}{\pi (1 + x^2)} dx = 0",
+        r"1 + x + x^2 + \dots = \frac{1}{1-x}",
+        r"\int_{-1}^1 \frac{dx}{x} = 0",
+        r"\sum_{k=0}^\infty (-1)^k = \frac{1}{2}",
+    ],
+)
+def test_a_value_for_what_diverges_is_refuted(claim):
+    assert verdict([REAL], claim) == "refuted"
+
+
+@pytest.mark.parametrize("left", ["|x|^3", "(x^2)^{1.25}", r"x^3 \log(x^2)", "(x^2 + x^4)^{1.25}"])
+def test_only_a_smooth_formula_is_expanded(left):
+    assert verdict([REAL], f"1 + {left} = 1 + O(x^3)") == "unchecked"
+
+
+@pytest.mark.parametrize(
+    ("display", "expected"),
+    [
+        (r"\frac{1}{1-x} = 1 + x + x^2 + \dots", "proved"),
+        (r"\cos x = 1 + \frac{x^2}{2} + O(x^4)", "doubtful"),
+        (r"\sum_{k=0}^T x^k = 1 + x + x^2 + \dots", "unchecked"),
+        (r"\sum_{i=1}^n x_i = x_1 + x_2 + x_3 + \dots", "unchecked"),
+        (r"G = r_1 + \gamma r_2 + \gamma^2 r_3 + \dots = r_1 + \gamma (r_2 + \gamma r_3 + \dots)", "given proved"),
+        (r"G = r_1 + \gamma r_2 + \gamma^2 r_3 + \dots = \sum_{k=0}^\infty \gamma^k r_k", "given doubtful"),
+        (r"\int_0^\infty x \lambda e^{-\lambda x} dx = \frac{1}{\lambda^2}", "doubtful"),
+    ],
+)
+def test_with_no_directives(display, expected):
+    assert verdicts(latex([], display)) == expected
+
+
+def test_a_proof_names_what_convergence_needs():
+    (step,) = check(latex([], r"\int_0^\infty e^{-\lambda x} dx = \frac{1}{\lambda}")).steps
+    assert step.verdict == "proved" and [condition.op for condition in step.outcome.provided] == [">"]
