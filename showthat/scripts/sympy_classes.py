@@ -74,6 +74,27 @@ class MinOver(_Over):
     word, of_list = "min", sp.Min
 
 
+class SpaceIntegral(sp.Expr):
+    """The integral of a body over all values of a MatrixSymbol."""
+
+    is_commutative = True
+
+    @property
+    def free_symbols(self) -> set[Any]:
+        return self.args[0].free_symbols - {self.args[1]}
+
+    def doit(self, **hints: Any) -> Any:
+        body, variable = self.args
+        if not all(sp.sympify(size).is_Integer for size in variable.shape):
+            return self.func(body.doit(**hints), variable)
+        entries = sp.ImmutableMatrix(*variable.shape, lambda *_: sp.Dummy(variable.name, real=True))
+        ranges = [(entry, -sp.oo, sp.oo) for entry in entries]
+        return sp.Integral(body.subs(variable, entries).doit(**hints), *ranges).doit(**hints)
+
+    def _latex(self, printer: Any) -> str:
+        return r"\int \left({}\right) \, d{}".format(*map(printer._print, self.args))
+
+
 class _Spectrum(sp.MatrixExpr):
     """Of a symmetric matrix, with the largest eigenvalue first."""
 

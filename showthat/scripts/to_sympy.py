@@ -18,7 +18,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from showthat.scripts import to_statistics as statistics
 from showthat.scripts.literals import plain_name
-from showthat.scripts.sympy_classes import Choice, Eigenvalues, Eigenvectors, MaxOver, MinOver
+from showthat.scripts.sympy_classes import Choice, Eigenvalues, Eigenvectors, MaxOver, MinOver, SpaceIntegral
 from showthat.terms import ONE, TRUE, ZERO, Definition, Domain, Symbol, Term, TermError, blocks, build, functions
 from showthat.terms.operators import OPERATORS
 
@@ -278,7 +278,8 @@ def _at(writer: Writer, term: Term, row: Any, column: Any) -> Any:
 def _integral(writer: Writer, term: Term, row: Any, column: Any) -> Any:
     point, body = term.args
     if not point.is_scalar:
-        raise TermError("SymPy has no form for an integral over a vector")
+        variable = sp.MatrixSymbol(plain_name(point.data), *map(writer.scalar, point.shape))
+        return SpaceIntegral(writer.entry(body, row, column), variable)
     name = plain_name(point.data)
     while name in writer.taken:
         name += "prime"

@@ -74,7 +74,10 @@ def test_a_law_needs_its_conditions(whole, arguments, enough, too_little):
     ("whole", "arguments"),
     [
         (r"\int_0^1 x dx", law("antiderivative", lambda x, a, r: (power(x, num(2)), "value", "value"))),
-        (r"\int_{-1}^1 \frac{x}{|x|} dx", law("antiderivative", lambda x, a, r: (function("abs", x), "value", "value"))),
+        (
+            r"\int_{-1}^1 \frac{x}{|x|} dx",
+            law("antiderivative", lambda x, a, r: (function("abs", x), "value", "value")),
+        ),
         (r"\int_0^1 x e^{-x} dx", law("gamma", lambda x, a, r: (ONE, ONE, ONE, ONE, 0))),
         (r"\int_0^\infty x^2 e^{-x} dx", law("gamma", lambda x, a, r: (x, ONE, ONE, ONE, 0))),
         (r"\sum_{k=1}^\infty \frac{r^k}{k!}", law("exponential", lambda k, a, r: (ONE, r, ZERO, 0))),

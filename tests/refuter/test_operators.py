@@ -27,7 +27,7 @@ def holds(problem):
 
 def test_every_operator_has_a_rule():
     """Claims that name what varies, and those of probability, are restated before they are evaluated."""
-    evaluated = {op for op, operator in OPERATORS.items() if not operator.unfold} - {*varying.OPS, *probability.OPS}
+    evaluated = {op for op, operator in OPERATORS.items() if not operator.unfold} - {*varying.OPS, *probability.ROWS}
     assert evaluated <= set(RULES) <= set(OPERATORS)
 
 

@@ -179,7 +179,7 @@ def test_sides_of_different_shapes_are_refuted_unless_the_sizes_may_agree():
     [
         (eq(a, 0), [a > 1, a < 0], "assumptions"),
         (eq(t, 1), [t < 0], "False"),
-        (eq(sp.Integral(a, (a, 0, 1)), 1), [], "Integral"),
+        (eq(sp.Integral(a, a), 1), [], "Integral"),
         (eq(sp.zeta(a), 0), [], "not supported"),
         (eq(a / 3.0, a / 3), [], "not exact"),
         (eq(sp.Symbol("e", even=True) ** 2, 1), [], "knows more"),

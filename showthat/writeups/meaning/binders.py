@@ -61,7 +61,8 @@ def _is_real(context: Context, node: Node) -> bool:
     is_real = found is not None and found.symbol is not None and not found.symbol.domain.integer
     return (
         is_real
-        and free_letters(node.args[2]).get(node.data.letters[0]) != "index"
+        and found is not None
+        and free_letters(node.args[2]).get(node.data.letters[0], "index" if found.inferred else "") != "index"
         and not _is_over_a_set(context, node)
     )
 

@@ -88,7 +88,7 @@ def _symbol(context: Context, variable: Node, ends: Ends | None, size: Term | No
     found, may_be_wide = context.find(key), ends in (None, WHOLE_LINE)
     own = found.symbol if found and found.traits.isdisjoint(("function", "opaque", "set")) else None
     if found and own and _is_plain(found, own) and (own.shape == ONE.shape or may_be_wide):
-        if own.shape != ONE.shape:
+        if own.shape != ONE.shape and size is None:
             context.use(found, variable.span)
         if size is None or context.fit(own.shape[0], size):
             return own, key
@@ -120,7 +120,9 @@ def _mind_dependence(context: Context, term: Term, symbol: Symbol, variable: Nod
     others, name = term.symbols - symbol.mentions, name_text(symbol.name)
     found = context.find(Key(symbol.name))
     tied: set[Symbol] = set()
-    if not variable.letter or (found and found.symbol != symbol):
+    if variable.letter and found and found.symbol:
+        tied |= {found.symbol} - {symbol}
+    elif found or not variable.letter:
         known = _known(context, variable)
         tied |= {one for one in (known.symbols if known else ()) if not one.domain.integer and not one.inputs}
     for assumption in context.scope.assumptions:
