@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 from campaign.claims import analysis as analysis_claims
+from campaign.claims import integrals as integral_claims
 from campaign.claims import probability as probability_claims
 from campaign.claims import spelled as spelled_claims
 from campaign.claims import varying as varying_claims
@@ -19,7 +20,7 @@ from campaign.claims.vocabulary import Vocabulary
 from campaign.effort import hurried
 from campaign.oracle import audit
 from campaign.oracle.audit import Truth
-from campaign.routes import analysis, forgery, kernel, latex, probability, prover, spelled, sympy, varying
+from campaign.routes import analysis, forgery, integrals, kernel, latex, probability, prover, spelled, sympy, varying
 from campaign.routes.answer import Answer, Unsayable
 from campaign.timeouts import Hang, time_limit
 from showthat.output.text import text
@@ -27,12 +28,13 @@ from showthat.results import Verdict
 from showthat.terms import Problem, Term, blocks, build
 
 ROUTES = {"latex": 32, "sympy": 14, "prover": 32, "lemma": 5, "kernel": 12, "forgery": 5}  # with their shares
-ROUTES |= {"varying": 6, "analysis": 4, "spelled": 1, "probability": 10}
+ROUTES |= {"varying": 6, "analysis": 4, "spelled": 1, "probability": 10, "integrals": 8}
 # These have claims of their own, and hold the verdict against the evaluator themselves.
 APART = {
     "varying": (varying_claims.generate, varying.examine),
     "analysis": (analysis_claims.generate, analysis.examine),
     "spelled": (spelled_claims.generate, spelled.examine),
+    "integrals": (integral_claims.generate, integrals.examine),
     "probability": (probability_claims.generate, probability.examine),
 }
 FRONT_ENDS = ("latex", "sympy")

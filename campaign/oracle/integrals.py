@@ -14,7 +14,7 @@ from typing import Any
 
 from mpmath import fp, mp
 
-from campaign.claims.integrals.formulas import BINDERS, Formula
+from campaign.claims.integrals.formulas import BINDERS, INFINITY, PI, Formula
 from campaign.oracle.numbers import Undefined, Unsure
 
 Values = Mapping[str, Any]  # numbers by name, and for f the place of its formula in FUNCTIONS
@@ -42,8 +42,10 @@ def _code(formula: Formula) -> Callable[[Any, Values], Any]:
     op, text, args = formula.op, formula.text, list(map(_code, formula.args))
     if op == "number":
         return lambda m, values: m.mpf(int(text))
+    if formula in (PI, INFINITY):
+        return lambda m, values: +m.pi if formula == PI else m.inf
     if op == "name":
-        return lambda m, values: values[text] if text in values else +m.pi if text == r"\pi" else m.inf
+        return lambda m, values: values[text]
     if op in (*BINDERS, "derivative"):
         return lambda m, values: m.mpf(_WHOLES[op](formula, values))
     if op in ("f", "f'"):

@@ -30,6 +30,7 @@ the = vocabulary("n", "d", "K")
         ("varying", 60, ["proved", "refuted"]),
         ("probability", 60, ["proved", "refuted"]),
         ("spelled", 20, ["proved", "refuted"]),
+        ("integrals", 30, ["proved", "refuted"]),
         ("analysis", 50, ["proved", "refuted"]),
     ],
 )

@@ -33,7 +33,6 @@ _SPELLINGS = {
     "derivative": r"\left(\frac{{d}}{{d{0}}} {1}\right)",
 }
 BINDERS = ("integral", "series")  # their first argument is the variable, and their last the body
-LEAVES = ("number", "name")
 
 
 def _operator(op: str, way: int = 1) -> Callable[[Formula, Formula | int], Formula]:
@@ -88,23 +87,6 @@ def name(text: str) -> Formula:
 
 
 INFINITY, PI = name(r"\infty"), name(r"\pi")
-exp, log, sqrt, sin, cos, atan, erf, ncdf, gamma, digamma, beta, factorial, integral, series, derivative = (
-    partial(made, op)
-    for op in [
-        "exp",
-        "log",
-        "sqrt",
-        "sin",
-        "cos",
-        "atan",
-        "erf",
-        "ncdf",
-        "gamma",
-        "digamma",
-        "beta",
-        "factorial",
-        "integral",
-        "series",
-        "derivative",
-    ]
-)
+exp, log, sqrt, sin, cos, atan = (partial(made, op) for op in ("exp", "log", "sqrt", "sin", "cos", "atan"))
+erf, ncdf, gamma, digamma, beta = (partial(made, op) for op in ("erf", "ncdf", "gamma", "digamma", "beta"))
+factorial, integral, series, derivative = (partial(made, op) for op in ("factorial", *BINDERS, "derivative"))
