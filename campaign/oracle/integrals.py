@@ -106,7 +106,10 @@ def _integral(formula: Formula, values: Values) -> Any:
         except Undefined:  # a node that is rounded onto an end
             return 0
 
-    total, error = fp.quad(integrand, list(map(float, places)), error=True)
+    try:
+        total, error = fp.quad(integrand, list(map(float, places)), error=True)
+    except ZeroDivisionError:  # in mpmath's estimate of its error
+        raise Unsure from None
     if not error <= 1e-7 * abs(total) + 1e-14:
         raise Unsure
     return total if start < stop else -total
