@@ -22,7 +22,7 @@ D = page.define("D", hadamard(G, O) @ ones(e))
 
 page.say("The output is linear in the values and in the weights.")
 values = page.show(derivative(L, V) == P.T @ G, "the chain rule")
-weights = page.show(derivative(L, P) == G @ V.T, "the chain rule")
+weights = page.show(derivative(L, P) == G @ V.T, "likewise")
 
 page.say("A score changes only the weights in its own row.")
 row = page.show(
@@ -40,7 +40,7 @@ page.slip(derivative(L, S)[i, j] == P[i, j] * (1 - P[i, j]) * (G @ V.T)[i, j], "
 
 page.say("The scores are linear in the queries and in the keys.")
 queries = page.show(derivative(L, Q) == derivative(L, S) @ K / sqrt(d), "the chain rule")
-keys = page.show(derivative(L, K) == derivative(L, S).T @ Q / sqrt(d), "the chain rule")
+keys = page.show(derivative(L, K) == derivative(L, S).T @ Q / sqrt(d), "likewise")
 page.slip(derivative(L, K) == derivative(L, S).T @ Q / d, "the root left out")
 
 page.conclude("The gradient in the scores needs just one more number for each row:", scores)

@@ -24,7 +24,9 @@ about_mean = page.show(
 general = page.show(
     error,
     equals(E((guess - f) ** 2) + E(noise**2) - 2 * E(noise * (guess - f)), "expand the square"),
-    equals(bias**2 + Var(guess) + Var(noise) - 2 * Cov(guess, noise), "the noise has mean 0", about_mean),
+    equals(
+        bias**2 + Var(guess) + Var(noise) - 2 * Cov(guess, noise), "as above, and as the noise has mean 0", about_mean
+    ),
 )
 page.slip(
     error == bias**2 + Var(guess) + Var(noise),
@@ -46,7 +48,7 @@ with page.suppose(E(e[i]) == 0):
     trade = page.show(
         E((shrunk - f) ** 2),
         equals((E(shrunk) - f) ** 2 + Var(shrunk), "squared bias plus variance"),
-        equals((1 - c) ** 2 * f**2 + c**2 / n * Var(e[1]), centre, spread),
+        equals((1 - c) ** 2 * f**2 + c**2 / n * Var(e[1]), "put in both", centre, spread),
     )
 
 page.conclude(r"As a prediction of $y$, any $\hat{f}$ has the mean squared error", general)

@@ -14,9 +14,9 @@ k, l = page.indices("k l", K)
 x = page.vector("x", d, per=i)
 m, s = page.vector("m", d, per=k), page.scalar("s", "positive", per=k)
 gamma = page.scalar("gamma", "positive", per=(i, k))
-p = page.distribution("p", of=(x[i], k))
+p = page.distribution("p", of=(x[i], page.index("z", K)))
 
-page.say("The current model $p$ draws a component $k$, and then a point from that component.")
+page.say("The current model $p$ draws a component $z$, and then a point from that component.")
 bayes = page.show(
     p(k, given=x[i]),
     equals(p(k) * p(x[i], given=k) / p(x[i]), "Bayes' rule"),

@@ -60,10 +60,11 @@ as_power = page.show(ratio == exp(exponent), "take logarithms")
 above = page.show(ratio <= 1, "the upper bound on the logarithm", as_power, shrinks)
 below = page.show(ratio >= exp(-c * log(K) / (K - 1)), "the lower bound", as_power, reverse)
 page.show(tight, r"squeezed between the two, as $\log K$ grows more slowly than $K$", above, below)
+page.show(certain, "the exponent is negative")
 
-page.say("Let $M_k$ be the event that cluster $k$ is missed, and $N$ the number of missed clusters.")
+page.say("All clusters are hit where the number $N$ of missed ones is 0.")
 M = page.event("M", per=k)
-page.assume(Pr(M[k]) <= missed, "independent draws")
+page.assume(Pr(M[k]) <= missed, "$M_k$ is the event that cluster $k$ is missed")
 N = page.define("N", Sum(M[k], k))
 covered = page.define(covered, Pr(N == 0))
 union = page.show(
@@ -75,7 +76,6 @@ union = page.show(
 )
 with page.suppose(enough):
     page.show(all_hit.lhs, at_least(1 - K * missed, union), at_least(all_hit.rhs, small))
-page.show(certain, "the exponent is negative")
 
 page.conclude("$K$ draws seldom hit each cluster once:", each_once, *values)
 page.conclude("With $m$ draws, one given cluster is missed with probability", one_missed)

@@ -108,8 +108,10 @@ def _settled(problem: Problem, thorough: bool) -> Outcome:
     if is_searched:
         proof = replayed_proof(problem, thorough=True)
     may_fail_elsewhere = proof is not None and proof.borrows_conditions and (thorough or not problem.assumptions)
-    if proof is None or may_fail_elsewhere or not trials.witnessed:
+    if proof is None or may_fail_elsewhere:
         trials = _trials(problem, thorough=True)
+    elif not trials.witnessed:
+        trials = refuter.try_values(problem, thorough=True, shrink=False, until_witnessed=not proof.borrows_conditions)
     if proof is None and trials.counterexample is None and trials.witnessed:
         proof = None if is_searched else replayed_proof(problem, thorough=True)
         proof = proof or (proof_from_less(problem) if problem.assumptions else None)

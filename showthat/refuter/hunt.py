@@ -86,7 +86,7 @@ class Hunt:
             return steps > FRUITLESS_STEPS and not (self.thorough and self.patient)
         return not self.defined and self.blind >= MOST_BLIND
 
-    def search(self, effort: Effort | None = None) -> None:
+    def search(self, effort: Effort | None = None, until_witnessed: bool = False) -> None:
         self.thorough = True
         self._try_a_few()
         if effort is None:
@@ -95,6 +95,9 @@ class Hunt:
         for plan in filter(None, islice(self._plans(effort), effort.instances if self.setting.symbols else 2)):
             if self.breach or work.spent - start > effort.steps or self._is_hopeless(work.spent - start):
                 break
+            if until_witnessed and self.witnessed:
+                self._conclude()
+                return
             self._try(plan)
         if self.breach is None and self.claim.op != "=" and self.witnessed:
             self._try_large_sizes()

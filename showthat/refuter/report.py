@@ -126,9 +126,10 @@ def describe(claim: Term, setting: Setting, breach: Breach, tables: Shown = ()) 
     shown = _unbound([claim, *setting.conditions]) | set(setting.sizes.symbols)
     values: dict[str, Value] = {}
     derived: dict[str, Value] = {}
+    present = frozenset(shown)
     for symbols, table in tables:
         with suppress(NoValue), working(20_000):
-            if table.body.symbols <= shown and (entries := _derived(table, point)) is not None:
+            if table.body.symbols <= present and (entries := _derived(table, point)) is not None:
                 values[table.name], shown = entries, shown.difference(symbols)
     for symbol in sorted(setting.symbols, key=lambda symbol: symbol in setting.unknowns):
         if symbol in shown:

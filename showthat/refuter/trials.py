@@ -34,9 +34,12 @@ class Found(NamedTuple):
     tables: Shown = ()
 
 
-def try_values(problem: Problem, thorough: bool = False, shrink: bool = True) -> Trials:
+def try_values(problem: Problem, thorough: bool = False, shrink: bool = True, until_witnessed: bool = False) -> Trials:
     """Look for a counterexample and a witness: at a few instances, or at many of every kind."""
-    trials = _findings(problem.claim, problem.assumptions, thorough).trials
+    if until_witnessed:
+        trials = _hunted(problem.claim, problem.assumptions, thorough, until_witnessed=True).trials
+    else:
+        trials = _findings(problem.claim, problem.assumptions, thorough).trials
     if shrink and trials.counterexample is not None:
         return replace(trials, counterexample=simplest_counterexample(problem))
     if trials.undefined is None:
@@ -71,17 +74,19 @@ def _findings(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> Fin
     return findings._replace(trials=replace(findings.trials, steps=work.spent - before))
 
 
-def _hunted(claim: Term, assumptions: tuple[Term, ...], thorough: bool, patient: bool = True) -> Findings:
+def _hunted(
+    claim: Term, assumptions: tuple[Term, ...], thorough: bool, patient: bool = True, until_witnessed: bool = False
+) -> Findings:
     if claim.op in varying.OPS:
         return _at_two_points(Problem(claim, assumptions), thorough)
     if probability.is_in(Problem(claim, assumptions)):
-        return _on_tables(claim, assumptions, thorough)
+        return _on_tables(claim, assumptions, thorough, until_witnessed)
     if claim.op == "implies" and not claim.args[0].free:
         # Random values rarely meet a premise, so it is solved like an assumption.
-        return _hunted(claim.args[1], (*assumptions, claim.args[0]), thorough, patient)
+        return _hunted(claim.args[1], (*assumptions, claim.args[0]), thorough, patient, until_witnessed)
     hunt = Hunt(claim, assumptions, patient)
     if thorough:
-        hunt.search()
+        hunt.search(until_witnessed=until_witnessed)
     else:
         hunt.spot_check()
     if hunt.breach is not None:
@@ -93,13 +98,15 @@ def _hunted(claim: Term, assumptions: tuple[Term, ...], thorough: bool, patient:
     return Findings(Trials(hunt.count, hunt.worst_error, reason=_reason(hunt), undefined=blamed))
 
 
-def _on_tables(claim: Term, assumptions: tuple[Term, ...], thorough: bool) -> Findings:
+def _on_tables(claim: Term, assumptions: tuple[Term, ...], thorough: bool, until_witnessed: bool) -> Findings:
     try:
         model = model_of(claim, assumptions)
     except TermError as error:
         return Findings(Trials(reason=str(error)))
     # Each try at assumptions on tables takes many steps, and where the first tries fail the later ones do too.
-    trials, found, _ = _hunted(model.problem.claim, model.problem.assumptions, thorough, patient=False)
+    trials, found, _ = _hunted(
+        model.problem.claim, model.problem.assumptions, thorough, patient=False, until_witnessed=until_witnessed
+    )
     if reason := model.doubt if found else model.gap:
         return Findings(Trials(reason=reason))
     if found:

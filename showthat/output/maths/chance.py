@@ -36,7 +36,10 @@ class Chance(Arithmetic):
     def _prefixed(self, operator: str, body: Piece) -> Piece: ...
 
     def _barred(self, front: Sequence[str], given: Sequence[str], sign: str = "\\mid") -> str:
-        return f" {self.spell.glyph(sign)} ".join(", ".join(part) for part in (front, given) if part)
+        bar = self.spell.glyph(sign)
+        if sign == "\\|" and self.spell.stacks:  # TeX gives it no space of its own
+            bar = f"\\,{bar}\\,"
+        return f" {bar} ".join(", ".join(part) for part in (front, given) if part)
 
     def _named_call(self, latex: str, inside: str, brackets: str = "()") -> Piece:
         return Piece(self.spell.glyph(latex) + self.spell.fence(brackets[0], inside, brackets[1]), CALL)

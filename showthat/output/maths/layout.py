@@ -39,7 +39,7 @@ _FUNCTIONS = ("log", "tanh", "sin", "cos", "det", "trace")  # these may go witho
 _SPECTRA = ("eigenvalues", "eigenvectors")
 _BRACKETED = re.compile(r"\(.*\)|\[.*\]")
 _BARE_ARGUMENTS = ("var", "named", "index", "num", "pi", "entry")
-_BARE_UNDER_LOG = ("apply", "sum", "prod", "gaussian", "count", "det")
+_BARE_UNDER_LOG = ("density", "apply", "sum", "prod", "gaussian", "count", "det")
 
 
 class Layout(Chance):
