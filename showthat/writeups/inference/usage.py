@@ -8,9 +8,13 @@ from functools import lru_cache
 from showthat.writeups.inference.arrays import is_padded
 from showthat.writeups.inference.vocabulary import Clause, Vocabulary, is_capital
 from showthat.writeups.meaning.context import NORMALS
-from showthat.writeups.syntax.chance import is_moment
+from showthat.writeups.syntax.chance import CONSTANTS, MEASURES, is_moment, moment_of, root
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import Key, Node, bare, nodes
+
+_DISCOUNT = r"\gamma"
+_SHIFTS = (*CONSTANTS, r"\mu", r"\sigma")
+_PARAMETERS = (*_SHIFTS, r"\alpha", r"\beta", r"\theta")
 
 
 class Usage:
@@ -37,10 +41,16 @@ class Usage:
         return not self.roles.get(key, set()).isdisjoint(roles)
 
     def seems_random(self, key: Key) -> bool:
-        """What is averaged alone is random, and so is whatever is never taken out of an expectation."""
-        return self.has_moments and (
-            self.has(key, "averaged") or (self.has(key, "inside") and not self.has(key, "outside"))
-        )
+        """What is averaged alone is random, and so is whatever is never taken out of an expectation.
+
+        But a letter that is a constant by custom is one where it is taken out, or stands beside X, Y or Z.
+        """
+        if not self.has_moments:
+            return False
+        if self.has(key, "outside"):
+            return self.has(key, "averaged") and key.name not in _PARAMETERS
+        is_customary = key.name == _DISCOUNT or (key.name in _SHIFTS and self.has(key, "beside a capital"))
+        return self.has(key, "averaged") or (self.has(key, "inside") and not is_customary)
 
 
 def _unscaled(node: Node) -> Node:
@@ -67,6 +77,10 @@ def _gram_factor(node: Node) -> Node | None:
     return None
 
 
+def _is_bound(node: Node) -> bool:
+    return bare(node).op == "relation" and set(bare(node).data) <= {"<", "<=", ">", ">=", "!="}
+
+
 @lru_cache(maxsize=16384)
 def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
     found: list[tuple[Node, str]] = []
@@ -87,6 +101,24 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
         elif node.op == "over" and node.data.op == "prod":
             positive(node.args[2])
 
+    def averaged(subject: Node) -> None:
+        subject = bare(subject)
+        mark(subject.args[0] if subject.op == "power" and subject.args[1].op == "num" else subject, "averaged")
+        names = [part for part in nodes(subject) if part.op == "name"]
+        if any(root(name.data.base) in ("X", "Y", "Z") for name in names):
+            found.extend((name, "beside a capital") for name in names)
+
+    def compared(test: Node) -> None:
+        """In the probability of a bound, the capitals and the estimates are random, or else its first name is."""
+        subject = test.args[1 if len(test.args) > 2 else 0]
+        names = [part for part in nodes(subject) if part.op == "name"]
+        marked = [name for name in names if is_capital(name.data.base) or "{" in name.data.base]
+        for name in [name for name in marked if name.letter != "N"] or names[:1]:
+            found.extend(((name, "inside"), (name, "averaged")))
+        for part in nodes(test):
+            if is_moment(part):
+                visit(part, "inside")
+
     def visit(node: Node, place: str) -> None:
         if node.op == "name":
             mark(node, place)
@@ -94,7 +126,13 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
         if is_moment(node):
             place = "inside"
             for arg in node.args[1:]:
-                mark(arg, "averaged")
+                averaged(arg)
+            for condition in moment_of(node).given:
+                mark(condition.args[0] if condition.op == "relation" else condition, "averaged")
+        elif node.op == "call" and node.args[0].data.base in MEASURES and any(map(_is_bound, node.args[1:])):
+            for test in filter(_is_bound, node.args[1:]):
+                compared(bare(test))
+            return
         elif node.op == "apply" and node.data == "log":
             positive(node.args[1])
         elif node.op == "sqrt":

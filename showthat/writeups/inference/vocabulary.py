@@ -62,6 +62,12 @@ def _may_define(name: Node, brackets: Node) -> bool:
     return lists_arguments(brackets) and not is_special and INVERSE not in name.data.base
 
 
+def _is_mean(brackets: Node) -> bool:
+    """Whether the brackets of a plain E can hardly be those of an energy or an error."""
+    names = [node.data.base for node in nodes(brackets) if node.op == "name"]
+    return brackets.data == "[" or (brackets.data == "(" and any(root(name) in ("X", "Y") for name in names))
+
+
 def _is_one_factor(brackets: Node) -> bool:
     [inside] = brackets.args
     return inside.op == "row" and len(inside.args) == 1 and inside.args[0].op != "frac"
@@ -75,6 +81,7 @@ class Vocabulary:
         self.words = self._words()
         self.defined: set[str] = set()  # functions that a formula gives
         self.functions: set[str] = set()
+        self.expectations = frozenset[str]()
         self.values = self._find_functions(heritage.functions)
         for clause in clauses:
             self.group(clause)
@@ -100,7 +107,7 @@ class Vocabulary:
         self._keys.clear()  # a member 0 is known only now
 
     def group(self, clause: Clause) -> None:
-        unknown = frozenset(name for name in self.functions if Key(name) not in clause.scope.names)
+        unknown = frozenset(name for name in self.functions | self.expectations if Key(name) not in clause.scope.names)
         scope = scanning.with_callables(clause.scope, self.words, unknown, self.values)
         clause.sides = [scanning.grouped(side, scope) if side.tokens else None for side in clause.statement.sides]
 
@@ -125,6 +132,7 @@ class Vocabulary:
     def _find_functions(self, earlier: frozenset[str]) -> frozenset[str]:
         """Notes the functions, and returns the names that are also written as values."""
         values, called, scaling = set[str](), set[str](), set[str]()
+        has_means = False
         for clause in self.clauses:
             statement = clause.statement
             is_mention = not statement.signs and clause.is_inline
@@ -132,6 +140,7 @@ class Vocabulary:
                 base = name.data.base.rstrip("'")
                 if clause.scope.names and names.is_declared(name, clause.scope):
                     continue
+                has_means = has_means or (name.letter == "E" and bool(brackets and _is_mean(brackets)))
                 if brackets is None and not is_mention:
                     values.add(base)
                 elif brackets is None or is_built_in_call(name, brackets) or base in _CONSTANTS:
@@ -161,6 +170,10 @@ class Vocabulary:
             | {word for word in self.words if word in _WORDS and not word.isupper()}
         )
         self.functions |= {word for word in self.words if word == "KL" or (len(word) > 3 and word not in _WORDS)}
+        if has_means and "E" in self.functions:  # beside E(X), E(T) is an expectation too
+            self.functions.remove("E")
+            self.defined.discard("E")
+            self.expectations = frozenset("E")
         return frozenset(values - self.defined)
 
     def _find_indices(self) -> None:

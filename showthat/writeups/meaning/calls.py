@@ -15,6 +15,7 @@ from showthat.writeups.meaning.context import (
     INDICATORS,
     NORMALS,
     PROBABILITIES,
+    Clash,
     Context,
     Handler,
     Unstated,
@@ -39,6 +40,8 @@ def call(context: Context, node: Node) -> Term:
     if found is None:
         if special.is_special(head, Node("group", tuple(args), node.data)):
             return special.call(head, *map(context.term, args))
+        if head.letter == "E":
+            return context.handlers["moment"](context, node)
         if context.is_probability(head):
             raise ReadError("this probability is not read", node.span)
         if not is_built_in_call(head, Node("group", tuple(args), node.data)):
@@ -63,7 +66,14 @@ def call(context: Context, node: Node) -> Term:
         values = found.symbol or Symbol("")
         return functions.inferred(context, node, values) or opaque(context, node, values)
     order = head.data.base.count("'") - (found.key or Key("")).name.count("'")
-    return _apply(context, found, head, args, order)
+    try:
+        return _apply(context, found, head, args, order)
+    except ReadError as error:
+        has_chance = context.model.moments or context.model.densities
+        if isinstance(error, Clash) or not (has_chance and context.is_guessed(found)):
+            raise
+        context.inconclusive = context.inconclusive or str(error)  # a law of probability holds of any function
+        return functions.inferred(context, node, Symbol("")) or opaque(context, node, Symbol(""))
 
 
 def slope(context: Context, node: Node) -> Term:

@@ -129,6 +129,8 @@ class Context:
         base = name.data.base
         if self.callee(name) or self.find(Key(name.data.spelled())):
             return False
+        if base == "E":
+            return self.scope.has_random and not name.args
         if base in chance.INFORMATIONS:
             return ";" in brackets.data
         has_law = any(part.op == "name" and chance.law_named(part) for part in nodes(brackets))

@@ -223,7 +223,7 @@ class Directive:
             ranges = (*map(self.ranges.__getitem__, letters), *model.ranges)
             symbol = replace(model, name=key.name, ranges=ranges, raised=key.above > 0)
             own = opaque if brackets else frozenset()
-            if brackets and not (model.inputs or laws):
+            if brackets and not (model.inputs or laws.properties or laws.moduli):
                 symbol = replace(symbol, inputs=declaring.inputs_of(self.context, brackets.args))
             elif not brackets:
                 symbol = replace(symbol, random=random, apart=apart)

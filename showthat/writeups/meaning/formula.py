@@ -39,6 +39,9 @@ class Formula(Context):
     def survey(self, trees: Sequence[Node]) -> None:
         surveying.survey(self, trees)
 
+    def progress(self) -> int:
+        return super().progress() + len(self.model.noisy)
+
     def prepare(self, *trees: Node) -> list[Node]:
         grouped = [shorthands.spelled_out(self, tree) for tree in super().prepare(*trees)]
         grouped = differentials.marked(self, grouped)

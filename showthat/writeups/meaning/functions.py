@@ -12,7 +12,7 @@ from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import PROBABILITIES, Context
 from showthat.writeups.meaning.scope import Declaration, Laws
 from showthat.writeups.meaning.stand_ins import Opaque
-from showthat.writeups.syntax.tree import Key, Node, ReadError, nodes
+from showthat.writeups.syntax.tree import Key, Node, ReadError, is_parameter, nodes
 
 INVERSE = "^{-1}"
 ENTRYWISE = "entrywise"
@@ -102,7 +102,8 @@ def inferred(context: Context, node: Node, values: Symbol, by: Sequence[int] = (
     if is_probability or any(arg.op == "relation" for arg in args):
         return None
     try:
-        if any(part.letter in context.bound or part.letter in context.free for part in nodes(*head.args)):
+        scripts = (part for part in nodes(*head.args) if not _is_idle_parameter(context, part))
+        if any(part.letter in context.bound or part.letter in context.free for part in scripts):
             subscripts = [names.position(context, index) for index in head.args]
         else:
             name, subscripts = head.data._replace(base=name).spelled(), []
@@ -129,6 +130,11 @@ def inferred(context: Context, node: Node, values: Symbol, by: Sequence[int] = (
     context.has_unknowns = True
     context.unsure = "the shape of an unknown function's value is not sure"
     return functions.apply(build.var(symbol, *subscripts), *arguments, by=[0] * order + list(by))
+
+
+def _is_idle_parameter(context: Context, script: Node) -> bool:
+    """Whether a script is a θ that has no other use, and so is a part of the name."""
+    return is_parameter(script) and script.letter not in context.bound and not context.find(Key(script.data.base))
 
 
 def _with_laws(function: Symbol, laws: Laws) -> Symbol:

@@ -28,6 +28,7 @@ from showthat.writeups.meaning.calculus import point
 from showthat.writeups.meaning.conditions import compare, condition
 from showthat.writeups.meaning.context import LAYOUT, Clash, TwoRanges
 from showthat.writeups.meaning.formula import Formula
+from showthat.writeups.meaning.probability.surveying import FORMULA, WITHOUT_FORMULAS
 from showthat.writeups.meaning.rewriting import unshown
 from showthat.writeups.meaning.scope import Declaration, Scope
 from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque, has_opaque, is_stand_in
@@ -94,6 +95,10 @@ def read_link(link: Link, scope: Scope, others: frozenset[str] = frozenset()) ->
                 other = _read(link, scope, others | {choice})
                 if other.error is None:
                     return other
+    if reading.error and WITHOUT_FORMULAS in reading.choices and WITHOUT_FORMULAS not in others:
+        other = _read(link, scope, others | {WITHOUT_FORMULAS})
+        if other.error is None:
+            return replace(other, inconclusive=FORMULA)
     return reading
 
 
@@ -114,7 +119,9 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
         reading = replace(reading, has_dependents=typing.has_dependents)
         if typing.has_dependents or functions.have_properties(plain):
             reading = replace(reading, tentative=dependence.UNSEEN_PATH if typing.has_dependents else UNKNOWN)
-        if not reading.tentative or any(map(is_stand_in, plain.symbols)):
+        if _averages_the_same_unknowns(plain):
+            reading = replace(reading, tentative=reading.tentative or UNKNOWN)
+        elif not reading.tentative or any(map(is_stand_in, plain.symbols)):
             unknown = _why_inconclusive(context, plain)
             context.inconclusive = context.inconclusive or unknown
     except ReadError as error:
@@ -143,6 +150,11 @@ def _is_leibniz(context: Formula, side: Side) -> bool:
     tree = context.grouper.group(side.tree)
     bodies = {node.args[0].data.base for node in nodes(tree) if node.op == "derivative" and node.args[0].op == "name"}
     return any(context.is_guessed(found) and found.symbol and found.symbol.name in bodies for found in context.used)
+
+
+def _averages_the_same_unknowns(claim: Term) -> bool:
+    is_averaged = any(one.random for one in claim.symbols if isinstance(one, Opaque))
+    return is_averaged and claim.op == "=" and not claim.has(*distributions.OPS) and _ignores_formulas(*claim.args)
 
 
 def _why_inconclusive(context: Formula, claim: Term) -> str:

@@ -39,7 +39,11 @@ class Model:
     events: set[Node] = field(default_factory=set)  # the calls that are probabilities of events
     pieces: dict[Node, list[Node]] = field(default_factory=dict)  # of a run of variables, such as x_{1:t}
     indices: frozenset[str] = frozenset()  # the letters that its other sums and products bind
-    outside: frozenset[Node] = frozenset()  # the calls that stand outside all expectations
+    outside: frozenset[Node] = frozenset()  # the parts that stand outside all expectations
+    operands: frozenset[str] = frozenset()  # the letters that stand outside all densities
+    moments: tuple[Node, ...] = ()
+    noisy: set[Node] = field(default_factory=set)  # the names and calls that are averaged, and so taken to be random
+    moving: dict[Node, frozenset[str]] = field(default_factory=dict)  # the letters that vary around each expectation
     doubts: dict[Node, str] = field(default_factory=dict)  # why a failure would show nothing, where this is read
     bound: dict[Node, Term] = field(default_factory=dict)  # the variables of the totals around what is being typed
     hidden: set[Symbol] = field(default_factory=set)  # the functions that stand for what may depend on those

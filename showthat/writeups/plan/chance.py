@@ -15,6 +15,7 @@ from showthat.terms.probability.distributions import DISCRETE, Density, densitie
 from showthat.terms.probability.laws import LAWS
 from showthat.writeups.meaning.rewriting import rewritten
 from showthat.writeups.plan.guesses import Guess
+from showthat.writeups.plan.sides import sides
 
 MAX_VARIABLES = 5  # among which each independence is tried
 MAX_SYMBOLS = 4
@@ -71,11 +72,17 @@ def independences(problem: Problem) -> Iterator[Guess]:
     for density in densities_in(plain.claim):
         heads.setdefault(density.head, []).append(density)
     for head, uses in heads.items():
-        for first, second, given in _separations(uses):
+        for first, second, given in _separations(uses) if not _needs_dependence(plain.claim, uses) else ():
             yield _supposing(plain, distributions.separated(head, first, second, given))
     for head, uses in heads.items():
         if len(premises := list(_factorisation(head, uses))) > 1:
             yield _supposing(plain, *premises)
+
+
+def _needs_dependence(claim: Term, uses: Sequence[Density]) -> bool:
+    """Whether it brings in conditionals of two variables, one for another or two at once, as Bayes' rule does."""
+    left, right = ({one.term for one in densities_in(side) if one.front < len(one.names)} for side in sides(claim))
+    return len(_variables(uses)) == 2 and bool(right - left) and len(left ^ right) > 1
 
 
 def _variables(uses: Sequence[Density]) -> list[Symbol]:
@@ -169,6 +176,10 @@ def of_random(problem: Problem) -> Iterator[Guess]:
         if is_many:
             reason = UNSAID.format(f"{' and '.join(map(text, premises))} and {names} are independent")
             yield Guess(_with_symbols(problem, _apart(symbols, moments.INDEPENDENT), *premises), reason)
+    for fixed in (one for one in others[:MAX_SYMBOLS] if len(others) > 1 and not one.name[:1].isupper()):
+        if not any(part.args[0].symbols == {fixed} for part in walk.uses_of(moments.MOMENTS, problem.claim)):
+            constant = {fixed: replace(fixed, random="", apart=())}
+            yield Guess(_with_symbols(problem, constant), UNSAID.format(f"{name_text(fixed.name)} is a constant"))
     if problem.claim.op != "=" and (signed := [one for one in others if one.domain == Domain()]):
         positive = {symbol: replace(symbol, domain=Domain(ZERO, low_open=True)) for symbol in signed}
         yield Guess(_with_symbols(problem, positive), UNSAID.format("what is random in it is positive"))

@@ -72,7 +72,7 @@ def by_index(below: Node, body: Node) -> tuple[Node, Node]:
 
     def indexed(node: Node) -> Node:
         if node.letter not in members:
-            return node.with_args(*map(indexed, node.args))
+            return node.with_args(*map(indexed, node.args)) if node.args else node
         index = members[node.letter]
         return Node(
             "name", (index,), Name(node.data.base.replace("{y}", "{x}").replace("y", "x"), index.data.base), node.span

@@ -14,6 +14,8 @@ VARIANCES = (r"\mathbb{V}", r"\mathrm{V}")
 ENTROPIES = ("H", r"\mathbb{H}", r"\mathrm{H}", r"\mathcal{H}")
 INFORMATIONS = ("I", r"\mathbb{I}", r"\mathrm{I}", r"\mathcal{I}", r"\mathrm{MI}", "MI")
 DIVERGENCE = r"\mathrm{KL}"
+DISTANCES = ("D", r"\mathrm{D}", r"\mathbb{D}", r"\mathrm{JS}", r"\mathrm{JSD}", "JS", "JSD")
+CONSTANTS = ("a", "b", "c")  # the letters that are constants by custom
 NORMALS = (r"\mathcal{N}", "N", r"\mathrm{N}", r"\mathscr{N}", r"\mathrm{Normal}")
 
 _LAWS = {
@@ -71,6 +73,19 @@ def law_named(head: Node, is_expected: bool = False) -> str | None:
         return _ONLY_AFTER_A_TILDE[base]
     word = re.fullmatch(r"(?:\\math(?:rm|sf|it|tt)\{)?([A-Za-z]+)\}?", base)
     return _LAW_WORDS.get(word[1].lower()) if word and not head.args else None
+
+
+def is_density(node: Node) -> bool:
+    """Whether a node is spelled as a density is."""
+    return node.op == "call" and root(node.args[0].data.base) in ("p", "q", "P", "Pr", r"\pi")
+
+
+def has_only_relations(call: Node) -> bool:
+    return all(bare(arg).op == "relation" for arg in call.args[1:])
+
+
+def is_jensen_shannon(head: Node) -> bool:
+    return re.sub(r"\\[a-z]+|[{}_ ]", "", head.data.spelled()) in ("DJS", "JS", "JSD", "DJSD")
 
 
 def is_moment(node: Node) -> bool:

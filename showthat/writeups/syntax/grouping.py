@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from showthat.writeups.syntax import integrals, lexicon
+from showthat.writeups.syntax import chance, integrals, lexicon
 from showthat.writeups.syntax.bindings import bound_letters, by_index, indexes, spelled_out
 from showthat.writeups.syntax.calls import MEAN, Caller, is_expectation
 from showthat.writeups.syntax.derivatives import ORDERS, is_partial, primed_variable, quotient
@@ -195,7 +195,7 @@ class Grouper(Caller):
     def bound(self, head: Node, below: Node, above: Node, body: Node, tail: Tail) -> Node:
         if head.data in ("sum", "prod"):
             below, above, body = spelled_out(below, above, body)
-        if head.data == "sum" and not any(map(self.is_set, nodes(below))):
+        if head.data == "sum" and not any(map(self.is_set, nodes(below))) and not chance.is_over_values(below, body):
             below, body = by_index(below, body)
         letters, is_open = bound_letters(below, body)
         own = letters[:1] if is_open else letters
@@ -219,7 +219,9 @@ class Grouper(Caller):
         if inner.op == "call" and first.op in ("transpose", "power_or_transpose"):
             inner = Node("derivative", (self.group(inner), *derivative.args[1:]), None, cover(derivative, inner))
             return self.group(first).with_args(inner, *map(self.group, first.args[1:])), rest[1:]
-        if len(rest) > 1 and first.op not in ("operator", "function") and self.other(OPERATOR):
+        if _is_score(rest) and not self.other(FUNCTION):
+            body, rest = self.product(rest[:2], []), rest[2:]
+        elif len(rest) > 1 and first.op not in ("operator", "function") and self.other(OPERATOR):
             body, rest = self.group(first), rest[1:]
         else:
             body, rest = self.product(rest, tail), []
@@ -250,8 +252,12 @@ class Grouper(Caller):
         else:
             count = 1 + plain_run(rest[1:])
             goes_on = count + 1 < len(rest) and rest[count].op == "join" and rest[count].data == "/"
-            if goes_on and rest[count + 1].op not in ("function", "operator") and self.other(SLASH):
-                count += 2
+            is_ratio = goes_on and chance.is_density(first) and chance.is_density(rest[count + 1])
+            is_average = head.data == "log" and _is_share(first) and [one.data for one in rest[1:2]] == ["sum"]
+            if goes_on and rest[count + 1].op not in ("function", "operator") and is_ratio != self.other(SLASH):
+                count += 1 + (plain_run(rest[count + 1 :]) if is_ratio else 1)
+            elif is_average:
+                count = 1 if self.other(FUNCTION) else len(rest)
             elif count < len(rest) and rest[count].data == "exp" and head.data == "log":
                 count = len(rest) if self.other(FUNCTION) else count
             elif count > 1 and self.other(FUNCTION):
@@ -304,6 +310,18 @@ def _indicated(name: Node) -> Node | None:
     if not all(script.op in ("relation", "logic") for script in scripts):
         return None
     return Node("logic", tuple(scripts), "and", name.span) if scripts[1:] else scripts[0]
+
+
+def _is_score(factors: Sequence[Node]) -> bool:
+    r"""Whether what follows a gradient is such as `\log p(x) f(x)`, in which f(x) is a weight."""
+    if len(factors) < 3 or (factors[0].op, factors[0].data) != ("function", "log"):
+        return False
+    is_divided = factors[2].op == "join" and factors[2].data == "/"
+    return chance.is_density(factors[1]) and not chance.is_density(factors[2]) and not is_divided
+
+
+def _is_share(factor: Node) -> bool:
+    return factor.op == "frac" and [part.data for part in factors_of(factor.args[0])] == [1]
 
 
 def _is_extreme(node: Node) -> bool:

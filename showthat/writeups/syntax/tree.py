@@ -36,6 +36,7 @@ infinity, empty, dots, const
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -131,11 +132,17 @@ class Unread:
 
 
 NOTHING = Node("nothing")
+_PARAMETER = re.compile(r"(\\[a-z]+\{)?\\(theta|phi|varphi|psi|pi)\}?'*")
 _SETS = ("name", "call", "sets")  # what may spell one
 
 
 def name_node(base: str, span: Span = (0, 0)) -> Node:
     return Node("name", (), Name(base), span)
+
+
+def is_parameter(script: Node) -> bool:
+    r"""Whether a script is no index, but such as the θ of `p_\theta` or the policy of `V_\pi`."""
+    return bool(script.letter and _PARAMETER.fullmatch(script.letter))
 
 
 def is_run(node: Node) -> bool:
@@ -215,7 +222,7 @@ def free_letters(node: Node) -> dict[str, str]:
         elif node.op == "name":
             sized = node.data.base in ("I", r"\mathbf{I}", r"\mathbf{1}", r"\mathbf{0}") and len(node.args) == 1
             for arg in node.args:
-                if node.data.base in EXPECTATIONS and arg.op != "name":  # a distribution
+                if (node.data.base in EXPECTATIONS and arg.op != "name") or is_parameter(arg):
                     visit(arg, bound, "value")
                     continue
                 visit(arg, bound, "index" if not sized else "value" if _is_event(arg) else "limit")

@@ -15,6 +15,7 @@ from showthat.results import Outcome, Verdict
 from showthat.terms import Problem, Term, build
 from showthat.writeups.meaning.context import LAYOUT, Clash
 from showthat.writeups.meaning.links import Reading, read_link
+from showthat.writeups.meaning.probability.surveying import WITHOUT_FORMULAS
 from showthat.writeups.meaning.scope import Scope
 from showthat.writeups.meaning.varying import advice
 from showthat.writeups.plan.sides import sides
@@ -32,6 +33,10 @@ def judged_alone(line: Line, judge: Stages) -> Finding:
     """A line that fails, but holds under another reading of its brackets, asks for brackets."""
     reading = read_link(line.link, line.scope)
     finding = _judged(line, reading, judge)
+    if finding.verdict != Verdict.PROVED and WITHOUT_FORMULAS in set(reading.choices) - reading.taken:
+        general = _judged(line, read_link(line.link, line.scope, reading.taken | {WITHOUT_FORMULAS}), judge)
+        if general.verdict == Verdict.PROVED:
+            return general
     for choice in reading.choices if finding.fails else ():
         other = reading if choice == LAYOUT else read_link(line.link, line.scope, reading.taken ^ {choice})
         if other.problem in (None, reading.problem) or not _judged(line, other, judge).holds:

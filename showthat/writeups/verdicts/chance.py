@@ -11,6 +11,7 @@ from showthat.terms.probability import moments
 from showthat.terms.probability.distributions import densities_in
 from showthat.writeups.plan import chance
 from showthat.writeups.plan.sides import one_sided, reals, sides
+from showthat.writeups.prose.patterns import DEPENDENCE, INDEPENDENCE, Cue
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import HOLDS
 
@@ -38,8 +39,8 @@ def unread_distribution(failure: Failure) -> str | None:
 
 
 def unsaid_independence(failure: Failure) -> str | None:
-    problem = failure.finding.problem
-    if not all(side.has("density") for side in failure.sides):
+    problem = failure.finding.outcome.problem or failure.finding.problem
+    if not all(side.has("density") for side in failure.sides) or _is_denied(failure):
         return None
     with suppress(TermError):
         if guess := failure.first_to_hold(chance.sets_of_values(problem)):
@@ -55,7 +56,7 @@ def unsaid_independence(failure: Failure) -> str | None:
         densities = list(densities_in(problem.claim))
         is_small = len({name for one in densities for name in one.names}) <= FEW_VARIABLES
         is_plain = len({one.head for one in densities}) == 1 and not problem.claim.has("derivative")
-        if (is_small and is_plain) or _is_emptied(failure, utmost):
+        if (is_small and is_plain) or _is_emptied(failure, utmost) or failure.twin:
             return None
     return chance.UNSAID.format("enough of its variables are independent")
 
@@ -63,13 +64,20 @@ def unsaid_independence(failure: Failure) -> str | None:
 def unsaid_model(failure: Failure) -> str | None:
     if not all(side.has(*probability.OPS) for side in failure.sides):
         return None
-    likely = (
-        one
-        for one in chance.unsaid(failure.finding.problem)
-        if failure.judge.glance(one.problem).verdict == Verdict.TESTED
-    )
+    guesses = chance.unsaid(failure.finding.outcome.problem or failure.finding.problem)
+    if _is_denied(failure):
+        guesses = (one for one in guesses if "independent" not in one.reason and "⊥" not in one.reason)
+    likely = (one for one in guesses if failure.judge.glance(one.problem).verdict == Verdict.TESTED)
     guess = failure.first_to_hold(one for one in likely if not _is_emptied(failure, one.problem))
     return guess.reason if guess else None
+
+
+def _is_denied(failure: Failure) -> bool:
+    """Whether the last that the words say of independence, in the line's sentence or the one before, denies it."""
+    entries, own = failure.page.segment.entries, failure.line.entry
+    near = (one for one in entries if own.sentence_number - one.sentence_number in (0, 1))
+    mentions = [words for one in near if INDEPENDENCE.search(words := f"{one.sentence} {one.after}")]
+    return bool(mentions) and bool(DEPENDENCE.search(mentions[-1])) and not own.has(Cue.SUPPOSES, Cue.IS_CASE)
 
 
 def _is_emptied(failure: Failure, guessed: Problem) -> bool:

@@ -15,11 +15,18 @@ from showthat.writeups.syntax.tree import Node
 Trier = Callable[[Context, Node], Term | None]
 
 _TRIED_FIRST: dict[str, tuple[Trier, ...]] = {
-    "call": (densities.written_out, densities.density, moments.probability, moments.indicator, laws.call),
+    "call": (
+        moments.noisy,
+        densities.written_out,
+        densities.density,
+        moments.probability,
+        moments.indicator,
+        laws.call,
+    ),
     "apply": (densities.written_out,),
     "over": (densities.written_out,),
     "integral": (densities.written_out,),
-    "name": (densities.variable, moments.indicator),
+    "name": (moments.noisy, densities.variable, moments.indicator),
 }
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import reduce
 
 from showthat.terms.probability.distributions import EITHER, INTEGRAL, SUM
@@ -11,7 +12,7 @@ from showthat.writeups.meaning.model import Slot, Written
 from showthat.writeups.meaning.probability import variables, writing
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.latex import latex
-from showthat.writeups.syntax.tree import NOTHING, Key, Node, bare, free_letters, name_node, nodes
+from showthat.writeups.syntax.tree import NOTHING, Key, Node, bare, cover, free_letters, name_node, nodes
 
 UNTOLD = "it is not stated what this expectation is taken over"
 _ANY = name_node("x")
@@ -45,7 +46,11 @@ class Writer:
             return False
         listed = (found.distribution for found in self.context.scope.names.values() if found.distribution)
         declared = [one for joint in listed for one in (*joint.variables, *joint.given)]
-        return name in (slot.value for slot in self.model.slots) or variables.unprimed(name) in declared
+        values = [slot.value for slot in self.model.slots]
+        if name in values or variables.unprimed(name) in declared:
+            return True
+        pieces = variables.pieces_of((*values, name), self.model.indices)
+        return any(name in parts for parts in pieces.values())
 
     def summed(self, node: Node) -> Node | None:
         below, above, body = node.args
@@ -152,7 +157,8 @@ class Writer:
             yield self.of_the_model(waiting) if are_variables else None
 
     def is_distribution(self, name: Node) -> bool:
-        heads = (call.args[0].data.base for call in self.explicit)
+        heads = {call.args[0].data.base for call in self.explicit}
+        heads.update(letter.upper() for letter in heads & {"p", "q"})
         return self.context.distribution(name) is not None or name.data.base in heads
 
     def of_the_model(self, names: Sequence[Node], given: Sequence[Node] = ()) -> Written | None:
@@ -181,7 +187,7 @@ class Writer:
     def averaged(self, node: Node, has_tables: bool) -> Node | None:
         """Unless the step `has_tables` anyway, the subscript must name variables that the expectation has."""
         kind, under, subjects, given = chance.moment_of(node)
-        if len(subjects) != 1 + (kind == "cov"):
+        if len(subjects) > 1 + (kind == "cov"):
             return None
         weights = list(self.weights(under))
         conditions = writing.slots_of(given)
@@ -246,8 +252,13 @@ class Writer:
     # Information
 
     def information(self, node: Node) -> Node | None:
-        base = node.args[0].data.base
-        if base == chance.DIVERGENCE or (base in ("D", r"\mathrm{D}") and node.data[1:] == "‖"):
+        head = node.args[0]
+        base = head.data.base
+        if chance.is_jensen_shannon(head) and node.data[1:] == "‖":
+            return self.against_their_mean(*node.args[1:])
+        if head.data.below or head.data.above:
+            return None  # such as Rényi's
+        if base == chance.DIVERGENCE or (base in chance.DISTANCES and node.data[1:] == "‖"):
             return self.compared("log_ratio", *node.args[1:]) if len(node.args) == 3 else None
         found = self.context.find(Key(base))
         if (found and not found.inferred) or (brackets := chance.brackets_of(node)) is None:
@@ -264,9 +275,19 @@ class Writer:
             "surprise", brackets.front, brackets.given, self.of_the_model(brackets.front, brackets.given)
         )
 
+    def against_their_mean(self, first: Node, second: Node) -> Node | None:
+        """The Jensen–Shannon divergence."""
+
+        def mean(one: Node, other: Node) -> Node:
+            both = Node("add", (one, other), "++", cover(first, second))
+            return Node("frac", (both, Node("num", (), Fraction(2), both.span)), None, both.span)
+
+        one, other = (self.compared("log_ratio", side, mean(first, second)) for side in (first, second))
+        return mean(one, other) if one and other else None
+
     def is_operand(self, node: Node) -> bool:
         return node in self.explicit or (
-            node.op == "name" and (self.is_distribution(node) or node.letter in ("p", "q"))
+            node.op == "name" and (self.is_distribution(node) or node.letter in ("p", "q", "P", "Q"))
         )
 
     def are_variables(self, items: Sequence[Node], is_sure: bool) -> bool:

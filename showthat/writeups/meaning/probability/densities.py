@@ -10,6 +10,7 @@ from dataclasses import replace
 from showthat.terms import ONE, ZERO, Domain, Input, Symbol, Term, build, functions, instances, symbols, walk
 from showthat.terms.operators import BINDERS
 from showthat.terms.probability import distributions
+from showthat.terms.probability.cells import is_movable
 from showthat.terms.probability.distributions import DISCRETE, MEMBER, Density
 from showthat.writeups.meaning import calls, names
 from showthat.writeups.meaning.context import Context, Handler
@@ -39,6 +40,8 @@ def _density(context: Context, node: Node) -> Term:
     model, written = context.model, context.model.densities[node]
     if written.declared:
         context.use(written.declared, node.span)
+    else:
+        context.doubts[f"{written.name} is taken to be any distribution"] = None
     context.inconclusive = context.inconclusive or model.doubts.get(node, "")
     context.has_unknowns = True
     if written.declared is None or context.is_guessed(written.declared):
@@ -64,9 +67,21 @@ def _value(context: Context, node: Node) -> Term:
         if node.op != "name":
             raise
         return _own(context, node)
-    if node.op == "name" and term.op != "var" and any(symbol.random for symbol in term.symbols):
+    if node.op != "name" or node in context.model.bound or node.letter in context.bound:
+        return term
+    if term.op != "var" and any(symbol.random for symbol in term.symbols):
+        return _own(context, node)
+    found = writing.declaration_of(context, node)
+    is_formula = term.op == "named" or (term.op == "var" and term.args and not is_movable(term))
+    if is_formula and found and context.is_guessed(found) and _is_only_a_value(context, node):
         return _own(context, node)
     return term
+
+
+def _is_only_a_value(context: Context, name: Node) -> bool:
+    """Whether the step uses a name for nothing but the value of the variable that it names."""
+    model = context.model
+    return name.data.base not in model.operands and any(name == slot.name for slot in model.slots)
 
 
 def _own(context: Context, node: Node) -> Term:
@@ -134,6 +149,8 @@ def variable(context: Context, node: Node) -> Term | None:
         if not (is_entry or is_beside) and variables.may_overlap(name, node, model.indices):
             shape = found.shape if found and found.shape and len(node.args) == sum(found.key[1:]) else None  # type: ignore[index]
             return calls.opaque(context, node, Symbol("", shape or Symbol.shape))
+    if is_random and is_value and not all(index.letter for index in node.args):  # it may lie outside its family
+        return _own(context, node)
     if is_random and is_value:
         term = names.value(context, node)
         return rewritten(term, _fixed)

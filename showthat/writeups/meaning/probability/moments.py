@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 
 from showthat.terms import ONE, TRUE, ZERO, Symbol, Term, build, walk
 from showthat.terms.probability import moments
 from showthat.terms.probability.moments import RANDOM, is_random
-from showthat.writeups.meaning import names
+from showthat.writeups.meaning import calls, names
 from showthat.writeups.meaning.conditions import condition
 from showthat.writeups.meaning.context import INDICATORS, Context, Handler, Unstated
 from showthat.writeups.meaning.probability import laws, writing
@@ -18,7 +18,7 @@ from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import Opaque
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.latex import latex
-from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, nodes
+from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, free_letters, nodes
 
 NOTHING_RANDOM = "it is not stated what is random here"
 _NAMES = {"mean": r"\mathbb{E}", "var": r"\mathrm{Var}", "cov": r"\mathrm{Cov}"}
@@ -28,18 +28,20 @@ _OF_SETS = {"∩": "and", "∪": "or"}
 
 def moment(context: Context, node: Node) -> Term:
     kind, under, subjects, given = chance.moment_of(node)
+    kind = "var" if kind == "cov" and len(subjects) == 1 else kind
     if len(subjects) != 1 + (kind == "cov"):
-        raise ReadError(f"this {kind} has too many arguments" if subjects[1:] else "a covariance needs two", node.span)
+        raise ReadError(f"this {kind} has too many arguments", node.span)
     head = node.args[0]
     label = latex(head).partition("_")[2] if node.op == "call" else "" if head.op == "given" else latex(head)
     if len(under) == 1 and under[0].op == "relation" and under[0].data == (r"\sim",) and laws.named(under[0].args[1]):
         return _under_a_law(context, node)
     if label and any(map(chance.is_moment, nodes(*subjects))):
         raise ReadError("one expectation inside another is read only where it is plain what each is over", node.span)
+    _mind_subscript(context, node, under)
     written = [context.term(subject) for subject in subjects]
     terms = [_with_unknowns(context, unshown(term), subjects) for term in written]
     if not any(map(is_random, terms)) and any(map(context.is_guessed, context.used)):
-        raise Unstated(NOTHING_RANDOM, node.span)
+        _find_what_is_random(context, node, subjects)
     if any(term.has("density", "total") and is_random(term) for term in terms):
         raise ReadError("it is not stated what this expectation is taken over", node.span)
     if kind != "mean" and any(term.shape[1] != ONE for term in terms):
@@ -57,6 +59,60 @@ def moment(context: Context, node: Node) -> Term:
         raise ReadError("one expectation inside another is read only where it is plain what each is over", node.span)
     own = [_under(term, label.strip("{}")) for term in (*terms, *conditions)]
     return shown_as(f"{_NAMES[kind]}_{{{label}}}", _BUILDERS[kind](*own), *written)
+
+
+def _mind_subscript(context: Context, node: Node, under: Sequence[Node]) -> None:
+    """A distribution that is only named cannot change along with a variable."""
+    moving = context.model.moving.get(node, frozenset()).union(key.name for key in context.local)
+    sources = [item.args[-1] if item.op == "relation" else item for item in under]
+    for part in nodes(*(arg for source in sources for arg in source.args)):
+        if part.letter in moving:
+            raise ReadError(f"it is not plain how this distribution depends on {latex(part)}", node.span)
+
+
+def _find_what_is_random(context: Context, node: Node, subjects: Sequence[Node]) -> None:
+    """Where nothing under an expectation is known to be random, all may be that the step never takes out of one.
+
+    What it does take out is a constant, if its letter is a constant's or the step averages something else too.
+    """
+    model = context.model
+    parts = [part for part in _quantities(subjects) if part.letter not in context.bound]
+    open_ones = [part for part in parts if part.letter not in chance.CONSTANTS]
+    inside = {part for part in open_ones if part not in model.outside}
+    others = (part for moment in model.moments for part in _quantities(chance.moment_of(moment).subjects))
+    if inside - model.noisy:
+        model.noisy |= inside
+    elif open_ones and not inside and all(part in model.outside for part in others):
+        raise Unstated(NOTHING_RANDOM, node.span)
+
+
+def _quantities(trees: Sequence[Node]) -> Iterator[Node]:
+    """The names and the calls in some formulas, but for sizes and limits."""
+    for node in trees:
+        if node.op == "name" or (node.op == "call" and not chance.is_moment(node)):
+            yield node
+        elif node.op in ("over", "integral"):
+            yield from _quantities(node.args[2:3])
+        else:
+            yield from _quantities(node.args[node.op in ("call", "apply") :])
+
+
+def noisy(context: Context, node: Node) -> Term | None:
+    """A random quantity of its own, in place of a name or a call whose formula shows nothing random."""
+    model = context.model
+    if node not in model.noisy:
+        return None
+    model.noisy.remove(node)
+    try:
+        term = context.term(node)
+    finally:
+        model.noisy.add(node)
+    is_whole = all(symbol.domain.integer and not symbol.ranges for symbol in term.symbols)
+    if is_whole or term.has(*moments.MOMENTS):
+        return term
+    if any(Key(letter) in context.local for letter in free_letters(node)):
+        raise Unstated(NOTHING_RANDOM, node.span)
+    return calls.opaque(context, node, Symbol("", term.shape))
 
 
 def is_stated(found: Declaration) -> bool:

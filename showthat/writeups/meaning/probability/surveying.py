@@ -8,7 +8,7 @@ from itertools import combinations
 
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.model import Model, Slot, Written
-from showthat.writeups.meaning.probability import variables, writing
+from showthat.writeups.meaning.probability import transitions, variables, writing
 from showthat.writeups.meaning.probability.averages import Writer
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.latex import latex
@@ -17,7 +17,8 @@ from showthat.writeups.syntax.tree import NOTHING, Node, free_letters, nodes
 OVERLAP = "it may rest on how {} and {} are related"
 KERNEL = "it is not plain whether {} is one distribution or two"
 FORMULA = "it may rest on the formula of a density"
-_OF_INFORMATION = (chance.DIVERGENCE, "D", r"\mathrm{D}", *chance.ENTROPIES, *chance.INFORMATIONS)
+WITHOUT_FORMULAS = "any densities, whatever their formulas"
+_OF_INFORMATION = (chance.DIVERGENCE, *chance.DISTANCES, *chance.ENTROPIES, *chance.INFORMATIONS)
 
 
 def survey(context: Context, trees: Sequence[Node]) -> None:
@@ -28,14 +29,16 @@ def survey(context: Context, trees: Sequence[Node]) -> None:
         context.model = Model()
         return
     model = context.model = Model(indices=_indices(parts), outside=frozenset(_outside(trees)))
+    model.moving = dict(_moving(trees, frozenset()))
     _find_densities(context, trees, calls)
+    model.operands = frozenset(_operands(trees, model))
     writer = Writer(context, trees)
     for call in calls:
         if call not in model.densities and (total := writer.information(call)):
             model.totals[call] = total
-    moments = [part for part in parts if chance.is_moment(part)]
+    moments = model.moments = tuple(filter(chance.is_moment, parts))
     has_tables = bool(model.totals) or any(part in model.densities for part in _outside_subscripts(trees))
-    means = {node: writer.averaged(node, has_tables) for node in moments}
+    means = {node: transitions.averaged(writer, node) or writer.averaged(node, has_tables) for node in moments}
     if has_tables or all(means.values()):
         model.totals |= {node: total for node, total in means.items() if total}
     for part in parts:
@@ -64,6 +67,24 @@ def _outside(trees: Sequence[Node]) -> Iterator[Node]:
     for node in trees:
         if not chance.is_moment(node):
             yield from (node, *_outside(node.args))
+
+
+def _operands(trees: Sequence[Node], model: Model) -> Iterator[str]:
+    for node in trees:
+        if node.op == "name":
+            yield node.data.base
+        elif node not in model.densities:
+            yield from _operands(node.args[2:3] if node.op in ("over", "integral") else node.args, model)
+
+
+def _moving(trees: Sequence[Node], letters: frozenset[str]) -> Iterator[tuple[Node, frozenset[str]]]:
+    """Each expectation that stands under a derivative, a sum, an optimum or the like, with their variables."""
+    for node in trees:
+        if letters and chance.is_moment(node):
+            yield node, letters
+        scripts = {"derivative": node.args[1:], "integral": node.args[3:], "limit": node.args[:1]}.get(node.op, ())
+        own = node.data.letters if node.op == "over" else [part.data.base for part in nodes(*scripts) if part.letter]
+        yield from _moving(node.args, letters.union(own))
 
 
 def _outside_subscripts(trees: Sequence[Node]) -> Iterator[Node]:
@@ -96,16 +117,27 @@ def _find_densities(context: Context, trees: Sequence[Node], calls: Sequence[Nod
         writing.lists_events(call) and summed.isdisjoint(call.args[1:]) and not _is_of_variables(context, call)
         for call in own
     )
+    if _are_beside_moments(trees, own):
+        events = own
     if events or is_listed:
         measures = (*chance.MEASURES, *(call.args[0].data.base for call in events))
         model.events = {call for call in own if call.args[0].data.base in measures}
     found = {call: writing.written(context, call) for call in own if call not in model.events}
     defined = [call for call in (*found, *model.events) if writing.has_formula(context, call)]
-    if defined and not _is_pure(trees, own):
+    if defined and not _is_pure(trees, own) and not context.other(WITHOUT_FORMULAS):
         model.events.difference_update(defined)
         found = {call: written for call, written in found.items() if call not in defined}
         model.doubts |= dict.fromkeys((*found, *model.events), FORMULA)
     model.densities = {call: written for call, written in found.items() if written}
+
+
+def _are_beside_moments(trees: Sequence[Node], calls: Sequence[Node]) -> bool:
+    """Whether all are such as P(D = 1), in a step that has expectations and no sum over the values of a variable."""
+    parts = list(nodes(*trees))
+    moments = [chance.moment_of(part) for part in parts if chance.is_moment(part)]
+    if not moments or any(one.under for one in moments) or any(part.op in ("over", "integral") for part in parts):
+        return False
+    return all(call.args[0].data.base in chance.MEASURES and chance.has_only_relations(call) for call in calls)
 
 
 def _is_of_variables(context: Context, call: Node) -> bool:
@@ -130,10 +162,8 @@ def _name_variables(model: Model) -> None:
     random = summed.union(slot.name for written in model.densities.values() for slot in written.front)
     densities = {node: _with_parameters(written, random) for node, written in model.densities.items()}
     told = {slot.value: slot.name for slot in model.slots if slot.value.op == "name" and slot.name != slot.value}
-    model.pieces = variables.pieces_of(
-        (slot.name for written in densities.values() for slot in written.slots if slot.name == slot.value),
-        model.indices,
-    )
+    plain = [slot.name for written in densities.values() for slot in written.slots if slot.name == slot.value]
+    model.pieces = variables.pieces_of((*plain, *sorted(summed, key=latex)), model.indices)
 
     def cut(slots: tuple[Slot, ...]) -> tuple[Slot, ...]:
         parts: list[Slot] = []
