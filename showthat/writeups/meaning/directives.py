@@ -21,7 +21,17 @@ from showthat.writeups.sources.passages import DIRECTIVES
 from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.parser import parse
 from showthat.writeups.syntax.tokens import Token, tokenize
-from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, cover, free_letters, name_node, nodes
+from showthat.writeups.syntax.tree import (
+    Key,
+    Name,
+    Node,
+    ReadError,
+    cover,
+    free_letters,
+    is_parameter,
+    name_node,
+    nodes,
+)
 
 DECLARING = ("let", "define", "assume")
 EVERY = "for all"
@@ -342,6 +352,8 @@ class Directive:
     def is_index(self, letter: str, head: Node) -> bool:
         """Whether a letter of a defined name's script is an index, as k is in `\\mu_k`, but not n in `S_n`."""
         found = self.context.find(Key(letter))
+        if found is None and is_parameter(name_node(letter)):
+            return False
         if found is None:
             return self.context.free.get(letter) != "limit" or letter in self.scope.letters
         return self.context.free.get(letter) == "index" and not found.is_integer

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from showthat.writeups.inference.survey import Survey
 from showthat.writeups.meaning import directives
@@ -13,7 +14,7 @@ from showthat.writeups.meaning.scope import Declaration, Scope
 from showthat.writeups.meaning.shorthands import derivative_named
 from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.latex import written
-from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, nodes
+from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, is_parameter, nodes
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,9 @@ class Subject:
         if isinstance(side.parsed, ReadError):
             return any(token.text == self.name.data.base for token in side.tokens)
         own = self.name.data
-        alike = [node.data for node in nodes(side.parsed) if node.op == "name" and node.data.base == own.base]
+        in_words = {after.start for one, after in pairwise(side.tokens) if one.text + after.text == "KL"}
+        names = (node for node in nodes(side.parsed) if node.op == "name" and node.span[0] not in in_words)
+        alike = [node.data for node in names if node.data.base == own.base]
         if self.brackets:
             return bool(alike)
         if self.key.below + self.key.above:
@@ -69,7 +72,7 @@ def subject_of(side: Side, scope: Scope, survey: Survey) -> Subject | None:
 
 
 def _function(side: Side, name: Node, brackets: Node, scope: Scope, survey: Survey) -> Subject | None:
-    key = directives.key_of(name, {index.letter or "" for index in name.args})
+    key = directives.key_of(name, {index.letter or "" for index in name.args if not is_parameter(index)})
     key = directives.function_key(key, name, brackets)
     known = scope.names.get(key)
     parameters = known.function.parameters if known and known.function else None
