@@ -85,3 +85,18 @@ def test_the_largest_entry_of_a_vector():
 def test_a_mean_with_bullets_is_a_family_of_its_own():
     mean = r"\bar{y}_{i \cdot} = \frac1m \sum_{j=1}^m y_{ij}"
     assert verdicts(latex([], mean, r"\sum_{i=1}^k \sum_{j=1}^m (y_{ij} - \bar{y}_{i \bullet}) = 0")) == "given proved"
+
+
+@pytest.mark.parametrize(
+    "directives, claim, expected",
+    [
+        ([], r"\lfloor (a + b)^2 \rfloor = \lfloor a^2 + 2ab + b^2 \rfloor", "proved"),
+        ([], r"\lfloor (a + b)^2 \rfloor = \lfloor a^2 + b^2 \rfloor", "unchecked"),
+        ([], r"1 + \sup_{\|u\| = 1} u^T (A + B) u = \sup_{\|u\| = 1} (u^T A u + u^T B u) + 1", "proved"),
+        ([], r"\sup_{\|u\| = 1} u^T A u = \sup_{\|u\| = 2} u^T A u", "unchecked"),
+        ([], r"\|A (u + v)\|_p = \|A u + A v\|_p", "proved"),
+        (["assume x = 1"], r"\sup_x x^2 = \sup_x x", "unchecked"),
+    ],
+)
+def test_an_operator_that_is_not_read_gives_equal_values_for_equal_operands(directives, claim, expected):
+    assert verdicts(latex([*SCOPE, *directives], claim)) == expected

@@ -246,7 +246,8 @@ class Shapes:
                 first, last = ranges[one.place]
                 if one.starts_early and is_beyond(ONE if self.holes.is_open(first) else first, one.first):
                     first = one.first
-                ranges[one.place] = first, one.last if is_beyond(one.last, last) else last
+                goes_on = is_beyond(one.last, last) or is_beyond(one.first, last)
+                ranges[one.place] = first, one.last if goes_on else last
             self.symbols[key] = replace(self.symbols[key], ranges=tuple(ranges))
 
     def name_sizes(self, by_letter: dict[str, list[Term]]) -> None:

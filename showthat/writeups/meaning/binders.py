@@ -5,13 +5,25 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from showthat.terms import INFINITY, ONE, TRUE, Term, affine, build, integrals
-from showthat.writeups.meaning import blocks, names
-from showthat.writeups.meaning.conditions import condition, membership
+from showthat.writeups.meaning import blocks, members, names
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.meaning.optima import optimum
-from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, free_letters, is_discrete, is_run, nodes
+from showthat.writeups.syntax.latex import latex
+from showthat.writeups.syntax.tree import (
+    NOTHING,
+    Key,
+    Node,
+    ReadError,
+    bare,
+    free_letters,
+    is_discrete,
+    is_run,
+    name_node,
+    nodes,
+)
 
 _OPS = {"sum": "sum", "prod": "prod", "max": "max_over", "min": "min_over"}
+_BOUNDS = {"sup": "max_over", "inf": "min_over"}
 
 
 @dataclass
@@ -27,7 +39,9 @@ class _Variable:
 
 def over(context: Context, node: Node) -> Term:
     below, above, body = node.args
-    if node.data.op not in _OPS or not (is_discrete(node) or _is_over_a_set(context, node)) or _is_real(context, node):
+    is_sampled = _is_over_unknown_set(context, node)
+    is_counted = is_discrete(node) or _is_over_a_set(context, node)
+    if not is_sampled and (node.data.op not in _OPS or not is_counted or _is_real(context, node)):
         return optimum(context, node)
     variables, tests = _open_scripts(context, node) if node.data.open else _listed_scripts(context, node)
     uppers = above.args if above.op == "list" and len(above.args) == len(variables) else [above] * len(variables)
@@ -36,12 +50,17 @@ def over(context: Context, node: Node) -> Term:
     for variable, upper in zip(variables, uppers):
         with context.binding(indices):
             indices[variable.letter] = index = _index(context, variable, upper, node)
+        with context.binding(indices):
             subsets = [(sign, of) for sign, of in variable.sets if sign != r"\in" or not names.size_of(context, of)]
-            members = [(sign, membership(context, index, of)) for sign, of in subsets]
-        guards.append([member if sign == r"\in" else build.logic("not", member) for sign, member in members])
+            guards.append([_member(context, variable.letter, sign, of) for sign, of in subsets])
     with context.binding(indices):
         term = context.term(body)
-        guards[-1] += [condition(context, test) for test in tests]
+        guards[-1] += [members.test(context, test) for test in tests]
+    if is_sampled and any(members.hides(index, term) for index in indices.values()):
+        raise ReadError("it is not known how this objective depends on its variable", body.span)
+    if context.is_inferring:
+        for index in filter(context.floating.__contains__, indices.values()):
+            term = members.with_values(index, term)
     if node.data.op != "sum" and not term.is_scalar:
         raise ReadError(f"a {node.data.op} over vectors or matrices is not read", node.span)
     if node.data.reached:
@@ -51,8 +70,27 @@ def over(context: Context, node: Node) -> Term:
         if index.args[1] == INFINITY:
             term = integrals.series(index, term, joined).at(node.span)
         else:
-            term = build.over(_OPS[node.data.op], index, term, joined).at(node.span)
+            term = build.over((_OPS | _BOUNDS)[node.data.op], index, term, joined).at(node.span)
     return term
+
+
+def _member(context: Context, letter: str, sign: str, of: Node) -> Term:
+    member = members.test(context, Node("relation", (name_node(letter, of.span), of), (r"\in",), of.span))
+    return member if sign == r"\in" else build.logic("not", member)
+
+
+def _is_over_unknown_set(context: Context, node: Node) -> bool:
+    """Whether an extreme is over scalars in a set that is only named, for which any finite one may stand."""
+    below = node.args[0]
+    if node.data.op not in ("max", "min", *(_BOUNDS if context.is_closed else ())) or not context.is_inferring:
+        return False
+    if below.op != "relation" or below.data != (r"\in",) or not below.args[0].letter:
+        return False
+    found, space = context.find(Key(below.args[0].letter)), below.args[1]
+    is_count = space.op == "group" and space.data == "["
+    is_named = space.op in ("name", "call") and r"\mathbb" not in latex(space)
+    is_new = not is_discrete(node) or node.data.op in _BOUNDS
+    return is_new and (is_count or is_named) and not (found and found.shape not in (None, ONE.shape))
 
 
 def _is_real(context: Context, node: Node) -> bool:
@@ -108,7 +146,17 @@ def _index(context: Context, variable: _Variable, upper: Node, node: Node) -> Te
     if first is None:
         first = context.sizes.hole((key, "first"))
         context.hints.append((first, ONE))
+    if context.is_inferring and not first.free and not last.free:
+        _presume_order(context, first, last)
     return build.index(variable.letter, first, last)
+
+
+def _presume_order(context: Context, first: Term, last: Term) -> None:
+    """Who sums from m + 1 to n takes m to be at most n."""
+    scales = [scale for part, scale in affine.coefficients(build.sub(last, first)).items() if part != ONE]
+    if scales and min(scales) < 0 < max(scales) and not context.sizes.holes_in(first):
+        context.ordered[build.relation("<=", first, affine.tidy(last, 1))] = None
+        context.notes["the limits of a sum are taken to be in order"] = None
 
 
 def _is_endless(end: Node) -> bool:

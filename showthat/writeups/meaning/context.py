@@ -65,6 +65,9 @@ class Context:
         self.used: dict[Declaration, None] = {}
         self.parts: dict[Node, str] = {}  # what is taken as an unknown quantity, and why it is not read
         self.has_cells = False  # it writes out a vector or a matrix
+        self.framed: set[Node] = set()  # those of them whose operands are read
+        self.is_closed = False  # the step is an equation or a weak inequality, which passes to a limit
+        self.ordered: dict[Term, None] = {}  # that the limits of its sums are in order
         self.differentials: list[Node] = []  # those of the step
         self.integrated: set[str | None] = set()  # the variables of the integrals in its chain
         self.notes: dict[str, None] = {}
@@ -74,6 +77,11 @@ class Context:
         self.has_unknowns = False  # it calls a function with no formula, whose arguments may run over any range
         self.unsure = ""  # why a clash of shapes would show nothing
         self.wary = False  # declared names may have ties that are not stated, as inferred ones may
+
+    @property
+    def is_inferring(self) -> bool:
+        """Whether some name is not declared, so that the author may have left other things unsaid too."""
+        return self.wary or not self.scope.is_declared
 
     def is_guessed(self, found: Declaration) -> bool:
         return found.inferred or self.wary

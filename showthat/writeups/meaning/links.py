@@ -112,9 +112,8 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
         plain = unshown(claim)
         assumed = relevant(scope, plain)
         stated = [unshown(found.condition) for found in assumed if found.condition]
-        problem = Problem(
-            plain, (*stated, *map(unshown, context.model.laws), *functions.presumed(context, plain, *stated))
-        )
+        presumed = (*map(unshown, context.model.laws), *functions.presumed(context, plain, *stated), *context.ordered)
+        problem = Problem(plain, (*stated, *presumed))
         reading = Reading(claim, problem, assumed=assumed, numerals=typing.numerals)
         reading = replace(reading, has_dependents=typing.has_dependents)
         if typing.has_dependents or functions.have_properties(plain):
@@ -200,6 +199,7 @@ class _Typing:
         if link.sign not in (*COMPARISONS, "", r"\propto", r"\in", r"\notin", r"\sim") and not is_worked:
             raise ReadError(_UNREAD.get(link.sign, f"the relation {link.sign} is not read"))
         indices, tests = self.qualifiers()
+        context.is_closed = link.sign in ("=", "<=", ">=") and not tests
         left, right, *guards = context.prepare(link.left.tree, link.right.tree, *tests)
         if any(node.op == "evaluated" for node in nodes(left, right)):
             every = nodes(left, right, *self.chain())
@@ -226,10 +226,8 @@ class _Typing:
                 break
             except ReadError as error:
                 first = first or error
-                part = parts.find(error, left, right)
-                if part is None or part in context.parts or len(context.parts) == parts.MAX_PARTS:
+                if not parts.take(context, error, left, right):
                     raise first from None
-                context.parts[part] = str(error)
         if first and (claim.op in OPS or not parts.is_safe(context, claim, left, right)):
             raise first
         context.inconclusive = context.inconclusive or parts.why_inconclusive(context, left, right)

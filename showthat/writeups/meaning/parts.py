@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator
 
 from showthat.terms import Symbol, Term
-from showthat.writeups.meaning import calls
-from showthat.writeups.meaning.context import PROBABILITIES, Context, Handler
+from showthat.writeups.meaning import calls, frames
+from showthat.writeups.meaning.context import PROBABILITIES, Context, Handler, Unstated
 from showthat.writeups.syntax import lexicon
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
 
@@ -20,28 +20,34 @@ _ARITHMETIC = ("add", "product", "frac", "power", "sqrt", "abs", "group", "apply
 _NO_QUANTITIES = ("dots", "const", "infinity", "list", "all", "slice", "relation", "logic", "nothing")
 _WIDE = ("matrix", "kronecker", "transpose", "power_or_transpose", "derivative", "slope", "marked", "all", "slice")
 _WIDE_SIGNS = (r"\begin", r"\nabla", r"\partial", r"\top")
-_NUMBERS = ("norm", "abs", "inner")
 
 
-def find(error: ReadError, left: Node, right: Node) -> Node | None:
-    """The part around the node where reading stopped, if it stands on both sides."""
-    if error.node is None or not _is_unread(error, error.node):
-        return None
-    for side, other in ((left, right), (right, left)):
-        path = _path(side, error.node)
-        part = next(
-            (node for node, inner in zip(path, path[1:]) if not _shows(node, inner)), path[-1] if path else None
-        )
-        if part is not None and part.op not in _NO_QUANTITIES and part in nodes(other):
-            return part
-    return None
+def take(context: Context, error: ReadError, left: Node, right: Node) -> bool:
+    """Take the part around the node where reading stopped for unknown, if it or its operator stands twice."""
+    if error.node is None or not _is_unread(error, error.node) or len(context.parts) >= MAX_PARTS:
+        return False
+    if any(found.fault == str(error) for found in context.scope.names.values()):
+        return False
+    path = _path(left, error.node) or _path(right, error.node)
+    around = (node for node, inner in zip(path, path[1:]) if not _shows(context, node, inner))
+    part = next(around, path[-1] if path else None)
+    if part is None or part.op in _NO_QUANTITIES or part in context.parts:
+        return False
+    written = list(nodes(left, right))
+    alike = [node for node in written if node.op == part.op and frames.frame(node) == frames.frame(part)]
+    odd = [node for node in alike if alike.count(node) == 1]
+    if part in odd and (len(odd) == 1 or (part.op in ("power", "abs", "sqrt") and part is not error.node)):
+        return False
+    context.parts |= dict.fromkeys(odd if part in odd else [part], str(error))
+    context.framed.update(odd if part in odd else ())
+    return True
 
 
 def _is_unread(error: ReadError, node: Node) -> bool:
-    """Whether the trouble is the notation, and not a clash or something that a declaration would settle."""
+    """Whether the trouble is the notation or what is left unsaid, and not a clash or a missing declaration."""
     if node.op == "name":
-        return any(index.op in ("slice", "all") for index in node.args)
-    return type(error) is ReadError
+        return type(error) is ReadError and bool(node.args)
+    return type(error) in (ReadError, Unstated)
 
 
 def _path(root: Node, target: Node | None) -> list[Node]:
@@ -50,8 +56,10 @@ def _path(root: Node, target: Node | None) -> list[Node]:
     return next(([root, *path] for arg in root.args if (path := _path(arg, target))), [])
 
 
-def _shows(node: Node, inner: Node) -> bool:
-    """Whether `node` does no more than arithmetic with `inner`."""
+def _shows(context: Context, node: Node, inner: Node) -> bool:
+    """Whether `node` does no more than arithmetic with `inner`, or has it as the operand of an unknown operator."""
+    if node in context.framed:
+        return any(node.args[at] is inner for at in frames.places(node))
     if node.op not in _ARITHMETIC or inner.op in _NO_QUANTITIES:
         return False
     if node.op == "over":
@@ -62,20 +70,24 @@ def _shows(node: Node, inner: Node) -> bool:
 def part(context: Context, node: Node) -> Term:
     if any(Key(letter) in context.local for letter in free_letters(node)):
         raise ReadError("a part that is not read depends on a bound variable", node.span)
+    if node in context.framed:
+        return frames.applied(context, node)
     return calls.opaque(context, Node("group", (node,), "(", node.span), Symbol(""))
 
 
 def is_safe(context: Context, claim: Term, *sides: Node) -> bool:
     """The parts are read as scalars. That proves as much of a matrix only where the claim is linear in it."""
     wide = {node for node in context.parts if _may_be_wide(context, node)}
-    if not wide:
+    if not wide or (claim.op == "=" and context.framed.issuperset(sides) and wide <= context.framed):
         return True
     are_scalars = all(symbol.shape == Symbol.shape for symbol in claim.symbols)
     return are_scalars and claim.op == "=" and all(_degree(side, wide) <= 1 for side in sides)
 
 
 def _may_be_wide(context: Context, node: Node) -> bool:
-    if node.op in _NUMBERS or (node.op == "apply" and node.data in ("trace", "det")):
+    if frames.is_number(node) and (node.op != "apply" or node.data in ("trace", "det")):
+        return False
+    if node in context.framed and frames.keeps_shape(node):
         return False
     if node.op == "call" and node.args[0].data.base in (*PROBABILITIES, r"\mathrm{KL}"):
         return False

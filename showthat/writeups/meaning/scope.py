@@ -137,6 +137,12 @@ class Scope:
         return any(found.distribution for found in self.names.values())
 
     @cached_property
+    def is_declared(self) -> bool:
+        """Whether directives give names, and none is inferred."""
+        found = [one for one in self.names.values() if "size" not in one.traits]
+        return bool(found) and not any(one.inferred for one in found)
+
+    @cached_property
     def has_random(self) -> bool:
         return any(found.symbol and found.symbol.random for found in self.names.values())
 
