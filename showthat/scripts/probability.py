@@ -52,6 +52,8 @@ class Distribution:
         self._variables = {variable: _as_variable(variable) for variable in variables}
         if not variables or len({variable.name for variable in self._variables.values()}) < len(variables):
             raise TermError(f"{name} needs one or more variables, each with a name of its own")
+        if any(variable.data in each.symbols for variable in variables for each in parameters):
+            raise TermError(f"a parameter of {name} cannot depend on one of its variables")
 
     def __call__(self, *values: Any, given: Any = ()) -> Expr:
         terms = (*_terms(values), *_terms(given))
@@ -81,6 +83,8 @@ def _as_variable(term: Term) -> Symbol:
 
 
 def _are_alike(own: Term, value: Term) -> bool:
+    if own.op == "index" and value.op == "var":
+        return distributions.ends_of(value.data) == own.args
     return own.op == value.op and (own.args == value.args if own.op == "index" else own.data == value.data)
 
 
@@ -107,7 +111,11 @@ def _total(body: Term, variable: Symbol, value: Term, how: str) -> Term:
         index = walk.fresh_index(variable.name, *ends)
         return distributions.total(index, walk.substitute(_unnamed(body, value), {value: index}), variable, how)
     point = build.point(variable.name, shape=value.shape)
-    return distributions.total(point, walk.bind(body, value, point), variable, how)
+    if not variable.domain.integer:
+        return distributions.total(point, walk.bind(body, value, point), variable, how)
+    if any(value.data in symbol.mentions for symbol in body.symbols - {value.data}):
+        raise TermError(f"{variable.name} cannot be summed over, as a declaration depends on it")
+    return distributions.total(point, walk.substitute(_unnamed(body, value), {value: point}), variable, how)
 
 
 def _unnamed(term: Term, variable: Term) -> Term:

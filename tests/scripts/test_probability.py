@@ -126,6 +126,18 @@ def test_information_and_named_laws():
     assert verdicts(page) == ["proved"] * 3 + ["refuted"]
 
 
+def test_an_integer_variable_has_masses():
+    page = Derivation("Masses")
+    m, K = page.scalar("m", "natural"), page.size("K")
+    k, c = page.index("k", K), page.fixed("c", K)
+    p, q = page.distribution("p", of=m), page.distribution("q", of=k)
+    page.show(Total(p(m), m) == 1)
+    page.show(E(m, under=p(m)) >= 1)
+    page.show(q(c) <= 1)
+    page.slip(E(m, under=p(m)) == 1, "any mean")
+    assert verdicts(page) == ["proved"] * 3 + ["refuted"]
+
+
 def test_a_fact_on_constants_is_not_carried_to_random_symbols():
     page = Derivation("No shortcut")
     c, (U, V) = page.scalar("c"), page.scalars("U V", "random")
@@ -152,6 +164,7 @@ def test_a_fact_on_independent_symbols_is_not_carried_to_others():
     [
         (lambda page, p, x, U: p(x + 1), "not a variable of p"),
         (lambda page, p, x, U: page.distribution("q", of=U), "not declared random"),
+        (lambda page, p, x, U: page.distribution("q", of=x, parameters=2 * x), "cannot depend on one of its"),
         (lambda page, p, x, U: E(x, under=x), "a density such as"),
         (lambda page, p, x, U: E(x, under=p(x), given=U), "put the condition into the density"),
         (lambda page, p, x, U: distributed(x, Normal(0, 1)), "takes something random"),

@@ -15,6 +15,7 @@ from showthat.terms.probability.distributions import Density
 from showthat.terms.probability.moments import MOMENTS, conditions_of
 
 SLIPPED = 0.6
+WEIGHTED = 0.3  # the share of the equations whose two sides go under a mean, beside a random factor
 _STRONGER = {"<=": "< = >=", ">=": "> = <=", "<": "> <=", ">": "< >=", "=": "< <= >= >"}
 _FAMILIES = (the.SAMPLE, the.UNLIKE, the.LINKED)
 
@@ -39,7 +40,11 @@ def law(seed: int) -> Problem:
         claim, stated = moments.of_named_laws(holes)
         return Problem(claim.term, stated)
     make = {"moments": moments.of_moments, "families": moments.of_families, "events": moments.of_events}[kind]
-    return _with_assumptions(make(holes).term)
+    claim = make(holes).term
+    if claim.op == "=" and claim.args[0].is_scalar and random.random() < WEIGHTED:
+        weight, given = holes.term(), holes.given()
+        claim = build.relation("=", *(moments.E(weight * Expr(side), *given).term for side in claim.args))
+    return _with_assumptions(claim)
 
 
 def _with_assumptions(claim: Term) -> Problem:

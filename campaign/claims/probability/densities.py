@@ -12,6 +12,8 @@ from showthat.terms import ONE, Term, build, walk
 from showthat.terms.probability import distributions
 from showthat.terms.probability.distributions import EITHER, INTEGRAL, SUM, Density
 
+AVERAGED = 0.4  # the share of the laws whose two sides are then averaged over a variable
+
 Group = Sequence[Expr]
 
 
@@ -59,7 +61,7 @@ def of_distributions(random: Random) -> Expr:
     A, B, C = [first], [second], random.choice(([], [], [third]))
     g = random.choice((f(first), f(first), h(first, second), first, first**2, log(q(A)), q(A, B), the.a + first))
     of_others = random.choice((f(second), second, num(1)))
-    return random.choice(
+    law = random.choice(
         (
             lambda: p(A + B, C) == p(A, B + C) * p(B, C),
             lambda: p(A, B + C) == p(B, A + C) * p(A, C) / p(B, C),
@@ -98,3 +100,8 @@ def of_distributions(random: Random) -> Expr:
             lambda: T(A, rho(A) * D(log(rho(A)), theta) ** 2) == -T(A, rho(A) * D(D(log(rho(A)), theta), theta)),
         )
     )()
+    if random.random() > AVERAGED:
+        return law
+    over, *rest = random.sample([first, second, third], random.choice((1, 2)))
+    weight = random.choice((p, q))([over], rest)
+    return Expr(build.relation(law.term.op, *(T([over], weight * Expr(side)).term for side in law.term.args)))
