@@ -8,10 +8,12 @@ from showthat.terms import Symbol, TermError
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
+from showthat.writeups.syntax.chance import root
 from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.factors import factors_of
 from showthat.writeups.syntax.grouping import core
-from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, is_run, nodes
+from showthat.writeups.syntax.lexicon import BOLD
+from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, free_letters, is_run, nodes
 
 INDEX_LETTERS = frozenset(("i", "j", "k", "l", "m", "n", r"\ell", "t"))
 
@@ -143,11 +145,20 @@ def transposes(tree: Node) -> frozenset[str]:
     for node in nodes(tree):
         if node.op == "power_or_transpose":
             marks.add("T")
-        elif node.op == "product" and {one.letter for one in node.args[:-1]} & {
-            f"{one.letter}'" for one in node.args[1:]
-        }:
+        elif node.op == "product" and _has_primed_transpose([one.data for one in node.args if one.op == "name"]):
             marks.add("'")
     return frozenset(marks)
+
+
+def _has_primed_transpose(factors: list[Name]) -> bool:
+    """As in `X'X`, in `x_i'β`, and in `x_i x_i'` of a bold or indexed name."""
+    for place, factor in enumerate(factors):
+        plain, later = factor._replace(base=factor.base.removesuffix("'")), factors[place + 1 :]
+        is_before_beta = bool(later and factor.below) and root(later[0].base) == r"\beta"
+        is_outer = plain in factors[:place] and (BOLD in plain.base or plain.below == "i")
+        if plain != factor and ((plain in later and not plain.below) or is_before_beta or is_outer):
+            return True
+    return False
 
 
 @lru_cache(maxsize=16384)

@@ -139,6 +139,7 @@ class Survey:
         vocabulary = self.vocabulary
         is_letter = node.letter in vocabulary.sizes or node.letter in vocabulary.family_letters
         is_value = node.data.base not in vocabulary.functions or node.data.base in vocabulary.values
+        is_value = is_value or (node.data.base in vocabulary.defined and node.data in vocabulary.namesakes)
         return is_value and not is_letter and not self.is_built_in(node)
 
     def is_built_in(self, node: Node) -> bool:
@@ -239,6 +240,8 @@ class Survey:
             costs = [0.0, 4.0, 5.0]
         elif is_bold:
             costs = [8.0, 3.0, 0.0] if is_capital(key.name) else [7.0 - 2 * indices, 0.0, 6.0]
+            if indices == 1 and root(key.name) in "XYZ":  # one observation
+                costs[1:] = [0.0, 0.5]
         elif not is_capital(key.name):
             costs = [0.0, 1.0, 7.0]
         elif usage.has(key, "paired") and not usage.has(key, "inside", "averaged"):

@@ -82,6 +82,7 @@ class Vocabulary:
         self.defined: set[str] = set()  # functions that a formula gives
         self.functions: set[str] = set()
         self.expectations = frozenset[str]()
+        self.namesakes = self._namesakes()
         self.values = self._find_functions(heritage.functions)
         for clause in clauses:
             self.group(clause)
@@ -128,6 +129,14 @@ class Vocabulary:
                     words.add(word)
         declared = {key.name for clause in self.clauses[-1:] for key in clause.scope.names}
         return frozenset(word for word in words if not declared.issuperset(word))
+
+    def _namesakes(self) -> frozenset[Name]:
+        """The names with scripts that are never called, and so are values even beside a function, as x₀ is by x(t)."""
+        found = [pair for one in self.clauses for side in one.statement.sides for pair in scanning.applications(side)]
+        called = {name.data._replace(base=name.data.base.rstrip("'")) for name, brackets in found if brackets}
+        patterns = {(name.base, bool(name.below), bool(name.above)) for name in called}
+        scripted = (name.data for name, _ in found if name.args)
+        return frozenset(one for one in scripted if (one.base, bool(one.below), bool(one.above)) not in patterns)
 
     def _find_functions(self, earlier: frozenset[str]) -> frozenset[str]:
         """Notes the functions, and returns the names that are also written as values."""

@@ -306,6 +306,9 @@ def _is_at_a_point(context: Context, call: Node, variables: list[Node]) -> bool:
     if found is None or found.function is None or len(call.args) != len(found.function.parameters) + 1:
         return False
     passed = dict(zip(found.function.parameters, call.args[1:]))
+    if len(passed) == len(variables) == 1 and variables[0] not in (*passed, call.args[1]):
+        letter = variables[0].letter  # as in ∂S(β̂)/∂β, after S(b) = …
+        return letter is not None and _is_namesake(call.args[1], letter)
     moved = [variable for variable in variables if passed.get(variable, variable) != variable]
     if not moved or (by := context.term(moved[0])).op != "var":
         return False

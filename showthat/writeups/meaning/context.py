@@ -104,6 +104,9 @@ class Context:
         found = next(filter(None, map(self.find, keys)), None) or self.find(
             Key(data.base.rstrip("'"), lower, data.raised)
         )
+        if found is None and data.base.endswith("'") and name.args:  # the slope of f_1
+            plain_name = self.find(Key(data._replace(base=data.base.rstrip("'")).spelled()))
+            found = plain_name if plain_name and plain_name.function else None
         if found is None and data.raised == 1 and name.args[0].op == "num":  # f^{(3)}
             found = self._with_signature(Key(data.spelled(above=False))) or self._with_signature(Key(data.base, lower))
         elif found is None:

@@ -16,7 +16,7 @@ from showthat.terms import ONE, Definition, Input, Symbol, Term, TermError, buil
 from showthat.writeups.meaning.context import Context, Unstated
 from showthat.writeups.meaning.rewriting import is_shown
 from showthat.writeups.meaning.stand_ins import Opaque, has_opaque
-from showthat.writeups.syntax.tree import Node, ReadError, nodes
+from showthat.writeups.syntax.tree import Key, Node, ReadError, nodes
 
 NO_FORMULA = "what is differentiated has no formula"
 UNSTATED = "it is not stated how this depends on the variable"
@@ -43,11 +43,25 @@ def why_unshown(context: Context, body: Term, target: Term) -> str:
     """Why the derivative of `body` cannot be taken as it stands, if it cannot."""
     if _unshown(context, body, target):
         return NO_FORMULA
+    if any(_ignores(context, call, target) for call in walk.uses_of(("named",), body)):
+        return UNSTATED
     beneath = build.beneath(target)
     if occurs(target, body) or (beneath is not None and beneath.data in body.symbols):
         return ""
     is_guessed = any(context.is_guessed(found) and found.symbol in body.symbols for found in context.used)
     return UNSTATED if is_guessed else ""
+
+
+def _ignores(context: Context, call: Term, target: Term) -> bool:
+    """Whether the variable is an argument that a guessed formula lacks, as in a constant solution y(t) = k."""
+    definition = call.data
+    pairs = list(zip(definition.parameters, call.args))[definition.subscripts :]
+    is_lacking = bool(pairs) and all(parameter.data not in definition.body.symbols for parameter, _ in pairs)
+    if not is_lacking or occurs(target, call.args[-1]) or not occurs(target, *(argument for _, argument in pairs)):
+        return False
+    return any(
+        context.is_guessed(found) and found.function and found.key == Key(definition.name) for found in context.used
+    )
 
 
 def _moving(body: Term, target: Term) -> list[Term]:

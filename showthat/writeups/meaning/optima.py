@@ -12,7 +12,7 @@ from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import is_stand_in
 from showthat.writeups.syntax.tree import Key, Node, ReadError
 
-OPS = {"min": "minimum", "max": "maximum"}
+OPS = {"min": "minimum", "max": "maximum", "inf": "minimum", "sup": "maximum"}  # read only where they are attained
 
 
 def optimum(context: Context, node: Node) -> Term:

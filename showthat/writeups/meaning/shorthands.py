@@ -12,7 +12,7 @@ from showthat.output.text import name_text
 from showthat.writeups.meaning.context import PROBABILITIES, Context
 from showthat.writeups.meaning.scope import Declaration, Function, Scope
 from showthat.writeups.syntax.chance import root
-from showthat.writeups.syntax.tree import NOTHING, Key, Node, bare, name_node
+from showthat.writeups.syntax.tree import NOTHING, Key, Node, bare, name_node, nodes
 
 _DOTTED = re.compile(r"\\(d+)ot\{(.*)\}")
 _ORDERS = {"J": 1, "H": 2}  # of J_f and H_f
@@ -39,8 +39,10 @@ def derivative_named(scope: Scope, name: Node, args: Sequence[Node] = ()) -> Nod
     if not name.args and not _is_marked(name.data.base):
         return None
     own = scope.names.get(Key(name.data.spelled()))
-    if name.data.raised or (own and not (own.inferred and own.symbol)):
+    if own and not (own.inferred and own.symbol):
         return None
+    if name.data.raised:
+        return _of_higher_order(scope, name, args)
     if not name.args:
         return _by_its_one_variable(scope, name, args)
     base, function = name.data.base, _function(scope, name.data.base.rstrip("'"))
@@ -82,6 +84,16 @@ def _by_its_one_variable(scope: Scope, name: Node, args: Sequence[Node]) -> Node
     return _derivative(name_node(letter, name.span), [name_node(variable, name.span)] * order, name)
 
 
+def _of_higher_order(scope: Scope, name: Node, args: Sequence[Node]) -> Node | None:
+    """`f^{(3)}(x)`, unless f is made of such functions, as a network is of its layers."""
+    function, order = _function(scope, name.data.base), re.fullmatch(r"\(([2-9])\)", name.data.above)
+    if function is None or order is None or name.data.below or not len(args) == len(function.parameters) == 1:
+        return None
+    if any(part.op == "name" and part.data.base == name.data.base for part in nodes(function.body)):
+        return None
+    return _at(_derivative(_called(function, name), function.parameters * int(order[1]), name), function, args)
+
+
 def _variable(found: Declaration, options: str) -> str | None:
     if found.definition is None or not found.definition.body.is_scalar:
         return None
@@ -97,9 +109,13 @@ def _gradient(scope: Scope, node: Node) -> Node | None:
     body, variable, order = bare(node.args[0]), node.args[1], len(node.args) - 1
     head, *args = body.args if body.op == "call" else (body,)
     function = _function(scope, head.data.spelled()) if head.op == "name" else None
-    if function is None or len(function.parameters) < 2 or order > 2 or set(node.args[1:]) != {variable}:
+    if function is None or order > 2 or set(node.args[1:]) != {variable}:
         return None
     parameters = function.parameters
+    if len(parameters) == 1:
+        is_whole = tuple(args) in ((), parameters) and variable in (NOTHING, *parameters)
+        entries = _entries(function) if is_whole else ()
+        return _table(function, entries, order, node) if len(entries) > 1 else None
     if len(args) == 1 and _is_all_of(args[0], parameters):
         args = []
     moving = parameters[: len(re.split("[;|]", body.data)[0])] if args else parameters
@@ -110,6 +126,15 @@ def _gradient(scope: Scope, node: Node) -> Node | None:
     if any(_is_wide(scope, parameter) for parameter in moving):
         return None
     return _at(_table(function, moving, order, node), function, args)
+
+
+def _entries(function: Function) -> list[Node]:
+    """The x₁, x₂, … of a formula that has its one parameter in no other way."""
+    letter = root(function.parameters[0].data.base)
+    found = {part for part in nodes(function.body) if part.op == "name" and root(part.data.base) == letter}
+    entries = sorted(found, key=lambda entry: entry.data.below)
+    is_complete = [entry.data[1:] for entry in entries] == [(str(place + 1), "", 0) for place in range(len(entries))]
+    return entries if is_complete and not any(part.op == "dots" for part in nodes(function.body)) else []
 
 
 def _is_all_of(whole: Node, parameters: Sequence[Node]) -> bool:

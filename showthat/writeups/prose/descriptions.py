@@ -124,7 +124,9 @@ def _of_formula(entry: Entry, statement: Statement, main: Statement) -> list[Des
     """A condition beside `main` speaks of shapes alone."""
     is_sure = statement.lead in ("where", "constraint")
     if entry.kind == "inline" and statement is main:
-        is_sure = not entry.has(Cue.IS_CONDITION, Cue.DENIES, Cue.IS_GOAL) and not entry.before.endswith("or")
+        is_sure = not entry.has(Cue.IS_CONDITION, Cue.DENIES, Cue.IS_GOAL)
+        is_range = len(statement.signs) == 2 or [sign.text for sign in statement.signs] == [r"\in"]
+        is_sure = is_sure and not re.search(r"\bor$" if is_range else r"\bf?or$", entry.before)
     return _of_statement(statement, is_sure)
 
 

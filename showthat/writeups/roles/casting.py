@@ -10,6 +10,8 @@ from showthat.terms import ONE, probability
 from showthat.terms.probability.distributions import densities_in
 from showthat.terms.probability.moments import MOMENTS
 from showthat.writeups.inference import idioms
+from showthat.writeups.inference.scanning import callees
+from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.context import NORMALS, Clash
 from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.inferred import Assume, Inferred
@@ -210,6 +212,9 @@ class Caster:
             return None if subject.known and sign == r"\propto" else self.line(row, 0, self.named_role(row))
         if sign not in _DEFINING or (row.entry.kind == "inline" and row.entry.has(*_NO_DEFINITION)):
             return None
+        if self.is_constant_solution(row, subject):
+            self.environment.bring(row.entry, row.statement)
+            return self.line(row, 0, Role.CLAIM, Role.CASE)
         is_update = forms.is_update(*row.sides[:2]) and not subject.is_defined
         if subject.occurs_in(row.sides[1]) or (is_update and subject.is_declared and sign != ":="):
             return self.recursion(row, subject, is_update)
@@ -313,6 +318,17 @@ class Caster:
         is_unknown = any(usage.has(key, "variable") and not usage.has(key, "differentiated") for key in own)
         is_unknown = is_unknown or (row.entry.has(Cue.OPTIMISES) and not subject.brackets)
         return row.entry.kind == "display" and not is_unknown and known.key not in self.unknowns
+
+    def is_constant_solution(self, row: Row, subject: Subject) -> bool:
+        """Whether a function that has a prime elsewhere is given a formula with no trace of its one argument."""
+        own = {token.text for token in row.sides[0].tokens[1:] if token.kind == "name"}
+        if subject.brackets is None or own not in ({"t"}, {"x"}) or row.signs[0] != "=":
+            return False
+        others = {token.text for token in row.sides[1].tokens if token.kind == "name"}
+        names, survey = self.environment.scope.names, self.environment.survey
+        is_plain = not any(names[key].definition for key in map(Key, others) if key in names)
+        heads = (head.data.base for clause in survey.clauses for head in callees(*clause.trees))
+        return own.isdisjoint(map(root, others)) and is_plain and f"{subject.name.data.base}'" in heads
 
     def is_one_member(self, subject: Subject) -> bool:
         """Whether it is the member of a family at a size, as `a_n` is beside a sum over `a_i`."""

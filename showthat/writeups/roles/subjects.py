@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from showthat.writeups.inference.scanning import applications
 from showthat.writeups.inference.survey import Survey
 from showthat.writeups.meaning import directives
 from showthat.writeups.meaning.directives import named
@@ -41,7 +42,9 @@ class Subject:
         names = (node for node in nodes(side.parsed) if node.op == "name" and node.span[0] not in in_words)
         alike = [node.data for node in names if node.data.base == own.base]
         if self.brackets:
-            return bool(alike)
+            values = {name.data for name, brackets in applications(side) if name.args and name.data != own}
+            values -= {name.data for name, brackets in applications(side) if brackets}
+            return not values.issuperset(alike)
         if self.key.below + self.key.above:
             return any((bool(one.below), bool(one.above)) == (bool(own.below), bool(own.above)) for one in alike)
         return own in alike

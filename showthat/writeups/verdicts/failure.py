@@ -62,6 +62,8 @@ class Failure:
 
     @property
     def is_derivative(self) -> bool:
+        if not self.is_clash and self.sides[0].op == "derivative":
+            return True
         return any(map(forms.has_derivative, (self.line.head, self.line.link.left, self.line.link.right)))
 
     @property
@@ -132,9 +134,19 @@ class Failure:
         """Whether it is an inequality that holds the other way round."""
         problem = self.finding.outcome.problem
         opposite = _REVERSED.get(problem.claim.op) if problem else None
-        if problem is None or opposite is None or self.finding.facts or self.sets_a_value or ZERO in self.sides:
+        if problem is None or opposite is None:
+            return False
+        if (self.finding.facts or self.sets_a_value or ZERO in self.sides) and not self.solves_a_bound:
             return False
         return self.is_proved(Problem(build.relation(opposite, *self.sides), problem.assumptions))
+
+    @property
+    def solves_a_bound(self) -> bool:
+        """Whether it rests on one inequality, in the same symbols, that stands above it in its display."""
+        facts = self.finding.facts
+        if len(facts) != 1 or facts[0].term.op not in _REVERSED or facts[0].line.entry is not self.line.entry:
+            return False
+        return self.line.lead in ("", "implies") and reals(facts[0].term) == reals(self.finding.problem.claim)
 
     def is_proved(self, problem: Problem) -> bool:
         is_likely = self.judge.glance(problem).verdict == Verdict.TESTED

@@ -18,7 +18,7 @@ from showthat.writeups.plan.objectives import Objective, objective_of, stationar
 from showthat.writeups.plan.sides import is_value, one_sided
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Page, Role
-from showthat.writeups.verdicts import clashes, complexes, rules
+from showthat.writeups.verdicts import clashes, complexes, optima, rules
 from showthat.writeups.verdicts.alone import end_to_end, judged_alone
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
@@ -50,7 +50,7 @@ class _Progress:
         self.slip: Line | None = None  # its last flagged line
         self.is_proved = True  # all its lines are
         self.objective: Objective | None = None
-        self.last: Line | None = None  # of the latest displayed chain
+        self.ends: list[Line] = []  # the last line of each displayed chain
 
     def chain(self, chain: Chain) -> list[Finding]:
         alone = list(end_to_end([self.alone(line) for line in chain]))
@@ -66,7 +66,7 @@ class _Progress:
         if not chain[0].is_inline:
             self.facts += self.summary(findings)
             self.objective = objective_of(chain[-1]) or self.objective
-            self.last = chain[-1]
+            self.ends.append(chain[-1])
         return findings
 
     def bridged(self, finding: Finding, earlier: Sequence[Finding], has_support: bool) -> Finding | None:
@@ -92,8 +92,13 @@ class _Progress:
 
     def repeated(self, finding: Finding) -> Finding | None:
         """In `A = X` and then `A = Y`, where A is not read or has no formula, the step is from X to Y."""
-        line, before = finding.line, self.last
-        if before is None or finding.verdict != Verdict.UNCHECKED or finding.reading.error is None or line.marks:
+        line = finding.line
+        if not self.ends or finding.holds or finding.fails or line.marks:
+            return None
+        if optimum := optima.restated(line, self.ends, self.judge):
+            return optimum
+        before = self.ends[-1]
+        if finding.verdict != Verdict.UNCHECKED or finding.reading.error is None:
             return None
         is_plain = (
             line.opens and line.is_claim and not (line.is_inline or line.link.conditions or before.link.conditions)
