@@ -194,7 +194,9 @@ class Printer:
                 name, body = pick("bmatrix", "pmatrix"), r" \\ ".join(rows)
                 return rf"\begin{{{name}}} {body} \end{{{name}}}", Level.ATOM
             case "slice" if not args[0].is_scalar:
-                sides = zip(args[0].shape, args[1::2], args[2::2])
+                sides = list(zip(args[0].shape, args[1::2], args[2::2]))
+                if any(size == ONE and (first, last) != (ONE, ONE) for size, first, last in sides):
+                    raise Unsayable  # a vector's slice has only one pair of ends
                 ends = ", ".join(f"{self(first)}:{self(last)}" for size, first, last in sides if size != ONE)
                 return f"{self.bracketed(self(args[0]))}_{{{ends}}}", Level.SCRIPTED
             case "factorial":

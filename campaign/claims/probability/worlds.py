@@ -18,7 +18,7 @@ from campaign.oracle.evaluator import Evaluator
 from campaign.oracle.numbers import Number, Unsure
 from campaign.oracle.probability import Outcome, Table, World, raw_moments
 from showthat.terms import Problem, Symbol, Term, walk
-from showthat.terms.probability.distributions import INTEGRAL, SUM
+from showthat.terms.probability.distributions import INTEGRAL, OPS, SUM
 
 MOST_OUTCOMES = 130
 NODES = 9  # of the rule that stands for a named law, which is exact up to one degree less
@@ -39,7 +39,7 @@ def world_for(problem: Problem, seed: int) -> World:
         world.outcomes = _by_moments(laws, are_apart, Evaluator(world.values), random)
     elif any(symbol.random for symbol in symbols):
         world.outcomes = _Space(world.values, random).outcomes([symbol for symbol in symbols if symbol.random])
-    else:
+    if problem.claim.has(*OPS):
         _add_tables(world, problem, random)
     return world
 
