@@ -15,6 +15,7 @@ from showthat.writeups.inference.heritage import Heritage
 from showthat.writeups.inference.kinds import COLUMN, MATRIX, SCALAR
 from showthat.writeups.inference.scanning import callees
 from showthat.writeups.inference.shapes import Shapes
+from showthat.writeups.inference.special import special_names
 from showthat.writeups.inference.survey import Survey
 from showthat.writeups.inference.vocabulary import Clause, root
 from showthat.writeups.meaning.context import PROBABILITIES
@@ -78,6 +79,7 @@ class Declarations:
     def __init__(self, survey: Survey, shapes: Shapes) -> None:
         self.survey, self.shapes = survey, shapes
         self.let = cache(self._let)
+        self.special = set(special_names([(one.statement, one.scope) for one in survey.clauses], survey.topics))
         self.distributions = Distributions([tree for clause in survey.clauses for tree in clause.trees], survey.topics)
 
     def needed_first(self, key: Key) -> Key | None:
@@ -140,7 +142,7 @@ class Declarations:
                     yield self.distributions.let(name)
         for head in callees(*trees):
             name = head.data.base.rstrip("'")
-            if self.distributions.has(name) and name == letter_of(head):
+            if name in self.special or (self.distributions.has(name) and name == letter_of(head)):
                 continue
             is_density = survey.usage.has(Key(name), "density")
             is_known = Formula(scope).callee(head) and not (is_density and name in PROBABILITIES)
