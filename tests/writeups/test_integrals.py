@@ -78,6 +78,13 @@ def test_only_a_smooth_formula_is_expanded(left):
         (r"\sum_{i=1}^n x_i = x_1 + x_2 + x_3 + \dots", "unchecked"),
         (r"G = r_1 + \gamma r_2 + \gamma^2 r_3 + \dots = r_1 + \gamma (r_2 + \gamma r_3 + \dots)", "given proved"),
         (r"G = r_1 + \gamma r_2 + \gamma^2 r_3 + \dots = \sum_{k=0}^\infty \gamma^k r_k", "given doubtful"),
+        (r"\Gamma(x) = \int_0^\infty t^{x-1} e^{-t} dt", "proved"),
+        (r"\Gamma(x) = \int_0^\infty t^x e^{-t} dt", "doubtful"),
+        (r"\Gamma(t) = \int_0^t g(s) ds", "given"),
+        (r"\Gamma(h+1) = a \Gamma(h)", "unchecked"),
+        (r"\frac{\Gamma(a+2)}{\Gamma(a)} = a^2", "doubtful"),
+        (r"\Phi(-x) = 1 - \Phi(x)", "unchecked"),
+        (r"\int_0^\infty t^{100000000000} e^{-t} dt > 0", "proved"),
         (r"\int_0^\infty x \lambda e^{-\lambda x} dx = \frac{1}{\lambda^2}", "doubtful"),
     ],
 )

@@ -18,6 +18,8 @@ from showthat.refuter.integrands.base import Diverges, OutOfClass, Varying
 Variable = tuple[int, int]  # the depth of its integral, and its entry
 Polynomial = dict[tuple[Variable, ...], Number]  # a monomial lists each variable as often as its exponent
 
+MAX_DEGREE = 200
+
 
 class Span(Enum):
     UNIT = 0, 1
@@ -99,6 +101,11 @@ class Exponomial(Varying):
             return NotImplemented
         pairs = ((a, b) for a in self.parts for b in _parts(other))
         return _of([Part(_product(a.factor, b.factor), _sum(a.rate, b.rate)) for a, b in pairs])
+
+    def whole_power(self, n: int) -> Number:
+        if n * max(len(monomial) for part in self.parts for monomial in part.factor) > MAX_DEGREE:
+            raise OutOfClass
+        return super().whole_power(n)
 
     def polynomial(self) -> Polynomial:
         if len(self.parts) > 1 or self.parts[0].rate:

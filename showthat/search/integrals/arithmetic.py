@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 
 from showthat.kernel import forms
 from showthat.kernel.polys import Refused
@@ -67,6 +67,16 @@ def raised(base: Term, exponent: Term) -> Term:
 
 def exp(term: Term) -> Term:
     return ONE if term == ZERO else function("exp", term)
+
+
+def replaced(term: Term, part: Term, new: Term) -> Term:
+    @cache
+    def visit(inner: Term) -> Term:
+        if inner == part:
+            return new
+        return walk.with_args(inner, map(visit, inner.args)) if inner.has(part.op) and inner.op != "point" else inner
+
+    return visit(term)
 
 
 def coefficients(term: Term, x: Term) -> list[Term]:

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
+from inspect import CO_GENERATOR
+from types import FrameType
 from typing import Any
 
 from showthat.kernel import forms
@@ -48,10 +50,10 @@ def guess(body: Term, x: Term) -> Term:
 def _within_budget(work: Callable[[], Any]) -> Any:
     left, before = MAX_CALLS, sys.getprofile()
 
-    def count(*_: Any) -> None:
+    def count(frame: FrameType, event: str, _: Any) -> None:
         nonlocal left
         left -= 1
-        if left < 0:
+        if left < 0 and event == "call" and not frame.f_code.co_flags & CO_GENERATOR:  # one that is closed ignores it
             raise _OutOfCalls
 
     sys.setprofile(count)

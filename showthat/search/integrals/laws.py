@@ -19,6 +19,7 @@ from showthat.search.integrals.arithmetic import (
     over,
     plus,
     raised,
+    replaced,
     tidied,
     times,
 )
@@ -57,6 +58,7 @@ def plan_for(whole: Term) -> Plan:
     ways = [_geometric, _exponential, _trigonometric, _logarithmic] if x.op == "index" else [_gaussian]
     if x.op == "point" and x.is_scalar:
         ways += [_gamma, _beta, _antiderivative]
+        body = replaced(body, function("log", function("exp", x)), x)
     plan = Plan()
     for product in expanded(body, x):
         if not any(_tries(way, product, x, plan) for way in ways):

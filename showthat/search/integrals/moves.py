@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from itertools import permutations
 from typing import Any
 
 from showthat.kernel.polys import Refused
 from showthat.kernel.theories.integrals.goals import put
 from showthat.search.integrals import quadratics
-from showthat.search.integrals.arithmetic import MINUS_ONE, line, minus, over, plus, tidied, times
+from showthat.search.integrals.arithmetic import MINUS_ONE, line, minus, over, plus, replaced, tidied, times
 from showthat.search.integrals.laws import is_singular
-from showthat.terms import ONE, ZERO, Problem, Term, TermError, build, walk
+from showthat.terms import INFINITY, ONE, ZERO, Problem, Term, TermError, build, functions, walk
 from showthat.terms.integrals import OPS, WHOLE_LINE, degree, direction, has_unknown
 
 Tactic = tuple[Any, ...]
@@ -34,9 +33,36 @@ def moves(problem: Problem) -> Iterator[list[Tactic]]:
             with suppress(Refused, TermError):
                 yield from _substitutions(whole, other, other in own)
     for whole in own:
+        if whole.op == "integral" and whole.args[0].is_scalar:
+            with suppress(Refused, TermError):
+                yield from (*_along_paths(whole), *_by_logarithm(whole))
         if whole.args[0].is_scalar and (len(every) > 1 or has_unknown(*whole.args[::-1])):
             for place in dict.fromkeys(_places(whole, every, problem.claim)):
                 yield _cuts(whole, place)
+
+
+def _along_paths(whole: Term) -> Iterator[list[Tactic]]:
+    """∫ ∇f(γ)ᵀγ′ is the change in f. What else the integrand has stays an integral."""
+    x, body = whole.args
+    scale, inner = ONE, body
+    while inner.op == "neg" or (inner.op == "mul" and inner.args[0].is_scalar and x not in inner.args[0].free):
+        scale, inner = times(scale, MINUS_ONE if inner.op == "neg" else inner.args[0]), inner.args[-1]
+    for call in walk.uses_of(("apply",), body):
+        if not call.data or not any(x in arg.free and not arg.is_scalar for arg in call.args[1:]):
+            continue
+        potential = times(scale, functions.apply(*call.args, by=call.data[:-1]))
+        if potential.shape == body.shape:
+            law, rest = ["antiderivative", [], potential, "value", "value"], minus(body, build.derivative(potential, x))
+            yield [("integrate", whole, order, [law], *left) for left in ((), (rest,)) for order in orders(x)]
+
+
+def _by_logarithm(whole: Term) -> Iterator[list[Tactic]]:
+    """x = eᵘ, where log x stands in an exponent."""
+    x, body = whole.args
+    exponents = [call.args[0] for call in walk.uses_of(("exp", "gaussian"), body)]
+    if x.args[:2] == (ZERO, INFINITY) and build.function("log", x) in walk.subterms(*exponents):
+        new = walk.fresh(build.point("u"), whole)
+        yield [("substitution", whole, new, 1, build.function("exp", new), 1, [True, True], True)]
 
 
 def _cuts(whole: Term, place: Term) -> list[Tactic]:
@@ -114,7 +140,7 @@ def unkinked(whole: Term) -> list[Tactic]:
         return []
     branches = (kink.args[0], build.neg(kink.args[0])) if kink.op == "abs" else kink.args[kink.op == "cases" :]
     found: list[Tactic] = [
-        ("integrate", whole, order, [], _replaced(body, kink, branch)) for order in orders(x) for branch in branches
+        ("integrate", whole, order, [], replaced(body, kink, branch)) for order in orders(x) for branch in branches
     ]
     tests = [test.args for test in walk.uses_of(build.RELATIONS, kink.args[0])] if kink.op == "cases" else [branches]
     for left, right, *_ in tests:
@@ -122,13 +148,3 @@ def unkinked(whole: Term) -> list[Tactic]:
             root = tidied(over(times(MINUS_ONE, ends[0]), ends[1]))
             found += _cuts(whole, root) if root not in map(tidied, x.args[:2]) else []
     return found
-
-
-def _replaced(term: Term, part: Term, new: Term) -> Term:
-    @cache
-    def visit(inner: Term) -> Term:
-        if inner == part:
-            return new
-        return walk.with_args(inner, map(visit, inner.args)) if inner.has(part.op) and inner.op != "point" else inner
-
-    return visit(term)

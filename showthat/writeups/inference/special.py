@@ -12,12 +12,19 @@ from showthat.writeups.meaning.special import BETAS, DIGAMMA, GAMMA, NAMES, NORM
 from showthat.writeups.syntax.displays import Statement
 from showthat.writeups.syntax.tree import Node, nodes
 
-_TOPICS = {NORMAL_CDF: "normal cdf", DIGAMMA: "digamma", **dict.fromkeys(BETAS, "beta function")}
-_IN_THEIR_FORMULAS = {r"\int", "!", "erf", "lim", "P", r"\mathbb{P}", r"\mathrm{Pr}", r"\mathrm{P}", GAMMA}
+_TOPICS = {
+    NORMAL_CDF: "normal cdf",
+    DIGAMMA: "digamma",
+    GAMMA: "gamma function",
+    **dict.fromkeys(BETAS, "beta function"),
+}
+_BESIDE_GAMMA = {r"\frac", "/", r"\int", "!", "log", r"\sqrt", r"\prod"}
+_IN_THEIR_FORMULAS = {r"\infty", "!", "erf", GAMMA}
+_PROBABILITIES = {"P", r"\mathbb{P}", r"\mathrm{Pr}", r"\mathrm{P}"}
 
 
 def special_names(statements: Sequence[tuple[Statement, Scope]], topics: frozenset[str]) -> Iterator[str]:
-    """Γ is, unless it gets another formula. The others need words or company that say so, or declared arguments."""
+    """Each needs words or company that say so, or declared arguments, and must get no other formula."""
     uses: dict[str, list[tuple[Node, Node | None, Scope]]] = {}
     for statement, scope in statements:
         for name, brackets in (found for side in statement.sides for found in scanning.applications(side)):
@@ -31,7 +38,8 @@ def special_names(statements: Sequence[tuple[Statement, Scope]], topics: frozens
         if base == NORMAL_CDF:
             has_company = any(token.text == "erf" for one, _ in statements for token in one.tokens)
         else:
-            has_company = GAMMA in uses
+            spelled = [{token.text for token in one.tokens} for one, _ in statements]
+            has_company = any(GAMMA in texts and texts & _BESIDE_GAMMA for texts in spelled)
         if has_company or _TOPICS[base] in topics or all(_is_definite(base, *use[1:]) for use in own):
             yield base
 
@@ -42,7 +50,8 @@ def _has_other_formula(base: str, statement: Statement) -> bool:
         return False
     texts = {token.text for side in statement.sides[1:] for token in side.tokens}
     takes_names = all(len(arg.args) == 1 and arg.args[0].op == "name" for arg in found[1].args)
-    return takes_names and texts.isdisjoint({base, *_IN_THEIR_FORMULAS})
+    own = _PROBABILITIES if base == NORMAL_CDF else {r"\int"} if base in BETAS else set()
+    return takes_names and texts.isdisjoint({base, *_IN_THEIR_FORMULAS, *own})
 
 
 def _is_definite(base: str, brackets: Node | None, scope: Scope) -> bool:

@@ -101,6 +101,7 @@ TOPICS = {
     "activations": r"activation|element-?wise|component-?wise|non-?linearity|back-?prop|neur(al|on)",
     "constants": r"constant",
     "normal cdf": r"\bcdf\b|cumulative|probit|distribution function|standard normal|error function",
+    "gamma function": r"\bgamma[- ]?(function|distribut|prior|densit|integral)",
     "digamma": r"(di|tri|poly)-?gamma",
     "beta function": r"\bbeta[- ](function|distribut|prior|densit|integral|binomial)",
     "approximations": r"taylor|approximat|lineari[sz]",

@@ -17,6 +17,7 @@ from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.inferred import Assume, Inferred
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.scope import NEEDED, Declaration
+from showthat.writeups.meaning.special import NORMAL_CDF
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms, implicit
 from showthat.writeups.roles.directing import Director
@@ -208,6 +209,8 @@ class Caster:
             return self.line(row, 0, Role.DEFINITION)
         if subject is None or "given" in marks or not row.sides[1].tokens or self.is_law(row, subject):
             return None
+        if subject.brackets and subject.name.data.base in environment.declarations.special - {NORMAL_CDF}:
+            return None  # a formula for Γ is a claim; Φ has several customs
         if sign == r"\propto" or row.sides[1].tokens[0].text in ("argmin", "argmax"):
             return None if subject.known and sign == r"\propto" else self.line(row, 0, self.named_role(row))
         if sign not in _DEFINING or (row.entry.kind == "inline" and row.entry.has(*_NO_DEFINITION)):
