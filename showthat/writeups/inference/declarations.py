@@ -13,7 +13,7 @@ from showthat.writeups.inference import idioms
 from showthat.writeups.inference.chance import Distributions, letter_of, named_alone
 from showthat.writeups.inference.heritage import Heritage
 from showthat.writeups.inference.kinds import COLUMN, MATRIX, SCALAR
-from showthat.writeups.inference.scanning import callees
+from showthat.writeups.inference.scanning import callees, names_in
 from showthat.writeups.inference.shapes import Shapes
 from showthat.writeups.inference.special import special_names
 from showthat.writeups.inference.survey import Survey
@@ -140,7 +140,8 @@ class Declarations:
                 )
                 if declared is None or declared.inferred:
                     yield self.distributions.let(name)
-        for head in callees(*trees):
+        alone = (name for name in names_in(*trees) if name.letter and not survey.vocabulary.is_value(name))
+        for head in dict.fromkeys((*callees(*trees), *alone)):
             name = head.data.base.rstrip("'")
             if name in self.special or (self.distributions.has(name) and name == letter_of(head)):
                 continue

@@ -138,9 +138,7 @@ class Survey:
     def is_symbol(self, node: Node) -> bool:
         vocabulary = self.vocabulary
         is_letter = node.letter in vocabulary.sizes or node.letter in vocabulary.family_letters
-        is_value = node.data.base not in vocabulary.functions or node.data.base in vocabulary.values
-        is_value = is_value or (node.data.base in vocabulary.defined and node.data in vocabulary.namesakes)
-        return is_value and not is_letter and not self.is_built_in(node)
+        return vocabulary.is_value(node) and not is_letter and not self.is_built_in(node)
 
     def is_built_in(self, node: Node) -> bool:
         base, key = node.data.base, self.vocabulary.key(node)

@@ -25,6 +25,7 @@ from showthat.writeups.meaning.rewriting import shown_as
 from showthat.writeups.meaning.scope import Declaration, Function, Range, signature_key, unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, has_opaque
 from showthat.writeups.syntax.latex import latex
+from showthat.writeups.syntax.lexicon import is_label
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, name_node, nodes
 
 Shape = tuple[Term, Term]
@@ -280,7 +281,8 @@ def opaque(context: Context, node: Node, values: Symbol) -> Term:
     indices: dict[str, Term] = {}
     for letter in uses:
         found = context.find(Key(letter))
-        if letter in context.bound or (context.free.get(letter) == "index" and not (found and found.is_integer)):
+        is_index = context.free.get(letter) == "index" and not (found and found.is_integer) and not is_label(letter)
+        if letter in context.bound or is_index:
             indices[letter] = names.position(context, name_node(letter, node.span))
     for part in nodes(*node.args[node.op == "call" :]):
         if part.op == "name":

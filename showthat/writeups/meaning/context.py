@@ -329,6 +329,7 @@ INDICATORS = (r"\mathbf{1}", r"\mathbb{I}", "I", r"\mathbf{I}")
 
 _UNREAD = {
     "dots": "the pattern of these dots is not plain",
+    "cross": "a cross product is not read",
     "const": "a constant is read only as a last term",
     "infinity": "∞ is read only as a limit",
     "list": "a list is not a formula",

@@ -12,6 +12,7 @@ from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import PROBABILITIES, Context
 from showthat.writeups.meaning.scope import Declaration, Laws
 from showthat.writeups.meaning.stand_ins import Opaque
+from showthat.writeups.syntax.lexicon import is_label
 from showthat.writeups.syntax.tree import Key, Node, ReadError, is_parameter, nodes
 
 INVERSE = "^{-1}"
@@ -111,6 +112,8 @@ def inferred(context: Context, node: Node, values: Symbol, by: Sequence[int] = (
     except ReadError:
         return None
     if any(index.op != "index" or index.free != {index} for index in subscripts):
+        return None
+    if any(is_label(index.data) and index.data not in context.bound for index in subscripts):
         return None
     if any(context.free.get(index.data) == "index" and context.find(Key(index.data)) for index in subscripts):
         return None  # f_θ is no family

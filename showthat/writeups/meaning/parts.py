@@ -18,7 +18,18 @@ MAX_PARTS = 12
 
 _ARITHMETIC = ("add", "product", "frac", "power", "sqrt", "abs", "group", "apply", "over")
 _NO_QUANTITIES = ("dots", "const", "infinity", "list", "all", "slice", "relation", "logic", "nothing")
-_WIDE = ("matrix", "kronecker", "transpose", "power_or_transpose", "derivative", "slope", "marked", "all", "slice")
+_WIDE = (
+    "matrix",
+    "cross",
+    "kronecker",
+    "transpose",
+    "power_or_transpose",
+    "derivative",
+    "slope",
+    "marked",
+    "all",
+    "slice",
+)
 _WIDE_SIGNS = (r"\begin", r"\nabla", r"\partial", r"\top")
 
 

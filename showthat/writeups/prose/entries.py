@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from showthat.writeups.meaning.directives import keyword
 from showthat.writeups.prose import patterns
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.sources.passages import Document, Passage
-from showthat.writeups.syntax.displays import Statement, split_display
+from showthat.writeups.syntax.displays import Statement, handed_on, split_display
 from showthat.writeups.syntax.tree import ReadError
 
 REACH = 400  # characters of prose on each side of a formula
@@ -69,13 +69,26 @@ class Entry:
 def stretches_of(document: Document) -> list[list[Entry]]:
     """The entries of each stretch between two `reset` directives."""
     stretches: list[list[Entry]] = [[]]
-    for entry in _with_upper_indices(_entries(document.passages)):
+    for entry in _with_signs_handed_on(list(_with_upper_indices(_entries(document.passages)))):
         text = entry.passage.text.strip()
         if entry.kind == "directive" and keyword(text) == "reset" and text.isalpha():
             stretches.append([])
         else:
             stretches[-1].append(entry)
     return stretches
+
+
+def _with_signs_handed_on(entries: list[Entry]) -> list[Entry]:
+    """A display that ends with a relation sign goes on in the next, if that repeats it or no words stand between."""
+    displays = [place for place, entry in enumerate(entries) if entry.kind == "display" and entry.statements]
+    for place, later in pairwise(displays):
+        (*earlier, last), (first, *others) = entries[place].statements, entries[later].statements
+        is_next = later == place + 1 and not entries[later].before and not first.lead
+        if last.signs and not last.sides[-1].tokens and (is_next or not first.sides[0].tokens):
+            last, first = handed_on(last, first)
+            entries[place] = replace(entries[place], statements=(*earlier, last))
+            entries[later] = replace(entries[later], statements=(first, *others))
+    return entries
 
 
 def _with_upper_indices(entries: Iterable[Entry]) -> Iterator[Entry]:

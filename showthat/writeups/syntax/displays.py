@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise, zip_longest
 
@@ -127,6 +127,18 @@ def split_display(text: str, numbered: Numbered = frozenset()) -> tuple[Statemen
         worded = [token for token in tokens if token.kind == "words" and re.search(r"\w\W*=\W*\w", token.text)]
         return (_unread(worded[:1]),) if worded and r"\begin" not in spell(tokens) else tuple(statements)
     return tuple(statements)
+
+
+@lru_cache(maxsize=1024)
+def handed_on(before: Statement, after: Statement) -> tuple[Statement, Statement]:
+    """The sign that ends one display moves to the start of the next, unless it is repeated there."""
+    closed = replace(before, sides=before.sides[:-1], signs=before.signs[:-1])
+    if not after.sides[0].tokens:
+        return closed, after
+    start = after.sides[0].span[0]
+    sign = before.signs[-1]._replace(start=start, end=start)
+    unsure = {link + 1: why for link, why in after.unsure.items()}
+    return closed, replace(after, sides=[Side(()), *after.sides], signs=[sign, *after.signs], unsure=unsure)
 
 
 def _statement(piece: Piece) -> Statement:

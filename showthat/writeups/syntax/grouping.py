@@ -5,6 +5,7 @@ Where LaTeX leaves that open, the usual reading is taken unless `others` names t
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -366,11 +367,23 @@ def _added(terms: Tail, start: int) -> Node:
 def _multiplied(parts: list[Node], joins: list[str]) -> Node:
     if len(parts) == 1:
         return parts[0]
+    if any(
+        join == "×" and _is_arrow(one) and _is_arrow(other) for join, one, other in zip(joins[1:], parts, parts[1:])
+    ):
+        return Node("cross", tuple(parts), "".join(join or " " for join in joins), cover(parts[0], parts[-1]))
     if "⊗" in joins[1:]:
         cut = len(joins) - 1 - joins[::-1].index("⊗")
         halves = _multiplied(parts[:cut], joins[:cut]), _multiplied(parts[cut:], joins[cut:])
         return Node("kronecker", halves, None, cover(*halves))
     return close_dots(Node("product", tuple(parts), ("", *joins[1:]), cover(parts[0], parts[-1])))
+
+
+def _is_arrow(node: Node) -> bool:
+    """Whether a factor is set as a vector: a small bold letter, one under an arrow, or a sum or multiple of such."""
+    node = bare(node)
+    if node.op in ("add", "product", "cross"):
+        return _is_arrow(node.args[-1]) and (node.op != "product" or "·" not in node.data)
+    return node.op == "name" and bool(re.match(r"\\vec|\\mathbf\{\\?[a-z]", node.data.base))
 
 
 def _reach(tail: Tail, letters: Sequence[str]) -> int:

@@ -82,7 +82,8 @@ SILENT = commands(
     "enspace negthinspace space allowbreak qedhere strut mathstrut small footnotesize scriptsize normalsize large "
     "Large LARGE huge tiny hfill nobreak relax protect centering displaybreak noindent hline boldmath qed null "
     "scriptscriptstyle allowdisplaybreaks pagebreak nopagebreak linebreak nolinebreak MoveEqLeft adjustlimits span "
-    "negmedspace negthickspace hdashline footnotemark IEEEyesnumber IEEEnonumber nn euro pounds $"
+    "negmedspace negthickspace hdashline footnotemark aftergroup bgroup egroup xspace "
+    "IEEEyesnumber IEEEnonumber nn euro pounds $"
 ) | {"~", "\\ ", "\\\n", "\\\t", "$", "€", "£", "\u200b"}
 END_MARKS = commands("checkmark Box square blacksquare qedsymbol QED blacktriangleleft") | set("✓✔∎□■")
 SILENT_WITH_ARGUMENT = commands(
@@ -165,7 +166,7 @@ SYNONYMS = {
             r"\%": r"% \percent",
             r"\bmod": r"\mod \pmod \pod",
             r"\cdot": r"· ⋅ \bullet \cdotp \centerdot \vdot \dotproduct • ∙",
-            r"\dots": r"\ldots \cdots \dotsc \dotsb \dotsm \vdots \ddots … ⋯ ... ..",
+            r"\dots": r"\ldots \cdots \dotsc \dotsb \dotsm \dotso \dotsi \hdots \vdots \ddots … ⋯ ... ..",
             r"\ell": "ℓ",
             r"\epsilon": "ϵ",
             r"\equiv": r"≡ \doteq",
@@ -240,6 +241,11 @@ _FONT = "(b|bf|bm|bb|bs|bv|bold|v|vec|m|mat|c|cal|r|rv|hat|bar|tilde)"
 _LETTER = f"([A-Za-z]|eps|{'|'.join(letter[1:] for letter in LETTERS)})"
 _MACRO_NAME = re.compile(rf"\\({_FONT}?{_LETTER}|{_LETTER}{_FONT}|(?P<twice>[A-Za-z])(?P=twice))")
 _BRACKET_NAME = re.compile(r"\\([lr][bcmpv]|b[lr]|ee)")
+
+
+def is_label(letter: str) -> bool:
+    """Whether a subscript that no sum binds counts nothing, as in `f_\\theta` and `F_X`."""
+    return not re.fullmatch(r"([a-z]|\\ell)'*", letter)
 
 
 def is_undefined(symbol: str) -> bool:

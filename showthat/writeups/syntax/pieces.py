@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from showthat.writeups.syntax import lexicon
+from showthat.writeups.syntax.margins import without_margins
 from showthat.writeups.syntax.tokens import Token, spell
 
 _OPERATORS = ("+", "-", r"\cdot", r"\times", "*", "/", r"\odot")
@@ -79,7 +80,7 @@ def lead_of(token: Token) -> str:
 
 
 def pieces_of(tokens: tuple[Token, ...]) -> list[Piece]:
-    return _joined(_pieces(_set_off(_unwrapped(tokens))))
+    return _joined(_pieces(_set_off(_unwrapped(without_margins(tokens)))))
 
 
 def _set_off(tokens: tuple[Token, ...]) -> tuple[Token, ...]:

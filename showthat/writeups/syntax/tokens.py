@@ -27,6 +27,9 @@ _RAW = (
     # bookdown's label, a run of spaces, a space by its length, and the end of a row with its skip
     r"(?P<label>\(\\#eq:[\w/-]+\))|(?P<gap>(?:\\[; ]\s*|~\s*){2,}(?:\\[; ]|~))|"
     rf"(?P<kern>\\(?:m?kern|[hm]skip)\s*{_DIMENSION})|(?P<row>\\\\\*?(?:\s*\[\s*{_DIMENSION}\s*\]|\[[^\[\]=]*\\[a-z]+\])?)|"
+    # beamer's overlays. What \only shows on some slides alone may give way to another formula, and is not read
+    r"(?P<shown>\\(?:uncover|visible|onslide|alert)(?:<[^<>]*>)?(?=\s*\{)|\\only<[^<>]*->)|"
+    r"(?P<pause>\\pause(?![a-zA-Z])|\\onslide(?:<[^<>]*>)?|(?<=color)<[^<>]*>)|"
     r"(?P<joined>(?<![a-zA-Z\\])[A-Za-z]{2,}(?:\\_[A-Za-z0-9]+)+)|"
     r"(?<=\d)\{,\}(?=\s*\d)|\\(?:operatorname|tag|[hv]space)\*|\\[a-zA-Z]+|\\.|:=|=:|<=|>=|(?P<dots>\.{2,})"
     rf"|(?<![a-zA-Z])(?:(?:{_BARE}|var|cov)(?=\s*(?:[(\[]|(?<=[Vv]ar)_|\\left|\\[bB]ig))|(?:log|mod|(?<!_\{{)ln|exp|(?:arg)?m(?:in|ax))(?![a-zA-Z]))"
@@ -39,7 +42,7 @@ _RAW = (
     r"|(?<![a-zA-Z])(?:s\.t\.?|(?:i\.e|e\.g|a\.[se]|i\.i\.d|w\.r\.t|w\.p)\.|const(?:ant)?(?![a-zA-Z])\.?)|\S"
 )
 _AS_COMMAND: dict[str | None, str] = {"label": r"\notag", "gap": r"\quad", "kern": r"\,", "row": r"\\"}
-_AS_COMMAND["dots"] = r"\dots"
+_AS_COMMAND |= {"dots": r"\dots", "shown": r"\mathord"}
 _PROSE = frozenset((*languages.ALWAYS_WORDS, *languages.SPACED_WORDS))
 _SPACES = ("~", "\\ ", r"\,", r"\;", r"\:", r"\quad", r"\qquad")
 _CONSTANT = re.compile(r"(?i)(const(ant)?s?|cst|cte)\.?")
@@ -68,7 +71,9 @@ def tokenize(text: str, numbered: Numbered = frozenset()) -> tuple[Token, ...]:
 def spell(tokens: Sequence[Token]) -> str:
     """The tokens as LaTeX, in one spelling."""
     text = ""
-    for token in tokens:
+    for place, token in enumerate(tokens):
+        if _braces_one_script(tokens, place) or _braces_one_script(tokens, place - 2):
+            continue
         gap = " " if token.text[:1].isalpha() and re.search(r"\\[a-zA-Z]+$", text[-20:]) else ""
         text += gap + (rf"\mathrm{{{token.text}}}" if token.kind in ("function", "words") else token.text)
     return text
@@ -80,10 +85,17 @@ def _raw_pattern(is_ascii: bool) -> re.Pattern[str]:
     return re.compile(_RAW.replace(f"{_SCRIPT}|", "") if is_ascii else _RAW, re.DOTALL)
 
 
+def _braces_one_script(tokens: Sequence[Token], place: int) -> bool:
+    """Whether the brace at this place opens a script of one character, as in `x_{i}`."""
+    if place < 1 or place + 2 >= len(tokens) or tokens[place].text != "{":
+        return False
+    return tokens[place - 1].text in ("_", "^") and tokens[place + 2].text == "}" and len(tokens[place + 1].text) == 1
+
+
 class _Scanner:
     def __init__(self, text: str) -> None:
         self.text = text
-        found = _raw_pattern(text.isascii()).finditer(text)
+        found = (one for one in _raw_pattern(text.isascii()).finditer(text) if one.lastgroup != "pause")
         words = (packages.Word(_AS_COMMAND.get(one.lastgroup) or one[0], *one.span()) for one in found)
         self.raw = packages.plain(list(words))
         self.partner = self.pairs("{", "}")
@@ -440,6 +452,8 @@ def _accented(accent: str, tokens: list[Token], start: int, end: int) -> list[To
     """An accent on a letter, with or without its subscript, on a run of letters or on a function's name."""
     if len(tokens) > 2 and tokens[0].text == "{" and tokens[2].text == "}":
         tokens = [tokens[1], *tokens[3:]]
+    if len(tokens) == 1 and accent in (r"\vec", r"\bar", r"\underline") and tokens[0].text == r"\nabla":
+        return tokens
     if len(tokens) == 1 and accent == r"\vec" and tokens[0].text in ("0", "1"):
         return [Token("name", rf"\mathbf{{{tokens[0].text}}}", start, end)]
     if tokens and all(token.kind in ("name", "function") for token in tokens):

@@ -6,6 +6,7 @@ name        indices                         Name
 add         terms                           their signs, as "+-"
 product     factors                         the sign before each: "", "·", "×", "*" or "⊙"
 kronecker   left, right
+cross       factors                         as for a product, in one string; a × between two vectors is among them
 frac, binom top, bottom
 power       base, exponent                  "⊙" if entry by entry; `power_or_transpose` is `^T`
 transpose, factorial, abs, norm, sqrt, inner

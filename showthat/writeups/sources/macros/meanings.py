@@ -51,6 +51,8 @@ class Macro:
         """The internal commands in the body. Unless all have a meaning, the macro cannot be carried out."""
         own = {name for command, name in pairwise(self.body) if command in _ASSIGNMENTS}
         internal = {text for text in self.body if text[:1] == "\\" and ("@" in text or _BEYOND_US.fullmatch(text))}
+        if (r"\aftergroup", r"\egroup") in pairwise(self.body):  # it mends the space after \right
+            internal.discard(r"\aftergroup")
         return frozenset(internal.difference(own, _MARKS))
 
 
