@@ -81,7 +81,6 @@ class Vocabulary:
         self.words = self._words()
         self.defined: set[str] = set()  # functions that a formula gives
         self.functions: set[str] = set()
-        self.scripted_functions: set[str] = set()  # as they are called, or a whole family
         self.expectations = frozenset[str]()
         self.namesakes = self._namesakes()
         self.values = self._find_functions(heritage.functions)
@@ -109,12 +108,8 @@ class Vocabulary:
         self._keys.clear()  # a member 0 is known only now
 
     def is_value(self, name: Node) -> bool:
-        """Whether a name is no function, or a value beside one, as x_0 is beside x(t). But u_t may be a derivative."""
         base = name.data.base
-        if base not in self.functions or base in self.values or (base in self.defined and name.data in self.namesakes):
-            return True
-        may_be_slope = name.data.raised or any(index.letter in ("t", "x", "y", "z") for index in name.args)
-        return bool(name.args) and not may_be_slope and self.scripted_functions.isdisjoint((base, name.data.spelled()))
+        return base not in self.functions or base in self.values or name.data in self.namesakes
 
     def group(self, clause: Clause) -> None:
         unknown = frozenset(name for name in self.functions | self.expectations if Key(name) not in clause.scope.names)
@@ -159,9 +154,6 @@ class Vocabulary:
                 if clause.scope.names and names.is_declared(name, clause.scope):
                     continue
                 has_means = has_means or (name.letter == "E" and bool(brackets and _is_mean(brackets)))
-                if brackets is not None and name.args:
-                    is_family = any(part.letter in scanning.INDEX_LETTERS for part in nodes(*name.args))
-                    self.scripted_functions.add(base if is_family else name.data.spelled())
                 if brackets is None and not is_mention:
                     values.add(base)
                 elif brackets is None or is_built_in_call(name, brackets) or base in _CONSTANTS:

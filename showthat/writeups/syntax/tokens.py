@@ -29,6 +29,7 @@ _RAW = (
     rf"(?P<kern>\\(?:m?kern|[hm]skip)\s*{_DIMENSION})|(?P<row>\\\\\*?(?:\s*\[\s*{_DIMENSION}\s*\]|\[[^\[\]=]*\\[a-z]+\])?)|"
     # beamer's overlays. What \only shows on some slides alone may give way to another formula, and is not read
     r"(?P<shown>\\(?:uncover|visible|onslide|alert)(?:<[^<>]*>)?(?=\s*\{)|\\only<[^<>]*->)|"
+    r"(?P<only>\\only<[^<>]*>)|"
     r"(?P<pause>\\pause(?![a-zA-Z])|\\onslide(?:<[^<>]*>)?|(?<=color)<[^<>]*>)|"
     r"(?P<joined>(?<![a-zA-Z\\])[A-Za-z]{2,}(?:\\_[A-Za-z0-9]+)+)|"
     r"(?<=\d)\{,\}(?=\s*\d)|\\(?:operatorname|tag|[hv]space)\*|\\[a-zA-Z]+|\\.|:=|=:|<=|>=|(?P<dots>\.{2,})"
@@ -42,7 +43,7 @@ _RAW = (
     r"|(?<![a-zA-Z])(?:s\.t\.?|(?:i\.e|e\.g|a\.[se]|i\.i\.d|w\.r\.t|w\.p)\.|const(?:ant)?(?![a-zA-Z])\.?)|\S"
 )
 _AS_COMMAND: dict[str | None, str] = {"label": r"\notag", "gap": r"\quad", "kern": r"\,", "row": r"\\"}
-_AS_COMMAND |= {"dots": r"\dots", "shown": r"\mathord"}
+_AS_COMMAND |= {"dots": r"\dots", "shown": r"\mathord", "only": r"\only"}
 _PROSE = frozenset((*languages.ALWAYS_WORDS, *languages.SPACED_WORDS))
 _SPACES = ("~", "\\ ", r"\,", r"\;", r"\:", r"\quad", r"\qquad")
 _CONSTANT = re.compile(r"(?i)(const(ant)?s?|cst|cte)\.?")
