@@ -21,7 +21,14 @@ async function start(files) {
   try {
     await client.start();
   } catch {
-    vscode.window.showErrorMessage("showthat did not start. Install it with its lsp extra, or set showthat.command.");
+    offerSettings(`"${command} lsp" did not start. Install showthat with its lsp extra, or set showthat.command.`);
+  }
+}
+
+// A message with a button stays on the screen until it is answered.
+async function offerSettings(message) {
+  if (await vscode.window.showErrorMessage(message, "Open Settings")) {
+    vscode.commands.executeCommand("workbench.action.openSettings", "showthat.command");
   }
 }
 
