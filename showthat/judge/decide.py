@@ -1,4 +1,4 @@
-"""The verdict on one problem, in stages: `glance`, `attempt`, `settle`, and `shrunk` for what is shown."""
+"""The verdict on one problem, in stages: `glance`, `attempt`, `weigh`, `settle`, and `shrunk` for what is shown."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from showthat.search import Proof
 from showthat.terms import ZERO, Problem, varying
 from showthat.terms.evidence import Counterexample, Trials
 
-BRIEF_WORK = 2_000
+BRIEF_WORK, GUESS_WORK = 2_000, 50_000
 _RANKED = "the two objectives rank two points in opposite ways"  # though their optima may still agree
 
 
@@ -38,6 +38,11 @@ def glance(problem: Problem) -> Outcome:
 def settle(problem: Problem) -> Outcome:
     """`proved` needs a replayed certificate and a witness, and `refuted` a confirmed counterexample, not yet shrunk."""
     return _minding_ties(problem, partial(_settled, thorough=True))
+
+
+def weigh(problem: Problem) -> Outcome:
+    """As `settle`, with a shorter search for a proof. It is for guessed problems, most of which have none."""
+    return _minding_ties(problem, partial(_settled, thorough=True, work=GUESS_WORK))
 
 
 def attempt(problem: Problem) -> Outcome:
@@ -96,7 +101,7 @@ def _glanced(problem: Problem) -> Outcome:
     return _outcome(problem, _trials(problem, thorough=False), None)
 
 
-def _settled(problem: Problem, thorough: bool) -> Outcome:
+def _settled(problem: Problem, thorough: bool, work: int | None = None) -> Outcome:
     """The cheap attempts come first: most false steps fall to the spot check, and most true ones to a quick search."""
     trials = _trials(problem, thorough=False)
     if trials.counterexample is not None:
@@ -106,15 +111,15 @@ def _settled(problem: Problem, thorough: bool) -> Outcome:
         return _outcome(problem, trials, None)
     is_searched = proof is None and trials.witnessed and problem.claim.op != "!="  # a false ≠ passes any spot check
     if is_searched:
-        proof = replayed_proof(problem, thorough=True)
+        proof = replayed_proof(problem, thorough=True, work=work)
     may_fail_elsewhere = proof is not None and proof.borrows_conditions and (thorough or not problem.assumptions)
     if proof is None or may_fail_elsewhere:
         trials = _trials(problem, thorough=True)
     elif not trials.witnessed:
         trials = refuter.try_values(problem, thorough=True, shrink=False, until_witnessed=not proof.borrows_conditions)
     if proof is None and trials.counterexample is None and trials.witnessed:
-        proof = None if is_searched else replayed_proof(problem, thorough=True)
-        proof = proof or (proof_from_less(problem) if problem.assumptions else None)
+        proof = None if is_searched else replayed_proof(problem, thorough=True, work=work)
+        proof = proof or (proof_from_less(problem, work) if problem.assumptions else None)
     return _outcome(problem, trials, proof)
 
 

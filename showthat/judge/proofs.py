@@ -29,14 +29,16 @@ def replayed_proof(problem: Problem, thorough: bool, work: int | None = None) ->
     return Proof(problem, certificate, theorem)
 
 
-def proof_from_less(problem: Problem) -> Proof | None:
+def proof_from_less(problem: Problem, work: int | None = None) -> Proof | None:
     """A proof without the assumptions that the claim seems not to need, since they may get in the search's way."""
     kept = () if _seems_true(Problem(problem.claim)) else problem.assumptions
     for assumption in kept[-MOST_LEFT_OUT:] if len(kept) > 1 else ():
         fewer = tuple(other for other in kept if other != assumption)
         if fewer and _seems_true(Problem(problem.claim, fewer)):
             kept = fewer
-    proof = replayed_proof(Problem(problem.claim, kept), thorough=True) if kept != problem.assumptions else None
+    if kept == problem.assumptions:
+        return None
+    proof = replayed_proof(Problem(problem.claim, kept), thorough=True, work=work)
     return proof and replace(proof, problem=problem)
 
 

@@ -21,6 +21,7 @@ class Stages:
     glance: Decide = decide.glance
     settle: Decide = decide.settle
     attempt: Decide = decide.attempt
+    weigh: Decide = decide.weigh
 
 
 def remembered(stage: Decide) -> Decide:
@@ -50,4 +51,4 @@ def _pointed(outcome: Outcome, problem: Problem) -> Outcome:
 
 
 PLAIN = Stages()
-REMEMBERED = Stages(remembered(decide.glance), remembered(decide.settle), remembered(decide.attempt))
+REMEMBERED = Stages(*map(remembered, vars(PLAIN).values()))

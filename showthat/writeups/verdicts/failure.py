@@ -150,7 +150,7 @@ class Failure:
 
     def is_proved(self, problem: Problem) -> bool:
         is_likely = self.judge.glance(problem).verdict == Verdict.TESTED
-        return is_likely and self.judge.settle(problem).verdict == Verdict.PROVED
+        return is_likely and self.judge.weigh(problem).verdict == Verdict.PROVED
 
     @property
     def has_both_fonts(self) -> bool:
@@ -206,7 +206,7 @@ class Failure:
         if self.is_clash or self.finding.names_what_varies:
             return None
         likely = (one for one in options if self.judge.glance(one.problem).verdict == Verdict.TESTED)
-        return next((one for one in likely if self.judge.settle(one.problem).verdict in HOLDS), None)
+        return next((one for one in likely if self.judge.weigh(one.problem).verdict in HOLDS), None)
 
     @property
     def sets_a_value(self) -> bool:

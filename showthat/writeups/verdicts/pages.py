@@ -18,6 +18,7 @@ from showthat.writeups.plan.objectives import Objective, objective_of, stationar
 from showthat.writeups.plan.sides import is_value, one_sided
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Page, Role
+from showthat.writeups.syntax.displays import Side
 from showthat.writeups.verdicts import clashes, complexes, optima, rules
 from showthat.writeups.verdicts.alone import end_to_end, judged_alone
 from showthat.writeups.verdicts.failure import Failure
@@ -46,7 +47,7 @@ class _Progress:
         self.confirmed: frozenset[Declaration] = frozenset()
         self.unread: frozenset[str] = frozenset()
         self.has_clash = False
-        self.head: Term | None = None  # where the latest displayed chain began, while all its signs are =
+        self.head: Finding | None = None  # where the latest displayed chain began, while all its signs are =
         self.slip: Line | None = None  # its last flagged line
         self.is_proved = True  # all its lines are
         self.objective: Objective | None = None
@@ -186,8 +187,7 @@ class _Progress:
         """What a whole chain says: that its first side is its last, and what setting a derivative to zero would."""
         first, last = findings[0], findings[-1]
         if first.line.opens:
-            problem = read_link(replace(first.line.link, right=first.line.link.left), first.line.scope).problem
-            self.head, self.slip, self.is_proved = problem.claim.args[0] if problem else None, None, True
+            self.head, self.slip, self.is_proved = first, None, True
         for finding in findings:
             self.slip = finding.line if finding.fails else next(_slips(finding), self.slip)
             is_sure = finding.holds and not finding.facts or finding.line.fallback == Role.DEFINITION
@@ -195,10 +195,19 @@ class _Progress:
         ends = [finding for finding in findings if finding.line.fallback != Role.STATIONARY]
         if any(finding.line.link.sign != "=" for finding in findings):
             self.head = None
-        problem = read_link(replace(last.line.link, left=last.line.link.right), last.line.scope).problem
-        if self.head is None or problem is None or ends != list(findings) or problem.claim.op != "=":
+        if self.head is None or ends != list(findings):
             return
-        head, end = self.head, problem.claim.args[0]
+        is_result = not self.is_proved and not last.line.opens and not last.line.is_goal
+        opening = self.head.reading.problem
+        if not (self.slip or is_result or opening is None or opening.claim.has("derivative")):
+            return  # it would give no fact, so its ends need not be read
+        head = _side_alone(self.head.line, self.head.line.link.left)
+        if head is None or not (self.slip or is_result or _variable(head.args[0])):
+            return
+        end = _side_alone(last.line, last.line.link.right)
+        if end is None or end.op != "=":
+            return
+        head, end = head.args[0], end.args[0]
         try:
             if variable := _variable(head):
                 yield Fact(
@@ -206,10 +215,16 @@ class _Progress:
                 )
             if self.slip and head.op in ("named", "derivative"):
                 yield Fact(build.relation("=", head, end), Kind.SLIP, self.slip, self.slip)
-            elif not self.is_proved and not last.line.opens and not last.line.is_goal and head != end:
+            elif is_result and head != end:
                 yield Fact(build.relation("=", head, end), Kind.RESULT, last.line, self.slip)
         except TermError:
             return
+
+
+def _side_alone(line: Line, side: Side) -> Term | None:
+    """The claim that relates one side of a line to itself."""
+    problem = read_link(replace(line.link, left=side, right=side), line.scope).problem
+    return problem.claim if problem else None
 
 
 def _with_twin(finding: Finding, failure: Failure) -> Finding:

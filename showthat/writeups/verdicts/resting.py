@@ -74,8 +74,8 @@ def _under(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
 
 
 def _decided(problem: Problem, judge: Stages) -> Outcome:
-    """The full effort goes only to small problems, since it is costly and the facts are guessed."""
-    return judge.settle(problem) if _is_small(problem) else judge.attempt(problem)
+    """The longer search goes only to small problems, since it is costly and the facts are guessed."""
+    return judge.weigh(problem) if _is_small(problem) else judge.attempt(problem)
 
 
 def _is_small(problem: Problem) -> bool:
