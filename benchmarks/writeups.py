@@ -1,8 +1,9 @@
 """Time `showthat check` beside `python -c "import sympy, numpy, rich.console"`, the baseline.
 
-    python benchmarks/writeups.py [sheet] [slowest] [long] [longer] [watch] [jobs]
+    python benchmarks/writeups.py [sheet] [slowest] [long] [longer] [assumptions] [watch] [jobs] [--cpu]
 
 The long files are made of the textbook cases with their letters shuffled, so that no two steps are the same.
+On a busy machine, --cpu counts the processor time of all processes in place of the time that passes.
 """
 
 from __future__ import annotations
@@ -35,6 +36,11 @@ SHORT = (
     r"\nabla_x (# x^T A x) = # (A + A^T) x",
 )
 
+ASSUMING = {
+    "with no symbol in common": ("u_{#} + v_{#} = #", "(u_{#} + v_{#})^2 = #^2"),
+    "all tied by two symbols": ("u_{#} = x + # y", r"u_{#}^2 - x^2 = 2 \cdot # x y + #^2 y^2"),
+}
+
 
 @dataclass(frozen=True)
 class Run:
@@ -48,7 +54,7 @@ def run(command: list[str]) -> Run:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=output)
         _, process.returncode, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
+        seconds = usage.ru_utime + usage.ru_stime if "--cpu" in sys.argv else time.perf_counter() - start
         output.seek(0)
         return Run(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), output.read())
 
@@ -118,6 +124,19 @@ def longer(folder: Path) -> None:
     long(folder, 10_000)
 
 
+def assumptions(folder: Path) -> None:
+    """Each step has an `assume` of its own, which stays in force."""
+    for label, (assumption, claim) in ASSUMING.items():
+        one = f"% showthat: let u_{{#}}, v_{{#}} \\in \\mathbb{{R}}\n% showthat: assume {assumption}\n\\[ {claim} \\]\n"
+        times = []
+        for count in (25, 200):
+            text = "% showthat: let x, y \\in \\mathbb{R}\n" + "".join(
+                one.replace("#", str(k + 2)) for k in range(count)
+            )
+            times.append(run([*CHECK, save(folder / "assuming.tex", text)]).seconds)
+        print(f"200 against 25 steps, {label}: {times[1]:.2f} s and {times[0]:.2f} s, {times[1] / times[0]:.1f} times")
+
+
 def watch(folder: Path) -> None:
     writeups = sorted((ROOT / "tests" / "cases").glob("*writeups/*md"))
     short = (SHORT[number % len(SHORT)].replace("#", str(number + 2)) for number in range(200))
@@ -158,10 +177,13 @@ def jobs(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (sheet, slowest, long, longer, watch, jobs)}
-    if unknown := set(sys.argv[1:]) - set(benchmarks):
+    benchmarks = {
+        benchmark.__name__: benchmark for benchmark in (sheet, slowest, long, longer, assumptions, watch, jobs)
+    }
+    names = [name for name in sys.argv[1:] if name != "--cpu"]
+    if unknown := set(names) - set(benchmarks):
         sys.exit(f"there is no benchmark {min(unknown)}; choose from {', '.join(benchmarks)}")
     compileall.compile_dir(ROOT / "showthat", quiet=1)  # as installing does, and has done for the baseline
     with tempfile.TemporaryDirectory() as scratch:
-        for name in sys.argv[1:] or benchmarks:
+        for name in names or benchmarks:
             benchmarks[name](Path(scratch))

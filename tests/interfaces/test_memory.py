@@ -16,6 +16,8 @@ SECTIONS = r"""
 
 def test_memory_stays_flat_and_verdicts_stay_the_same(monkeypatch):
     monkeypatch.setattr(memory, "ALLOWANCE", 4000)
+    memory._forget()  # twice, so that what other tests have left is not freed on the way
+    memory._forget()
     keeper, levels = memory.Memory(), []
     for a in range(2, 400):
         assert showthat.check_text(f"$$(x + {a})^2 = x^2 + {2 * a} x + {a * a}$$").verdict == "proved"
