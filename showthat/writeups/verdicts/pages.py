@@ -19,7 +19,7 @@ from showthat.writeups.plan.sides import is_value, one_sided
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Page, Role
 from showthat.writeups.syntax.displays import Side
-from showthat.writeups.verdicts import clashes, complexes, optima, rules
+from showthat.writeups.verdicts import clashes, complexes, optima, rules, strays
 from showthat.writeups.verdicts.alone import end_to_end, judged_alone
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
@@ -37,7 +37,7 @@ def findings_of(page: Page, judge: Stages) -> Iterator[Finding]:
     for chain in page.recalled:
         progress.chain(chain)
     for chain in page.chains:
-        yield from progress.chain(chain)
+        yield from strays.with_flags(progress.chain(chain), page.segment)
 
 
 class _Progress:

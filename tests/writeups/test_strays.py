@@ -1,0 +1,41 @@
+"""An index that nothing binds is flagged by its form, even in a definition."""
+
+import pytest
+from writeups.reading import check, latex, pasted, verdicts
+
+
+@pytest.mark.parametrize(
+    "display, reason",
+    [
+        (r"r(x) = \sum_{i=1}^J \beta_j \phi_j(x)", "nothing binds its j"),
+        (r"L = \prod_{n=1}^N p_i", "nothing binds its i"),
+        (r"W = \sum_{i=i}^g n_i s_i^2", "starts at i"),
+        (r"Y_t = a Y_{t-1} + u_t \iff \Delta Y_t = c Y_{t-1} + u_i", "i is free on the right side alone"),
+    ],
+)
+def test_a_stray_index_is_doubted(display, reason):
+    source = latex([], display)
+    [flag] = [step for step in check(source).steps if step.verdict.is_flag]
+    assert flag.verdict == "doubtful" and reason in flag.outcome.reason
+    assert verdicts(pasted(source)).count("doubtful") == 1
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"m_k = \frac1n \sum_{j=1}^n \mu_k",
+        r"\sum_{i=1}^n \mu_k = n \mu_k",
+        r"s = \sum_{i=1}^n \mu_k \quad \text{for all } k",
+        r"s = \sum_{i=1}^n \mu_k - x_i",
+        r"s = \sum_{i=1}^n \sum_{j=1}^m a_j",
+        r"s = \sum_{i=1}^n \frac{1}{n}",
+        r"y_i = \Gamma_{ij} x_j",
+        r"x_{n+1} = x_n + \Delta_t f(x_n)",
+    ],
+)
+def test_an_index_that_may_be_meant_is_not(display):
+    assert not any(step.verdict.is_flag for step in check(latex([], display)).steps)
+
+
+def test_a_directive_silences_it():
+    assert verdicts(latex(["given"], r"L = \prod_{n=1}^N p_i")) == "given"
