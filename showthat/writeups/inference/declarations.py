@@ -13,6 +13,7 @@ from showthat.writeups.inference import idioms
 from showthat.writeups.inference.chance import Distributions, letter_of, named_alone
 from showthat.writeups.inference.heritage import Heritage
 from showthat.writeups.inference.kinds import COLUMN, MATRIX, SCALAR
+from showthat.writeups.inference.means import mean_of
 from showthat.writeups.inference.scanning import callees, names_in
 from showthat.writeups.inference.shapes import Shapes
 from showthat.writeups.inference.special import special_names
@@ -31,6 +32,7 @@ from showthat.writeups.syntax.displays import Statement
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import Key, Node
 
+_COUNTS = tuple("nNmMTd")  # letters that start at 1
 _CLAUSES = {op: clause for clause, op in PARTS.items()}
 
 
@@ -82,10 +84,13 @@ class Declarations:
         self.special = set(special_names([(one.statement, one.scope) for one in survey.clauses], survey.topics))
         self.distributions = Distributions([tree for clause in survey.clauses for tree in clause.trees], survey.topics)
 
-    def needed_first(self, key: Key) -> Key | None:
-        """The name that this one is a part of, or the mean of."""
+    def needed_first(self, key: Key) -> tuple[Key, ...]:
+        """The name that this one is a part of, or those that it is a mean of."""
         how, whole = self.tie(key)
-        return whole if how != "lines" else self.averaged(key)
+        if how != "lines":
+            return (whole,)
+        mean = mean_of(key, self.shapes)
+        return mean.families if mean else ()
 
     def tie(self, key: Key) -> tuple[str, Key]:
         return self.shapes.parts.get(key) or self.survey.wholes.get(key) or ("lines", key)
@@ -100,8 +105,8 @@ class Declarations:
             return natural(key.name)
         if table := self.table(key, scope):
             return table
-        if family := self.averaged(key):
-            return idioms.mean(key.name, self.head(family), formula(self.shapes.count(family)))
+        if mean := mean_of(key, self.shapes):
+            return mean.definition
         is_known = self.shapes.symbols[key].properties or not self.survey.usage.has(key, "set")
         return self.let(key) if is_known else None
 
@@ -189,13 +194,6 @@ class Declarations:
                 return idioms.table(self.head(key), self.head(member), dict(list(zip(letters, ends))[len(own) :]))
         return None
 
-    def averaged(self, key: Key) -> Key | None:
-        """The family whose mean a barred letter is, where nothing defines it."""
-        if key != Key(key.name) or not key.name.startswith(r"\bar{") or self.survey.usage.has(key, "left", "variable"):
-            return None
-        families = (Key(key.name[5:-1], 1), Key(key.name[5:-1], 0, 1))
-        return next((one for one in families if self.shapes.count(one) != ONE), None)
-
     def _let(self, key: Key, is_unknown: bool = False) -> Let:
         """With `is_unknown`, it depends on the other symbols in a way that is not stated."""
         symbol, letters = self.shapes.symbols[key], tuple(self.survey.index_letters(key))
@@ -257,6 +255,9 @@ class Declarations:
             stated = [domain for domain in stated if not domain.integer]
         if stated and not is_definite:  # there "positive" is not said of the entries
             return stated[0]
+        is_whole = survey.usage.has(key, "whole") and not survey.usage.has(key, "variable", "left", "integrated")
+        if is_whole and survey.kind(key) == SCALAR and key.name not in survey.vocabulary.family_letters:
+            return symbols.NATURALS if key.name in _COUNTS else Domain(ZERO, integer=True)
         if any(survey.usage.has(one, "below one") for one in related):
             return Domain(ZERO, ONE, low_open=True, high_open=True)
         is_spread = survey.kind(key) == SCALAR and (root(key.name) == r"\sigma" or survey.usage.has(key, "covariance"))

@@ -39,10 +39,9 @@ def total(letter: str, body: Node, last: Node = NOTHING) -> Node:
     return Node("over", (below, last, body), Binder("sum", (letter,)))
 
 
-def mean(name: str, family: Node, count: str) -> Define:
+def mean(name: Node, index: str, term: Node, count: str) -> Define:
     last = _tree(count)
-    body = _filled(_tree(r"\frac{1}{a} b"), {"a": last, "b": total(family.args[0].data.base, family, last)})
-    return _definition(name_node(name), body)
+    return _definition(name, _filled(_tree(r"\frac{1}{a} b"), {"a": last, "b": total(index, term, last)}))
 
 
 def logistic(name: str) -> Define:

@@ -13,7 +13,7 @@ from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.factors import factors_of
 from showthat.writeups.syntax.grouping import core
 from showthat.writeups.syntax.lexicon import BOLD
-from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, free_letters, is_run, nodes
+from showthat.writeups.syntax.tree import NOTHING, Key, Name, Node, ReadError, free_letters, is_run, nodes
 
 INDEX_LETTERS = frozenset(("i", "j", "k", "l", "m", "n", r"\ell", "t"))
 
@@ -163,7 +163,7 @@ def _has_primed_transpose(factors: list[Name]) -> bool:
 
 @lru_cache(maxsize=16384)
 def letter_uses(tree: Node) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:
-    sums = [node for node in nodes(tree) if node.op == "over" and node.data.op in ("sum", "prod")]
+    sums = [node for node in nodes(tree) if node.op == "over" and _counts(node)]
     indexing = [
         letter for node in sums for letter in node.data.letters if free_letters(node.args[2]).get(letter) == "index"
     ]
@@ -175,3 +175,7 @@ def letter_uses(tree: Node) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...
         limits += [(part.letter, "limit") for part in nodes(last) if part.letter]
     uses = [use for use in free_letters(tree).items() if use[1] == "index" or (use[1] == "limit" and not sums)]
     return tuple(indexing), (*limits, *uses)
+
+
+def _counts(over: Node) -> bool:
+    return over.data.op in ("sum", "prod") or over.args[1] is not NOTHING

@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
 from showthat.writeups.inference.arrays import is_padded
+from showthat.writeups.inference.scanning import names_in
 from showthat.writeups.inference.vocabulary import Clause, Vocabulary, is_capital
 from showthat.writeups.meaning.context import NORMALS
 from showthat.writeups.syntax.chance import CONSTANTS, MEASURES, is_moment, moment_of, root
 from showthat.writeups.syntax.latex import latex
+from showthat.writeups.syntax.lexicon import EULER
+from showthat.writeups.syntax.linear import letters_of, linear
 from showthat.writeups.syntax.tree import Key, Node, bare, nodes
 
 _DISCOUNT = r"\gamma"
 _SHIFTS = (*CONSTANTS, r"\mu", r"\sigma")
 _PARAMETERS = (*_SHIFTS, r"\alpha", r"\beta", r"\theta")
+
+_WHOLE = ("j", "k", "m", "n", "N")
+_CHANCES = ("p", r"\theta", r"\pi")
+_GREEK = re.compile(r"\\(alpha|beta|gamma|theta|lambda|rho|sigma|eta|nu|kappa|delta)")
 
 
 class Usage:
@@ -35,6 +43,9 @@ class Usage:
                     self.roles.setdefault(vocabulary.key(left), set()).add(role)
                     if role == "left" and clause.sides[1] is not None and is_padded(clause.sides[1]):
                         self.roles[vocabulary.key(left)].add("padded")
+        for roles in self.roles.values():
+            if "raised to T" in roles:
+                roles -= {"transposed", "inverted"}
         self.has_moments = any("inside" in roles for roles in self.roles.values())
 
     def has(self, key: Key, *roles: str) -> bool:
@@ -119,10 +130,30 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
             if is_moment(part):
                 visit(part, "inside")
 
+    def raised(base: Node, exponent: Node) -> None:
+        """An exponent such as n - 1 is whole. Under one that need not be, the base is positive."""
+        letters = letters_of(linear(exponent) or {})
+        usual = _WHOLE + (("t", "T") if bare(exponent).op == "add" else ())
+        if letters and all(name.letter in usual for name in letters):
+            found.extend((name, "whole") for name in letters)
+        elif len(letters) > 1 or any(part.args or _GREEK.fullmatch(part.data.base) for part in names_in(exponent)):
+            positive(base)
+        if letters and bare(base).op == "add" and bare(base).args[-1].letter in _CHANCES:
+            positive(base)
+        if any(name.letter == "T" for name in letters):
+            mark(base, "raised to T")
+
     def visit(node: Node, place: str) -> None:
         if node.op == "name":
             mark(node, place)
             return
+        if node.op == "power" and node.args[0].letter not in EULER:
+            raised(*node.args)
+        elif node.op in ("factorial", "binom"):
+            counted = (name for arg in node.args for name in letters_of(linear(arg) or {}))
+            found.extend((name, "whole") for name in counted if not _GREEK.fullmatch(name.data.base))
+        elif node.op == "integral":
+            mark(node.args[3], "integrated")
         if is_moment(node):
             place = "inside"
             for arg in node.args[1:]:

@@ -222,21 +222,17 @@ def _listed_scripts(context: Context, node: Node) -> tuple[list[_Variable], list
         if item.op == "relation":
             if len(item.data) > 1:
                 raise ReadError("this index of a sum is not read", item.span)
-            listed = item.data[0] == "=" and len(items) > 1 and items[0].op == "dots"
             for variable in pending:
-                _restrict(variable, item.data[0], item.args[1], items[1] if listed else None)
-            items, pending = items[2:] if listed else items, []
+                _restrict(variable, item.data[0], item.args[1])
+            pending = []
     return list(variables.values()), tests
 
 
-def _restrict(variable: _Variable, sign: str, to: Node, last: Node | None) -> None:
+def _restrict(variable: _Variable, sign: str, to: Node) -> None:
     if sign == "=":
-        is_span = to.op == "product" and len(to.args) == 3 and to.args[1].op == "dots"
-        variable.first, variable.last = (to.args[0], to.args[2]) if is_span else (to, last)
+        variable.first = to
     elif sign == r"\in" and to.op == "group" and to.data == "[":
         variable.first, variable.last = Node("num", (), ONE.data, to.span), to.args[0]
-    elif sign == r"\in" and to.op == "group" and len(to.args) == 3 and to.args[1].op == "dots":
-        variable.first, variable.last = to.args[0], to.args[2]
     else:
         variable.sets.append((sign, to))
 

@@ -184,7 +184,7 @@ class Environment:
     def need(self, key: Key) -> None:
         if key in self.scope.names:
             return
-        if first := self.declarations.needed_first(key):
+        for first in self.declarations.needed_first(key):
             self.need(first)
         if key not in self.scope.names and (value := self.declarations.of(key, self.scope)):
             self.infer(value)

@@ -18,6 +18,7 @@ from showthat.writeups.syntax.endless import close_endless
 from showthat.writeups.syntax.factors import POSTFIX, core, factors_of, plain_run
 from showthat.writeups.syntax.runs import close_cells
 from showthat.writeups.syntax.scripts import POWER_OF_C
+from showthat.writeups.syntax.spans import with_limits
 from showthat.writeups.syntax.tree import (
     NOTHING,
     Binder,
@@ -194,6 +195,10 @@ class Grouper(Caller):
         return Node("call", (self.group(head), body), "[", cover(head, body)), rest[count:]
 
     def bound(self, head: Node, below: Node, above: Node, body: Node, tail: Tail) -> Node:
+        has_dots = any(part.op == "dots" for part in nodes(below))
+        is_listed = has_dots or (head.data == "sum" and not chance.is_over_values(below, body))
+        if above is NOTHING and is_listed and head.data in ("sum", "prod", "max", "min"):
+            below, above = with_limits(below)
         if head.data in ("sum", "prod"):
             below, above, body = spelled_out(below, above, body)
         if head.data == "sum" and not any(map(self.is_set, nodes(below))) and not chance.is_over_values(below, body):

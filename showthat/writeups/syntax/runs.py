@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from showthat.writeups.syntax.ellipsis import free_letter, stretch_at
-from showthat.writeups.syntax.tree import NOTHING, Node, Run, bare, cover, name_node
+from showthat.writeups.syntax.tree import NOTHING, Binder, Node, Run, bare, cover, name_node
 
 _DOTS = Node("dots")
 
@@ -14,6 +14,8 @@ def close_cells(node: Node) -> Node:
     """A matrix, a list or a `diag` with a run for its dots. Any other node, and dots with no plain pattern, stay."""
     if node.op == "matrix" and any(map(_is_dots, node.args)):
         return _closed_matrix(node) or node
+    if node.op == "apply" and node.data in ("max", "min") and node.args[0] is NOTHING:
+        return _closed_extreme(node)
     is_list = node.op == "group" and node.data[0] in "([" and set(node.data[1:]) == {","}
     is_diagonal = node.op == "apply" and node.data == "diag"
     if not is_list and not is_diagonal:
@@ -25,6 +27,18 @@ def close_cells(node: Node) -> Node:
     if is_diagonal:
         return node.with_args(node.args[0], *closed)
     return Node("listed", tuple(closed), node.data[0] + "," * (len(closed) - 1), node.span)
+
+
+def _closed_extreme(node: Node) -> Node:
+    items = [part for item in node.args[1:] for part in _apart(item)]
+    listed = Node("add", tuple(items), "+" * len(items))
+    found = stretch_at(listed, items.index(_DOTS), free_letter(node)) if _DOTS in items[1:-1] else None
+    if found is None:
+        return node
+    below = Node("relation", (name_node(found.letter, node.span), found.start), ("=",), node.span)
+    best = Node("over", (below, found.stop, found.body), Binder(node.data, (found.letter,)), node.span)
+    items[found.first : found.end] = [best]
+    return node.with_args(NOTHING, *items) if items[1:] else best
 
 
 def _is_dots(cell: Node) -> bool:
