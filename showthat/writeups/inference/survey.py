@@ -256,7 +256,7 @@ class Survey:
         if is_capital(key.name) and usage.has(key, "rectangular"):
             costs[1] += _AS_STATED
         elif root(key.name) in _MATRIX_LETTERS and usage.has(key, "acting"):  # Wx is no vector times a scalar
-            costs[1] += _NO_SCALAR
+            costs[1] += 2 * _NO_SCALAR
         members = any(other.name == key.name and other.below == key.below + 1 for other in self.vocabulary.families)
         if members:
             costs[1] -= 0.9 if usage.has(key, "operand") and not usage.has(key, "left") else 1.5

@@ -188,7 +188,7 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
             for one, other in zip(node.args, node.args[1:]):
                 if "transpose" in one.op and other.op == "name":
                     mark(other, "wide")
-                if one.op == other.op == "name" and is_capital(one.data.base) and not is_capital(other.data.base):
+                if one.op == other.op == "name" and other.data.base in ("x", "h", "a"):
                     mark(one, "acting")
                 if place != "inside" and all(factor.letter and factor.letter.isupper() for factor in (one, other)):
                     found.extend(((one, "paired"), (other, "paired")))
