@@ -10,6 +10,7 @@ from showthat.writeups.inference.kinds import ANY, COLUMN, MATRIX, SCALAR, Outli
 from showthat.writeups.inference.scanning import callees, names_in
 from showthat.writeups.inference.vocabulary import is_capital
 from showthat.writeups.meaning.context import EXPECTATIONS, NORMALS, VARIANCES
+from showthat.writeups.syntax.derivatives import is_of_functions
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.tree import Key, Node, bare
@@ -41,6 +42,8 @@ class _Outliner:
             return self.leaves[node]
         if op == "num":
             return SCALAR if node.data else ANY
+        if is_of_functions(node):
+            return "scalar", self(node.args[0])
         if op == "integral":
             return self(node.args[2])
         if op in ("call", "apply", "power", "product", "over", "derivative"):

@@ -9,6 +9,7 @@ from showthat.writeups.meaning import names
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
 from showthat.writeups.syntax.chance import root
+from showthat.writeups.syntax.derivatives import is_of_functions
 from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.factors import factors_of
 from showthat.writeups.syntax.grouping import core
@@ -141,7 +142,7 @@ def declared_indices(tree: Node, scope: Scope) -> frozenset[str]:
 
 @lru_cache(maxsize=16384)
 def transposes(tree: Node) -> frozenset[str]:
-    marks = {node.data or "T" for node in nodes(tree) if node.op == "transpose"}
+    marks = {node.data or "T" for node in nodes(tree) if node.op == "transpose" and not is_of_functions(node)}
     for node in nodes(tree):
         if node.op == "power_or_transpose":
             marks.add("T")

@@ -257,6 +257,8 @@ class Survey:
             costs[1] += _AS_STATED
         elif root(key.name) in _MATRIX_LETTERS and usage.has(key, "acting"):  # Wx is no vector times a scalar
             costs[1] += 2 * _NO_SCALAR
+        if key.name in tuple("XZPQMS") and not indices and usage.has(key, "weighted"):  # nor Xw a scalar times a vector
+            costs[0] += 0.5
         members = any(other.name == key.name and other.below == key.below + 1 for other in self.vocabulary.families)
         if members:
             costs[1] -= 0.9 if usage.has(key, "operand") and not usage.has(key, "left") else 1.5

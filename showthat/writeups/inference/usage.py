@@ -23,6 +23,7 @@ _PARAMETERS = (*_SHIFTS, r"\alpha", r"\beta", r"\theta")
 _WHOLE = ("j", "k", "m", "n", "N")
 _CHANCES = ("p", r"\theta", r"\pi")
 _GREEK = re.compile(r"\\(alpha|beta|gamma|theta|lambda|rho|sigma|eta|nu|kappa|delta)")
+_RATES = ("L", r"\eta", r"\gamma", r"\epsilon", r"\varepsilon", r"\delta", r"\tau")
 
 
 class Usage:
@@ -32,6 +33,8 @@ class Usage:
         self.roles: dict[Key, set[str]] = {}
         for clause in clauses:
             found = [pair for tree in clause.trees for pair in _roles(tree)]
+            if {sign.text for sign in clause.statement.signs} & {"<", "<=", ">", ">="}:
+                found += [(name, "positive") for name in _divisors(*clause.trees)]
             has_moments = any(role == "inside" for _, role in found)
             for node, role in found:
                 if role != "outside" or has_moments:
@@ -62,6 +65,13 @@ class Usage:
             return self.has(key, "averaged") and key.name not in _PARAMETERS
         is_customary = key.name == _DISCOUNT or (key.name in _SHIFTS and self.has(key, "beside a capital"))
         return self.has(key, "averaged") or (self.has(key, "inside") and not is_customary)
+
+
+def _divisors(*trees: Node) -> list[Node]:
+    """The step sizes, moduli and tolerances that a bound divides by."""
+    bottoms = (bare(node.args[1]) for node in nodes(*trees) if node.op == "frac")
+    factors = (factor for one in bottoms for factor in (one.args if one.op == "product" else (one,)))
+    return [factor for factor in factors if factor.op == "name" and factor.data.base in _RATES]
 
 
 def _unscaled(node: Node) -> Node:
@@ -190,6 +200,8 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
                     mark(other, "wide")
                 if one.op == other.op == "name" and other.data.base in ("x", "h", "a"):
                     mark(one, "acting")
+                if one.op == other.op == "name" and root(other.data.base) in ("w", "v", r"\beta", r"\theta"):
+                    mark(one, "weighted")
                 if place != "inside" and all(factor.letter and factor.letter.isupper() for factor in (one, other)):
                     found.extend(((one, "paired"), (other, "paired")))
         elif (

@@ -43,7 +43,8 @@ def assembled(context: Context, rows: Sequence[Sequence[Node]], node: Node) -> T
     if not has_bold_zero and all(cell.is_scalar for row in cells for cell in row):
         return blocks.blocks(cells)
     line = [cell for row in rows for cell in row] if 1 in (len(rows), len(rows[0])) else []
-    if not has_bold_zero and any(map(is_run, line)) and all(_sample(context, cell).is_scalar for cell in line):
+    ways = {cell.data.is_across for cell in line if is_run(cell)}
+    if not has_bold_zero and ways == {len(rows) == 1} and all(_sample(context, cell).is_scalar for cell in line):
         return blocks.blocks(cells)
     heights = [_extent(context, row, ROWS, node, number) for number, row in enumerate(cells)]
     widths = [_extent(context, column, COLUMNS, node, number) for number, column in enumerate(zip(*cells))]

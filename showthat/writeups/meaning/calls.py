@@ -21,6 +21,7 @@ from showthat.writeups.meaning.context import (
     Unstated,
     is_built_in_call,
 )
+from showthat.writeups.meaning.dependence import UNSHOWN_ARGUMENT, is_shown_in
 from showthat.writeups.meaning.rewriting import shown_as
 from showthat.writeups.meaning.scope import Declaration, Function, Range, signature_key, unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, has_opaque
@@ -111,10 +112,10 @@ def _apply(context: Context, found: Declaration, head: Node, args: list[Node], o
         context.doubts |= inner.doubts
         indices = definition.parameters[: definition.subscripts]
         places = names.positions(context, subscripts, [(index.args[0], index.args[1]) for index in indices])
-        for parameter, argument in zip(definition.parameters[len(indices) :], arguments):
-            is_guessed = context.is_guessed(found)
-            if is_guessed and not any(parameter.data.name in symbol.name for symbol in definition.body.symbols):
-                context.inconclusive = "a function's formula does not show how it depends on its argument"
+        variables, is_guessed = definition.parameters[len(indices) :], context.is_guessed(found)
+        if is_guessed and variables and not any(is_shown_in(definition, parameter) for parameter in variables):
+            context.inconclusive = UNSHOWN_ARGUMENT
+        for parameter, argument in zip(variables, arguments):
             if parameter.data.domain.integer and not all(symbol.domain.integer for symbol in argument.symbols):
                 raise ReadError(f"{head.data.base} is defined for integers", head.span)
             if parameter != argument and _hides(definition.body, parameter.data, is_guessed):

@@ -73,6 +73,7 @@ class Context:
         self.notes: dict[str, None] = {}
         self.doubts: dict[str, None] = {}  # guesses, on which a counterexample would rest
         self.inconclusive = ""  # why a counterexample would show nothing
+        self.tentative = ""  # why it would show little, unless one small change mends the step
         self.model = Model()
         self.has_unknowns = False  # it calls a function with no formula, whose arguments may run over any range
         self.unsure = ""  # why a clash of shapes would show nothing

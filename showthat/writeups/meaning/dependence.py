@@ -16,11 +16,12 @@ from showthat.terms import ONE, Definition, Input, Symbol, Term, TermError, buil
 from showthat.writeups.meaning.context import Context, Unstated
 from showthat.writeups.meaning.rewriting import is_shown
 from showthat.writeups.meaning.stand_ins import Opaque, has_opaque
-from showthat.writeups.syntax.tree import Key, Node, ReadError, nodes
+from showthat.writeups.syntax.tree import Node, ReadError, nodes
 
 NO_FORMULA = "what is differentiated has no formula"
 UNSTATED = "it is not stated how this depends on the variable"
 UNSEEN_PATH = "it may rest on how these quantities depend on each other"
+UNSHOWN_ARGUMENT = "a function's formula does not show how it depends on its argument"
 ARGUMENTS_ALONE = "a function is taken to depend on its arguments alone"
 
 LAYERS = ("l", r"\ell")
@@ -43,8 +44,8 @@ def why_unshown(context: Context, body: Term, target: Term) -> str:
     """Why the derivative of `body` cannot be taken as it stands, if it cannot."""
     if _unshown(context, body, target):
         return NO_FORMULA
-    if any(_ignores(context, call, target) for call in walk.uses_of(("named",), body)):
-        return UNSTATED
+    if any(len(one.parameters) == one.subscripts + 1 for one in _ignoring(context, body, target)):
+        return UNSTATED  # as of a constant solution y(t) = k
     beneath = build.beneath(target)
     if occurs(target, body) or (beneath is not None and beneath.data in body.symbols):
         return ""
@@ -52,16 +53,19 @@ def why_unshown(context: Context, body: Term, target: Term) -> str:
     return UNSTATED if is_guessed else ""
 
 
-def _ignores(context: Context, call: Term, target: Term) -> bool:
-    """Whether the variable is an argument that a guessed formula lacks, as in a constant solution y(t) = k."""
-    definition = call.data
-    pairs = list(zip(definition.parameters, call.args))[definition.subscripts :]
-    is_lacking = bool(pairs) and all(parameter.data not in definition.body.symbols for parameter, _ in pairs)
-    if not is_lacking or occurs(target, call.args[-1]) or not occurs(target, *(argument for _, argument in pairs)):
-        return False
-    return any(
-        context.is_guessed(found) and found.function and found.key == Key(definition.name) for found in context.used
-    )
+def is_shown_in(definition: Definition, parameter: Term) -> bool:
+    """Whether a formula has its parameter, or the entries of that."""
+    return any(parameter.data.name in symbol.name for symbol in definition.body.symbols)
+
+
+def _ignoring(context: Context, body: Term, target: Term) -> Iterator[Definition]:
+    """The guessed functions whose formulas lack the argument that the variable is in."""
+    guessed = {found.key.name for found in context.used if found.key and found.function and context.is_guessed(found)}
+    for call in walk.uses_of(("named",), body) if guessed else ():
+        pairs = list(zip(call.data.parameters, call.args))[call.data.subscripts :]
+        is_lacking = any(occurs(target, argument) and not is_shown_in(call.data, one) for one, argument in pairs)
+        if is_lacking and call.data.name in guessed and not occurs(target, call.args[-1]):
+            yield call.data
 
 
 def _moving(body: Term, target: Term) -> list[Term]:
@@ -135,6 +139,8 @@ def with_functions(context: Context, claim: Term, trees: Sequence[Node]) -> Term
     """The claim with a function for each such name. It is read only where both sides have that name."""
     derivatives = [(part.args[0], target_of(part.args[1])) for part in walk.uses_of(("derivative",), claim)]
     for body, target in derivatives:
+        if any(_ignoring(context, body, target)):
+            context.inconclusive = UNSHOWN_ARGUMENT
         calls = (part for part in _moving(body, target) if part.op == "apply" and has_opaque(part.args[0]))
         if any(not occurs(target, call) for call in calls):
             context.notes[ARGUMENTS_ALONE] = context.doubts[ARGUMENTS_ALONE] = None

@@ -44,7 +44,7 @@ class Formula(Context):
 
     def prepare(self, *trees: Node) -> list[Node]:
         grouped = [shorthands.spelled_out(self, tree) for tree in super().prepare(*trees)]
-        grouped = differentials.marked(self, grouped)
+        grouped = differentials.marked(self, shorthands.with_bare_functions(self, grouped))
         self.differentials = [node for node in nodes(*grouped) if node.op == "differential"]
         self.has_cells = any(map(blocks.is_written_out, nodes(*grouped)))
         self.survey(grouped)

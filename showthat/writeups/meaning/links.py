@@ -74,7 +74,7 @@ class Reading:
     choices: tuple[str, ...] = ()  # where another reading was possible
     taken: frozenset[str] = field(default_factory=frozenset)  # the choices that went the other way
     inconclusive: str = ""
-    tentative: str = ""  # why a counterexample would show little, unless one small change mends the step
+    tentative: str = ""
     has_dependents: bool = False  # a name with no formula is read as a function
     unsure: str = ""
     borrowed: tuple[str, ...] = ()  # sizes that may be other numbers
@@ -139,6 +139,7 @@ def _read(link: Link, scope: Scope, others: frozenset[str]) -> Reading:
         choices=tuple(context.grouper.met),
         taken=others,
         inconclusive=context.inconclusive,
+        tentative=reading.tentative or context.tentative,
         unsure=context.unsure,
         borrowed=tuple(_borrowed_sizes(link, context)),
     )

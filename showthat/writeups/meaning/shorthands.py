@@ -9,12 +9,15 @@ import re
 from collections.abc import Sequence
 
 from showthat.output.text import name_text
+from showthat.terms import Symbol
 from showthat.writeups.meaning.context import PROBABILITIES, Context
 from showthat.writeups.meaning.scope import Declaration, Function, Scope
 from showthat.writeups.syntax.chance import root
+from showthat.writeups.syntax.derivatives import FUNCTIONS, is_of_functions
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, bare, name_node, nodes
 
 _DOTTED = re.compile(r"\\(d+)ot\{(.*)\}")
+_VARIABLES = (r"\theta", r"\beta", "w", "x")  # the likeliest first
 _ORDERS = {"J": 1, "H": 2}  # of J_f and H_f
 
 
@@ -22,8 +25,13 @@ def spelled_out(context: Context, node: Node) -> Node:
     if node.op == "derivative" and (gradient := _gradient(context.scope, node)):
         context.unsure = "it is not plain by which of its arguments the function is differentiated"
         return gradient
+    if node.op == "derivative" and node.args[1] is NOTHING and (variable := _usual_variable(context, node.args[0])):
+        node = node.with_args(node.args[0], *[variable] * (len(node.args) - 1))
     if node.op in ("name", "call"):
         name, *args = node.args if node.op == "call" else (node,)
+        if rate := _along_a_path(context, name, args, node):
+            context.tentative = "it may rest on which of its symbols change with time"
+            return rate
         if derivative := derivative_named(context.scope, name, args):
             context.notes[f"{name_text(name.data.spelled())} is read as a derivative"] = None
             return Node(derivative.op, derivative.args, derivative.data, node.span)
@@ -34,12 +42,82 @@ def spelled_out(context: Context, node: Node) -> Node:
     return node if all(new is old for new, old in zip(args, node.args)) else node.with_args(*args)
 
 
+def with_bare_functions(context: Context, trees: Sequence[Node]) -> list[Node]:
+    """In `(uv)' = u'v + uv'`, each prime is a derivative by x."""
+    if not any(map(is_of_functions, nodes(*trees))):
+        return list(trees)
+    if not context.find(Key("x")):
+        context.local = {**context.local, Key("x"): Declaration(Key("x"), symbol=Symbol("x"))}
+
+    def visit(node: Node) -> Node:
+        letter = (node.letter or "").rstrip("'")
+        if letter in FUNCTIONS and letter != node.letter and context.find(Key(letter)):
+            return _derivative(name_node(letter, node.span), [name_node("x")] * node.data.base.count("'"), node)
+        if is_of_functions(node):
+            return _derivative(node.args[0], [name_node("x")], node)
+        return node if node.op in ("name", "call") else node.with_args(*map(visit, node.args))
+
+    return list(map(visit, trees))
+
+
+def _usual_variable(context: Context, body: Node) -> Node | None:
+    """Of a bare ∇: the weights or else x, in a formula with no calls; θ, in calls with several arguments."""
+    calls = [part for part in nodes(body) if part.op == "call"]
+    if bare(body).op == "name" or any(len(call.args) == 2 for call in calls):
+        return None
+    present = {root(part.letter): part for part in nodes(body) if part.letter and part.letter not in context.bound}
+    options = [present[letter] for letter in _VARIABLES[: 1 if calls else None] if letter in present]
+    others = (option for option in options[1:] if context.other(f"∇ taken by {name_text(option.data.base)}"))
+    if variable := next(others, options[0] if options else None):
+        context.notes[f"∇ is taken by {name_text(variable.data.base)}"] = None
+        context.unsure = "the variable of ∇ is guessed"
+        context.doubts[context.unsure] = None
+    return variable
+
+
+def _moving_scalar(scope: Scope, name: Node, args: Sequence[Node]) -> Declaration | None:
+    """The V of V̇, if its formula has no t."""
+    dotted = _DOTTED.fullmatch(name.letter or "")
+    if dotted is None or dotted[1] != "d" or _has_a_meaning(scope, name):
+        return None
+    found = scope.names.get(Key(dotted[2]))
+    if found is None or any(part.key == Key("t") for part in found.rests_on):
+        return None
+    if found.function:
+        return found if tuple(args) in ((), found.function.parameters) else None
+    return found if found.definition and found.definition.body.is_scalar and not args else None
+
+
+def _along_a_path(context: Context, name: Node, args: Sequence[Node], place: Node) -> Node | None:
+    """The total derivative in time, by way of each symbol that has a dot somewhere."""
+    found = _moving_scalar(context.scope, name, args)
+    if found is None or found.key is None:
+        return None
+    body = _called(found.function, place) if found.function else name_node(found.key.name, place.span)
+    terms = []
+    for symbol in sorted(part.key.name for part in found.rests_on if part.key and part.symbol):
+        letter, bar, script = symbol.partition("_")
+        if context.find(Key(rate := rf"\dot{{{letter}}}{bar}{script}")):
+            slope = _derivative(body, [name_node(symbol)], place)
+            terms.append(Node("inner", (slope, name_node(rate, place.span)), None, place.span))
+    return Node("add", tuple(terms), "+" * len(terms), place.span) if terms else None
+
+
+def is_a_rate(scope: Scope, name: Node, args: Sequence[Node], right: Sequence[str]) -> bool:
+    """Whether a left side is a total derivative in time. `right` are the names on the other side."""
+    return any(map(_DOTTED.fullmatch, right)) and _moving_scalar(scope, name, args) is not None
+
+
+def _has_a_meaning(scope: Scope, name: Node) -> bool:
+    own = scope.names.get(Key(name.data.spelled()))
+    return own is not None and not (own.inferred and own.symbol)
+
+
 def derivative_named(scope: Scope, name: Node, args: Sequence[Node] = ()) -> Node | None:
     """The derivative that a name stands for at these arguments, unless it has a meaning of its own."""
     if not name.args and not _is_marked(name.data.base):
         return None
-    own = scope.names.get(Key(name.data.spelled()))
-    if own and not (own.inferred and own.symbol):
+    if _has_a_meaning(scope, name):
         return None
     if name.data.raised:
         return _of_higher_order(scope, name, args)

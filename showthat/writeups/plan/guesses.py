@@ -71,12 +71,15 @@ def _signs(symbols: list[Symbol], claim: Term) -> Iterator[list[Term]]:
     scalars = [build.var(symbol) for symbol in symbols if symbol.shape == ONE.shape and not symbol.ranges]
     parts = set(walk.subterms(claim))
     is_inequality = claim.op != "=" and not any(side == ZERO for side in sides(claim))
-    if is_inequality:
-        weights = [scalar for scalar in scalars if build.sub(ONE, scalar) in parts]
-        yield [build.relation("<=", *ends) for weight in weights for ends in ((ZERO, weight), (weight, ONE))]
+    weights = [scalar for scalar in scalars if is_inequality and build.sub(ONE, scalar) in parts]
+    bounds = [build.relation("<=", *ends) for weight in weights for ends in ((ZERO, weight), (weight, ONE))]
+    yield bounds
     roots = [part.args[0] for part in parts if part.op == "sqrt" and part.args[0].op != "power"]
     signed = [one for one in scalars if one.data.domain.low is None and (is_inequality or one.data in reals(*roots))]
-    yield [build.relation(">", scalar, ZERO) for scalar in signed]
+    positive = [build.relation(">", scalar, ZERO) for scalar in signed]
+    yield positive
+    if bounds and positive:
+        yield bounds + positive
 
 
 def _customary(symbols: list[Symbol], topics: frozenset[str]) -> Iterator[list[Term]]:

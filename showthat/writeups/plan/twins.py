@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,7 +10,9 @@ from functools import lru_cache
 from showthat.terms import Span
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.links import Link
+from showthat.writeups.syntax.derivatives import is_sign
 from showthat.writeups.syntax.displays import Side
+from showthat.writeups.syntax.factors import factors_of
 from showthat.writeups.syntax.latex import written
 from showthat.writeups.syntax.lexicon import BOLD
 from showthat.writeups.syntax.tokens import spell, tokenize
@@ -28,6 +30,7 @@ class Twin:
     meant: str
     span: Span  # of the stray name
     is_index: bool = False
+    is_in_a_chain: bool = False  # it makes the derivatives of a chain rule cancel
 
     @property
     def is_font(self) -> bool:
@@ -45,7 +48,12 @@ def twins(link: Link, may_be_any: Callable[[str], bool]) -> Iterator[Twin]:
     if isinstance(link.left.parsed, ReadError) or isinstance(link.right.parsed, ReadError):
         return
     seen = set()
-    for twin in (*_of_names(link, may_be_any), *_of_letters(link, may_be_any), *_of_indices(link)):
+    for twin in (
+        *_of_a_chain_rule(link),
+        *_of_names(link, may_be_any),
+        *_of_letters(link, may_be_any),
+        *_of_indices(link),
+    ):
         spelling = _spelled(twin.link.left), _spelled(twin.link.right)
         if spelling not in seen:
             seen.add(spelling)
@@ -96,6 +104,35 @@ def _of_indices(link: Link) -> Iterator[Twin]:
             spans = [span for span in _letters(side)[letter] if not any(start <= span[0] < end for start, end in held)]
             for meant in [one for one in options if one != letter and spans][:MAX_TWINS]:
                 yield Twin(_mended(link, side, spans, meant), letter, letter, meant, spans[0], is_index=True)
+
+
+def _of_a_chain_rule(link: Link) -> Iterator[Twin]:
+    """Where all names cancel as in fractions but two, which are akin or of which one is there twice."""
+    left, right = _quotients(link.left), _quotients(link.right)
+    if len(left) != 1 or len(right) < 2:
+        return
+    tops, bottoms = [left[0][1], *(top for top, _ in right)], [left[0][0], *(bottom for _, bottom in right)]
+    above, below = Counter(tops) - Counter(bottoms), Counter(bottoms) - Counter(tops)
+    if above.total() != 1 or below.total() != 1:
+        return
+    [top], [bottom] = above, below
+    for stray, meant, places, others in ((top, bottom, tops, bottoms), (bottom, top, bottoms, tops)):
+        if _is_kin(top.data.base, bottom.data.base) or places.count(stray) > 1:
+            text = _text(link.left if others.index(meant) == 0 else link.right, others[others.index(meant)])
+            for use in [one for one in places[1:] if one == stray][::-1]:
+                mended = _mended(link, link.right, [use.span], text)
+                yield Twin(mended, use.data.base, _text(link.right, use), text, use.span, is_in_a_chain=True)
+
+
+def _quotients(side: Side) -> list[tuple[Node, Node]]:
+    """The two names of each factor, if a side is a product of plain derivatives."""
+    found = []
+    for factor in (factor for factor in factors_of(side.tree) if factor.op != "join"):
+        halves = [factors_of(half) for half in factor.args] if factor.op == "frac" else []
+        if not halves or not all(len(half) == 2 and is_sign(half[0]) and half[1].op == "name" for half in halves):
+            return []
+        found.append((halves[0][1], halves[1][1]))
+    return found
 
 
 def _is_kin(letter: str, other: str) -> bool:

@@ -10,13 +10,14 @@ from showthat.terms import ONE, probability
 from showthat.terms.probability.distributions import densities_in
 from showthat.terms.probability.moments import MOMENTS
 from showthat.writeups.inference import idioms
-from showthat.writeups.inference.scanning import callees
+from showthat.writeups.inference.scanning import callees, name_tokens
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.context import NORMALS, Clash
 from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.inferred import Assume, Inferred
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.scope import NEEDED, Declaration
+from showthat.writeups.meaning.shorthands import is_a_rate
 from showthat.writeups.meaning.special import NORMAL_CDF
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms, implicit
@@ -27,6 +28,7 @@ from showthat.writeups.roles.subjects import Subject
 from showthat.writeups.scopes.memory import Said
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.displays import Side
+from showthat.writeups.syntax.factors import factors_of
 from showthat.writeups.syntax.latex import latex, written
 from showthat.writeups.syntax.lexicon import COMPARISONS
 from showthat.writeups.syntax.tokens import tokenize
@@ -214,6 +216,9 @@ class Caster:
         if sign == r"\propto" or row.sides[1].tokens[0].text in ("argmin", "argmax"):
             return None if subject.known and sign == r"\propto" else self.line(row, 0, self.named_role(row))
         if sign not in _DEFINING or (row.entry.kind == "inline" and row.entry.has(*_NO_DEFINITION)):
+            return None
+        arguments = [one for arg in subject.brackets.args for one in factors_of(arg)] if subject.brackets else []
+        if is_a_rate(environment.scope, subject.name, arguments, name_tokens(row.sides[1])):
             return None
         if self.is_constant_solution(row, subject):
             self.environment.bring(row.entry, row.statement)

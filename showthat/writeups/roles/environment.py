@@ -234,8 +234,9 @@ class Environment:
 
     def tie_calls(self, key: Key) -> None:
         """What called a function before its formula was given is read again."""
-        unknown, found = self.scope.names.get(unknown_key(key.name)), self.scope.names.get(key)
-        if unknown and unknown.inferred and found and not found.mentions(unknown_key(key.name)):
+        called = unknown_key(key.name.partition("_")[0])
+        unknown, found = self.scope.names.get(called), self.scope.names.get(key)
+        if unknown and unknown.inferred and found and not found.mentions(called):
             earlier = self.scope.declarations
             callers = [one for one in earlier if unknown in one.rests_on and one.symbol is None]
             if callers and not any(one in found.rests_on for one in callers):

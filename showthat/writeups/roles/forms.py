@@ -9,6 +9,7 @@ from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.directives import named
 from showthat.writeups.syntax.derivatives import primed_variable
 from showthat.writeups.syntax.displays import Side
+from showthat.writeups.syntax.factors import factors_of
 from showthat.writeups.syntax.tokens import spell
 from showthat.writeups.syntax.tree import Node, ReadError, nodes
 
@@ -28,7 +29,10 @@ def is_numeral(side: Side) -> bool:
 
 
 def is_matrix(side: Side) -> bool:
-    return any(token.text == r"\begin" for token in side.tokens)
+    """Whether it has one written out, or is a list too long for an interval."""
+    factors = () if isinstance(side.parsed, ReadError) else factors_of(side.parsed)
+    is_list = len(factors) == 1 and factors[0].op == "group" and factors[0].data[:3] in ("(,,", "[,,")
+    return is_list or any(token.text == r"\begin" for token in side.tokens)
 
 
 def is_arithmetic(side: Side) -> bool:

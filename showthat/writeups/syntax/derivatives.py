@@ -7,10 +7,12 @@ from collections.abc import Callable, Sequence
 
 from showthat.writeups.syntax.factors import core, factors_of
 from showthat.writeups.syntax.lexicon import DIFFERENTIALS
-from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, cover, nodes
+from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, bare, cover, nodes
 
 FRACTION = "d or δ as a factor, not a differential"
 ORDERS = range(1, 10)
+FUNCTIONS = tuple("fghuv")
+_ARITHMETIC = ("group", "product", "frac", "power", "num", "add")
 
 _LETTERS = (*DIFFERENTIALS, r"\delta")
 _CONSTANT = re.compile(r"[a-ekmnpr]|\\(alpha|beta|lambda|omega|pi|mathrm\{e\})")  # and so no function of x
@@ -37,6 +39,14 @@ def primed_variable(node: Node) -> Node | None:
     return next(part for part in parts if part.letter in variables) if is_curved else None
 
 
+def is_of_functions(node: Node) -> bool:
+    """Whether a prime stands on a product or a quotient of bare functions, as in `(fg)'` and `(u/v)'`."""
+    if node.op != "transpose" or node.data != "'" or bare(node.args[0]).op not in ("product", "frac"):
+        return False
+    parts = nodes(node.args[0])
+    return all(part.letter in FUNCTIONS if part.op == "name" else part.op in _ARITHMETIC for part in parts)
+
+
 def quotient(fraction: Node, other: Callable[[str], bool]) -> tuple[tuple[Node, ...], list[Node]] | None:
     """The factors that are differentiated, and each variable as often as its order says. None for a plain fraction."""
     top, bottom = map(factors_of, fraction.args)
@@ -44,7 +54,7 @@ def quotient(fraction: Node, other: Callable[[str], bool]) -> tuple[tuple[Node, 
         return None
     if len(bottom) > 2 and _is_one_formula(bottom[1:]):
         bottom = (bottom[0], Node("row", tuple(bottom[1:]), None, cover(bottom[1], bottom[-1])))
-    variables = [factor for factor in bottom if not _is_sign(factor)]
+    variables = [factor for factor in bottom if not is_sign(factor)]
     if not (is_partial(top[0]) and is_partial(bottom[0])):
         letter = core(top[0]).letter
         if letter not in _LETTERS or bottom[0].letter not in _LETTERS or not variables:
@@ -56,7 +66,7 @@ def quotient(fraction: Node, other: Callable[[str], bool]) -> tuple[tuple[Node, 
             variables = []
     order = _order(top[0])
     if order != len(variables):
-        signs = [factor for factor in bottom if _is_sign(factor)]
+        signs = [factor for factor in bottom if is_sign(factor)]
         variables = [part for sign, variable in zip(signs, variables) for part in _repeated(sign, variable)]
     if not variables or order != len(variables):
         raise ReadError("this derivative is not read", fraction.span)
@@ -66,10 +76,10 @@ def quotient(fraction: Node, other: Callable[[str], bool]) -> tuple[tuple[Node, 
 def _is_one_formula(factors: Sequence[Node]) -> bool:
     r"""Whether they are a call or a function's value, as in `\partial g(x)` and `d \log y`."""
     is_call = [factor.op for factor in factors] == ["name", "group"]
-    return (is_call or factors[0].op == "function") and not any(map(_is_sign, factors))
+    return (is_call or factors[0].op == "function") and not any(map(is_sign, factors))
 
 
-def _is_sign(factor: Node) -> bool:
+def is_sign(factor: Node) -> bool:
     return is_partial(factor) or factor.letter in _LETTERS
 
 
