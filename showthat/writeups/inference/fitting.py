@@ -130,6 +130,7 @@ class _Search:
                     is_open = kind != self.kinds[key] and self.priors[key][kind] <= 2 * CLASH
                     if is_open and self.trials <= MAX_TRIALS and max(self.costs(key, self.kinds[key])) >= TROUBLE:
                         improved |= self.force(key, kind)
+        self.descend(list(self.uses))  # a name may now have its likeliest kind again
 
     def force(self, key: Key, kind: int) -> bool:
         """Keep the change, with all that follows from it, only if it lowers the cost."""

@@ -18,6 +18,7 @@ from showthat.writeups.meaning import (
     differentials,
     functions,
     integrals,
+    observations,
     parts,
     series,
     sets,
@@ -221,7 +222,7 @@ class _Typing:
         first: ReadError | None = None
         while True:
             try:
-                written = context.settle(attempt, self.neighbours)
+                written = observations.with_data_held(context, context.settle(attempt, self.neighbours))
                 claim = dependence.with_functions(context, written, (left, right))
                 self.has_dependents = claim is not written
                 break

@@ -29,11 +29,13 @@ def restated(line: Line, ends: Sequence[Line], judge: Stages) -> Finding | None:
     across = replace(line, link=link, roles=(Role.CLAIM,), opens=False, is_lone=False, subject=None, note="")
     found = judged_alone(across, judge)
     found = replace(found, notes=(f"its right side is compared with that of line {before.place.line}",))
-    if not found.fails or found.reading.problem is None:
-        return found if found.verdict == Verdict.PROVED else None
+    if not (found.fails or found.verdict == Verdict.PROVED) or found.reading.problem is None:
+        return None
     sign, *rest = line.link.right.tokens
     opposite = sign._replace(text=_OPPOSITES[sign.text])
     meant = judged_alone(replace(across, link=replace(link, right=Side((opposite, *rest)))), judge)
+    if found.holds:
+        return None if meant.holds else found  # both hold where the objectives are read as constants
     if meant.verdict != Verdict.PROVED or not found.is_guessed:
         return None
     repair = Repair(f"holds with {opposite.text} for {sign.text}", meant.problem, meant.verdict, (sign.start, sign.end))
