@@ -65,6 +65,14 @@ def _over(context: Context, node: Node) -> Term:
         return context.term(node.args[2])
 
 
+def _norm(context: Context, node: Node) -> Term:
+    try:
+        return Formula.handlers["norm"](context, node)
+    except ReadError:
+        context.term(node.args[0])
+        return _shaped(ONE, ONE)
+
+
 class Draft(Formula):
     handlers = {
         **Formula.handlers,
@@ -72,6 +80,7 @@ class Draft(Formula):
         "derivative": _derivative,
         "moment": _moment,
         "over": _over,
+        "norm": _norm,
         "const": lambda context, node: ONE,
     }
 

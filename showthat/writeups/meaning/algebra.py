@@ -322,9 +322,22 @@ def norm(context: Context, node: Node) -> Term:
     if node.data == r"\infty" and body.shape[1] == ONE:
         index = walk.fresh_index("i", ONE, body.shape[0], body)
         return build.over("max_over", index, build.function("abs", build.entry(body, index)))
+    if weight := _weight(context, node, body):
+        return build.function("sqrt", multiply(context, [build.transpose(body), weight, body]))
     if node.data not in ("", "1", "2", "F") or (node.data != "F" and _is_matrix(body)):
         raise ReadError("this norm is not read", node.span)
     return build.norm(body, node.data)
+
+
+def _weight(context: Context, norm: Node, vector: Term) -> Term | None:
+    """The matrix in `\\|x\\|_A` or `\\|x\\|_{A^{-1}}`, if A is known as a square one."""
+    letter = norm.data.removesuffix("^{-1}")
+    found = context.find(Key(letter)) if letter != "F" and vector.is_vector and vector.shape[1] == ONE else None
+    if found is None or found.fault or names.rank(found) != 2:
+        return None
+    matrix = _square(context, context.term(name_node(letter, norm.span)))
+    context.inconclusive = context.inconclusive or f"its norm is read with the matrix {letter}, which may be symmetric"
+    return matrix if letter == norm.data else build.matrix_power(matrix, -1)
 
 
 def apply(context: Context, node: Node) -> Term:

@@ -11,6 +11,7 @@ from showthat.terms import Span
 from showthat.writeups.syntax import lexicon, numerals
 from showthat.writeups.syntax.parser import parse
 from showthat.writeups.syntax.pieces import REASON, Piece, is_range, lead_of, pieces_of, unclosed_in
+from showthat.writeups.syntax.reasons import without_reasons
 from showthat.writeups.syntax.superscripts import Numbered, numbered_in
 from showthat.writeups.syntax.tokens import Token, spell, tokenize
 from showthat.writeups.syntax.tree import Node, ReadError
@@ -83,7 +84,8 @@ def split_display(text: str, numbered: Numbered = frozenset()) -> tuple[Statemen
     main: Statement | None = None
     columns = 0
     tokens = tokenize(text, numbered)
-    pieces = pieces_of(tokens)
+    plain, reasoned = without_reasons(tokens)
+    pieces = pieces_of(plain)
     for piece, following in zip_longest(pieces, pieces[1:]):
         remarks = [token.text for token in piece.before if token.kind == "words" and lead_of(token) == "remark"]
         if main and any(re.search(r"\b(if|for|when|assum\w+|provided|at)\b", remark) for remark in remarks):
@@ -121,6 +123,9 @@ def split_display(text: str, numbered: Numbered = frozenset()) -> tuple[Statemen
                 main, columns = statement, 1 if piece.new_row or statement.lead == "implies" else columns + 1
     is_modular = any(_MODULUS.fullmatch(token.text) for token in tokens)
     for statement in statements:
+        for link, sign in enumerate(statement.signs):
+            if sign.start in reasoned:
+                statement.unsure[link] = "it may rest on the remark between its signs"
         _bridge_dots(statement)
         _mind_numerals(statement, is_modular)
     if not any(statement.signs for statement in statements):

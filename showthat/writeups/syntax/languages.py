@@ -27,6 +27,9 @@ _MAX_NAME = 4  # letters, of a word that may as well be a name, such as `se` or 
 
 SCRIPTS = "\u0400-\u04ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Cyrillic, kana, Han and Hangul
 ALWAYS_WORDS = ("otherwise", "elsewhere", "where")  # with no \text around them
+_OPENING = "let define also note recall now suppose set assume consider similarly finally given here but therefore"
+_OPENING += " moreover clearly further furthermore likewise yet soit posons sei seien seja sea sia"
+OPENING_WORDS = frozenset(_OPENING.split())  # of a sentence that a display begins
 SPACED_WORDS = ("if", "for", "and", "or", "else", "when", "with", "then")  # the same, where a space sets them off
 
 

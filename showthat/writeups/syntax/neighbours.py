@@ -139,6 +139,8 @@ def _beside(tokens: list[Token], place: int, step: int) -> str:
 
 def _is_operand(tokens: list[Token], place: int) -> bool:
     before, after = _beside(tokens, place, -1), _beside(tokens, place, 1)
+    if before in ("[", "|", "/") and _beside(tokens, place - 1, -1) == _beside(tokens, place + 1, 1) == "=":
+        return False  # a reason
     if before == "{" and _beside(tokens, place - 1, -1) in ("_", "^"):
         return False
     if before in _ROW_ENDS:

@@ -19,6 +19,7 @@ _LABELS = ("new", "old", "opt", "MLE", "MAP", "ML", "LS", "OLS", "ridge", "KL")
 _WORD = re.compile(
     r"(?=.*[aeou])(?=.*[fghrsv-z]|.{4})(?!.*[ijk]{2})[A-Za-z][a-z]{2,}|init"
 )  # `train`, but not `ijk` or `abc`
+_EUCLIDEAN = re.compile(r"2|(\\ell|l)[_^]2|\\math(cal|scr)\{H\}|\\mathbb\{R\}\^.")  # under a norm or an inner product
 POWER_OF_C = "C with two scripts as a power, and no binomial coefficient"
 _CHOOSE = ("C", r"\mathrm{C}")
 _MARKS = ("+", "-", "*", r"\dagger")
@@ -115,7 +116,9 @@ class ScriptParser(Cursor, ABC):
             if below and node.op == "abs" and [part.op for part in node.args[0].args] == ["abs"]:
                 node = Node("norm", node.args[0].args[0].args, "", span)
             if below and node.op == "norm":
-                node = Node("norm", node.args, spell(below).replace(r"\mathrm", "").strip("{}"), span)
+                node = Node("norm", node.args, _norm_kind(spell(below)), span)
+            elif node.op == "inner" and _EUCLIDEAN.fullmatch(spell(below)):
+                pass
             elif spell(below) in _MARKS:
                 node = _marked(node, "_" + spell(below), span)
             elif below:
@@ -167,6 +170,8 @@ class ScriptParser(Cursor, ABC):
             return found
         if split and len(tokens) > 1 and all(token.kind in ("name", "digit") for token in tokens):
             return tuple(self.inner([token]).args[0] for token in tokens)
+        if split and re.fullmatch("[ij][jkst][-+]", "".join(token.text for token in tokens[:3])):  # y_{it-1}
+            return self.inner(tokens[:1]).args[0], *self.indices(tokens[1:])
         script = self.inner(tokens)
         items = script.args if script.op == "list" else (script,)
         if split and script.op == "row" and all(factor.op in ("name", "num", "group") for factor in script.args):
@@ -216,6 +221,13 @@ class ScriptParser(Cursor, ABC):
                 base = Node("power", (base, Node("num", (), Fraction(-1), span)), None, span)
             return Node("transpose", (base,), None, span)
         return Node("power", (base, self.inner(above)), None, span)
+
+
+def _norm_kind(script: str) -> str:
+    if _EUCLIDEAN.fullmatch(script):
+        return "2"
+    kind = re.sub(r"^\\mathrm\{(.*)\}$|^(?:\\ell|l)[_^](1|\\infty)$", r"\1\2", script)
+    return "F" if kind.lower() in ("fro", "frob", "hs") else kind
 
 
 def _chosen(below: list[Token], above: list[Token]) -> tuple[list[Token], list[Token]] | None:

@@ -20,12 +20,17 @@ __all__ = ["MAX_NESTING", "Token", "spell", "tokenize"]
 MAX_NESTING = 60
 MAX_FORMULA = 100_000
 
-_BARE = "|".join(sorted({*lexicon.FUNCTIONS} - {"var", "cov", "tg"}, key=lambda word: (-len(word), word)))
+_BARE = "|".join(
+    sorted({*lexicon.FUNCTIONS} - {"var", "cov", "tg", "sh", "ch", "Sp"}, key=lambda word: (-len(word), word))
+)
 _DIMENSION = r"[-+]?\s*[\d.,]+\s*(?:em|ex|pt|mm|cm|in|mu|bp|pc|px)"
 _SCRIPT = f"[{languages.SCRIPTS}]+"
 _RAW = (
     # bookdown's label, a run of spaces, a space by its length, and the end of a row with its skip
-    r"(?P<label>\(\\#eq:[\w/-]+\))|(?P<gap>(?:\\[; ]\s*|~\s*){2,}(?:\\[; ]|~))|"
+    r"(?P<label>\(\\#eq:[\w/-]+\))|(?P<gap>(?:\\[; ]\s*|~\s*){2,}(?:\\[; ]|~)"
+    # or two before a condition or a mark
+    r"|(?:\\[; ]\s*|~\s*){2}(?=[a-zA-Z]\s*(?:[<>]|\\(?:[lgn]eq?|in)\b)|\((?:\*+|[a-z]\s*=[^()]*dots[^()]*)\)))|"
+    r"(?P<number>\\l?eqno(?![a-zA-Z]).*)|(?P<built>\\buildrel(?![a-zA-Z]).{1,80}?\\over(?![a-zA-Z]))|"
     rf"(?P<kern>\\(?:m?kern|[hm]skip)\s*{_DIMENSION})|(?P<row>\\\\\*?(?:\s*\[\s*{_DIMENSION}\s*\]|\[[^\[\]=]*\\[a-z]+\])?)|"
     # beamer's overlays. What \only shows on some slides alone may give way to another formula, and is not read
     r"(?P<shown>\\(?:uncover|visible|onslide|alert)(?:<[^<>]*>)?(?=\s*\{)|\\only<[^<>]*->)|"
@@ -44,6 +49,7 @@ _RAW = (
 )
 _AS_COMMAND: dict[str | None, str] = {"label": r"\notag", "gap": r"\quad", "kern": r"\,", "row": r"\\"}
 _AS_COMMAND |= {"dots": r"\dots", "shown": r"\mathord", "only": r"\only"}
+_AS_COMMAND |= dict.fromkeys(("number", "built"), r"\notag")
 _PROSE = frozenset((*languages.ALWAYS_WORDS, *languages.SPACED_WORDS))
 _SPACES = ("~", "\\ ", r"\,", r"\;", r"\:", r"\quad", r"\qquad")
 _CONSTANT = re.compile(r"(?i)(const(ant)?s?|cst|cte)\.?")
@@ -249,6 +255,8 @@ class _Scanner:
                 out.append(Token("symbol", r"\\", start, end))
             else:
                 out += self.words(self.source(first, last), first, last, start, reach, depth)
+        elif word == r"\underline" and _is_emphasised(self.source(first, last)):
+            out += self.wrapped(out, word, self.braced(first, last, font, depth), after)
         elif word in lexicon.ACCENTS:
             out += _accented(lexicon.ACCENTS[word], self.run(first, last, font, depth + 1), start, reach)
         elif word == r"\mathchoice":
@@ -350,7 +358,8 @@ class _Scanner:
         if not any(character.isalpha() for character in word) and "(" not in word:
             return self.run(first, last, None, depth + 1)
         if re.fullmatch(r"[A-Za-z][A-Za-z0-9\-]*", word) and word.lower() not in lexicon.PROSE:
-            is_prose = word == "using" or (len(word) > 3 and text[0] == text[-1] == " " and not numerals.is_unit(word))
+            is_prose = word == "using" or (is_spaced and word.lower() in languages.OPENING_WORDS)
+            is_prose = is_prose or (len(word) > 3 and text[0] == text[-1] == " " and not numerals.is_unit(word))
             if is_prose and not is_script:
                 return [Token("words", word, start, end)]
             return [Token("name", rf"\mathrm{{{word}}}", start, end)]
@@ -442,6 +451,12 @@ def _is_operator(tokens: list[Token]) -> bool:
     """Whether the tokens are a sum sign with its limits and no more."""
     outline = "".join("a" if token.kind in ("name", "digit") else token.text for token in tokens[:60])
     return bool(re.fullmatch(r"\\(sum|prod)([_^](a|\{[^{}]*\}))*", outline))
+
+
+def _is_emphasised(underlined: str) -> bool:
+    """Whether what is underlined is a number or a formula, and so no vector's name."""
+    outside_scripts = re.sub(r"[_^](\{[^{}]*\}|.)", "", underlined)
+    return bool(re.search(r"[-+=]|\\d?frac|\\underline|\d", outside_scripts)) and outside_scripts.strip() not in "01"
 
 
 def _is_wide(length: str) -> bool:
