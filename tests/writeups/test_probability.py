@@ -17,7 +17,8 @@ CASES = [
 ]
 OPEN = {
     ("weak-law-bound", "wrong"),
-    *((name, side) for name in ("beta-binomial-update", "linear-gaussian-marginal") for side in ("right", "wrong")),
+    ("beta-binomial-update", "right"),
+    ("data-processing", "right"),
 }
 JOINT = ["let p distribution of x, z", "let q distribution of z"]
 
@@ -70,6 +71,16 @@ LAWS = [
     r"\mathbb{E}[\mathbb{E}[X | Y]] = \mathbb{E}[X]",
     r"\mathbb{E}_{x \sim \mathcal{N}(\mu, \sigma^2)}[x^2] = \mu^2 + \sigma^2",
     r"\arg\max_\theta p(\theta | x) = \arg\max_\theta p(x | \theta) p(\theta)",
+    r"p(x_1, \dots, x_n) = p(x_1) p(x_2 | x_1) \cdots p(x_n | x_1, \dots, x_{n-1})",
+    r"\log p_\theta(y|x) = \sum_{t=1}^T \log p_\theta(y_t | y_{<t}, x)",
+    r"p_\theta(x_0) = \int p_\theta(x_{0:T}) dx_{1:T}",
+    r"E[R_{t+1} + v(S_{t+1}) | S_t = s] = \sum_a \pi(a|s) \sum_{s', r} p(s', r | s, a) [r + v(s')]",
+    r"\int \nabla_\theta p_\theta(x) r(x) dx = E_{x \sim p_\theta}[\nabla_\theta \log p_\theta(x) r(x)]",
+    r"I(Z; X) = \iint p(x, z) \log p(x|z) / p(x) \, dx \, dz",
+    r"D_{JS}(p \| q) = \frac12 D_{KL}(p \| \frac{p + q}{2}) + \frac12 D_{KL}(q \| \frac{p + q}{2})",
+    r"\log \frac{1}{k} \sum_{j=1}^k p(x) = \log p(x)",
+    r"\mathbb{V}ar(aX + b) = a^2 VAR(X)",
+    r"E[1\{X = k\}] = P(X = k)",
 ]
 
 
@@ -82,6 +93,11 @@ SLIPS = {
     r"p(x|y) = \frac{p(y|x) p(y)}{p(x)}": None,
     r"p(x | y, z) = \frac{p(y, z | x)}{p(y, z)}": r"p(y, z, x)",
     r"H(Y|X) = H(X, Y) - H(Y)": None,
+    r"p(x, z) = p(x|z) p(z|x)": None,
+    r"p(x_{1:n}) = \prod_{i=2}^n p(x_i | x_{1:i-1})": None,
+    r"E[R_{t+1} | S_t = s] = \sum_{s'} p(s', r | s)": None,
+    r"P(A \cup B) = P(A) + P(C)": "if A, B are disjoint",
+    r"E[(f(x) - \hat{f}(x))^2] = \mathrm{Var}(\hat{f}(x)) - (E[\hat{f}(x)] - f(x))^2": "sign",
     r"\log p(x) \le \mathbb{E}_{q(z)} \left[ \log \frac{p(x, z)}{q(z)} \right]": r"\ge",
     r"\log p(x) - \mathrm{KL}(q(z) \| p(z|x)) = \mathbb{E}_{q(z)}[p(x|z)] - \mathrm{KL}(q(z) \| p(z))": r"\log",
     r"\log p(x) = \mathbb{E}_{q(z)} \log \frac{p(x, z)}{q(z)} + \mathrm{KL}(p(z|x) \| q(z))": r"\mathrm{KL}(q(z)",
@@ -131,10 +147,44 @@ def test_what_a_step_needs_is_named(claim):
         r"\int_0^1 p(x) \, dx = 1",
         r"\sum_{x \in D} p(x) = 1",
         r"\sum_y p(x|y) = 1",
+        r"E[f(x)] = f(x)",
+        r"E[W^2] = W^2",
+        r"\sum_{t=1}^T E_{\pi_t}[R] = T E_{\pi_t}[R]",
+        r"D_\alpha(p \| q) = \sum_x p(x) \log \frac{p(x)}{q(x)}",
+        r"p(x_{1:T}) = \prod_{t=1}^T p(x_t | x_{t-1})",
+        r"\nabla_\theta \prod_{t=1}^T p_\theta(x_t | x_{<t}) = 0 \cdot p_\theta(x_{1:T})",
+        r"E[X | Y = y] = \sum_z p(z|y) \sum_x x p(x|z)",
+        r"E[v(S_{t+2}) | S_t = s] = \sum_{s'} p(s' | s) v(s')",
+        r"E[(X - \mu)^2] = \mathrm{Var}(X) - (E[X] - \mu)^2",
     ],
 )
 def test_a_step_that_is_no_law_is_not_proved(claim):
     assert verdicts(rf"For this probability distribution, \[ {claim} \]") != "proved"
+
+
+PASSAGES = {
+    r"Let $X \sim N(\mu, \sigma^2)$. Then \[ \frac{X - \mu}{\sigma} \sim N(0, 1) \] "
+    r"\[ 2X + 1 \sim N(2\mu + 1, 2\sigma^2) \]": "proved doubtful",
+    r"Let $X \sim N(\mu, \sigma^2)$ and $Y = aX + b$. Then \[ Y \sim N(a\mu + b, a^2\sigma^2) \]": "proved",
+    r"Let $X \sim \text{Poisson}(\lambda)$. Then \[ E[X^2] = \lambda^2 + \lambda \] "
+    r"\[ \mathrm{Var}(2X) = 2 \lambda \]": "proved doubtful",
+    r"Let $X \sim \text{Poisson}(t)$. \[ E[2X] = 2t \] "
+    r"Let $X \sim \text{Uniform}(0, t)$. \[ E[2X] = t \]": "proved proved",
+    r"Let $X_1, \dots, X_n$ be iid with mean $\mu$ and variance $\sigma^2$. "
+    r"\[ \mathrm{Var}(\sum_{i=1}^n X_i) = n \sigma^2 \]": "proved",
+    r"\[ \mathrm{Var}(X) = E[(X - \mu)^2] = E[X^2] + \mu^2 \]": "proved doubtful",
+    r"\[ E[aX + b] = E[aX] + E[b] = a E[X] + b \]": "proved proved",
+    r"Let $\hat{y} = \sum_{i=1}^n l_i y_i$. \[ E[(m - \hat{y})^2] = E[\hat{y}^2] - 2 m E[\hat{y}] + m^2 \]": "proved",
+    r"\[ \log p(x) \le \text{ELBO} := E_{z \sim q} \log \frac{p(x, z)}{q(z)} \]": "doubtful given",
+    r"\[ L_\theta(q) = E_{q(z)} \log \frac{p_\theta(x, z)}{q(z)} \] and so "
+    r"\[ L_\theta(q) = E_{q(z)}[\log p_\theta(x|z)] - KL(q(z) \| p_\theta(z)) \]": "given proved",
+    r"\[ p_X(x) = \lambda e^{-\lambda x} \] \[ E[g(X)] = \sum_x g(x) p_X(x) \]": "given proved",
+}
+
+
+@pytest.mark.parametrize("source", PASSAGES)
+def test_what_the_words_and_earlier_lines_say_is_used(source):
+    assert verdicts(source) == PASSAGES[source]
 
 
 def test_a_polynomial_is_no_density():

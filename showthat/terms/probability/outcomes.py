@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import reduce
+from itertools import product
 
 from showthat.terms import build, walk
 from showthat.terms.build import function, mul, relation
@@ -16,6 +18,7 @@ from showthat.terms.probability.moments import (
     average,
     degree,
     in_means,
+    is_event,
     is_random,
     is_typical,
     mean,
@@ -27,6 +30,8 @@ from showthat.terms.symbols import BINARY, POSITIVE, Symbol
 from showthat.terms.term import ONE, ZERO, Term, TermError
 
 MAX_DEGREE = 8  # of the moments of a named law
+MAX_EVENTS = 3
+CAUCHY_SCHWARZ = "the Cauchy–Schwarz inequality"
 MARKOV = "Markov's inequality"
 
 OUTCOMES = build.size(r"|\Omega|")
@@ -213,9 +218,24 @@ class Outcomes:
             if symbol.random == IID and first != member and member.shape[1] == ONE:
                 pairs = zip(_few_moments(member), _few_moments(first))
                 yield from ((self.term(relation("=", *pair)), "") for pair in pairs)
+        if self.problem.claim.op in ("<", "<=", ">", ">="):
+            yield from ((self.term(bound), "") for bound in self._bounds_on_events())
+            yield from ((self.term(bound), CAUCHY_SCHWARZ) for bound in self._bounds_on_covariances())
         for part in self._means:
             if part.args[0].op in ("<", "<=", ">", ">=") and len(part.args) == 1 and part.args[0].args[0].is_scalar:
                 yield from ((self.term(bound), MARKOV) for bound in self._tail_bounds(part))
+
+    def _bounds_on_events(self) -> Iterator[Term]:
+        """Each way in which a few events can happen or not has a probability that is not negative."""
+        events = [build.var(one) for one in random_symbols(self.problem.claim) if is_event(one) and not one.ranges]
+        if 1 < len(events) <= MAX_EVENTS:
+            for factors in product(*((event, build.sub(ONE, event)) for event in events)):
+                yield relation(">=", mean(reduce(mul, factors)), ZERO)
+
+    def _bounds_on_covariances(self) -> Iterator[Term]:
+        for part in walk.uses_of(("covariance",), self.problem.claim):
+            if part.is_scalar and len(part.args) == 2:
+                yield relation("<=", mul(part, part), mul(*map(variance, part.args)))
 
     def _tail_bounds(self, chance: Term) -> Iterator[Term]:
         """g(b) P(a ≥ b) ≤ E g(a), for g(a) = |a|, a² and each exp(t a) that the problem takes the mean of."""

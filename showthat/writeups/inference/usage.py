@@ -10,7 +10,7 @@ from showthat.writeups.inference.arrays import is_padded
 from showthat.writeups.inference.scanning import names_in
 from showthat.writeups.inference.vocabulary import Clause, Vocabulary, is_capital
 from showthat.writeups.meaning.context import NORMALS
-from showthat.writeups.syntax.chance import CONSTANTS, MEASURES, is_moment, moment_of, root
+from showthat.writeups.syntax.chance import CONSTANTS, MEASURES, has_only_relations, is_moment, moment_of, root
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.linear import letters_of, linear
@@ -50,6 +50,14 @@ class Usage:
             if "raised to T" in roles:
                 roles -= {"transposed", "inverted"}
         self.has_moments = any("inside" in roles for roles in self.roles.values())
+        self.has_moments = self.has_moments or any(self.derives_a_law(clause, vocabulary) for clause in clauses)
+
+    def derives_a_law(self, clause: Clause, vocabulary: Vocabulary) -> bool:
+        """Whether a display gives the law of a formula, or of a name that has one."""
+        left = clause.sides[0]
+        if clause.is_inline or left is None or [sign.text for sign in clause.statement.signs] != [r"\sim"]:
+            return False
+        return left.op in ("add", "product", "frac") or (left.op == "name" and self.has(vocabulary.key(left), "left"))
 
     def has(self, key: Key, *roles: str) -> bool:
         return not self.roles.get(key, set()).isdisjoint(roles)
@@ -173,6 +181,12 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
         elif node.op == "call" and node.args[0].data.base in MEASURES and any(map(_is_bound, node.args[1:])):
             for test in filter(_is_bound, node.args[1:]):
                 compared(bare(test))
+            return
+        elif node.op == "call" and node.args[0].data.base in MEASURES and has_only_relations(node):
+            for test in map(bare, node.args[1:]):  # the X of P(X = k) is taken out of no expectation
+                visit(test.args[0], "inside" if place == "inside" else "compared")
+                for value in test.args[1:]:
+                    visit(value, place)
             return
         elif node.op == "apply" and node.data == "log":
             positive(node.args[1])

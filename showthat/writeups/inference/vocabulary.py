@@ -20,6 +20,7 @@ from showthat.writeups.meaning.scope import Scope
 from showthat.writeups.prose.descriptions import Description
 from showthat.writeups.scopes.memory import Recalled
 from showthat.writeups.scopes.segments import letter_runs
+from showthat.writeups.syntax.chance import ENTROPIES
 from showthat.writeups.syntax.chance import root as root
 from showthat.writeups.syntax.displays import Statement
 from showthat.writeups.syntax.lexicon import EULER
@@ -162,6 +163,7 @@ class Vocabulary:
                     called.add(base)
                 elif (
                     lists_arguments(brackets)
+                    or (base in ENTROPIES and brackets.data == "[")
                     or base in PROBABILITIES - {"p", "q", "P"}
                     or len(root(base).strip("\\")) > 1
                     and "math" in base

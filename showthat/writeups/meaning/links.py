@@ -154,8 +154,11 @@ def _is_leibniz(context: Formula, side: Side) -> bool:
 
 
 def _averages_the_same_unknowns(claim: Term) -> bool:
-    is_averaged = any(one.random for one in claim.symbols if isinstance(one, Opaque))
-    return is_averaged and claim.op == "=" and not claim.has(*distributions.OPS) and _ignores_formulas(*claim.args)
+    if claim.op != "=" or claim.has(*distributions.OPS):
+        return False
+    left, right = ({one for one in side.symbols if isinstance(one, Opaque)} for side in claim.args)
+    are_names = left == right and all(one.random and not one.inputs for one in left)
+    return any(one.random for one in left) and (are_names or _ignores_formulas(*claim.args))
 
 
 def _why_inconclusive(context: Formula, claim: Term) -> str:

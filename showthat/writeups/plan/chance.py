@@ -15,7 +15,7 @@ from showthat.terms.probability.distributions import DISCRETE, Density, densitie
 from showthat.terms.probability.laws import LAWS
 from showthat.writeups.meaning.rewriting import rewritten
 from showthat.writeups.plan.guesses import Guess
-from showthat.writeups.plan.sides import sides
+from showthat.writeups.plan.sides import reals, sides
 
 MAX_VARIABLES = 5  # among which each independence is tried
 MAX_SYMBOLS = 4
@@ -159,6 +159,12 @@ def of_random(problem: Problem) -> Iterator[Guess]:
     names = ", ".join(name_text(symbol.name) + "_i" * bool(symbol.ranges) for symbol in symbols)
     is_many = len(symbols) > 1 or any(symbol.ranges for symbol in symbols)
     yield from _of_events(problem, events)
+    customary = list(_customary_moments(problem.claim, others))
+    if customary:
+        yield _supposing(problem, *customary)
+    if customary and is_many:
+        reason = UNSAID.format(f"{' and '.join(map(text, customary))} and {names} are independent")
+        yield Guess(_with_symbols(problem, _apart(symbols, moments.INDEPENDENT), *customary), reason)
     for one, other in combinations(symbols[:MAX_SYMBOLS], 2) if len(symbols) > 2 else ():
         yield _supposing(problem, moments.independent(*([outcomes.typical_member(each)] for each in (one, other))))
     if is_many:
@@ -169,7 +175,9 @@ def of_random(problem: Problem) -> Iterator[Guess]:
         alike = UNSAID.format(f"{names} are independent and have one distribution")
         yield Guess(_with_symbols(problem, _apart(symbols, moments.IID)), alike)
     centred = [
-        build.relation("=", moments.mean(outcomes.typical_member(one)), ZERO) for one in others if not one.inputs
+        build.relation("=", moments.mean(outcomes.typical_member(one)), ZERO)
+        for one in others
+        if not one.inputs and not customary
     ]
     for premises in dict.fromkeys((*((one,) for one in centred[:MAX_SYMBOLS]), tuple(centred))) if centred else ():
         yield _supposing(problem, *premises)
@@ -183,6 +191,52 @@ def of_random(problem: Problem) -> Iterator[Guess]:
     if problem.claim.op != "=" and (signed := [one for one in others if one.domain == Domain()]):
         positive = {symbol: replace(symbol, domain=Domain(ZERO, low_open=True)) for symbol in signed}
         yield Guess(_with_symbols(problem, positive), UNSAID.format("what is random in it is positive"))
+
+
+def _customary_moments(claim: Term, random: Sequence[Symbol]) -> Iterator[Term]:
+    r"""That `\mu_X` is the mean of X and `\sigma_X` its deviation. The subscript may go where X is alone."""
+    fixed = {symbol.name: build.var(symbol) for symbol in claim.symbols if not (symbol.random or symbol.ranges)}
+    for symbol in (one for one in random if not one.inputs):
+        member = outcomes.typical_member(symbol)
+        for script in (f"_{symbol.name}", f"_{symbol.name.lower()}", *[""] * (len(random) == 1)):
+            mean, spread = fixed.get(rf"\mu{script}"), fixed.get(rf"\sigma{script}")
+            if mean and mean.shape == member.shape:
+                yield build.relation("=", moments.mean(member), mean)
+            if spread and spread.is_scalar and member.is_scalar:
+                yield build.relation("=", moments.variance(member), build.power(spread, build.num(2)))
+
+
+def is_plainly_amiss(problem: Problem) -> bool:
+    """Whether a claim that fails is of a kind that no unsaid model would mend."""
+    return _loses_a_sum(problem.claim) or _is_fixed_by_laws(problem)
+
+
+def _is_fixed_by_laws(problem: Problem) -> bool:
+    """Whether it gives a moment or a law in terms of the parameters of stated laws, and of nothing new."""
+    claim = problem.claim
+    stated = reals(*(one for one in problem.assumptions if one.op == "distributed"))
+    random = outcomes.random_symbols(claim)
+    if claim.op not in ("=", "distributed") or not random or not stated.issuperset(random):
+        return False
+    if claim.op == "=" and (len(random) > 1 or not claim.args[0].has(*moments.MOMENTS) or not reals(claim.args[1])):
+        return False
+    are_apart = len(random) == 1 and not random[0].ranges or all(one.random != moments.RANDOM for one in random)
+    return are_apart and reals(*claim.args[1:]) <= stated | reals(claim.args[0])
+
+
+def _loses_a_sum(claim: Term) -> bool:
+    """Whether an equation keeps its distributions, but leaves free on one side a variable that the other sums over."""
+    if claim.op != "=" or not all(side.has("density") for side in claim.args):
+        return False
+    heads = [{one.head for one in densities_in(side)} for side in claim.args]
+    for side, other in permutations(claim.args):
+        summed = {total.data[0].name for total in walk.uses_of(("total",), other)}
+        for one in densities_in(side):
+            pairs = zip(one.names[: one.front], one.values)
+            free = (value for name, value in pairs if name in summed and value.op == "var" and value.data.name == name)
+            if side.has("total") and any(value.data not in other.symbols for value in free):
+                return heads[0] == heads[1]
+    return False
 
 
 def _of_events(problem: Problem, events: Sequence[Symbol]) -> Iterator[Guess]:

@@ -166,6 +166,10 @@ TRAIL_STARTS = re.compile(
     r"|i\.? ?i\.? ?d|independent)\b"
 )
 TRAIL_ENDS = re.compile(r"[;:]|\b(?:of|whose|then|so|that|which(?! is| are)|if|where|we|and the|and let)\b")
+HAS_MOMENT = re.compile(
+    r"\b(?:with|has|have|having|and)(?: an?| the| common| finite| same)* "
+    r"(?:(?P<mean>mean|expectation|expected value)|(?P<variance>variance|covariance(?: matrix)?))(?: of| equal to)?\W*$"
+)
 INDEPENDENCE = re.compile(r"\b(in)?dependen|correlated")
 DEPENDENCE = re.compile(r"^(?!.*\b(if|when|unless)\b).*(\bnot\b[^,;.]*\bindependent|\bare (dependent|correlated)\b)")
 NEGATED = re.compile(r"\b(not|non(?!-?(neg|sing|random))|never|need not|no longer|n't)\b[^,;]*?(?=[,;)]|$)")

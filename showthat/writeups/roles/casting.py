@@ -9,10 +9,9 @@ from functools import lru_cache
 from showthat.terms import ONE, probability
 from showthat.terms.probability.distributions import densities_in
 from showthat.terms.probability.moments import MOMENTS
-from showthat.writeups.inference import idioms
 from showthat.writeups.inference.scanning import callees, name_tokens
 from showthat.writeups.inference.vocabulary import root
-from showthat.writeups.meaning.context import NORMALS, Clash
+from showthat.writeups.meaning.context import EXPECTATIONS, PROBABILITIES, Clash
 from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.inferred import Assume, Inferred
 from showthat.writeups.meaning.links import read_link
@@ -21,6 +20,7 @@ from showthat.writeups.meaning.shorthands import is_a_rate
 from showthat.writeups.meaning.special import NORMAL_CDF
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms, implicit
+from showthat.writeups.roles.chance import Describer
 from showthat.writeups.roles.directing import Director
 from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Role
 from showthat.writeups.roles.rows import Row
@@ -43,6 +43,7 @@ class Caster:
 
     def __init__(self, director: Director, recalled: Sequence[str]) -> None:
         self.director, self.environment = director, director.environment
+        self.describer = Describer(self.environment)
         self.recalled = recalled  # the definitions that it took over
         self.said: dict[Said, Inferred] = {}
         self.ahead: set[Row] = set()  # rows that defined their name before their turn
@@ -58,11 +59,15 @@ class Caster:
         environment, last = self.environment, len(row.signs) - 1
         for later in row.rest:
             environment.bring(later, later.statements[0])
-        self.take_distribution(row)
+        for assumption in self.describer.assumptions(row):
+            self.take(row, assumption)
         lines = {}
         if row.signs and "claim" not in marks[0]:
             if first := self.name_on_the_left(row, marks[0]):
                 lines[0] = first
+            for place in range(1, last + 1):
+                if not any(marks) and self.name_in_the_middle(row, place):
+                    lines[place] = replace(self.line(row, place, Role.DEFINITION), is_defining=True)
             if last not in lines and "given" not in marks[last] and self.name_on_the_right(row):
                 lines[last] = replace(self.line(row, last, Role.DEFINITION), is_defining=True)
             elif last == 1 and first and first.is_defining and forms.are_alike(row.sides[0], row.sides[2]):
@@ -115,6 +120,8 @@ class Caster:
             is_listed = all(token.text not in ("+", "-", r"\frac", r"\sum", "/") for token in row.sides[place].tokens)
             if forms.is_numeral(row.sides[place]) and row.entry.kind == "display":
                 return (Role.CLAIM,)
+            subject = self.environment.subject(row.sides[0]) if sign == r"\sim" else None
+            is_listed = is_listed and not (subject and subject.is_defined and self.environment.scope.has_random)
             is_stated = row.entry.kind == "inline" or (place == 0 and is_listed and not row.is_drawn)
             return (Role.DECLARATION,) if is_stated or sign == r"\mapsto" else (Role.CLAIM,)
         if sign == r"\gets":
@@ -171,19 +178,6 @@ class Caster:
     def take(self, row: Row, value: Assume) -> None:
         if self.environment.infer(value) is None and row.statement.lead != "constraint":
             self.said[Said(row.entry, row.statement, None, value.text)] = value
-
-    def take_distribution(self, row: Row) -> None:
-        """`x \\sim N(m, v)` gives a mean and a variance."""
-        clause = self.environment.clauses.get((row.entry, row.statement))
-        if row.signs != [r"\sim"] or clause is None or not self.environment.survey.usage.has_moments:
-            return
-        name, law = clause.sides
-        if not (name and name.op == "name" and law and law.op == "call" and len(law.args) == 3):
-            return
-        if law.args[0].data.base in NORMALS:
-            self.environment.bring(row.entry, row.statement)
-            self.take(row, idioms.assumption(idioms.MEAN, name, law.args[1]))
-            self.take(row, idioms.assumption(idioms.VARIANCE, name, law.args[2]))
 
     def read_ahead(self, row: Row) -> None:
         """Take a definition that follows "where" before the display that it explains."""
@@ -361,6 +355,18 @@ class Caster:
             return bool(after - before)
         has_clash = isinstance(read_link(link, self.environment.scope).error, Clash)
         return len(after - before) > (0 if has_clash else 1)
+
+    def name_in_the_middle(self, row: Row, place: int) -> bool:
+        r"""Whether a link after a bound names an expectation, as in `\log p(x) \ge L(q) = E_q[…]`."""
+        if row.signs[place - 1] not in ("<=", ">=") or row.signs[place] not in _DEFINING:
+            return False
+        subject, body = self.environment.subject(row.sides[place]), row.sides[place + 1]
+        if subject is None or subject.known or not any(token.text in EXPECTATIONS for token in body.tokens):
+            return False
+        others = (side for side in row.sides if side is not row.sides[place])
+        if subject.name.data.base in (*EXPECTATIONS, *PROBABILITIES) or any(map(subject.occurs_in, others)):
+            return False
+        return self.define(row, subject, [body]) is None
 
     def name_on_the_right(self, row: Row) -> bool:
         """Whether the last link defines its right side."""

@@ -9,6 +9,7 @@ from showthat.writeups.syntax.lexicon import Token
 
 _AFTER = frozenset((*lexicon.RELATIONS, "+", "-", "/", r"\cdot", r"\times"))
 _OPENERS, _CLOSERS = ("(", "[", "{", "|", r"\mid"), (")", "]", "}", "|", r"\mid")
+_INITIALS = ("V", "C", r"\mathbb{V}", r"\mathbb{C}")
 _ROW_ENDS = ("", r"\\")
 _MARKS = lexicon.END_MARKS | {"."}
 _PHRASE = re.compile(r"(?:[^\W\d_][^\W_]{0,19}|\\?#(?= ))(?:[ -][^\W_]+){0,4}")
@@ -32,6 +33,8 @@ def settle(tokens: list[Token], numbered: superscripts.Numbered) -> tuple[Token,
         tokens = lookalikes.with_transposes_after(tokens)
     if r"\Delta" in texts:
         tokens = _with_increments(tokens)
+    if not texts.isdisjoint(_INITIALS):
+        tokens = _with_moments(tokens)
     if "V" in texts and r"\gamma" not in texts:
         tokens = _with_variances(tokens)
     if r"\dots" in texts:
@@ -41,6 +44,18 @@ def settle(tokens: list[Token], numbered: superscripts.Numbered) -> tuple[Token,
     if (r"\lVert" in texts) != (r"\rVert" in texts):  # as in `KL(q \rVert p)`
         tokens = [one._replace(text=r"\|") if one.text in (r"\lVert", r"\rVert") else one for one in tokens]
     return _with_marks(tokens, texts)
+
+
+def _with_moments(tokens: list[Token]) -> list[Token]:
+    r"""`\mathbb{V}ar`, `\mathbb{C}\mathrm{ov}`, `VAR` and `COV`, before brackets."""
+    out = list(tokens)
+    for place in reversed([place for place, token in enumerate(tokens) if token.text in _INITIALS]):
+        for end in (place + 2, place + 3):
+            word = re.sub(r"\\[a-z]+|[{}]", "", "".join(token.text for token in out[place:end])).lower()
+            if word in ("var", "cov") and _beside(out, end - 1, 1) in ("(", "["):
+                out[place:end] = [Token("function", word, out[place].start, out[end - 1].end)]
+                break
+    return out
 
 
 def _with_increments(tokens: list[Token]) -> list[Token]:

@@ -18,7 +18,7 @@ from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.names import emboldened
 from showthat.writeups.meaning.scope import Declaration
-from showthat.writeups.plan import guesses
+from showthat.writeups.plan import chance, guesses
 from showthat.writeups.plan.facts import Fact, Kind, is_cited
 from showthat.writeups.plan.guesses import Guess
 from showthat.writeups.plan.sides import is_value, one_sided, reals, sides, symbols_by_side
@@ -160,7 +160,8 @@ class Failure:
     @cached_property
     def twin(self) -> tuple[Twin, Finding] | None:
         is_worked = self.finding.fails and (self.is_clash or self.is_worked)
-        return near_misses.twin_of(self.finding, self.judge, self.is_rare, self.is_once, is_worked)
+        found = near_misses.twin_of(self.finding, self.judge, self.is_rare, self.is_once, is_worked)
+        return found or near_misses.twin_in_a_model(self.finding, self.judge, self.is_once)
 
     @property
     def is_misspelled(self) -> bool:
@@ -183,6 +184,8 @@ class Failure:
     def is_near_miss(self) -> bool:
         """Whether one small change makes it a step that is proved. Beside a proved sister, less will do."""
         if self.twin or self.is_reversed:
+            return True
+        if self.finding.outcome.problem and chance.is_plainly_amiss(self.finding.outcome.problem):
             return True
         if not self.is_clash and self.is_multiplied_out:
             return True

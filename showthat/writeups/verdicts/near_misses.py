@@ -11,8 +11,9 @@ from showthat.judge.repair.vacuity import idle_parts
 from showthat.judge.stages import Stages
 from showthat.results import Verdict
 from showthat.terms import Term
-from showthat.writeups.meaning.links import read_link
-from showthat.writeups.plan.sides import reals
+from showthat.writeups.meaning.links import Reading, read_link
+from showthat.writeups.plan import chance
+from showthat.writeups.plan.sides import one_sided, reals
 from showthat.writeups.plan.twins import Twin, twins
 from showthat.writeups.roles.lines import Line, Page
 from showthat.writeups.verdicts.alone import judged_alone
@@ -46,6 +47,25 @@ def twin_of(
             meant = judged_alone(replace(line, link=twin.link), replace(judge, settle=judge.attempt))
             if meant.verdict == Verdict.PROVED:
                 return twin, meant
+    return None
+
+
+def twin_in_a_model(finding: Finding, judge: Stages, is_once: Callable[[str], bool]) -> tuple[Twin, Finding] | None:
+    """An event that stands nowhere else, in place of one with which the line holds under a usual premise."""
+    line, written = finding.line, finding.reading.problem
+    if not (finding.fails and written and written.claim.op == "=" and written.claim.has("occurs")):
+        return None
+    if [len(symbols) for symbols in one_sided(written)] != [1, 1]:
+        return None
+    for twin in twins(line.link, lambda letter: True):
+        problem = read_link(twin.link, line.scope).problem if is_once(twin.stray) and not twin.is_trivial else None
+        if problem is None or any(one_sided(problem)):
+            continue
+        for guess in chance.unsaid(problem):
+            outcome = judge.glance(guess.problem)
+            if outcome.verdict == Verdict.TESTED and judge.attempt(guess.problem).verdict == Verdict.PROVED:
+                premise = guess.reason.removeprefix("it holds").partition(", which")[0]
+                return replace(twin, premise=premise), Finding(line, Reading(problem=guess.problem), outcome)
     return None
 
 

@@ -231,7 +231,9 @@ def _with_twin(finding: Finding, failure: Failure) -> Finding:
     if failure.twin is None:
         return finding
     twin, meant = failure.twin
-    repair = Repair(f"holds with `{twin.meant}` for `{twin.stray}`", meant.problem, Verdict.PROVED, twin.span)
+    repair = Repair(
+        f"holds with `{twin.meant}` for `{twin.stray}`{twin.premise}", meant.problem, Verdict.PROVED, twin.span
+    )
     notes = (f"{name_text(twin.letter)} appears only here",) if failure.is_rare(twin.letter) else ()
     return replace(finding, outcome=replace(finding.outcome, repair=repair), notes=notes)
 

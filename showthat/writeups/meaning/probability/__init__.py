@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 
 from showthat.terms import Term
 from showthat.writeups.meaning.context import Context, Handler, not_read
-from showthat.writeups.meaning.probability import declaring, densities, laws, moments
+from showthat.writeups.meaning.probability import declaring, densities, laws, moments, prefixes
 from showthat.writeups.syntax.tree import Node
 
 Trier = Callable[[Context, Node], Term | None]
@@ -24,6 +24,7 @@ _TRIED_FIRST: dict[str, tuple[Trier, ...]] = {
         laws.call,
     ),
     "apply": (densities.written_out,),
+    "product": (densities.written_out,),
     "over": (densities.written_out,),
     "integral": (densities.written_out,),
     "name": (moments.noisy, densities.variable, moments.indicator),
@@ -39,5 +40,5 @@ def added_to(handlers: Mapping[str, Handler]) -> dict[str, Handler]:
                 return term
         return handlers[node.op](context, node) if node.op in handlers else not_read(context, node)
 
-    own = {**densities.HANDLERS, **moments.HANDLERS, "statement": declaring.statement}
+    own = {**densities.HANDLERS, **moments.HANDLERS, **prefixes.HANDLERS, "statement": declaring.statement}
     return {**handlers, **own, **dict.fromkeys(_TRIED_FIRST, handler)}

@@ -72,7 +72,7 @@ def _value(context: Context, node: Node) -> Term:
     if term.op != "var" and any(symbol.random for symbol in term.symbols):
         return _own(context, node)
     found = writing.declaration_of(context, node)
-    is_formula = term.op == "named" or (term.op == "var" and term.args and not is_movable(term))
+    is_formula = term.op in ("named", "entry") or (term.op == "var" and term.args and not is_movable(term))
     if is_formula and found and context.is_guessed(found) and _is_only_a_value(context, node):
         return _own(context, node)
     return term

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.model import Model, Slot, Written
-from showthat.writeups.meaning.probability import transitions, variables, writing
+from showthat.writeups.meaning.probability import prefixes, transitions, variables, writing
 from showthat.writeups.meaning.probability.averages import Writer
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.latex import latex
@@ -45,6 +45,7 @@ def survey(context: Context, trees: Sequence[Node]) -> None:
         total = writer.summed(part) if part.op == "over" else writer.integrated(part) if part.op == "integral" else None
         if total:
             model.totals[part] = total
+    prefixes.take(model, trees)
     partial = {part.args[3] for part in parts if part.op == "integral" and part not in model.totals}
     if partial.isdisjoint(slot.value for slot in model.slots):
         _name_variables(model)

@@ -44,6 +44,8 @@ def speaks_of_events(context: Context, call: Node) -> bool:
     for arg in map(bare, call.args[1:]):
         if arg.op == "group" and arg.data == r"\{":
             return True
+        if arg.op == "add" and arg.args[0].letter == r"\Omega":
+            return True
         if arg.op in _OF_EVENTS or is_complement(arg) or (arg.op == "relation" and _slot(arg) is None):
             return True
         subject = arg.args[0] if arg.op == "relation" else arg

@@ -1,0 +1,127 @@
+r"""A chain of any length, as in `p(x_{1:T}) = \prod_t p(x_t | x_{<t})`.
+
+The densities of the first t variables are one positive family, and each conditional is a quotient of two members.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from showthat.terms import ONE, Term, affine, build, symbols
+from showthat.writeups.meaning import names
+from showthat.writeups.meaning.context import Context, Handler
+from showthat.writeups.meaning.model import Model, Slot, Written
+from showthat.writeups.meaning.probability import variables
+from showthat.writeups.meaning.probability.variables import End, Run
+from showthat.writeups.meaning.rewriting import shown_as
+from showthat.writeups.meaning.stand_ins import Opaque
+from showthat.writeups.syntax.ellipsis import free_letter
+from showthat.writeups.syntax.latex import latex
+from showthat.writeups.syntax.tree import Key, Node, name_node, nodes
+
+FIRST = End("", 1)
+
+
+class Stretch(NamedTuple):
+    """The density of the variables after `before` up to `last`, given those up to `before`."""
+
+    family: str
+    before: End
+    last: End
+
+
+def take(model: Model, trees: Sequence[Node]) -> None:
+    """Read the step so, if it has no other densities and runs along the chain by an index or by dots."""
+    runs = [run for slot in model.slots if (run := variables.run_of(slot.value))]
+    dotted = [part for part in nodes(*trees) if part.op == "product" and any(arg.op == "dots" for arg in part.args)]
+    along = [run for run in runs if run.last.letters in model.indices or (dotted and run.last.letters)]
+    if model.totals or not along:
+        return
+    limits = {part.args[1].letter for part in nodes(*trees) if part.op == "over"}
+    whole = along[0]._replace(first=FIRST, last=End(limits.pop() or "", 0)) if len(limits) == 1 else None
+    found = {call: _stretch(written, along[0], whole, model) for call, written in model.densities.items()}
+    stretches = {call: one for call, one in found.items() if one}
+    ends = {one.last for one in stretches.values() if one.last.letters and one.last.letters not in model.indices}
+    if len(stretches) < len(found) or len({one.family for one in stretches.values()}) > 1:
+        return
+    if len({end.letters for end in ends}) != 1:
+        return
+    last = max(ends)
+    totals = {call: _quotient(one, last, call) for call, one in stretches.items()}
+    for product in dotted:
+        if (closed := _without_dots(product, stretches, last, free_letter(*trees))) is None:
+            return
+        totals[product] = closed
+    model.densities, model.totals = {}, totals
+
+
+def _stretch(written: Written, like: Run, whole: Run | None, model: Model) -> Stretch | None:
+    def run_in(slot: Slot) -> Run | None:
+        if slot.name != slot.value:
+            return None
+        run = whole if slot.value.letter == like.base and whole and whole.last.letters else variables.run_of(slot.value)
+        return run if run and (run.base, run.raised) == (like.base, like.raised) else None
+
+    front, given = (
+        sorted(filter(None, map(run_in, part)), key=lambda run: (bool(run.first.letters), run.first.shift))
+        for part in (written.front, written.given)
+    )
+    fixed = [*(slot.value for slot in written.given if not run_in(slot)), *written.parameters]
+    if len(front) < len(written.front) or (*given, *front)[0].first != FIRST:
+        return None
+    if any(one.last.moved(1) != later.first for one, later in pairwise((*given, *front))):
+        return None
+    if any(part.letter in model.indices or part.data.base == like.base for part in nodes(*fixed) if part.op == "name"):
+        return None
+    conditions = r" \mid " * bool(fixed) + ", ".join(sorted(map(latex, fixed)))
+    return Stretch(rf"{written.name}({like.base}_{{1:\cdot}}{conditions})", front[0].first.moved(-1), front[-1].last)
+
+
+def _without_dots(product: Node, stretches: dict[Node, Stretch], last: End, letter: str) -> Node | None:
+    """The dots stand for one conditional for each variable between their neighbours."""
+    place = next(place for place, arg in enumerate(product.args) if arg.op == "dots")
+    beside = [stretches[arg] for arg in product.args[max(place - 1, 0) : place + 2] if arg in stretches]
+    if len(beside) != 2 or any(one.before.moved(1) != one.last for one in beside):
+        return None
+    early, late = beside if beside[1].last.letters else beside[::-1]
+    if early.last.letters or not late.last.letters:
+        return None
+    body = _quotient(Stretch(early.family, End(letter, -1), End(letter, 0)), last, product)
+    rest = Node("stretches", (body,), (letter, early.last.moved(1), late.last), product.span)
+    others = [arg for arg in product.args if arg.op != "dots" and stretches.get(arg) != late]
+    return Node("product", (*others, rest), ("",) * (len(others) + 1), product.span)
+
+
+def _quotient(stretch: Stretch, last: End, like: Node) -> Node:
+    shown = latex(like) if like.op == "call" else ""
+    return Node("stretch", (), (stretch, last, shown), like.span)
+
+
+def _position(context: Context, end: End) -> Term:
+    if not end.letters:
+        return build.num(end.shift)
+    found = context.find(Key(end.letters))
+    is_known = end.letters in context.bound or (found is not None and found.is_integer)
+    return affine.tidy(names.size(context, name_node(end.letters)) if is_known else build.size(end.letters), end.shift)
+
+
+def _typed(context: Context, node: Node) -> Term:
+    stretch, longest, shown = node.data
+    before, end, last = (_position(context, one) for one in (stretch.before, stretch.last, longest))
+    family = Opaque(stretch.family, ranges=((build.num(0), last),), domain=symbols.POSITIVE)
+    context.model.laws[build.relation("=", build.var(family, build.num(0)), ONE)] = None
+    context.notes["each conditional of the chain is the quotient of two joint densities"] = None
+    term = build.div(build.var(family, end), build.var(family, before))
+    return shown_as(shown, term) if shown else term
+
+
+def _product(context: Context, node: Node) -> Term:
+    letter, first, last = node.data
+    index = build.index(letter, _position(context, first), _position(context, last))
+    with context.binding({letter: index}):
+        return build.over("prod", index, context.term(node.args[0]))
+
+
+HANDLERS: dict[str, Handler] = {"stretch": _typed, "stretches": _product}

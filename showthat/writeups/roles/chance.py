@@ -1,0 +1,121 @@
+r"""What a write-up says in passing of a random symbol: `X \sim …`, or "with mean μ and variance σ²"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from showthat.terms.probability import moments
+from showthat.terms.probability.laws import NORMAL
+from showthat.writeups.inference import idioms
+from showthat.writeups.meaning.inferred import Assume
+from showthat.writeups.meaning.links import read_link
+from showthat.writeups.meaning.probability import laws
+from showthat.writeups.meaning.scope import NEEDED
+from showthat.writeups.prose import patterns
+from showthat.writeups.roles.environment import Environment
+from showthat.writeups.roles.rows import Row
+from showthat.writeups.syntax.chance import Moment, is_moment, moment_of, root
+from showthat.writeups.syntax.latex import latex
+from showthat.writeups.syntax.tree import Node, nodes
+
+_IDIOMS = {"mean": idioms.MEAN, "variance": idioms.VARIANCE}
+
+
+class Describer:
+    """`subject` is the random symbol that the current sentence has last named on its own."""
+
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+        self.subject: tuple[int, Node] | None = None
+
+    def assumptions(self, row: Row) -> Iterator[Assume]:
+        clause = self.environment.clauses.get((row.entry, row.statement))
+        if clause is None or not self.environment.survey.usage.has_moments or None in clause.sides:
+            return
+        if row.signs == [r"\sim"]:
+            yield from self.of_a_law(row, *clause.trees)
+        elif not row.signs and row.entry.kind == "inline" and clause.trees:
+            yield from self.of_a_moment(row, clause.trees[0])
+        elif row.signs:
+            yield from self.of_a_centre(row, clause.trees)
+
+    def random(self, row: Row, tree: Node) -> Node | None:
+        r"""The random symbol that a formula names, with `X_1, \dots, X_n` as `X_i`."""
+        environment, is_listed = self.environment, tree.op == "list" and any(arg.op == "dots" for arg in tree.args)
+        name = tree.args[0] if is_listed else tree
+        if name.op != "name" or not environment.declarations.traits(key := environment.survey.vocabulary.key(name)):
+            return None
+        if key not in environment.survey.examples or is_listed and not key.below + key.above:
+            return None
+        environment.bring(row.entry, row.statement)
+        environment.need(key)
+        found = environment.scope.names.get(key)
+        if not (found and found.symbol and found.symbol.random):
+            return None
+        return environment.declarations.head(key) if is_listed else name
+
+    def of_a_law(self, row: Row, tree: Node, law: Node) -> Iterator[Assume]:
+        """Of a normal vector, or where the parameters are random, only the mean and the variance are taken."""
+        name = self.random(row, tree) if laws.named(law) else None
+        if name is None:
+            return
+        self.forget(name)
+        stated = Node("relation", (name, law), (r"\sim",))
+        problem = read_link(row.link(0), self.environment.scope).problem
+        is_plain = problem is None or all(
+            arg.is_scalar and not moments.is_random(arg) for arg in problem.claim.args[1:]
+        )
+        if laws.named(law) != NORMAL or (is_plain and (problem or name is not tree)):
+            yield Assume(f"assume {latex(stated)} {NEEDED}", stated)
+        else:
+            yield idioms.assumption(idioms.MEAN, name, law.args[1])
+            yield idioms.assumption(idioms.VARIANCE, name, law.args[2])
+
+    def of_a_moment(self, row: Row, tree: Node) -> Iterator[Assume]:
+        entry = row.entry
+        said = patterns.HAS_MOMENT.search(entry.sentence)
+        if said is None:
+            if name := self.random(row, tree):
+                self.subject = entry.sentence_number, name
+        elif self.subject and self.subject[0] == entry.sentence_number and tree.op not in ("list", "unread"):
+            self.environment.bring(entry, row.statement)
+            yield idioms.assumption(_IDIOMS[said.lastgroup or ""], self.subject[1], tree)
+
+    def of_a_centre(self, row: Row, trees: Sequence[Node]) -> Iterator[Assume]:
+        r"""In `E[(X - \mu)^2]`, μ is the mean of X, unless anything else is said of it, or the two are compared."""
+        environment = self.environment
+        means = [part for part in nodes(*trees) if is_moment(part) and _is_plain(moment_of(part))]
+        pairs = dict.fromkeys(part.args for part in nodes(*means) if part.op == "add" and part.data == "+-")
+        for name, centre in pairs:
+            if not _is_mean_of(centre, name) or self.random(row, name) is None:
+                continue
+            everything = nodes(*(tree for clause in environment.survey.clauses for tree in clause.trees))
+            sums = [part.args for part in everything if part.op == "add" and centre in part.args]
+            is_shared = any(term not in (name, centre) for terms in sums for term in terms)
+            found = environment.scope.names.get(environment.survey.vocabulary.key(centre))
+            if is_shared or not (found and found.symbol and found.inferred) or found.symbol.random:
+                continue
+            if not any(found.symbol in one.plain_condition.symbols for one in environment.scope.assumptions):
+                yield idioms.assumption(idioms.MEAN, name, centre)
+
+    def forget(self, name: Node) -> None:
+        """A new law takes the place of all that was inferred of its symbol alone."""
+        scope = self.environment.scope
+        own = {scope.names[self.environment.survey.vocabulary.key(name)].symbol}
+        inferred = (found for found in scope.assumptions if found.inferred)
+        self.environment.withdraw(
+            [found for found in inferred if {one for one in found.plain_condition.symbols if one.random} == own]
+        )
+
+
+def _is_plain(moment: Moment) -> bool:
+    return not moment.under and not moment.given
+
+
+def _is_mean_of(centre: Node, name: Node) -> bool:
+    """Whether it is μ, or μ with the name below it. An estimate, such as one with a hat, may have a bias."""
+    if centre.op != "name" or name.op != "name" or centre.data.base not in (r"\mu", r"\mathbf{\mu}"):
+        return False
+    is_variable = root(name.data.base).lower() in ("x", "y", "z") and not re.search("hat|bar|tilde", name.data.base)
+    return is_variable and centre.data.below.lower() in ("", root(name.data.base).lower())
