@@ -31,7 +31,8 @@ MAX_PARTS, MAX_INNER = 8, 6
 
 
 def antiderivative(product: Product, x: Term, may_substitute: bool = True) -> Term | None:
-    for way in (_of_exponential, _of_power, _of_wave, _of_reciprocal_quadratic, _by_chain_rule)[: 4 + may_substitute]:
+    ways = [_of_exponential, _of_power, _of_wave, _of_two_lines, _of_reciprocal_quadratic]
+    for way in [*ways, _by_chain_rule] if may_substitute else ways:
         with suppress(Refused, TermError):
             if (found := way(product, x)) is not None:
                 return found
@@ -104,6 +105,17 @@ def _of_wave(product: Product, x: Term) -> Term | None:
         return None
     top = times(plus(times(rate[1], wave), times(speed, turns[1])), exp(product.exponent), product.polynomial)
     return over(top, plus(raised(rate[1], TWO), raised(speed, TWO)))
+
+
+def _of_two_lines(product: Product, x: Term) -> Term | None:
+    """1 / (L M), by partial fractions"""
+    lines = [ends for base, power in product.powers.items() if power == MINUS_ONE and (ends := line(base, x))]
+    scale = replace(product, powers={}).term
+    if len(product.powers) != 2 or len(lines) != 2 or x in scale.free:
+        return None
+    (a, b), (c, d) = lines
+    logarithms = (function("log", function("abs", base)) for base in product.powers)
+    return over(times(minus(*logarithms), scale), minus(times(b, c), times(a, d)))
 
 
 def _of_reciprocal_quadratic(product: Product, x: Term) -> Term | None:

@@ -58,7 +58,8 @@ def plan_for(whole: Term) -> Plan:
     ways = [_geometric, _exponential, _trigonometric, _logarithmic] if x.op == "index" else [_gaussian]
     if x.op == "point" and x.is_scalar:
         ways += [_gamma, _beta, _antiderivative]
-        body = replaced(body, function("log", function("exp", x)), x)
+        growth = function("exp", x)  # where that was put for another variable
+        body = replaced(replaced(body, function("log", growth), x), build.derivative(growth, x), growth)
     plan = Plan()
     for product in expanded(body, x):
         if not any(_tries(way, product, x, plan) for way in ways):

@@ -52,7 +52,8 @@ def _along_paths(whole: Term) -> Iterator[list[Tactic]]:
             continue
         potential = times(scale, functions.apply(*call.args, by=call.data[:-1]))
         if potential.shape == body.shape:
-            law, rest = ["antiderivative", [], potential, "value", "value"], minus(body, build.derivative(potential, x))
+            law = ["antiderivative", [], potential, "value", "value"]
+            rest = replaced(body, call, build.constant("zeros", *call.shape))
             yield [("integrate", whole, order, [law], *left) for left in ((), (rest,)) for order in orders(x)]
 
 
