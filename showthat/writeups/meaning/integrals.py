@@ -6,13 +6,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from showthat.output.text import name_text
 from showthat.terms import ONE, ZERO, Domain, Input, Symbol, Term, build, functions, integrals, symbols, walk
 from showthat.terms.integrals import WHOLE_LINE
-from showthat.writeups.meaning import algebra, calculus, names
-from showthat.writeups.meaning.context import Context, Handler, Unstated
-from showthat.writeups.meaning.scope import Declaration, unknown_key
-from showthat.writeups.meaning.stand_ins import is_stand_in
+from showthat.writeups.meaning import algebra, calculus, hidden, names
+from showthat.writeups.meaning.context import Context, Handler
+from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.syntax.endless import ENDLESS
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, name_node, nodes
@@ -22,8 +20,6 @@ WHOLE_SET = "an integral with no limits is taken over all the values of its vari
 Ends = tuple[Term, Term]
 _SUPPORTS = {"Exponential": (ZERO, WHOLE_LINE[1]), "Gamma": (ZERO, WHOLE_LINE[1]), "Beta": (ZERO, ONE)}
 _REALS = r"\mathbb{R}"
-_OF_FUNCTIONS = ("f", "g")  # letters that are functions even without their arguments
-_OFTEN_OF_FUNCTIONS = (*"hpquvwyFG", r"\phi", r"\varphi", r"\psi", r"\rho")
 
 
 def integral(context: Context, node: Node) -> Term:
@@ -44,7 +40,7 @@ def integral(context: Context, node: Node) -> Term:
     with context.binding(names={key: Declaration(key, symbol=symbol)}):
         term = context.term(body if variable.letter else _renamed(body, variable, name_node(key.name, variable.span)))
     symbol = next((one for one in term.symbols if one.name == symbol.name and not one.inputs), symbol)
-    _mind_dependence(context, term, symbol, variable, ends or ())
+    term = hidden.with_functions(context, term, symbol, variable, ends or ())
     if is_limitless:
         context.notes[WHOLE_SET] = None
     elif ends is None:
@@ -93,7 +89,7 @@ def _symbol(context: Context, variable: Node, ends: Ends | None, size: Term | No
         if size is None or context.fit(own.shape[0], size):
             return own, key
     shape = own.shape if own and may_be_wide else ONE.shape
-    if not own and may_be_wide and variable.op == "name" and (known := _known(context, variable)):
+    if not own and may_be_wide and variable.op == "name" and (known := hidden.known(context, variable)):
         shape = known.shape
     return Symbol(key.name, shape if size is None else (size, ONE)), key
 
@@ -102,42 +98,10 @@ def _is_plain(found: Declaration, symbol: Symbol) -> bool:
     return not (symbol.domain.integer or symbol.inputs or symbol.properties or symbol.random or found.traits)
 
 
-def _known(context: Context, variable: Node) -> Term | None:
-    try:
-        return names.declared(context, variable.args[0] if variable.op == "power" else variable)
-    except ReadError:
-        return None
-
-
 def _renamed(tree: Node, old: Node, new: Node) -> Node:
     if tree == old:
         return Node(new.op, (), new.data, tree.span)
     return tree.with_args(*(_renamed(arg, old, new) for arg in tree.args)) if old in nodes(tree) else tree
-
-
-def _mind_dependence(context: Context, term: Term, symbol: Symbol, variable: Node, ends: Sequence[Term]) -> None:
-    """All else in the integrand is held constant, so nothing in it may hide the variable."""
-    others, name = term.symbols - symbol.mentions, name_text(symbol.name)
-    found = context.find(Key(symbol.name))
-    tied: set[Symbol] = set()
-    if variable.letter and found and found.symbol:
-        tied |= {found.symbol} - {symbol}
-    elif found or not variable.letter:
-        known = _known(context, variable)
-        tied |= {one for one in (known.symbols if known else ()) if not one.domain.integer and not one.inputs}
-    for assumption in context.scope.assumptions:
-        if assumption.plain_condition.op == "=" and symbol in assumption.plain_condition.symbols:
-            tied |= assumption.plain_condition.symbols
-    for other in sorted(others, key=lambda one: one.name):
-        is_hidden = is_stand_in(other) and "(" not in other.name
-        mentions = re.search(rf"[(\[].*(?<![a-zA-Z\\]){re.escape(symbol.name)}(?![a-z])", other.name)
-        if other in tied or is_hidden or (mentions and (is_stand_in(other) or other.random)):
-            raise ReadError(f"it is not known how {name_text(other.name)} depends on {name}", term.span)
-        guess = context.find(Key(other.name))
-        if guess and context.is_guessed(guess) and not other.inputs and not any(other in e.symbols for e in ends):
-            is_likely = other.name in _OF_FUNCTIONS or context.find(unknown_key(other.name))
-            if is_likely or (other.name in _OFTEN_OF_FUNCTIONS and symbol not in term.symbols):
-                raise Unstated(f"it is not stated how {name_text(other.name)} depends on {name}", term.span)
 
 
 def _indicator(region: Node, variable: Term) -> Term:
@@ -217,7 +181,7 @@ def slope(context: Context, tree: Node, variable: Node) -> Term:
     if inner.op == "integral":
         term = context.term(inner.args[2])
         if by.op == "var":
-            _mind_dependence(context, term, by.data, variable, ())
+            hidden.refuse(context, term, by.data, variable)
         return term
     if not _limitless(inner):
         return calculus.differentiate(context, context.term(inner), by)
