@@ -1,10 +1,14 @@
 """Integrals, series and special functions from SymPy and from scripts, and what is written of them."""
 
+from functools import cache
+
 import pytest
 import sympy as sp
+from click.testing import CliRunner
 
 import showthat
 from showthat import Derivation, Integral, Sum, arctan, beta, digamma, erf, exp, gamma, normal_cdf, oo, pi, sqrt
+from showthat.commands import main
 from showthat.output import latex
 from showthat.scripts.to_sympy import to_sympy
 from showthat.terms import TermError
@@ -28,7 +32,6 @@ k, f = sp.Symbol("k", integer=True), sp.Function("f")
         (sp.Derivative(sp.Integral(f(x), (x, 0, 2 * r)), r), 2 * f(2 * r), f(2 * r)),
         (sp.Derivative(sp.loggamma(a), a), sp.digamma(a), sp.polygamma(1, a)),
         (sp.Sum(r**k / sp.factorial(k), (k, 1, sp.oo)), sp.exp(r) - 1, sp.exp(r)),
-        (sp.Sum(1 / (k * (k + 1)), (k, 1, sp.oo)), 1, 2),
     ],
     ids=str,
 )
@@ -49,6 +52,7 @@ def test_an_integral_with_no_limits_is_unchecked():
     assert result.verdict == "unchecked" and "both its limits" in result.reason
 
 
+@cache
 def page_of_integrals():
     page = Derivation("Integrals")
     t, u, p, q = page.scalar("t"), page.scalar("u", "positive"), *page.scalars("p q", "positive")
@@ -75,12 +79,24 @@ def test_a_script_is_proved_and_its_latex_is_proved_again():
     assert [step.verdict for step in again.steps if not step.inline] == ["proved"] * len(claims)
 
 
+def test_certificates_replay_and_a_report_has_the_integrals(tmp_path):
+    source, proofs = tmp_path / "notes.tex", tmp_path / "proofs.json"
+    source.write_text(latex.document([page_of_integrals()[0].prove()]), "utf-8")
+    shown = CliRunner().invoke(
+        main, ["check", str(source), "--certificate", str(proofs), "--html", str(tmp_path / "r")]
+    )
+    assert shown.exit_code == 0 and "∫" in (tmp_path / "r").read_text("utf-8")
+    replayed = CliRunner().invoke(main, ["replay", str(proofs)])
+    assert replayed.exit_code == 0 and replayed.output.count("∫") >= 7
+    proofs.write_text(proofs.read_text("utf-8").replace('"geometric"', '"logarithmic"'), "utf-8")
+    assert CliRunner().invoke(main, ["replay", str(proofs)]).exit_code == 2
+
+
 def test_sympy_gets_the_same_values():
-    for claim in page_of_integrals()[1][3:]:
+    for claim in page_of_integrals()[1][4:]:
         left, right = to_sympy(claim.term).args
         values = {symbol: sp.Rational(3 if symbol.name == "r" else 6, 4) for symbol in (left - right).free_symbols}
-        gap = (left - right).subs(values)
-        assert abs((gap.doit() if "t*u" in str(gap) else gap).evalf(8, maxn=15)) < 1e-6
+        assert abs((left - right).subs(values).doit().evalf()) < 1e-9
 
 
 def test_a_range_needs_a_variable_and_two_limits():

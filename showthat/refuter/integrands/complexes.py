@@ -12,6 +12,7 @@ from flint import acb, arb, fmpq
 
 from showthat.refuter.arithmetic.grids import Value
 from showthat.refuter.arithmetic.scalars import ONE, ZERO, Number
+from showthat.refuter.arithmetic.work import spend
 from showthat.refuter.integrands.base import OutOfClass, Varying
 
 
@@ -24,6 +25,7 @@ class Complex(Varying):
     __slots__ = ("place", "ball", "growth", "offset")
 
     def __init__(self, place: acb, ball: acb, growth: fmpq = ZERO, offset: fmpq = ZERO) -> None:
+        spend(2)
         self.place, self.ball, self.growth, self.offset = place, ball, growth, offset
 
     @classmethod
