@@ -11,6 +11,7 @@ from showthat.output.text import name_text
 from showthat.terms import ONE, Problem, Term, TermError, build, walk
 from showthat.terms.numerals import Numerals
 from showthat.terms.probability import distributions
+from showthat.terms.probability.moments import MOMENTS
 from showthat.terms.shifts import narrowed
 from showthat.terms.varying import OPS
 from showthat.writeups.meaning import (
@@ -337,6 +338,8 @@ def _borrowed_sizes(link: Link, context: Formula) -> Iterator[str]:
 def relevant(scope: Scope, claim: Term) -> tuple[Declaration, ...]:
     """All plain assumptions, and the optional ones that a chain of shared symbols ties to the claim."""
     conditions = {found: found.condition for found in scope.assumptions if found.condition}
+    if claim.op in OPS:  # a guessed law, such as y ~ N(μ, 1) after y = w x, is no constraint on w
+        conditions = {found: term for found, term in conditions.items() if not (found.inferred and term.has(*MOMENTS))}
     if not any(found.is_optional for found in conditions):
         return tuple(conditions)
     symbols = {symbol for symbol in claim.symbols if not symbol.domain.integer or symbol.ranges}

@@ -18,6 +18,7 @@ from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.names import emboldened
 from showthat.writeups.meaning.scope import Declaration
+from showthat.writeups.meaning.stand_ins import is_stand_in
 from showthat.writeups.plan import chance, guesses
 from showthat.writeups.plan.facts import Fact, Kind, is_cited
 from showthat.writeups.plan.guesses import Guess
@@ -27,6 +28,7 @@ from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import Line, Page, Role
 from showthat.writeups.scopes.segments import letters_of
+from showthat.writeups.syntax.lexicon import BOLD
 from showthat.writeups.syntax.tokens import Token, tokenize
 from showthat.writeups.verdicts import near_misses
 from showthat.writeups.verdicts.alone import judged_alone
@@ -74,8 +76,13 @@ class Failure:
     @property
     def are_conditions_read(self) -> bool:
         """Whether its sentence only names the case that it is read under, or sets the derivative that it is to 0."""
+        own = self.line.entry
         lines = (line for chain in self.page.chains for line in chain if line.is_inline)
-        stated = [line for line in lines if line.entry.sentence_number == self.line.entry.sentence_number]
+        stated = [
+            line
+            for line in lines
+            if line.entry.sentence_number == own.sentence_number and line.entry.number < own.number
+        ]
         return bool(stated) and all(
             (line.fallback == Role.STATIONARY and self.is_derivative)
             or line.entry.statements == self.line.link.conditions
@@ -197,6 +204,14 @@ class Failure:
         sisters = near_misses.sisters(self.line, self.page) if self.change <= near_misses.MAX_CHANGE else ()
         return any(judged_alone(sister, self.judge).verdict == Verdict.PROVED for sister in sisters)
 
+    @property
+    def is_near_a_law(self) -> bool:
+        """Whether one small change makes it true of any functions, and more than a tautology."""
+        left, right = map(reals, self.sides)
+        if left != right or any(map(is_stand_in, left)) or self.finding.facts or not self.is_near_miss:
+            return False
+        return self.mended is not None and len(set(sides(self.mended))) == 2
+
     @cached_property
     def carried_slip(self) -> Guess | None:
         return self.first_to_hold(guesses.carried(self.finding.problem, self.facts))
@@ -288,6 +303,9 @@ class Failure:
             any(token.text == r"\begin" for side in (link.left, link.right) for token in side.tokens)
             or reading.borrowed
         ):
+            return False
+        symbols = [found.symbol for found in reading.used if found.inferred and found.symbol]
+        if any(BOLD in symbol.name and symbol.shape == ONE.shape and not symbol.ranges for symbol in symbols):
             return False
         guessed = [found for found in reading.used if found.inferred and found.symbol and found not in self.confirmed]
         sizes = reading.error.sizes if isinstance(reading.error, Clash) else None

@@ -12,6 +12,7 @@ from showthat.results import Verdict
 from showthat.terms import Symbol
 from showthat.writeups.inference.scanning import increments
 from showthat.writeups.inference.vocabulary import root
+from showthat.writeups.meaning.dependence import UNSEEN_PATH
 from showthat.writeups.meaning.integrals import WHOLE_SET
 from showthat.writeups.meaning.stand_ins import UNKNOWN, has_opaque
 from showthat.writeups.meaning.taylor import COMPARED
@@ -74,8 +75,9 @@ def another_role(failure: Failure) -> str | None:
 
 def unsure_reading(failure: Failure) -> str | None:
     reason = failure.finding.reading.inconclusive
-    if reason == UNKNOWN and failure.finding.is_guessed and not failure.is_clash and failure.twin:
-        reason = ""
+    if reason in (UNKNOWN, UNSEEN_PATH) and failure.finding.is_guessed and not failure.is_clash:
+        is_slip = failure.twin and (reason == UNKNOWN or failure.twin[0].is_in_a_chain)
+        reason = "" if is_slip or (reason == UNKNOWN and failure.is_near_a_law) else reason
     return reason or failure.line.note
 
 
@@ -156,6 +158,8 @@ def unread_condition(failure: Failure) -> str | None:
 
 def approximation(failure: Failure) -> str | None:
     """Right before it, or anywhere in its segment if a function gives way to a polynomial."""
+    if not failure.line.opens and forms.has_derivative(failure.line.link.left) and failure.sides[0].has("derivative"):
+        return None  # a derivative is carried out
     left, right = (side.has("sin", "cos", "exp", "log", "sqrt") for side in failure.sides)
     is_expanded = left and not right and "approximations" in failure.page.declarations.survey.topics
     return "the words speak of an approximation" if is_expanded or failure.line.entry.has(Cue.APPROXIMATES) else None
