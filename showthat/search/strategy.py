@@ -24,6 +24,7 @@ from showthat.terms.symbols import BINARY
 from showthat.terms.varying import OPS
 
 QUICK_WORK, THOROUGH_WORK, TOTAL_WORK = 30_000, 120_000, 300_000
+QUICK_GOALS_WORK, GOALS_WORK, LEAST_SHARE = 60_000, 200_000, 500  # for the goals that integrals leave
 MAX_TACTICS = 4
 
 
@@ -42,7 +43,8 @@ class Search:
             return by_tactic(task, "tabulate", (), lambda _, part: self.settle(part))
         if task.problem.claim.has(*integrals.OPS):
             with suppress(Refused):
-                return integrals.Attack(self.settle, Search(False, self.work).afresh, self.thorough).settle(task)
+                goals = Search(False, self.work or (GOALS_WORK if self.thorough else QUICK_GOALS_WORK))
+                return integrals.Attack(self.settle, goals.with_a_share, self.thorough).settle(task)
         if not task.problem.claim.symbols and task.problem.claim.op != "=":
             with suppress(Refused):
                 return by_tactic(task, "enclose", (), lambda _, part: self.settle(part))
@@ -58,9 +60,16 @@ class Search:
                 )
         return self.establish(task)
 
-    def afresh(self, task: Task) -> Theorem:
-        """With a budget of its own."""
-        return Search(self.thorough, self.work).settle(task)
+    def with_a_share(self, task: Task) -> Theorem:
+        """One of many goals, none of which may take the whole budget."""
+        share = min(self.budget // 2, QUICK_WORK)
+        if share < LEAST_SHARE:
+            raise Refused("the proof takes too much work")
+        search = Search(self.thorough, share)
+        try:
+            return search.settle(task)
+        finally:
+            self.budget -= share - search.budget
 
     def _at_two_points(self, task: Task) -> Theorem:
         for tactic, *args in varying.tactics(task):
