@@ -17,6 +17,8 @@ from showthat.writeups.plan.facts import Fact, Kind, past_cases
 from showthat.writeups.plan.sides import reals, sides
 from showthat.writeups.roles.lines import Line
 
+MAX_EXAMPLE = 3  # the largest size of an example whose entries are written out
+
 
 @dataclass(frozen=True)
 class Guess:
@@ -60,7 +62,7 @@ def unsaid(line: Line, reading: Reading, declarations: Declarations, facts: Sequ
     for premises in _totals([symbol for symbol in symbols if isinstance(symbol, Opaque)]):
         yield Guess(Problem(claim, (*assumptions, *premises)), UNKNOWN)
     sizes = _equal_sizes(line, reading, declarations.shapes.made_up)
-    for premises in (*_signs(symbols, claim), *_customary(symbols, declarations.survey.topics), *sizes):
+    for premises in (*_signs(symbols, claim), *_customary(symbols, declarations.survey.topics), *sizes, *_small_sizes(claim)):
         if premises:
             reason = f"it holds if {' and '.join(map(text, premises))}, which is not stated"
             yield Guess(Problem(claim, (*assumptions, *premises)), reason)
@@ -107,6 +109,16 @@ def _equal_sizes(line: Line, reading: Reading, names: set[str]) -> Iterator[list
     made_up = [size for size in sizes if size.name in names]
     for one, other in product(made_up, (size for size in sizes if size.name in written)):
         yield [build.relation("=", build.var(one), build.var(other))]
+
+
+def _small_sizes(claim: Term) -> Iterator[list[Term]]:
+    """That it is an example at small sizes, where it has only numbered entries and members."""
+    parts = [part for part in walk.uses_of(("entry", "var"), claim) if part.args[part.op == "entry" :]]
+    numbers = [index.data for part in parts for index in part.args[part.op == "entry" :] if index.op == "num"]
+    sizes = sorted((one for one in claim.symbols - reals(claim)), key=lambda symbol: symbol.name)
+    if numbers and sizes and len(sizes) <= 3 and max(numbers) <= MAX_EXAMPLE:
+        for values in product(range(1, int(max(numbers)) + 1), repeat=len(sizes)):
+            yield [build.relation("=", build.var(size), build.num(value)) for size, value in zip(sizes, values)]
 
 
 def _totals(symbols: list[Symbol]) -> Iterator[list[Term]]:

@@ -97,7 +97,7 @@ class Caster:
             row.statement.signs[place].start,
             row.span(place),
             row.head,
-            lead=row.statement.lead,
+            lead="implies" if row.is_implied else row.statement.lead,
             opens=opens,
             is_lone=row.is_lone,
             is_drawn=row.is_drawn,
@@ -308,7 +308,7 @@ class Caster:
         if known is None:
             return True
         is_one_entry = known.key != subject.key and not subject.key.below + subject.key.above
-        if is_one_entry or row.statement.lead in ("implies", "constraint"):
+        if is_one_entry or row.is_implied or row.statement.lead == "constraint":
             return False
         keys = self.keys(row)
         if any(found.mentions(subject.key) for key in keys if (found := environment.scope.names.get(key))):

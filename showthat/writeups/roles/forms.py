@@ -54,6 +54,13 @@ def has_derivative(side: Side) -> bool:
     return r"\partial" in texts or r"\nabla" in texts or is_total or is_primed
 
 
+def has_loose_shapes(side: Side) -> bool:
+    """Whether it has a call with several arguments, or a maximum that may be taken entry by entry."""
+    parts = nodes(side.parsed) if isinstance(side.parsed, Node) else ()
+    has_list = any(part.op == "group" and part.data.startswith("(") and len(part.args) > 1 for part in parts)
+    return has_list or any(token.text in ("max", "min", "sup", "inf") for token in side.tokens)
+
+
 def is_update(left: Side, right: Side) -> bool:
     """Whether the left side is the next value of a name on the right: `x_{t+1}` of `x_t`, or `x^{new}` of `x`."""
     found = named(left)

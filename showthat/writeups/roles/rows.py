@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from showthat.terms import Span
+from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.links import Link
 from showthat.writeups.prose.entries import Entry
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.syntax.displays import Side, Statement
+from showthat.writeups.syntax.pieces import systems_in
+from showthat.writeups.syntax.tokens import tokenize
 from showthat.writeups.syntax.tree import ReadError
 
 MAX_AHEAD = 12  # entries
@@ -31,6 +34,7 @@ class Row:
     goes_on: bool = False  # in the next display
     is_fragment: bool = False  # it begins with the rest of an earlier side
     rest: tuple[Entry, ...] = ()  # the displays that its last side goes on in
+    is_implied: bool = False  # an arrow stands before it, or before the system or the list of values that it is in
     varying: tuple[Side, ...] = ()  # the names that the words around it say a constant does not depend on
 
     @property
@@ -48,7 +52,7 @@ class Row:
     @property
     def is_drawn(self) -> bool:
         """Whether an arrow or the words draw it as a conclusion."""
-        return self.statement.lead == "implies" or (self.first == 1 and self.entry.has(Cue.CONCLUDES))
+        return self.is_implied or (self.first == 1 and self.entry.has(Cue.CONCLUDES))
 
     def link(self, place: int) -> Link:
         sign = self.signs[place]
@@ -78,7 +82,9 @@ def rows_of(entries: Sequence[Entry]) -> dict[Entry, list[Row]]:
         following = formulas[place + 1 : place + MAX_AHEAD] if is_display else []
         varying = _varying(formulas, place) if is_display else ()
         rows[entry], number = [], 1
-        for statement, after in zip(entry.statements, (*entry.statements[1:], None)):
+        groups = _groups(entry)
+        successors = dict(zip(entry.statements, (*entry.statements[1:], None)))
+        for statement, after in successors.items():
             sides, head = list(statement.sides), statement.sides[0]
             rest = tuple(_fragments(following)) if after is None and sides[-1].tokens else ()
             for later in rest:
@@ -89,14 +95,36 @@ def rows_of(entries: Sequence[Entry]) -> dict[Entry, list[Row]]:
                 head, sides[0] = (side.carried for side in ends)
             if is_display and statement.lead not in ("where", "constraint"):
                 ends = head, sides[-1]
-            nearest = after or next((one for later in following[:1] for one in later.statements[:1]), None)
+            group = groups[statement]
+            nearest = successors[group[-1]] or next((one for later in following[:1] for one in later.statements[:1]), None)
             implies = nearest is not None and nearest.lead == "implies"
             goes_on = after is None and _is_continued(following)
-            rows[entry].append(
-                Row(entry, statement, tuple(sides), number, head, implies, goes_on, is_fragment, rest, varying)
-            )
+            row = Row(entry, statement, tuple(sides), number, head, implies, goes_on, is_fragment, rest)
+            rows[entry].append(replace(row, is_implied=group[0].lead == "implies", varying=varying))
             number += len(statement.signs)
     return rows
+
+
+def _groups(entry: Entry) -> dict[Statement, list[Statement]]:
+    """For each statement, those that an arrow takes together with it: a system, or the values after an arrow."""
+    has_system = r"\begin" in entry.passage.text and len(entry.statements) > 1
+    spans = systems_in(tokenize(entry.passage.text)) if has_system else []
+    groups: dict[Statement, list[Statement]] = {}
+    group: list[Statement] = []
+    for statement in entry.statements:
+        is_listed = bool(group) and statement.lead in ("", "and")
+        pair = (group[0], statement) if is_listed else ()
+        is_gathered = any(all(start <= one.whole.span[0] < end for one in pair) for start, end in spans)
+        is_solution = is_listed and group[0].lead == "implies" and all(map(_gives_a_value, pair))
+        if not (is_listed and is_gathered) and not is_solution:
+            group = []
+        group.append(statement)
+        groups[statement] = group
+    return groups
+
+
+def _gives_a_value(statement: Statement) -> bool:
+    return len(statement.sides) == 2 and named(statement.sides[0]) is not None and forms.is_numeral(statement.sides[1])
 
 
 def _varying(formulas: Sequence[Entry], place: int) -> tuple[Side, ...]:

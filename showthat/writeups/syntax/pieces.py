@@ -137,6 +137,18 @@ def _unwrapped(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
     return tuple(out)
 
 
+def systems_in(tokens: tuple[Token, ...]) -> list[tuple[int, int]]:
+    """The spans of the systems of equations that a brace gathers."""
+    begins = (place for place, token in enumerate(tokens[:-1]) if token.text == r"\begin")
+    braced = (
+        place
+        for place in begins
+        if "cases" in tokens[place + 1].text or (place and tokens[place - 1].text == r"\{")
+    )
+    ends = ((place, _system_end(tokens, place)) for place in braced)
+    return [(tokens[place].start, tokens[end].end) for place, end in ends if end]
+
+
 def _system_end(tokens: tuple[Token, ...], begin: int) -> int:
     """Where the environment ends, if it is no operand and has a comparison that is no condition; or else 0."""
     before = [token for token in tokens[max(begin - 9, 0) : begin] if token.text not in ("&", r"\quad", r"\{")]

@@ -19,6 +19,7 @@ from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.names import emboldened
 from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import is_stand_in
+from showthat.writeups.meaning.stand_ins import Opaque
 from showthat.writeups.plan import chance, guesses
 from showthat.writeups.plan.facts import Fact, Kind, is_cited
 from showthat.writeups.plan.guesses import Guess
@@ -273,6 +274,12 @@ class Failure:
     def leavers(self) -> frozenset[Symbol]:
         return one_sided(self.finding.problem)[0]
 
+    @property
+    def is_miscopied(self) -> bool:
+        """Whether it is a line of working with the same unknown functions on each side, and one small change off."""
+        has_lone_unknown = any(isinstance(symbol, Opaque) for symbol in self.newcomers | self.leavers)
+        return (self.is_worked or self.are_sides_alike) and not has_lone_unknown and self.is_near_miss
+
     def is_rare(self, letter: str) -> bool:
         """Whether no other formula of the segment has it, nor any before."""
         homes = (entry for entry in self.page.segment.entries if letter in letters_of(entry))
@@ -299,6 +306,8 @@ class Failure:
     def are_shapes_sure(self) -> bool:
         """Whether a clash is the author's slip, and does not come of our guesses."""
         link, reading = self.line.link, self.finding.reading
+        if any(map(forms.has_loose_shapes, (link.left, link.right))):
+            return False
         if (
             any(token.text == r"\begin" for side in (link.left, link.right) for token in side.tokens)
             or reading.borrowed

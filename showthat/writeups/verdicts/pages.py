@@ -113,7 +113,7 @@ class _Progress:
         across = replace(line, link=link, roles=(Role.CLAIM,), opens=False, is_lone=False, subject=None)
         found = judged_alone(across, self.judge)
         if found.fails and found.reading.problem:
-            failure = Failure(found, self.page, self.facts, self.judge, is_beside, self.confirmed, self.unread, False)
+            failure = self.failure(found, is_beside)
             is_close = (is_beside and not any(one_sided(found.problem))) or failure.is_near_miss
             found = self.settled(found, is_beside) if is_close and found.is_guessed else finding
         if not (found.holds or found.fails) or found.reading.problem is None:
@@ -146,16 +146,15 @@ class _Progress:
         if finding.fails:
             finding = under_its_case(finding, self.page, self.judge)
         if finding.fails:
-            finding = with_facts(finding, [*self.facts, *self.stationary_points(finding)], self.judge)
+            facts = [*self.facts, *self.stationary_points(finding)]
+            finding = with_facts(finding, facts, self.judge, lambda one: self.failure(one, has_support).is_near_miss)
         if finding.holds or finding.rule == LIKELY:
             return _unless_carried(finding)
         if line.roles[0] == Role.SOLUTION and not finding.facts:
             return _in_role(finding)
         if finding.fails and line.fallback == Role.RESULT and len(line.roles) > 1 and finding.reading.problem is None:
             return _in_role(finding)
-        failure = Failure(
-            finding, self.page, self.facts, self.judge, has_support, self.confirmed, self.unread, follows_a_clash
-        )
+        failure = self.failure(finding, has_support, follows_a_clash)
         if failure.is_misspelled:
             return _with_twin(replace(finding, outcome=replace(finding.outcome, verdict=Verdict.REFUTED)), failure)
         if not finding.fails:
@@ -170,6 +169,10 @@ class _Progress:
             return replace(finding, facts=failure.carried_slip.facts)
         return _with_twin(finding, failure) if finding.fails and finding.is_guessed else finding
 
+    def failure(self, finding: Finding, has_support: bool, follows_a_clash: bool = False) -> Failure:
+        known = self.confirmed, self.unread
+        return Failure(finding, self.page, self.facts, self.judge, has_support, *known, follows_a_clash)
+
     def stationary_points(self, finding: Finding) -> Iterator[Fact]:
         is_written = any(fact.kind in (Kind.STATIONARY, Kind.GRADIENT) for fact in self.facts[-2:])
         if self.objective and finding.reading.problem and finding.is_guessed and not is_written:
@@ -180,7 +183,7 @@ class _Progress:
         line = finding.line
         if line.note != MISSHAPEN and not (line.is_claim and isinstance(finding.reading.error, Clash)):
             return None
-        failure = Failure(finding, self.page, self.facts, self.judge, has_support, self.confirmed, self.unread, False)
+        failure = self.failure(finding, has_support)
         return clashes.mended_step(failure) if line.is_claim else clashes.misshapen_definition(failure)
 
     def summary(self, findings: Sequence[Finding]) -> Iterator[Fact]:

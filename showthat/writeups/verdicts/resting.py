@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from showthat.judge.stages import Stages
@@ -33,12 +33,16 @@ def with_lemmas(finding: Finding, facts: Sequence[Fact], judge: Stages) -> Findi
     return replace(finding, outcome=outcome) if outcome.verdict == Verdict.PROVED else finding
 
 
-def with_facts(finding: Finding, facts: Sequence[Fact], judge: Stages) -> Finding:
-    """The line as it holds under some of the facts, or else as it fails under those that it may be solved from."""
+def with_facts(finding: Finding, facts: Sequence[Fact], judge: Stages, is_slip: Callable[[Finding], bool]) -> Finding:
+    """The line as it holds under some of the facts, or else as it fails under those that it may be solved from.
+
+    `is_slip` tells whether one small change gives a proof, which outweighs a spot check under guessed facts.
+    """
     line, problem = finding.line, finding.outcome.problem
     if problem is None or not finding.is_plain or "claim" in line.marks or finding.doubts:
         return finding
     found, misses = finding, 0
+    explained: Finding | None = None
     planned = attempts(line, problem.claim, facts, finding.is_guessed or "solved" in line.marks)
     refuted: list[set[Fact]] = []
     for attempt in planned:
@@ -46,15 +50,25 @@ def with_facts(finding: Finding, facts: Sequence[Fact], judge: Stages) -> Findin
             continue
         under = _solved(finding, attempt, judge) if attempt.is_source else _under(finding, attempt, judge)
         if under.holds and not _is_forced(finding, attempt, judge):
-            return _unless_barely_tried(under)
+            is_guess = under.verdict != Verdict.PROVED and finding.is_guessed and not any(one_sided(problem))
+            return finding if is_guess and is_slip(finding) else _unless_barely_tried(under)
         misses += under.verdict == Verdict.UNCHECKED and not under.rule
         if under.fails:
             refuted.append(set(attempt.facts))
-        if attempt.is_source and not found.facts and (under.fails or under.rule):
+        is_system = line.lead == "implies" and all(fact.line.entry is line.entry for fact in attempt.facts)
+        if attempt.is_source and (under.fails or under.rule) and (not found.facts or (is_system and under.fails)):
             found = under
         elif under.fails and all(is_value(fact.term) for fact in attempt.facts) and not found.facts:
             found = under if reals(problem.claim) <= reals(*attempt.terms) else found
-    return found
+        elif under.fails and _explains_newcomers(attempt, problem):
+            explained = explained or under
+    return explained if explained and not found.facts and not found.rule and is_slip(explained) else found
+
+
+def _explains_newcomers(attempt: Attempt, problem: Problem) -> bool:
+    """Whether the facts speak of all the symbols that one side alone has."""
+    lone = frozenset().union(*one_sided(problem))
+    return bool(lone) and lone <= reals(*attempt.terms)
 
 
 def _under(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:

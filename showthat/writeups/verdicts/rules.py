@@ -77,7 +77,8 @@ def unsure_reading(failure: Failure) -> str | None:
     reason = failure.finding.reading.inconclusive
     if reason in (UNKNOWN, UNSEEN_PATH) and failure.finding.is_guessed and not failure.is_clash:
         is_slip = failure.twin and (reason == UNKNOWN or failure.twin[0].is_in_a_chain)
-        reason = "" if is_slip or (reason == UNKNOWN and failure.is_near_a_law) else reason
+        if is_slip or (reason == UNKNOWN and (failure.is_near_a_law or failure.is_miscopied)):
+            reason = ""
     return reason or failure.line.note
 
 
@@ -168,7 +169,7 @@ def approximation(failure: Failure) -> str | None:
 def values_put_in(failure: Failure) -> str | None:
     link = failure.line.link
     if failure.finding.problem.claim.symbols and numerals.puts_in_values(link) and not failure.has_values:
-        return "it seems to put in values that were not found in the text"
+        return None if failure.is_solved_wrongly else "it seems to put in values that were not found in the text"
     return None
 
 
