@@ -62,7 +62,12 @@ def unsaid(line: Line, reading: Reading, declarations: Declarations, facts: Sequ
     for premises in _totals([symbol for symbol in symbols if isinstance(symbol, Opaque)]):
         yield Guess(Problem(claim, (*assumptions, *premises)), UNKNOWN)
     sizes = _equal_sizes(line, reading, declarations.shapes.made_up)
-    for premises in (*_signs(symbols, claim), *_customary(symbols, declarations.survey.topics), *sizes, *_small_sizes(claim)):
+    for premises in (
+        *_signs(symbols, claim),
+        *_customary(symbols, declarations.survey.topics),
+        *sizes,
+        *_small_sizes(claim),
+    ):
         if premises:
             reason = f"it holds if {' and '.join(map(text, premises))}, which is not stated"
             yield Guess(Problem(claim, (*assumptions, *premises)), reason)

@@ -96,7 +96,9 @@ def rows_of(entries: Sequence[Entry]) -> dict[Entry, list[Row]]:
             if is_display and statement.lead not in ("where", "constraint"):
                 ends = head, sides[-1]
             group = groups[statement]
-            nearest = successors[group[-1]] or next((one for later in following[:1] for one in later.statements[:1]), None)
+            nearest = successors[group[-1]] or next(
+                (one for later in following[:1] for one in later.statements[:1]), None
+            )
             implies = nearest is not None and nearest.lead == "implies"
             goes_on = after is None and _is_continued(following)
             row = Row(entry, statement, tuple(sides), number, head, implies, goes_on, is_fragment, rest)

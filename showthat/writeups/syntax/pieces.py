@@ -141,9 +141,7 @@ def systems_in(tokens: tuple[Token, ...]) -> list[tuple[int, int]]:
     """The spans of the systems of equations that a brace gathers."""
     begins = (place for place, token in enumerate(tokens[:-1]) if token.text == r"\begin")
     braced = (
-        place
-        for place in begins
-        if "cases" in tokens[place + 1].text or (place and tokens[place - 1].text == r"\{")
+        place for place in begins if "cases" in tokens[place + 1].text or (place and tokens[place - 1].text == r"\{")
     )
     ends = ((place, _system_end(tokens, place)) for place in braced)
     return [(tokens[place].start, tokens[end].end) for place, end in ends if end]

@@ -19,7 +19,6 @@ from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.names import emboldened
 from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import is_stand_in
-from showthat.writeups.meaning.stand_ins import Opaque
 from showthat.writeups.plan import chance, guesses
 from showthat.writeups.plan.facts import Fact, Kind, is_cited
 from showthat.writeups.plan.guesses import Guess
@@ -273,12 +272,6 @@ class Failure:
     @cached_property
     def leavers(self) -> frozenset[Symbol]:
         return one_sided(self.finding.problem)[0]
-
-    @property
-    def is_miscopied(self) -> bool:
-        """Whether it is a line of working with the same unknown functions on each side, and one small change off."""
-        has_lone_unknown = any(isinstance(symbol, Opaque) for symbol in self.newcomers | self.leavers)
-        return (self.is_worked or self.are_sides_alike) and not has_lone_unknown and self.is_near_miss
 
     def is_rare(self, letter: str) -> bool:
         """Whether no other formula of the segment has it, nor any before."""

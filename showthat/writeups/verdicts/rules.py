@@ -77,7 +77,7 @@ def unsure_reading(failure: Failure) -> str | None:
     reason = failure.finding.reading.inconclusive
     if reason in (UNKNOWN, UNSEEN_PATH) and failure.finding.is_guessed and not failure.is_clash:
         is_slip = failure.twin and (reason == UNKNOWN or failure.twin[0].is_in_a_chain)
-        if is_slip or (reason == UNKNOWN and (failure.is_near_a_law or failure.is_miscopied)):
+        if is_slip or (reason == UNKNOWN and failure.is_near_a_law):
             reason = ""
     return reason or failure.line.note
 
