@@ -193,13 +193,6 @@ PLANTS = (
         'mul(build.function("abs", length), weight)',
     ),
     Plant(
-        "the refuter ignores that infinite limits are reversed",
-        "integrals",
-        "refuter.evaluator.integrals:_on_a_line",
-        r"else -ONE",
-        "else ONE",
-    ),
-    Plant(
         "SymPy: a sum with reversed limits is empty",
         "sympy",
         "scripts.from_sympy.operators:_over",

@@ -23,7 +23,7 @@ from showthat.terms import Problem
 from showthat.writeups.check import check_document
 from showthat.writeups.sources import from_text
 
-HUNTED, PATIENCE = 5, 30  # points tried against a proof, and for a refutation that its own point does not bear out
+HUNTED, PATIENCE = 5, 30  # points tried against a proof, and for a refutation whose own point does not tell
 CLOSE, APART = 1e-6, 1e-4  # relative gaps
 
 
@@ -44,14 +44,14 @@ def examine(problem: Problem, seed: int, the: Vocabulary) -> Finding:
     found = Truth.UNSURE
     if not stated.has_function:
         found = _truth(stated, {letter: Fraction(reported.get(letter, 1)) for letter in stated.sets})
-    if found == Truth.FAILS or found == Truth.UNDEFINED:
+    if found != Truth.UNSURE:
         return Finding("refuted", found == Truth.FAILS, f"refuted where {found}" * (found != Truth.FAILS), shown)
     holding = 0
     for values in _points(stated, seed, PATIENCE):
         if (truth := _truth(stated, values)) == Truth.FAILS:
             return Finding("refuted", True)
         holding += truth == Truth.HOLDS
-    is_true = found == Truth.HOLDS or (stated.has_function and stated.sign == "=" and holding > PATIENCE // 2)
+    is_true = stated.has_function and stated.sign == "=" and holding > PATIENCE // 2
     return Finding("refuted", fault="a true claim was refuted" * is_true, shown=shown)
 
 
