@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from itertools import dropwhile
 
+from showthat.writeups.inference.arrays import array_outline
 from showthat.writeups.inference.kinds import ANY, COLUMN, MATRIX, SCALAR, Outline
 from showthat.writeups.inference.scanning import callees, names_in
 from showthat.writeups.inference.vocabulary import is_capital
@@ -16,7 +17,7 @@ from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.tree import Key, Node, bare
 
 _FUNCTIONS = {"trace": "square", "det": "square", "diag": "diag", "var": "variance", "cov": "variance"}
-_FUNCTIONS |= {"max": "scalar", "min": "scalar"}
+_FUNCTIONS |= {"max": "scalar", "min": "scalar", "vec": "vec"}
 
 
 Signature = tuple[Outline, Key | None] | None  # the result of a function, and the key of its one parameter
@@ -44,6 +45,8 @@ class _Outliner:
             return SCALAR if node.data else ANY
         if is_of_functions(node):
             return "scalar", self(node.args[0])
+        if (array := array_outline(node, self)) is not None:
+            return array
         if op == "integral":
             return self(node.args[2])
         if op in ("call", "apply", "power", "product", "over", "derivative"):
@@ -51,7 +54,7 @@ class _Outliner:
         args = [self(arg) for arg in node.args[: 1 if op in ("power_or_transpose", "entry") else None]]
         flip = "flip" if node.args and bare(node.args[0]).op == "product" else "transpose"
         forms: Mapping[str, Callable[[], Outline]] = {
-            "group": lambda: args[0] if len(args) == 1 else ANY,
+            "group": lambda: args[0],
             "add": lambda: _sum(args),
             "frac": lambda: ("first", args[0], ("scalar", args[1])),
             "transpose": lambda: (flip, args[0]),

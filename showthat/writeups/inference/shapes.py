@@ -179,6 +179,7 @@ class Shapes:
         self.match_arguments()
         for before in earlier:
             self.take_sizes(dict(before))
+        self.count_entries()
         self.name_sizes(by_letter)
 
     def match_arguments(self) -> None:
@@ -191,6 +192,22 @@ class Shapes:
                     length = self.symbols[key].shape[0]
                     if root(function) not in PROBABILITIES:
                         self.holes.unify(lengths.setdefault(function, length), length)
+
+    def count_entries(self) -> None:
+        """In `‖v‖² = v₁² + v₂²`, v has two entries, unless some formula has a letter for one of them."""
+        survey = self.survey
+        links = [sides for clause in survey.clauses for sides in _links(clause) if len(sides) == 2]
+        for key, symbol in self.symbols.items():
+            if survey.kind(key) != COLUMN or symbol.ranges or not self.holes.is_open(symbol.shape[0]):
+                continue
+            if any(member.below for member in self.members(key)):
+                continue
+            for sides in links if self.members(key) else ():
+                own = [node for node in names_in(*sides) if survey.whole(survey.vocabulary.key(node)) == key]
+                places = sorted(node.data.below for node in own)
+                is_closed = not any(node.op == "dots" for node in nodes(*sides))
+                if is_closed and len(places) > 2 and places == ["", *map(str, range(1, len(places)))]:
+                    self.holes.unify(symbol.shape[0], build.num(len(places) - 1))
 
     def take_sizes(self, before: Mapping[Key, tuple[Term | None, ...]]) -> None:
         """An open size of a name is the one that the author wrote for it in an earlier segment."""
