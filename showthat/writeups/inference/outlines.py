@@ -107,7 +107,7 @@ class _Outliner:
     def derivative(self, node: Node) -> Outline:
         result = self(node.args[0])
         for by in node.args[1:]:
-            if by.op == "nothing" and node.args[0].op == "call":
+            if by.op == "nothing" and node.args[0].op == "call" and len(node.args[0].args) == 2:
                 by = node.args[0].args[1]
             result = "derivative", result, self(by.args[0] if "transpose" in by.op else by)
         return result

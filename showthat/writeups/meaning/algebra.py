@@ -170,6 +170,8 @@ def fraction(context: Context, node: Node) -> Term:
         raise ReadError("division by a matrix, or of one by a vector, is not read", node.span)
     if bottom.is_vector:
         context.notes["division by a vector is entry by entry"] = None
+        if any(map(context.is_guessed, context.used)):
+            context.unsure = "it is read with a division by a vector"
         if not top.is_scalar:
             top, bottom = context.alike(top, bottom)
     return build.div(top, bottom)

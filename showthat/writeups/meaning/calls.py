@@ -95,7 +95,7 @@ def _apply(context: Context, found: Declaration, head: Node, args: list[Node], o
     function = found.function
     assert function is not None
     matched = _arguments(function, args)
-    if matched is None and context.is_guessed(found):
+    if matched is None and context.is_guessed(found) and not (order and len(args) > 1):
         matched = _arguments(function, _respelled(function, args))
         if matched is None and (freed := _with_free_parameters(found)) is not found:
             return _apply(context, freed, head, args, order)

@@ -101,7 +101,7 @@ def _unshown(context: Context, body: Term, target: Term) -> list[Symbol]:
     name = target.data if target.op == "point" else target.data.name
     defined = (found.definition for found in context.scope.names.values() if found.definition)
     names = [name, *(definition.name for definition in defined if occurs(target, definition.body))]
-    spelled = [part for part in unknown if any(_is_spelled_in(_symbol(part), name) for name in names)]
+    spelled = [part for part in unknown if any(is_spelled_in(_symbol(part), name) for name in names)]
     is_shown_at_all = bool(spelled) or occurs(target, body)
 
     def is_hidden(part: Term) -> bool:
@@ -114,7 +114,7 @@ def _unshown(context: Context, body: Term, target: Term) -> list[Symbol]:
     return [_symbol(part) for part in unknown if is_hidden(part)]
 
 
-def _is_spelled_in(symbol: Symbol, name: str) -> bool:
+def is_spelled_in(symbol: Symbol, name: str) -> bool:
     """As θ is in `p(x | θ)` and in `h_θ`."""
     ending = "(?![a-zA-Z])" if name[-1].isalpha() and len(name) > 1 else ""
     scripts = re.sub(r"^[^_^(\[]*", "", symbol.name)

@@ -8,6 +8,7 @@ from showthat.terms import TRUE, Symbol, Term, build, walk
 from showthat.terms.implied import bounds_of
 from showthat.writeups.meaning.conditions import condition
 from showthat.writeups.meaning.context import Context
+from showthat.writeups.meaning.dependence import is_spelled_in
 from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import is_stand_in
 from showthat.writeups.syntax.tree import Key, Node, ReadError
@@ -38,7 +39,11 @@ def optimum(context: Context, node: Node) -> Term:
             tests = [condition(context, below)] if below.op == "relation" else []
         else:
             tests = [] if is_whole_space else _interval(context, build.var(symbol), space)
-    if any(map(is_stand_in, objective.symbols)):
+    if not objective.is_scalar:
+        raise ReadError("an optimum of vectors or matrices is not read", body.span)
+    is_hidden = any(is_spelled_in(other, key.name) for other in objective.symbols if other != symbol)
+    is_hidden = is_hidden or (symbol not in objective.symbols and any(map(context.is_guessed, context.used)))
+    if is_hidden or any(map(is_stand_in, objective.symbols)):
         raise ReadError("it is not known how this objective depends on its variable", body.span)
     declared = (other.condition for other in context.scope.assumptions if not other.inferred)
     if any(other and symbol in other.symbols for other in declared):
