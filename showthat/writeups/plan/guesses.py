@@ -61,7 +61,7 @@ def unsaid(line: Line, reading: Reading, declarations: Declarations, facts: Sequ
     symbols = sorted(reals(claim), key=lambda symbol: (symbol.name, len(symbol.ranges)))
     for premises in _totals([symbol for symbol in symbols if isinstance(symbol, Opaque)]):
         yield Guess(Problem(claim, (*assumptions, *premises)), UNKNOWN)
-    sizes = _equal_sizes(line, reading, declarations.shapes.made_up)
+    sizes = [*_equal_sizes(line, reading, declarations.shapes.made_up), _small_sizes(claim)]
     for premises in (
         *_signs(symbols, claim),
         *_customary(symbols, declarations.survey.topics),
@@ -114,6 +114,20 @@ def _equal_sizes(line: Line, reading: Reading, names: set[str]) -> Iterator[list
     made_up = [size for size in sizes if size.name in names]
     for one, other in product(made_up, (size for size in sizes if size.name in written)):
         yield [build.relation("=", build.var(one), build.var(other))]
+
+
+def _small_sizes(claim: Term) -> list[Term]:
+    """That a step about numbered entries is an example, in which each size is the last place that it has."""
+    lasts: dict[Term, Term] = {}
+    for part in walk.uses_of(("entry", "named"), claim) if not claim.free else ():
+        if part.op == "entry":
+            places = zip(part.args[0].shape, part.args[1:])
+        else:
+            places = zip((index.args[1] for index in part.data.parameters[: part.data.subscripts]), part.args)
+        for size, place in places:
+            if size.op == "var" and place.op == "num" and place.data > lasts.get(size, ZERO).data:
+                lasts[size] = place
+    return [build.relation("=", size, last) for size, last in lasts.items()]
 
 
 def _small_sizes(claim: Term) -> Iterator[list[Term]]:
