@@ -77,6 +77,11 @@ def heritage_of(earlier: Sequence[Declarations], letters: frozenset[str]) -> Her
     )
 
 
+@lru_cache(maxsize=8192)
+def _is_callable(head: Node, scope: Scope) -> bool:
+    return Formula(scope).callee(head) is not None
+
+
 class Declarations:
     def __init__(self, survey: Survey, shapes: Shapes) -> None:
         self.survey, self.shapes = survey, shapes
@@ -150,9 +155,10 @@ class Declarations:
             name = head.data.base.rstrip("'")
             if name in self.special or (self.distributions.has(name) and name == letter_of(head)):
                 continue
+            if name.removesuffix(INVERSE) not in survey.vocabulary.functions:
+                continue
             is_density = survey.usage.has(Key(name), "density")
-            is_known = Formula(scope).callee(head) and not (is_density and name in PROBABILITIES)
-            if name.removesuffix(INVERSE) not in survey.vocabulary.functions or is_known:
+            if _is_callable(head, scope) and not (is_density and name in PROBABILITIES):
                 continue
             is_logistic = root(name) == "sigmoid" or (name == r"\sigma" and "logistic" in survey.topics)
             if is_logistic and Key(name) not in scope.names and name not in survey.vocabulary.values:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -26,7 +26,7 @@ class Objective:
     variables: tuple[str, ...] = ()  # under its min or max
 
 
-def objective_of(line: Line) -> Objective | None:
+def _objective_of(line: Line) -> Objective | None:
     """The last line of a chain that gives a name a scalar formula, or a formula alone, perhaps under a min or a max."""
     if line.fallback == Role.FORMULA and line.entry.statements:
         side = line.entry.statements[0].sides[0]
@@ -54,9 +54,15 @@ def _under_its_sign(side: Side) -> tuple[Side, tuple[str, ...]]:
     return Side(tuple(token for token in side.tokens if token.start >= sign.span[1])), variables
 
 
-def stationary_points(line: Line, claim: Term, objective: Objective) -> Iterator[Fact]:
-    """By the symbol that a line solves for, or else by those that the words name or the objective is a function of."""
+def stationary_points(line: Line, claim: Term, ends: Sequence[Line]) -> Iterator[Fact]:
+    """By the symbol that a line solves for, or else by those that the words name or the objective is a function of.
+
+    The objective is the latest among the `ends` of earlier chains.
+    """
     if not line.opens or not line.entry.has(Cue.OPTIMISES) or claim.op != "=" or claim.has("derivative"):
+        return
+    objective = next(filter(None, map(_objective_of, reversed(ends))), None)
+    if objective is None:
         return
     if is_explicit(claim):
         names = _letters(line.link.left)[:1]

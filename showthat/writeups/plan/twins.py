@@ -92,8 +92,10 @@ def _of_letters(link: Link, may_be_any: Callable[[str], bool]) -> Iterator[Twin]
                 yield Twin(_mended(link, side, own[letter], meant), letter, letter, meant, own[letter][0])
 
 
-def _of_indices(link: Link) -> Iterator[Twin]:
+@lru_cache(maxsize=2048)
+def _of_indices(link: Link) -> list[Twin]:
     """An index that is free on one side alone, for one that a sum binds there or that is free on the other."""
+    found = []
     for side, other in _ends(link):
         own, theirs = free_letters(side.tree), free_letters(other.tree)
         sums = [node for node in nodes(side.tree) if node.op == "over"]
@@ -104,7 +106,8 @@ def _of_indices(link: Link) -> Iterator[Twin]:
             held = [node.span for node in sums if letter in node.data.letters]
             spans = [span for span in _letters(side)[letter] if not any(start <= span[0] < end for start, end in held)]
             for meant in [one for one in options if one != letter and spans][:MAX_TWINS]:
-                yield Twin(_mended(link, side, spans, meant), letter, letter, meant, spans[0], is_index=True)
+                found.append(Twin(_mended(link, side, spans, meant), letter, letter, meant, spans[0], is_index=True))
+    return found
 
 
 def _of_a_chain_rule(link: Link) -> Iterator[Twin]:

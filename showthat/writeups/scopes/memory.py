@@ -135,6 +135,7 @@ class Memory:
         """The latest definition of each name that is used, and of the names that those use."""
         found: dict[Node, Said | None] = {}
         waiting = list(dict.fromkeys(name for statement in statements for name in _names(statement)))
+        seen = set(waiting)
         for name in waiting:
             use = None if name.data.base in renewed else self.last_use(name.data.base, segment)
             for one in use.said if use and len(found) < MAX_RECALLED else ():
@@ -142,7 +143,8 @@ class Memory:
                     continue
                 found[one.name] = None if _is_another(one, statements, segment) else one
                 if found[one.name]:
-                    waiting += [inner for inner in _names(one.statement) if inner not in waiting]
+                    waiting += [inner for inner in _names(one.statement) if inner not in seen]
+                    seen.update(_names(one.statement))
         return [one for one in found.values() if one]
 
 
@@ -193,11 +195,11 @@ def _is_called(name: Node, statement: Statement) -> bool:
 
 
 @lru_cache(maxsize=16384)
-def _names(statement: Statement) -> list[Node]:
-    """Each run of plain letters may be one name, too."""
+def _names(statement: Statement) -> dict[Node, None]:
+    """In order. Each run of plain letters may be one name, too."""
     trees = [side.parsed for side in statement.sides if side.tokens and not isinstance(side.parsed, ReadError)]
     words = [name_node(run) for side in statement.sides for run in letter_runs(side.tokens)]
-    return [node for node in nodes(*trees) if node.op == "name"] + words
+    return dict.fromkeys([node for node in nodes(*trees) if node.op == "name"] + words)
 
 
 @lru_cache(maxsize=16384)

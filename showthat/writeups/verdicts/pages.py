@@ -14,7 +14,7 @@ from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.links import Reading, read_link
 from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.plan.facts import DERIVATIVES, Fact, Kind
-from showthat.writeups.plan.objectives import Objective, objective_of, stationary_points
+from showthat.writeups.plan.objectives import stationary_points
 from showthat.writeups.plan.sides import is_value, one_sided
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Page, Role
@@ -50,7 +50,7 @@ class _Progress:
         self.head: Finding | None = None  # where the latest displayed chain began, while all its signs are =
         self.slip: Line | None = None  # its last flagged line
         self.is_proved = True  # all its lines are
-        self.objective: Objective | None = None
+        self.ends: list[Line] = []  # of the displayed chains
         self.ends: list[Line] = []  # the last line of each displayed chain
 
     def chain(self, chain: Chain) -> list[Finding]:
@@ -66,7 +66,7 @@ class _Progress:
             self.unread |= _unread_letters(findings[-1])
         if not chain[0].is_inline:
             self.facts += self.summary(findings)
-            self.objective = objective_of(chain[-1]) or self.objective
+            self.ends.append(chain[-1])
             self.ends.append(chain[-1])
         return findings
 
@@ -175,8 +175,8 @@ class _Progress:
 
     def stationary_points(self, finding: Finding) -> Iterator[Fact]:
         is_written = any(fact.kind in (Kind.STATIONARY, Kind.GRADIENT) for fact in self.facts[-2:])
-        if self.objective and finding.reading.problem and finding.is_guessed and not is_written:
-            yield from stationary_points(finding.line, finding.problem.claim, self.objective)
+        if finding.reading.problem and finding.is_guessed and not is_written:
+            yield from stationary_points(finding.line, finding.problem.claim, self.ends)
 
     def clash(self, finding: Finding, has_support: bool) -> Finding | None:
         """The line flagged, if its shapes clash by a slip that can be named."""

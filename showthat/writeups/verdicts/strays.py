@@ -12,6 +12,7 @@ from showthat.results import Outcome, Verdict
 from showthat.terms import Span
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.links import Reading
+from showthat.writeups.meaning.scope import Scope
 from showthat.writeups.roles.lines import Line
 from showthat.writeups.scopes.segments import Segment
 from showthat.writeups.syntax.displays import Side
@@ -41,7 +42,7 @@ def _in_sums(line: Line) -> Iterator[Slip]:
     own = (link.left, link.right) if line.opens else (link.right,)
     if not any(token.text in (r"\sum", r"\prod") for side in own for token in side.tokens):
         return
-    trees = {side: _grouped(side, line) for side in (line.head, *link.chain, link.left, link.right)}
+    trees = {side: _grouped(side, line.scope) for side in (line.head, *link.chain, link.left, link.right)}
     idle = {side: list(_idle_sums(tree, side)) for side, tree in trees.items()}
     fixed = {token.text for condition in link.conditions for token in condition.tokens}
     for side, tree in trees.items():
@@ -62,9 +63,10 @@ def _in_sums(line: Line) -> Iterator[Slip]:
                 yield f"what runs over {index} has no {index}, and nothing binds its {stray}", node.span
 
 
-def _grouped(side: Side, line: Line) -> Node:
+@lru_cache(maxsize=4096)
+def _grouped(side: Side, scope: Scope) -> Node:
     with suppress(ReadError, RecursionError):
-        return Formula(line.scope).grouper.group(side.tree) if side.tokens else NOTHING
+        return Formula(scope).grouper.group(side.tree) if side.tokens else NOTHING
     return NOTHING
 
 
