@@ -162,7 +162,12 @@ def approximation(failure: Failure) -> str | None:
     if not failure.line.opens and forms.has_derivative(failure.line.link.left) and failure.sides[0].has("derivative"):
         return None  # a derivative is carried out
     left, right = (side.has("sin", "cos", "exp", "log", "sqrt") for side in failure.sides)
-    is_expanded = left and not right and "approximations" in failure.page.declarations.survey.topics
+    is_expanded = (
+        left
+        and not right
+        and not failure.sides[0].has("density")
+        and "approximations" in failure.page.declarations.survey.topics
+    )
     return "the words speak of an approximation" if is_expanded or failure.line.entry.has(Cue.APPROXIMATES) else None
 
 
@@ -335,6 +340,8 @@ def decided(failure: Failure) -> Finding:
         twin, meant = failure.twin
         note = f"{name_text(twin.stray)} and {name_text(twin.meant)} are taken for one name"
         return replace(meant, line=finding.line, notes=(note,))
+    if finding.is_guessed and not failure.is_clash and finding.problem.claim.has("occurs") and failure.twin:
+        return finding  # no condition explains an event that stands nowhere else
     for rule in RULES:
         if not (rule.is_for_all or finding.is_guessed) or (failure.is_clash and not rule.is_for_clashes):
             continue
