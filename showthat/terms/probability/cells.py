@@ -106,6 +106,8 @@ class Cells:
         if values.ends and is_integer(value):
             return value
         if value.op == "num" and self.example and not values.ends:
+            if value not in values.numerals:
+                raise TermError(f"this value of {values.name} is not one of the problem's")
             return build.num(1 + values.numerals.index(value))
         if self.owner(value) is not values:
             return self._of_formula(values, value)

@@ -227,6 +227,8 @@ class Survey:
         if shape := self.known_shape(key):
             kind = kind_of_shape(*(size == ONE for size in shape))
             return {other: 40.0 * (other != kind) for other in kinds.KINDS}
+        if usage.has(key, "bounded"):  # as W is in P(W ≤ 16)
+            return {kind: _NO_SCALAR * (kind != SCALAR) for kind in kinds.KINDS}
         is_bold = BOLD in key.name or r"\vec" in key.name
         indices = key.below + key.above
         if key not in self.examples:

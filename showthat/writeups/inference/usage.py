@@ -140,6 +140,7 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
     def compared(test: Node) -> None:
         """In the probability of a bound, the capitals and the estimates are random, or else its first name is."""
         subject = test.args[1 if len(test.args) > 2 else 0]
+        mark(subject, "bounded")
         names = [part for part in nodes(subject) if part.op == "name"]
         marked = [name for name in names if is_capital(name.data.base) or "{" in name.data.base]
         for name in [name for name in marked if name.letter != "N"] or names[:1]:

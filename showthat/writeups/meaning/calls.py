@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from showthat.terms import ONE, ZERO, Definition, Symbol, Term, build, walk
+from showthat.terms.probability.moments import MOMENTS
 from showthat.writeups.meaning import functions, names, special
 from showthat.writeups.meaning.calculus import differentiate, held
 from showthat.writeups.meaning.conditions import condition
@@ -69,7 +70,10 @@ def call(context: Context, node: Node) -> Term:
         return functions.inferred(context, node, values) or opaque(context, node, values)
     order = head.data.base.count("'") - (found.key or Key("")).name.count("'")
     try:
-        return _apply(context, found, head, args, order)
+        term = _apply(context, found, head, args, order)
+        if context.model.bound and term.has(*MOMENTS) and context.is_guessed(found):
+            raise Unstated(f"it may rest on the expectation that defines {head.data.base}", head.span)
+        return term
     except ReadError as error:
         has_chance = context.model.moments or context.model.densities
         if isinstance(error, Clash) or not (has_chance and context.is_guessed(found)):

@@ -167,4 +167,5 @@ def without_averages(node: Node) -> Node:
 def _dropped(node: Node, names: set[Node]) -> Node:
     if node in names:
         return NOTHING
-    return node.with_args(*(_dropped(arg, names) for arg in node.args)) if node.args else node
+    head = node.args[: node.op == "call"]
+    return node.with_args(*head, *(_dropped(arg, names) for arg in node.args[len(head) :])) if node.args else node

@@ -24,6 +24,15 @@ def other_custom(failure: Failure) -> str | None:
     return guess.reason if guess else None
 
 
+def law_for_a_sample(failure: Failure) -> str | None:
+    """As in the reparameterisation `N(x; μ, σ²) = μ + σε`."""
+    left, right = ([token.text for token in side.tokens] for side in (failure.line.head, failure.line.link.right))
+    has_noise = any("epsilon" in text for text in right)
+    is_law = left[:1] in ([r"\mathcal{N}"], ["p"], ["q"]) and left[1:2] == ["("]
+    is_sample = has_noise and {r"\mathcal{N}", "exp", "e", "p", "q"}.isdisjoint(right)
+    return "a law seems to stand for a sample of it" if is_law and is_sample else None
+
+
 def unread_distribution(failure: Failure) -> str | None:
     """One side gives a value to a probability or a moment of the other, and nothing stated says what that is."""
     problem = failure.finding.problem

@@ -301,6 +301,7 @@ RULES = (
     Rule(marked_unsure, is_for_all=True, is_for_clashes=True),
     Rule(rounding, is_for_all=True),
     Rule(chance.other_custom, is_for_all=True),
+    Rule(chance.law_for_a_sample, is_for_clashes=True),
     Rule(imaginary_unit),
     Rule(order_of_growth, is_for_clashes=True),
     Rule(divergence),

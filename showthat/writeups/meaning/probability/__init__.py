@@ -25,6 +25,7 @@ _TRIED_FIRST: dict[str, tuple[Trier, ...]] = {
     ),
     "apply": (densities.written_out,),
     "product": (densities.written_out,),
+    "derivative": (densities.written_out,),
     "over": (densities.written_out,),
     "integral": (densities.written_out,),
     "name": (moments.noisy, densities.variable, moments.indicator),

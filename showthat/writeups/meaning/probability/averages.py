@@ -54,6 +54,8 @@ class Writer:
 
     def summed(self, node: Node) -> Node | None:
         below, above, body = node.args
+        if below.op == "relation" and below.data == ("=",) and _is_whole_line(below.args[1], above):
+            below, above = below.args[0], NOTHING
         if node.data.op != "sum" or above is not NOTHING:
             return None
         names = self.fronts(body) if below is NOTHING and not node.data.letters else chance.summed_names(below)
@@ -72,8 +74,7 @@ class Writer:
         names = list(map(writing.unsquared, names))
         if variable is NOTHING:
             names = chance.summed_names(below) if below is not NOTHING else self.fronts(body)
-        is_line = above.op == "infinity" or [arg.op for arg in above.args] == ["infinity"]
-        is_line = is_line and below.data == "-" and below.args[0].op == "infinity"
+        is_line = _is_whole_line(below, above)
         is_named = (
             below is NOTHING or chance.summed_names(below) == names or chance.is_whole_set(names[0], below)
             if names
@@ -128,7 +129,7 @@ class Writer:
             return writing.written(
                 self.context, source.with_args(source.args[0], *names, *source.args[1 + len(names) :])
             )
-        if "|" in source.data or len(names) != 1:
+        if "|" in source.data or len(names) != 1 or names[0] in source.args[1:]:
             return None
         return writing.written(
             self.context, Node("call", (source.args[0], *names, *source.args[1:]), "(|" + source.data[1:])
@@ -365,6 +366,11 @@ class Writer:
 
 
 _MIXING = ("add", "product", "frac", "group")
+
+
+def _is_whole_line(low: Node, high: Node) -> bool:
+    is_endless = high.op == "infinity" or (high.data == "+" and high.args[0].op == "infinity")
+    return is_endless and low.data == "-" and low.args[0].op == "infinity"
 
 
 def _operands(node: Node) -> list[Node]:

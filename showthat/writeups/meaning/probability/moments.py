@@ -209,7 +209,9 @@ def probability(context: Context, node: Node) -> Term | None:
     brackets = chance.brackets_of(node)
     if brackets is None or brackets.parameters or node.args[0].args:
         return None
-    if found := context.distribution(node.args[0]):
+    found = context.distribution(node.args[0])
+    is_declared = any(one.symbol and one.symbol.random and not one.inferred for one in context.scope.names.values())
+    if found and not (found.inferred and is_declared):
         context.use(found)
     context.inconclusive = context.inconclusive or context.model.doubts.get(node, "")
     front = [event(context, arg) for arg in brackets.front]

@@ -12,7 +12,7 @@ from showthat.writeups.meaning.probability import prefixes, transitions, variabl
 from showthat.writeups.meaning.probability.averages import Writer
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.latex import latex
-from showthat.writeups.syntax.tree import NOTHING, Node, free_letters, nodes
+from showthat.writeups.syntax.tree import NOTHING, Node, free_letters, is_parameter, nodes
 
 OVERLAP = "it may rest on how {} and {} are related"
 KERNEL = "it is not plain whether {} is one distribution or two"
@@ -46,11 +46,25 @@ def survey(context: Context, trees: Sequence[Node]) -> None:
         if total:
             model.totals[part] = total
     prefixes.take(model, trees)
+    _find_gradients(model, parts)
     partial = {part.args[3] for part in parts if part.op == "integral" and part not in model.totals}
     if partial.isdisjoint(slot.value for slot in model.slots):
         _name_variables(model)
     else:  # over a part of its set, a density is any function
         model.densities, model.totals = {}, {}
+
+
+def _find_gradients(model: Model, parts: Sequence[Node]) -> None:
+    """A ∇ with no variable is by the parameter, where the densities have but one."""
+    bare = [part for part in parts if part.op == "derivative" and NOTHING in part.args[1:]]
+    values = (value for one in model.densities.values() for value in (*one.parameters, *(s.value for s in one.given)))
+    parameters = set(filter(is_parameter, values)) if bare else set()
+    for part in bare if len(parameters) == 1 else ():
+        inside = [model.densities[node] for node in nodes(part) if node in model.densities]
+        if inside:
+            model.totals[part] = part.with_args(part.args[0], *[*parameters] * len(part.args[1:]))
+        if not all(one.given for one in inside):
+            model.doubts[part] = "its gradient may be by another variable"
 
 
 def _indices(parts: Sequence[Node]) -> frozenset[str]:
@@ -111,6 +125,11 @@ def weights_in(tree: Node) -> tuple[Node, ...]:
 
 def _find_densities(context: Context, trees: Sequence[Node], calls: Sequence[Node]) -> None:
     model, weights = context.model, {head.data.base for tree in trees for head in weights_in(tree)}
+    if any(part.op in ("over", "integral") for part in model.outside):  # the g of E_g[f(x)] = ∫ f(x) g(x) dx
+        under = {
+            item.letter for node in nodes(*trees) if chance.is_moment(node) for item in chance.moment_of(node).under
+        }
+        weights.update(call.args[0].data.base for call in calls if call.args[0].letter in under & {"f", "g"})
     own = [call for call in calls if context.is_probability(call.args[0]) or call.args[0].data.base in weights]
     events = [call for call in own if writing.speaks_of_events(context, call)]
     summed = {name for part in nodes(*trees) if part.op == "over" for name in chance.summed_names(part.args[0])}
