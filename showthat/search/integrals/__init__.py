@@ -24,7 +24,7 @@ Trail = tuple[Step, ...]
 
 MAX_VALUES, MAX_MOVES = 12, 3  # steps of each kind in one proof
 QUICK_TRIES, THOROUGH_TRIES = 6, 24  # of moves
-MAX_GOALS = 250
+QUICK_GOALS, THOROUGH_GOALS = 60, 160
 
 
 def convergence_conditions(claim: Term) -> list[Term]:
@@ -48,7 +48,7 @@ class Attack:
     def settle(self, task: Task) -> Theorem:
         waiting: deque[tuple[Task, Trail, list[Tactic], int]] = deque([(task, (), [], 0)])
         tries = THOROUGH_TRIES if self.thorough else QUICK_TRIES
-        while waiting and tries:
+        while waiting and tries and self._has_room():
             current, trail, variants, depth = waiting.popleft()
             if variants:
                 if (taken := self._first(current, variants, trail)) is None:
@@ -96,11 +96,14 @@ class Attack:
         self.unfinished.insert(0 if is_worked_out else len(self.unfinished), (task, trail))
         return None
 
+    def _has_room(self) -> bool:
+        return len(self.proofs) < (THOROUGH_GOALS if self.thorough else QUICK_GOALS)
+
     def _proof(self, task: Task) -> Theorem | None:
         if task not in self.proofs:
             self.proofs[task] = None
             with suppress(Refused, TermError):
-                self.proofs[task] = self.quick(task) if len(self.proofs) < MAX_GOALS else None
+                self.proofs[task] = self.quick(task) if self._has_room() else None
         return self.proofs[task]
 
     def _first(self, task: Task, variants: Iterable[Tactic], trail: Trail) -> tuple[Task, Trail] | None:

@@ -29,7 +29,9 @@ def moves(problem: Problem) -> Iterator[list[Tactic]]:
     own = list(walk.uses_of(OPS, problem.claim))
     every = list(walk.uses_of(OPS, problem.claim, *problem.assumptions, *problem.lemmas))
     for whole, other in permutations(every, 2):
-        if whole in own and whole.op == other.op == "integral" and whole.args[0].shape == other.args[0].shape:
+        is_nested = whole in walk.subterms(other) or other in walk.subterms(whole)
+        is_alike = whole.op == other.op == "integral" and whole.args[0].shape == other.args[0].shape
+        if whole in own and is_alike and not is_nested:
             with suppress(Refused, TermError):
                 yield from _substitutions(whole, other, other in own)
     for whole in own:
@@ -108,6 +110,8 @@ def _substitutions(whole: Term, other: Term, is_in_claim: bool) -> Iterator[list
         formulas = [formula for formula in formulas if degree(formula, new) != 1]
     if not x.is_scalar:
         return
+    if not any(map(direction, (*x.args[:2], *y.args[:2]))):  # a formula must then take finite limits to each other
+        formulas = [formula for formula in formulas if formula.symbols <= x.symbols | y.symbols]
     if x.args[:2] == y.args[1::-1]:
         formulas.insert(0, new)
     if x.args[:2] != y.args[:2]:

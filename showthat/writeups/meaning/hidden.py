@@ -10,7 +10,7 @@ from showthat.output.text import name_text
 from showthat.terms import Input, Symbol, Term, build, functions, walk
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import Context, Unstated
-from showthat.writeups.meaning.rewriting import shown_as
+from showthat.writeups.meaning.rewriting import is_shown, shown_as
 from showthat.writeups.meaning.scope import unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, is_stand_in
 from showthat.writeups.syntax.tree import Key, Node, ReadError
@@ -44,8 +44,12 @@ def with_functions(context: Context, term: Term, symbol: Symbol, variable: Node,
             other, inputs = part.data, (Input(symbol.shape), Input(part.shape))
             function = Opaque(f"{other.name}[{symbol.name}]", other.shape, other.ranges, other.domain, inputs=inputs)
             call = functions.apply(build.var(function, *part.args), build.var(symbol), part)
-            return shown_as(other.name, call) if not part.args else call
-        return visit(part.args[-1]) if part.op == "named" else walk.with_args(part, map(visit, part.args))
+            return call if part.args else shown_as(other.name, call)
+        return (
+            visit(part.args[-1])
+            if part.op == "named" and not is_shown(part)
+            else walk.with_args(part, map(visit, part.args))
+        )
 
     return visit(term)
 

@@ -90,7 +90,7 @@ def is_jensen_shannon(head: Node) -> bool:
 
 def is_moment(node: Node) -> bool:
     if node.op == "call":
-        return node.args[0].data.base in ("E", *EXPECTATIONS, *VARIANCES)
+        return node.args[0].op == "name" and node.args[0].data.base in ("E", *EXPECTATIONS, *VARIANCES)
     return node.op == "apply" and node.data in ("var", "cov")
 
 
