@@ -120,10 +120,10 @@ def _inverted(node: Node) -> Node | None:
 
 
 def _is_variance(base: Node, exponent: Node) -> bool:
-    """`\\hat\\sigma^2` and `s^2` are names."""
-    return bool(base.letter and re.search(r"sigma|^[sSR](_|$)", base.letter)) and [
-        arg.data for arg in exponent.args
-    ] == [2]
+    """`\\hat\\sigma^2`, `s^2` and `S_n^2` are names. The square of a member of a family, such as `s_i`, is not."""
+    if base.op != "name" or base.data.raised or any(part.letter in tuple("ijklt") for part in nodes(*base.args)):
+        return False
+    return bool(re.search(r"sigma|^[sSR](_|$)", base.data.spelled())) and [arg.data for arg in exponent.args] == [2]
 
 
 def function_key(key: Key, head: Node, brackets: Node) -> Key:
