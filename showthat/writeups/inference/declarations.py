@@ -94,8 +94,14 @@ class Declarations:
         how, whole = self.tie(key)
         if how != "lines":
             return (whole,)
+        if family := self.entries_from_zero(key):
+            return (family,)
         mean = mean_of(key, self.shapes)
         return mean.families if mean else ()
+
+    def entries_from_zero(self, vector: Key) -> Key | None:
+        """The family that a vector is made of, where that counts from 0 and no formula gives the vector."""
+        return None if self.survey.usage.has(vector, "left") else self.shapes.counted.get(vector)
 
     def tie(self, key: Key) -> tuple[str, Key]:
         return self.shapes.parts.get(key) or self.survey.wholes.get(key) or ("lines", key)
@@ -110,6 +116,8 @@ class Declarations:
             return natural(key.name)
         if table := self.table(key, scope):
             return table
+        if family := self.entries_from_zero(key):
+            return idioms.from_zero(self.head(key), self.head(family), formula(self.shapes.symbols[key].shape[0]))
         if mean := mean_of(key, self.shapes):
             return mean.definition
         is_known = self.shapes.symbols[key].properties or not self.survey.usage.has(key, "set")

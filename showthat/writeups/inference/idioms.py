@@ -62,6 +62,13 @@ def table(head: Node, entry: Node, ends: Mapping[str, str]) -> Define:
     return _definition(head, Node("entry", (Node("group", (entry,), "["), *bounds)))
 
 
+def from_zero(head: Node, entry: Node, length: str) -> Define:
+    """The vector of a family that starts at 0."""
+    letter = entry.args[0].data.base
+    name = entry.data._replace(below=f"{letter}-1")
+    return table(head, Node("name", (_tree(name.below),), name), {letter: length})
+
+
 def _definition(head: Node, body: Node) -> Define:
     return Define(f"define {latex(head)} = {latex(body)}", head, None, body)
 

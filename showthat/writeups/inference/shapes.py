@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import count
 
-from showthat.terms import ONE, Symbol, Term, build, symbols
+from showthat.terms import ONE, ZERO, Symbol, Term, affine, build, symbols
 from showthat.writeups.inference import draft
 from showthat.writeups.inference.extents import is_beyond
 from showthat.writeups.inference.heritage import WrittenSizes
@@ -50,6 +50,7 @@ class Shapes:
         if self.symbols:
             self.fit(earlier)
         self.extend_ranges()
+        self.counted = {vector: family for vector, family in survey.from_zero.items() if self.count_from_zero(vector)}
         self.symbols = {
             key: self.filled(symbol)
             for key, symbol in self.symbols.items()
@@ -266,6 +267,15 @@ class Shapes:
                 goes_on = is_beyond(one.last, last) or is_beyond(one.first, last)
                 ranges[one.place] = first, one.last if goes_on else last
             self.symbols[key] = replace(self.symbols[key], ranges=tuple(ranges))
+
+    def count_from_zero(self, vector: Key) -> bool:
+        """Make a vector as long as the family of its entries, if it can be."""
+        family = self.symbols.get(self.survey.from_zero[vector])
+        if family is None or len(family.ranges) != 1 or vector not in self.symbols:
+            return False
+        first, last = map(self.holes.find, family.ranges[0])
+        is_known = first == ZERO and not self.holes.holes_in(last)
+        return is_known and self.holes.unify(self.symbols[vector].shape[0], affine.tidy(last, 1))
 
     def name_sizes(self, by_letter: dict[str, list[Term]]) -> None:
         """Open sizes take the letters that the document has for them, and then new ones."""

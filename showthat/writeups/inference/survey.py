@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 
-from showthat.terms import ONE, Symbol, Term
+from showthat.terms import ONE, ZERO, Symbol, Term
 from showthat.writeups.inference import kinds
 from showthat.writeups.inference.fitting import best_kinds
 from showthat.writeups.inference.heritage import Heritage
@@ -70,9 +70,18 @@ class Survey:
                 )
         self.kinds: Mapping[Key, str] = best_kinds(self.outlines(), self.prior) if self.examples else {}
         self.wholes: dict[Key, tuple[str, Key]] = {}
+        self.from_zero: dict[Key, Key] = {}  # the vectors whose entries count from 0, with the families of those
         for key in self.examples:
             ties = (tie for tie in self.fitting_wholes(key) if not self.usage.has(tie[1], "padded"))
-            if whole := next(ties, None):
+            whole = next(ties, None)
+            is_entry = whole is not None and self.kind(whole[1]) == COLUMN and not whole[1].below + whole[1].above
+            if (
+                whole
+                and is_entry
+                and any(one.first == ZERO for one in vocabulary.extents.get(key, ()) if one.is_summed)
+            ):
+                self.from_zero[whole[1]] = key
+            elif whole:
                 self.wholes[key] = whole
 
     def stated(self, key: Key) -> Stated:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from showthat.terms import INFINITY, ONE, TRUE, Term, affine, build, integrals
+from showthat.terms import INFINITY, ONE, TRUE, ZERO, Term, affine, build, integrals, walk
 from showthat.writeups.meaning import blocks, members, names
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.meaning.optima import optimum
@@ -44,12 +44,17 @@ def over(context: Context, node: Node) -> Term:
     if not is_sampled and (node.data.op not in _OPS or not is_counted or _is_real(context, node)):
         return optimum(context, node)
     variables, tests = _open_scripts(context, node) if node.data.open else _listed_scripts(context, node)
+    if len(variables) == 1 and not tests and _is_two_sided(variables[0], node):
+        return _both_ways(context, node)
     uppers = above.args if above.op == "list" and len(above.args) == len(variables) else [above] * len(variables)
     indices: dict[str, Term] = {}
     guards: list[list[Term]] = []
     for variable, upper in zip(variables, uppers):
         with context.binding(indices):
-            indices[variable.letter] = index = _index(context, variable, upper, node)
+            variable.last = variable.last or (None if upper is NOTHING else upper)
+            if context.is_inferring:
+                tests += _unread_limits(context, variable)
+            indices[variable.letter] = index = _index(context, variable, node)
         with context.binding(indices):
             subsets = [(sign, of) for sign, of in variable.sets if sign != r"\in" or not names.size_of(context, of)]
             guards.append([_member(context, variable.letter, sign, of) for sign, of in subsets])
@@ -72,6 +77,35 @@ def over(context: Context, node: Node) -> Term:
         else:
             term = build.over((_OPS | _BOUNDS)[node.data.op], index, term, joined).at(node.span)
     return term
+
+
+def _is_two_sided(variable: _Variable, node: Node) -> bool:
+    first = variable.first
+    is_low = first is not None and first.op == "add" and first.data == "-" and first.args[0].op == "infinity"
+    return node.data.op == "sum" and is_low and _is_endless(node.args[1])
+
+
+def _both_ways(context: Context, node: Node) -> Term:
+    """A sum over all integers, as one from 0 up and one from -1 down."""
+    index = build.index(node.data.letters[0], ZERO, INFINITY)
+    with context.binding({index.data: index}):
+        term = context.term(node.args[2])
+    mirrored = walk.substitute(term, {index: build.sub(build.neg(index), ONE)})
+    return build.add(*(integrals.series(index, half, TRUE) for half in (term, mirrored)))
+
+
+def _unread_limits(context: Context, variable: _Variable) -> list[Node]:
+    """An upper limit that is not known to be whole, such as ⌊n/2⌋ or N(t), is taken off, and becomes a condition."""
+    last = variable.last
+    if last is None or any(part.op == "infinity" for part in nodes(last)) or variable.shifts[1]:
+        return []
+    try:
+        names.size(context, last)
+    except ReadError as error:
+        if type(error) is ReadError and not last.letter and (variable.first is None or variable.first.op == "num"):
+            variable.last, context.inconclusive = None, context.inconclusive or str(error)
+            return [Node("relation", (name_node(variable.letter, last.span), last), ("<=",), last.span)]
+    return []
 
 
 def _member(context: Context, letter: str, sign: str, of: Node) -> Term:
@@ -118,14 +152,13 @@ def _is_over_a_set(context: Context, node: Node) -> bool:
     return False
 
 
-def _index(context: Context, variable: _Variable, upper: Node, node: Node) -> Term:
+def _index(context: Context, variable: _Variable, node: Node) -> Term:
     sizes = [size for sign, of in variable.sets if sign == r"\in" and (size := names.size_of(context, of))]
-    if sizes[1:] or (sizes and upper is not NOTHING):
+    if sizes[1:] or (sizes and variable.last):
         raise ReadError("this index has two ranges", node.span)
     if sizes:
         return build.index(variable.letter, ONE, sizes[0])
-    last_node = variable.last or (None if upper is NOTHING else upper)
-    start = variable.first
+    start, last_node = variable.first, variable.last
     is_series = node.data.op == "sum" and last_node is not None and _is_endless(last_node)
     if is_series and start and not any(part.op == "infinity" for part in nodes(start)):
         return build.index(variable.letter, affine.tidy(names.size(context, start), variable.shifts[0]), INFINITY)

@@ -14,7 +14,7 @@ from showthat.writeups.meaning.rewriting import shown_as
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, recast
 from showthat.writeups.syntax.latex import latex
-from showthat.writeups.syntax.lexicon import ACCENTS, BOLD, EITHER_SIGN, EULER
+from showthat.writeups.syntax.lexicon import ACCENTS, BOLD, EITHER_SIGN, EULER, INDEX_LETTERS
 from showthat.writeups.syntax.tree import NOTHING, Key, Name, Node, ReadError, bare, cover, name_node, nodes
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathbb{I}", r"\mathrm{I}", r"\mathrm{Id}")
@@ -27,6 +27,8 @@ def name(context: Context, node: Node) -> Term:
     is_index = context.free.get(spelled) == "index" and spelled in context.scope.letters
     if is_index and _is_guessed_real(context.find(Key(spelled))):
         return context.floating_index(spelled, spelled, node.span)
+    if context.free.get(spelled) == "limit" and _is_guessed_real(context.find(Key(spelled))):
+        return build.size(spelled)
     term = declared(context, node)
     if term is None:
         term = derived(context, node) or _by_entries(context, node) or _built_in(context, node)
@@ -38,6 +40,8 @@ def name(context: Context, node: Node) -> Term:
         raise ReadError(f"the function {node.data.base} has no formula", node.span)
     if term is None and node.data.base == r"\mathbb{E}":
         raise ReadError("an expectation is read only with brackets", node.span)
+    if term is None and spelled in INDEX_LETTERS and context.is_inferring and context.scope.names:
+        return build.size(spelled)  # an index elsewhere in its chain
     if term is None:
         raise Unknown(f"{spelled} is not declared", node.span)
     return term

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from showthat.terms import Symbol, Term
 from showthat.writeups.meaning import calls, frames
-from showthat.writeups.meaning.context import PROBABILITIES, Context, Handler, Unstated
+from showthat.writeups.meaning.context import PROBABILITIES, Context, Handler, Unknown, Unstated
 from showthat.writeups.syntax import lexicon
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters, nodes
 
@@ -44,6 +44,8 @@ def take(context: Context, error: ReadError, left: Node, right: Node) -> bool:
     part = next(around, path[-1] if path else None)
     if part is None or part.op in _NO_QUANTITIES or part in context.parts:
         return False
+    if isinstance(error, Unknown) and not (context.is_inferring and part.op == "name" and part is not error.node):
+        return False  # but s_{y_i} is a name, whatever y_i is
     written = list(nodes(left, right))
     alike = [node for node in written if node.op == part.op and frames.frame(node) == frames.frame(part)]
     odd = [node for node in alike if alike.count(node) == 1]
@@ -57,7 +59,7 @@ def take(context: Context, error: ReadError, left: Node, right: Node) -> bool:
 def _is_unread(error: ReadError, node: Node) -> bool:
     """Whether the trouble is the notation or what is left unsaid, and not a clash or a missing declaration."""
     if node.op == "name":
-        return type(error) is ReadError and bool(node.args)
+        return type(error) in (ReadError, Unknown) and bool(node.args)
     return type(error) in (ReadError, Unstated)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from showthat.writeups.syntax.factors import around, core, factors_of
-from showthat.writeups.syntax.lexicon import EXPECTATIONS
+from showthat.writeups.syntax.lexicon import EXPECTATIONS, INDICATORS
 from showthat.writeups.syntax.tree import NOTHING, Name, Node, ReadError, cover, name_node
 
 MEAN = "the other extent of an expectation"
@@ -75,6 +75,9 @@ class Caller:
         brackets, head = core(following), core(written)
         if written.op == "num" and written.data == 1 and [arg.op for arg in brackets.args] == ["relation"]:
             head = written = name_node(r"\mathbf{1}", written.span)
+        if members := _indicated_set(written, brackets):
+            test = Node("relation", (brackets.args[0], members), (r"\in",), cover(written, brackets))
+            return _call(name_node(r"\mathbf{1}", written.span), Node("group", (test,), "[", test.span))
         if (inverse := _inverse(written)) and self.is_function(inverse[0], brackets):
             return _call(inverse[1], brackets)
         if (chain := _composed(written)) and any(self.is_function(name, brackets) for name in chain):
@@ -106,6 +109,15 @@ def is_expectation(node: Node) -> bool:
         return False
     is_under_a_law = len(node.args) == 1 and ("(" in node.data.below or r"\sim" in node.data.below)
     return node.data.base in EXPECTATIONS[:2] or (node.data.base in ("E", *EXPECTATIONS) and is_under_a_law)
+
+
+def _indicated_set(written: Node, brackets: Node) -> Node | None:
+    r"""The interval in `\mathbf{1}_{[0, a]}(x)`."""
+    is_one = written.op == "entry" and written.args[0].op == "num" and written.args[0].data == 1
+    is_named = written.op == "name" and written.data.base in INDICATORS and written.data.base != r"\delta"
+    scripts = written.args[1:] if is_one else written.args if is_named else ()
+    is_interval = len(scripts) == 1 and scripts[0].op == "group" and scripts[0].data in ("[,", "(,", "[,)", "(,]")
+    return scripts[0] if is_interval and brackets.data == "(" else None
 
 
 def _call(head: Node, brackets: Node) -> Node:

@@ -290,7 +290,9 @@ class _Parser(ScriptParser):
 
     def half_open(self, opener: int) -> Node | None:
         """The interval `[a, b)` or `(a, b]`, whose data ends with its closing bracket."""
-        closer = self.partner(opener) if self.tokens[opener - 1].text == r"\in" else None
+        closer = self.partner(opener) if self.tokens[opener - 1].text == r"\in" or not opener else None
+        if not opener and (closer != len(self.tokens) - 2 or not self.depth):  # it is not a whole script
+            return None
         if closer is None or (self.tokens[opener].text, self.tokens[closer].text) not in (("[", ")"), ("(", "]")):
             return None
         ends, self.place = self.inner(self.tokens[opener + 1 : closer]), closer + 1
