@@ -61,7 +61,7 @@ def unsaid(line: Line, reading: Reading, declarations: Declarations, facts: Sequ
     symbols = sorted(reals(claim), key=lambda symbol: (symbol.name, len(symbol.ranges)))
     for premises in _totals([symbol for symbol in symbols if isinstance(symbol, Opaque)]):
         yield Guess(Problem(claim, (*assumptions, *premises)), UNKNOWN)
-    sizes = [*_equal_sizes(line, reading, declarations.shapes.made_up), _small_sizes(claim)]
+    sizes = _equal_sizes(line, reading, declarations.shapes.made_up)
     for premises in (
         *_signs(symbols, claim),
         *_customary(symbols, declarations.survey.topics),
