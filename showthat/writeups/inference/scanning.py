@@ -155,9 +155,10 @@ def _has_primed_transpose(factors: list[Name]) -> bool:
     """As in `X'X`, in `x_i'β`, and in `x_i x_i'` of a bold or indexed name."""
     for place, factor in enumerate(factors):
         plain, later = factor._replace(base=factor.base.removesuffix("'")), factors[place + 1 :]
-        is_before_beta = bool(later and factor.below) and root(later[0].base) == r"\beta"
+        is_before_beta = bool(later) and root(plain.base) in "xXzZ" and root(later[0].base) == r"\beta"
         is_outer = plain in factors[:place] and (BOLD in plain.base or plain.below == "i")
-        if plain != factor and ((plain in later and not plain.below) or is_before_beta or is_outer):
+        is_gram = plain in later and (not plain.below or root(plain.base).isupper() or BOLD in plain.base)
+        if plain != factor and (is_gram or is_before_beta or is_outer):
             return True
     return False
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from showthat.output.text import name_text
 from showthat.terms import INFINITY, ONE, ZERO, Definition, Symbol, Term, TermError, blocks, build, walk
 from showthat.writeups.meaning import functions, names
 from showthat.writeups.meaning.context import LAYOUT, PROBABILITIES, Context, Handler
@@ -15,7 +16,7 @@ from showthat.writeups.meaning.stand_ins import has_opaque, is_stand_in
 from showthat.writeups.syntax.grouping import POINT
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.lexicon import EULER
-from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, free_letters, name_node, nodes
+from showthat.writeups.syntax.tree import NOTHING, Key, Name, Node, ReadError, bare, free_letters, name_node, nodes
 
 ONWARDS = "a derivative reaches past the next one, or past a transpose"
 _PLAIN = ("group", "apply", "add", "product", "frac")
@@ -42,7 +43,7 @@ def derivative(context: Context, node: Node) -> Term:
     elif term is None:
         term = context.term(body)
         for variable in variables:
-            by = context.term(variable)
+            by = _with_its_index(context, term, context.term(variable), variable)
             if by.op == "vec" and by.args[0].op == "var":
                 term = _by_columns(context, term, by.args[0])
                 continue
@@ -65,6 +66,19 @@ def partials(context: Context, node: Node) -> Term:
     if len(rows) == 1 and context.other(LAYOUT):
         return blocks.blocks(rows) if is_gradient else build.transpose(blocks.blocks(rows))
     return blocks.blocks([[cell] for cell in cells] if is_gradient else rows)
+
+
+def _with_its_index(context: Context, body: Term, by: Term, written: Node) -> Term:
+    """In `∂L/∂ξ = C - α_i`, where L has only the ξ_i, the derivative is by the one with the step's free index."""
+    letters = [letter for letter, use in context.free.items() if use == "index" and letter not in context.bound]
+    family = context.find(Key(written.letter, 1)) if written.letter and len(letters) == 1 else None
+    if family is None or not context.is_guessed(family) or family.symbol not in body.symbols or by.op != "var":
+        return by
+    if not by.is_scalar or occurs(by, body.args[-1] if body.op == "named" else body):
+        return by
+    index = name_node(letters[0], written.span)
+    context.notes[f"the derivative is taken by the member {letters[0]} of {name_text(by.data.name)}"] = None
+    return context.term(Node("name", (index,), Name(written.data.base, letters[0]), written.span))
 
 
 def _by_columns(context: Context, body: Term, matrix: Term) -> Term:

@@ -10,6 +10,8 @@ from functools import lru_cache
 from showthat.terms import Span
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.links import Link
+from showthat.writeups.meaning.names import emboldened
+from showthat.writeups.meaning.scope import Scope
 from showthat.writeups.syntax.derivatives import is_sign
 from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.factors import factors_of
@@ -59,6 +61,21 @@ def twins(link: Link, may_be_any: Callable[[str], bool]) -> Iterator[Twin]:
         if spelling not in seen:
             seen.add(spelling)
             yield twin
+
+
+def in_bold(link: Link, scope: Scope) -> Link | None:
+    """The link with bold for each plain name that has a bold namesake, as an author who tires of it means."""
+    if isinstance(link.left.parsed, ReadError) or isinstance(link.right.parsed, ReadError):
+        return None
+    bold = {(key.name, key.below + key.above) for key in scope.names if BOLD in key.name}
+    sides = []
+    for side in (link.left, link.right):
+        names = (node for node in nodes(side.tree) if node.op == "name" and BOLD not in node.data.base)
+        starts = {node.span[0] for node in names if (emboldened(node.data.base), len(node.args)) in bold}
+        plain = [token for token in side.tokens if token.start in starts and token.kind == "name"]
+        tokens = (token._replace(text=emboldened(token.text)) if token in plain else token for token in side.tokens)
+        sides.append(Side(tuple(tokens)) if plain else side)
+    return None if sides == [link.left, link.right] else replace(link, left=sides[0], right=sides[1], chain=())
 
 
 def _ends(link: Link) -> tuple[tuple[Side, Side], ...]:

@@ -14,7 +14,7 @@ from showthat.terms import Term
 from showthat.writeups.meaning.links import Reading, read_link
 from showthat.writeups.plan import chance
 from showthat.writeups.plan.sides import one_sided, reals
-from showthat.writeups.plan.twins import Twin, twins
+from showthat.writeups.plan.twins import Twin, in_bold, twins
 from showthat.writeups.roles.lines import Line, Page
 from showthat.writeups.verdicts.alone import judged_alone
 from showthat.writeups.verdicts.findings import Finding
@@ -67,6 +67,23 @@ def twin_in_a_model(finding: Finding, judge: Stages, is_once: Callable[[str], bo
                 premise = guess.reason.removeprefix("it holds").partition(", which")[0]
                 return replace(twin, premise=premise), Finding(line, Reading(problem=guess.problem), outcome)
     return None
+
+
+def in_one_font(finding: Finding, judge: Stages) -> Finding:
+    """A line that fails, with plain names read as their bold namesakes, if that proves it or leaves no name loose."""
+    line = finding.line
+    link = in_bold(line.link, line.scope) if finding.is_guessed else None
+    problem = read_link(link, line.scope).problem if link else None
+    if link is None or problem is None or len(set(problem.claim.args)) == 1:
+        return finding
+    written = finding.reading.problem
+    is_tied = written is not None and bool(one_sided(written)[1]) and not one_sided(problem)[1]
+    if not is_tied and judge.glance(problem).verdict != Verdict.TESTED:
+        return finding
+    meant = judged_alone(replace(line, link=link), judge)
+    if meant.verdict != Verdict.PROVED and not (is_tied and meant.fails):
+        return finding
+    return replace(meant, notes=("a plain name is taken for its bold namesake",))
 
 
 def mended(finding: Finding, judge: Stages) -> Term | None:

@@ -24,6 +24,7 @@ from showthat.writeups.verdicts.alone import end_to_end, judged_alone
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
 from showthat.writeups.verdicts.index_cases import under_its_case
+from showthat.writeups.verdicts.near_misses import in_one_font
 from showthat.writeups.verdicts.resting import LIKELY, with_facts, with_lemmas
 
 MAX_PREMISE = 30  # tokens
@@ -132,6 +133,8 @@ class _Progress:
         )
 
     def settled(self, finding: Finding, has_support: bool) -> Finding:
+        if finding.fails and finding.line.is_claim:
+            finding = in_one_font(finding, self.judge)
         line = finding.line
         follows_a_clash, self.has_clash = self.has_clash and not line.opens, False
         if flagged := self.clash(finding, has_support):
