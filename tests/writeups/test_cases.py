@@ -33,7 +33,14 @@ def worst_by_line(path):
 
 @pytest.mark.parametrize(
     "name, proved, refuted",
-    [("textbook", 1, 1), ("errata", 1, 1), ("traps", 1, 1), ("fresh", 1, 1), ("fresh_traps", 0.88, 1)],
+    [
+        ("textbook", 1, 1),
+        ("errata", 1, 1),
+        ("traps", 1, 1),
+        ("fresh", 1, 1),
+        ("fresh_traps", 0.88, 1),
+        ("fresh_functions", 0.9, 0.8),
+    ],
 )
 def test_declared_claims(name, proved, refuted, no_repairs):
     cases = tomllib.loads((CASES / f"{name}.toml").read_text("utf-8"))["case"]

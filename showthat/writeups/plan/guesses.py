@@ -116,20 +116,6 @@ def _equal_sizes(line: Line, reading: Reading, names: set[str]) -> Iterator[list
         yield [build.relation("=", build.var(one), build.var(other))]
 
 
-def _small_sizes(claim: Term) -> list[Term]:
-    """That a step about numbered entries is an example, in which each size is the last place that it has."""
-    lasts: dict[Term, Term] = {}
-    for part in walk.uses_of(("entry", "named"), claim) if not claim.free else ():
-        if part.op == "entry":
-            places = zip(part.args[0].shape, part.args[1:])
-        else:
-            places = zip((index.args[1] for index in part.data.parameters[: part.data.subscripts]), part.args)
-        for size, place in places:
-            if size.op == "var" and place.op == "num" and place.data > lasts.get(size, ZERO).data:
-                lasts[size] = place
-    return [build.relation("=", size, last) for size, last in lasts.items()]
-
-
 def _small_sizes(claim: Term) -> Iterator[list[Term]]:
     """That it is an example at small sizes, where it has only numbered entries and members."""
     parts = [part for part in walk.uses_of(("entry", "var"), claim) if part.args[part.op == "entry" :]]
