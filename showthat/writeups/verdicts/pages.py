@@ -19,7 +19,7 @@ from showthat.writeups.plan.sides import is_value, one_sided
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Page, Role
 from showthat.writeups.syntax.displays import Side
-from showthat.writeups.verdicts import clashes, complexes, optima, rules, strays
+from showthat.writeups.verdicts import clashes, complexes, densities, optima, rules, strays
 from showthat.writeups.verdicts.alone import end_to_end, judged_alone
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
@@ -51,7 +51,6 @@ class _Progress:
         self.head: Finding | None = None  # where the latest displayed chain began, while all its signs are =
         self.slip: Line | None = None  # its last flagged line
         self.is_proved = True  # all its lines are
-        self.ends: list[Line] = []  # of the displayed chains
         self.ends: list[Line] = []  # the last line of each displayed chain
 
     def chain(self, chain: Chain) -> list[Finding]:
@@ -68,8 +67,7 @@ class _Progress:
         if not chain[0].is_inline:
             self.facts += self.summary(findings)
             self.ends.append(chain[-1])
-            self.ends.append(chain[-1])
-        return findings
+        return list(map(densities.as_given, findings))
 
     def bridged(self, finding: Finding, earlier: Sequence[Finding], has_support: bool) -> Finding | None:
         """The flag on a line, where its right side is held against the side before its left, which is 0 or not read."""
