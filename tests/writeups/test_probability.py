@@ -81,6 +81,11 @@ LAWS = [
     r"\log \frac{1}{k} \sum_{j=1}^k p(x) = \log p(x)",
     r"\mathbb{V}ar(aX + b) = a^2 VAR(X)",
     r"E[1\{X = k\}] = P(X = k)",
+    r"P(C_k|x) = \frac{p(x|C_k) P(C_k)}{\sum_j p(x|C_j) P(C_j)}",
+    r"H(X) = -\sum_{i=1}^n p(x_i) \log p(x_i)",
+    r"p_X(x) = \sum_{y = -\infty}^{\infty} p(x, y)",
+    r"E_g[f(x)] = \int f(x) g(x) dx",
+    r"\sum_a \nabla \pi_\theta(a|s) Q(s, a) = \sum_a \pi_\theta(a|s) \nabla \log \pi_\theta(a|s) Q(s, a)",
 ]
 
 
@@ -94,6 +99,7 @@ SLIPS = {
     r"p(x | y, z) = \frac{p(y, z | x)}{p(y, z)}": r"p(y, z, x)",
     r"H(Y|X) = H(X, Y) - H(Y)": None,
     r"p(x, z) = p(x|z) p(z|x)": None,
+    r"P(A|B) = \frac{P(B|A) P(B)}{P(A)}": None,
     r"p(x_{1:n}) = \prod_{i=2}^n p(x_i | x_{1:i-1})": None,
     r"E[R_{t+1} | S_t = s] = \sum_{s'} p(s', r | s)": None,
     r"P(A \cup B) = P(A) + P(C)": "if A, B are disjoint",
@@ -149,6 +155,8 @@ def test_what_a_step_needs_is_named(claim):
         r"\sum_y p(x|y) = 1",
         r"E[f(x)] = f(x)",
         r"E[W^2] = W^2",
+        r"\sum_{i=1}^m p(x_i) = \sum_{i=1}^n p(x_i)",
+        r"\frac{1}{n} \sum_{i=1}^n p(x | z_i) = p(x)",
         r"\sum_{t=1}^T E_{\pi_t}[R] = T E_{\pi_t}[R]",
         r"D_\alpha(p \| q) = \sum_x p(x) \log \frac{p(x)}{q(x)}",
         r"p(x_{1:T}) = \prod_{t=1}^T p(x_t | x_{t-1})",

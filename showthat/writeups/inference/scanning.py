@@ -8,13 +8,13 @@ from showthat.terms import Symbol, TermError
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.formula import Formula
 from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
-from showthat.writeups.syntax.chance import root
+from showthat.writeups.syntax.chance import is_density, root
 from showthat.writeups.syntax.derivatives import is_of_functions
 from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.factors import factors_of
 from showthat.writeups.syntax.grouping import core
 from showthat.writeups.syntax.lexicon import BOLD
-from showthat.writeups.syntax.tree import NOTHING, Key, Name, Node, ReadError, free_letters, is_run, nodes
+from showthat.writeups.syntax.tree import NOTHING, Key, Name, Node, ReadError, free_letters, is_parameter, is_run, nodes
 
 INDEX_LETTERS = frozenset(("i", "j", "k", "l", "m", "n", r"\ell", "t"))
 
@@ -111,6 +111,10 @@ def occurrences(tree: Node, scope: Scope) -> tuple[tuple[Node, frozenset[str]], 
             bound = bound.union(node.data.letters)
         elif node.op == "limit" and node.args[0].args and not scope.names.get(Key(node.args[0].args[0].letter or "")):
             bound = bound | {node.args[0].args[0].letter or ""}
+        elif node.op == "derivative" and NOTHING in node.args[1:]:  # it is by the θ of p_θ
+            scripts = (script for call in filter(is_density, nodes(node)) for script in call.args[0].args)
+            for script in filter(is_parameter, scripts):
+                visit(script, bound)
         elif is_run(node):
             return visit(node.args[0], bound | {node.args[1].args[0].data.base})
         elif node.op == "name":

@@ -208,7 +208,16 @@ def _customary_moments(claim: Term, random: Sequence[Symbol]) -> Iterator[Term]:
 
 def is_plainly_amiss(problem: Problem) -> bool:
     """Whether a claim that fails is of a kind that no unsaid model would mend."""
-    return _loses_a_sum(problem.claim) or _is_fixed_by_laws(problem)
+    return _loses_a_sum(problem.claim) or _is_fixed_by_laws(problem) or _relates_two_events(problem.claim)
+
+
+def _relates_two_events(claim: Term) -> bool:
+    """Whether it gives one probability of two events by several others of the same two, as Bayes' rule does."""
+    if claim.op != "=" or claim.args[0].op != "probability" or claim.args[0].symbols != claim.args[1].symbols:
+        return False
+    are_plain = len(claim.symbols) == 2 and all(moments.is_event(one) and not one.ranges for one in claim.symbols)
+    has_numbers = any(part.op == "num" and part.data != 1 for part in walk.subterms(claim))
+    return are_plain and not has_numbers and len(set(walk.uses_of(("probability",), claim))) > 2
 
 
 def _is_fixed_by_laws(problem: Problem) -> bool:

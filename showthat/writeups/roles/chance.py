@@ -56,7 +56,7 @@ class Describer:
         return environment.declarations.head(key) if is_listed else name
 
     def of_a_law(self, row: Row, tree: Node, law: Node) -> Iterator[Assume]:
-        """Of a normal vector, or where the parameters are random, only the mean and the variance are taken."""
+        """Of a family of normal vectors, or where the parameters are random, only the mean and the variance are taken."""
         name = self.random(row, tree) if laws.named(law) else None
         if name is None:
             return

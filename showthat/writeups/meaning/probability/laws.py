@@ -7,7 +7,7 @@ from showthat.terms.probability.laws import LAWS, NORMAL
 from showthat.terms.probability.moments import of_law
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.syntax import chance
-from showthat.writeups.syntax.tree import Key, Node, ReadError, bare
+from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, nodes
 
 
 def named(node: Node) -> str | None:
@@ -42,8 +42,18 @@ def distributed(context: Context, subject: Term, node: Node) -> Term:
     return of_law("distributed", law, context.sizes.cast(subject), *parameters)
 
 
+def _without_its_point(node: Node) -> Node:
+    """`N(z; m, v)` as `N(m, v)`, unless the parameters mention z."""
+    is_density = node.op == "call" and node.data[1:2] in (";", "|") and chance.law_named(node.args[0])
+    if not is_density or node.args[1].op != "name" or node.args[1] in nodes(*node.args[2:]):
+        return node
+    return Node("call", (node.args[0], *node.args[2:]), "(" + node.data[2:], node.span)
+
+
 def call(context: Context, node: Node) -> Term | None:
     head, *args = node.args
+    if head.data.base in (chance.DIVERGENCE, *chance.ENTROPIES):
+        args = list(map(_without_its_point, args))
     laws = list(map(named, args))
     if head.data.base == chance.DIVERGENCE and laws[0] and laws == [laws[0]] * 2:
         first = parameters_of(context, args[0])

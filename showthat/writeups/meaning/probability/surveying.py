@@ -8,7 +8,7 @@ from itertools import combinations
 
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.model import Model, Slot, Written
-from showthat.writeups.meaning.probability import prefixes, transitions, variables, writing
+from showthat.writeups.meaning.probability import enumerations, prefixes, transitions, variables, writing
 from showthat.writeups.meaning.probability.averages import Writer
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.latex import latex
@@ -32,6 +32,7 @@ def survey(context: Context, trees: Sequence[Node]) -> None:
     model.moving = dict(_moving(trees, frozenset()))
     _find_densities(context, trees, calls)
     model.operands = frozenset(_operands(trees, model))
+    enumerations.take(model, parts)
     writer = Writer(context, trees)
     for call in calls:
         if call not in model.densities and (total := writer.information(call)):
