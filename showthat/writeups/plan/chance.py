@@ -152,11 +152,28 @@ def _apart(symbols: Sequence[Symbol], kind: str) -> dict[Symbol, Symbol]:
     return {symbol: replace(symbol, random=kind, apart=names) for symbol in symbols}
 
 
+def with_independent_laws(problem: Problem) -> Guess | None:
+    """Where several symbols or members have laws, and nothing says how they are related."""
+    stated = reals(*(one for one in problem.assumptions if one.op == "distributed"))
+    symbols = [symbol for symbol in outcomes.random_symbols(problem.claim) if symbol in stated]
+    is_many = len(symbols) > 1 or any(symbol.ranges for symbol in symbols)
+    if not is_many or any(symbol.random != moments.RANDOM for symbol in symbols):
+        return None
+    if any(one.op == "independent" for one in problem.assumptions):
+        return None
+    reason = UNSAID.format(f"{_listed(symbols)} are independent")
+    return Guess(_with_symbols(problem, _apart(symbols, moments.INDEPENDENT)), reason)
+
+
+def _listed(symbols: Sequence[Symbol]) -> str:
+    return ", ".join(name_text(symbol.name) + "_i" * bool(symbol.ranges) for symbol in symbols)
+
+
 def of_random(problem: Problem) -> Iterator[Guess]:
     symbols = outcomes.random_symbols(problem.claim)
     events = [symbol for symbol in symbols if moments.is_event(symbol)]
     others = [symbol for symbol in symbols if symbol not in events]
-    names = ", ".join(name_text(symbol.name) + "_i" * bool(symbol.ranges) for symbol in symbols)
+    names = _listed(symbols)
     is_many = len(symbols) > 1 or any(symbol.ranges for symbol in symbols)
     yield from _of_events(problem, events)
     customary = list(_customary_moments(problem.claim, others))

@@ -56,17 +56,19 @@ class Describer:
         return environment.declarations.head(key) if is_listed else name
 
     def of_a_law(self, row: Row, tree: Node, law: Node) -> Iterator[Assume]:
-        """Of a family of normal vectors, or where the parameters are random, only the mean and the variance are taken."""
+        """Of a family of normal vectors, or with random parameters, only the mean and the variance are taken."""
         name = self.random(row, tree) if laws.named(law) else None
         if name is None:
             return
         self.forget(name)
         stated = Node("relation", (name, law), (r"\sim",))
         problem = read_link(row.link(0), self.environment.scope).problem
-        is_plain = problem is None or all(
-            arg.is_scalar and not moments.is_random(arg) for arg in problem.claim.args[1:]
-        )
-        if laws.named(law) != NORMAL or (is_plain and (problem or name is not tree)):
+        if problem is None:
+            is_plain = name is not tree
+        else:
+            subject, *parameters = problem.claim.args
+            is_plain = (subject.is_scalar or not subject.args) and not any(map(moments.is_random, parameters))
+        if laws.named(law) != NORMAL or is_plain:
             yield Assume(f"assume {latex(stated)} {NEEDED}", stated)
         else:
             yield idioms.assumption(idioms.MEAN, name, law.args[1])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
+from showthat.judge.stages import Stages
 from showthat.results import Verdict
 from showthat.terms import ZERO, Problem, Term, TermError, build, probability, walk
 from showthat.terms.probability import moments
@@ -13,10 +14,19 @@ from showthat.writeups.plan import chance
 from showthat.writeups.plan.sides import one_sided, reals, sides
 from showthat.writeups.prose.patterns import DEPENDENCE, INDEPENDENCE, Cue
 from showthat.writeups.verdicts.failure import Failure
-from showthat.writeups.verdicts.findings import HOLDS
+from showthat.writeups.verdicts.findings import HOLDS, Finding
 
 UNREAD = "it may rest on a distribution that was not read"
 FEW_VARIABLES = 3  # among so many, a step that no one independence explains is flagged
+
+
+def unless_independent(finding: Finding, judge: Stages) -> Finding:
+    """The refuter draws each stated law on its own, so its trials cannot show that a step needs independence."""
+    problem = finding.outcome.problem if finding.verdict == Verdict.TESTED else None
+    guess = chance.with_independent_laws(problem) if problem else None
+    if guess and judge.attempt(guess.problem).verdict == Verdict.PROVED:
+        return finding.without_verdict(Verdict.UNCHECKED, guess.reason, "unsaid model")
+    return finding
 
 
 def other_custom(failure: Failure) -> str | None:
