@@ -10,14 +10,16 @@ from showthat.kernel.rules import require
 from showthat.terms import ZERO, Problem, Term, build, varying
 
 
-def two_points(task: Task) -> list[Task]:
-    """L − R, or L / R, is the same at any two points; and in the second case L is 0 wherever R is."""
+def two_points(task: Task, is_never_zero: int = 0) -> list[Task]:
+    """L − R, or L / R, is the same at any two points; and in the second case L is 0 wherever R is, if R ever is."""
     problem = task.problem
     require(problem.claim.op in (varying.OFFSET, varying.PROPORTIONAL), "a claim up to a constant")
     at, (left, right, _) = varying.second_point(problem), problem.claim.args
     if problem.claim.op == varying.OFFSET:
         return _tasks(problem, at, build.relation("=", build.sub(left, at(left)), build.sub(right, at(right))))
     crossed = build.relation("=", build.mul(left, at(right)), build.mul(at(left), right))
+    if is_never_zero:
+        return _tasks(problem, at, build.relation("!=", right, ZERO), crossed)
     vanishes = build.logic("implies", build.relation("=", right, ZERO), build.relation("=", left, ZERO))
     return _tasks(problem, at, vanishes, crossed)
 

@@ -26,6 +26,8 @@ def tactics(task: Task) -> Iterator[tuple[Any, ...]]:
     claim = task.problem.claim
     if claim.op != varying.SAME_OPTIMA:
         yield ("two_points",)
+        if claim.op == varying.PROPORTIONAL and claim.args[1].is_scalar:
+            yield "two_points", 1
         return
     left, right = varying.objectives(claim)
     found: list[tuple[Fraction, tuple[Any, ...]]] = []
