@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 from showthat.kernel.context import Task
 from showthat.kernel.polys import Refused
@@ -23,7 +24,8 @@ Step = tuple[Task, Tactic, list[Theorem]]  # with the proofs of all that the tac
 Trail = tuple[Step, ...]
 
 MAX_VALUES, MAX_MOVES = 12, 3  # steps of each kind in one proof
-QUICK_TRIES, THOROUGH_TRIES = 6, 24  # of moves
+QUICK_TRIES, THOROUGH_TRIES = 6, 16  # of moves that apply
+OFFERS_PER_TRY = 3  # of all moves
 QUICK_GOALS, THOROUGH_GOALS = 60, 160
 
 
@@ -48,9 +50,11 @@ class Attack:
     def settle(self, task: Task) -> Theorem:
         waiting: deque[tuple[Task, Trail, list[Tactic], int]] = deque([(task, (), [], 0)])
         tries = THOROUGH_TRIES if self.thorough else QUICK_TRIES
-        while waiting and tries and self._has_room():
+        offers = OFFERS_PER_TRY * tries
+        while waiting and tries and offers and self._has_room():
             current, trail, variants, depth = waiting.popleft()
             if variants:
+                offers -= 1
                 if (taken := self._first(current, variants, trail)) is None:
                     continue
                 (current, trail), tries = taken, tries - 1
@@ -58,7 +62,8 @@ class Attack:
                 return theorem
             if depth < MAX_MOVES:
                 starts = dict(((current, trail), *self.stuck[-1:]))
-                waiting += ((*start, move, depth + 1) for start in starts.items() for move in moves(start[0].problem))
+                later = ((*start, move, depth + 1) for start in starts.items() for move in moves(start[0].problem))
+                waiting += islice(later, max(offers - len(waiting), 0))
         for current, trail in self.unfinished[:2] if self.thorough else ():
             with suppress(Refused, TermError):
                 return _unwound(self.hard(current), trail)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import permutations
+from itertools import product
 from typing import Any
 
 from showthat.kernel.polys import Refused
@@ -17,6 +17,7 @@ from showthat.terms.integrals import OPS, WHOLE_LINE, degree, direction, has_unk
 
 Tactic = tuple[Any, ...]
 MAX_FORMULAS, MAX_FIRST_TERMS = 4, 3
+MAX_GIVEN = 4  # integrals of the assumptions and lemmas that others are brought into line with
 
 
 def orders(variable: Term) -> tuple[int, ...]:
@@ -27,11 +28,12 @@ def orders(variable: Term) -> tuple[int, ...]:
 
 def moves(problem: Problem) -> Iterator[list[Tactic]]:
     own = list(walk.uses_of(OPS, problem.claim))
-    every = list(walk.uses_of(OPS, problem.claim, *problem.assumptions, *problem.lemmas))
-    for whole, other in permutations(every, 2):
+    given = [whole for whole in walk.uses_of(OPS, *problem.assumptions, *problem.lemmas) if whole not in own]
+    every = own + given[-MAX_GIVEN:]
+    for whole, other in product(own, every):
         is_nested = whole in walk.subterms(other) or other in walk.subterms(whole)
         is_alike = whole.op == other.op == "integral" and whole.args[0].shape == other.args[0].shape
-        if whole in own and is_alike and not is_nested:
+        if is_alike and not is_nested:
             with suppress(Refused, TermError):
                 yield from _substitutions(whole, other, other in own)
     for whole in own:
