@@ -72,13 +72,7 @@ def _judged(line: Line, reading: Reading, judge: Stages) -> Finding:
     if reading.problem is None:
         span = reading.error.span if reading.error else None
         return Finding(line, reading, _unread(reading, line.scope, judge), guilty=span)
-    finding = _assuming(line, reading, declared(line.scope), judge)
-    if finding.verdict != Verdict.PROVED:
-        for assumptions in _with_optional(reading):
-            more = _assuming(line, reading, assumptions, judge)
-            if more.verdict != Verdict.UNCHECKED or finding.verdict == Verdict.UNCHECKED:
-                finding = more
-                break
+    finding = _with_what_it_needs(line, reading, judge)
     if finding.verdict != Verdict.PROVED and finding.is_guessed and finding.outcome.problem:
         finding = replace(finding, outcome=where_it_converges(finding.outcome, judge.settle))
     problem = finding.outcome.problem
@@ -87,6 +81,26 @@ def _judged(line: Line, reading: Reading, judge: Stages) -> Finding:
     finding = rounded(finding, judge)
     undefined = finding.outcome.trials.undefined if finding.verdict == Verdict.UNCHECKED else None
     return replace(finding, guilty=undefined.span) if undefined else finding
+
+
+def _with_what_it_needs(line: Line, reading: Reading, judge: Stages) -> Finding:
+    """The optional assumptions come in unless there is a quick proof without them, so the long search is made once."""
+    plain, options = declared(line.scope), list(_with_optional(reading))
+    if options:
+        quick = _assuming(line, reading, plain, replace(judge, settle=judge.attempt))
+        if quick.verdict == Verdict.PROVED and not quick.outcome.provided:
+            return quick
+        if quick.verdict != Verdict.PROVED:
+            more = _assuming(line, reading, options[0], judge)
+            if more.verdict != Verdict.UNCHECKED:
+                return more
+    finding = _assuming(line, reading, plain, judge)
+    if finding.verdict != Verdict.PROVED:
+        for assumptions in options:
+            more = _assuming(line, reading, assumptions, judge)
+            if more.verdict != Verdict.UNCHECKED or finding.verdict == Verdict.UNCHECKED:
+                return more
+    return finding
 
 
 def _with_optional(reading: Reading) -> Iterator[tuple[Term, ...]]:
