@@ -25,6 +25,7 @@ def test_a_slip_is_flagged_and_the_mended_step_is_proved(source):
 @pytest.mark.parametrize(
     "source",
     [
+        r"Let $y = y(x)$. $$\frac{d}{dx} (x^2 + y^2) = 2x$$",
         r"$$y(t) = k / h$$ $$z(t) = y(t)^2$$ $$z'(t) = 3 y(t) y'(t)$$",
         r"$$y(t) = k / h$$ $$\frac{d}{dt} y(t)^2 = 3 y(t) \frac{d}{dt} y(t)$$",
         r"$$z = Wx + b, \quad L = \frac{1}{2} \|z - y\|^2$$ $$\frac{\partial L}{\partial W} = (z - y) x$$",

@@ -236,7 +236,8 @@ class Declarations:
     def is_unknown(self, key: Key) -> bool:
         usage = self.survey.usage
         is_differentiated = usage.has(key, "differentiated") and not usage.has(key, "variable", "operand")
-        return is_differentiated or (self.is_stated(key, "unknown") and not usage.has(key, "variable"))
+        is_said = self.is_stated(key, "unknown") or usage.has(key, "dependent")  # as y is by y(x)
+        return is_differentiated or (is_said and not usage.has(key, "variable"))
 
     def properties(self, key: Key) -> list[str]:
         usage, shape = self.survey.usage, self.shapes.symbols[key].shape

@@ -49,6 +49,10 @@ class Usage:
         for roles in self.roles.values():
             if "raised to T" in roles:
                 roles -= {"transposed", "inverted"}
+        for call in nodes(*(tree for clause in clauses for tree in clause.trees)):
+            names = [vocabulary.key(arg) for arg in call.args if call.op == "call" and arg.op == "name"]
+            if any(self.has(argument, "variable") for argument in names[1:]):
+                self.roles.setdefault(names[0], set()).add("dependent")
         self.has_moments = any("inside" in roles for roles in self.roles.values())
         self.has_moments = self.has_moments or any(self.derives_a_law(clause, vocabulary) for clause in clauses)
 
