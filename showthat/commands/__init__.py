@@ -15,6 +15,8 @@ from typing import Any, NoReturn
 
 import click
 
+from showthat.engine.garbage import THRESHOLDS
+
 SUBCOMMANDS = ("check", "prove", "list", "latex", "replay", "lsp", "mcp")
 CANNOT_WRITE, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
 
@@ -79,8 +81,8 @@ class _Subcommands(click.Group):
 @click.version_option("0.1.0", prog_name="showthat")
 def main() -> None:
     """Prove the steps of a derivation for all sizes, or refute them with a small counterexample."""
-    gc.set_threshold(10_000, 300)  # what outlives a step is mostly kept to the end, so seldom look at it again
-    atexit.register(gc.freeze)  # and leave it to the system to free
+    gc.set_threshold(*THRESHOLDS)
+    atexit.register(gc.freeze)  # the system frees what is left
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a file's name may hold letters that the terminal lacks

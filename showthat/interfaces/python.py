@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from showthat.engine.garbage import seldom_collected
 from showthat.results import Outcome, Result, Verdict
 
 if TYPE_CHECKING:
@@ -115,6 +116,7 @@ def check_file(
     return _findings(os.fsdecode(path), None, format, assume)
 
 
+@seldom_collected()
 def _findings(name: str, text: str | None, format: Format | None, assume: str | Iterable[str]) -> Findings:
     from showthat.engine import checking
     from showthat.engine.documents import Surroundings, read
@@ -132,11 +134,12 @@ def check(claim: Any, assume: Any = ()) -> Checked:
     For a SymPy claim, `assume` holds relations and predicates such as `Q.symmetric(A)`. A free subscript means
     "for all". For a LaTeX string, it holds directives as strings. What cannot be read is `unchecked`, with the reason.
     """
-    if isinstance(claim, str):
-        return _check_latex(claim, _listed(assume))
-    from showthat.scripts import claims
+    with seldom_collected():
+        if isinstance(claim, str):
+            return _check_latex(claim, _listed(assume))
+        from showthat.scripts import claims
 
-    return claims.check(claim, assume)
+        return claims.check(claim, assume)
 
 
 def _check_latex(latex: str, assume: tuple[str, ...]) -> Checked:

@@ -1,3 +1,4 @@
+import gc
 import sys
 
 import showthat
@@ -57,3 +58,13 @@ def test_an_edit_reaches_the_segments_that_inherit_from_it():
     showthat.check_text(SECTIONS, "latex")
     edited = showthat.check_text(SECTIONS.replace("{R}^d", "{R}^m"), "latex")
     assert r"let u \in \mathbb{R}^m" in edited.steps[-1].inferred
+
+
+def test_a_caller_keeps_its_own_setting_for_garbage():
+    before = gc.get_threshold()
+    gc.set_threshold(500, 5, 5)
+    try:
+        showthat.check_text("$$a + a = 2a$$")
+        assert gc.get_threshold()[:2] == (500, 5)
+    finally:
+        gc.set_threshold(*before)
