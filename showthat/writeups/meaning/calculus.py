@@ -8,7 +8,7 @@ from functools import cache
 from showthat.output.text import name_text
 from showthat.terms import INFINITY, ONE, ZERO, Definition, Symbol, Term, TermError, blocks, build, walk
 from showthat.writeups.meaning import functions, names
-from showthat.writeups.meaning.context import LAYOUT, PROBABILITIES, Context, Handler
+from showthat.writeups.meaning.context import LAYOUT, PROBABILITIES, Context, Handler, Unstated
 from showthat.writeups.meaning.dependence import occurs, target_of, why_unshown
 from showthat.writeups.meaning.rewriting import is_shown, unshown
 from showthat.writeups.meaning.scope import Declaration
@@ -25,6 +25,8 @@ _TRANSPOSES = ("transpose", "power_or_transpose")
 
 def derivative(context: Context, node: Node) -> Term:
     body, *variables = node.args
+    if not node.data and len(variables) == 1 and subject(node) in context.totals:
+        return _explicit(context, node)
     if variables[0] is not NOTHING:
         body = _as_defined(context, body)
         node = node.with_args(body, *variables)
@@ -54,6 +56,34 @@ def derivative(context: Context, node: Node) -> Term:
     if term.is_scalar:
         return term
     return build.transpose(term) if flipped != context.other(LAYOUT) else term
+
+
+def subject(derivative: Node) -> tuple[Node, ...]:
+    """What is differentiated, without its arguments, and the variables."""
+    body = bare(derivative.args[0])
+    return body.args[0] if body.op == "call" else body, *derivative.args[1:]
+
+
+def _explicit(context: Context, node: Node) -> Term:
+    """∂L/∂x beside dL/dx: the names in L that depend on x are held."""
+    term, by = map(context.term, node.args)
+    term = term.args[-1] if term.op == "named" and not is_shown(term) else term
+    points: dict[Term, Term] = {}
+
+    def visit(part: Term) -> Term:
+        is_call = part.op == "named" and (is_shown(part) or part.data.subscripts < len(part.data.parameters))
+        if part.op != "named" or is_call or by.data not in part.symbols:
+            return walk.with_args(part, map(visit, part.args))
+        return points.setdefault(part, build.point(f"{part.data.name}'", shape=part.shape))
+
+    body = visit(term) if by.op == "var" else term
+    is_open = any(context.is_guessed(found) and found.symbol for found in context.used) and not points
+    if by.op != "var" or is_open or has_opaque(term) or any(name.free for name in points):
+        raise Unstated("it is not plain what ∂ holds fixed that d does not", node.span)
+    result = differentiate(context, body, by)
+    for name, point in points.items():
+        result = build.at(point, name, result)
+    return result
 
 
 def partials(context: Context, node: Node) -> Term:

@@ -68,6 +68,7 @@ class Context:
         self.framed: set[Node] = set()  # those of them whose operands are read
         self.is_closed = False  # the step is an equation or a weak inequality, which passes to a limit
         self.ordered: dict[Term, None] = {}  # that the limits of its sums are in order
+        self.totals: set[tuple[Node, ...]] = set()  # what it differentiates with d, and by what
         self.differentials: list[Node] = []  # those of the step
         self.integrated: set[str | None] = set()  # the variables of the integrals in its chain
         self.notes: dict[str, None] = {}

@@ -47,5 +47,6 @@ class Formula(Context):
         grouped = differentials.marked(self, shorthands.with_bare_functions(self, grouped))
         self.differentials = [node for node in nodes(*grouped) if node.op == "differential"]
         self.has_cells = any(map(blocks.is_written_out, nodes(*grouped)))
+        self.totals = {calculus.subject(node) for node in nodes(*grouped) if node.op == "derivative" and node.data}
         self.survey(grouped)
         return grouped

@@ -10,6 +10,7 @@ from showthat.writeups.syntax.lexicon import DIFFERENTIALS
 from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, bare, cover, nodes
 
 FRACTION = "d or δ as a factor, not a differential"
+TOTAL = "d"  # the data of a derivative that is written without ∂
 ORDERS = range(1, 10)
 FUNCTIONS = tuple("fghuv")
 _ARITHMETIC = ("group", "product", "frac", "power", "num", "add")

@@ -12,7 +12,7 @@ from dataclasses import replace
 from showthat.writeups.syntax import chance, integrals, lexicon
 from showthat.writeups.syntax.bindings import bound_letters, by_index, indexes, spelled_out
 from showthat.writeups.syntax.calls import MEAN, Caller, is_expectation
-from showthat.writeups.syntax.derivatives import ORDERS, is_partial, primed_variable, quotient
+from showthat.writeups.syntax.derivatives import ORDERS, TOTAL, is_partial, primed_variable, quotient
 from showthat.writeups.syntax.ellipsis import close_dots
 from showthat.writeups.syntax.endless import close_endless
 from showthat.writeups.syntax.factors import POSTFIX, core, factors_of, plain_run
@@ -231,7 +231,7 @@ class Grouper(Caller):
             body, rest = self.group(first), rest[1:]
         else:
             body, rest = self.product(rest, tail), []
-        return Node("derivative", (body, *derivative.args[1:]), None, cover(derivative, body)), rest
+        return Node("derivative", (body, *derivative.args[1:]), derivative.data, cover(derivative, body)), rest
 
     def applied(self, head: Node, rest: list[Node], tail: Tail) -> tuple[Node, list[Node]]:
         """A function takes the brackets that follow it, or else the factors up to the next sign or function."""
@@ -297,7 +297,8 @@ class Grouper(Caller):
         factors, variables = found
         body = self.row(Node("row", factors, None, fraction.span), []) if factors else NOTHING
         body = body.args[0] if body.op == "group" and body.data == "{" else body
-        return Node("derivative", (body, *(bare(self.group(variable)) for variable in variables)), None, fraction.span)
+        sign = None if is_partial(factors_of(fraction.args[0])[0]) else TOTAL
+        return Node("derivative", (body, *(bare(self.group(variable)) for variable in variables)), sign, fraction.span)
 
 
 def _in_bold(entry: Node) -> Node | None:

@@ -22,7 +22,7 @@ slice       first, last; or one end         ":", or "<", "<=", ">", ">=", "!="; 
 over        below, above, body              Binder: sum, prod, (arg)max, (arg)min, sup, inf, union, intersection
 integral    below, above, body, variable    several differentials nest; under one sign with limits they are a "list"
 evaluated   body, below, above              F|_a^b, [F]_a^b, and |_{t=0} with a relation below
-derivative  body, variables
+derivative  body, variables                 "d" if it is written with that, and not ∂ or ∇
 partials    derivatives                     how many variables there are; a gradient, a Jacobian or a Hessian
 limit       below, body                     the side
 matrix      cells, row by row               the width. A cell may be a block, dots or NOTHING
