@@ -85,3 +85,14 @@ def test_a_slip_of_the_pen_comes_with_its_repair(source, hint):
 )
 def test_a_change_that_makes_a_line_trivial_is_no_evidence_of_a_slip(source):
     assert not any(step.verdict.is_flag for step in check(source).steps)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"An approximation: \[ \log(f(a) g(b)^2) = f(a) + 2 g(b) = \log f(a) + 2 \log g(b) \]",
+        r"\[ E_\theta[(g(X) + h(X))^2] = E_\theta[g(X)^2 + 3 g(X) + h(X)] = E_\theta[g(X)^2 + 2 g(X) h(X) + h(X)^2] \]",
+    ],
+)
+def test_a_side_is_doubted_where_the_chain_is_proved_without_it(source):
+    assert verdicts(source).startswith("doubtful")

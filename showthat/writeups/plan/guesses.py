@@ -66,7 +66,7 @@ def unsaid(line: Line, reading: Reading, declarations: Declarations, facts: Sequ
         *_signs(symbols, claim),
         *_customary(symbols, declarations.survey.topics),
         *sizes,
-        *_small_sizes(claim),
+        *_small_sizes(line, claim),
     ):
         if premises:
             reason = f"it holds if {' and '.join(map(text, premises))}, which is not stated"
@@ -116,8 +116,12 @@ def _equal_sizes(line: Line, reading: Reading, names: set[str]) -> Iterator[list
         yield [build.relation("=", build.var(one), build.var(other))]
 
 
-def _small_sizes(claim: Term) -> Iterator[list[Term]]:
+def _small_sizes(line: Line, claim: Term) -> Iterator[list[Term]]:
     """That it is an example at small sizes, where it has only numbered entries and members."""
+    if claim.free or any(
+        token.text in (r"\sum", r"\prod") for token in (*line.link.left.tokens, *line.link.right.tokens)
+    ):
+        return
     parts = [part for part in walk.uses_of(("entry", "var"), claim) if part.args[part.op == "entry" :]]
     numbers = [index.data for part in parts for index in part.args[part.op == "entry" :] if index.op == "num"]
     sizes = sorted((one for one in claim.symbols - reals(claim)), key=lambda symbol: symbol.name)

@@ -53,7 +53,15 @@ def mended_step(failure: Failure) -> Finding | None:
     return None
 
 
-def _flagged(finding: Finding, repair: Repair) -> Finding:
+def passed_over(finding: Finding) -> Finding | None:
+    """The step flagged, since the shapes fit in a proof from the side before its right one to the side after."""
+    error = finding.reading.error
+    if not isinstance(error, Clash) or _is_row_for_column(error) or finding.line.marks:
+        return None
+    return _flagged(finding, None)
+
+
+def _flagged(finding: Finding, repair: Repair | None) -> Finding:
     reading = finding.reading
     outcome = Outcome(Verdict.REFUTED, reason=f"the shapes do not fit: {reading.error}", repair=repair)
     doubts = (*reading.doubts, reading.unsure) if reading.unsure else reading.doubts

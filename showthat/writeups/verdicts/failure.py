@@ -18,7 +18,6 @@ from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.names import emboldened
 from showthat.writeups.meaning.scope import Declaration
-from showthat.writeups.meaning.stand_ins import is_stand_in
 from showthat.writeups.plan import chance, guesses
 from showthat.writeups.plan.facts import Fact, Kind, is_cited
 from showthat.writeups.plan.guesses import Guess
@@ -179,6 +178,11 @@ class Failure:
         return self.line.roles == (Role.CLAIM,) and self.twin is not None and not self.twin[0].is_font
 
     @cached_property
+    def is_passed_over(self) -> bool:
+        """Whether its chain holds without its right side. The slip is then in that side, whatever else is unsure."""
+        return self.finding.is_guessed and near_misses.is_passed_over(self.line, self.page, self.judge)
+
+    @cached_property
     def mended(self) -> Term | None:
         return near_misses.mended(self.finding, self.judge)
 
@@ -208,7 +212,7 @@ class Failure:
     def is_near_a_law(self) -> bool:
         """Whether one small change makes it true of any functions, and more than a tautology."""
         left, right = map(reals, self.sides)
-        if left != right or any(map(is_stand_in, left)) or self.finding.facts or not self.is_near_miss:
+        if left != right or self.finding.facts or not self.is_near_miss:
             return False
         return self.mended is not None and len(set(sides(self.mended))) == 2
 

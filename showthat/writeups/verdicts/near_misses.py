@@ -16,6 +16,7 @@ from showthat.writeups.plan import chance
 from showthat.writeups.plan.sides import one_sided, reals
 from showthat.writeups.plan.twins import Twin, in_bold, twins
 from showthat.writeups.roles.lines import Line, Page
+from showthat.writeups.syntax.displays import Side
 from showthat.writeups.verdicts.alone import judged_alone
 from showthat.writeups.verdicts.findings import Finding
 
@@ -109,6 +110,27 @@ def is_small_change(written: Term, meant: Term, is_lone: bool) -> bool:
 def _terms_in(term: Term) -> int:
     own = len(term.args) - 1 if term.op == "add" else 0
     return own + sum(map(_terms_in, term.args[:-1] if term.op == "named" else term.args))
+
+
+def is_passed_over(line: Line, page: Page, judge: Stages) -> bool:
+    """Whether its left side is proved equal to the side after its right one, which brings in no name of its own."""
+    lines = [one for chain in page.chains for one in chain if not one.is_inline]
+    following = lines[lines.index(line) + 1 :][:1] if line in lines else []
+    if not following or following[0].opens or {line.link.sign, following[0].link.sign} != {"="}:
+        return False
+    [after] = following
+    last = after.link.right if after.entry is line.entry else after.link.right.carried
+    if not after.is_claim or not _letters(line.link.right) <= _letters(line.link.left) | _letters(last):
+        return False
+    across = replace(line, link=replace(line.link, right=last, chain=()))
+    problem = read_link(across.link, line.scope).problem
+    if problem is None or judge.glance(problem).verdict != Verdict.TESTED:
+        return False
+    return judged_alone(across, replace(judge, settle=judge.attempt)).verdict == Verdict.PROVED
+
+
+def _letters(side: Side) -> set[str]:
+    return {token.text for token in side.tokens if token.kind in ("name", "words")}
 
 
 def sisters(line: Line, page: Page) -> Iterator[Line]:

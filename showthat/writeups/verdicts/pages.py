@@ -158,6 +158,8 @@ class _Progress:
         failure = self.failure(finding, has_support, follows_a_clash)
         if failure.is_misspelled:
             return _with_twin(replace(finding, outcome=replace(finding.outcome, verdict=Verdict.REFUTED)), failure)
+        if isinstance(finding.reading.error, Clash) and not finding.fails and failure.is_passed_over:
+            return clashes.passed_over(finding) or finding
         if not finding.fails:
             is_declared = line.subject is not None and not line.subject.inferred and line.fallback == Role.UPDATE
             has_role = line.fallback in rules.GIVEN_AS and not is_declared

@@ -15,6 +15,7 @@ from showthat.writeups.verdicts.findings import HOLDS, Finding
 from showthat.writeups.verdicts.numerals import rounded
 
 MAX_MISSES = 2  # attempts whose facts no values were found for
+MAX_SUSPECTS = 3
 MAX_THOROUGH = 90  # parts of a problem, with its facts, that gets the judge's full effort
 LIKELY = "likely"  # the rule for a larger one that passed a spot check
 
@@ -42,7 +43,7 @@ def with_facts(finding: Finding, facts: Sequence[Fact], judge: Stages, is_slip: 
     if problem is None or not finding.is_plain or "claim" in line.marks or finding.doubts:
         return finding
     found, misses = finding, 0
-    explained: Finding | None = None
+    suspects: list[Finding] = []  # the line as it fails under facts that it may well rest on
     planned = attempts(line, problem.claim, facts, finding.is_guessed or "solved" in line.marks)
     refuted: list[set[Fact]] = []
     for attempt in planned:
@@ -62,9 +63,13 @@ def with_facts(finding: Finding, facts: Sequence[Fact], judge: Stages, is_slip: 
             found = under
         elif under.fails and all(is_value(fact.term) for fact in attempt.facts) and not found.facts:
             found = under if reals(problem.claim) <= reals(*attempt.terms) else found
-        elif under.fails and _explains_newcomers(attempt, problem):
-            explained = explained or under
-    return explained if explained and not found.facts and not found.rule and is_slip(explained) else found
+        elif under.fails and (attempt.is_source or _explains_newcomers(attempt, problem)):
+            suspects.append(under)
+    if found.rule and not any(one_sided(problem)):
+        suspects.insert(0, finding)
+    if found.fails and found.facts:
+        suspects = [found, *suspects] if suspects else []
+    return next(filter(is_slip, suspects[:MAX_SUSPECTS]), found)
 
 
 def _explains_newcomers(attempt: Attempt, problem: Problem) -> bool:

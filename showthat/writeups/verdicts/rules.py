@@ -50,6 +50,7 @@ class Rule:
     is_for_all: bool = False  # it applies to declared symbols too
     is_for_clashes: bool = False  # it applies where the shapes do not fit, too
     yields: bool = False  # it gives way where one small change proves the step
+    is_firm: bool = False  # it applies even where the chain is proved without the step's right side
 
     @property
     def name(self) -> str:
@@ -75,9 +76,11 @@ def another_role(failure: Failure) -> str | None:
 
 def unsure_reading(failure: Failure) -> str | None:
     reason = failure.finding.reading.inconclusive
-    if reason in (UNKNOWN, UNSEEN_PATH) and failure.finding.is_guessed and not failure.is_clash:
-        is_slip = failure.twin and (reason == UNKNOWN or failure.twin[0].is_in_a_chain)
-        if is_slip or (reason == UNKNOWN and failure.is_near_a_law):
+    if reason and failure.finding.is_guessed and not failure.is_clash:
+        has_twin = reason in (UNKNOWN, UNSEEN_PATH) and failure.twin is not None
+        is_misspelled = has_twin and failure.twin and (reason == UNKNOWN or failure.twin[0].is_in_a_chain)
+        is_working = reason == UNKNOWN or (reason != UNSEEN_PATH and failure.has_support)
+        if is_misspelled or (is_working and failure.is_near_a_law):
             reason = ""
     return reason or failure.line.note
 
@@ -295,22 +298,22 @@ def unsaid_premise(failure: Failure) -> str | None:
 
 
 RULES = (
-    Rule(another_role, Verdict.GIVEN, is_for_all=True, is_for_clashes=True),
+    Rule(another_role, Verdict.GIVEN, is_for_all=True, is_for_clashes=True, is_firm=True),
     Rule(unsure_reading, is_for_all=True, is_for_clashes=True),
     Rule(not_always_equal, is_for_all=True, is_for_clashes=True),
-    Rule(marked_unsure, is_for_all=True, is_for_clashes=True),
-    Rule(rounding, is_for_all=True),
+    Rule(marked_unsure, is_for_all=True, is_for_clashes=True, is_firm=True),
+    Rule(rounding, is_for_all=True, is_firm=True),
     Rule(chance.other_custom, is_for_all=True),
     Rule(chance.law_for_a_sample, is_for_clashes=True),
-    Rule(imaginary_unit),
-    Rule(order_of_growth, is_for_clashes=True),
-    Rule(divergence),
+    Rule(imaginary_unit, is_firm=True),
+    Rule(order_of_growth, is_for_clashes=True, is_firm=True),
+    Rule(divergence, is_firm=True),
     Rule(increment, is_for_clashes=True),
     Rule(guessed_shapes, is_for_clashes=True, yields=True),
-    Rule(carried_clash, is_for_clashes=True),
+    Rule(carried_clash, is_for_clashes=True, is_firm=True),
     Rule(carried_slip),
-    Rule(unread_condition),
-    Rule(approximation),
+    Rule(unread_condition, yields=True),
+    Rule(approximation, yields=True),
     Rule(values_put_in),
     Rule(chance.unsaid_independence),
     Rule(chance.unsaid_model),
@@ -319,7 +322,7 @@ RULES = (
     Rule(chance.unread_distribution),
     Rule(chance.other_values),
     Rule(chance.model_statement, yields=True),
-    Rule(unsaid_premise),
+    Rule(unsaid_premise, is_firm=True),
     Rule(tentative_reading, is_for_all=True, yields=True),
     Rule(unknown_function, yields=True),
     Rule(function_from_elsewhere, yields=True),
@@ -347,6 +350,8 @@ def decided(failure: Failure) -> Finding:
         if not (rule.is_for_all or finding.is_guessed) or (failure.is_clash and not rule.is_for_clashes):
             continue
         reason = rule.test(failure)
+        if reason and not rule.is_firm and failure.is_passed_over:
+            continue
         if reason and not (rule.yields and failure.is_near_miss):
             return replace(finding.without_verdict(rule.verdict, reason, rule.name), guilty=finding.guilty)
     return finding
