@@ -43,7 +43,7 @@ def examine(problem: Problem, seed: int, the: Vocabulary) -> Finding:
     shown, reported = f"{stated}\n{outcome.counterexample}", outcome.counterexample.values
     found = Truth.UNSURE
     if not stated.has_function:
-        found = _truth(stated, {letter: Fraction(reported.get(letter, 1)) for letter in stated.sets})
+        found = _truth(stated, {letter: Fraction(str(reported.get(letter, 1))) for letter in stated.sets})
     if found != Truth.UNSURE:
         return Finding("refuted", found == Truth.FAILS, f"refuted where {found}" * (found != Truth.FAILS), shown)
     holding = 0

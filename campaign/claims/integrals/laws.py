@@ -49,7 +49,7 @@ def _line(random: Random) -> tuple[Formula, Formula]:
 
 
 def _ends(random: Random) -> list[Formula]:
-    return list(map(lifted, random.sample((0, 0, 1, 1, -1, 2, a, a, b, b), 2)))
+    return random.sample([*map(lifted, (0, 0, 1, 1, -1, 2)), a, a, b, b], 2)
 
 
 def _pair(random: Random, u: Formula) -> tuple[Formula, Formula, Formula | int]:

@@ -24,7 +24,7 @@ Step = tuple[Task, Tactic, list[Theorem]]  # with the proofs of all that the tac
 Trail = tuple[Step, ...]
 
 MAX_VALUES, MAX_MOVES = 12, 3  # steps of each kind in one proof
-QUICK_TRIES, THOROUGH_TRIES = 6, 16  # of moves that apply
+QUICK_TRIES, THOROUGH_TRIES, TRIES_WITH_LEMMAS = 6, 16, 2  # of moves that apply
 OFFERS_PER_TRY = 3  # of all moves
 QUICK_GOALS, THOROUGH_GOALS = 60, 160
 
@@ -50,6 +50,8 @@ class Attack:
     def settle(self, task: Task) -> Theorem:
         waiting: deque[tuple[Task, Trail, list[Tactic], int]] = deque([(task, (), [], 0)])
         tries = THOROUGH_TRIES if self.thorough else QUICK_TRIES
+        if task.problem.lemmas:  # each try then matches them all
+            tries = TRIES_WITH_LEMMAS
         offers = OFFERS_PER_TRY * tries
         while waiting and tries and offers and self._has_room():
             current, trail, variants, depth = waiting.popleft()

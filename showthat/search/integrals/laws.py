@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -55,7 +56,9 @@ class Plan:
 
 def plan_for(whole: Term) -> Plan:
     x, body = whole.args
-    ways = [_geometric, _exponential, _trigonometric, _logarithmic] if x.op == "index" else [_gaussian]
+    ways: list[Callable[..., bool]] = (
+        [_geometric, _exponential, _trigonometric, _logarithmic] if x.op == "index" else [_gaussian]
+    )
     if x.op == "point" and x.is_scalar:
         ways += [_gamma, _beta, _antiderivative]
         growth = function("exp", x)  # where that was put for another variable
@@ -67,7 +70,7 @@ def plan_for(whole: Term) -> Plan:
     return plan
 
 
-def _tries(way: Any, product: Product, x: Term, plan: Plan) -> bool:
+def _tries(way: Callable[..., bool], product: Product, x: Term, plan: Plan) -> bool:
     with suppress(Refused, TermError):
         return way(product, x, plan)
     return False
