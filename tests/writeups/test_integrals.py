@@ -97,6 +97,8 @@ def test_only_a_smooth_formula_is_expanded(left):
         (r"P(a < X \le b) = \int_a^b f_X(x) dx", "given"),
         (r"P(X > a) = \int_{-\infty}^a f_X(x) dx", "unchecked"),
         (r"\int_{-\infty}^\infty g(x) dx = 1", "given"),
+        (r"\log(1 + e^x) = x + o(x)", "unchecked"),
+        (r"e^{x+y} = 1 + x + y + O(x^2)", "unchecked"),
         (r"\Phi(-x) = 1 - \Phi(x)", "unchecked"),
         (r"\int_0^\infty x \lambda e^{-\lambda x} dx = \frac{1}{\lambda^2}", "doubtful"),
     ],

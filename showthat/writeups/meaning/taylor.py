@@ -9,7 +9,7 @@ from showthat.output.text import name_text
 from showthat.terms import ZERO, Term, build, walk
 from showthat.terms.integrals import degree
 from showthat.writeups.meaning.context import Context
-from showthat.writeups.meaning.stand_ins import is_stand_in
+from showthat.writeups.meaning.stand_ins import has_opaque, is_stand_in
 from showthat.writeups.syntax.tree import Node, bare
 
 COMPARED = "the sides are compared up to degree"
@@ -47,11 +47,28 @@ def polynomials(context: Context, *sides: Node) -> list[Term] | None:
     if variable.data in centre.symbols or not all(_is_expanded(*each, point, centre) for each in zip(bound, cuts)):
         return None
     context.notes[f"{COMPARED} {highest} in {name_text(variable.data.name)}"] = None
+    context.inconclusive = context.inconclusive or _why_unsure(terms, cuts, variable)
     step = build.sub(variable, centre) if rest else variable
     return [
         term if _is_within(each, point, highest) else _polynomial(each, point, centre, step, highest)
         for term, each in zip(terms, bound)
     ]
+
+
+def _why_unsure(terms: list[Term], cuts: list[_Cut | None], variable: Term) -> str:
+    """Why a failure would show nothing."""
+    if any(cut and cut.kept.op != "add" for cut in cuts):
+        return f"it may be meant as {name_text(variable.data.name)} grows"
+    if any(has_opaque(term) and not term.is_scalar for term in terms):
+        return "the shape of an unknown function's value is not sure"
+    kept = (part for term, cut in zip(terms, cuts) if cut for part in term.args)
+    for symbol in {symbol for part in kept if variable.data not in part.symbols for symbol in part.symbols}:
+        if not (symbol.ranges or symbol.inputs or symbol.domain.integer):
+            point = walk.fresh(build.point(symbol.name, shape=symbol.shape), *terms)
+            degrees = [degree(walk.substitute(term, {build.var(symbol): point}), point) for term in terms]
+            if any(cut and own is not None for cut, own in zip(cuts, degrees)) and None in degrees:
+                return "it may be an expansion in several variables"
+    return ""
 
 
 def _cut(side: Node) -> _Cut | None:
