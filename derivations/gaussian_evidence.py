@@ -47,17 +47,17 @@ joint = gaussian(y, X * w, 1 / beta * identity(n)) * gaussian(w, zeros(d), 1 / a
 scale = (beta / (2 * pi)) ** frac(n, 2) * (alpha / (2 * pi)) ** frac(d, 2)
 
 page.show(E(w) == E(m) + half * dot(w - m, A * (w - m)), "complete the square about the posterior mean")
+Z = page.define("Z", scale * exp(-E(m)) * volume / sqrt(det(A)))
 evidence = page.show(
     Integral(joint, w),
     equals(scale * Integral(exp(-E(w)), w), "write out the densities"),
-    equals(scale * exp(-E(m)) * volume / sqrt(det(A)), "the Gaussian integral"),
+    equals(Z, "the Gaussian integral"),
 )
 logarithm = page.show(
-    log(Integral(joint, w)) == d / 2 * log(alpha) + n / 2 * log(beta) - E(m) - half * log(det(A)) - n / 2 * log(2 * pi),
+    log(Z) == d / 2 * log(alpha) + n / 2 * log(beta) - E(m) - half * log(det(A)) - n / 2 * log(2 * pi),
     "take logarithms",
-    evidence,
 )
 
 page.conclude("The Gaussian normaliser is", normaliser)
-page.conclude("The log evidence is", logarithm)
+page.conclude("The evidence of linear regression, and its logarithm, are", evidence, logarithm)
 page.slip(Integral(exp(-half * dot(w, P * w)), w) == volume * sqrt(det(P)), "the precision taken for the covariance")

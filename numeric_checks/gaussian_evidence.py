@@ -31,8 +31,9 @@ def check(rng: Generator) -> None:
 
     P = alpha * np.eye(d) + X.T @ X
     mass = integral(lambda w: -((w @ P) * w).sum(axis=1) / 2, d)
-    equal(mass, np.sqrt((2 * np.pi) ** d / np.linalg.det(P)))
-    differ(mass, np.sqrt((2 * np.pi) ** d * np.linalg.det(P)))
+    normaliser, swapped = (np.sqrt(np.linalg.det(2 * np.pi * covariance)) for covariance in (np.linalg.inv(P), P))
+    equal(mass, normaliser)
+    differ(mass, swapped)
 
     scale = (beta / (2 * np.pi)) ** (n / 2) * (alpha / (2 * np.pi)) ** (d / 2)
     mass = integral(lambda w: -(beta * ((y - w @ X.T) ** 2).sum(axis=1) + alpha * (w**2).sum(axis=1)) / 2, d)

@@ -32,7 +32,10 @@ def test_each_check_passes_under_several_seeds(path):
 
 
 WRONG = [
-    ("attention_backward", "scores.T @ Q / np.sqrt(d)", "scores.T @ Q"),
+    ("attention_backward", "scores @ K / np.sqrt(d)", "scores @ K / d"),
+    ("bias_variance", "usual - 2 * noise", "usual + 2 * noise"),
+    ("ddpm_posterior", "(1 - so_far) / (1 - in_all) * beta", "beta"),
+    ("elbo_em", "- divergence(q, prior, widths)", "- divergence(prior, q, widths)"),
     ("cluster_purity", "np.bincount(members).max()", "np.bincount(members).min()"),
     ("coranking_qnx", "neighbours(Y).argsort(axis=1)", "neighbours(Y).argsort(axis=1)[::-1]"),
     ("ctd_embedding", "np.diag(1 / values)", "np.diag(values)"),
