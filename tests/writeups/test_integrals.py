@@ -46,7 +46,7 @@ def test_a_labelled_case(case):
         ([REAL], "e^x", r"1 + x + \frac{x^2}{2} + O(x^3)", r"1 + x + O(x^3)"),
         ([REAL], r"\sin x", r"x - \frac{x^3}{6} + \dots", r"x + \frac{x^3}{6} + \dots"),
         ([SMALL], r"\sqrt{1+x}", r"1 + \frac{x}{2} + o(x)", r"1 + \frac{x}{2} + o(x^2)"),
-        ([POSITIVE], r"\log a", r"(a-1) - \frac{(a-1)^2}{2} + O((a-1)^3)", r"(a-1) + O((a-1)^3)"),
+        ([POSITIVE], r"\log a", r"(a-1) - \frac{(a-1)^2}{2} + O((a-1)^3)", r"(a-1) - (a-1)^2 + O((a-1)^3)"),
         ([REAL, FUNCTION], "f(x-h)", "f(x) - h f'(x) + O(h^2)", "f(x) + h f'(x) + O(h^2)"),
         ([POSITIVE], r"\int x \, \mathrm{Gamma}(x; a, b) dx", r"\frac{a}{b}", r"\frac{a+1}{b}"),
         ([POSITIVE], r"\sum_{k=0}^\infty k \, \mathrm{Poisson}(k; a)", "a", "a^2"),
