@@ -30,7 +30,8 @@ def with_lemmas(finding: Finding, facts: Sequence[Fact], judge: Stages) -> Findi
     assumptions = tuple(dict.fromkeys((*problem.assumptions, *needed)))
     if not set(assumptions) <= {found.plain_condition for found in finding.line.scope.assumptions}:
         return finding
-    outcome = judge.settle(Problem(problem.claim, assumptions, helpful))
+    stage = judge.attempt if problem.claim.has("integral", "series") else judge.settle  # each move repeats the search
+    outcome = stage(Problem(problem.claim, assumptions, helpful))
     return replace(finding, outcome=outcome) if outcome.verdict == Verdict.PROVED else finding
 
 
