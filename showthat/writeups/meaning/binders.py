@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from showthat.terms import INFINITY, ONE, TRUE, ZERO, Term, affine, build, integrals, walk
@@ -9,6 +10,7 @@ from showthat.writeups.meaning import blocks, members, names
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.meaning.optima import optimum
 from showthat.writeups.syntax.latex import latex
+from showthat.writeups.syntax.lexicon import INDEX_LETTERS
 from showthat.writeups.syntax.tree import (
     NOTHING,
     Key,
@@ -63,9 +65,12 @@ def over(context: Context, node: Node) -> Term:
         guards[-1] += [members.test(context, test) for test in tests]
     if is_sampled and any(members.hides(index, term) for index in indices.values()):
         raise ReadError("it is not known how this objective depends on its variable", body.span)
+    if is_sampled:
+        context.notes[f"the {node.data.op} is read for every finite set"] = None
     if context.is_inferring:
         for index in filter(context.floating.__contains__, indices.values()):
-            term = members.with_values(index, term)
+            if is_sampled or index.data.rstrip("'") not in INDEX_LETTERS:
+                term = members.with_values(index, term)
     if node.data.op != "sum" and not term.is_scalar:
         raise ReadError(f"a {node.data.op} over vectors or matrices is not read", node.span)
     if node.data.reached:
@@ -82,7 +87,8 @@ def over(context: Context, node: Node) -> Term:
 def _is_two_sided(variable: _Variable, node: Node) -> bool:
     first = variable.first
     is_low = first is not None and first.op == "add" and first.data == "-" and first.args[0].op == "infinity"
-    return node.data.op == "sum" and is_low and _is_endless(node.args[1])
+    is_whole = [(sign, of.letter) for sign, of in variable.sets] == [(r"\in", r"\mathbb{Z}")]
+    return node.data.op == "sum" and (is_whole or (is_low and _is_endless(node.args[1])))
 
 
 def _both_ways(context: Context, node: Node) -> Term:
@@ -109,6 +115,8 @@ def _unread_limits(context: Context, variable: _Variable) -> list[Node]:
 
 
 def _member(context: Context, letter: str, sign: str, of: Node) -> Term:
+    if of.op == "group" and len(of.args) > 1 or re.search(r"\\math(bb|bf)\{[ZQRC]\}", latex(of)):
+        raise ReadError("this is not a set of indices from 1", of.span)
     member = members.test(context, Node("relation", (name_node(letter, of.span), of), (r"\in",), of.span))
     return member if sign == r"\in" else build.logic("not", member)
 

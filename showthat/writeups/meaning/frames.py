@@ -5,13 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 
 from showthat.terms import ONE, Input, Symbol, Term, build, functions
-from showthat.writeups.meaning import calls
+from showthat.writeups.meaning import calls, members
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.rewriting import rewritten, shown_as
+from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import Opaque
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.latex import latex
-from showthat.writeups.syntax.tree import NOTHING, Node, free_letters, nodes
+from showthat.writeups.syntax.tree import NOTHING, Key, Node, free_letters, nodes
 
 _HOLE = Node("all")
 _OPERAND = {"over": 2, "integral": 2, "limit": 1}  # its place
@@ -59,15 +60,19 @@ def keeps_shape(node: Node) -> bool:
 def applied(context: Context, node: Node) -> Term:
     operands, outline = [node.args[at] for at in places(node)], frame(node)
     uses = free_letters(Node("list", tuple(operands)))
-    letters = node.data.letters if node.op == "over" else ()
+    letters = _bound_by(node)
     indices = {
         letter: context.floating_index(letter + "''", (outline, letter), node.span)
         for letter in letters
         if uses.get(letter) == "index"
     }
     operator = calls.opaque(context, Node("group", (outline,), "(", node.span), Symbol(""))
-    with context.binding(indices):
+    loose = (Key(letter) for letter in letters if letter not in indices)
+    reals = {key: Declaration(key, symbol=Symbol(key.name)) for key in loose if not _is_real(context.find(key))}
+    with context.binding(indices, reals):
         terms = [context.term(operand) for operand in operands]
+    for index in indices.values():
+        terms = [members.with_values(index, term) for term in terms]
     if node.op in _BINDING:
         variables = {chance.root(part.data.base) for part in nodes(outline) if part.op == "name"}
         terms = [rewritten(term, lambda part: _apart(part, variables)) for term in terms]
@@ -75,6 +80,16 @@ def applied(context: Context, node: Node) -> Term:
     inputs = (Input(), *(Input(term.shape) for term in terms))
     function = build.var(Opaque(rf"\mathrm{{{node.op}}}", shape, inputs=inputs))
     return shown_as(latex(node), functions.apply(function, operator, *terms))
+
+
+def _bound_by(node: Node) -> tuple[str, ...]:
+    if node.op == "limit" and node.args[0].op == "relation" and node.args[0].args[0].letter:
+        return (node.args[0].args[0].letter,)
+    return node.data.letters if node.op == "over" else ()
+
+
+def _is_real(found: Declaration | None) -> bool:
+    return found is not None and found.symbol is not None and not found.is_integer
 
 
 def _apart(term: Term, variables: set[str]) -> Term:

@@ -9,7 +9,6 @@ from showthat.writeups.meaning import calls
 from showthat.writeups.meaning.conditions import condition
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.rewriting import is_shown, shown_as
-from showthat.writeups.syntax.lexicon import INDEX_LETTERS
 from showthat.writeups.syntax.tree import Key, Node, ReadError, free_letters
 
 _WITH_POSITIONS = ("var", "entry", "row", "column", "member", "delta", "!=")
@@ -32,8 +31,6 @@ def with_values(index: Term, term: Term) -> Term:
 
     An arbitrary function of it is one of that place too, and is left so.
     """
-    if index.data.rstrip("'") in INDEX_LETTERS:
-        return term
     first, last = index.args
     owner = "".join(sorted(size.name for size in last.symbols))
     member = shown_as(index.data, build.var(Symbol(rf"\mathrm{{member}}_{{{owner}}}", ranges=((first, last),)), index))

@@ -40,7 +40,7 @@ def name(context: Context, node: Node) -> Term:
         raise ReadError(f"the function {node.data.base} has no formula", node.span)
     if term is None and node.data.base == r"\mathbb{E}":
         raise ReadError("an expectation is read only with brackets", node.span)
-    if term is None and spelled in INDEX_LETTERS and context.is_inferring and context.scope.names:
+    if term is None and spelled in INDEX_LETTERS and spelled in context.free and context.is_inferring:
         return build.size(spelled)  # an index elsewhere in its chain
     if term is None:
         raise Unknown(f"{spelled} is not declared", node.span)
