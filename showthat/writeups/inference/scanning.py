@@ -91,8 +91,10 @@ def with_callables(scope: Scope, words: frozenset[str], functions: frozenset[str
 
 def _is_known(node: Node, bound: frozenset[str], scope: Scope) -> bool:
     """Whether a directive declares a name, or the vector or set that it is made from."""
-    if names.is_declared(node, scope, bound) or Key(names.squared(node)) in scope.names:
-        return True
+    return names.is_declared(node, scope, bound) or Key(names.squared(node)) in scope.names or is_derived(node, scope)
+
+
+def is_derived(node: Node, scope: Scope) -> bool:
     try:
         return bool(scope.names) and names.derived(Formula(scope), node) is not None
     except (ReadError, TermError):

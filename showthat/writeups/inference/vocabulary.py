@@ -24,7 +24,7 @@ from showthat.writeups.syntax.chance import ENTROPIES
 from showthat.writeups.syntax.chance import root as root
 from showthat.writeups.syntax.displays import Statement
 from showthat.writeups.syntax.lexicon import EULER
-from showthat.writeups.syntax.tree import Key, Name, Node, bare, nodes
+from showthat.writeups.syntax.tree import Key, Name, Node, bare, free_letters, nodes
 
 _FUNCTION_LETTERS = frozenset(
     ("f", "g", "h", r"\sigma", r"\phi", r"\psi", r"\Phi", r"\Gamma", r"\ell", "O", r"\mathcal{O}")
@@ -72,6 +72,16 @@ def _is_mean(brackets: Node) -> bool:
 def _is_one_factor(brackets: Node) -> bool:
     [inside] = brackets.args
     return inside.op == "row" and len(inside.args) == 1 and inside.args[0].op != "frac"
+
+
+def _sequence_letter(clause: Clause) -> str:
+    """The n of `u_n = 1/n`. It is any positive integer, so that the formula gives `u_{n+1}` too."""
+    name, body = (*clause.sides, None)[:2]
+    if name is None or body is None or name.op != "name" or len(name.args) != 1 or name.data.raised:
+        return ""
+    letter = name.args[0].letter or ""
+    is_defined = clause.statement.signs[0].text in ("=", ":=") and not clause.statement.conditions
+    return letter if is_defined and letter in tuple("nkt") and free_letters(body).get(letter) == "value" else ""
 
 
 class Vocabulary:
@@ -197,8 +207,17 @@ class Vocabulary:
         uses = [use for _, some in found for use in some]
         scripts, limits = (Counter(letter for letter, use in uses if use == kind) for kind in ("index", "limit"))
         self.sizes = {letter for letter in limits if letter not in self.summed or limits[letter] > scripts[letter]}
+        self.sizes.update(self._sequence_letters())
         self.sizes.difference_update(EULER)
         self.scripts = frozenset(scripts)
+
+    def _sequence_letters(self) -> set[str]:
+        """Those that a sum binds too are left out, unless they index nothing but sequences with formulas."""
+        heads = [(clause.trees[0].data.base, letter) for clause in self.clauses if (letter := _sequence_letter(clause))]
+        names = (name for clause in self.clauses for name in scanning.names_in(*clause.trees)) if heads else ()
+        indexed = {(name.data.base, part.letter) for name in names for part in nodes(*name.args)}
+        shared = {letter for _, letter in indexed.difference(heads)}
+        return {letter for _, letter in heads if letter not in self.summed or letter not in shared}
 
     def unprimed(self, node: Node) -> Node:
         """A prime is a transpose where the author writes `X'X` or `(Xb)'`, and has no other sign for one."""

@@ -129,10 +129,9 @@ def _is_over_unknown_set(context: Context, node: Node) -> bool:
     if below.op != "relation" or below.data != (r"\in",) or not below.args[0].letter:
         return False
     found, space = context.find(Key(below.args[0].letter)), below.args[1]
-    is_count = space.op == "group" and space.data == "["
     is_named = space.op in ("name", "call") and r"\mathbb" not in latex(space)
     is_new = not is_discrete(node) or node.data.op in _BOUNDS
-    return is_new and (is_count or is_named) and not (found and found.shape not in (None, ONE.shape))
+    return is_new and is_named and not (found and found.shape not in (None, ONE.shape))
 
 
 def _is_real(context: Context, node: Node) -> bool:

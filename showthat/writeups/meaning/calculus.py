@@ -408,6 +408,8 @@ def limit(context: Context, node: Node) -> Term:
     target = point(context, end)
     with context.binding(names=local):
         variable, term = context.term(name), context.term(body)
+    if any(index.data == key.name for index in term.free):
+        raise ReadError("the limit of a sequence with no formula is not read", node.span)
     if not variable.is_scalar or has_opaque(term) or term.has("apply"):
         raise ReadError("a limit in a vector, or of an unknown function, is not read", node.span)
     if any(variable.data in size.symbols for symbol in term.symbols for size in _sizes(symbol)):

@@ -67,7 +67,7 @@ def applied(context: Context, node: Node) -> Term:
         if uses.get(letter) == "index"
     }
     operator = calls.opaque(context, Node("group", (outline,), "(", node.span), Symbol(""))
-    loose = (Key(letter) for letter in letters if letter not in indices)
+    loose = (Key(letter) for letter in letters if letter not in indices and uses.get(letter) != "limit")
     reals = {key: Declaration(key, symbol=Symbol(key.name)) for key in loose if not _is_real(context.find(key))}
     with context.binding(indices, reals):
         terms = [context.term(operand) for operand in operands]

@@ -349,7 +349,7 @@ def at_another_size(context: Context, node: Node) -> Term | None:
         ):
             context.use(found)
             body = walk.substitute(body, {build.var(count.symbol): size(context, node.args[0])})
-            return None if body.free else walk.use(Definition(node.data.spelled(), (), body))
+            return body if body.free else walk.use(Definition(node.data.spelled(), (), body))
     return None
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from showthat.writeups.inference.declarations import Declarations
+from showthat.writeups.inference.scanning import is_derived
 from showthat.writeups.inference.survey import Survey
 from showthat.writeups.inference.vocabulary import Clause
 from showthat.writeups.meaning import directives, inferred, names
@@ -160,6 +161,8 @@ class Environment:
         """Define a name by the definition that it has at another step or layer, if there is one."""
         if not name.args or key != Key(name.data.spelled()) or depth > MAX_SHIFTS:
             return False
+        if at_another_size(name, self.scope) and is_derived(name, self.scope):
+            return True
         inferred_ones = (found for found in self.scope.names.values() if found.inferred and found.definition)
         for value in [self.values.get(found.directive) for found in inferred_ones][::-1]:
             found = shifting.instance(value, name) if isinstance(value, Define) else None

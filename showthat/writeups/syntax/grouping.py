@@ -195,8 +195,8 @@ class Grouper(Caller):
         return Node("call", (self.group(head), body), "[", cover(head, body)), rest[count:]
 
     def bound(self, head: Node, below: Node, above: Node, body: Node, tail: Tail) -> Node:
-        has_dots = any(part.op == "dots" for part in nodes(below))
-        is_listed = has_dots or (head.data == "sum" and not chance.is_over_values(below, body))
+        is_span = any(part.op == "dots" or (part.op, part.data) == ("group", "[") for part in nodes(below))
+        is_listed = is_span or (head.data == "sum" and not chance.is_over_values(below, body))
         if above is NOTHING and is_listed and head.data in ("sum", "prod", "max", "min"):
             below, above = with_limits(below)
         if head.data in ("sum", "prod"):

@@ -36,6 +36,8 @@ def with_limits(below: Node) -> tuple[Node, Node]:
 
 def _values(item: Node) -> list[Node]:
     of = item.args[1]
+    if item.data == (r"\in",) and of.op == "group" and of.data == "[":
+        return [tree_of(number(1), of.span), Node("dots"), *of.args]
     if item.data == (r"\in",):
         is_listed = of.op == "group" and of.data.rstrip(",") == r"\{"
         return [value for arg in of.args for value in _spread(arg)] if is_listed else []
