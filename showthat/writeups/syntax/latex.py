@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from showthat.writeups.syntax.lexicon import CLOSERS
 from showthat.writeups.syntax.tokens import Token
-from showthat.writeups.syntax.tree import NOTHING, Node
+from showthat.writeups.syntax.tree import NOTHING, Node, bare
 
 SIGNS = {
     "<=": r"\le",
@@ -90,6 +90,10 @@ def latex(node: Node, renamed: Mapping[str, str] = {}) -> str:
         return f"[{'; '.join(rows)}]"
     if op == "sqrt":
         return rf"\sqrt{f'[{args[1]}]' if args[1:] else ''}{{{args[0]}}}"
+    if op == "apply" and data in ("floor", "ceil"):
+        return rf"\l{data} {latex(bare(node.args[1]), renamed)} \r{data}"
+    if op == "limit":
+        return rf"{{\lim_{{{args[0]}{data and '^' + data}}} {f'({args[1]})' if node.args[1].op == 'add' else args[1]}}}"
     if op == "apply":
         return rf"\operatorname{{{data}}}{_script('_', args[0])}({', '.join(args[1:])})"
     if op == "over":
