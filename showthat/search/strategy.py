@@ -24,7 +24,7 @@ from showthat.terms.symbols import BINARY
 from showthat.terms.varying import OPS
 
 QUICK_WORK, THOROUGH_WORK, TOTAL_WORK = 30_000, 120_000, 300_000
-QUICK_GOALS_WORK, GOALS_WORK, LEAST_SHARE = 60_000, 200_000, 500  # for the goals that integrals leave
+QUICK_GOALS_WORK, GOALS_WORK, LEAST_SHARE = 30_000, 90_000, 500  # for the goals that integrals leave
 MAX_TACTICS = 4
 
 
