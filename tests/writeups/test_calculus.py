@@ -38,6 +38,10 @@ def test_no_proof_under_a_reading_that_is_not_meant(source):
 @pytest.mark.parametrize(
     "source",
     [
+        r"\[ C(q) = q^2 + q \] \[ MC = C'(q) = 2q + 1 \]",
+        r"\[ y = 2x + 1 \] \[ y' = 2x + 3 \]",
+        r"\[ y = wx + b \] \[ y' = (w + c) x + b \] \[ y' - y = c x \]",
+        r"\[ z = w x \] \[ a = \frac{1}{1 + e^{-z}} \] \[ a' = a (1 - a) \]",
         r"\[ y = Wx \] \[ y' = W x' \]",
         r"\[ V(x) = x^2 \] \[ \dot{V}(x) = 2 x \dot{x} \]",
         r"\[ f(x, y) = x + y \] \[ f_x(x) = x + \frac{1}{2} \]",

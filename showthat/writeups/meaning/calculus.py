@@ -19,14 +19,16 @@ from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.tree import NOTHING, Key, Name, Node, ReadError, bare, free_letters, name_node, nodes
 
 ONWARDS = "a derivative reaches past the next one, or past a transpose"
+HELD = "∂ holding the names that d does not"
 _PLAIN = ("group", "apply", "add", "product", "frac")
 _TRANSPOSES = ("transpose", "power_or_transpose")
 
 
 def derivative(context: Context, node: Node) -> Term:
     body, *variables = node.args
-    if not node.data and len(variables) == 1 and subject(node) in context.totals:
-        return _explicit(context, node)
+    is_beside_a_total = not node.data and len(variables) == 1 and subject(node) in context.totals
+    if is_beside_a_total and (explicit := _explicit(context, node)):
+        return explicit
     if variables[0] is not NOTHING:
         body = _as_defined(context, body)
         node = node.with_args(body, *variables)
@@ -64,8 +66,8 @@ def subject(derivative: Node) -> tuple[Node, ...]:
     return body.args[0] if body.op == "call" else body, *derivative.args[1:]
 
 
-def _explicit(context: Context, node: Node) -> Term:
-    """∂L/∂x beside dL/dx: the names in L that depend on x are held."""
+def _explicit(context: Context, node: Node) -> Term | None:
+    """∂L/∂x beside dL/dx: the names in L that depend on x are held. Where that leaves no x, the two mostly agree."""
     term, by = map(context.term, node.args)
     term = term.args[-1] if term.op == "named" and not is_shown(term) else term
     points: dict[Term, Term] = {}
@@ -80,6 +82,8 @@ def _explicit(context: Context, node: Node) -> Term:
     is_open = any(context.is_guessed(found) and found.symbol for found in context.used) and not points
     if by.op != "var" or is_open or has_opaque(term) or any(name.free for name in points):
         raise Unstated("it is not plain what ∂ holds fixed that d does not", node.span)
+    if by.data not in body.symbols:
+        return blocks.zeros(*by.shape) if term.is_scalar and context.other(HELD) else None
     result = differentiate(context, body, by)
     for name, point in points.items():
         result = build.at(point, name, result)

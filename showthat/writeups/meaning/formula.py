@@ -19,7 +19,7 @@ from showthat.writeups.meaning import (
 )
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.probability import surveying
-from showthat.writeups.syntax.tree import Node, nodes
+from showthat.writeups.syntax.tree import Node, free_letters, nodes
 
 
 class Formula(Context):
@@ -43,7 +43,10 @@ class Formula(Context):
         return super().progress() + len(self.model.noisy)
 
     def prepare(self, *trees: Node) -> list[Node]:
-        grouped = [shorthands.spelled_out(self, tree) for tree in super().prepare(*trees)]
+        written = super().prepare(*trees)
+        grouped = [shorthands.spelled_out(self, tree) for tree in written]
+        if grouped != written:  # the t of u_t is no index
+            self.free = free_letters(Node("list", tuple(grouped)))
         grouped = differentials.marked(self, shorthands.with_bare_functions(self, grouped))
         self.differentials = [node for node in nodes(*grouped) if node.op == "differential"]
         self.has_cells = any(map(blocks.is_written_out, nodes(*grouped)))

@@ -14,10 +14,12 @@ from showthat.writeups.meaning.context import PROBABILITIES, Context
 from showthat.writeups.meaning.scope import Declaration, Function, Scope
 from showthat.writeups.syntax.chance import root
 from showthat.writeups.syntax.derivatives import FUNCTIONS, is_of_functions
+from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, bare, name_node, nodes
 
 _DOTTED = re.compile(r"\\(d+)ot\{(.*)\}")
 _VARIABLES = (r"\theta", r"\beta", "w", "x")  # the likeliest first
+_CURVED = ("power", "div", "sqrt", "exp", "log", "sin", "cos")
 _ORDERS = {"J": 1, "H": 2}  # of J_f and H_f
 
 
@@ -34,6 +36,8 @@ def spelled_out(context: Context, node: Node) -> Node:
             return rate
         if derivative := derivative_named(context.scope, name, args):
             context.notes[f"{name_text(name.data.spelled())} is read as a derivative"] = None
+            if node.op == "name" and "dot{" not in name.data.base:
+                context.tentative = "it fails as a derivative, but may be a name of its own"
             return Node(derivative.op, derivative.args, derivative.data, node.span)
     if node.op == "name" or not node.args:
         return node
@@ -104,8 +108,12 @@ def _along_a_path(context: Context, name: Node, args: Sequence[Node], place: Nod
 
 
 def is_a_rate(scope: Scope, name: Node, args: Sequence[Node], right: Sequence[str]) -> bool:
-    """Whether a left side is a total derivative in time. `right` are the names on the other side."""
-    return any(map(_DOTTED.fullmatch, right)) and _moving_scalar(scope, name, args) is not None
+    """Whether a left side is a derivative, and so no new name. `right` are the names on the other side."""
+    if derivative_named(scope, name, args) is None:
+        return any(map(_DOTTED.fullmatch, right)) and _moving_scalar(scope, name, args) is not None
+    found = scope.names.get(Key(name.data.base.rstrip("'"))) if name.data.base.endswith("'") else None
+    known = {root(part.key.name) for part in (found, *found.rests_on) if part.key} if found else None
+    return known is None or all(root(letter) in known or letter in (*EULER, r"\pi") for letter in right)
 
 
 def _has_a_meaning(scope: Scope, name: Node) -> bool:
@@ -159,6 +167,8 @@ def _by_its_one_variable(scope: Scope, name: Node, args: Sequence[Node]) -> Node
     variable = _variable(found, options) if found and not args else None
     if variable is None or Key(f"{variable}'") in scope.names:
         return None
+    if not dotted and found and found.definition and not found.definition.body.has(*_CURVED):
+        return None  # beside a line, y' is mostly another line
     return _derivative(name_node(letter, name.span), [name_node(variable, name.span)] * order, name)
 
 
@@ -173,7 +183,7 @@ def _of_higher_order(scope: Scope, name: Node, args: Sequence[Node]) -> Node | N
 
 
 def _variable(found: Declaration, options: str) -> str | None:
-    if found.definition is None or not found.definition.body.is_scalar:
+    if found.definition is None or not found.definition.body.is_scalar or found.definition.body.has("named"):
         return None
     symbols = found.definition.body.symbols
     if any(symbol.shape != found.definition.body.shape or symbol.ranges for symbol in symbols):

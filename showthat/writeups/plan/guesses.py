@@ -99,6 +99,9 @@ def _customary(symbols: list[Symbol], topics: frozenset[str]) -> Iterator[list[T
         bases = bases or [matrix for matrix in matrices if root(matrix.data.name) in "WP"]
         grams = [build.mul(build.transpose(basis), basis) for basis in bases]
         yield [build.relation("=", gram, build.constant("identity", *gram.shape)) for gram in grams]
+        outers = [build.mul(basis, build.transpose(basis)) for basis in bases]
+        squares = [build.relation("=", *basis.shape) for basis in bases if len(set(basis.shape)) > 1]
+        yield squares + [build.relation("=", one, build.constant("identity", *one.shape)) for one in grams + outers]
         columns = [build.var(one) for one in symbols if not one.ranges and one.shape[1] == ONE != one.shape[0]]
         if len(columns) == 2 and columns[0].shape == columns[1].shape:
             yield [build.relation("=", build.mul(build.transpose(columns[0]), columns[1]), ZERO)]

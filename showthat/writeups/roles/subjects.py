@@ -12,7 +12,6 @@ from showthat.writeups.meaning import directives
 from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.functions import INVERSE
 from showthat.writeups.meaning.scope import Declaration, Scope
-from showthat.writeups.meaning.shorthands import derivative_named
 from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.latex import written
 from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, is_parameter, nodes
@@ -57,8 +56,6 @@ def subject_of(side: Side, scope: Scope, survey: Survey) -> Subject | None:
     name, brackets = found
     base = name.data.base
     if len(base) > 1 and base.isalpha() and base not in vocabulary.words and base not in scope.words:
-        return None
-    if derivative_named(scope, name, brackets.args if brackets else ()):
         return None
     if brackets is not None:
         return _function(side, name, brackets, scope, survey)

@@ -12,7 +12,7 @@ from showthat.results import Verdict
 from showthat.terms import Symbol
 from showthat.writeups.inference.scanning import increments
 from showthat.writeups.inference.vocabulary import root
-from showthat.writeups.meaning.dependence import UNSEEN_PATH
+from showthat.writeups.meaning.dependence import UNSEEN_PATH, UNSTATED
 from showthat.writeups.meaning.integrals import WHOLE_SET
 from showthat.writeups.meaning.stand_ins import UNKNOWN, has_opaque
 from showthat.writeups.meaning.taylor import COMPARED
@@ -77,8 +77,8 @@ def another_role(failure: Failure) -> str | None:
 def unsure_reading(failure: Failure) -> str | None:
     reason = failure.finding.reading.inconclusive
     if reason and failure.finding.is_guessed and not failure.is_clash:
-        has_twin = reason in (UNKNOWN, UNSEEN_PATH) and failure.twin is not None
-        is_misspelled = has_twin and failure.twin and (reason == UNKNOWN or failure.twin[0].is_in_a_chain)
+        has_twin = reason in (UNKNOWN, UNSTATED, UNSEEN_PATH) and failure.twin is not None
+        is_misspelled = has_twin and failure.twin and (reason != UNSEEN_PATH or failure.twin[0].is_in_a_chain)
         is_working = reason == UNKNOWN or (reason != UNSEEN_PATH and failure.has_support)
         if is_misspelled or (is_working and failure.is_near_a_law):
             reason = ""
@@ -263,6 +263,10 @@ def newcomer(failure: Failure) -> str | None:
 
 def leaver(failure: Failure) -> str | None:
     """The left side has a symbol that the right lacks, and no repair explains where it went."""
+    line = failure.line
+    is_named = line.opens and failure.sides[1].op == "derivative" and not forms.has_derivative(line.link.left)
+    if is_named and len(line.link.left.tokens) <= 3 and failure.leavers:  # as in MC = C'(q)
+        return "its left side may be one new name"
     if not failure.leavers or failure.finding.facts or failure.is_derivative:
         return None
     if failure.mended is None and not failure.is_impossible:
