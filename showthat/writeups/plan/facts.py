@@ -114,7 +114,8 @@ def is_cited(line: Line, fact: Fact) -> bool:
 def _is_named(line: Line, fact: Fact) -> bool:
     """Whether a line cites a fact, or stands in the sentence that supposes it or in the one after."""
     if fact.kind == Kind.CASE:
-        return line.entry.sentence_number - fact.line.entry.sentence_number in (0, 1)
+        distance = line.entry.sentence_number - fact.line.entry.sentence_number
+        return distance == 0 or (distance == 1 and not line.entry.has(Cue.RETRACTS))
     return is_cited(line, fact) and fact.line.entry is not line.entry
 
 

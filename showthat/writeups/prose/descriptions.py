@@ -73,12 +73,31 @@ def described(entries: Sequence[Entry]) -> dict[Entry, list[Description]]:
         is_new = entry.kind == "inline" and entry.has(Cue.INTRODUCES) and not is_equation
         for one in own:
             if one != Description(one.name):
-                found.setdefault(entry, []).append(replace(one, is_new=is_new or "arbitrary" in one.properties))
+                is_afresh = not one.properties.isdisjoint(("arbitrary", "negative"))
+                found.setdefault(entry, []).append(replace(one, is_new=is_new or is_afresh))
+    for entry, name in list(_retracted(entries, found)):
+        found.setdefault(entry, []).append(Description(name, is_new=True))
     for entry, letter, law in laws(entries):
         found.setdefault(entry, []).append(Description(name_node(letter), laws=(law,)))
         if (constant := law.rpartition("-")[0]) and not constant.isdigit():
             found[entry].append(Description(name_node(constant), kind="scalar", domain=symbols.POSITIVE))
     return found
+
+
+def _retracted(entries: Sequence[Entry], found: dict[Entry, list[Description]]) -> Iterator[tuple[Entry, Node]]:
+    """The names that the last sentence with "suppose" gave a premise, at the words that take it back."""
+    names: list[Node] = []
+    sentence = -1
+    for entry in entries:
+        if entry.has(Cue.RETRACTS) and entry.sentence_number != sentence:
+            yield from ((entry, name) for name in names)
+            names = []
+        own = [one.name for one in found.get(entry, ()) if one.is_premise]
+        if own and patterns.IS_SUPPOSED.search(entry.sentence):
+            names = names + own if entry.sentence_number == sentence else own
+            sentence = entry.sentence_number
+        elif entry.kind == "heading" and not entry.passage.environment:
+            names = []
 
 
 @lru_cache(maxsize=16384)
@@ -248,7 +267,7 @@ class _Words:
 
     def properties(self, words: str) -> list[str]:
         entry = self.entry
-        found = list(_properties_in(words))
+        found = list(_properties_in(patterns.NOT_ITS_OWN.sub("", words)))
         if self.formulas[self.first][0].has(Cue.DENIES) or patterns.IS_A_QUESTION.match(entry.sentence):
             found = []
         if self.statement.signs and not self.statement.sides[0].tokens[1:] and "simplex" in found:

@@ -41,7 +41,7 @@ def _in_sentence(words: str, formulas: dict[int, Entry]) -> Iterator[tuple[Entry
         if is_nabla or found["gradient"] or patterns.OF_A_GRADIENT.search(words, 0, offset):
             word = "smooth" if word == "Lipschitz" else ""
         if word in _WITH_A_CONSTANT:
-            constant = _constant(found, formulas)
+            constant = "" if patterns.IN_ANOTHER_NORM.match(words, found.end()) else _constant(found, formulas)
             word = f"{constant}-{word}" if constant else "convex" if word == "strongly convex" else ""
         if word and not patterns.OF_ANOTHER_THING.search(words, 0, offset):
             yield formulas[offset], name[0].text, word
@@ -53,6 +53,8 @@ def _subject(words: str, found: re.Match[str], formulas: dict[int, Entry]) -> in
         return following.end()
     earlier = (offset for offset in formulas if offset < found.start() and not re.match(r"\$ *-", words[offset:]))
     offset = max(earlier, default=-1)
+    if patterns.LAW_OF_A_PART.search(words, offset + 1, found.start()):
+        return -1
     return offset if patterns.LAW_AFTER_NAME.fullmatch(words, offset + 1, found.start()) else -1
 
 

@@ -26,6 +26,7 @@ class Cue(Enum):
     SOLVES = auto()  # a derivative is set to zero, or an equation is solved
     OPTIMISES = auto()  # it comes of setting some derivative to zero
     GENERALISES = auto()  # the example before it is over
+    RETRACTS = auto()  # what was last supposed no longer holds
     APPROXIMATES = auto()
     VARIES = auto()  # it is what a constant does not depend on
 
@@ -66,7 +67,11 @@ CUES = {
         r"|substitut\w+|limit)\b[^.;]{0,50}$",
     ),
     Cue.IS_CONDITIONAL: ("after", r"^,? ?(holds? )?(if|iff|only|when|whenever|exactly|precisely|unless|otherwise)\b"),
-    Cue.DENIES: ("clause", r"(\b(not|never|cannot|without assuming)|n't)\b[^;:]*$"),
+    Cue.DENIES: (
+        "clause",
+        r"(\b(not|never|cannot|unless|even without|(without|rather than|instead of) (assum|requir|suppos)ing"
+        r"|nicht|(n'|ne )\w+ pas)|n't)\b[^;:]*$",
+    ),
     Cue.ASKS: ("sentence", r"\b(show|prove|whether|verify|check|want|goal|claim|not|wrong|false|only)\b"),
     Cue.IS_GOAL: ("clause", r"\b(show|prove|verify|check|claim|whether)\b.{0,25}$"),
     Cue.CONCLUDES: (
@@ -86,6 +91,12 @@ CUES = {
         r"|\bfirst[- ]order( \w+)? condition|\b(m(in|ax)imi[sz](ed (by|at|when|for)|er)|stationary point)\b|求导",
     ),
     Cue.GENERALISES: ("sentence", r"\b(in general|more generally|general case)\b"),
+    Cue.RETRACTS: (
+        "before",
+        r"(^|\. +)(otherwise|sinon|andernfalls|иначе) *,|\bif instead\b|否则"
+        r"|\b(general|other|remaining|opposite|second|latter) case\b"
+        r"|\b(drop\w*|remov\w+|relax\w*|without) (the|this|that)( [\w-]+)? (assumption|hypothesis|restriction)",
+    ),
     Cue.APPROXIMATES: ("before", r"\b(taylor|approximat\w+|lineari[sz]\w+)\b.{0,200}$"),
     Cue.VARIES: (
         "sentence",
@@ -125,13 +136,14 @@ PROPERTIES = {
     "unit": r"\bunit[- ](vector|length|norm|direction|eigenvector)",
     "simplex": r"probability (vector|distribution)|one-hot|mix(ing|ture) (weight|coefficient|proportion)|sums? to one",
     "one-hot": r"one-hot",
-    "iid": r"\bi\.? ?i\.? ?d\b|identically",
+    "iid": r"\bi\.? ?i\.? ?d\b|independent.*identically|identically.*independent",
     "independent": r"(?<!conditionally )(?<!linearly )\b(independent|uncorrelated)\b(?! of| var|,? given|,? condition)",
     "random": r"\brandom (variable|vector|matri)",
     "constant": r"\b(constants?|fixed|deterministic|nonrandom)\b",
     "complex": r"\bcomplex\b",
     "positive": r"\bpositive\b(?![- ](semi|def|determinant|class|example|label))"
     r"|\b(radius|length[- ]?scale|scale parameter|bandwidth|temperature|learning rate|step[- ]?size)\b",
+    "negative": r"(?<![\w-])negative( (real|number|integer|constant|scalar)s?)*\W*$",
     "non-negative": r"non-?negative",
     "binary": r"\bbinary|\b0 or 1\b|zero or one|one-hot|indicator",
     "arbitrary": r"\b(arbitrary|general|any)\b",
@@ -141,17 +153,22 @@ IS_A_VARIABLE = re.compile(r"\b(let|probability|prior|rate|error|parameter|propo
 IS_A_DIMENSION = re.compile(r"-? ?dim|(coordinates|components|features|dimensions)\b")
 IS_A_FUNCTION = re.compile(r"((is|be) an? (\w+ )?function of|depends on)$")
 HAS_BINARY_LABELS = re.compile(r"[^.;]{0,30}\b(labels?|targets?|class(es)?)\b[^.;]{0,20}(0 or 1|binary)")
+IS_SUPPOSED = re.compile(r"\b(suppos|assum)\w+")
 IS_A_QUESTION = re.compile(r"(is|are)( the \w+)?$|(?!.*\b(if|when|case)\b).*\b(show|prove|whether|verify|check)\b")
 
 # A property of a function, with a formula or a numeral for its constant, and the words that tie it to its subject.
 LAW = re.compile(
-    r"(?P<denied>\b(not|non|never|neither|nor)[ -]*(an? |necessarily )?)?((?P<constant>\$|\b\d+) *-+ *)?"
+    r"(?P<denied>\b(not|non|never|neither|nor|quasi|pseudo|log|exp|schur|weakly|almost|piecewise)[ -]*"
+    r"(an? |necessarily )?)?((?P<constant>\$|\b\d+) *-+ *)?"
     r"(?<![a-z])(?P<word>strongly[ -]convex|convex|concave|smooth|lipschitz|(non-?)?(in|de)creasing)\b"
-    r"(?P<gradient>([ -]continuous)? (gradient|derivative)s?)?"
+    r"(?P<gradient>([ -]continuous)? (gradient|derivative)s?|[ -]smooth)?"
+    r"(?! returns| differences| marginal)"
     r"(?! (sub)?set| hull| combin| domain| cone| body| optimi| program| problem| conjugate|([ -]continuous)? hessian)"
 )
 LAW_BEFORE_NAME = re.compile(r"[^.;:$]{0,40}?(\$ *-[^.;:$]{0,30})?\b(function|objective|loss) *(?=\$)")
 LAW_AFTER_NAME = re.compile(r" *,? *((which|that) )?(is|be|being|are|to be|has|an?)\b[^.;:]{0,80}")
+LAW_OF_A_PART = re.compile(r"\b(whose|(difference|product|ratio|composition|minimum) of)\b")
+IN_ANOTHER_NORM = re.compile(r"[^.;]{0,20}\b(with respect to|w\.r\.t\.?|in|under) (the|an?|some) (?!euclid)[^.;]{1,15}norm")
 OF_A_GRADIENT = re.compile(r"\b(gradient|derivative)s? of( the| a)?( function)? *$")
 OF_ANOTHER_THING = re.compile(
     r"\b(hessian|domain|epigraph|conjugate|log|logarithm|inverse) of( the| a)?( function)? *$"
@@ -173,6 +190,14 @@ HAS_MOMENT = re.compile(
 INDEPENDENCE = re.compile(r"\b(in)?dependen|correlated")
 DEPENDENCE = re.compile(r"^(?!.*\b(if|when|unless)\b).*(\bnot\b[^,;.]*\bindependent|\bare (dependent|correlated)\b)")
 NEGATED = re.compile(r"\b(not|non(?!-?(neg|sing|random))|never|need not|no longer|n't)\b[^,;]*?(?=[,;)]|$)")
+# Words that seem to name a property of a thing, but weaken it, or are said of a part of it or of a thing made from it.
+NOT_ITS_OWN = re.compile(
+    r"\b(semi(?!.? ?def)|quasi|pseudo|almost(?! sure)|nearly|approximately|possibly|cross)[- ]\w+"
+    r"|\b(with|has|have|having)( an?)?+( \w+ly)?+ (?!the |all |only )[\w-]+"
+    r" (?!(entrie|element|component|coordinate|column|value)s|length|norm|and|real|to|or)\w+"
+    r"|\b(log|(change|difference) in)[- ][^,]*|[^,]*('s|\b(difference|square root)\b)"
+    r"|\bbinary\b[^,]*\b(in|from|values?)$|\b(positive|negative) or (positive|negative)"
+)
 
 # These are all the words between two formulas.
 LISTED = re.compile(r",|,? ?and")
