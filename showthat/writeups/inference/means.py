@@ -27,6 +27,8 @@ def mean_of(key: Key, shapes: Shapes) -> Mean | None:
         return None
     if not name.data.base.startswith(r"\bar{") or not name.data.base.endswith("}"):
         return None
+    if "no mean" in survey.stated(key).properties:
+        return None
     body = name.data.base[5:-1]
     moment = _MOMENT.fullmatch(body)
     letters = [body] if not moment else [moment[1], moment[1] if moment[2] == "^2" else moment[2]]

@@ -8,7 +8,8 @@ from enum import Enum, auto
 
 from showthat.terms import Symbol, Term, build, walk
 from showthat.writeups.plan.sides import is_explicit, is_value, reals, sides
-from showthat.writeups.prose.patterns import Cue
+from showthat.writeups.prose.entries import Entry
+from showthat.writeups.prose.patterns import OF_EQUALITY, Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import Line
 
@@ -115,8 +116,14 @@ def _is_named(line: Line, fact: Fact) -> bool:
     """Whether a line cites a fact, or stands in the sentence that supposes it or in the one after."""
     if fact.kind == Kind.CASE:
         distance = line.entry.sentence_number - fact.line.entry.sentence_number
-        return distance == 0 or (distance == 1 and not line.entry.has(Cue.RETRACTS))
+        return distance == 0 or (distance == 1 and _goes_on(fact.line.entry, line.entry))
     return is_cited(line, fact) and fact.line.entry is not line.entry
+
+
+def _goes_on(case: Entry, later: Entry) -> bool:
+    """Whether a case is still open in the next sentence."""
+    is_aside = case.has(Cue.IS_SETTLED) or OF_EQUALITY.search(case.sentence)
+    return not is_aside and not later.has(Cue.RETRACTS, Cue.QUANTIFIES)
 
 
 def _sources(line: Line, claim: Term, facts: Sequence[Fact]) -> Iterator[Fact]:

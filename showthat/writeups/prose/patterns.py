@@ -27,6 +27,8 @@ class Cue(Enum):
     OPTIMISES = auto()  # it comes of setting some derivative to zero
     GENERALISES = auto()  # the example before it is over
     RETRACTS = auto()  # what was last supposed no longer holds
+    IS_SETTLED = auto()  # it is a case that its own sentence is done with
+    QUANTIFIES = auto()  # its sentence speaks of all values
     APPROXIMATES = auto()
     VARIES = auto()  # it is what a constant does not depend on
 
@@ -60,10 +62,10 @@ CUES = {
         r".{0,20}$",
     ),
     Cue.SUPPOSES: ("sentence", r"\b(if|when|whenever|suppose|provided|assum\w+)\b(?! (we|you|one|i)\b).*\$"),
-    Cue.IS_CONDITION: ("clause", r"\b(if|when|whenever|unless|case|at|si|wenn|falls|если)\b.{0,30}$|[若当] *$"),
+    Cue.IS_CONDITION: ("clause", r"\b(iff?|when|whenever|unless|case|at|si|wenn|falls|если)\b.{0,30}$|[若当] *$"),
     Cue.IS_CASE: (
         "clause",
-        r"\b(if|when|whenever|unless|case|at|for(?! (all|each|every|any)\b)|example|e\.g|setting|set|choos\w+|plug\w*"
+        r"\b(iff?|when|whenever|unless|case|at|for(?! (all|each|every|any)\b)|example|e\.g|setting|set|choos\w+|plug\w*"
         r"|substitut\w+|limit)\b[^.;]{0,50}$",
     ),
     Cue.IS_CONDITIONAL: ("after", r"^,? ?(holds? )?(if|iff|only|when|whenever|exactly|precisely|unless|otherwise)\b"),
@@ -97,6 +99,8 @@ CUES = {
         r"|\b(general|other|remaining|opposite|second|latter) case\b"
         r"|\b(drop\w*|remov\w+|relax\w*|without) (the|this|that)( [\w-]+)? (assumption|hypothesis|restriction)",
     ),
+    Cue.IS_SETTLED: ("after", r"\b(trivial\w*|clear|obvious|immediate|done|nothing to|holds|is (true|easy))\b"),
+    Cue.QUANTIFIES: ("sentence", r"\bfor (all|every|any|general|arbitrary)\b|\binducti|\$ +be arbitrary"),
     Cue.APPROXIMATES: ("before", r"\b(taylor|approximat\w+|lineari[sz]\w+)\b.{0,200}$"),
     Cue.VARIES: (
         "sentence",
@@ -120,6 +124,8 @@ TOPICS = {
     "orthogonal": r"\bsvd\b|singular value|orthonormal|orthogonal|eigen-?decomposition|spectral theorem",
     "symmetric": r"(?<!not )(?<!non-)(?<!necessarily )(?<!need not be )\bsymmetric|covariance matri|scatter matri",
     "probability": r"probabilit|\bdensit|\bdistributions?\b|likelihood|posterior|\bbayes|概率|вероятн",
+    "groups": r"\b(subgroup|non-?abelian|non-?commutative|(elements? of|be) an? (finite )?(group|ring)\b(?! of))",
+    "residues": r"\b(modulo|modular arithmetic|finite field|galois field|boolean algebra|xor)\b",
     "bits": r"\b(bits?|base|entropy|information|decibels?)\b",
 }
 
@@ -144,6 +150,8 @@ PROPERTIES = {
     "positive": r"\bpositive\b(?![- ](semi|def|determinant|class|example|label))"
     r"|\b(radius|length[- ]?scale|scale parameter|bandwidth|temperature|learning rate|step[- ]?size)\b",
     "negative": r"(?<![\w-])negative( (real|number|integer|constant|scalar)s?)*\W*$",
+    "signed": r"\b(rademacher|spins?|signed|signs)\b",
+    "no mean": r"\b(median|weighted|conjugate|complement|equilibrium|steady|nominal|closure)\b",
     "non-negative": r"non-?negative",
     "binary": r"\bbinary|\b0 or 1\b|zero or one|one-hot|indicator",
     "arbitrary": r"\b(arbitrary|general|any)\b",
@@ -154,6 +162,7 @@ IS_A_DIMENSION = re.compile(r"-? ?dim|(coordinates|components|features|dimension
 IS_A_FUNCTION = re.compile(r"((is|be) an? (\w+ )?function of|depends on)$")
 HAS_BINARY_LABELS = re.compile(r"[^.;]{0,30}\b(labels?|targets?|class(es)?)\b[^.;]{0,20}(0 or 1|binary)")
 IS_SUPPOSED = re.compile(r"\b(suppos|assum)\w+")
+OF_EQUALITY = re.compile(r"\bequality\b[^,;]*$")
 IS_A_QUESTION = re.compile(r"(is|are)( the \w+)?$|(?!.*\b(if|when|case)\b).*\b(show|prove|whether|verify|check)\b")
 
 # A property of a function, with a formula or a numeral for its constant, and the words that tie it to its subject.
@@ -168,7 +177,9 @@ LAW = re.compile(
 LAW_BEFORE_NAME = re.compile(r"[^.;:$]{0,40}?(\$ *-[^.;:$]{0,30})?\b(function|objective|loss) *(?=\$)")
 LAW_AFTER_NAME = re.compile(r" *,? *((which|that) )?(is|be|being|are|to be|has|an?)\b[^.;:]{0,80}")
 LAW_OF_A_PART = re.compile(r"\b(whose|(difference|product|ratio|composition|minimum) of)\b")
-IN_ANOTHER_NORM = re.compile(r"[^.;]{0,20}\b(with respect to|w\.r\.t\.?|in|under) (the|an?|some) (?!euclid)[^.;]{1,15}norm")
+IN_ANOTHER_NORM = re.compile(
+    r"[^.;]{0,20}\b(with respect to|w\.r\.t\.?|in|under) (the|an?|some) (?!euclid)[^.;]{1,15}norm"
+)
 OF_A_GRADIENT = re.compile(r"\b(gradient|derivative)s? of( the| a)?( function)? *$")
 OF_ANOTHER_THING = re.compile(
     r"\b(hessian|domain|epigraph|conjugate|log|logarithm|inverse) of( the| a)?( function)? *$"

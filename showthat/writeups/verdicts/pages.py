@@ -140,8 +140,8 @@ class _Progress:
             return flagged
         if not line.is_claim or "skip" in line.marks:
             return finding
-        if finding.holds and complexes.needs_reals(finding, self.page):
-            return finding.without_verdict(Verdict.UNCHECKED, "complex numbers are not read", "complex")
+        if reason := complexes.other_numbers(finding, self.page):
+            return finding.without_verdict(Verdict.UNCHECKED, reason, "other numbers")
         if finding.verdict == Verdict.TESTED:
             return with_lemmas(finding, self.facts, self.judge)
         if finding.fails:

@@ -1,0 +1,53 @@
+"""Words that look like a premise and are none, each beside words that do give it."""
+
+import pytest
+from writeups.reading import verdicts
+
+SYMMETRIC = r"\nabla_x x^\top A x = 2 A x"
+POSITIVE = r"\sqrt{x^2} = x"
+CONVEX = r"f(y) \ge f(x) + f'(x) (y - x)"
+LIPSCHITZ = r"|f(x) - f(y)| \le L \|x - y\|"
+EQUAL = "(a + b)^2 = 2 a^2 + 2 b^2"
+
+PAIRS = [
+    (SYMMETRIC, "Let $A$ be a diagonal matrix.", "Let $A$ be a matrix with positive diagonal."),
+    (SYMMETRIC, "Let $A$ be a symmetric matrix with real entries.", "Let $A$ be a matrix with symmetric part $S$."),
+    (SYMMETRIC, "Let $A$ be the covariance matrix.", "Let $A$ be the covariance matrix's eigenvector matrix."),
+    (SYMMETRIC, "If $A$ is symmetric,", "Unless $A$ is symmetric,"),
+    (SYMMETRIC, "Assuming $A$ is symmetric,", "Rather than assuming $A$ is symmetric, we get"),
+    (SYMMETRIC, "Suppose $A$ is symmetric. Then", "Suppose $A$ is symmetric. That is easy. Otherwise,"),
+    (SYMMETRIC, "Assume $A$ is symmetric. Differentiate.", "Assume $A$ is symmetric. Now drop this assumption."),
+    (r"Q Q^\top x = x", "Let $Q$ be an orthogonal matrix.", "Let $Q$ be a semi-orthogonal matrix."),
+    (POSITIVE, "Let $x$ be positive.", "Let $x$ be positive or negative."),
+    (POSITIVE, "Let $x$ be the learning rate.", "Let $x$ be the log learning rate."),
+    (POSITIVE, "Assume $x > 0$. Then", "Assume $x > 0$. That is easy. Now $x$ is negative, so"),
+    (POSITIVE, "Consider the case $x > 0$. Then", "The case $x > 0$ came first. In the remaining case,"),
+    ("2 y^2 = 2 y", "Let $y$ be a binary label.", r"Let $y$ be a binary label in $\{-1, 1\}$."),
+    (r"|\sigma x| = \sigma |x|", r"Let $\sigma$ be the spread.", r"Let $\sigma$ be a Rademacher variable."),
+    (r"\sum_{i=1}^n x_i \bar x = n \bar x^2", r"Let $\bar x$ be the mean.", r"Let $\bar x$ be the median."),
+    (CONVEX, "Let $f$ be convex.", "Let $f$ be quasi-convex."),
+    (CONVEX, "Let $f$ be a convex function.", "Let $f$ be the difference of two convex functions."),
+    (CONVEX, "Let $f$ be a function that is convex.", "Let $f$ be a function whose square is convex."),
+    (LIPSCHITZ, "Let $f$ be $L$-Lipschitz.", "Let $f$ be $L$-Lipschitz smooth."),
+    (LIPSCHITZ, "Let $f$ be $L$-Lipschitz.", r"Let $f$ be $L$-Lipschitz in the $\ell_1$ norm."),
+    (EQUAL, "Consider the case $a = b$. Expanding gives", "If $a = b$ it is trivial. Expanding gives"),
+    (EQUAL, "If $a = b$, then", "Equality holds iff $a = b$. Also"),
+    (r"\sum_{i=1}^n i = n^2", "Take the case $n = 1$. Then", "Take the case $n = 1$. By induction,"),
+    ("(g h)^2 = g^2 h^2", "Let $g, h$ be numbers.", "Let $g, h$ be elements of a group."),
+    (
+        r"\mathrm{Var}(\sum_{i=1}^n X_i) = \sum_{i=1}^n \mathrm{Var}(X_i)",
+        r"Let $X_1, \dots, X_n$ be independent and identically distributed.",
+        r"Let $X_1, \dots, X_n$ be identically distributed random variables.",
+    ),
+]
+
+
+@pytest.mark.parametrize("formula, giving, other", PAIRS)
+def test_a_step_is_proved_only_under_words_that_give_its_premise(formula, giving, other):
+    assert verdicts(rf"{giving} \[ {formula} \]") == "proved"
+    assert verdicts(rf"{other} \[ {formula} \]") in ("doubtful", "unchecked")
+
+
+def test_arithmetic_on_residues_is_not_refuted():
+    assert verdicts(r"Modulo 5 we have \[ 3 \cdot 4 = 2 \]") == "unchecked"
+    assert verdicts(r"We have \[ 3 \cdot 4 = 2 \]") == "refuted"
