@@ -51,3 +51,16 @@ def test_a_step_is_proved_only_under_words_that_give_its_premise(formula, giving
 def test_arithmetic_on_residues_is_not_refuted():
     assert verdicts(r"Modulo 5 we have \[ 3 \cdot 4 = 2 \]") == "unchecked"
     assert verdicts(r"We have \[ 3 \cdot 4 = 2 \]") == "refuted"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"\[ (\bA \bB)^2 = \bA^2 \bB^2 \]",
+        r"\[ Ax = b \implies x = b A^{-1} \]",
+        r"""In block form,
+        \[ \begin{pmatrix} A & B \\ C & D \end{pmatrix}^\top = \begin{pmatrix} A & C \\ B & D \end{pmatrix} \]""",
+    ],
+)
+def test_matrices_are_not_taken_for_scalars(source):
+    assert "proved" not in verdicts(source)

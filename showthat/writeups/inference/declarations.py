@@ -276,5 +276,6 @@ class Declarations:
         if any(survey.usage.has(one, "below one") for one in related):
             return Domain(ZERO, ONE, low_open=True, high_open=True)
         is_spread = survey.kind(key) == SCALAR and (root(key.name) == r"\sigma" or survey.usage.has(key, "covariance"))
+        is_spread = is_spread and "signed" not in survey.stated(key).properties
         is_positive = any(survey.usage.has(one, "positive") and survey.kind(one) != MATRIX for one in related)
         return symbols.POSITIVE if is_spread or is_positive else symbols.REALS

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 
@@ -25,6 +26,7 @@ from showthat.writeups.syntax.lexicon import BOLD, EITHER_SIGN, EULER
 from showthat.writeups.syntax.tree import Key, Name, Node, free_letters, nodes
 
 _RANKS = {SCALAR: 0, COLUMN: 1, MATRIX: 2}
+_MATRIX_MACRO = re.compile(r"\\(b|bf|bm|bold|m|mat)[A-Z]")  # with no definition
 _MATRIX_LETTERS = (*"ABHUVW", r"\Sigma", r"\Lambda", r"\Phi")
 _LOSSES = (*"CEJL", r"\ell")
 _NO_SCALAR = 12.0  # more than a clash, so that a step is not made to fit by taking scalars
@@ -251,6 +253,8 @@ class Survey:
             costs = [8.0, 3.0, 0.0] if is_capital(key.name) else [7.0 - 2 * indices, 0.0, 6.0]
             if indices == 1 and root(key.name) in "XYZ":  # one observation
                 costs[1:] = [0.0, 0.5]
+        elif _MATRIX_MACRO.fullmatch(key.name) or (key.name in tuple("ABCD") and "blocks" in self.topics):
+            costs = [8.0, 3.0, 0.0]
         elif not is_capital(key.name):
             costs = [0.0, 1.0, 7.0]
         elif usage.has(key, "paired") and not usage.has(key, "inside", "averaged"):
@@ -268,6 +272,7 @@ class Survey:
             costs[1] += _AS_STATED
         elif root(key.name) in _MATRIX_LETTERS and usage.has(key, "acting"):  # Wx is no vector times a scalar
             costs[1] += 2 * _NO_SCALAR
+            costs[0] += _NO_SCALAR * usage.has(key, "inverted")
         if key.name in tuple("XZPQMS") and not indices and usage.has(key, "weighted"):  # nor Xw a scalar times a vector
             costs[0] += 0.5
         members = any(other.name == key.name and other.below == key.below + 1 for other in self.vocabulary.families)

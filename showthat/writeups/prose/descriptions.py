@@ -26,7 +26,6 @@ _DOMAINS = {
     "positive": symbols.POSITIVE,
     "non-negative": symbols.NONNEGATIVE,
     "binary": symbols.BINARY,
-    "signed": symbols.REALS,
 }
 _SIGNS = {">": "positive", ">=": "non-negative", r"\succ": "positive definite", r"\succeq": "positive semidefinite"}
 _PROPERTIES = {name: re.compile(pattern) for name, pattern in patterns.PROPERTIES.items()}

@@ -124,6 +124,7 @@ TOPICS = {
     "orthogonal": r"\bsvd\b|singular value|orthonormal|orthogonal|eigen-?decomposition|spectral theorem",
     "symmetric": r"(?<!not )(?<!non-)(?<!necessarily )(?<!need not be )\bsymmetric|covariance matri|scatter matri",
     "probability": r"probabilit|\bdensit|\bdistributions?\b|likelihood|posterior|\bbayes|概率|вероятн",
+    "blocks": r"\bblock[- ](matri|form|structure|diagonal|triangular)|\bpartitioned matri",
     "groups": r"\b(subgroup|non-?abelian|non-?commutative|(elements? of|be) an? (finite )?(group|ring)\b(?! of))",
     "residues": r"\b(modulo|modular arithmetic|finite field|galois field|boolean algebra|xor)\b",
     "bits": r"\b(bits?|base|entropy|information|decibels?)\b",
@@ -159,7 +160,7 @@ PROPERTIES = {
 # These are matched with all the words up to the formula, and from it on.
 IS_A_VARIABLE = re.compile(r"\b(let|probability|prior|rate|error|parameter|proportion|weight)$")
 IS_A_DIMENSION = re.compile(r"-? ?dim|(coordinates|components|features|dimensions)\b")
-IS_A_FUNCTION = re.compile(r"((is|be) an? (\w+ )?function of|depends on)$")
+IS_A_FUNCTION = re.compile(r"((is|be) an? (\w+ )?function of|depend(s|ing) on)$")
 HAS_BINARY_LABELS = re.compile(r"[^.;]{0,30}\b(labels?|targets?|class(es)?)\b[^.;]{0,20}(0 or 1|binary)")
 IS_SUPPOSED = re.compile(r"\b(suppos|assum)\w+")
 OF_EQUALITY = re.compile(r"\bequality\b[^,;]*$")
