@@ -171,6 +171,14 @@ def test_a_step_that_is_no_law_is_not_proved(claim):
 
 
 PASSAGES = {
+    r"Let $X \sim \mathrm{Gamma}(k, t)$ with shape $k$ and scale $t$. \[ E[2X] = 2k/t \]": "unchecked",
+    r"Let $X \sim N(0, s)$, where $s$ is the standard deviation. \[ \mathrm{Var}(2X) = 4s \]": "unchecked",
+    r"Let $N$ be a random variable. \[ E[\sum_{i=1}^N X_i] = \sum_{i=1}^N E[X_i] \]": "unchecked",
+    r"Let $X \sim N(0, 1)$. Then \[ 2X \sim N(0, 2) \]": "doubtful",
+    r"\[ E[XY] = X E[Y] \]": "doubtful",
+    r"\[ E[xy] = \int \int x y p(x, y) \, dx \, dy \]": "proved",
+    r"\[ \int x^2 p(x) dx + \mu^2 \int p(x) dx - 2 \mu \int x p(x) dx = E[X^2] - \mu^2 \]": "unchecked",
+    r"Let $X \sim N(0, 1)$ and $Y \sim N(0, 1)$. \[ \mathrm{Var}(X + Y) = 2 \]": "unchecked",
     r"Let $X \sim N(\mu, \sigma^2)$. Then \[ \frac{X - \mu}{\sigma} \sim N(0, 1) \] "
     r"\[ 2X + 1 \sim N(2\mu + 1, 2\sigma^2) \]": "proved doubtful",
     r"Let $X \sim N(\mu, \sigma^2)$ and $Y = aX + b$. Then \[ Y \sim N(a\mu + b, a^2\sigma^2) \]": "proved",

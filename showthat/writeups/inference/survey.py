@@ -275,6 +275,9 @@ class Survey:
             costs[0] += _NO_SCALAR * usage.has(key, "inverted")
         if key.name in tuple("XZPQMS") and not indices and usage.has(key, "weighted"):  # nor Xw a scalar times a vector
             costs[0] += 0.5
+        if root(key.name) in _MATRIX_LETTERS and usage.has(key, "inside") and not usage.has(key, "averaged"):
+            vectors = (one for one in self.statements.values() if one.kind == COLUMN and "random" in one.properties)
+            costs[0] += 2 * _NO_SCALAR * any(vectors)  # the A of Cov(AX), for a random vector X
         members = any(other.name == key.name and other.below == key.below + 1 for other in self.vocabulary.families)
         if members:
             costs[1] -= 0.9 if usage.has(key, "operand") and not usage.has(key, "left") else 1.5

@@ -9,7 +9,7 @@ from functools import reduce
 from itertools import combinations, permutations
 
 from showthat.output.text import name_text, text
-from showthat.terms import ZERO, Domain, Problem, Symbol, Term, TermError, affine, build, walk
+from showthat.terms import ZERO, Domain, Problem, Symbol, Term, TermError, affine, build, instances, walk
 from showthat.terms.probability import distributions, moments, outcomes, slopes
 from showthat.terms.probability.distributions import DISCRETE, Density, densities_in
 from showthat.terms.probability.laws import LAWS
@@ -305,6 +305,17 @@ def unsaid(problem: Problem) -> Iterator[Guess]:
         if problem.claim.has(*moments.MOMENTS):
             yield from without_ties(problem)
             yield from of_random(problem)
+        else:
+            yield from _with_a_mean(problem)
+
+
+def _with_a_mean(problem: Problem) -> Iterator[Guess]:
+    """That μ is one of the sums or integrals of the step."""
+    for mean in (symbol for symbol in problem.claim.symbols if symbol.name.startswith(r"\mu") and not symbol.ranges):
+        for total in walk.uses_of(("total",), problem.claim):
+            if not total.free and mean not in total.symbols and total.shape == mean.shape:
+                claim = instances.substituted(problem.claim, ((build.var(mean), total),))
+                yield Guess(replace(problem, claim=claim), UNSAID.format(f"{name_text(mean.name)} = {text(total)}"))
 
 
 def other_customs(problem: Problem) -> Iterator[Guess]:

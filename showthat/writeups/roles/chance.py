@@ -17,8 +17,14 @@ from showthat.writeups.roles.environment import Environment
 from showthat.writeups.roles.rows import Row
 from showthat.writeups.syntax.chance import Moment, is_moment, moment_of, root
 from showthat.writeups.syntax.latex import latex
-from showthat.writeups.syntax.tree import Node, nodes
+from showthat.writeups.syntax.tree import Key, Node, bare, nodes
 
+_OTHER_PARAMETERS = {
+    NORMAL: r"deviation|\bs\.?t?d\b|precision",
+    "Exponential": r"\b(mean|scale|expectation)\b",
+    "Gamma": r"\bscale\b",
+    "Uniform": r"discrete|integer",
+}
 _IDIOMS = {"mean": idioms.MEAN, "variance": idioms.VARIANCE}
 
 
@@ -61,6 +67,9 @@ class Describer:
         if name is None:
             return
         self.forget(name)
+        self.subject = row.entry.sentence_number, name
+        if self.has_other_parameters(row, law):
+            return
         stated = Node("relation", (name, law), (r"\sim",))
         problem = read_link(row.link(0), self.environment.scope).problem
         if problem is None:
@@ -73,6 +82,23 @@ class Describer:
         else:
             yield idioms.assumption(idioms.MEAN, name, law.args[1])
             yield idioms.assumption(idioms.VARIANCE, name, law.args[2])
+
+    def has_other_parameters(self, row: Row, law: Node) -> bool:
+        """Whether the words near a law may give its parameters another meaning, such as a scale for a rate."""
+        pattern, last = _OTHER_PARAMETERS.get(laws.named(law) or ""), bare(law).args[-1]
+        if pattern is None or (laws.named(law) == NORMAL and last.op in ("power", "frac", "product")):
+            return False
+        entries = (entry for entry, _ in self.environment.clauses)
+        near = (entry for entry in entries if abs(entry.sentence_number - row.entry.sentence_number) < 2)
+        return any(re.search(pattern, f"{entry.sentence} {entry.after}") for entry in near)
+
+    def has_random_count(self, row: Row) -> bool:
+        """Whether a limit of its sums is random."""
+        survey = self.environment.survey
+        letters = {token.text for side in row.sides for token in side.tokens} if survey.usage.has_moments else set()
+        sizes = map(Key, letters & survey.vocabulary.sizes)
+        is_random = (survey.usage.has(key, "averaged") or "random" in survey.stated(key).properties for key in sizes)
+        return "sum" in {letter.lstrip("\\") for letter in letters} and any(is_random)
 
     def of_a_moment(self, row: Row, tree: Node) -> Iterator[Assume]:
         entry = row.entry

@@ -158,7 +158,8 @@ def without_averages(node: Node) -> Node:
         averaged = {one for found in calls if found for one in found.front}
         averaged.update(part.args[0] for part in weights if part.op == "relation")
     elif node.op == "integral":
-        averaged = {node.args[3]}
+        averaged = set(nodes(node.args[3]))
+        node = node.with_args(*map(without_averages, node.args))
     else:
         return node.with_args(*map(without_averages, node.args)) if node.args else node
     return _dropped(node, averaged)
