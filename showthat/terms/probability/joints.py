@@ -76,7 +76,8 @@ class Joint:
 
     def mass(self, places: Places, members: Sequence[Term], parameters: Sequence[Term]) -> Term:
         """The probability of some cells, given those of the fixed variables."""
-        wanted, needed = set(places), []
+        wanted = set(places)
+        needed: list[Factor] = []
         for factor in reversed(self.factors):  # the others add up to 1
             if not wanted.isdisjoint(factor.own):
                 needed.insert(0, factor)

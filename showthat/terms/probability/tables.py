@@ -217,9 +217,8 @@ class Tables:
     def facts(self) -> Iterator[Term]:
         """What holds of the tables beside the assumptions. It is asked for once all terms are translated."""
         for key, joints in self.joints.items():
-            for members, *arguments in dict.fromkeys(
-                (self._members(use), *self._arguments(use)) for use in self._uses[key]
-            ):
+            places = ((self._members(use), tuple(self._arguments(use))) for use in self._uses[key])
+            for members, arguments in dict.fromkeys(places):
                 yield from (equation for joint in joints for equation in joint.equations(members, arguments))
         for values in dict.fromkeys(self.cells.sets.values()):
             if self.example and values.numbers:

@@ -19,12 +19,17 @@ ORTHONORMAL = r"a^\top a = I"
 SUMS_TO_ONE = "a = 1"
 UNCORRELATED = r"\operatorname{Cov}(a, b) = 0"
 MEAN = r"\mathbb{E}[a] = b"
+LAW = r"a \sim b"
 VARIANCE = r"\operatorname{Var}(a) = b"
 
 
 def assumption(idiom: str, a: Node, b: Node = NOTHING) -> Assume:
     relation = _filled(_tree(idiom), {"a": a, "b": b})
     return Assume(f"assume {latex(relation)} {NEEDED}", relation)
+
+
+def formula(idiom: str, a: Node) -> Node:
+    return _filled(_tree(idiom), {"a": a})
 
 
 def member(key: Key, letters: Sequence[str]) -> Node:

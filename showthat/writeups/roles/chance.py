@@ -11,12 +11,10 @@ from showthat.writeups.inference import idioms
 from showthat.writeups.meaning.inferred import Assume
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.probability import laws
-from showthat.writeups.meaning.scope import NEEDED
 from showthat.writeups.prose import patterns
 from showthat.writeups.roles.environment import Environment
 from showthat.writeups.roles.rows import Row
 from showthat.writeups.syntax.chance import Moment, is_moment, moment_of, root
-from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import Key, Node, bare, nodes
 
 _OTHER_PARAMETERS = {
@@ -24,6 +22,12 @@ _OTHER_PARAMETERS = {
     "Exponential": r"\b(mean|scale|expectation)\b",
     "Gamma": r"\bscale\b",
     "Uniform": r"discrete|integer",
+}
+_CONVERSIONS = {
+    (NORMAL, "standard deviation"): "(a)^2",
+    (NORMAL, "precision"): r"\frac{1}{a}",
+    ("Gamma", "scale(?: parameter)?"): r"\frac{1}{a}",
+    ("Exponential", "(?:mean|scale)(?: parameter)?"): r"\frac{1}{a}",
 }
 _IDIOMS = {"mean": idioms.MEAN, "variance": idioms.VARIANCE}
 
@@ -69,8 +73,9 @@ class Describer:
         self.forget(name)
         self.subject = row.entry.sentence_number, name
         if self.has_other_parameters(row, law):
+            if converted := self.converted(row, bare(law)):
+                yield idioms.assumption(idioms.LAW, name, converted)
             return
-        stated = Node("relation", (name, law), (r"\sim",))
         problem = read_link(row.link(0), self.environment.scope).problem
         if problem is None:
             is_plain = name is not tree
@@ -78,7 +83,7 @@ class Describer:
             subject, *parameters = problem.claim.args
             is_plain = (subject.is_scalar or not subject.args) and not any(map(moments.is_random, parameters))
         if laws.named(law) != NORMAL or is_plain:
-            yield Assume(f"assume {latex(stated)} {NEEDED}", stated)
+            yield idioms.assumption(idioms.LAW, name, law)
         else:
             yield idioms.assumption(idioms.MEAN, name, law.args[1])
             yield idioms.assumption(idioms.VARIANCE, name, law.args[2])
@@ -91,6 +96,18 @@ class Describer:
         entries = (entry for entry, _ in self.environment.clauses)
         near = (entry for entry in entries if abs(entry.sentence_number - row.entry.sentence_number) < 2)
         return any(re.search(pattern, f"{entry.sentence} {entry.after}") for entry in near)
+
+    def converted(self, row: Row, law: Node) -> Node | None:
+        """The law in our parameters, where its sentence calls the last one a deviation, a precision or a scale."""
+        last = law.args[-1]
+        for (entry, _), clause in self.environment.clauses.items():
+            if entry.sentence_number != row.entry.sentence_number or clause.trees != [last]:
+                continue
+            for (name, word), idiom in _CONVERSIONS.items():
+                is_called = re.search(rf"{word}\W*$", entry.sentence) or re.match(rf"\W*is the {word}", entry.after)
+                if name == laws.named(law) and is_called:
+                    return law.with_args(*law.args[:-1], idioms.formula(idiom, last))
+        return None
 
     def has_random_count(self, row: Row) -> bool:
         """Whether a limit of its sums is random."""

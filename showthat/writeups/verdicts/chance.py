@@ -81,6 +81,9 @@ def unsaid_independence(failure: Failure) -> str | None:
 
 
 def unsaid_model(failure: Failure) -> str | None:
+    if failure.finding.problem.claim.op == "distributed":
+        guess = failure.first_to_hold(filter(None, [chance.with_independent_laws(failure.finding.problem)]))
+        return guess.reason if guess else None
     if not all(side.has(*probability.OPS) for side in failure.sides):
         return None
     guesses = chance.unsaid(failure.finding.outcome.problem or failure.finding.problem)

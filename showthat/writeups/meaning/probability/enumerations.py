@@ -10,7 +10,7 @@ from showthat.writeups.syntax.tree import Node, bare, name_node
 
 def take(model: Model, parts: Sequence[Node]) -> None:
     """Read a family so where a sum over its index has its density as a factor, and it is used for nothing else."""
-    letters = set()
+    letters: set[str] = set()
     for total in (part for part in parts if part.op == "over" and part.data.op == "sum"):
         for written in filter(None, map(model.densities.get, _factors(total.args[2]))):
             indexed = [slot for slot in written.slots if _index(slot).letter in total.data.letters]

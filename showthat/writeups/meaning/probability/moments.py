@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -22,7 +22,7 @@ from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, free_lette
 
 NOTHING_RANDOM = "it is not stated what is random here"
 _NAMES = {"mean": r"\mathbb{E}", "var": r"\mathrm{Var}", "cov": r"\mathrm{Cov}"}
-_BUILDERS = {"mean": moments.mean, "var": moments.variance, "cov": moments.covariance}
+_BUILDERS: dict[str, Callable[..., Term]] = {"mean": moments.mean, "var": moments.variance, "cov": moments.covariance}
 _OF_SETS = {"∩": "and", "∪": "or"}
 
 

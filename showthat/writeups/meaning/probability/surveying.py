@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations
 
 from showthat.writeups.meaning.context import Context
@@ -48,8 +48,8 @@ def survey(context: Context, trees: Sequence[Node]) -> None:
             model.totals[part] = total
     prefixes.take(model, trees)
     _find_gradients(model, parts)
-    partial = {part.args[3] for part in parts if part.op == "integral" and part not in model.totals}
-    if partial.isdisjoint(slot.value for slot in model.slots):
+    in_part = {part.args[3] for part in parts if part.op == "integral" and part not in model.totals}
+    if in_part.isdisjoint(slot.value for slot in model.slots):
         _name_variables(model)
     else:  # over a part of its set, a density is any function
         model.densities, model.totals = {}, {}
@@ -233,7 +233,8 @@ class _Namer:
     def __init__(self, model: Model, densities: Sequence[Written]) -> None:
         self.model = model
         pairs = [(one.name, *pair) for one in densities for pair in combinations((slot.name for slot in one.slots), 2)]
-        lower = [(name, *(variables.with_letter(each, capital=False) for each in pair)) for name, *pair in pairs]
+        small = partial(variables.with_letter, capital=False)
+        lower = [(name, small(one), small(other)) for name, one, other in pairs]
         self.cased = {one for _, one, other in lower if one == other}
         self.primed = {
             (name, variables.unprimed(one))
