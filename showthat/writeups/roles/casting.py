@@ -75,7 +75,9 @@ class Caster:
         if row.signs or row.entry.kind == "display":
             environment.bring(row.entry, row.statement)
         for place in range(last + 1):
-            if place not in lines:
+            if place not in lines and "claim" not in marks[place] and self.describer.has_random_count(row):
+                lines[place] = self.line(row, place, Role.RESULT, note="a random number of terms is not read")
+            elif place not in lines:
                 lines[place] = self.line(row, place, *self.roles(row, place, marks[place]))
         for subject, body in [] if is_goal or any(marks) else implicit.formulas(row, environment):
             self.define(row, subject, [body])
@@ -121,6 +123,7 @@ class Caster:
             if forms.is_numeral(row.sides[place]) and row.entry.kind == "display":
                 return (Role.CLAIM,)
             subject = self.environment.subject(row.sides[0]) if sign == r"\sim" else None
+            is_listed = is_listed and not any(token.kind == "digit" for token in row.sides[place].tokens[:1])
             is_listed = is_listed and not (subject and subject.is_defined and self.environment.scope.has_random)
             is_stated = row.entry.kind == "inline" or (place == 0 and is_listed and not row.is_drawn)
             return (Role.DECLARATION,) if is_stated or sign == r"\mapsto" else (Role.CLAIM,)
