@@ -174,7 +174,7 @@ PASSAGES = {
     r"Let $X \sim \mathrm{Gamma}(k, t)$ with shape $k$ and scale $t$. \[ E[2X] = 2kt \]": "proved",
     r"Let $X \sim N(0, s)$, where $s$ is the standard deviation. \[ \mathrm{Var}(2X) = 4s^2 \]": "proved",
     r"Let $N$ be a random variable. \[ E[\sum_{i=1}^N X_i] = \sum_{i=1}^N E[X_i] \]": "unchecked",
-    r"Let $X \sim N(0, 1)$. Then \[ 2X \sim N(0, 2) \]": "doubtful",
+    r"Let $X \sim N(0, 1)$. Then \[ 2X \sim N(0, 3) \]": "doubtful",
     r"\[ E[XY] = X E[Y] \]": "doubtful",
     r"\[ E[xy] = \int \int x y p(x, y) \, dx \, dy \]": "proved",
     r"\[ \int x^2 p(x) dx + \mu^2 \int p(x) dx - 2 \mu \int x p(x) dx = E[X^2] - \mu^2 \]": "unchecked",
