@@ -171,6 +171,7 @@ def test_a_step_that_is_no_law_is_not_proved(claim):
 
 
 PASSAGES = {
+    r"\[ \mathrm{Var}(D) = \mathbb{E}[D - E[D]]^2 \] \[ E[D]^2 = E[D^2] \]": "unchecked unchecked",
     r"Let $X \sim \mathrm{Gamma}(k, t)$ with shape $k$ and scale $t$. \[ E[2X] = 2kt \]": "proved",
     r"Let $X \sim N(0, s)$, where $s$ is the standard deviation. \[ \mathrm{Var}(2X) = 4s^2 \]": "proved",
     r"Let $N$ be a random variable. \[ E[\sum_{i=1}^N X_i] = \sum_{i=1}^N E[X_i] \]": "unchecked",

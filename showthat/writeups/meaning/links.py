@@ -158,7 +158,7 @@ def _averages_the_same_unknowns(claim: Term) -> bool:
     if claim.op != "=" or claim.has(*distributions.OPS):
         return False
     left, right = ({one for one in side.symbols if isinstance(one, Opaque)} for side in claim.args)
-    are_names = left == right and all(one.random and not one.inputs for one in left)
+    are_names = left >= right and all(one.random and not one.inputs for one in left)
     return any(one.random for one in left) and (are_names or _ignores_formulas(*claim.args))
 
 

@@ -266,7 +266,7 @@ class Grouper(Caller):
                 count = 1 if self.other(FUNCTION) else len(rest)
             elif count < len(rest) and rest[count].data == "exp" and head.data == "log":
                 count = len(rest) if self.other(FUNCTION) else count
-            elif count > 1 and self.other(FUNCTION):
+            elif count > 1 and inner.op != "group" and self.other(FUNCTION):
                 count = 1
             args, rest = [self.product(rest[:count], [])], rest[count:]
         if bracketed and head.data in ("var", "cov") and "|" in inner.data:

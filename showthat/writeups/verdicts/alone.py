@@ -43,7 +43,9 @@ def judged_alone(line: Line, judge: Stages) -> Finding:
             continue
         if choice != REACH:
             remedy = "write it out" if choice in OF_NUMBERS else advice(choice) or "write brackets"
-            return finding.without_verdict(Verdict.UNCHECKED, f"it holds only with {choice}; {remedy}")
+            return finding.without_verdict(
+                Verdict.UNCHECKED, f"it holds only with {choice}; {remedy}", "other brackets"
+            )
         doubt = "it fails with the brackets assumed around the sum, but holds without them; write brackets"
         return replace(finding, doubts=(doubt,), outcome=replace(finding.outcome, reason=doubt))
     return finding

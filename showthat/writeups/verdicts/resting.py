@@ -51,7 +51,7 @@ def with_facts(finding: Finding, facts: Sequence[Fact], judge: Stages, is_slip: 
         if any(set(attempt.facts) <= wider for wider in refuted) or misses >= MAX_MISSES:
             continue
         under = _solved(finding, attempt, judge) if attempt.is_source else _under(finding, attempt, judge)
-        if under.verdict == Verdict.TESTED and problem.claim.has("total"):
+        if under.verdict == Verdict.TESTED and problem.claim.has("total", "variance", "covariance"):
             continue  # tables meet an equation between sums mostly in ways that leave nothing of the claim
         if under.holds and not _is_forced(finding, attempt, judge):
             is_guess = under.verdict != Verdict.PROVED and finding.is_guessed and not any(one_sided(problem))
