@@ -171,6 +171,7 @@ def test_a_step_that_is_no_law_is_not_proved(claim):
 
 
 PASSAGES = {
+    r"Let $X \sim N(\mu, \sigma^2)$. \[ E[X^2] = \sigma^2 \]": "doubtful",
     r"\[ \mathrm{Var}(D) = \mathbb{E}[D - E[D]]^2 \] \[ E[D]^2 = E[D^2] \]": "unchecked unchecked",
     r"Let $X \sim \mathrm{Gamma}(k, t)$ with shape $k$ and scale $t$. \[ E[2X] = 2kt \]": "proved",
     r"Let $X \sim N(0, s)$, where $s$ is the standard deviation. \[ \mathrm{Var}(2X) = 4s^2 \]": "proved",
@@ -202,6 +203,11 @@ PASSAGES = {
 @pytest.mark.parametrize("source", PASSAGES)
 def test_what_the_words_and_earlier_lines_say_is_used(source):
     assert verdicts(source) == PASSAGES[source]
+
+
+def test_a_parameter_that_is_declared_late_is_not_ignored():
+    late = [r"let p_\theta distribution of x", r"let \theta \in \mathbb{R}"]
+    assert verdicts(latex(late, r"\nabla_\theta p_\theta(x) = 2 \nabla_\theta p_\theta(x)")) == "unchecked"
 
 
 def test_a_polynomial_is_no_density():

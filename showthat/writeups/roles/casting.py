@@ -384,6 +384,7 @@ class Caster:
         if row.entry.kind == "inline" and row.entry.has(*_NO_DEFINITION):
             return False
         is_new = subject.known is None and not self.environment.survey.usage.has(subject.key, "variable")
+        is_new = is_new and not self.describer.is_parameter(subject.key.name.removesuffix("^2"))
         is_marked = sign in (":=", "=:") and not subject.is_defined
         if is_marked or (is_new and not forms.is_numeral(body) and not forms.has_derivative(body)):
             return self.define(row, subject, [body]) is None or is_marked

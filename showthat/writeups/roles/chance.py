@@ -144,6 +144,11 @@ class Describer:
             if not any(found.symbol in one.plain_condition.symbols for one in environment.scope.assumptions):
                 yield idioms.assumption(idioms.MEAN, name, centre)
 
+    def is_parameter(self, name: str) -> bool:
+        """Whether a name stands in a law that is stated."""
+        stated = (found.plain_condition for found in self.environment.scope.assumptions)
+        return any(symbol.name == name for one in stated if one.op == "distributed" for symbol in one.symbols)
+
     def forget(self, name: Node) -> None:
         """A new law takes the place of all that was inferred of its symbol alone."""
         scope = self.environment.scope

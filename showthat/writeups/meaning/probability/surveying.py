@@ -12,7 +12,7 @@ from showthat.writeups.meaning.probability import enumerations, prefixes, transi
 from showthat.writeups.meaning.probability.averages import Writer
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.latex import latex
-from showthat.writeups.syntax.tree import NOTHING, Node, free_letters, is_parameter, nodes
+from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, free_letters, is_parameter, nodes
 
 OVERLAP = "it may rest on how {} and {} are related"
 KERNEL = "it is not plain whether {} is one distribution or two"
@@ -48,6 +48,7 @@ def survey(context: Context, trees: Sequence[Node]) -> None:
             model.totals[part] = total
     prefixes.take(model, trees)
     _find_gradients(model, parts)
+    _mind_labels(model, parts)
     in_part = {part.args[3] for part in parts if part.op == "integral" and part not in model.totals}
     if in_part.isdisjoint(slot.value for slot in model.slots):
         _name_variables(model)
@@ -66,6 +67,16 @@ def _find_gradients(model: Model, parts: Sequence[Node]) -> None:
             model.totals[part] = part.with_args(part.args[0], *[*parameters] * len(part.args[1:]))
         if not all(one.given for one in inside):
             model.doubts[part] = "its gradient may be by another variable"
+
+
+def _mind_labels(model: Model, parts: Sequence[Node]) -> None:
+    """A subscript that is only a label must not be a variable of the step, as it is where θ is declared after p_θ."""
+    scripts = [by for part in parts if part.op == "derivative" for by in part.args[1:]]
+    scripts += [part.args[0] for part in parts if part.op == "over" and part.data.op not in ("sum", "prod")]
+    for name in (part for part in nodes(*scripts) if part.letter):
+        for written in model.densities.values():
+            if written.name.partition("_")[2] in (name.letter, f"{{{name.letter}}}"):
+                raise ReadError(f"declare {name.letter} before {written.name}, if that depends on it", name.span)
 
 
 def _indices(parts: Sequence[Node]) -> frozenset[str]:
