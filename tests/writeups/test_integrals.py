@@ -114,3 +114,17 @@ def test_a_proof_names_what_convergence_needs():
 
 def test_a_huge_power_is_not_expanded():
     assert verdict([], r"\int_0^1 t^{100000000000} e^{-t} dt = 1") != "proved"
+
+
+@pytest.mark.parametrize(
+    ("words", "display", "expected"),
+    [
+        ("For $r > 1$,", r"\sum_{k=0}^\infty r^k = \frac{1}{1-r}", "doubtful"),
+        ("For $|r| < 1$,", r"\sum_{k=0}^\infty r^k = \frac{1}{1-r}", "proved"),
+        ("For $c > 0$,", r"\int_0^\infty e^{c x} dx = -\frac{1}{c}", "doubtful"),
+        (r"As $x \to \infty$,", "e^x = 1 + x + O(x^2)", "unchecked"),
+        (r"As $x \to 0$,", "e^x = 1 + x + O(x^2)", "proved"),
+    ],
+)
+def test_its_sentence_may_overrule_convergence(words, display, expected):
+    assert verdicts(f"{words} {latex([], display)}").split()[-1] == expected

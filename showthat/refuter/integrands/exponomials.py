@@ -48,9 +48,15 @@ def _sum(first: Polynomial, second: Polynomial) -> Polynomial:
     return total
 
 
+def _weight(polynomial: Polynomial) -> int:
+    """Long monomials and long fractions cost more to multiply."""
+    bits = sum(number.height_bits() for number in polynomial.values() if type(number) is fmpq)
+    return len(polynomial) + sum(map(len, polynomial)) // 8 + bits // 256
+
+
 def _product(first: Polynomial, second: Polynomial) -> Polynomial:
     total: Polynomial = {}
-    spend(len(first) * len(second))
+    spend(_weight(first) * len(second) + len(first) * _weight(second))
     for left, a in first.items():
         for right, b in second.items():
             monomial = tuple(sorted(left + right)) if left and right else left or right

@@ -1,0 +1,41 @@
+"""A series, an integral or an expansion is read where it converges. Its sentence may say otherwise."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from showthat.judge.stages import Stages
+from showthat.results import Verdict
+from showthat.terms import Problem
+from showthat.terms.integrals import OPS
+from showthat.writeups.meaning.taylor import COMPARED
+from showthat.writeups.plan.facts import Fact, Kind
+from showthat.writeups.roles.lines import Line, Page
+from showthat.writeups.verdicts.findings import Finding
+
+
+def overruled(finding: Finding, page: Page, facts: Sequence[Fact], judge: Stages) -> Finding | None:
+    line, outcome = finding.line, finding.outcome
+    if any(note.startswith(COMPARED) for note in finding.reading.notes) and _speaks_of_infinity(line, page):
+        return finding.without_verdict(Verdict.UNCHECKED, "an expansion at ∞ is not read", "at infinity")
+    if not (finding.holds and outcome.provided and outcome.problem and outcome.problem.claim.has(*OPS)):
+        return None
+    said = (fact for fact in facts if fact.kind in (Kind.CASE, Kind.CONDITION) and fact.line.is_inline)
+    cases = tuple(fact.term for fact in said if _is_beside(fact.line, line))
+    claim, assumptions = outcome.problem.claim, outcome.problem.assumptions
+    if not cases or judge.glance(Problem(claim, (*assumptions, *cases))).verdict != Verdict.UNCHECKED:
+        return None
+    stated = tuple(one for one in assumptions if one not in outcome.provided)
+    found = judge.settle(Problem(claim, (*stated, *cases)))
+    return replace(finding, outcome=found) if found.verdict == Verdict.REFUTED else None
+
+
+def _is_beside(other: Line, line: Line) -> bool:
+    return other.entry.sentence_number == line.entry.sentence_number
+
+
+def _speaks_of_infinity(line: Line, page: Page) -> bool:
+    beside = (other.link for chain in page.chains for other in chain if _is_beside(other, line))
+    parts = (part for link in beside for part in (link.right, *link.conditions))
+    return any(token.text == r"\infty" for part in parts for token in part.tokens)
