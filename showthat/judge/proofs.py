@@ -38,7 +38,8 @@ def proof_from_less(problem: Problem, work: int | None = None) -> Proof | None:
             kept = fewer
     if kept == problem.assumptions:
         return None
-    proof = replayed_proof(Problem(problem.claim, kept), thorough=True, work=work)
+    is_cheap = not problem.claim.has("integral", "series")  # each move on those repeats the search
+    proof = replayed_proof(Problem(problem.claim, kept), thorough=is_cheap, work=work)
     return proof and replace(proof, problem=problem)
 
 
