@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 from showthat.writeups.meaning.directives import keyword
-from showthat.writeups.prose import patterns
+from showthat.writeups.prose import glossary, patterns
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.sources.passages import Document, Passage
 from showthat.writeups.syntax.displays import Statement, handed_on, split_display
@@ -150,7 +150,8 @@ def _after(passages: Sequence[Passage], number: int) -> str:
 
 @lru_cache(maxsize=4096)
 def _sentences(prose: str) -> list[str]:
-    return [re.sub(r"\s+", " ", part).lower() for part in _FULL_STOP.split(_MARKUP.sub(" ", prose).replace("?", "?."))]
+    parts = _FULL_STOP.split(_MARKUP.sub(" ", prose).replace("?", "?."))
+    return [glossary.in_english(re.sub(r"\s+", " ", part).lower()) for part in parts]
 
 
 @lru_cache(maxsize=4096)

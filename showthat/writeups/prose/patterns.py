@@ -23,6 +23,7 @@ class Cue(Enum):
     ASKS = auto()  # its sentence asks or doubts
     IS_GOAL = auto()  # it is to be shown
     CONCLUDES = auto()
+    ASSERTS = auto()  # its words suit a result better than a definition
     SOLVES = auto()  # a derivative is set to zero, or an equation is solved
     OPTIMISES = auto()  # it comes of setting some derivative to zero
     GENERALISES = auto()  # the example before it is over
@@ -38,17 +39,16 @@ class Cue(Enum):
 CUES = {
     Cue.DEFINES: (
         "sentence",
-        r"\b(where|let|defin\w+|denot\w+|writ(e|ing)|put|introduc\w+|abbreviat\w+|call|name|redefin\w+"
-        r"|où|soit|wobei|sei|donde|sea|где|пусть)\b|其中|定义|[令记设]",
+        r"\b(where|let|defin\w+|denot\w+|writ(e|ing)|put|introduc\w+|abbreviat\w+|call|name|redefin\w+)\b",
     ),
     Cue.REDEFINES: ("clause", r"\b(let|(re)?defin(e|ing)|denote|now (take|use|set)|consider)\b.{0,40}$"),
     Cue.INTRODUCES: (
         "sentence",
-        r"\b(let|consider|take|given an?|arbitrary|general|for (an?|any)|soit|sei|sea|пусть)\b[^.;]{0,50}$",
+        r"\b(let|consider|take|given an?|arbitrary|general|for (an?|any))\b[^.;]{0,50}$",
     ),
     Cue.EXPLAINS: (
         "before",
-        r"^[\s,;.，]*((and )?(where|with|here|in which|using|since|because|où|avec|wobei|mit|donde|где)\b|其中)",
+        r"^[\s,;.]*(and )?(where|with|here|in which|using|since|because)\b",
     ),
     Cue.ASSUMES: (
         "sentence",
@@ -62,7 +62,7 @@ CUES = {
         r".{0,20}$",
     ),
     Cue.SUPPOSES: ("sentence", r"\b(if|when|whenever|suppose|provided|assum\w+)\b(?! (we|you|one|i)\b).*\$"),
-    Cue.IS_CONDITION: ("clause", r"\b(iff?|when|whenever|unless|case|at|si|wenn|falls|если)\b.{0,30}$|[若当] *$"),
+    Cue.IS_CONDITION: ("clause", r"\b(iff?|when|whenever|unless|case|at)\b.{0,30}$"),
     Cue.IS_CASE: (
         "clause",
         r"\b(iff?|when|whenever|unless|case|at|for(?! (all|each|every|any)\b)|example|e\.g|setting|set|choos\w+|plug\w*"
@@ -80,8 +80,13 @@ CUES = {
         "sentence",
         r"\b(hence|thus|therefore|so|follows|gives?|giving|yields?|yielding|obtains?|gets?|find|arrives?|leads?"
         r"|can be (re)?(written|expressed)|impl(y|ies)|becomes?|simplif\w+|reduces?|rearrang\w+"
-        r"|conclude|results? in|finally|donc|ainsi|somit|daher"
-        r"|folgt|entonces|следовательно|получ\w+)\b(?! that .*\$ )[^$]{0,80}$|因此|所以|可得|得到",
+        r"|conclude|results? in|finally)\b(?! that .*\$ )[^$]{0,80}$",
+    ),
+    Cue.ASSERTS: (
+        "sentence",
+        r"\b(then|we have|one has|claim|show\w*|prove[ds]?|note that|see that|turns out|using|by (the|a)|comput\w+"
+        r"|calculat\w+|deriv(e[ds]?|ing)|solution|estimat(e|or)s?|optimal|posterior|closed form|substitut\w+)\b"
+        r"[^$]{0,90}$",
     ),
     Cue.SOLVES: (
         "sentence",
@@ -89,13 +94,13 @@ CUES = {
     ),
     Cue.OPTIMISES: (
         "sentence",
-        r"\b(derivat|gradient|differentiat|dériv|ableit|derivad|производн|градиент).{0,90}\b(zero|0|vanish|zéro|null|cero|нул)"
-        r"|\bfirst[- ]order( \w+)? condition|\b(m(in|ax)imi[sz](ed (by|at|when|for)|er)|stationary point)\b|求导",
+        r"\b(derivat|gradient|differentiat).{0,90}\b(zero|0|vanish)"
+        r"|\bfirst[- ]order( \w+)? condition|\b(m(in|ax)imi[sz](ed (by|at|when|for)|er)|stationary point)\b",
     ),
     Cue.GENERALISES: ("sentence", r"\b(in general|more generally|general case)\b"),
     Cue.RETRACTS: (
         "before",
-        r"(^|\. +)(otherwise|sinon|andernfalls|иначе) *,|\bif instead\b|否则"
+        r"(^|\. +)otherwise *,|\bif instead\b"
         r"|\b(general|other|remaining|opposite|second|latter) case\b"
         r"|\b(drop\w*|remov\w+|relax\w*|without) (the|this|that)( [\w-]+)? (assumption|hypothesis|restriction)",
     ),
@@ -123,7 +128,7 @@ TOPICS = {
     "simplex": r"one-hot|sums? (up )?to (one|1)|probability (vector|distribution)|indicator|convex combination",
     "orthogonal": r"\bsvd\b|singular value|orthonormal|orthogonal|eigen-?decomposition|spectral theorem",
     "symmetric": r"(?<!not )(?<!non-)(?<!necessarily )(?<!need not be )\bsymmetric|covariance matri|scatter matri",
-    "probability": r"probabilit|\bdensit|\bdistributions?\b|likelihood|posterior|\bbayes|概率|вероятн",
+    "probability": r"probabilit|\bdensit|\bdistributions?\b|likelihood|posterior|\bbayes",
     "blocks": r"\bblock[- ](matri|form|structure|diagonal|triangular)|\bpartitioned matri",
     "groups": r"\b(subgroup|non-?abelian|non-?commutative|(elements? of|be) an? (finite )?(group|ring)\b(?! of))",
     "residues": r"\b(modulo|modular arithmetic|finite field|galois field|boolean algebra|xor)\b",
@@ -220,6 +225,6 @@ LINES = re.compile(r"[^.]{0,90}?\b(?P<line>row|column)s?\b(?! (vector|rank|space
 
 # A title, or the start of a sentence, that opens a problem or a case.
 OPENS_A_PROBLEM = re.compile(
-    r"[\s\d.)(]*(problem|exercise|question|example|task|case|q|aufgabe|exercice|problema|ejercicio|задача|问题|习题|例)"
+    r"[\s\d.)(]*(problem|exercise|question|example|task|case|q|aufgabe|exercice|problema|ejercicio|exercício|questão|esercizio|задача|问题|习题|例)"
     r"\s*(\d|[ivx]+\b|[a-z]?\s*(:|$))"
 )

@@ -1,0 +1,162 @@
+"""Prose in other languages, with the words that the patterns look for put into English. The rest stays as it is.
+
+A word that is also English, or has another common sense, is left out. Japanese and Korean deny a property after
+naming it, so only their connectives are here.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from showthat.writeups.syntax.languages import SCRIPTS
+
+# The longest entry wins. A `*` stands for any ending.
+_SPACED = {
+    "let": "soit, soient, posons, on pose, notons, on note, en posant, sea, sean, seja, sejam, sia, siano, poniamo, "
+    "sei, seien, пусть, положим, возьмем, возьмём",
+    "define": "définit, définissons, définir, definimos, definamos, defina, definiamo, definier*, "
+    "определим, введем, введём, 정의",
+    "denote": "désigne*, denota*, indichiamo, bezeichn*, обознач*",
+    "consider": "considérons, on considère, consideremos, considere, consideriamo, betrachte*, рассмотрим",
+    "where": "où, donde, siendo, onde, em que, sendo, dove, wobei, где, здесь, 여기서",
+    "with": "avec, mit",
+    "since": "puisque, ya que, puesto que, dado que, pois, como, poiché, wegen, weil, поскольку, так как",
+    "such that": "tel* que, tal que, tales que, tais que, tale che, sodass, so dass, так* что",
+    "subject to": "sous la contrainte, sous contrainte*, sujeto a, sujeito a, unter der nebenbedingung, при условии",
+    "suppose": "supposons, en supposant, supongamos, suponga, suponha*, supondo, supponiamo, angenommen, "
+    "предположим, допустим",
+    "if": "si, wenn, falls, если, 만약",
+    "when": "lorsqu*, quand, cuando, quando, когда",
+    "otherwise": "sinon, de lo contrario, caso contrário, altrimenti, andernfalls, иначе",
+    "case": "cas, caso, случа*",
+    "example": "exemple, ejemplo, exemplo, esempio, beispiel, например, пример",
+    "for": "pour, para, für, для",
+    "for all": "pour tou*, para tod*, para cada, para qualquer, per ogni, für alle, для всех, для люб*, для кажд*",
+    "and": "et, und, и",
+    "or": "ou, oder, oppure, или",
+    "not": "pas, ni, jamais, sans, não, nem, sem, nicht, ohne, kein*, не, без, no necesariamente",
+    "is not": "n'est pas, ne sont pas, no es, no son, no sea, no sean, não é, não são, non è, non sono, не явля*",
+    "is": "est, sont, es, son, é, são, è, sono, ist, sind, явля*",
+    "a": "un, une, una, um, uma, ein, eine",
+    "hence": "donc, ainsi, d'où, finalement, on déduit, on en déduit, il vient, por tanto, por lo tanto, luego, así, "
+    "logo, portanto, assim, quindi, dunque, perciò, somit, daher, damit, folglich, folgt, ergibt, "
+    "следовательно, значит, отсюда, откуда, поэтому, итак, таким образом, 따라서, 그러므로",
+    "obtain": "obtient, obtenons, trouve, donne, obtenemos, obtiene, obtemos, obtém, encontramos, otteniamo, ottiene, "
+    "erhält, erhalten, liefert, получ*, находим",
+    "then": "alors, entonces, então, allora, dann, тогда, то, 그러면",
+    "we have": "on a, nous avons, tenemos, se tiene, temos, abbiamo, si ha, gilt, имеем",
+    "show": "montre*, démontre*, demuestr*, demostrar, mostre, mostrar, dimostr*, zeige*, beweise*, доказать, докаж*, "
+    "покаж*",
+    "solve": "résou*, résolv*, resolv*, despejando, risolv*, lösen, auflös*, реша*, решив",
+    "equating": "annul*, igualando, igualamos, uguagliando, nullsetzen, приравн*",
+    "substituting": "remplaçant, substituant, sustituyendo, substituindo, sostituendo, einsetz*, подстав*",
+    "zero": "zéro, nulle, cero, nul, null, нул*",
+    "derivative": "dériv*, derivad*, derivando, derivata, ableit*, производн*, дифференцир*, продифференцир*, "
+    "градиент*",
+    "approximation": "approché*, aproxima*, approssim*, näherung*, приближ*, аппроксим*, тейлор*",
+    "probability": "probabilité*, probabilidad*, probabilità, wahrscheinlichkeit*, вероятност*",
+    "density": "densité*, densidad*, densità, dichte*, плотност*",
+    "likelihood": "vraisemblance, verosimilitud, verossimilhança, verosimiglianza, правдоподоби*",
+    "random variable": "variable* aléatoire*, variable* aleatoria*, variáve* aleatória*, variabil* aleatori*, "
+    "zufallsvariable*, zufallsgröße*, случайн* величин*",
+    "constant": "constante*, costant*, konstante*, констант*, постоянн*",
+    "independent": "indépendant*, independiente*, independente*, indipendent*, unabhängig*, независим*",
+    "independent of": "indépendant* de, independiente* de, independente* de, indipendent* da, unabhängig* von, "
+    "независим* от",
+    "conditionally": "conditionnellement, condicionalmente, condizionatamente, bedingt, условно",
+    "linearly": "linéairement, linealmente, linearmente, линейно",
+    "linearly independent": "linear unabhängig*",
+    "pairwise": "deux à deux, dos a dos, dois a dois, paarweise, попарно",
+    "matrix": "matrice, matriz, matrizes, matrizen, матриц*",
+    "covariance matrix": "matri* de covari*, matrice di covarianza, kovarianzmatri*, ковариационн* матриц*",
+    "vector": "vecteur*, vetor*, vettor*, vektor*, вектор, векторы, вектора",
+    "symmetric": "symétrique*, simétric*, simmetric*, symmetrisch*, симметричн*, симметрическ*",
+    "skew-symmetric": "anti symétrique*, anti simétric*",
+    "invertible": "inversible*, inversível, invertível, invertibile, invertierbar*, обратим*, невырожденн*",
+    "positive definite": "défini* positi*, definid* positiv*, definit* positiv*, positiv definit*, "
+    "положительно определ*",
+    "positive semidefinite": "semi défini* positi*, semidéfini* positi*, semidefini* positiv*, semi defini* positiv*, "
+    "positiv semidefinit*, positiv semi definit*, неотрицательно определ*, положительно полуопредел*",
+}
+_UNSPACED = {
+    "let": "令, 设, 記, 记",
+    "define": "定义, 定義, 记作, 记为",
+    "where": "其中, 这里, 此处, ここで, ただし",
+    "since": "因为, 由于, 注意到",
+    "such that": "使得, 满足",
+    "suppose": "假设, 假定",
+    "if": "如果, 若, 当, もし",
+    "otherwise,": "否则",
+    "example": "例如, 比如",
+    "not": "不是, 不一定, 不必, 未必, 并非, 不假设, 不要求",
+    "hence": "因此, 所以, 于是, 从而, 故, 即, 可得, 得到, 可知, 解得, 化简, 得, よって, したがって, 従って, ゆえに",
+    "then": "那么, 则",
+    "we have": "我们有, 有",
+    "show": "证明, 试证, 求证",
+    "derivative zero": "求导, 求偏导",
+    "substituting": "代入, 带入",
+    "approximation": "近似, 泰勒",
+    "probability": "概率, 確率",
+    "likelihood": "似然, 尤度",
+    "random variable": "随机变量",
+    "is": "是, 为",
+    "matrix": "矩阵",
+    "vector": "向量",
+    "is symmetric matrix": "是对称矩阵, 为对称矩阵, 是实对称矩阵, 为实对称矩阵",
+    "is positive definite matrix": "是正定矩阵, 为正定矩阵",
+    "is invertible matrix": "是可逆矩阵, 为可逆矩阵",
+}
+_MAX_WORDS = 3
+_IS_ENGLISH = re.compile(r"\b(the|is|are|we|of|and|that|be|with|to|by|where|let|if|then|this)\b")
+_WORD = re.compile(r"[^\W\d]+(?:'[^\W\d]+)?")
+_HAS_SCRIPTS = re.compile(f"[{SCRIPTS}]")
+_PUNCTUATION = str.maketrans({"，": ", ", "、": ", ", "；": "; ", "：": ": ", "’": "'"})
+
+
+def in_english(sentence: str) -> str:
+    """The sentence is in lower case."""
+    if _HAS_SCRIPTS.search(sentence):
+        words, pattern = _unspaced()
+        sentence = pattern.sub(lambda found: f" {words[found[0]]} ", sentence.translate(_PUNCTUATION))
+        return re.sub(" +", " ", _by_words(sentence))
+    return sentence if _IS_ENGLISH.search(sentence) else _by_words(sentence.translate(_PUNCTUATION))
+
+
+def _by_words(sentence: str) -> str:
+    words, pieces, end = list(_WORD.finditer(sentence)), [], 0
+    for place, word in enumerate(words):
+        if word.start() < end:
+            continue
+        following = [one[0] for one in words[place : place + _MAX_WORDS]]
+        for entry, english in _by_start().get(word[0][:2], ()):
+            last = words[min(place + len(entry), len(words)) - 1]
+            is_match = len(entry) <= len(following) and all(map(_matches, entry, following))
+            if is_match and not _WORD.sub("", sentence[word.start() : last.end()]).strip(" -"):
+                pieces += [sentence[end : word.start()], english]
+                end = last.end()
+                break
+    return "".join([*pieces, sentence[end:]])
+
+
+def _matches(entry: str, word: str) -> bool:
+    return word.startswith(entry[:-1]) if entry.endswith("*") else word == entry
+
+
+@cache
+def _by_start() -> dict[str, list[tuple[list[str], str]]]:
+    """The entries by their first two letters, the longest first."""
+    entries = [(entry.split(), english) for english, listed in _SPACED.items() for entry in listed.split(", ")]
+    found: dict[str, list[tuple[list[str], str]]] = {}
+    for entry in sorted(entries, key=lambda entry: -len(entry[0])):
+        found.setdefault(entry[0][0][:2], []).append(entry)
+    return found
+
+
+@cache
+def _unspaced() -> tuple[dict[str, str], re.Pattern[str]]:
+    """One character is a word only at the start of a clause or right before a formula."""
+    words = {entry: english for english, listed in _UNSPACED.items() for entry in listed.split(", ")}
+    long = "|".join(sorted((word for word in words if len(word) > 1), key=len, reverse=True))
+    short = "".join(word for word in words if len(word) == 1)
+    return words, re.compile(rf"{long}|(?<!\w)[{short}](?![前然干计忆])|[{short}](?=[\s:,]*$)")
