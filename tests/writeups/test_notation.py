@@ -69,6 +69,8 @@ def test_spellings(written, plain):
         ([r"|a| = a \quad (\text{if it is positive})"], "unchecked"),
         ([r"|a| = a \quad \text{if $b$}"], "unchecked"),
         ([r"a + \square = a"], "unchecked"),
+        ([r"\frac{n + 1}{n} = 1 + \frac1n \xrightarrow[n \to \infty]{} 1"], "proved proved"),
+        ([r"\frac{a}{n} \underset{n \to +\infty}{\longrightarrow} 1"], "unchecked"),
         ([r"a + b =_d a - b"], "unchecked"),
         ([r"(a + 1)^2 = [b = a + 1] = b^2"], "unchecked"),
         ([r"\|x + y\|_{\ell^2}^2 = \|x\|^2 + 2 \langle x, y \rangle_{\mathcal{H}} + \|y\|_2^2"], "proved"),

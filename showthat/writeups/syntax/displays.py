@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise, zip_longest
 
 from showthat.terms import Span
-from showthat.writeups.syntax import lexicon, numerals
+from showthat.writeups.syntax import arrows, lexicon, numerals
 from showthat.writeups.syntax.parser import parse
 from showthat.writeups.syntax.pieces import REASON, Piece, is_range, lead_of, pieces_of, unclosed_in
 from showthat.writeups.syntax.reasons import without_reasons
@@ -85,6 +85,7 @@ def split_display(text: str, numbered: Numbered = frozenset()) -> tuple[Statemen
     columns = 0
     tokens = tokenize(text, numbered)
     plain, reasoned = without_reasons(tokens)
+    plain, approaches = arrows.without_approaches(plain)
     pieces = pieces_of(plain)
     for piece, following in zip_longest(pieces, pieces[1:]):
         remarks = [token.text for token in piece.before if token.kind == "words" and lead_of(token) == "remark"]
@@ -128,6 +129,7 @@ def split_display(text: str, numbered: Numbered = frozenset()) -> tuple[Statemen
                 statement.unsure[link] = "it may rest on the remark between its signs"
         _bridge_dots(statement)
         _mind_numerals(statement, is_modular)
+    statements = [part for statement in statements for part in _with_limit(statement, approaches)]
     if not any(statement.signs for statement in statements):
         worded = [token for token in tokens if token.kind == "words" and re.search(r"\w\W*=\W*\w", token.text)]
         return (_unread(worded[:1]),) if worded and r"\begin" not in spell(tokens) else tuple(statements)
@@ -162,6 +164,18 @@ def _statement(piece: Piece) -> Statement:
     if len(sides) > 2 and unclosed_in(piece.tokens):
         statement.unsure |= dict.fromkeys(range(len(sides)), "a bracket around it is never closed")
     return statement
+
+
+def _with_limit(statement: Statement, approaches: dict[int, tuple[Token, ...]]) -> list[Statement]:
+    """An arrow that ends a chain as an equation of its own, about the limit of the side before it."""
+    script = approaches.get(statement.signs[-1].start) if statement.signs else None
+    if script is None or not statement.sides[-2].tokens:
+        return [statement]
+    sides = [Side(arrows.limit_of(statement.sides[-2].tokens, script)), statement.sides[-1]]
+    signs, unsure = [statement.signs[-1]._replace(text="=")], {0: "other symbols may move along with its variable"}
+    limit = replace(statement, sides=sides, signs=signs, unsure=unsure)
+    before = replace(statement, sides=statement.sides[:-1], signs=statement.signs[:-1])
+    return [before, replace(limit, lead="")] if before.signs else [limit]
 
 
 def _bridge_dots(statement: Statement) -> None:

@@ -79,7 +79,7 @@ _FORMS = _by_name(
         "degree": {"": r"^\circ"},
         "splitfrac splitdfrac": {"{{": "#1 #2"},
         "xlongequal xeq": {"[{": r"\overset{#2}{=}", "{": r"\overset{#1}{=}"},
-        "xrightarrow xlongrightarrow": {"[{": r"\to", "{": r"\to"},
+        "xrightarrow xlongrightarrow": {"[{": r"\underset{#1 #2}{\to}", "{": r"\underset{#1}{\to}"},
         "xleftarrow": {"[{": r"\gets", "{": r"\gets"},
         "xRightarrow xLeftrightarrow xLongrightarrow": {"[{": r"\implies", "{": r"\implies"},
         "resizebox": {"{{{": r"\mbox{#3}"},

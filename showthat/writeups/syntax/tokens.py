@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
-from showthat.writeups.syntax import languages, lexicon, neighbours, numerals, packages
+from showthat.writeups.syntax import arrows, languages, lexicon, neighbours, numerals, packages
 from showthat.writeups.syntax.lexicon import BOLD, UPRIGHT, Token
 from showthat.writeups.syntax.superscripts import Numbered
 from showthat.writeups.syntax.tree import ReadError
@@ -388,6 +388,9 @@ class _Scanner:
         if len(base) == 1 and base[0].text == "=":
             remark = re.sub(r"\\(text|math|rm|script|tiny)[a-z]*|[\s{}.\\]", "", self.source(*note))
             return [base[0]._replace(text=_MARKED_EQUALS.get(remark.lower(), "="))]
+        if len(base) == 1 and base[0].text == r"\to":
+            script = (base[0]._replace(text="_"), *self.braced(*note, None, depth))
+            return [*base, *script] if arrows.is_approach(script) else base
         takes_limits = base and (base[-1].kind == "function" or base[-1].text in (*_WITH_LIMITS, *lexicon.EXPECTATIONS))
         if command == r"\underset" and takes_limits:
             return [*base, Token("symbol", "_", base[-1].end, base[-1].end), *self.braced(*note, None, depth)]
