@@ -151,6 +151,11 @@ class Survey:
         is_letter = node.letter in vocabulary.sizes or node.letter in vocabulary.family_letters
         return vocabulary.is_value(node) and not is_letter and not self.is_built_in(node)
 
+    def is_a_quantity(self, key: Key) -> bool:
+        """Whether I is a current, an inertia or the like, and so no identity."""
+        is_likely = "another I" in self.topics and not self.vocabulary.transposes
+        return is_likely or "quantity" in self.stated(key).properties
+
     def is_built_in(self, node: Node) -> bool:
         base, key = node.data.base, self.vocabulary.key(node)
         if (
@@ -163,6 +168,7 @@ class Survey:
             return True
         is_claimed = self.usage.has(key, "left", "variable", "below one", "averaged") or bool(self.stated(key).shape)
         is_claimed = is_claimed or (node.letter in (*EULER, r"\pi") and "variable" in self.stated(key).properties)
+        is_claimed = is_claimed or (node.letter == "I" and self.is_a_quantity(key))
         if node.letter in EULER:
             return not (is_claimed or self.usage.has(key, "transposed"))
         is_trailing = self.usage.roles.get(key) == {"trailing"} and (base == "C" or "constants" in self.topics)

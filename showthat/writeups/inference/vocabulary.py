@@ -84,6 +84,10 @@ def _sequence_letter(clause: Clause) -> str:
     return letter if is_defined and letter in tuple("nkt") and free_letters(body).get(letter) == "value" else ""
 
 
+def _said_to_be_functions(descriptions: Sequence[Description]) -> set[str]:
+    return {one.name.data.base for one in descriptions if one.laws or "function" in one.properties}
+
+
 class Vocabulary:
     def __init__(
         self, clauses: Sequence[Clause], own: Sequence[Description], recalled: Recalled, heritage: Heritage
@@ -94,7 +98,7 @@ class Vocabulary:
         self.functions: set[str] = set()
         self.expectations = frozenset[str]()
         self.namesakes = self._namesakes()
-        self.values = self._find_functions(heritage.functions)
+        self.values = self._find_functions(heritage.functions | _said_to_be_functions(own))
         for clause in clauses:
             self.group(clause)
         self.summed: set[str] = set()  # letters that some sum binds

@@ -44,6 +44,9 @@ def why_unshown(context: Context, body: Term, target: Term) -> str:
     """Why the derivative of `body` cannot be taken as it stands, if it cannot."""
     if _unshown(context, body, target):
         return NO_FORMULA
+    guessed = (found.symbol for found in context.used if found.symbol in body.symbols and context.is_guessed(found))
+    if target.op == "var" and any(one and is_marked_as_moving(one, target.data.name) for one in guessed):
+        return UNSTATED
     if any(len(one.parameters) == one.subscripts + 1 for one in _ignoring(context, body, target)):
         return UNSTATED  # as of a constant solution y(t) = k
     beneath = build.beneath(target)
@@ -119,6 +122,17 @@ def is_spelled_in(symbol: Symbol, name: str) -> bool:
     ending = "(?![a-zA-Z])" if name[-1].isalpha() and len(name) > 1 else ""
     scripts = re.sub(r"^[^_^(\[]*", "", symbol.name)
     return re.search(rf"(?<![\\a-zA-Z]){re.escape(name)}{ending}", scripts) is not None
+
+
+def is_marked_as_moving(symbol: Symbol, name: str) -> bool:
+    """Whether its spelling makes it a function of that variable, as in ẋ of t, y′ of x and Z_θ of θ."""
+    if symbol.inputs or isinstance(symbol, Opaque):
+        return False
+    if name == "t":
+        return symbol.name.startswith((r"\dot{", r"\ddot{"))
+    if name == "x":
+        return symbol.name in ("y'", "y''")
+    return name == r"\theta" and re.fullmatch(r"[A-Za-z]_\{\\theta\}", symbol.name) is not None
 
 
 def mind(context: Context, term: Term, trees: Sequence[Node] = ()) -> None:

@@ -10,18 +10,27 @@ from showthat.output.text import name_text
 from showthat.terms import Input, Symbol, Term, build, functions, walk
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import Context, Unstated
+from showthat.writeups.meaning.dependence import is_marked_as_moving
 from showthat.writeups.meaning.rewriting import is_shown, shown_as
 from showthat.writeups.meaning.scope import unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, is_stand_in
-from showthat.writeups.syntax.tree import Key, Node, ReadError
+from showthat.writeups.syntax.tree import Key, Node, ReadError, nodes
 
 _OF_FUNCTIONS = ("f", "g")  # letters that are functions even without their arguments
+_TIMES = ("t", "s", "u", r"\tau")
 _OFTEN_OF_FUNCTIONS = (*"hpquvwyFG", r"\phi", r"\varphi", r"\psi", r"\rho")
 
 
 def refuse(context: Context, term: Term, symbol: Symbol, variable: Node) -> None:
     for _, error in _dependents(context, term, symbol, variable, ()):
         raise error
+
+
+def refuse_scripts(body: Node, variable: Node) -> None:
+    """A time below a name is its argument, as in `∫ r_t dt`."""
+    for node in nodes(body) if variable.letter in _TIMES else ():
+        if node.op == "name" and any(part.letter == variable.letter for part in nodes(*node.args)):
+            raise ReadError("the variable of an integral is not read in a script", node.span)
 
 
 def with_functions(context: Context, term: Term, symbol: Symbol, variable: Node, ends: Sequence[Term]) -> Term:
@@ -75,6 +84,7 @@ def _dependents(
             yield other, ReadError(f"it is not known how {name_text(other.name)} depends on {name}", term.span)
         elif guess and context.is_guessed(guess) and not other.inputs and not any(other in e.symbols for e in ends):
             is_likely = other.name in _OF_FUNCTIONS or context.find(unknown_key(other.name))
+            is_likely = is_likely or is_marked_as_moving(other, symbol.name)
             if is_likely or (other.name in _OFTEN_OF_FUNCTIONS and symbol not in term.symbols):
                 yield other, Unstated(f"it is not stated how {name_text(other.name)} depends on {name}", term.span)
 

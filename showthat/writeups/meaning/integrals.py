@@ -33,6 +33,8 @@ def integral(context: Context, node: Node) -> Term:
     if above.op == "relation" and above.args[0] == variable and above.data == ("=",):
         above = above.args[1]
     is_limitless = above is NOTHING and below in (NOTHING, variable)
+    if above is not NOTHING:
+        hidden.refuse_scripts(body, variable)
     ends, size = (None, None) if is_limitless else _range(context, below, above)
     symbol, key = _symbol(context, variable, ends, size)
     if is_limitless and key in context.local:

@@ -346,7 +346,8 @@ class Caster:
         known = subject.known
         if known is None or not subject.is_defined or subject.is_declared:
             return False
-        if _is_said_anew(row, subject):
+        is_another_function = subject.brackets is not None and row.entry.kind == "inline" and not row.is_drawn
+        if _is_said_anew(row, subject) or (is_another_function and row.is_lone):
             return True
         self.environment.bring(row.entry, row.statement)
         link = row.link(0)

@@ -101,6 +101,13 @@ def marked_unsure(failure: Failure) -> str | None:
     return None
 
 
+def meant_to_be_false(failure: Failure) -> str | None:
+    line = failure.line
+    is_absurd = line.entry.has(Cue.IS_ABSURD) and not failure.is_clash and not failure.finding.problem.claim.symbols
+    is_shown = line.is_lone and (is_absurd or line.entry.has(Cue.IS_A_MISTAKE))
+    return "it is false, as the words say" if is_shown else None
+
+
 def rounding(failure: Failure) -> str | None:
     outcome = numerals.up_to_rounding(failure.finding, failure.judge)
     return outcome.reason if outcome.verdict == Verdict.UNCHECKED else None
@@ -306,6 +313,7 @@ RULES = (
     Rule(unsure_reading, is_for_all=True, is_for_clashes=True),
     Rule(not_always_equal, is_for_all=True, is_for_clashes=True),
     Rule(marked_unsure, is_for_all=True, is_for_clashes=True, is_firm=True),
+    Rule(meant_to_be_false, is_for_all=True),
     Rule(rounding, is_for_all=True, is_firm=True),
     Rule(chance.other_custom, is_for_all=True),
     Rule(chance.law_for_a_sample, is_for_clashes=True),
