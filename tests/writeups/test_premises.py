@@ -33,6 +33,9 @@ PAIRS = [
     (EQUAL, "Consider the case $a = b$. Expanding gives", "If $a = b$ it is trivial. Expanding gives"),
     (EQUAL, "If $a = b$, then", "Equality holds iff $a = b$. Also"),
     (r"\sum_{i=1}^n i = n^2", "Take the case $n = 1$. Then", "Take the case $n = 1$. By induction,"),
+    ("u(x + h) + u(x - h) = u(x + 1) + u(x - 1)", "Let $u$ be a number.", "Let $u$ be a smooth function."),
+    ("I^2 R = I R", "Let $R$ be a matrix.", "Let $I$ be the current."),
+    ("f'(x) = 2x", "Let $f(x) = x^2$.", "Let $f(x) = x^2$. That is easy. For $f(x) = x^3$ we get"),
     ("(g h)^2 = g^2 h^2", "Let $g, h$ be numbers.", "Let $g, h$ be elements of a group."),
     (
         r"\mathrm{Var}(\sum_{i=1}^n X_i) = \sum_{i=1}^n \mathrm{Var}(X_i)",
@@ -64,3 +67,23 @@ def test_arithmetic_on_residues_is_not_refuted():
 )
 def test_matrices_are_not_taken_for_scalars(source):
     assert "proved" not in verdicts(source)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\frac{d}{dt} (t \dot x) = \dot x",
+        r"\frac{d}{dx} (x y') = y'",
+        r"\frac{\partial}{\partial \theta} (\theta x - \log Z_\theta) = x",
+        r"\int_0^T \dot x \, dt = \dot x T",
+        r"\int_0^T r_t \, dt = r_t T",
+    ],
+)
+def test_a_name_that_shows_its_variable_is_not_held_constant(formula):
+    assert verdicts(rf"\[ {formula} \]") == "unchecked"
+
+
+def test_what_the_words_call_false_is_not_flagged():
+    assert verdicts(r"This gives \[ 0 = 1, \] a contradiction.") == "unchecked"
+    assert verdicts(r"A common mistake is to write \[ \frac12 + \frac13 = \frac25 \]") == "unchecked"
+    assert verdicts(r"\[ (a + b)^2 - a^2 = a^2 + b^2 - a^2 = b^2 \] a contradiction.") == "doubtful proved"

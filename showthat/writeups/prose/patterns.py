@@ -30,6 +30,8 @@ class Cue(Enum):
     RETRACTS = auto()  # what was last supposed no longer holds
     IS_SETTLED = auto()  # it is a case that its own sentence is done with
     QUANTIFIES = auto()  # its sentence speaks of all values
+    IS_ABSURD = auto()  # the words after it call it a contradiction
+    IS_A_MISTAKE = auto()  # it is shown as one
     APPROXIMATES = auto()
     VARIES = auto()  # it is what a constant does not depend on
 
@@ -106,6 +108,8 @@ CUES = {
     ),
     Cue.IS_SETTLED: ("after", r"\b(trivial\w*|clear|obvious|immediate|done|nothing to|holds|is (true|easy))\b"),
     Cue.QUANTIFIES: ("sentence", r"\bfor (all|every|any|general|arbitrary)\b|\binducti|\$ +be arbitrary"),
+    Cue.IS_ABSURD: ("after", r"^.{0,30}(\b(contradict|absurd|impossible|false|wrong|widerspruch|противореч)|矛盾)"),
+    Cue.IS_A_MISTAKE: ("sentence", r"\b(common|typical|frequent) (mistake|error|misconception) is\b[^$]*$"),
     Cue.APPROXIMATES: ("before", r"\b(taylor|approximat\w+|lineari[sz]\w+)\b.{0,200}$"),
     Cue.VARIES: (
         "sentence",
@@ -131,7 +135,9 @@ TOPICS = {
     "probability": r"probabilit|\bdensit|\bdistributions?\b|likelihood|posterior|\bbayes",
     "blocks": r"\bblock[- ](matri|form|structure|diagonal|triangular)|\bpartitioned matri",
     "groups": r"\b(subgroup|non-?abelian|non-?commutative|(elements? of|be) an? (finite )?(group|ring)\b(?! of))",
-    "residues": r"\b(modulo|modular arithmetic|finite field|galois field|boolean algebra|xor)\b",
+    "residues": r"\b(modulo|modular arithmetic|finite field|galois field|boolean algebra|xor|integer division)\b"
+    r"|\bin (binary|octal|hexadecimal|base \d+|floating[- ]point)( arithmetic| notation)? *[,:]",
+    "another I": r"\b(ohm|voltage|resist(or|ance)|inertia|infected|infectious|susceptible|irradiance)\b",
     "bits": r"\b(bits?|base|entropy|information|decibels?)\b",
 }
 
@@ -156,6 +162,8 @@ PROPERTIES = {
     "positive": r"\bpositive\b(?![- ](semi|def|determinant|class|example|label))"
     r"|\b(radius|length[- ]?scale|scale parameter|bandwidth|temperature|learning rate|step[- ]?size)\b",
     "negative": r"(?<![\w-])negative( (real|number|integer|constant|scalar)s?)*\W*$",
+    "function": r"\b(function|mapping|cdf|pdf)s?\W*$",
+    "quantity": r"\b(current|intensity|income|investment|inertia|integral|information)\W*$",
     "signed": r"\b(rademacher|spins?|signed|signs)\b",
     "no mean": r"\b(median|weighted|conjugate|complement|equilibrium|steady|nominal|closure)\b",
     "non-negative": r"non-?negative",
