@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from showthat.writeups.meaning import (
     algebra,
+    bars,
     binders,
     blocks,
     calculus,
@@ -25,6 +26,7 @@ from showthat.writeups.syntax.tree import Node, free_letters, nodes
 class Formula(Context):
     handlers = {
         **algebra.HANDLERS,
+        **bars.HANDLERS,
         **binders.HANDLERS,
         **blocks.HANDLERS,
         **calculus.HANDLERS,
