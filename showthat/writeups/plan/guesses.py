@@ -120,17 +120,16 @@ def _equal_sizes(line: Line, reading: Reading, names: set[str]) -> Iterator[list
 
 
 def _small_sizes(line: Line, claim: Term) -> Iterator[list[Term]]:
-    """That it is an example at small sizes, where it has only numbered entries and members."""
-    if claim.free or any(
-        token.text in (r"\sum", r"\prod") for token in (*line.link.left.tokens, *line.link.right.tokens)
-    ):
+    """That it is an example at small sizes, where it has numbered entries or members."""
+    scripts = (part.args[1:] if part.op == "entry" else part.args for part in walk.uses_of(("entry", "var"), claim))
+    largest = max((int(index.data) for indices in scripts for index in indices if index.op == "num"), default=0)
+    sizes = sorted(claim.symbols - reals(claim), key=lambda symbol: symbol.name)
+    if not 0 < largest <= MAX_EXAMPLE or len(sizes) > MAX_EXAMPLE:
         return
-    parts = [part for part in walk.uses_of(("entry", "var"), claim) if part.args[part.op == "entry" :]]
-    numbers = [index.data for part in parts for index in part.args[part.op == "entry" :] if index.op == "num"]
-    sizes = sorted((one for one in claim.symbols - reals(claim)), key=lambda symbol: symbol.name)
-    if numbers and sizes and len(sizes) <= 3 and max(numbers) <= MAX_EXAMPLE:
-        for values in product(range(1, int(max(numbers)) + 1), repeat=len(sizes)):
-            yield [build.relation("=", build.var(size), build.num(value)) for size, value in zip(sizes, values)]
+    has_sum = any(token.text in (r"\sum", r"\prod") for token in (*line.link.left.tokens, *line.link.right.tokens))
+    least = max(largest, 2) if has_sum or claim.free else 1  # a sum of one term hides most slips
+    for values in product(range(least, largest + 1), repeat=len(sizes)):
+        yield [build.relation("=", build.var(size), build.num(value)) for size, value in zip(sizes, values)]
 
 
 def _totals(symbols: list[Symbol]) -> Iterator[list[Term]]:

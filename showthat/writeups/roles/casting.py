@@ -254,8 +254,8 @@ class Caster:
 
     def named_role(self, row: Row) -> Role:
         """A formula for a new name is a result, and no mere definition, where the words draw it as a conclusion."""
-        is_claimed = row.is_drawn or (row.entry.has(Cue.IS_GOAL) and row.entry.kind == "display")
-        return Role.RESULT if is_claimed and not _is_named(row) else Role.DEFINITION
+        is_said = row.entry.kind == "display" and row.entry.has(Cue.IS_GOAL, Cue.CONCLUDES, Cue.ASSERTS)
+        return Role.RESULT if (row.is_drawn or is_said) and not _is_named(row) else Role.DEFINITION
 
     def definition(self, row: Row, subject: Subject) -> Line:
         """The line that defines a name. It is a claim too where the name had a formula, or is that of a solution."""
@@ -265,7 +265,7 @@ class Caster:
             is_new = subject.is_declared or _is_said_anew(row, subject) or (is_recalled and not row.is_drawn)
             return self.line(row, 0, Role.CLAIM, Role.NEW_DEFINITION if is_new else Role.RESULT)
         line = self.line(row, 0, self.named_role(row))
-        variable = None if subject.brackets else self.variable(row, subject)
+        variable = None if subject.brackets or row.entry.has(Cue.REDEFINES) else self.variable(row, subject)
         if variable is None or forms.is_update(*row.sides[:2]):
             return line
         renamed = _renamed(subject.name, variable.name + ("^2" if subject.key.name.endswith("^2") else ""))

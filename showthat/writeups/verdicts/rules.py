@@ -193,6 +193,8 @@ def condition(failure: Failure) -> str | None:
     line = failure.line
     if not failure.is_equation or not line.is_lone or line.is_goal or line.is_drawn or failure.finding.facts:
         return None
+    if line.entry.has(Cue.ASSERTS, Cue.CONCLUDES) and not line.entry.has(Cue.IMPOSES, Cue.REDEFINES):
+        return None
     if failure.looks_like_a_condition and failure.is_plainly_a_condition and not failure.is_impossible:
         return GIVEN_AS[Role.CONDITION]
     return None
