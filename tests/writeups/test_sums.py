@@ -1,7 +1,7 @@
 """Sums and extremes in write-ups with no directives: their ranges, their sets and their members."""
 
 import pytest
-from writeups.reading import latex, verdicts
+from writeups.reading import check, latex, pasted, verdicts
 
 MEAN = r"\bar y_i = \frac{1}{n_i} \sum_{j=1}^{n_i} y_{ij}"
 SPREAD = r"\sum_{i=1}^k \sum_{j=1}^{n_i} (y_{ij} - m)^2 = \sum_{i=1}^k \sum_{j=1}^{n_i} (y_{ij} - \bar y_i)^2"
@@ -68,3 +68,21 @@ def test_a_sequence_with_a_formula(claim, expected):
 @pytest.mark.parametrize("weight, expected", [("n_i", "given proved"), ("", "given doubtful")])
 def test_groups_of_several_sizes(weight, expected):
     assert verdicts(latex([], MEAN, rf"{SPREAD} + \sum_{{i=1}}^k {weight} (\bar y_i - m)^2")) == expected
+
+
+@pytest.mark.parametrize(
+    "displays",
+    [
+        [r"\theta^T x = \sum_{i=0}^n \theta_i x_i"],
+        [r"\frac1n \sum_{i=1}^n (x_i - \bar x_n)^2 = \overline{x^2} - \bar x_n^2"],
+        [r"\sum_{t=1}^T (y_{it} - \bar y_i) = 0"],
+        [MEAN, rf"{SPREAD} + \sum_{{i=1}}^k n_i (\bar y_i - m)^2"],
+        [r"u_n = \frac{x^n}{n!}", r"(n + 1) u_{n+1} = x u_n"],
+        [r"\max_{a \in A} 2 f(a) = 2 \max_{a \in A} f(a)"],
+        [r"\sum_{i=1}^n a_i + \sum_{i=n+1}^m a_i = \sum_{i=1}^m a_i"],
+    ],
+)
+def test_pasting_what_was_inferred_keeps_the_proof(displays):
+    again = check(pasted(latex([], *displays)))
+    assert not again.faults
+    assert again.steps[-1].verdict == "proved"
