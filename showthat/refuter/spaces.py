@@ -74,7 +74,7 @@ class Space:
         self._apart = outcomes.independences(problem)
         self._ties: list[tuple[Term, Term]] = []
         self._sources: dict[Symbol, Source] = {}
-        stated = self._untied([one for one in problem.assumptions if one.op != "independent"])
+        stated = self._untied([_solved(one) for one in problem.assumptions if one.op != "independent"])
         laws = [one for one in stated if one.op == "distributed"]
         plain = [self._plain(term) for term in (problem.claim, *stated) if term not in laws or term is problem.claim]
         self._means = list(walk.uses_of(("mean",), *plain))
@@ -269,6 +269,21 @@ class Space:
             return total(inside)
         alike = build.logic("and", *agree)
         return div(total(mul(alike, inside)), total(alike))
+
+
+def _solved(stated: Term) -> Term:
+    """E X = μ and Var X = σ² as formulas for the constants, which are far easier to meet. One iid member will do."""
+    if stated.op != "=" or stated.args[0].op not in ("mean", "variance") or len(stated.args[0].args) > 1:
+        return stated
+    moment, value = stated.args
+    member = moment.args[0]
+    if not is_typical(member) or value.free or (member.args and member.data.random != IID):
+        return stated
+    moment = walk.substitute(moment, {index: index.args[0] for index in member.args})
+    if value.op == "power" and value.args[1] == num(2) and value.args[0].op == "var":
+        is_positive = value.args[0].data.domain == POSITIVE and moment.op == "variance" and moment.is_scalar
+        moment, value = (build.function("sqrt", moment), value.args[0]) if is_positive else (moment, value)
+    return relation("=", value, moment) if value.op == "var" and not value.data.random else stated
 
 
 def _indices(part: Part, depth: int) -> list[Term]:

@@ -16,8 +16,6 @@ CASES = [
     case for path in sorted(FOLDER.glob("*probability.toml")) for case in tomllib.loads(path.read_text("utf-8"))["case"]
 ]
 OPEN = {
-    ("weak-law-bound", "wrong"),
-    ("beta-binomial-update", "right"),
     ("data-processing", "right"),
 }
 JOINT = ["let p distribution of x, z", "let q distribution of z"]

@@ -117,6 +117,8 @@ class Environment:
         self.scope, self.values[value.text] = after, value
         self.unsuggested.append(value.text)
         self.read_again(before.declarations)
+        if isinstance(value, Assume):
+            self.withdraw(_earlier_laws(self.scope, value.text))
         return None
 
     def read_again(self, earlier: Iterable[Declaration]) -> None:
@@ -255,6 +257,13 @@ class Environment:
             self.withdraw([subject.known] if subject.known else [])
         elif not is_free and key in self.declarations.shapes.symbols:
             self.infer(self.declarations.let(key, is_unknown=True))
+
+
+def _earlier_laws(scope: Scope, text: str) -> list[Declaration]:
+    """The inferred laws of a symbol that this assumption gives another."""
+    laws = [found for found in scope.assumptions if found.inferred and found.plain_condition.op == "distributed"]
+    subjects = {found.plain_condition.args[0] for found in laws if found.directive == text}
+    return [found for found in laws if found.directive != text and found.plain_condition.args[0] in subjects]
 
 
 def _words(directive: str) -> str:
