@@ -50,6 +50,8 @@ def test_a_labelled_case(case):
         ([REAL, FUNCTION], "f(x-h)", "f(x) - h f'(x) + O(h^2)", "f(x) + h f'(x) + O(h^2)"),
         ([POSITIVE], r"\int x \, \mathrm{Gamma}(x; a, b) dx", r"\frac{a}{b}", r"\frac{a+1}{b}"),
         ([POSITIVE], r"\sum_{k=0}^\infty k \, \mathrm{Poisson}(k; a)", "a", "a^2"),
+        ([REAL], r"\int_0^h \arctan(x) dx", r"h \arctan h - \frac{\log(1+h^2)}{2}", r"h \arctan h"),
+        ([REAL], r"\int_{-h}^h \Phi(2x) dx", "h", "2h"),
         ([REAL], r"\int_0^h dx \, x^2", r"\frac{h^3}{3}", r"\frac{h^3}{2}"),
     ],
 )

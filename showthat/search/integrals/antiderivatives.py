@@ -23,7 +23,7 @@ from showthat.search.integrals.arithmetic import (
     times,
 )
 from showthat.search.integrals.products import Product, expanded
-from showthat.terms import ONE, ZERO, Term, TermError, build, functions, walk
+from showthat.terms import ONE, PI, ZERO, Term, TermError, build, functions, walk
 from showthat.terms.build import function, num
 from showthat.terms.integrals import degree
 
@@ -31,7 +31,7 @@ MAX_PARTS, MAX_INNER = 8, 6
 
 
 def antiderivative(product: Product, x: Term, may_substitute: bool = True) -> Term | None:
-    ways = [_of_exponential, _of_power, _of_wave, _of_two_lines, _of_reciprocal_quadratic]
+    ways = [_of_exponential, _of_power, _of_wave, _of_sigmoid, _of_two_lines, _of_reciprocal_quadratic]
     for way in [*ways, _by_chain_rule] if may_substitute else ways:
         with suppress(Refused, TermError):
             if (found := way(product, x)) is not None:
@@ -105,6 +105,22 @@ def _of_wave(product: Product, x: Term) -> Term | None:
         return None
     top = times(plus(times(rate[1], wave), times(speed, turns[1])), exp(product.exponent), product.polynomial)
     return over(top, plus(raised(rate[1], TWO), raised(speed, TWO)))
+
+
+def _of_sigmoid(product: Product, x: Term) -> Term | None:
+    """erf, Φ or arctan of a line u, by parts"""
+    ((curve, power),) = product.powers.items() if len(product.powers) == 1 else ((ONE, ONE),)
+    scale = product.without(curve).term
+    if curve.op not in ("erf", "normal_cdf", "arctan") or power != ONE or x in scale.free:
+        return None
+    u, square = curve.args[0], raised(curve.args[0], TWO)
+    rests = {
+        "erf": over(exp(times(MINUS_ONE, square)), function("sqrt", PI)),
+        "normal_cdf": over(exp(over(square, num(-2))), function("sqrt", times(TWO, PI))),
+        "arctan": over(function("log", plus(ONE, square)), num(-2)),
+    }
+    ends = line(u, x)
+    return over(times(plus(times(u, curve), rests[curve.op]), scale), ends[1]) if ends else None
 
 
 def _of_two_lines(product: Product, x: Term) -> Term | None:
