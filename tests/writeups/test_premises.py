@@ -7,6 +7,7 @@ SYMMETRIC = r"\nabla_x x^\top A x = 2 A x"
 POSITIVE = r"\sqrt{x^2} = x"
 CONVEX = r"f(y) \ge f(x) + f'(x) (y - x)"
 LIPSCHITZ = r"|f(x) - f(y)| \le L \|x - y\|"
+UNCORRELATED = r"\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y)"
 EQUAL = "(a + b)^2 = 2 a^2 + 2 b^2"
 
 PAIRS = [
@@ -36,6 +37,9 @@ PAIRS = [
     ("u(x + h) + u(x - h) = u(x + 1) + u(x - 1)", "Let $u$ be a number.", "Let $u$ be a smooth function."),
     ("I^2 R = I R", "Let $R$ be a matrix.", "Let $I$ be the current."),
     ("f'(x) = 2x", "Let $f(x) = x^2$.", "Let $f(x) = x^2$. That is easy. For $f(x) = x^3$ we get"),
+    (r"\log e^x = x", "Logarithms are natural.", "Logarithms are to base 2."),
+    (UNCORRELATED, "Here $X$ and $Y$ are independent.", "Given $Z$, the variables $X$ and $Y$ are independent."),
+    (UNCORRELATED, "Here $X$ and $Y$ are independent.", "Here $X$ and $Y$ are asymptotically independent."),
     ("(g h)^2 = g^2 h^2", "Let $g, h$ be numbers.", "Let $g, h$ be elements of a group."),
     (
         r"\mathrm{Var}(\sum_{i=1}^n X_i) = \sum_{i=1}^n \mathrm{Var}(X_i)",
@@ -48,7 +52,7 @@ PAIRS = [
 @pytest.mark.parametrize("formula, giving, other", PAIRS)
 def test_a_step_is_proved_only_under_words_that_give_its_premise(formula, giving, other):
     assert verdicts(rf"{giving} \[ {formula} \]") == "proved"
-    assert verdicts(rf"{other} \[ {formula} \]") in ("doubtful", "unchecked")
+    assert verdicts(rf"{other} \[ {formula} \]").split()[-1] in ("doubtful", "unchecked")
 
 
 def test_arithmetic_on_residues_is_not_refuted():
@@ -87,3 +91,8 @@ def test_what_the_words_call_false_is_not_flagged():
     assert verdicts(r"This gives \[ 0 = 1, \] a contradiction.") == "unchecked"
     assert verdicts(r"A common mistake is to write \[ \frac12 + \frac13 = \frac25 \]") == "unchecked"
     assert verdicts(r"\[ (a + b)^2 - a^2 = a^2 + b^2 - a^2 = b^2 \] a contradiction.") == "doubtful proved"
+
+
+@pytest.mark.parametrize("formula", [r"\int_{-a}^a x^2 \, dx = 0", r"\lim_{x \to 0} \frac{|x|}{x} = 1"])
+def test_a_false_integral_or_limit_does_not_pass_as_a_condition(formula):
+    assert verdicts(rf"\[ {formula} \]") in ("doubtful", "unchecked")

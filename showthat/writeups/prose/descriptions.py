@@ -272,6 +272,8 @@ class _Words:
             found = []
         if self.statement.signs and not self.statement.sides[0].tokens[1:] and "simplex" in found:
             found.remove("simplex")
+        if patterns.IS_CONDITIONED.search(entry.sentence):
+            found = [name for name in found if name not in ("independent", "iid")]
         if patterns.IS_A_VARIABLE.search(entry.sentence):
             found.append("variable")
         if patterns.IS_A_FUNCTION.match(entry.after) and not self.statement.signs:

@@ -134,6 +134,7 @@ TOPICS = {
     "symmetric": r"(?<!not )(?<!non-)(?<!necessarily )(?<!need not be )\bsymmetric|covariance matri|scatter matri",
     "probability": r"probabilit|\bdensit|\bdistributions?\b|likelihood|posterior|\bbayes",
     "blocks": r"\bblock[- ](matri|form|structure|diagonal|triangular)|\bpartitioned matri",
+    "another base": r"\blog(arithm)?s? [^.]{0,20}\bbase[- ](2|10|two|ten)\b|\b(base[- ](2|10)|binary|common) logarithm",
     "groups": r"\b(subgroup|non-?abelian|non-?commutative|(elements? of|be) an? (finite )?(group|ring)\b(?! of))",
     "residues": r"\b(modulo|modular arithmetic|finite field|galois field|boolean algebra|xor|integer division)\b"
     r"|\bin (binary|octal|hexadecimal|base \d+|floating[- ]point)( arithmetic| notation)? *[,:]",
@@ -177,6 +178,7 @@ IS_A_FUNCTION = re.compile(r"((is|be) an? (\w+ )?function of|depend(s|ing) on)$"
 HAS_BINARY_LABELS = re.compile(r"[^.;]{0,30}\b(labels?|targets?|class(es)?)\b[^.;]{0,20}(0 or 1|binary)")
 IS_SUPPOSED = re.compile(r"\b(suppos|assum)\w+")
 OF_EQUALITY = re.compile(r"\bequality\b[^,;]*$")
+IS_CONDITIONED = re.compile(r"\b(given|condition(al|ally|ed) on) \$ +,")
 IS_A_QUESTION = re.compile(r"(is|are)( the \w+)?$|(?!.*\b(if|when|case)\b).*\b(show|prove|whether|verify|check)\b")
 
 # A property of a function, with a formula or a numeral for its constant, and the words that tie it to its subject.
@@ -218,6 +220,7 @@ NEGATED = re.compile(r"\b(not|non(?!-?(neg|sing|random))|never|need not|no longe
 # Words that seem to name a property of a thing, but weaken it, or are said of a part of it or of a thing made from it.
 NOT_ITS_OWN = re.compile(
     r"\b(semi(?!.? ?def)|quasi|pseudo|almost(?! sure)|nearly|approximately|possibly|cross)[- ]\w+"
+    r"|\b(conditionally|asymptotically|time|mean)[- ](independent|i\.? ?i\.? ?d)[^,]*"
     r"|\b(with|has|have|having)( an?)?+( \w+ly)?+ (?!the |all |only )[\w-]+"
     r" (?!(entrie|element|component|coordinate|column|value)s|length|norm|and|real|to|or)\w+"
     r"|\b(log|(change|difference) in)[- ][^,]*|[^,]*('s|\b(difference|square root)\b)"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from showthat.terms import SCALAR
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.plan.sides import reals
@@ -26,9 +28,18 @@ def other_numbers(finding: Finding, page: Page) -> str | None:
     is_of_groups = finding.is_guessed and "groups" in page.declarations.survey.topics
     if finding.holds and is_of_groups and len(reals(finding.problem.claim)) > 1:
         return "it holds for numbers, but the words speak of things that need not commute"
+    if finding.holds and "another base" in page.declarations.survey.topics and _needs_natural_logs(finding):
+        return "it holds for natural logarithms, but the words give them another base"
     if finding.fails and "residues" in finding.line.entry.topics:
         return "it fails for real numbers, but the words speak of other arithmetic"
     return None
+
+
+def _needs_natural_logs(finding: Finding) -> bool:
+    """Whether a logarithm that names no base meets a derivative or an exponential."""
+    is_plain = re.search(r"\\log(?![_a-z])", finding.line.entry.passage.text) is not None
+    claim = finding.problem.claim
+    return is_plain and finding.is_guessed and claim.has("log") and claim.has("derivative", "exp")
 
 
 def _needs_reals(finding: Finding, page: Page) -> bool:

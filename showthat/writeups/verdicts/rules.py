@@ -195,6 +195,9 @@ def condition(failure: Failure) -> str | None:
         return None
     if line.entry.has(Cue.ASSERTS, Cue.CONCLUDES) and not line.entry.has(Cue.IMPOSES, Cue.REDEFINES):
         return None
+    claim = failure.finding.problem.claim
+    if claim.has("integral", "series", "limit") and not has_opaque(claim):
+        return None  # it may as well be worked out
     if failure.looks_like_a_condition and failure.is_plainly_a_condition and not failure.is_impossible:
         return GIVEN_AS[Role.CONDITION]
     return None
