@@ -178,7 +178,7 @@ IS_A_FUNCTION = re.compile(r"((is|be) an? (\w+ )?function of|depend(s|ing) on)$"
 HAS_BINARY_LABELS = re.compile(r"[^.;]{0,30}\b(labels?|targets?|class(es)?)\b[^.;]{0,20}(0 or 1|binary)")
 IS_SUPPOSED = re.compile(r"\b(suppos|assum)\w+")
 OF_EQUALITY = re.compile(r"\bequality\b[^,;]*$")
-IS_CONDITIONED = re.compile(r"\b(given|condition(al|ally|ed) on) \$ +,")
+IS_CONDITIONED = re.compile(r"\b(given|condition(al|ally|ed) on) +\$ +,")
 IS_A_QUESTION = re.compile(r"(is|are)( the \w+)?$|(?!.*\b(if|when|case)\b).*\b(show|prove|whether|verify|check)\b")
 
 # A property of a function, with a formula or a numeral for its constant, and the words that tie it to its subject.
