@@ -22,6 +22,11 @@ def test_a_slip_is_flagged_and_the_mended_step_is_proved(source):
     assert any(verdict.is_flag and mended == "proved" for verdict, mended in zip(wrong, right))
 
 
+@pytest.mark.parametrize("entries", [r"(w_1, w_2)^T", r"\begin{pmatrix} w_1 \\ \vdots \\ w_n \end{pmatrix}"])
+def test_a_list_of_entries_only_names_them(entries):
+    assert steps(rf"$$w = {entries}$$ $$\|w\|^2 = w^T w$$") == ["given", "proved"]
+
+
 @pytest.mark.parametrize(
     "source",
     [

@@ -8,13 +8,21 @@ from showthat.writeups.inference.kinds import ANY, Outline
 from showthat.writeups.syntax.tree import NOTHING, Node, bare, is_run
 
 
+def is_array(node: Node) -> bool:
+    """Whether a formula is a matrix or a list, or the transpose of one."""
+    node = _untransposed(node)
+    return node.op in ("matrix", "listed") or (node.op == "group" and len(node.args) > 1) or is_run(node)
+
+
 def is_padded(node: Node) -> bool:
     """Whether a formula lists cells that are no entries counted from 1, as (1, x_1, x_2) and (w_0, w_1) do."""
+    return is_array(node) and not _counts_from_one(_untransposed(node))
+
+
+def _untransposed(node: Node) -> Node:
     while node.op in ("transpose", "power_or_transpose"):
         node = node.args[0]
-    node = bare(node)
-    is_array = node.op in ("matrix", "listed") or (node.op == "group" and len(node.args) > 1) or is_run(node)
-    return is_array and not _counts_from_one(node)
+    return bare(node)
 
 
 def _counts_from_one(node: Node) -> bool:

@@ -10,6 +10,7 @@ from showthat.writeups.inference.arrays import array_outline
 from showthat.writeups.inference.kinds import ANY, COLUMN, MATRIX, SCALAR, Outline
 from showthat.writeups.inference.scanning import callees, names_in
 from showthat.writeups.inference.vocabulary import is_capital
+from showthat.writeups.meaning.blocks import is_list
 from showthat.writeups.meaning.context import EXPECTATIONS, NORMALS, VARIANCES
 from showthat.writeups.syntax.derivatives import is_of_functions
 from showthat.writeups.syntax.latex import latex
@@ -45,6 +46,8 @@ class _Outliner:
             return SCALAR if node.data else ANY
         if is_of_functions(node):
             return "scalar", self(node.args[0])
+        if op in ("transpose", "power_or_transpose") and is_list(node.args[0]):  # a column, as it is without that
+            return self(node.args[0])
         if (array := array_outline(node, self)) is not None:
             return array
         if op == "integral":

@@ -218,6 +218,7 @@ class Vocabulary:
     def _sequence_letters(self) -> set[str]:
         """Those that a sum binds too are left out, unless they index nothing but sequences with formulas."""
         heads = [(clause.trees[0].data.base, letter) for clause in self.clauses if (letter := _sequence_letter(clause))]
+        heads = [head for head in heads if head[0] not in self.defined]  # beside u(x, t), u_t is a derivative
         names = (name for clause in self.clauses for name in scanning.names_in(*clause.trees)) if heads else ()
         indexed = {(name.data.base, part.letter) for name in names for part in nodes(*name.args)}
         shared = {letter for _, letter in indexed.difference(heads)}

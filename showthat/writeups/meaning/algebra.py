@@ -225,6 +225,9 @@ def power(context: Context, node: Node) -> Term:
     if exponent_node.letter == "t" and not base.is_scalar and "t" not in context.bound and not context.find(Key("t")):
         return build.transpose(base)
     exponent = context.term(exponent_node)
+    found = context.find(Key(exponent_node.letter)) if exponent_node.letter and base_node.op == "name" else None
+    if found and context.is_guessed(found) and not found.is_integer:
+        context.unsure = "an upper script may be a label"
     if not exponent.is_scalar:
         raise ReadError("an exponent that is not a scalar is not read", exponent_node.span)
     if not _is_matrix(base) or node.data == "⊙":

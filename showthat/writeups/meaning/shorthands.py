@@ -107,7 +107,7 @@ def _along_a_path(context: Context, name: Node, args: Sequence[Node], place: Nod
     return Node("add", tuple(terms), "+" * len(terms), place.span) if terms else None
 
 
-def is_a_rate(scope: Scope, name: Node, args: Sequence[Node], right: Sequence[str]) -> bool:
+def is_a_derivative(scope: Scope, name: Node, args: Sequence[Node], right: Sequence[str]) -> bool:
     """Whether a left side is a derivative, and so no new name. `right` are the names on the other side."""
     if derivative_named(scope, name, args) is None:
         return any(map(_DOTTED.fullmatch, right)) and _moving_scalar(scope, name, args) is not None

@@ -9,14 +9,15 @@ from functools import lru_cache
 from showthat.terms import ONE, probability
 from showthat.terms.probability.distributions import densities_in
 from showthat.terms.probability.moments import MOMENTS
-from showthat.writeups.inference.scanning import callees, name_tokens
+from showthat.writeups.inference.arrays import is_array
+from showthat.writeups.inference.scanning import callees, name_tokens, names_in
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.context import EXPECTATIONS, PROBABILITIES, Clash
 from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.inferred import Assume, Inferred
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.scope import NEEDED, Declaration
-from showthat.writeups.meaning.shorthands import is_a_rate
+from showthat.writeups.meaning.shorthands import is_a_derivative
 from showthat.writeups.meaning.special import NORMAL_CDF
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms, implicit
@@ -215,7 +216,7 @@ class Caster:
         if sign not in _DEFINING or (row.entry.kind == "inline" and row.entry.has(*_NO_DEFINITION)):
             return None
         arguments = [one for arg in subject.brackets.args for one in factors_of(arg)] if subject.brackets else []
-        if is_a_rate(environment.scope, subject.name, arguments, name_tokens(row.sides[1])):
+        if is_a_derivative(environment.scope, subject.name, arguments, name_tokens(row.sides[1])):
             return None
         if self.is_constant_solution(row, subject):
             self.environment.bring(row.entry, row.statement)
@@ -233,6 +234,8 @@ class Caster:
         error = self.define(row, subject, row.sides[1 : count + 1])
         if isinstance(error, Clash) and not line.is_claim:
             return replace(line, roles=(Role.RESULT,), note=MISSHAPEN)
+        if error and not line.is_claim and self.lists_its_entries(row, subject):
+            return replace(line, roles=(Role.DECLARATION,))
         if error and not line.is_claim:
             roles = line.roles if is_update or _is_named(row) else (Role.RESULT,)
             return replace(line, roles=roles, note=f"its formula is not read: {error}")
@@ -334,6 +337,15 @@ class Caster:
         is_plain = not any(names[key].definition for key in map(Key, others) if key in names)
         heads = (head.data.base for clause in survey.clauses for head in callees(*clause.trees))
         return own.isdisjoint(map(root, others)) and is_plain and f"{subject.name.data.base}'" in heads
+
+    def lists_its_entries(self, row: Row, subject: Subject) -> bool:
+        """As `w = (w_1, w_2)` does, which only names them."""
+        environment = self.environment
+        clause = environment.clauses.get((row.entry, row.statement))
+        if clause is None or clause.sides[1] is None or not is_array(clause.sides[1]):
+            return False
+        keys = [environment.survey.vocabulary.key(name) for name in names_in(clause.sides[1]) if name.args]
+        return bool(keys) and all(environment.declarations.tie(key)[1] == subject.key for key in keys)
 
     def is_one_member(self, subject: Subject) -> bool:
         """Whether it is the member of a family at a size, as `a_n` is beside a sum over `a_i`."""
