@@ -16,6 +16,8 @@ from showthat.writeups.meaning.scope import unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, is_stand_in
 from showthat.writeups.syntax.tree import Key, Node, ReadError, nodes
 
+HIDDEN = "a symbol that may hide the variable of an integral is taken as a function of it"
+
 _OF_FUNCTIONS = ("f", "g")  # letters that are functions even without their arguments
 _TIMES = ("t", "s", "u", r"\tau")
 _OFTEN_OF_FUNCTIONS = (*"hpquvwyFG", r"\phi", r"\varphi", r"\psi", r"\rho")
@@ -44,6 +46,7 @@ def with_functions(context: Context, term: Term, symbol: Symbol, variable: Node,
         if not is_plain or term.has("derivative", "limit"):
             raise error
         context.inconclusive = context.inconclusive or str(error)
+        context.notes[HIDDEN] = None
 
     @cache
     def visit(part: Term) -> Term:

@@ -1,4 +1,6 @@
-"""A series, an integral or an expansion is read where it converges. Its sentence may say otherwise."""
+"""A series, an integral or an expansion is read where it converges. Its sentence may say otherwise,
+and its integrand may be too unsure for a flag.
+"""
 
 from __future__ import annotations
 
@@ -7,8 +9,10 @@ from dataclasses import replace
 
 from showthat.judge.stages import Stages
 from showthat.results import Verdict
-from showthat.terms import Problem
+from showthat.terms import ONE, Problem
 from showthat.terms.integrals import OPS
+from showthat.writeups.meaning.hidden import HIDDEN
+from showthat.writeups.meaning.stand_ins import Opaque
 from showthat.writeups.meaning.taylor import COMPARED
 from showthat.writeups.plan.facts import Fact, Kind
 from showthat.writeups.roles.lines import Line, Page
@@ -19,6 +23,8 @@ def overruled(finding: Finding, page: Page, facts: Sequence[Fact], judge: Stages
     line, outcome = finding.line, finding.outcome
     if any(note.startswith(COMPARED) for note in finding.reading.notes) and _speaks_of_infinity(line, page):
         return finding.without_verdict(Verdict.UNCHECKED, "an expansion at ∞ is not read", "at infinity")
+    if finding.fails and (reason := _why_unsure(finding)):
+        return finding.without_verdict(Verdict.UNCHECKED, reason, "unsure integrand")
     if not (finding.holds and outcome.provided and outcome.problem and outcome.problem.claim.has(*OPS)):
         return None
     said = (fact for fact in facts if fact.kind in (Kind.CASE, Kind.CONDITION) and fact.line.is_inline)
@@ -29,6 +35,17 @@ def overruled(finding: Finding, page: Page, facts: Sequence[Fact], judge: Stages
     stated = tuple(one for one in assumptions if one not in outcome.provided)
     found = judge.settle(Problem(claim, (*stated, *cases)))
     return replace(finding, outcome=found) if found.verdict == Verdict.REFUTED else None
+
+
+def _why_unsure(finding: Finding) -> str:
+    """A repair is no evidence where the integrand is guessed this much."""
+    reading = finding.reading
+    if HIDDEN in reading.notes:
+        return reading.inconclusive
+    unknown = [one for one in reading.claim.symbols if isinstance(one, Opaque)] if reading.claim else []
+    if reading.claim and reading.claim.has(*OPS) and any(ONE not in one.shape for one in unknown):
+        return "the shape of an unknown function's value is not sure"
+    return ""
 
 
 def _is_beside(other: Line, line: Line) -> bool:
