@@ -40,6 +40,11 @@ PAIRS = [
     (r"\log e^x = x", "Logarithms are natural.", "Logarithms are to base 2."),
     (UNCORRELATED, "Here $X$ and $Y$ are independent.", "Given $Z$, the variables $X$ and $Y$ are independent."),
     (UNCORRELATED, "Here $X$ and $Y$ are independent.", "Here $X$ and $Y$ are asymptotically independent."),
+    (r"A \circ B = B \circ A", "The Hadamard product commutes:", "Let $A, B$ be linear maps."),
+    ("(f * g) h = f * (g h)", "We multiply:", "For the convolution we have"),
+    (r"\|x\|^2 = x^\top x", "Take the Euclidean norm.", "Take any norm."),
+    ("L (x y) = x L y", "Let $L$ be a length.", "Let $L$ be the lag operator."),
+    (r"(X^\top X)^{-1} X^\top y = X^{-1} y", "Let $X$ be a square matrix.", "Let $X$ be the design matrix."),
     ("(g h)^2 = g^2 h^2", "Let $g, h$ be numbers.", "Let $g, h$ be elements of a group."),
     (
         r"\mathrm{Var}(\sum_{i=1}^n X_i) = \sum_{i=1}^n \mathrm{Var}(X_i)",

@@ -135,6 +135,9 @@ TOPICS = {
     "probability": r"probabilit|\bdensit|\bdistributions?\b|likelihood|posterior|\bbayes",
     "blocks": r"\bblock[- ](matri|form|structure|diagonal|triangular)|\bpartitioned matri",
     "another base": r"\blog(arithm)?s? [^.]{0,20}\bbase[- ](2|10|two|ten)\b|\b(base[- ](2|10)|binary|common) logarithm",
+    "another norm": r"\b(any|arbitrary|general|dual) norm\b|\bbanach|\bnormed (vector |linear )?space",
+    "convolutions": r"\bconvol(ution|ve[ds]?)\b",
+    "entrywise": r"hadamard|schur product|(entry|point)-?wise",
     "groups": r"\b(subgroup|non-?abelian|non-?commutative|(elements? of|be) an? (finite )?(group|ring)\b(?! of))",
     "residues": r"\b(modulo|modular arithmetic|finite field|galois field|boolean algebra|xor|integer division)\b"
     r"|\bin (binary|octal|hexadecimal|base \d+|floating[- ]point)( arithmetic| notation)? *[,:]",
@@ -165,6 +168,8 @@ PROPERTIES = {
     "negative": r"(?<![\w-])negative( (real|number|integer|constant|scalar)s?)*\W*$",
     "function": r"\b(function|mapping|cdf|pdf)s?\W*$",
     "quantity": r"\b(current|intensity|income|investment|inertia|integral|information)\W*$",
+    "operator": r"\b(operator|transform)s?\W*$",
+    "data": r"\b(design|data) matrix",
     "signed": r"\b(rademacher|spins?|signed|signs)\b",
     "no mean": r"\b(median|weighted|conjugate|complement|equilibrium|steady|nominal|closure)\b",
     "non-negative": r"non-?negative",

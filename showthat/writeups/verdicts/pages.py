@@ -19,7 +19,7 @@ from showthat.writeups.plan.sides import is_value, one_sided
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Page, Role
 from showthat.writeups.syntax.displays import Side
-from showthat.writeups.verdicts import chance, clashes, complexes, densities, optima, provisos, rules, strays
+from showthat.writeups.verdicts import chance, clashes, densities, meanings, optima, provisos, rules, strays
 from showthat.writeups.verdicts.alone import end_to_end, judged_alone
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
@@ -140,8 +140,8 @@ class _Progress:
             return flagged
         if not line.is_claim or "skip" in line.marks:
             return finding
-        if reason := complexes.other_numbers(finding, self.page):
-            return finding.without_verdict(Verdict.UNCHECKED, reason, "other numbers")
+        if reason := meanings.another_meaning(finding, self.page):
+            return finding.without_verdict(Verdict.UNCHECKED, reason, "another meaning")
         if overruled := provisos.overruled(finding, self.page, self.facts, self.judge):
             return overruled
         if finding.verdict == Verdict.TESTED:
