@@ -30,3 +30,8 @@ def test_a_slip_is_found_under_the_fact_that_ties_its_symbols(sign, expected):
 def test_numbered_entries_may_be_an_example_at_small_sizes():
     source = r"Let $Q, K \in \mathbb{R}^{T \times d}$. \[ S = QK^\top \] \[ v = Q_{11} K_{21} = S_{12} \]"
     assert verdicts(source) == "given given unchecked"
+
+
+def test_a_formula_may_be_worked_out_at_other_values():
+    source = r"For $x = 6$: \[ \hat{y} = 40 + 5(6) = 70 \] For $x = 8$: \[ \hat{y} = 40 + 5(8) = 80 \]"
+    assert "doubtful" not in verdicts(source)

@@ -125,6 +125,9 @@ def _solved(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
     meets = replace(finding, outcome=back, facts=(source,), supposing=(claim,))
     if back.verdict in HOLDS:
         is_solution = is_explicit(claim) and source.term.op == "="
+        is_bound = claim.op != "=" and source.term.op != "="  # a bound has no solutions to choose from
+        if forward.fails and is_bound:
+            return forward
         if forward.fails and not (is_solution and finding.line.roles[0] == Role.SOLUTION):
             reason = "it meets the condition before it, but that has other solutions"
             return replace(finding.without_verdict(Verdict.UNCHECKED, reason, "one solution"), facts=(source,))

@@ -184,7 +184,8 @@ def approximation(failure: Failure) -> str | None:
 def values_put_in(failure: Failure) -> str | None:
     link = failure.line.link
     if failure.finding.problem.claim.symbols and numerals.puts_in_values(link) and not failure.has_values:
-        return None if failure.is_solved_wrongly else "it seems to put in values that were not found in the text"
+        is_solved = failure.line.lead == "implies" and failure.is_solved_wrongly
+        return None if is_solved else "it seems to put in values that were not found in the text"
     return None
 
 
