@@ -96,3 +96,12 @@ def test_a_change_that_makes_a_line_trivial_is_no_evidence_of_a_slip(source):
 )
 def test_a_side_is_doubted_where_the_chain_is_proved_without_it(source):
     assert verdicts(source).startswith("doubtful")
+
+
+def test_a_name_before_0_or_1_in_brackets_is_called():
+    assert verdicts(r"\[ Y_i(1) - Y_i(0) = Y_i \]") == "unchecked"
+
+
+def test_a_left_side_that_lists_names_starts_a_new_row():
+    source = r"\begin{align} (a+b)^2 &= a^2 + 2ab + b^2 \\ a^*, b^* &= \arg\min L \end{align}"
+    assert verdicts(source).startswith("proved")

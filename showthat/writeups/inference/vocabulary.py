@@ -13,7 +13,13 @@ from showthat.writeups.inference import scanning
 from showthat.writeups.inference.extents import Extent, extents
 from showthat.writeups.inference.heritage import Heritage
 from showthat.writeups.meaning import names
-from showthat.writeups.meaning.context import NORMALS, PROBABILITIES, is_built_in_call, lists_arguments
+from showthat.writeups.meaning.context import (
+    NORMALS,
+    PROBABILITIES,
+    holds_zero_or_one,
+    is_built_in_call,
+    lists_arguments,
+)
 from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.functions import INVERSE
 from showthat.writeups.meaning.scope import Scope
@@ -60,7 +66,8 @@ def _may_define(name: Node, brackets: Node) -> bool:
     is_special = (
         name.data.base in (*PROBABILITIES, *NORMALS) or is_built_in_call(name, brackets) or "|" in brackets.data
     )
-    return lists_arguments(brackets) and not is_special and INVERSE not in name.data.base
+    has_parameters = lists_arguments(brackets) and not holds_zero_or_one(brackets)
+    return has_parameters and not is_special and INVERSE not in name.data.base
 
 
 def _is_mean(brackets: Node) -> bool:

@@ -349,10 +349,16 @@ def not_read(context: Context, node: Node) -> Term:
 
 
 def lists_arguments(brackets: Node) -> bool:
-    """Whether brackets hold what nobody would bracket to multiply by: a list, a relation or one name."""
+    """Whether brackets hold what nobody would bracket to multiply by: a list, a relation, one name, 0 or 1."""
     [first, *others] = brackets.args
-    is_condition = first.op in ("relation", "sets")
-    return bool(others) or is_condition or (first.op == "row" and [arg.op for arg in first.args] == ["name"])
+    is_name = first.op == "row" and [arg.op for arg in first.args] == ["name"]
+    return bool(others) or first.op in ("relation", "sets") or is_name or holds_zero_or_one(brackets)
+
+
+def holds_zero_or_one(brackets: Node) -> bool:
+    [first, *others] = brackets.args
+    inside = first.args if first.op == "row" else (first,)
+    return not others and len(inside) == 1 and inside[0].op == "num" and inside[0].data in (0, 1)
 
 
 def is_built_in_call(name: Node, brackets: Node) -> bool:

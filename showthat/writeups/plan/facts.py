@@ -59,6 +59,8 @@ class Attempt:
 def attempts(line: Line, claim: Term, facts: Sequence[Fact], is_open: bool) -> list[Attempt]:
     """Where the symbols are declared, a step rests only on what is said, unless it `is_open` to any recent fact."""
     usable = [fact for fact in _standing(line, facts) if not _is_circular(fact.term, claim)]
+    if line.opens and line.lead != "implies" and forms.is_arithmetic(line.link.right):  # a value is worked out anew
+        usable = [fact for fact in usable if sides(fact.term)[0] != sides(claim)[0] or sides(fact.term)[1].symbols]
     named = [fact for fact in usable if _is_named(line, fact)]
     found = [Attempt(tuple(named), is_source=reals(claim) <= reals(*(fact.term for fact in named)))] if named else []
     is_said = line.lead == "implies" or line.entry.has(Cue.SOLVES) or not line.opens

@@ -283,6 +283,8 @@ def _joined(pieces: list[Piece]) -> list[Piece]:
             last.extend(piece, [])
         elif piece.new_row and first == "{" and not any(token.kind == "name" for token in piece.tokens):
             out.append(piece)  # a boxed answer
+        elif last.signs and piece.new_row and following and not following.new_row and following.follows(","):
+            out.append(piece)  # a left side that lists several names
         elif last.signs and (is_left_side or (piece.new_row and leads_to_sign)) or (piece.new_row and not last.signs):
             out.append(piece)
         else:
