@@ -57,7 +57,7 @@ class _Progress:
         alone = list(end_to_end([self.alone(line) for line in chain]))
         held = [finding for finding in alone if finding.holds]
         self.confirmed = self.confirmed.union(*(finding.reading.used for finding in held))
-        findings = []
+        findings: list[Finding] = []
         for finding in alone:
             has_support = bool(held) or not chain[0].opens
             settled = self.settled(finding, has_support)
