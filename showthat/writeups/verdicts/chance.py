@@ -13,6 +13,7 @@ from showthat.terms.probability.distributions import densities_in
 from showthat.writeups.plan import chance
 from showthat.writeups.plan.sides import one_sided, reals, sides
 from showthat.writeups.prose.patterns import DEPENDENCE, INDEPENDENCE, Cue
+from showthat.writeups.syntax.chance import root
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import HOLDS, Finding
 
@@ -52,9 +53,29 @@ def unread_distribution(failure: Failure) -> str | None:
     left, right = ({symbol for symbol in side.symbols if symbol.random} - stated for side in failure.sides)
     is_plain = [not side.has(*probability.OPS) for side in failure.sides]
     if problem.claim.has("density"):
-        return UNREAD if any(is_plain) else None
+        return UNREAD if any(is_plain) or _has_a_namesake(failure) else None
+    if is_plain[1] and _needs_higher_moments(problem):
+        return UNREAD
     has_newcomers = any(not symbol.random for symbol in one_sided(problem)[1])
     return UNREAD if (left and (is_plain[1] or has_newcomers)) or (right and is_plain[0]) else None
+
+
+def _has_a_namesake(failure: Failure) -> bool:
+    """Whether one side alone has a distribution such as p*, which the words may equate with another p."""
+    left, right = ({one.head.data.name for one in densities_in(side)} for side in failure.sides)
+    return any(root(name) == root(other) for name in left ^ right for other in (left | right) - {name})
+
+
+def _needs_higher_moments(problem: Problem) -> bool:
+    """Whether it averages a higher power of its random symbols than any that something is stated of."""
+    random = frozenset(symbol for symbol in problem.claim.symbols if symbol.random)
+
+    def highest(*terms: Term) -> int:
+        means = walk.uses_of(("mean",), *map(moments.in_means, terms))
+        return max((moments.degree(part.args[0], random) or 0 for part in means), default=0)
+
+    has_law = any(one.op == "distributed" for one in problem.assumptions)
+    return not has_law and 0 < highest(*problem.assumptions) < highest(problem.claim)
 
 
 def unsaid_independence(failure: Failure) -> str | None:
