@@ -169,7 +169,7 @@ def test_a_step_that_is_no_law_is_not_proved(claim):
 
 
 PASSAGES = {
-    r"Let $E[W] = t$. \[ E[(W - t)^2] = E[W^2] - 2 t E[W] + t^2 = t - 2 t^2 + t^2 \]": "proved unchecked",
+    r"Let $E[W] = 2t$. \[ E[(W - t)^2] = E[W^2] - 2 t E[W] + t^2 = 2t - 4 t^2 + t^2 \]": "proved unchecked",
     r"\[ E_{p_{data}(y)}[\log p^*(y)] = -H[p_{data}(y)] \]": "unchecked",
     r"Let $X \sim N(\mu, \sigma^2)$. \[ E[X^2] = \sigma^2 \]": "doubtful",
     r"\[ \mathrm{Var}(D) = \mathbb{E}[D - E[D]]^2 \] \[ E[D]^2 = E[D^2] \]": "unchecked unchecked",

@@ -9,7 +9,7 @@ from showthat.judge.stages import Stages
 from showthat.results import Verdict
 from showthat.terms import ZERO, Problem, Term, TermError, build, probability, walk
 from showthat.terms.probability import moments
-from showthat.terms.probability.distributions import densities_in
+from showthat.terms.probability.distributions import densities_in, is_distribution
 from showthat.writeups.plan import chance
 from showthat.writeups.plan.sides import one_sided, reals, sides
 from showthat.writeups.prose.patterns import DEPENDENCE, INDEPENDENCE, Cue
@@ -62,7 +62,10 @@ def unread_distribution(failure: Failure) -> str | None:
 
 def _has_a_namesake(failure: Failure) -> bool:
     """Whether one side alone has a distribution such as p*, which the words may equate with another p."""
-    left, right = ({one.head.data.name for one in densities_in(side)} for side in failure.sides)
+    left, right = (
+        {one.name for one in side.symbols if is_distribution(one) or (one.inputs and root(one.name) == "p")}
+        for side in failure.sides
+    )
     return any(root(name) == root(other) for name in left ^ right for other in (left | right) - {name})
 
 
