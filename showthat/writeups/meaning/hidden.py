@@ -86,7 +86,7 @@ def _dependents(
         if other in tied or is_hidden or (mentions and (is_stand_in(other) or other.random)):
             yield other, ReadError(f"it is not known how {name_text(other.name)} depends on {name}", term.span)
         elif guess and context.is_guessed(guess) and not other.inputs and not any(other in e.symbols for e in ends):
-            is_likely = other.name in _OF_FUNCTIONS or context.find(unknown_key(other.name))
+            is_likely = other.name in _OF_FUNCTIONS or context.find(unknown_key(other.name)) is not None
             is_likely = is_likely or is_marked_as_moving(other, symbol.name)
             if is_likely or (other.name in _OFTEN_OF_FUNCTIONS and symbol not in term.symbols):
                 yield other, Unstated(f"it is not stated how {name_text(other.name)} depends on {name}", term.span)

@@ -54,5 +54,5 @@ def _is_beside(other: Line, line: Line) -> bool:
 
 def _speaks_of_infinity(line: Line, page: Page) -> bool:
     beside = (other.link for chain in page.chains for other in chain if _is_beside(other, line))
-    parts = (part for link in beside for part in (link.right, *link.conditions))
-    return any(token.text == r"\infty" for part in parts for token in part.tokens)
+    runs = (run for link in beside for run in (link.right.tokens, *(one.tokens for one in link.conditions)))
+    return any(token.text == r"\infty" for run in runs for token in run)
