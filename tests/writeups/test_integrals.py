@@ -101,6 +101,7 @@ def test_only_a_smooth_formula_is_expanded(left):
         (r"\int_{-\infty}^\infty g(x) dx = 1", "given"),
         (r"\log(1 + e^x) = x + o(x)", "unchecked"),
         (r"e^{x+y} = 1 + x + y + O(x^2)", "unchecked"),
+        (r"\int \int f(t) p(f \mid D) \, df \, p(t) dt = \int h(t) p(t) dt", "unchecked"),
         (r"\Phi(-x) = 1 - \Phi(x)", "unchecked"),
         (r"\int_0^\infty x \lambda e^{-\lambda x} dx = \frac{1}{\lambda^2}", "doubtful"),
     ],

@@ -28,6 +28,8 @@ def integral(context: Context, node: Node) -> Term:
         variable = below
     if variable.op != "name" and not (variable.op == "power" and variable.args[0].op == "name"):
         raise ReadError("the variable of this integral is not read", variable.span or node.span)
+    if any(part.op == "call" and part.args[0] == variable for part in nodes(body)):
+        raise ReadError("an integral over a function is not read", variable.span)
     if below.op == "relation" and below.args[0] == variable and below.data in (("=",), (r"\in",)):
         below = below.args[1]
     if above.op == "relation" and above.args[0] == variable and above.data == ("=",):

@@ -37,6 +37,7 @@ __all__ = ["POINT", "REACH", "Grouper", "core"]
 EXTREME = "a min or a max reaching past the last use of its variable"
 REACH = "each sum ends at the next + or -"
 SLASH = "the other extent of what follows /"
+SLASH_AND_NUMBER = "the other extent of what follows / and its number"
 FUNCTION = "the other extent of a function's argument"
 OPERATOR = "a product or a derivative takes one factor"
 MIXED = "a numeral and a fraction as a mixed number"
@@ -130,7 +131,7 @@ class Grouper(Caller):
         count = plain_run(rest)
         if count:
             usual = first.op == "num" and top.op != "num" and first.span[1] == rest[0].span[0]
-            if usual != self.other(SLASH):
+            if usual != self.other(SLASH_AND_NUMBER if usual else SLASH):
                 more = self.product(rest[:count], [])
                 return _multiplied([first, more], ["", ""]), rest[count:]
         return first, rest

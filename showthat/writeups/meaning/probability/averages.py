@@ -82,6 +82,8 @@ class Writer:
         )
         if not (is_line or (above is NOTHING and is_named)) or not all(name.op == "name" for name in names):
             return None
+        if any(part.op == "call" and part.args[0] in names for part in nodes(body)):
+            return None
         return self.totals(names, body, INTEGRAL) if any(self.is_variable(name, body) for name in names) else None
 
     def fronts(self, body: Node) -> list[Node]:
