@@ -153,6 +153,8 @@ def test_what_a_step_needs_is_named(claim):
         r"\sum_y p(x|y) = 1",
         r"E[f(x)] = f(x)",
         r"E[W^2] = W^2",
+        r"E[X / Y] = E[X] / Y",
+        r"E[\hat{b} u] = \hat{b} E[u]",
         r"\sum_{i=1}^m p(x_i) = \sum_{i=1}^n p(x_i)",
         r"\frac{1}{n} \sum_{i=1}^n p(x | z_i) = p(x)",
         r"\sum_{t=1}^T E_{\pi_t}[R] = T E_{\pi_t}[R]",
@@ -208,6 +210,18 @@ def test_what_the_words_and_earlier_lines_say_is_used(source):
 def test_a_parameter_that_is_declared_late_is_not_ignored():
     late = [r"let p_\theta distribution of x", r"let \theta \in \mathbb{R}"]
     assert verdicts(latex(late, r"\nabla_\theta p_\theta(x) = 2 \nabla_\theta p_\theta(x)")) == "unchecked"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"Let $X \sim N(m, 1)$ and $m \sim N(0, 1)$. \[ \mathrm{Var}(2X) = 4 \]",
+        r"Let $X \sim N(0, 1)$ truncated to the positive axis. \[ E[X] + 1 = 1 \]",
+        r"For any constant $\mu$, \[ E[(X - \mu)^2] = E[X^2] - \mu^2 \]",
+    ],
+)
+def test_no_custom_overrules_the_words(source):
+    assert verdicts(source) != "proved"
 
 
 def test_a_polynomial_is_no_density():

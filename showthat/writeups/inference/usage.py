@@ -140,7 +140,8 @@ def _roles(tree: Node) -> tuple[tuple[Node, str], ...]:
         names = [part for part in nodes(subject) if part.op == "name"]
         if any(root(name.data.base) in ("X", "Y", "Z") for name in names):
             found.extend((name, "beside a capital") for name in names)
-        if subject.op in ("product", "add") and all(part.letter in ("X", "Y", "Z") for part in subject.args):
+        found.extend((name, "averaged") for name in names if name.data.base.startswith(r"\hat"))  # an estimate
+        if subject.op in ("product", "add", "frac") and all(part.letter in ("X", "Y", "Z") for part in subject.args):
             found.extend((name, "averaged") for name in names)
 
     def compared(test: Node) -> None:

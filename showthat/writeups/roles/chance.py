@@ -29,6 +29,7 @@ _CONVERSIONS = {
     ("Gamma", "scale(?: parameter)?"): r"\frac{1}{a}",
     ("Exponential", "(?:mean|scale)(?: parameter)?"): r"\frac{1}{a}",
 }
+_IS_CHANGED = re.compile(r"truncat|censor|clipp|restricted to|conditioned on")
 _IDIOMS = {"mean": idioms.MEAN, "variance": idioms.VARIANCE}
 
 
@@ -66,12 +67,14 @@ class Describer:
         return environment.declarations.head(key) if is_listed else name
 
     def of_a_law(self, row: Row, tree: Node, law: Node) -> Iterator[Assume]:
-        """Of a family of normal vectors, or with random parameters, only the mean and the variance are taken."""
+        """Of a family of normal vectors, only the mean and the variance are taken."""
         name = self.random(row, tree) if laws.named(law) else None
         if name is None:
             return
         self.forget(name)
         self.subject = row.entry.sentence_number, name
+        if _IS_CHANGED.search(f"{row.entry.sentence} {row.entry.after}"):
+            return
         if self.has_other_parameters(row, law):
             if converted := self.converted(row, bare(law)):
                 yield idioms.assumption(idioms.LAW, name, converted)
@@ -81,7 +84,9 @@ class Describer:
             is_plain = name is not tree
         else:
             subject, *parameters = problem.claim.args
-            is_plain = (subject.is_scalar or not subject.args) and not any(map(moments.is_random, parameters))
+            if any(map(moments.is_random, parameters)):  # it is a conditional law
+                return
+            is_plain = subject.is_scalar or not subject.args
         if laws.named(law) != NORMAL or is_plain:
             yield idioms.assumption(idioms.LAW, name, law)
         else:
@@ -134,6 +139,8 @@ class Describer:
         pairs = dict.fromkeys(part.args for part in nodes(*means) if part.op == "add" and part.data == "+-")
         for name, centre in pairs:
             if not _is_mean_of(centre, name) or self.random(row, name) is None:
+                continue
+            if any(clause.trees == [centre] for clause in environment.survey.clauses):  # the words say what it is
                 continue
             everything = nodes(*(tree for clause in environment.survey.clauses for tree in clause.trees))
             sums = [part.args for part in everything if part.op == "add" and centre in part.args]
