@@ -45,6 +45,7 @@ PAIRS = [
     (r"\|x\|^2 = x^\top x", "Take the Euclidean norm.", "Take any norm."),
     ("L (x y) = x L y", "Let $L$ be a length.", "Let $L$ be the lag operator."),
     (r"(X^\top X)^{-1} X^\top y = X^{-1} y", "Let $X$ be a square matrix.", "Let $X$ be the design matrix."),
+    ("x^2 + x = 3x", "For example, take $x = 2$. Then", "For example, take $x = 2$. For every $x$ we have"),
     ("(g h)^2 = g^2 h^2", "Let $g, h$ be numbers.", "Let $g, h$ be elements of a group."),
     (
         r"\mathrm{Var}(\sum_{i=1}^n X_i) = \sum_{i=1}^n \mathrm{Var}(X_i)",

@@ -153,7 +153,7 @@ class Survey:
 
     def is_a_quantity(self, key: Key) -> bool:
         """Whether I is a current, an inertia or the like, and so no identity."""
-        is_likely = "another I" in self.topics and not self.vocabulary.transposes
+        is_likely = "another I" in self.topics and "matrices" not in self.topics and not self.vocabulary.transposes
         return is_likely or "quantity" in self.stated(key).properties
 
     def is_built_in(self, node: Node) -> bool:

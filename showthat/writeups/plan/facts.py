@@ -97,6 +97,7 @@ def _standing(line: Line, facts: Sequence[Fact]) -> Iterator[Fact]:
     for fact in reversed([*cited, *facts[-MAX_RECENT:]]):
         is_over = fact.kind == Kind.CASE and not _is_named(line, fact)
         is_over = is_over or (line.entry.has(Cue.GENERALISES) and fact.line.entry is not line.entry)
+        is_over = is_over or (is_value(fact.term) and _is_quantified(line, fact))
         if fact.kind in (Kind.LEMMA, Kind.SLIP) or (is_over and not is_cited(line, fact)):
             continue
         if is_explicit(fact.term) and not is_cited(line, fact):
@@ -104,6 +105,13 @@ def _standing(line: Line, facts: Sequence[Fact]) -> Iterator[Fact]:
                 continue
             given.add(fact.term.args[0])
         yield fact
+
+
+def _is_quantified(line: Line, value: Fact) -> bool:
+    """Whether a value is that of an earlier example, and the line's sentence speaks of all values."""
+    is_example = value.line.entry.has(Cue.IS_CASE) or "example" in value.line.entry.sentence
+    is_earlier = value.line.entry.sentence_number < line.entry.sentence_number
+    return is_example and is_earlier and line.entry.has(Cue.QUANTIFIES)
 
 
 def _is_circular(fact: Term, claim: Term) -> bool:

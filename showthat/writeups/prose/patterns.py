@@ -138,8 +138,9 @@ TOPICS = {
     "another norm": r"\b(any|arbitrary|general|dual) norm\b|\bbanach|\bnormed (vector |linear )?space",
     "convolutions": r"\bconvol(ution|ve[ds]?)\b",
     "entrywise": r"hadamard|schur product|(entry|point)-?wise",
+    "matrices": r"\bmatri(x|ces)\b",
     "groups": r"\b(subgroup|non-?abelian|non-?commutative|(elements? of|be) an? (finite )?(group|ring)\b(?! of))",
-    "residues": r"\b(modulo|modular arithmetic|finite field|galois field|boolean algebra|xor|integer division)\b"
+    "residues": r"\b(modulo \d+|(work\w*|integers|congruent) modulo|modular arithmetic|finite field|galois field|boolean algebra|xor|integer division)\b"
     r"|\bin (binary|octal|hexadecimal|base \d+|floating[- ]point)( arithmetic| notation)? *[,:]",
     "another I": r"\b(ohm|voltage|resist(or|ance)|inertia|infected|infectious|susceptible|irradiance)\b",
     "bits": r"\b(bits?|base|entropy|information|decibels?)\b",
@@ -226,9 +227,9 @@ NEGATED = re.compile(r"\b(not|non(?!-?(neg|sing|random))|never|need not|no longe
 NOT_ITS_OWN = re.compile(
     r"\b(semi(?!.? ?def)|quasi|pseudo|almost(?! sure)|nearly|approximately|possibly|cross)[- ]\w+"
     r"|\b(conditionally|asymptotically|time|mean)[- ](independent|i\.? ?i\.? ?d)[^,]*"
-    r"|\b(with|has|have|having)( an?)?+( \w+ly)?+ (?!the |all |only )[\w-]+"
-    r" (?!(entrie|element|component|coordinate|column|value)s|length|norm|and|real|to|or)\w+"
-    r"|\b(log|(change|difference) in)[- ][^,]*|[^,]*('s|\b(difference|square root)\b)"
+    r"|\b(with|has|have|having)(?![^,]*, *$)( an?)?+( \w+ly)?+ (?!the |all |only )[\w-]+"
+    r" (?!(entrie|element|component|coordinate|column|value)s|integer|length|norm|and|real|to|or)\w+"
+    r"|\b(log|(change|difference) in)[- ][^,]*|\b\w+ (matrix('s| square root)|difference)"
     r"|\bbinary\b[^,]*\b(in|from|values?)$|\b(positive|negative) or (positive|negative)"
 )
 

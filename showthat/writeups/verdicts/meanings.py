@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from showthat.terms import ONE, SCALAR, Symbol
+from showthat.terms import ONE, SCALAR, Symbol, walk
 from showthat.writeups.plan.sides import reals
 from showthat.writeups.roles.lines import Page
 from showthat.writeups.verdicts import complexes
@@ -49,7 +49,8 @@ def _doubted_readings(finding: Finding, page: Page) -> Iterator[str]:
         yield "for a product entry by entry, but the circle may be a composition"
     if any(one.shape == SCALAR for one in _said_to_be("operator", finding, page)):
         yield "for a number in the place of an operator"
-    if any(one.shape[0] == one.shape[1] != ONE for one in _said_to_be("data", finding, page)) and claim.has("inverse"):
+    bases = {part.args[0].data for part in walk.uses_of(("matrix_power",), claim) if part.args[0].op == "var"}
+    if not bases.isdisjoint(_said_to_be("data", finding, page)):
         yield "for a square matrix of data"
 
 
