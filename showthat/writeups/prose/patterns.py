@@ -140,7 +140,8 @@ TOPICS = {
     "entrywise": r"hadamard|schur product|(entry|point)-?wise",
     "matrices": r"\bmatri(x|ces)\b",
     "groups": r"\b(subgroup|non-?abelian|non-?commutative|(elements? of|be) an? (finite )?(group|ring)\b(?! of))",
-    "residues": r"\b(modulo \d+|(work\w*|integers|congruent) modulo|modular arithmetic|finite field|galois field|boolean algebra|xor|integer division)\b"
+    "residues": r"\b(modulo \d+|(work\w*|integers|congruent) modulo|modular arithmetic|finite field|galois field"
+    r"|boolean algebra|xor|integer division|principal value)\b"
     r"|\bin (binary|octal|hexadecimal|base \d+|floating[- ]point)( arithmetic| notation)? *[,:]",
     "another I": r"\b(ohm|voltage|resist(or|ance)|inertia|infected|infectious|susceptible|irradiance)\b",
     "bits": r"\b(bits?|base|entropy|information|decibels?)\b",
