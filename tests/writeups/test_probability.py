@@ -217,6 +217,7 @@ def test_a_parameter_that_is_declared_late_is_not_ignored():
     [
         r"Let $X \sim N(m, 1)$ and $m \sim N(0, 1)$. \[ \mathrm{Var}(2X) = 4 \]",
         r"Let $X \sim N(0, 1)$ truncated to the positive axis. \[ E[X] + 1 = 1 \]",
+        r"Let $p$ be an unnormalized probability density. \[ \int p(x) dx + 1 = 2 \]",
         r"For any constant $\mu$, \[ E[(X - \mu)^2] = E[X^2] - \mu^2 \]",
     ],
 )

@@ -21,7 +21,8 @@ _AMBIGUOUS = ("p", "q", "P")
 
 
 class Distributions:
-    def __init__(self, trees: Sequence[Node], topics: frozenset[str]) -> None:
+    def __init__(self, trees: Sequence[Node], topics: frozenset[str], unnormalised: set[str]) -> None:
+        self.unnormalised = unnormalised
         calls = [call for tree in trees for call in _calls(tree)]
         self.weights = {head.data.base for tree in trees for head in weights_in(tree)}
         self.calls: dict[str, list[Node]] = {}
@@ -35,6 +36,8 @@ class Distributions:
         self.named_alone = {head.data.base for tree in trees for head in named_alone(tree)}
 
     def has(self, name: str) -> bool:
+        if name in self.unnormalised:
+            return False
         if name in PROBABILITIES:
             return self.is_topic or name not in _AMBIGUOUS
         is_weight = name in self.weights and (name in self.calls or name in self.barred)

@@ -87,7 +87,9 @@ class Declarations:
         self.survey, self.shapes = survey, shapes
         self.let = cache(self._let)
         self.special = set(special_names([(one.statement, one.scope) for one in survey.clauses], survey.topics))
-        self.distributions = Distributions([tree for clause in survey.clauses for tree in clause.trees], survey.topics)
+        trees = [tree for clause in survey.clauses for tree in clause.trees]
+        unnormalised = {key.name for key, stated in survey.statements.items() if "unnormalised" in stated.properties}
+        self.distributions = Distributions(trees, survey.topics, unnormalised)
 
     def needed_first(self, key: Key) -> tuple[Key, ...]:
         """The name that this one is a part of, or those that it is a mean of."""

@@ -162,6 +162,7 @@ PROPERTIES = {
     "one-hot": r"one-hot",
     "iid": r"\bi\.? ?i\.? ?d\b|independent.*identically|identically.*independent",
     "independent": r"(?<!conditionally )(?<!linearly )\b(independent|uncorrelated)\b(?! of| var|,? given|,? condition)",
+    "unnormalised": r"\bun-?normali[sz]ed",
     "random": r"\brandom (variable|vector|matri)",
     "constant": r"\b(constants?|fixed|deterministic|nonrandom)\b",
     "complex": r"\bcomplex\b",
