@@ -126,10 +126,11 @@ class _Rounding:
         self.integers = not written[side] and is_number(sides[side]) and (self.is_approximate or sides[side].is_scalar)
         if self.integers:
             self.results = set(filter(None, map(_shortest, _values(sides[side]))))
-        if self.integers and not self.is_approximate:  # only a long one may be rounded, to its last digit
+        if self.integers and not self.is_approximate:  # only a long one or a percentage may be rounded
             is_worked = any(part.op not in ("num", "add", "neg", "mul") for part in walk.subterms(sides[1 - side]))
             is_rough = is_worked or bool(written[1 - side])
-            self.results = {Numeral(one.value, 0) for one in self.results if is_rough and one.value >= 100}
+            least = 1 if sides[side].op == "div" else 100
+            self.results = {Numeral(one.value, 0) for one in self.results if is_rough and one.value >= least}
         self.inputs: list[tuple[int, Numeral]] = []
         for number, term in enumerate(sides):
             by_value = {one.value: one for one in written[number]}
