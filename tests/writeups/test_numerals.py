@@ -59,6 +59,7 @@ def test_firm_verdicts(right, wrong):
         r"\frac{1}{1 - 0.99} \approx 120",
         "0.12 + 0.34 = 0.47",
         r"149 \approx 100",
+        r"\frac{1}{6} = 17\%",
         r"\pi \approx 22/7",
     ],
 )

@@ -84,6 +84,7 @@ def test_matrices_are_not_taken_for_scalars(source):
     [
         r"\frac{d}{dt} (t \dot x) = \dot x",
         r"\frac{d}{dx} (x y') = y'",
+        r"\frac{d}{dx} (u v) = u \frac{dv}{dx}",
         r"\frac{\partial}{\partial \theta} (\theta x - \log Z_\theta) = x",
         r"\int_0^T \dot x \, dt = \dot x T",
         r"\int_0^T r_t \, dt = r_t T",
@@ -102,3 +103,14 @@ def test_what_the_words_call_false_is_not_flagged():
 @pytest.mark.parametrize("formula", [r"\int_{-a}^a x^2 \, dx = 0", r"\lim_{x \to 0} \frac{|x|}{x} = 1"])
 def test_a_false_integral_or_limit_does_not_pass_as_a_condition(formula):
     assert verdicts(rf"\[ {formula} \]") in ("doubtful", "unchecked")
+
+
+def test_a_wrong_inverse_does_not_pass_as_a_definition():
+    assert verdicts(r"Let $f(x) = 2x + 1$. \[ f^{-1}(x) = \frac{x + 1}{2} \]") == "unchecked"
+
+
+def test_a_plain_e_takes_the_square_after_it():
+    assert verdicts(r"\[ E(X - a)^2 = E(X^2) - 2 a E(X) + a^2 \]") == "proved"
+    assert verdicts(r"\[ E(X - a)^2 = E(X)^2 - 2 a E(X) + a^2 \]") == "unchecked"
+    assert verdicts(r"\[ E[X - a]^2 = E[X^2] - 2 a E[X] + a^2 \]") == "unchecked"
+    assert verdicts(r"\[ E(X - a)^2 = E(X^2) - a E(X) + a^2 \]") == "doubtful"

@@ -25,6 +25,7 @@ UNSHOWN_ARGUMENT = "a function's formula does not show how it depends on its arg
 ARGUMENTS_ALONE = "a function is taken to depend on its arguments alone"
 
 LAYERS = ("l", r"\ell")
+_PARTNERS = {"u": "v", "v": "u", "f": "g", "g": "f"}  # where one is a function, so is the other
 
 Name = Symbol | Definition
 
@@ -169,6 +170,12 @@ def with_functions(context: Context, claim: Term, trees: Sequence[Node]) -> Term
         tied = claim
     if tied is claim:
         mind(context, claim, trees)
+    partners = {_PARTNERS.get(symbol.name) for symbol in graph.variables}
+    held = (symbol for body, _ in derivatives for symbol in body.symbols if symbol not in graph.variables)
+    targets = {target.data for _, target in derivatives}
+    guessed = {found.symbol for found in context.used if context.is_guessed(found)}
+    if any(one.name in partners and one in guessed - targets and not one.inputs for one in held):
+        raise Unstated(UNSTATED)
     for symbol in graph.variables:
         names = ", ".join(name_text(target.data.name) for target in graph.arguments(symbol))
         context.notes[f"{name_text(symbol.name)} is taken to be a function of {names}"] = None

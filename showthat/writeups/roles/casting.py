@@ -14,6 +14,7 @@ from showthat.writeups.inference.scanning import callees, name_tokens, names_in
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.context import EXPECTATIONS, PROBABILITIES, Clash
 from showthat.writeups.meaning.directives import named
+from showthat.writeups.meaning.functions import INVERSE
 from showthat.writeups.meaning.inferred import Assume, Inferred
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.scope import NEEDED, Declaration
@@ -267,6 +268,9 @@ class Caster:
             is_recalled = subject.known is not None and subject.known.directive in self.recalled
             is_new = subject.is_declared or _is_said_anew(row, subject) or (is_recalled and not row.is_drawn)
             return self.line(row, 0, Role.CLAIM, Role.NEW_DEFINITION if is_new else Role.RESULT)
+        forward = self.environment.scope.names.get(Key(subject.key.name.removesuffix(INVERSE)))
+        if subject.key.name.endswith(INVERSE) and forward and forward.function:
+            return self.line(row, 0, Role.RESULT, note="an inverse is not checked against its function's formula")
         line = self.line(row, 0, self.named_role(row))
         variable = None if subject.brackets or row.entry.has(Cue.REDEFINES) else self.variable(row, subject)
         if variable is None or forms.is_update(*row.sides[:2]):

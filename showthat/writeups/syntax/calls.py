@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from showthat.writeups.syntax.factors import around, core, factors_of
 from showthat.writeups.syntax.lexicon import EXPECTATIONS, INDICATORS
-from showthat.writeups.syntax.tree import NOTHING, Name, Node, ReadError, cover, name_node
+from showthat.writeups.syntax.tree import NOTHING, Name, Node, ReadError, cover, name_node, nodes
 
 MEAN = "the other extent of an expectation"
 
@@ -64,11 +64,25 @@ class Caller:
                     head = name_node(r"\mathrm{KL}", cover(out[-count], out[-1]))
                     out[-count:] = [around(factor, _call(head, Node("group", brackets.args, "(‖", brackets.span)))]
                     continue
+                if self.is_mean_of_a_power(out[-1], factor):
+                    out[-1] = Node(
+                        "call", (out[-1], Node("row", (factor,), None, factor.span)), "[", cover(out[-1], factor)
+                    )
+                    continue
                 if call := self.called(out[-1], factor):
                     out[-1] = around(factor, call)
                     continue
             out.append(factor)
         return out
+
+    def is_mean_of_a_power(self, name: Node, following: Node) -> bool:
+        """A plain E before a power of a sum is read as 𝔼 is, where the sum has an X, a Y, a Z or a hat."""
+        brackets = core(following)
+        if name.letter != "E" or following.op != "power" or [arg.op for arg in brackets.args] != ["add"]:
+            return False
+        letters = (part.data.base for part in nodes(brackets) if part.op == "name")
+        is_random = any(re.search(r"[XYZ]|\\hat", letter) for letter in letters)
+        return is_random and self.is_function(name, brackets) and (brackets.data == "(") != self.other(MEAN)
 
     def called(self, written: Node, following: Node) -> Node | None:
         """The call that a factor makes with the brackets that follow it, if it makes one."""
