@@ -60,7 +60,10 @@ FORMULAS = {
         "unchecked doubtful",
     ),
     "the middle of a chain": (page("y = h(x, w) = w x + b", f"{d('h(x, w)', 'w')} = x"), "given unchecked proved"),
-    "an inverse": (page("g(x) = c x", "g^{-1}(y) = y / c", r"\frac{d g^{-1}(z)}{dz} = 1 / c"), "given unchecked proved"),
+    "an inverse": (
+        page("g(x) = c x", "g^{-1}(y) = y / c", r"\frac{d g^{-1}(z)}{dz} = 1 / c"),
+        "given unchecked proved",
+    ),
     "a derivative by a call": (
         page(r"\frac{d f(g(x))}{dx} = \frac{d f(g(x))}{d g(x)} \frac{d g(x)}{dx}"),
         "proved",

@@ -1,7 +1,7 @@
 """Words that look like a premise and are none, each beside words that do give it."""
 
 import pytest
-from writeups.reading import verdicts
+from writeups.reading import latex, verdicts
 
 SYMMETRIC = r"\nabla_x x^\top A x = 2 A x"
 POSITIVE = r"\sqrt{x^2} = x"
@@ -114,3 +114,10 @@ def test_a_plain_e_takes_the_square_after_it():
     assert verdicts(r"\[ E(X - a)^2 = E(X)^2 - 2 a E(X) + a^2 \]") == "unchecked"
     assert verdicts(r"\[ E[X - a]^2 = E[X^2] - 2 a E[X] + a^2 \]") == "unchecked"
     assert verdicts(r"\[ E(X - a)^2 = E(X^2) - a E(X) + a^2 \]") == "doubtful"
+
+
+@pytest.mark.parametrize(
+    "formula", [r"E(XY)^2 = E(X^2 Y^2)", r"E(X - E(X))(Y - E(Y)) = \mathrm{Cov}(X, Y)", r"E[X - Y]^2 = E[(X - Y)^2]"]
+)
+def test_an_expectation_may_reach_past_its_first_brackets(formula):
+    assert verdicts(latex([r"let X, Y \in \mathbb{R} random"], formula)) == "unchecked"

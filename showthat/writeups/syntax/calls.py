@@ -64,10 +64,8 @@ class Caller:
                     head = name_node(r"\mathrm{KL}", cover(out[-count], out[-1]))
                     out[-count:] = [around(factor, _call(head, Node("group", brackets.args, "(‖", brackets.span)))]
                     continue
-                if self.is_mean_of_a_power(out[-1], factor):
-                    out[-1] = Node(
-                        "call", (out[-1], Node("row", (factor,), None, factor.span)), "[", cover(out[-1], factor)
-                    )
+                if mean := self.wider_mean(out[-1], factor):
+                    out[-1] = mean
                     continue
                 if call := self.called(out[-1], factor):
                     out[-1] = around(factor, call)
@@ -75,14 +73,26 @@ class Caller:
             out.append(factor)
         return out
 
+    def wider_mean(self, before: Node, following: Node) -> Node | None:
+        """The expectation that reaches past its first brackets, as in `E(X - a)^2` and `E(X - a)(Y - b)`."""
+        if self.is_mean_of_a_power(before, following):
+            head, factors = before, (following,)
+        elif _is_mean_of_a_sum(before) and _holds_a_sum(core(following)) and self.other(MEAN):
+            head, factors = before.args[0], (Node("group", before.args[1:], "(", before.span), following)
+        else:
+            return None
+        return Node("call", (head, Node("row", factors, None, cover(*factors))), "[", cover(before, following))
+
     def is_mean_of_a_power(self, name: Node, following: Node) -> bool:
-        """A plain E before a power of a sum is read as 𝔼 is, where the sum has an X, a Y, a Z or a hat."""
+        """After a plain E it usually is, where round brackets hold a sum with an X, a Y, a Z or a hat."""
         brackets = core(following)
-        if name.letter != "E" or following.op != "power" or [arg.op for arg in brackets.args] != ["add"]:
+        if name.letter != "E" or following.op != "power" or not self.is_function(name, brackets):
+            return False
+        if len(brackets.args) > 1 or len(factors_of(brackets.args[0])) < 2 and not _holds_a_sum(brackets):
             return False
         letters = (part.data.base for part in nodes(brackets) if part.op == "name")
         is_random = any(re.search(r"[XYZ]|\\hat", letter) for letter in letters)
-        return is_random and self.is_function(name, brackets) and (brackets.data == "(") != self.other(MEAN)
+        return (is_random and _holds_a_sum(brackets) and brackets.data == "(") != self.other(MEAN)
 
     def called(self, written: Node, following: Node) -> Node | None:
         """The call that a factor makes with the brackets that follow it, if it makes one."""
@@ -123,6 +133,16 @@ def is_expectation(node: Node) -> bool:
         return False
     is_under_a_law = len(node.args) == 1 and ("(" in node.data.below or r"\sim" in node.data.below)
     return node.data.base in EXPECTATIONS[:2] or (node.data.base in ("E", *EXPECTATIONS) and is_under_a_law)
+
+
+def _holds_a_sum(brackets: Node) -> bool:
+    return [arg.op for arg in brackets.args] == ["add"]
+
+
+def _is_mean_of_a_sum(node: Node) -> bool:
+    if node.op != "call" or node.data != "(" or [arg.op for arg in node.args] != ["name", "add"]:
+        return False
+    return node.args[0].letter == "E" or is_expectation(node.args[0])
 
 
 def _indicated_set(written: Node, brackets: Node) -> Node | None:
