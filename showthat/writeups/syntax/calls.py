@@ -81,7 +81,9 @@ class Caller:
             head, factors = before.args[0], (Node("group", before.args[1:], "(", before.span), following)
         else:
             return None
-        return Node("call", (head, Node("row", factors, None, cover(*factors))), "[", cover(before, following))
+        return Node(
+            "call", (head, Node("row", factors, None, cover(factors[0], following))), "[", cover(before, following)
+        )
 
     def is_mean_of_a_power(self, name: Node, following: Node) -> bool:
         """After a plain E it usually is, where round brackets hold a sum with an X, a Y, a Z or a hat."""
