@@ -105,3 +105,13 @@ def test_a_name_before_0_or_1_in_brackets_is_called():
 def test_a_left_side_that_lists_names_starts_a_new_row():
     source = r"\begin{align} (a+b)^2 &= a^2 + 2ab + b^2 \\ a^*, b^* &= \arg\min L \end{align}"
     assert verdicts(source).startswith("proved")
+
+
+@pytest.mark.parametrize("directives", ["", "% showthat: claim\n"])
+@pytest.mark.parametrize("identity", [r"e^{i\pi} = -1", "i^2 = -1", "(1 + j)(1 - j) = 2"])
+def test_an_undeclared_i_may_be_the_imaginary_unit(directives, identity):
+    assert verdicts(rf"{directives}\[ {identity} \]") == "unchecked"
+
+
+def test_an_i_that_counts_is_none():
+    assert verdicts(r"\[ \sum_{k=1}^i k = i(i-1)/2 \]") == "refuted"

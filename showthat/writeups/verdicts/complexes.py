@@ -2,20 +2,31 @@
 
 from __future__ import annotations
 
-from showthat.terms import SCALAR
+from showthat.terms import SCALAR, Term, walk
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.roles.lines import Page
 from showthat.writeups.verdicts.findings import Finding
 
+_UNITS = ("i", "j", r"\imath", r"\jmath")
 _OF_REALS = ("abs", "norm", "dot", "sqrt", "log", "max", "min", "<", "<=", ">", ">=")
 
 
 def has_imaginary_unit(finding: Finding) -> bool:
-    """Whether i or j was taken for a real number."""
-    guessed = (found.symbol for found in finding.reading.used if found.inferred and found.symbol)
-    scalars = (one for one in guessed if one.shape == SCALAR and not one.ranges and not one.domain.integer)
-    scalars = (one for one in scalars if not finding.reading.claim or one in finding.reading.claim.symbols)
-    return any(root(one.name) in ("i", "j", r"\imath", r"\jmath") and "_" not in one.name for one in scalars)
+    """Whether an i or j that no directive declares was taken for a number, though nothing is counted by it."""
+    claim = finding.reading.claim
+    if claim is None:
+        return False
+    declared = {found.symbol for found in finding.reading.used if found.directive and not found.inferred}
+    units = {one for one in claim.symbols - declared if root(one.name) in _UNITS and "_" not in one.name}
+    counts = (symbol for part in walk.subterms(claim) for count in _counts_in(part) for symbol in count.symbols)
+    return bool(units) and any(one.shape == SCALAR and not one.ranges for one in units.difference(counts))
+
+
+def _counts_in(term: Term) -> tuple[Term, ...]:
+    """Its arguments that must be whole numbers."""
+    if term.op in ("index", "var", "factorial", "binomial"):
+        return term.args
+    return term.args[1:] if term.op in ("entry", "row", "column", "power") else ()
 
 
 def needs_reals(finding: Finding, page: Page) -> bool:

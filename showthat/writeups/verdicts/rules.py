@@ -323,7 +323,7 @@ RULES = (
     Rule(rounding, is_for_all=True, is_firm=True),
     Rule(chance.other_custom, is_for_all=True),
     Rule(chance.law_for_a_sample, is_for_clashes=True),
-    Rule(imaginary_unit, is_firm=True),
+    Rule(imaginary_unit, is_for_all=True, is_firm=True),
     Rule(order_of_growth, is_for_clashes=True, is_firm=True),
     Rule(divergence, is_firm=True),
     Rule(increment, is_for_clashes=True),
