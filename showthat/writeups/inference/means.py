@@ -27,7 +27,7 @@ def mean_of(key: Key, shapes: Shapes) -> Mean | None:
         return None
     if not name.data.base.startswith(r"\bar{") or not name.data.base.endswith("}"):
         return None
-    if "no mean" in survey.stated(key).properties:
+    if not survey.stated(key).properties.isdisjoint(("no mean", "arbitrary")):
         return None
     body = name.data.base[5:-1]
     moment = _MOMENT.fullmatch(body)

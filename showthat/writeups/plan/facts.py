@@ -61,6 +61,8 @@ def attempts(line: Line, claim: Term, facts: Sequence[Fact], is_open: bool) -> l
     usable = [fact for fact in _standing(line, facts) if not _is_circular(fact.term, claim)]
     if line.opens and line.lead != "implies" and forms.is_arithmetic(line.link.right):  # a value is worked out anew
         usable = [fact for fact in usable if sides(fact.term)[0] != sides(claim)[0] or sides(fact.term)[1].symbols]
+    if _opens_a_problem(line) and any(is_value(fact.term) and fact.term.symbols == claim.symbols for fact in usable):
+        usable = [fact for fact in usable if fact.term.symbols != claim.symbols or is_cited(line, fact)]
     named = [fact for fact in usable if _is_named(line, fact)]
     found = [Attempt(tuple(named), is_source=reals(claim) <= reals(*(fact.term for fact in named)))] if named else []
     is_said = line.lead == "implies" or line.entry.has(Cue.SOLVES) or not line.opens
@@ -93,6 +95,7 @@ def lemmas(claim: Term, facts: Sequence[Fact]) -> tuple[Term, ...]:
 def _standing(line: Line, facts: Sequence[Fact]) -> Iterator[Fact]:
     """The facts that still hold, the latest first. A later formula for a symbol takes the place of an earlier one."""
     given = set()
+    unknowns = set()  # those that a later equation is about, all by themselves
     cited = [fact for fact in facts[:-MAX_RECENT] if is_cited(line, fact)] if line.entry.cited else []
     for fact in reversed([*cited, *facts[-MAX_RECENT:]]):
         is_over = fact.kind == Kind.CASE and not _is_named(line, fact)
@@ -100,6 +103,11 @@ def _standing(line: Line, facts: Sequence[Fact]) -> Iterator[Fact]:
         is_over = is_over or (is_value(fact.term) and _is_quantified(line, fact))
         if fact.kind in (Kind.LEMMA, Kind.SLIP) or (is_over and not is_cited(line, fact)):
             continue
+        if (unknown := _one_unknown(fact)) and not is_cited(line, fact):
+            if unknown in unknowns:
+                continue
+            if _opens_a_problem(fact.line):
+                unknowns.add(unknown)
         if is_explicit(fact.term) and not is_cited(line, fact):
             if fact.term.args[0] in given:
                 continue
@@ -112,6 +120,18 @@ def _is_quantified(line: Line, value: Fact) -> bool:
     is_example = value.line.entry.has(Cue.IS_CASE) or "example" in value.line.entry.sentence
     is_earlier = value.line.entry.sentence_number < line.entry.sentence_number
     return is_example and is_earlier and line.entry.has(Cue.QUANTIFIES)
+
+
+def _one_unknown(fact: Fact) -> Symbol | None:
+    """The scalar that is all that an equation is about."""
+    symbols = fact.term.symbols
+    symbol = next(iter(symbols)) if fact.term.op == "=" and len(symbols) == 1 else None
+    return symbol if symbol and not symbol.ranges and symbol.shape == Symbol.shape else None
+
+
+def _opens_a_problem(line: Line) -> bool:
+    """Whether an equation is set to be solved, and is not drawn from another."""
+    return line.implies and line.number == 1 and not line.is_drawn
 
 
 def _is_circular(fact: Term, claim: Term) -> bool:

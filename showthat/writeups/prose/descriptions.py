@@ -143,7 +143,7 @@ def _of_formula(entry: Entry, statement: Statement, main: Statement) -> list[Des
     """A condition beside `main` speaks of shapes alone."""
     is_sure = statement.lead in ("where", "constraint")
     if entry.kind == "inline" and statement is main:
-        is_sure = not entry.has(Cue.IS_CONDITION, Cue.DENIES, Cue.IS_GOAL)
+        is_sure = not entry.has(Cue.IS_CONDITION, Cue.DENIES, Cue.IS_GOAL, Cue.IS_PARTIAL)
         is_range = len(statement.signs) == 2 or [sign.text for sign in statement.signs] == [r"\in"]
         is_sure = is_sure and not re.search(r"\bor$" if is_range else r"\bf?or$", entry.before)
     return _of_statement(statement, is_sure)
@@ -198,6 +198,12 @@ def _properties_in(words: str) -> tuple[str, ...]:
     return tuple(name for name, pattern in _PROPERTIES.items() if pattern.search(words))
 
 
+def _is_a_short_question(entry: Entry) -> bool:
+    """In "if $A$ is symmetric, what is its rank?" the words before the comma are a premise."""
+    is_last = entry.after.endswith("?") and entry.after != "?" and "," not in entry.after
+    return is_last and not entry.has(Cue.IS_CONDITION, Cue.ASSUMES)
+
+
 class _Words:
     """The words around the inline formula at `place`, which may be one of a list from `first` to `last`."""
 
@@ -209,6 +215,14 @@ class _Words:
             self.first -= 1
         while self.names(self.neighbour(self.last, 1, patterns.LISTED)):
             self.last += 1
+        if self.ends_with_a_clause():
+            self.first, self.last = (self.last, self.last) if place == self.last else (self.first, self.last - 1)
+
+    def ends_with_a_clause(self) -> bool:
+        """Whether the last name is no part of the list, as in "for any $A$, $B$ is symmetric"."""
+        first, last = self.formulas[self.first][0], self.formulas[self.last][0]
+        is_subject = first is not last and last.before == "," and patterns.SINGULAR_VERB.match(last.after)
+        return bool(is_subject) and not patterns.LEAD_OF_A_SUBJECT.search(first.before)
 
     def neighbour(self, place: int, step: int, between: re.Pattern[str]) -> int | None:
         """The inline formula next to one, if the words between them match."""
@@ -250,6 +264,10 @@ class _Words:
         linked = patterns.LEAD_LINKS.search(before)
         lead = linked[1] if linked else " ".join(patterns.LEAD_STARTS.split(before)[-1].split()[-5:])
         trail = patterns.TRAIL_ENDS.split(after)[0] if patterns.TRAIL_STARTS.match(after) else ""
+        if before.endswith("let") and patterns.FOREIGN_ARTICLE.match(after):
+            trail = patterns.TRAIL_ENDS.split(after)[0]
+        if "respectively" in after or (patterns.VERB.match(after) and patterns.LEAD_IS_A_PART.search(before)):
+            trail = ""
         shape = None
         for place in (
             self.neighbour(self.first, -1, patterns.SIZE_FIRST),
@@ -268,7 +286,8 @@ class _Words:
     def properties(self, words: str) -> list[str]:
         entry = self.entry
         found = list(_properties_in(patterns.NOT_ITS_OWN.sub("", words)))
-        if self.formulas[self.first][0].has(Cue.DENIES) or patterns.IS_A_QUESTION.match(entry.sentence):
+        is_asked = patterns.IS_A_QUESTION.match(entry.sentence) or _is_a_short_question(entry)
+        if is_asked or self.formulas[self.first][0].has(Cue.DENIES, Cue.IS_PARTIAL):
             found = []
         if self.statement.signs and not self.statement.sides[0].tokens[1:] and "simplex" in found:
             found.remove("simplex")

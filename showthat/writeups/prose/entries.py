@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 
 from showthat.writeups.meaning.directives import keyword
 from showthat.writeups.prose import glossary, patterns
+from showthat.writeups.prose.partial import partial
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.sources.passages import Document, Passage
 from showthat.writeups.syntax.displays import Statement, handed_on, split_display
@@ -43,6 +44,7 @@ class Entry:
     after: str = ""  # the words up to the next formula or full stop
     sentence_number: int = 0
     cited: tuple[str, ...] = ()  # the labels that it, or the words before it, refer to
+    is_partial: bool = False
 
     @property
     def kind(self) -> str:
@@ -50,7 +52,8 @@ class Entry:
 
     @property
     def cues(self) -> frozenset[Cue]:
-        return _cues(self.before, self.sentence, self.after)
+        cues = _cues(self.before, self.sentence, self.after)
+        return cues | {Cue.IS_PARTIAL} if self.is_partial else cues
 
     @property
     def topics(self) -> frozenset[str]:
@@ -69,7 +72,7 @@ class Entry:
 def stretches_of(document: Document) -> list[list[Entry]]:
     """The entries of each stretch between two `reset` directives."""
     stretches: list[list[Entry]] = [[]]
-    for entry in _with_signs_handed_on(list(_with_upper_indices(_entries(document.passages)))):
+    for entry in _with_signs_handed_on(list(_with_upper_indices(_with_partial(_entries(document.passages))))):
         text = entry.passage.text.strip()
         if entry.kind == "directive" and keyword(text) == "reset" and text.isalpha():
             stretches.append([])
@@ -89,6 +92,13 @@ def _with_signs_handed_on(entries: list[Entry]) -> list[Entry]:
             entries[place] = replace(entries[place], statements=(*earlier, last))
             entries[later] = replace(entries[later], statements=(first, *others))
     return entries
+
+
+def _with_partial(entries: Iterable[Entry]) -> Iterator[Entry]:
+    for _, group in groupby(entries, lambda entry: entry.sentence_number):
+        sentence = list(group)
+        marked = set(partial(sentence))
+        yield from (replace(entry, is_partial=True) if entry in marked else entry for entry in sentence)
 
 
 def _with_upper_indices(entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -150,7 +160,7 @@ def _after(passages: Sequence[Passage], number: int) -> str:
 
 @lru_cache(maxsize=4096)
 def _sentences(prose: str) -> list[str]:
-    parts = _FULL_STOP.split(_MARKUP.sub(" ", prose).replace("?", "?."))
+    parts = _FULL_STOP.split(_MARKUP.sub(" ", prose).replace("？", "? ").replace("?", "?."))
     return [glossary.in_english(re.sub(r"\s+", " ", part).lower()) for part in parts]
 
 

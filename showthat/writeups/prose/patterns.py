@@ -20,6 +20,7 @@ class Cue(Enum):
     IS_CASE = auto()  # it holds for an example or a case alone
     IS_CONDITIONAL = auto()  # a condition follows it
     DENIES = auto()
+    IS_PARTIAL = auto()  # it is one of two alternatives, or holds for some index
     ASKS = auto()  # its sentence asks or doubts
     IS_GOAL = auto()  # it is to be shown
     CONCLUDES = auto()
@@ -70,10 +71,14 @@ CUES = {
         r"\b(iff?|when|whenever|unless|case|at|for(?! (all|each|every|any)\b)|example|e\.g|setting|set|choos\w+|plug\w*"
         r"|substitut\w+|limit)\b[^.;]{0,50}$",
     ),
-    Cue.IS_CONDITIONAL: ("after", r"^,? ?(holds? )?(if|iff|only|when|whenever|exactly|precisely|unless|otherwise)\b"),
+    Cue.IS_CONDITIONAL: (
+        "after",
+        r"^,? ?(holds? )?(if|iff|only|when|whenever|exactly|precisely|unless|otherwise)\b"
+        r"|^(fails|is false|(does )?not (holds?|we have))\b",
+    ),
     Cue.DENIES: (
         "clause",
-        r"(\b(not|never|cannot|unless|even without|(without|rather than|instead of) (assum|requir|suppos)ing"
+        r"(\b(not|never|cannot|unless|except|even without|(without|rather than|instead of) (assum|requir|suppos)ing"
         r"|nicht|(n'|ne )\w+ pas)|n't)\b[^;:]*$",
     ),
     Cue.ASKS: ("sentence", r"\b(show|prove|whether|verify|check|want|goal|claim|not|wrong|false|only)\b"),
@@ -102,7 +107,7 @@ CUES = {
     Cue.GENERALISES: ("sentence", r"\b(in general|more generally|general case)\b"),
     Cue.RETRACTS: (
         "before",
-        r"(^|\. +)otherwise *,|\bif instead\b"
+        r"(^|\. +)otherwise *(,|$)|\bif instead\b"
         r"|\b(general|other|remaining|opposite|second|latter) case\b"
         r"|\b(drop\w*|remov\w+|relax\w*|without) (the|this|that)( [\w-]+)? (assumption|hypothesis|restriction)",
     ),
@@ -185,6 +190,7 @@ IS_A_DIMENSION = re.compile(r"-? ?dim|(coordinates|components|features|dimension
 IS_A_FUNCTION = re.compile(r"((is|be) an? (\w+ )?function of|depend(s|ing) on)$")
 HAS_BINARY_LABELS = re.compile(r"[^.;]{0,30}\b(labels?|targets?|class(es)?)\b[^.;]{0,20}(0 or 1|binary)")
 IS_SUPPOSED = re.compile(r"\b(suppos|assum)\w+")
+SOME = re.compile(r"\b(for (some|at least one|exactly one)|there (exists?|is)( an?| some)?)( index)?$")
 OF_EQUALITY = re.compile(r"\bequality\b[^,;]*$")
 IS_CONDITIONED = re.compile(r"\b(given|condition(al|ally|ed) on) +\$ +,")
 IS_A_QUESTION = re.compile(r"(is|are)( the \w+)?$|(?!.*\b(if|when|case)\b).*\b(show|prove|whether|verify|check)\b")
@@ -212,11 +218,19 @@ IS_TO_BE_SHOWN = re.compile(r"\b(show|prove|whether|verify|check|then|hence|thus
 
 # Where the words that describe a name begin and end.
 LEAD_STARTS = re.compile(r"[.,;:]|\b(?:of|to|for|by|with|and|in|on|than|is|are)\b(?! positive)")
+LEAD_IS_A_PART = re.compile(  # the verb after the name has another subject, as in "the trace of $A$ is"
+    r"\b(?!(entr|element|component|coordinate|value|each|all|both|column|row|terms)\w* )[\w-]+ (of|at|between)"
+    r"( (the|an?)( \w+)?)?$"
+)
+LEAD_OF_A_SUBJECT = re.compile(r"(^|\b(let|suppose|if|where))( *(matrix|vector))?$")
+VERB = re.compile(r"(is|are|be|has|have|must)\b")
+SINGULAR_VERB = re.compile(r"(is|has|denotes|equals)\b")
 LEAD_LINKS = re.compile(r"\bthe ([\w -]{1,25}) is$")
 TRAIL_STARTS = re.compile(
     r"\(?\s*,?\s*(and )?(is|are|be|being|to be|has|have|denotes?|must be|as|an?|symmetric|positive|invertible|with"
     r"|i\.? ?i\.? ?d|independent)\b"
 )
+FOREIGN_ARTICLE = re.compile(r"(l[ae]s?|el|der|die|das) ")  # "soit $x$ la médiane" has no verb
 TRAIL_ENDS = re.compile(r"[;:]|\b(?:of|whose|then|so|that|which(?! is| are)|if|where|we|and the|and let)\b")
 HAS_MOMENT = re.compile(
     r"\b(?:with|has|have|having|and)(?: an?| the| common| finite| same)* "
@@ -224,7 +238,7 @@ HAS_MOMENT = re.compile(
 )
 INDEPENDENCE = re.compile(r"\b(in)?dependen|correlated")
 DEPENDENCE = re.compile(r"^(?!.*\b(if|when|unless)\b).*(\bnot\b[^,;.]*\bindependent|\bare (dependent|correlated)\b)")
-NEGATED = re.compile(r"\b(not|non(?!-?(neg|sing|random))|never|need not|no longer|n't)\b[^,;]*?(?=[,;)]|$)")
+NEGATED = re.compile(r"\b(not|no|non(?!-?(neg|sing|random))|never|need not|no longer|n't)\b[^,;]*?(?=[,;)]|$)")
 # Words that seem to name a property of a thing, but weaken it, or are said of a part of it or of a thing made from it.
 NOT_ITS_OWN = re.compile(
     r"\b(semi(?!.? ?def)|quasi|pseudo|almost(?! sure)|nearly|approximately|possibly|cross)[- ]\w+"
@@ -232,11 +246,12 @@ NOT_ITS_OWN = re.compile(
     r"|\b(with|has|have|having)(?![^,]*, *$)( an?)?+( \w+ly)?+ (?!the |all |only )[\w-]+"
     r" (?!(entrie|element|component|coordinate|column|value)s|integer|length|norm|and|real|to|or)\w+"
     r"|\b(log|(change|difference) in)[- ][^,]*|\b\w+ (matrix('s| square root)|difference)"
-    r"|\bbinary\b[^,]*\b(in|from|values?)$|\b(positive|negative) or (positive|negative)"
+    r"|\bbinary\b[^,]*\b(in|from|values?)$|[^,]*(?<!0)(?<!zero) or\b[^,]*"
 )
 
 # These are all the words between two formulas.
 LISTED = re.compile(r",|,? ?and")
+OR = re.compile(r",? ?(or|o)( if| when)?")
 SIZE_FIRST = re.compile(r"(-? ?dimensional )?([a-z-]+ ){0,3}matri(x|ces)")
 SIZE_SECOND = re.compile(r"(is|be|are|has)( an?| the| of)?( size| shape| dimensions?)?")
 INDEPENDENT_OF = re.compile(r"(is|are|be|,)? ?(independent of|uncorrelated with)")

@@ -29,7 +29,7 @@ from showthat.writeups.roles.rows import Row
 from showthat.writeups.roles.subjects import Subject
 from showthat.writeups.scopes.memory import Said
 from showthat.writeups.syntax import chance
-from showthat.writeups.syntax.displays import Side
+from showthat.writeups.syntax.displays import ALTERNATIVE, Side
 from showthat.writeups.syntax.factors import factors_of
 from showthat.writeups.syntax.latex import latex, written
 from showthat.writeups.syntax.lexicon import COMPARISONS
@@ -106,6 +106,7 @@ class Caster:
             is_lone=row.is_lone,
             is_drawn=row.is_drawn,
             implies=row.implies,
+            is_equivalent=row.statement.is_equivalent,
             subject=known,
             is_recalled=known is not None and known.directive in self.recalled,
             note=note or row.statement.unsure.get(place, ""),
@@ -152,7 +153,7 @@ class Caster:
         entry, link = row.entry, row.link(place)
         is_derivative = forms.has_derivative(row.head)
         is_value = named(link.left) is not None and forms.is_numeral(link.right)
-        if entry.has(Cue.IS_CONDITIONAL, Cue.DENIES) or link.sign not in COMPARISONS:
+        if entry.has(Cue.IS_CONDITIONAL, Cue.DENIES, Cue.IS_PARTIAL) or link.sign not in COMPARISONS:
             return (Role.UNREAD,)
         if entry.has(Cue.IS_CONDITION) or (entry.has(Cue.IS_CASE) and not entry.has(Cue.DEFINES) and not is_value):
             return (Role.CASE,)
@@ -173,6 +174,8 @@ class Caster:
         link = row.link(place)
         problem = read_link(link, self.environment.scope).problem
         if problem is None or link.sign not in COMPARISONS or link.conditions or not problem.claim.symbols:
+            return
+        if row.entry.has(Cue.IS_PARTIAL) or row.statement.unsure.get(place) == ALTERNATIVE:
             return
         if problem.claim in (found.plain_condition for found in self.environment.scope.assumptions):
             return
@@ -408,7 +411,7 @@ class Caster:
         return False
 
 
-_NO_DEFINITION = Cue.IS_GOAL, Cue.IS_CONDITION, Cue.IS_CONDITIONAL, Cue.DENIES
+_NO_DEFINITION = Cue.IS_GOAL, Cue.IS_CONDITION, Cue.IS_CONDITIONAL, Cue.DENIES, Cue.IS_PARTIAL
 
 
 def _is_named(row: Row) -> bool:

@@ -51,6 +51,7 @@ class Line:
     is_lone: bool = True  # it is the whole chain
     is_drawn: bool = False  # an arrow or the words draw its chain as a conclusion
     implies: bool = False  # an arrow follows its chain
+    is_equivalent: bool = False  # the arrow before it points both ways
     is_goal: bool = False  # it is stated to be proved later
     subject: Declaration | None = None  # of the name that is its whole left side
     is_recalled: bool = False  # that name was defined in an earlier segment

@@ -114,7 +114,7 @@ def _groups(entry: Entry) -> dict[Statement, list[Statement]]:
     groups: dict[Statement, list[Statement]] = {}
     group: list[Statement] = []
     for statement in entry.statements:
-        is_listed = bool(group) and statement.lead in ("", "and")
+        is_listed = bool(group) and statement.lead in ("", "and", "or")
         pair = (group[0], statement) if is_listed else ()
         is_gathered = any(all(start <= one.whole.span[0] < end for one in pair) for start, end in spans)
         is_solution = is_listed and group[0].lead == "implies" and all(map(_gives_a_value, pair))

@@ -16,6 +16,7 @@ from showthat.writeups.syntax.superscripts import Numbered, numbered_in
 from showthat.writeups.syntax.tokens import Token, spell, tokenize
 from showthat.writeups.syntax.tree import Node, ReadError
 
+ALTERNATIVE = "it is one of two alternatives"
 _LEFT_OUT = "it may rest on the steps that its dots leave out"
 _MODULUS = re.compile(r"(?i)\\bmod|.*\bmod(ulo)?\b.*")
 
@@ -62,6 +63,7 @@ class Statement:
     lead: str = ""
     conditions: list[Statement] = field(default_factory=list)  # what follows "if" or "for"
     unsure: dict[int, str] = field(default_factory=dict)  # links whose extent or conditions were guessed, and why
+    is_equivalent: bool = False  # the arrow before it points both ways
 
     @cached_property
     def tokens(self) -> tuple[Token, ...]:
@@ -118,7 +120,7 @@ def split_display(text: str, numbered: Numbered = frozenset()) -> tuple[Statemen
             for either in (statement, main) if main and is_listed else ():
                 either.unsure |= dict.fromkeys(range(len(either.signs)), "it is not plain where its conditions end")
             for either in (statement, *statements[-1:]) if statement.lead == "or" else ():
-                either.unsure |= dict.fromkeys(range(len(either.signs)), "it is one of two alternatives")
+                either.unsure |= dict.fromkeys(range(len(either.signs)), ALTERNATIVE)
             statements.append(statement)
             if statement.lead not in ("where", "constraint") or main is None:
                 main, columns = statement, 1 if piece.new_row or statement.lead == "implies" else columns + 1
@@ -154,6 +156,7 @@ def _statement(piece: Piece) -> Statement:
     edges = [-1, *piece.signs, len(piece.tokens)]
     sides = [Side(tuple(piece.tokens[start + 1 : stop])) for start, stop in zip(edges, edges[1:])]
     statement = Statement(sides, [piece.tokens[place] for place in piece.signs], piece.lead.replace("remark", ""))
+    statement.is_equivalent = piece.follows(r"\iff")
     for link, side in enumerate(sides):
         if any(kind == "name" and "-" in name for kind, name, _, _ in side.tokens):  # a phrase
             statement.unsure |= dict.fromkeys((link - 1, link), "it may rest on what its words mean")
@@ -231,7 +234,7 @@ def _mind_numerals(statement: Statement, is_modular: bool) -> None:
 
 
 def _qualifies(piece: Piece) -> bool:
-    return piece.lead == "if" or (is_range(piece) and not piece.new_row)
+    return piece.lead == "if" or (is_range(piece) and not piece.new_row and piece.lead != "implies")
 
 
 def _stands_alone(statement: Statement, following: Piece | None) -> bool:

@@ -16,16 +16,17 @@ from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.plan.facts import DERIVATIVES, Fact, Kind
 from showthat.writeups.plan.objectives import stationary_points
 from showthat.writeups.plan.sides import is_value, one_sided
+from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Page, Role
-from showthat.writeups.syntax.displays import Side
+from showthat.writeups.syntax.displays import ALTERNATIVE, Side
 from showthat.writeups.verdicts import chance, clashes, densities, meanings, optima, provisos, rules, strays
 from showthat.writeups.verdicts.alone import end_to_end, judged_alone
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
 from showthat.writeups.verdicts.index_cases import under_its_case
 from showthat.writeups.verdicts.near_misses import in_one_font
-from showthat.writeups.verdicts.resting import LIKELY, with_facts, with_lemmas
+from showthat.writeups.verdicts.resting import LIKELY, ONE_WAY, with_facts, with_lemmas
 
 MAX_PREMISE = 30  # tokens
 
@@ -151,7 +152,7 @@ class _Progress:
         if finding.fails:
             facts = [*self.facts, *self.stationary_points(finding)]
             finding = with_facts(finding, facts, self.judge, lambda one: self.failure(one, has_support).is_near_miss)
-        if finding.holds or finding.rule == LIKELY:
+        if finding.holds or finding.rule in (LIKELY, ONE_WAY):
             return _unless_carried(finding)
         if line.roles[0] == Role.SOLUTION and not finding.facts:
             return _in_role(finding)
@@ -277,6 +278,8 @@ def _facts(finding: Finding) -> Iterator[Fact]:
     """What later lines may rest on."""
     line, problem = finding.line, finding.reading.problem
     if problem is None or finding.names_what_varies or not problem.claim.symbols:
+        return
+    if line.note == ALTERNATIVE or line.entry.has(Cue.IS_PARTIAL):
         return
     if finding.reading.numerals.is_approximate or finding.rule == "rounding":
         return

@@ -18,6 +18,7 @@ MAX_MISSES = 2  # attempts whose facts no values were found for
 MAX_SUSPECTS = 3
 MAX_THOROUGH = 90  # parts of a problem, with its facts, that gets the judge's full effort
 LIKELY = "likely"  # the rule for a larger one that passed a spot check
+ONE_WAY = "one way"  # the rule for an equivalence that fails backwards
 
 
 def with_lemmas(finding: Finding, facts: Sequence[Fact], judge: Stages) -> Finding:
@@ -54,6 +55,9 @@ def with_facts(finding: Finding, facts: Sequence[Fact], judge: Stages, is_slip: 
         if under.verdict == Verdict.TESTED and problem.claim.has("total", "variance", "covariance"):
             continue  # tables meet an equation between sums mostly in ways that leave nothing of the claim
         if under.holds and not _is_forced(finding, attempt, judge):
+            if line.is_equivalent and _fails_backwards(under, judge):
+                reason = f"it follows from line {under.facts[0].line.place.line}, but the converse fails"
+                return replace(finding.without_verdict(Verdict.UNCHECKED, reason, ONE_WAY), facts=under.facts)
             is_guess = under.verdict != Verdict.PROVED and finding.is_guessed and not any(one_sided(problem))
             return finding if is_guess and is_slip(finding) else _unless_barely_tried(under)
         misses += under.verdict == Verdict.UNCHECKED and not under.rule
@@ -71,6 +75,14 @@ def with_facts(finding: Finding, facts: Sequence[Fact], judge: Stages, is_slip: 
     if found.fails and found.facts:
         suspects = [found, *suspects] if suspects else []
     return next(filter(is_slip, suspects[:MAX_SUSPECTS]), found)
+
+
+def _fails_backwards(finding: Finding, judge: Stages) -> bool:
+    """Whether the one relation that it follows from, in the same symbols, does not follow from it."""
+    problem = finding.problem
+    if len(finding.facts) != 1 or reals(finding.facts[0].term) != reals(problem.claim):
+        return False
+    return _decided(Problem(finding.facts[0].term, (*problem.assumptions, problem.claim)), judge).verdict.is_flag
 
 
 def _explains_newcomers(attempt: Attempt, problem: Problem) -> bool:
