@@ -59,9 +59,15 @@ def factors(term: Term) -> list[Term]:
     if term.op == "mul":
         return [*factors(term.args[0]), *factors(term.args[1])]
     if term.op == "transpose":
-        inner = reversed(factors(term.args[0]))
-        return [f.args[0] if f.op == "transpose" else f if is_symmetric(f) else build.transpose(f) for f in inner]
+        return [transposed(factor) for factor in reversed(factors(term.args[0]))]
     return [term]
+
+
+def transposed(term: Term) -> Term:
+    """The transpose, with no sign of one where it undoes another or changes nothing."""
+    if term.op == "transpose":
+        return term.args[0]
+    return term if is_symmetric(term) else build.transpose(term)
 
 
 @lru_cache(maxsize=4096)
@@ -159,10 +165,12 @@ def definite(term: Term) -> int:
     if op == "var" and not term.data.properties.isdisjoint(("positive definite", "positive semidefinite")):
         strict = not term.data.properties.isdisjoint(("positive definite", "invertible"))
         return POSITIVE if strict else NONNEGATIVE
-    if term.shape[0] != term.shape[1] or (op == "var" and not term.data.properties & {"diagonal"}):
+    if term.shape[0] != term.shape[1] or op == "var":
         return 0
-    if op in ("diag", "identity", "var") or (term.is_scalar and op != "var"):
-        found = POSITIVE if op == "identity" else sign(args[0] if op == "diag" else term) if op != "var" else 0
+    if op == "identity":
+        return POSITIVE
+    if op == "diag" or term.is_scalar:
+        found = sign(args[0] if op == "diag" else term)
     elif op in ("transpose", "matrix_power"):
         found = definite(args[0])
     elif op == "add":

@@ -124,7 +124,9 @@ class Knowledge(Ring):
         lone = [m for m in poly.terms if len(m) == 1 and m[0][2] == 1]
         lone.sort(key=lambda m: (m[0][0] == VALUE, m[0][1] if m[0][0] == VALUE else (), m[0][0]), reverse=True)
         for direction, weak in ((1, NONNEGATIVE), (-1, NONPOSITIVE)):
-            for monomial in lone if found & weak else ():
+            if not found & weak:
+                continue
+            for monomial in lone:
                 coefficient = poly.terms[monomial]
                 if end := self.bound(*monomial[0][:2], upper=coefficient * direction < 0):
                     extreme = self.sign(poly + (end[0] - Poly(self, {monomial: 1})) * coefficient)

@@ -35,7 +35,7 @@ def best_labellings(ring: Arithmetic, factors: Monomial, colours: Indices) -> tu
 
     def interchangeable(a: int, b: int) -> bool:
         same = tuple(range(count))
-        swapped = tuple(b if i == a else a if i == b else i for i in same)
+        swapped = tuple({a: b, b: a}.get(i, i) for i in same)
         return colours[a] >= 0 and ring.relabel(factors, swapped) == ring.relabel(factors, same)
 
     def leaves(current: list[int]) -> Iterator[list[int]]:

@@ -109,7 +109,7 @@ def condition_of(need: Need) -> Term:
     guards = [guard for _, guard in need.path if guard != TRUE]
     if not guards:
         return condition
-    return build.logic("implies", build.logic("and", *guards) if guards[1:] else guards[0], condition)
+    return build.logic("implies", build.all_of(guards), condition)
 
 
 @cache
@@ -198,11 +198,18 @@ def _own(term: Term) -> Iterator[tuple[Path, Term, int]]:
             yield (), args[0], (NONNEGATIVE if exponent % 1 else ANY) & (NONZERO if exponent < 0 else ANY)
     elif op == "matrix_power" and (term.data < 0 or term.data % 1):
         matrix = forms.unnamed(args[0])
-        whole = matrix.args[0] if matrix.op == "diag" else matrix if term.is_scalar else build.of_square("det", args[0])
+        if matrix.op == "diag":
+            whole = matrix.args[0]
+        elif term.is_scalar:
+            whole = matrix
+        else:
+            whole = build.of_square("det", args[0])
         yield (), whole, POSITIVE if term.data % 1 else NONZERO
     elif op in ("max_over", "min_over") and not forms.is_occupied(args[0], args[1]):
         yield (), build.over("sum", args[0], ONE, args[1]), POSITIVE
-    for position, first, last in () if op == "var" and OPAQUE in term.data.properties else positions(term):
+    if op == "var" and OPAQUE in term.data.properties:
+        return
+    for position, first, last in positions(term):
         if position.op != "index" or position.args != (first, last):
             yield from (((), gap, NONNEGATIVE) for gap in _open_gaps(position, first, last))
 

@@ -75,7 +75,9 @@ class Ring(ABC):
 
     def number(self, value: Number) -> Poly:
         value = exact(value)
-        return self.one if value == 1 else Poly(self, {(): value}) if value else self.zero
+        if value == 1:
+            return self.one
+        return Poly(self, {(): value}) if value else self.zero
 
     def head(self, key: Any, head: Head) -> int:
         if key not in self._head_numbers:

@@ -247,4 +247,6 @@ def least_bound(context: Context, fact: Fact, bound: Poly, poly: Poly, guard: Po
     require(algebra.evident(guard, NONNEGATIVE), "a guard that is never negative")
     occupied = algebra.power(algebra.sum(guard, variable), 0)
     known = fact.signs | (0 if occupied == algebra.one else ZERO)
-    return Statement(occupied * (bound - algebra.apply("max", [poly, guard], (variable,))), known | (known & ZERO) << 1)
+    if known & ZERO:
+        known |= POSITIVE
+    return Statement(occupied * (bound - algebra.apply("max", [poly, guard], (variable,))), known)

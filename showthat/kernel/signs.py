@@ -10,7 +10,9 @@ OF_RELATION = {"=": ZERO, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": 
 
 
 def of(number: Number) -> int:
-    return POSITIVE if number > 0 else NEGATIVE if number < 0 else ZERO
+    if number > 0:
+        return POSITIVE
+    return NEGATIVE if number < 0 else ZERO
 
 
 def among(signs: int, allowed: int) -> bool:

@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import product
 
 from showthat.terms import build
-from showthat.terms.term import ONE, ZERO, Term
+from showthat.terms.term import ONE, Term
 
 
 def coefficients(term: Term) -> dict[Term, Fraction]:
@@ -67,4 +67,4 @@ def tidy(term: Term, plus: int = 0) -> Term:
         multiple = key if abs(value) == 1 else build.mul(build.num(abs(value)), key)
         part = build.num(abs(value)) if key == ONE else multiple
         terms.append(build.neg(part) if value < 0 else part)
-    return build.add(*terms) if len(terms) > 1 else terms[0] if terms else ZERO
+    return build.sum_of(terms)

@@ -5,6 +5,7 @@ A condition is a scalar that is 1 where it holds and 0 elsewhere, so it serves a
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
@@ -31,8 +32,10 @@ def _size_text(size: Term) -> str:
     parts = map(_size_text, size.args)
     if size.op == "add":
         return f"({' + '.join(parts).replace('+ -', '- ')})"
-    if size.op in ("neg", "mul", "div"):
-        return "-" * (size.op == "neg") + ("/" if size.op == "div" else " ").join(parts)
+    if size.op == "neg":
+        return f"-{next(parts)}"
+    if size.op in ("mul", "div"):
+        return ("/" if size.op == "div" else " ").join(parts)
     return repr(size)
 
 
@@ -57,7 +60,9 @@ def _conditions(*terms: Term) -> None:
 
 @lru_cache(maxsize=256)
 def num(value: int | Fraction) -> Term:
-    return ONE if value == 1 else ZERO if value == 0 else Term("num", data=Fraction(value))
+    if value in (0, 1):
+        return ONE if value else ZERO
+    return Term("num", data=Fraction(value))
 
 
 def var(symbol: Symbol, *indices: Term) -> Term:
@@ -117,6 +122,13 @@ def add(*terms: Term) -> Term:
     for term in terms:
         _fit(term.shape == widest.shape or (term.is_scalar and widest.is_vector), "add {} and {}", widest, term)
     return Term("add", terms, shape=widest.shape)
+
+
+def sum_of(terms: Sequence[Term]) -> Term:
+    """Like `add`, but one term stands for itself, and none make 0."""
+    if not terms:
+        return ZERO
+    return add(*terms) if len(terms) > 1 else terms[0]
 
 
 def neg(term: Term) -> Term:
@@ -342,6 +354,13 @@ def logic(op: str, *conditions: Term) -> Term:
     if len(conditions) != {"not": 1, "implies": 2}.get(op, len(conditions) or 1):
         raise TermError(f"{op} has the wrong number of conditions")
     return Term(op, conditions)
+
+
+def all_of(conditions: Sequence[Term]) -> Term:
+    """Their "and". One condition stands for itself, and none make "true"."""
+    if not conditions:
+        return TRUE
+    return logic("and", *conditions) if len(conditions) > 1 else conditions[0]
 
 
 def cases(condition: Term, then: Term, otherwise: Term) -> Term:

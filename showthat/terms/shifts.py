@@ -17,7 +17,9 @@ def narrowed(condition: Term) -> Term:
     if not condition.free:
         return condition
     uses = [use for use in _sure_uses(condition) if use[0].op == "add"]
-    for index in sorted(condition.free, key=repr) if uses else ():
+    if not uses:
+        return condition
+    for index in sorted(condition.free, key=repr):
         shifts = [0]
         for position, ends in uses:
             parts = affine.coefficients(position)

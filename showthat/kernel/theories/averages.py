@@ -126,7 +126,9 @@ class _Means:
     def _sources_within(self, head: int, indices: Indices) -> Iterator[Source]:
         bound, bodies = self.algebra.open(head, indices)
         for factor in {factor for body in bodies for monomial in body.terms for factor in monomial}:
-            for source in self._sources(factor) if self.variable in factor[1] else ():
+            if self.variable not in factor[1]:
+                continue
+            for source in self._sources(factor):
                 yield source if set(bound).isdisjoint(source.member or ()) else source._replace(member=None)
 
     def _by_tower(self, factors: list[Factor], sources: dict[Factor, set[Source]]) -> Poly | None:

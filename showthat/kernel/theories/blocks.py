@@ -154,7 +154,9 @@ def _corners(lowering: Lowering, matrix: Term) -> Iterator[tuple[list[Term], lis
     """A square matrix as 2 by 2 blocks with a square in its first corner, and turned round with one in its last."""
     rows, columns = (blocks.layout(matrix, side) for side in (ROWS, COLUMNS))
     parts = [found.parts for found in (rows, columns) if found.parts and not found.is_folded]
-    for end in (0, -1) if parts else ():
+    if not parts:
+        return
+    for end in (0, -1):
         if parts[0][end].size != parts[-1][end].size:
             continue
         corner = parts[0][end].size

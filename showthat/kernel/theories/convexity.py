@@ -72,7 +72,9 @@ def _tangent(at: Pair) -> Iterator[tuple[tuple[str, ...], Term]]:
 
 def _hessian(at: Pair) -> Iterator[tuple[tuple[str, ...], Term]]:
     """At x, in the direction y."""
-    for name, side, bound in at.curvatures() if at.x.shape[1] == SCALAR[1] else ():
+    if at.x.shape[1] != SCALAR[1]:
+        return
+    for name, side, bound in at.curvatures():
         form = dot(at.y, mul(functions.apply(at.function, at.x, by=(0, 0)), at.y))
         yield (name,), _signed(side, sub(form, mul(bound, _square(at.y))))
 

@@ -106,8 +106,10 @@ def _increasing(function: Callable[[Fraction], Interval]) -> Callable[[Interval]
 
 
 def raised(base: Interval, n: int) -> Interval:
+    if n < 0:
+        return exactly(1) / raised(base, -n)
     if n < 2:
-        return exactly(1) / raised(base, -n) if n < 0 else base if n else exactly(1)
+        return base if n else exactly(1)
     half = abs(raised(base, n // 2))
     return half * half * base if n % 2 else half * half
 

@@ -71,7 +71,8 @@ def _odd(algebra: Algebra, name: str, args: Sequence[Poly], bound: Indices, at: 
     if not poly or (name == "arctan" and poly.number in (1, -1)):
         return poly * pi * Fraction(1, 4)
     up, down = algebra.bases(poly)
-    side = 1 if algebra.evident(poly, NONNEGATIVE) else -1 if algebra.evident(poly, NONPOSITIVE) or down < up else 1
+    is_turned = not algebra.evident(poly, NONNEGATIVE) and (algebra.evident(poly, NONPOSITIVE) or down < up)
+    side = -1 if is_turned else 1
     top = algebra.one if name == "erf" else pi * Fraction(1, 2)
     return algebra.atom(*algebra.function(name, [poly * side], low=(-top, True), high=(top, True))) * side
 

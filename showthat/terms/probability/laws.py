@@ -45,7 +45,9 @@ def _product(*factors: Term) -> Term:
 
 
 def _to(base: Term, exponent: int) -> Term:
-    return power(base, num(exponent)) if exponent > 1 else base if exponent else ONE
+    if exponent > 1:
+        return power(base, num(exponent))
+    return base if exponent else ONE
 
 
 def _rising(start: Term, count: int, step: int = 1) -> Term:

@@ -125,7 +125,7 @@ def degree(term: Term, symbols: frozenset[Symbol]) -> int | None:
         inner = degree(args[0].args[0] if is_squared_norm else args[0], symbols)
         return None if inner is None else inner * int(args[1].data)
     degrees = [degree(arg, symbols) for arg in args]
-    linear = range(len(args)) if op == "add" else (1, 2) if op == "cases" else OPERATORS[op].linear
+    linear = {"add": range(len(args)), "cases": (1, 2)}.get(op, OPERATORS[op].linear)
     if None in degrees or any(found for k, found in enumerate(degrees) if k not in linear):
         return None
     return (max if op in ("add", "cases") else sum)(found or 0 for found in degrees)

@@ -78,7 +78,8 @@ def reached(term: Term, point: Term, end: int, order: int, by_limit: bool) -> Te
         return put(point, place, term)
     require(order, "limits whose order is known")
     variable = build.var(Symbol(_new_name(point, term), domain=Domain(integer=point.op == "index")))
-    side = "" if direction(place) else "+" if (order > 0) == (end == 0) else "-"
+    from_inside = "+" if (order > 0) == (end == 0) else "-"
+    side = "" if direction(place) else from_inside
     return build.limit(variable, place, put(point, variable, term), side)
 
 

@@ -41,7 +41,9 @@ class Asymptotics:
     def sign(self, poly: Poly, wanted: int) -> int:
         """The signs that a polynomial may have. The search tries here to prove the `wanted` ones."""
         found = self.algebra.sign(poly)
-        for fact in self.premises if poly.number is None else ():
+        if poly.number is not None:
+            return found
+        for fact in self.premises:
             for side, known in ((poly, fact.signs), (-poly, signs.flip(fact.signs))):
                 found &= known if self.algebra.is_case_of(side, fact.poly) else found
         return found
@@ -157,11 +159,13 @@ class Asymptotics:
         """f(c + u) = f(c) + Σ f⁽ʲ⁾(c) uʲ / j! + o(uⁿ), for a u that tends to 0"""
         one = self.algebra.one
         total, power = self.part(value), self.part(one)
-        for j in range(1, self.order + 1) if small else ():
+        if not small:
+            return total
+        for j in range(1, self.order + 1):
             self.theorems["Taylor's theorem"] = None
             power = self.times(power, self.times(small, self.part(one * Fraction(1, j))))
             total = self.add(total, self.times(power, self.part(derivative(j))))
-        return self.add(total, self.times(power, self.part(one, kind=NULL))) if small else total
+        return self.add(total, self.times(power, self.part(one, kind=NULL)))
 
     def _falling(self, top: Poly, count: int) -> Poly:
         return reduce(Poly.__mul__, (top - k for k in range(count)), self.algebra.one)
@@ -283,7 +287,9 @@ class Asymptotics:
         """Where the terms grow at different rates, those with the highest rate lead, ties included."""
         algebra = self.algebra
         for scale, speed in self.by_growth(rate):
-            for top in self.tops(speed, weight, variable) if variable in speed.indices else ():
+            if variable not in speed.indices:
+                continue
+            for top in self.tops(speed, weight, variable):
                 highest = rate + (top - speed) * scale
                 if variable not in highest.indices and (share := self.settle(rate - highest)) is not None:
                     self.theorems["the rule that the fastest term of a sum leads"] = None
