@@ -32,7 +32,7 @@ def replayed_proof(problem: Problem, thorough: bool, work: int | None = None) ->
 def proof_from_less(problem: Problem, work: int | None = None) -> Proof | None:
     """A proof without the assumptions that the claim seems not to need, since they may get in the search's way."""
     kept = () if _seems_true(Problem(problem.claim)) else problem.assumptions
-    for assumption in kept[-MOST_LEFT_OUT:] if len(kept) > 1 else ():
+    for assumption in kept[-MOST_LEFT_OUT:]:
         fewer = tuple(other for other in kept if other != assumption)
         if fewer and _seems_true(Problem(problem.claim, fewer)):
             kept = fewer

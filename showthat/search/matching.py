@@ -80,19 +80,23 @@ class Pattern:
         whole = flat(self.algebra, monomial, "pattern")
         self.bound, self.needed = whole.bound, list(whole.factors)
         self.spare: list[Factor] = []
-        slightest_first = sorted(
-            whole.factors, key=lambda f: (len(f[1]), self.algebra.heads[f[0]].name in ("det", "sum"))
-        )
-        for factor in slightest_first if loose else ():
-            others = [f for f in self.needed if f is not factor]
-            pinned = all(
-                i not in whole.bound and (i not in self.variables or any(i in f[1] for f in others)) for i in factor[1]
-            )
-            if others and factor[0] != anchor and pinned and _may_be_unit(self.algebra, factor):
-                self.needed = others
-                self.spare.append(factor)
+        if loose:
+            self._set_aside_units()
         self.needed.sort(key=lambda f: (f[0] != anchor, -len(f[1])))
         self.heads = frozenset(factor[0] for factor in self.needed)
+
+    def _set_aside_units(self) -> None:
+        """A match need not have a factor that can be divided by, if the other factors settle its indices."""
+        heads = self.algebra.heads
+        slightest_first = sorted(self.needed, key=lambda f: (len(f[1]), heads[f[0]].name in ("det", "sum")))
+        for factor in slightest_first:
+            others = [f for f in self.needed if f is not factor]
+            pinned = all(
+                i not in self.bound and (i not in self.variables or any(i in f[1] for f in others)) for i in factor[1]
+            )
+            if others and factor[0] != self.anchor and pinned and _may_be_unit(self.algebra, factor):
+                self.needed = others
+                self.spare.append(factor)
 
     def matches(self, monomial: Monomial) -> Iterator[Match]:
         target = flat(self.algebra, monomial)

@@ -86,7 +86,7 @@ def _without_equations(condition: Term) -> Term:
     kept = [part for part in (premise.args if premise.op == "and" else (premise,)) if part.op != "="]
     if not kept:
         return conclusion
-    return build.logic("implies", build.logic("and", *kept) if len(kept) > 1 else kept[0], conclusion)
+    return build.logic("implies", build.all_of(kept), conclusion)
 
 
 @lru_cache(maxsize=4096)
@@ -97,8 +97,9 @@ def _grounds(condition: Term, assumptions: tuple[Term, ...], lemmas: tuple[Term,
     stronger = _without_equations(condition)  # they are dear to read, and seldom needed
     if stronger != condition and (grounds := _grounds(stronger, assumptions, lemmas)) is not None:
         return grounds
+    shares = (3 if assumptions else 1) + 3 * len(lemmas)
     try:
-        search = Search(thorough=False, work=WORK * (1 + 2 * bool(assumptions) + 3 * len(lemmas)))
+        search = Search(thorough=False, work=WORK * shares)
         return search.settle(Task(Problem(condition, assumptions, lemmas))).uses
     except (Refused, TermError):
         return None

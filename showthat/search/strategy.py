@@ -140,9 +140,10 @@ def _tactics(task: Task) -> Iterator[tuple[Any, ...]]:
     short = [end for end in ends if end.op == "num" and 1 < end.data <= MAX_UNROLLED]
     if short and not task.unroll:
         yield ("unroll",)
-    for index in free_indices(claim) if task.unroll and not task.supposed else ():
-        if all(end.op == "num" for end in index.args):
-            yield "each_value", index
+    if task.unroll and not task.supposed:
+        for index in free_indices(claim):
+            if all(end.op == "num" for end in index.args):
+                yield "each_value", index
     moving = {part.args[0].data for part in parts if part.op == "limit"}
     parts = [part for part in parts if moving.isdisjoint(part.symbols)]
     cases = (condition for part in reversed(parts) if part.free <= claim.free for condition in _conditions(part))

@@ -64,8 +64,9 @@ def _determinant_calls(matrix: Term) -> Iterator[tuple[Any, ...]]:
     if matrix.op == "add":
         for k, part in enumerate(matrix.args):
             others = matrix.args[:k] + matrix.args[k + 1 :]
-            for left, right in _cuts(part) if others else ():
-                yield "sylvester", build.add(*others), left, right
+            if others:
+                for left, right in _cuts(part):
+                    yield "sylvester", build.add(*others), left, right
         squares = {
             t: None for t in walk.subterms(matrix) if t.op in ("var", "matrix_power") and t.shape == matrix.shape
         }
@@ -83,7 +84,9 @@ def _binomial_calls(total: Term) -> Iterator[tuple[Any, ...]]:
     index, bases = total.args[0], {1: ONE, -1: ONE}
     inside = [part for part in walk.subterms(total.args[2]) if index in part.free]
     tops = [part.args[0] for part in inside if part.op == "binomial" and index not in part.args[0].free]
-    for part in inside if tops else ():
+    if not tops:
+        return
+    for part in inside:
         if part.op == "exp":
             after, before = (walk.substitute(part, {index: value}) for value in (ONE, ZERO))
             bases[1] = build.mul(bases[1], build.div(after, before))
@@ -91,4 +94,4 @@ def _binomial_calls(total: Term) -> Iterator[tuple[Any, ...]]:
             slope = affine.coefficients(part.args[1]).get(index, 1)
             side = 1 if slope > 0 else -1
             bases[side] = build.mul(bases[side], build.power(part.args[0], build.num(magnitude(slope))))
-    yield from (("binomial_theorem", bases[1], bases[-1], top, order) for top in tops[:1] for order in range(4))
+    yield from (("binomial_theorem", bases[1], bases[-1], tops[0], order) for order in range(4))

@@ -61,7 +61,9 @@ def by_choice(equations: Solver, head: int, indices: Indices, exponent: Number) 
 
 def _two_valued(algebra: View, head: int, indices: Indices) -> Iterator[Atom]:
     """Those in a function's arguments, and under no sum."""
-    for arg in () if algebra.heads[head].binds else algebra.open(head, indices)[1]:
+    if algebra.heads[head].binds:
+        return
+    for arg in algebra.open(head, indices)[1]:
         for inner, at, _ in (factor for monomial in arg.terms for factor in monomial):
             spec = algebra.heads[inner]
             if spec.binary or (spec.symbol and spec.symbol.domain == SIGNS):

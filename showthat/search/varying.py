@@ -90,10 +90,11 @@ def _scales(term: Term, moving: frozenset[Symbol]) -> list[Term]:
             if fixed.is_scalar and fixed.free <= term.free and (part.op == "mul" or fixed is part.args[1]):
                 yield from visit(changing[0], (_times if part.op == "mul" else _over)(scale, _unsigned(fixed)))
                 yield from visit(changing[0], scale)
-        for density in walk.uses_of(("gaussian",), part) if part is term else ():
-            variance = density.args[2]
-            if variance.is_scalar and not variance.free and moving.isdisjoint(variance.symbols):
-                yield _over(scale, variance)
+        if part is term:
+            for density in walk.uses_of(("gaussian",), part):
+                variance = density.args[2]
+                if variance.is_scalar and not variance.free and moving.isdisjoint(variance.symbols):
+                    yield _over(scale, variance)
 
     return list(dict.fromkeys(scale for scale in visit(term, ONE) if scale.symbols or scale == ONE))[:MOST_SCALES]
 
@@ -106,7 +107,9 @@ def _unsigned(term: Term) -> Term:
 
 
 def _times(one: Term, other: Term) -> Term:
-    return other if one == ONE else one if other == ONE else build.mul(one, other)
+    if one == ONE:
+        return other
+    return one if other == ONE else build.mul(one, other)
 
 
 def _over(top: Term, bottom: Term) -> Term:

@@ -5,9 +5,9 @@ from problems import problem
 
 from showthat import refuter
 from showthat.judge import archive, replaying
-from showthat.judge.decide import decide
-from showthat.judge.explain import explained
+from showthat.judge.decide import decide, settle
 from showthat.judge.proofs import proof_from_less
+from showthat.judge.repair import find_repair
 from showthat.output.text import text
 from showthat.results import Result, Step
 
@@ -139,8 +139,8 @@ def test_a_bound_that_fails_only_at_a_large_size_is_refuted():
     ],
 )
 def test_no_repair_makes_both_sides_zero(given, claim):
-    outcome = explained(decide(problem(given, claim)))
-    assert outcome.verdict == "refuted" and outcome.repair is None
+    outcome = decide(problem(given, claim))
+    assert outcome.verdict == "refuted" and find_repair(outcome, settle) is None
 
 
 def test_no_repair_leaves_the_counterexamples_undefined():

@@ -3,7 +3,7 @@ from problems import problem
 
 from showthat import search
 from showthat.judge.decide import attempt, decide, glance, settle, shrunk
-from showthat.judge.explain import explained
+from showthat.judge.repair import find_repair
 from showthat.results import Verdict
 
 VECTORS = [r"let x, y \in \mathbb{R}^n"]
@@ -22,7 +22,7 @@ def test_a_counterexample_is_shrunk_only_on_request(stage):
     assert rough.counterexample.values["n"] > 1
     assert shrunk(rough).counterexample.values["n"] == 1
     assert shrunk(rough) == decide(rough.problem)
-    assert explained(rough).repair.verdict == Verdict.PROVED
+    assert find_repair(rough, settle).verdict == Verdict.PROVED
 
 
 def test_a_certificate_that_does_not_replay_proves_nothing(monkeypatch):

@@ -25,8 +25,9 @@ def swapped(site: Site, names: Sequence[Term]) -> Iterator[Term]:
         places = range(len(density.variables))
         if given := places[density.front :]:
             yield density.taking(given, places[: density.front]).term
-            for one in given if len(given) > 1 and density.front == 1 else ():
-                yield density.taking([one], [0 if other == one else other for other in given]).term
+            if len(given) > 1 and density.front == 1:
+                for one in given:
+                    yield density.taking([one], [0 if other == one else other for other in given]).term
 
 
 def condition(site: Site, names: Sequence[Term]) -> Iterator[Term]:
@@ -44,8 +45,9 @@ def condition(site: Site, names: Sequence[Term]) -> Iterator[Term]:
         for one in given_at:
             rest = [other for other in given_at if other != one]
             yield from (density.taking(front, rest).term, density.taking([*front, one], rest).term)
-        for one in front if density.front > 1 else ():
-            yield density.taking([other for other in front if other != one], [one, *given_at]).term
+        if density.front > 1:
+            for one in front:
+                yield density.taking([other for other in front if other != one], [one, *given_at]).term
         for variable, value in _slots(names):
             if variable.name not in density.names:
                 yield density._replace(variables=(*density.variables, variable), values=(*density.values, value)).term

@@ -107,7 +107,7 @@ class Fitter:
         for chosen in [*((each,) for each in powers), *combinations_with_replacement(powers, 2)]:
             above, below = (tuple(atom for atom, power in chosen if power == sign) for sign in (1, -1))
             if not set(above) & set(below):
-                columns = [[x if power > 0 else 1 / x if x else math.nan for x in values[a]] for a, power in chosen]
+                columns = [values[atom] if power > 0 else _reciprocals(values[atom]) for atom, power in chosen]
                 factors.append((above, below, [math.prod(row) for row in zip(*columns)]))
         return factors
 
@@ -152,6 +152,10 @@ def _ratios(tops: Rows, bottoms: Rows) -> list[float | None]:
     return ratios
 
 
+def _reciprocals(values: list[float]) -> list[float]:
+    return [1 / x if x else math.nan for x in values]
+
+
 def _times(monomial: Monomial, term: Term) -> Term:
     """The product as a person would write it, with the sign and the leading number of `term` worked in."""
     number, above, below = monomial
@@ -159,11 +163,16 @@ def _times(monomial: Monomial, term: Term) -> Term:
         return _times((-number, above, below), term.args[0])
     if (lead := _leading_number(term)) is not None:
         number, term = number * lead[0], lead[1]
-    top = [*[build.num(abs(number.numerator))] * (abs(number.numerator) != 1), *above]
-    bottom = [*[build.num(number.denominator)] * (number.denominator != 1), *below]
-    factor = reduce(build.mul, top) if top else ONE
-    factor = build.div(factor, reduce(build.mul, bottom)) if bottom else factor
-    product = factor if term == ONE else term if factor == ONE else build.mul(factor, term)
+    top, bottom = list(above), list(below)
+    if abs(number.numerator) != 1:
+        top.insert(0, build.num(abs(number.numerator)))
+    if number.denominator != 1:
+        bottom.insert(0, build.num(number.denominator))
+    product = reduce(build.mul, top) if top else ONE
+    if bottom:
+        product = build.div(product, reduce(build.mul, bottom))
+    if term != ONE:
+        product = term if product == ONE else build.mul(product, term)
     return build.neg(product) if number < 0 else product
 
 

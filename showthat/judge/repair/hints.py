@@ -20,7 +20,9 @@ def describe(edit: Edit) -> tuple[str, tuple[Term, ...]]:
             return "holds with the other sign on {}", (term,)
     pairs = dict.fromkeys(_in_context(site, new) for site, new in edit.changes)
     hint = "holds with " + " and ".join(["{} for {}"] * len(pairs))
-    return hint + " in each place" * (len(pairs) < len(edit.changes)), tuple(term for pair in pairs for term in pair)
+    if len(pairs) < len(edit.changes):
+        hint += " in each place"
+    return hint, tuple(term for pair in pairs for term in pair)
 
 
 def _in_context(site: Site, new: Term) -> tuple[Term, Term]:

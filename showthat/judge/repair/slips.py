@@ -135,7 +135,7 @@ def limits(site: Site, names: Sequence[Term]) -> Iterator[Term]:
         return
     bound, guard, body = term.args
     first, last = bound.args
-    mirrored = -2 * int(affine.coefficients(last).get(ONE, 0)) * (last.op == "add")  # n - 1 for n + 1
+    mirrored = -2 * int(affine.coefficients(last).get(ONE, 0)) if last.op == "add" else 0  # n - 1 for n + 1
     for early, late in ((0, -1), (0, 1), (1, 0), (-1, 0), (0, mirrored)):
         moved = build.index(bound.data, affine.tidy(first, early), affine.tidy(last, late))
         for new_guard, new_body in zip(*(_attempt(substitute, part, {bound: moved}) for part in (guard, body))):

@@ -43,7 +43,9 @@ def plainly(context: Context, poly: Poly) -> Fact | None:
     if ("plainly", poly) not in algebra.notes:
         ((monomial, coefficient),) = poly.terms.items()
         algebra.notes["plainly", poly] = None
-        for outer, term in summands(algebra, monomial) if _may_have_sign(context, monomial) else ():
+        if not _may_have_sign(context, monomial):
+            return None
+        for outer, term in summands(algebra, monomial):
             if outer and algebra.evident(term * coefficient, NONNEGATIVE):
                 fact = summed(derive(context, "evident", term * coefficient), *outer)
                 algebra.notes["plainly", poly] = fact if fact.poly == poly else None
@@ -102,8 +104,10 @@ def stated(equations: Equations) -> list[Fact]:
 def instances(fact: Fact, at_hand: Sequence[int]) -> Iterator[Fact]:
     """The first few instances of a fact at these indices."""
     algebra, variables = fact.context.algebra, variables_of(fact.poly)
+    if not variables:
+        return
     places = product(*([index for index in at_hand if algebra.within(index, v)] for v in variables))
-    for indices in islice(places, MAX_INSTANCES) if variables else ():
+    for indices in islice(places, MAX_INSTANCES):
         yield derive(fact.context, "instance", fact, variables, indices)
 
 
@@ -116,16 +120,14 @@ def at_the_claim(equations: Equations) -> Iterator[Fact]:
 def unguarded(equations: Equations, fact: Fact, positions: Indices) -> Iterator[Fact]:
     """The instances of a fact about indices in order, at fixed positions where the equations remove its guard."""
     algebra, variables = equations.algebra, variables_of(fact.poly)
-
-    def is_guarded(poly: Poly) -> bool:
-        return bool(named(algebra, factors_in(algebra, poly.terms), "step"))
-
-    for variable in variables if is_guarded(fact.poly) else ():
+    if not named(algebra, factors_in(algebra, fact.poly.terms), "step"):
+        return
+    for variable in variables:
         for position in positions:
             if algebra.within(position, variable):
                 instance = derive(equations.context, "instance", fact, (variable,), (position,))
                 simpler, difference = equations.reduce(instance.poly)
-                if simpler and not is_guarded(simpler):
+                if simpler and not named(algebra, factors_in(algebra, simpler.terms), "step"):
                     yield combine(equations.context, (1, instance), (-1, difference))
 
 

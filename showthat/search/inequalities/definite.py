@@ -65,8 +65,10 @@ def positive_forms(prover: Prover, poly: Poly) -> Iterator[Fact]:
 
 def by_roots(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:
     """Write each semidefinite symbol as the square of its root, which turns its forms into sums of squares."""
+    if prover.level <= 1:
+        return
     algebra, context, rooted = prover.algebra, prover.context, poly
-    for matrix in _matrices(context, poly) if prover.level > 1 else ():
+    for matrix in _matrices(context, poly):
         if (
             matrix.op == "var"
             and not matrix.args
@@ -109,7 +111,9 @@ def _apply(context: Context, matrix: Term, vector: Poly, pair: Indices) -> Poly:
 def _cauchy_schwarz(equations: Equations, matrix: Term, vectors: list[Poly], pair: Indices) -> Iterator[Fact]:
     """(uᵀ A v)² ≤ uᵀ A u vᵀ A v is the plain inequality for A^½ u and A^½ v."""
     context, root = equations.context, build.matrix_power(matrix, HALF)
-    for law in derive_all(context, "matrix_root", matrix) if len(vectors) > 1 else ():
+    if len(vectors) < 2:
+        return
+    for law in derive_all(context, "matrix_root", matrix):
         equations.add(law)
     for u, v in combinations(vectors, 2):
         gap = written.lagrange(context, _apply(context, root, u, pair), _apply(context, root, v, pair), pair[:1])

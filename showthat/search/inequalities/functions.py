@@ -69,9 +69,12 @@ def tangents(context: Context) -> Iterator[Fact]:
 def first_laws(prover: Prover, goal: Poly) -> Iterable[Fact]:
     """Bounds on one derivative."""
     context = prover.context
-    for function, points in uses(context) if prover.known.first_time("first laws") else ():
-        for x in points if context.claim.has("derivative") or _orders(prover, goal) - {0} else ():
-            prover.known.add(_law(context, "slope", function, x, x))
+    if not prover.known.first_time("first laws"):
+        return ()
+    for function, points in uses(context):
+        if context.claim.has("derivative") or _orders(prover, goal) - {0}:
+            for x in points:
+                prover.known.add(_law(context, "slope", function, x, x))
         if 2 in _orders(prover, goal):
             for x, direction in product(points, _directions(context, points[0])):
                 prover.known.add(_law(context, "hessian", function, x, direction))
@@ -81,7 +84,9 @@ def first_laws(prover: Prover, goal: Poly) -> Iterable[Fact]:
 def later_laws(prover: Prover, goal: Poly) -> Iterable[Fact]:
     """Those that bound the change in a value or a gradient."""
     context = prover.context
-    for function, points in uses(context) if prover.known.first_time("later laws") else ():
+    if not prover.known.first_time("later laws"):
+        return ()
+    for function, points in uses(context):
         for place, x in enumerate(points):
             prover.known.add(_law(context, "slope", function, x, x) if 1 in _orders(prover, goal) else ())
             for y in points[:place]:
@@ -98,9 +103,12 @@ def later_laws(prover: Prover, goal: Poly) -> Iterable[Fact]:
 def in_order(prover: Prover, goal: Poly) -> Iterable[Fact]:
     """The values of a monotone function at points whose order can be shown."""
     context = prover.context
-    for function, points in uses(context) if prover.known.first_time("in order") else ():
-        is_monotone = not function.data.properties.isdisjoint(("increasing", "decreasing"))
-        for x, y in permutations(points, 2) if is_monotone else ():
+    if not prover.known.first_time("in order"):
+        return ()
+    for function, points in uses(context):
+        if function.data.properties.isdisjoint(("increasing", "decreasing")):
+            continue
+        for x, y in permutations(points, 2):
             rise = Pair(function, x, y).rise
             if (indices := positions(context, rise, {})) is not None:
                 gap = context.lowering.scalar(build.sub(y, x), scope_of(context, rise, indices))
@@ -121,7 +129,9 @@ def _directions(context: Context, like: Term) -> list[Term]:
 def by_tangents(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:
     """Bound each value of a function by way of its tangent at one point, and go on with what is left."""
     context = prover.context
-    for function, points in uses(context) if 0 in _orders(prover, poly) else ():
+    if 0 not in _orders(prover, poly):
+        return
+    for function, points in uses(context):
         for anchor in points:
             rest, taken = poly, []
             for tangent in (

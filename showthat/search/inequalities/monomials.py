@@ -95,11 +95,13 @@ def common_factors(algebra: View, poly: Poly) -> tuple[list[Factor], Poly]:
         cleared = least < 0 and name not in ("base", "prime", "exp") and is_unit(algebra, (*atom, least))
         if shared or cleared or (least > 0 and name not in ("abs", "prime")):
             common[atom] = least
+    if not common:
+        return [], poly
     terms = []
-    for row, coefficient in zip(rows, poly.terms.values()) if common else ():
+    for row, coefficient in zip(rows, poly.terms.values()):
         left = ((*atom, exact(row.get(atom, 0) - common.get(atom, 0))) for atom in row | common)
         terms.append(algebra.product(f for f in left if f[2] or f[:2] not in common) * coefficient)
-    return [(*atom, exponent) for atom, exponent in common.items()], algebra.add(terms) if common else poly
+    return [(*atom, exponent) for atom, exponent in common.items()], algebra.add(terms)
 
 
 class Divisor:

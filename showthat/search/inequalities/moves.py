@@ -82,7 +82,9 @@ def reduced(prover: Prover, poly: Poly, strict: bool, depth: int) -> Outcomes:
 
 def by_hypothesis(prover: Prover, poly: Poly, strict: bool, depth: int) -> Outcomes:
     """Take off the multiple of a stated bound that removes its largest monomial."""
-    for fact in prover.stated_bounds[:MAX_HYPOTHESES] if prover.level > 1 else ():
+    if prover.level <= 1:
+        return
+    for fact in prover.stated_bounds[:MAX_HYPOTHESES]:
         lead = max(fact.poly.terms, key=prover.equations.rank)
         if lead and (scale := ratio(poly.terms.get(lead, 0), fact.poly.terms[lead])) > 0:
             rest = prover.show(poly - fact.poly * scale, strict and fact.signs != POSITIVE, depth)

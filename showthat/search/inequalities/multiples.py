@@ -77,7 +77,9 @@ class Known:
 
     def meet(self, monomial: Monomial) -> None:
         """Add the bounds of atoms not seen before, and of the atoms in those bounds."""
-        for head, indices, _ in flat(self.algebra, monomial).factors if self.first_time(monomial) else ():
+        if not self.first_time(monomial):
+            return
+        for head, indices, _ in flat(self.algebra, monomial).factors:
             if self.first_time(kind(self.algebra, head, indices)):
                 names = renewed(self.algebra, indices)
                 for fact in bounds.of_atom(self.context, head, tuple(names.get(i, i) for i in indices)):

@@ -56,7 +56,10 @@ class Point:
         for at in self._places(poly):
             terms = self._terms(poly.terms, at)
             total, noise = sum(terms), TOLERANCE * sum(map(abs, terms))
-            found |= POSITIVE if total > noise else NEGATIVE if total < -noise else ZERO
+            if abs(total) > noise:
+                found |= POSITIVE if total > 0 else NEGATIVE
+            else:
+                found |= ZERO
         return found
 
     def normalise(self, poly: Poly) -> None:
@@ -137,21 +140,26 @@ class Point:
     def _draw(self, spec: Head) -> float:
         low, high = (end and self._closed(end[0]) for end in (spec.low, spec.high))
         if spec.integer:
-            first = (
-                (-1 if high is None else high - 2) if low is None else math.floor(low) + bool(spec.low and spec.low[1])
-            )
+            if low is None:
+                first = -1 if high is None else high - 2
+            else:
+                first = math.floor(low) + bool(spec.low and spec.low[1])
             last = first + 2 if high is None else math.ceil(high) - bool(spec.high and spec.high[1])
             return self.random.randint(int(first) + (high is None and first == 1), int(last))
         if low is not None and high is not None:
             return self.random.uniform(low, high)
         size = math.exp(self.random.uniform(-2, 1))
-        return (
-            low + size if low is not None else high - size if high is not None else size * self.random.choice((1, -1))
-        )
+        if low is not None:
+            return low + size
+        if high is not None:
+            return high - size
+        return size * self.random.choice((1, -1))
 
 
 def _power(value: float, exponent: Number) -> float:
-    return 0.0 if not value else value**exponent if type(exponent) is int else abs(value) ** float(exponent)
+    if not value:
+        return 0.0
+    return value**exponent if type(exponent) is int else abs(value) ** float(exponent)
 
 
 def points(algebra: View, hypotheses: Sequence[Fact]) -> list[Point]:

@@ -82,9 +82,13 @@ def generalised(algebra: View, poly: Poly, position: int) -> Iterator[tuple[int,
 def without_one_term(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:
     """R − P(j) from R − Σ P(i), where no P(i) is negative."""
     algebra = prover.algebra
-    for position in prover.context.fixed if prover.level else ():
+    if not prover.level:
+        return
+    for position in prover.context.fixed:
         part = Poly(algebra, {m: -c for m, c in poly.terms.items() if any(position in factor[1] for factor in m)})
-        for variable, guard, general in generalised(algebra, part, position) if part else ():
+        if not part:
+            continue
+        for variable, guard, general in generalised(algebra, part, position):
             rest = poly + part - algebra.sum(guard * general, variable)
             if (other := prover.aside(rest, strict)) and (each := prover.show(guard * general, False, depth)):
                 yield combine(prover.context, (1, other), (1, one_term(each, (variable,), (position,))))
@@ -93,7 +97,9 @@ def without_one_term(prover: Prover, poly: Poly, strict: bool, depth: int) -> It
 def positive_sum(prover: Prover, poly: Poly, strict: bool, depth: int) -> Iterator[Fact]:
     """Σ w P > 0, where each P > 0 and Σ w > 0: it is at least Σ w times the least P."""
     algebra, context = prover.algebra, prover.context
-    for variable, term in unsummed(algebra, poly) if strict else ():
+    if not strict:
+        return
+    for variable, term in unsummed(algebra, poly):
         for weight, value in _weights(algebra, term, variable):
             mass = variable in value.indices and prover.aside(algebra.sum(weight, variable), True)
             if mass and (each := prover.show(value, True, depth)):

@@ -34,7 +34,9 @@ def _in_order(prover: Prover, goal: Poly) -> Iterable[Fact]:
     """Hypotheses about indices in order, at the goal's fixed positions."""
     algebra, known, heads = prover.algebra, prover.known, heads_of(prover.algebra, goal.terms)
     fixed = [index for index in goal.indices if algebra.index[index].fixed]
-    for inequality in list(known.inequalities) if fixed else ():
+    if not fixed:
+        return ()
+    for inequality in list(known.inequalities):
         others = [algebra.heads[head].name for head in inequality.heads - heads]
         if others == ["step"] and variables_of(inequality.fact.poly):
             new = tuple(index for index in fixed if known.first_time(inequality, index))
@@ -83,7 +85,9 @@ def _by_constants(prover: Prover, goal: Poly) -> Iterator[Fact]:
     stated = (bounds.upright(fact) for fact in bounds.stated(prover.equations) if fact.signs != ZERO)
     for fact in islice((fact for fact in stated if fact and fact.poly.constant), MAX_CONSTANTS):
         for monomial, value in goal.terms.items():
-            for match in Pattern(fact, ()).matches(monomial) if monomial else ():
+            if not monomial:
+                continue
+            for match in Pattern(fact, ()).matches(monomial):
                 if prover.algebra.evident(multiplier := match.multiplier * (value * fact.poly.constant), NONNEGATIVE):
                     yield times(match.instance(), multiplier, *match.summed)
 

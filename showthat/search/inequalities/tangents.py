@@ -26,7 +26,9 @@ def points(algebra: View, poly: Poly, name: str) -> list[Poly]:
     found: dict[object, Poly] = {}
     for monomial in poly.terms:
         factors = named(algebra, flat(algebra, monomial).factors, name)
-        groups = [[factor] for factor in factors] if name == "log" else [factors] if factors else []
+        if not factors:
+            continue
+        groups = [[factor] for factor in factors] if name == "log" else [factors]
         for group in groups:
             key = tuple((kind(algebra, head, indices), name == "exp" and e) for head, indices, e in group)
             if key not in found:
@@ -152,19 +154,24 @@ def _weighted_logarithms(context: Context, poly: Poly) -> Iterator[tuple[Indices
     algebra, seen = context.algebra, set()
     for monomial in sorted(poly.terms, key=lambda m: (-len(flat(algebra, m).bound), len(flat(algebra, m).factors))):
         whole = flat(algebra, monomial)
-        for logarithm in named(algebra, whole.factors, "log") if len(whole.bound) <= MAX_OUTER else ():
+        if len(whole.bound) > MAX_OUTER:
+            continue
+        for logarithm in named(algebra, whole.factors, "log"):
             weight, outer = algebra.product(f for f in whole.factors if f != logarithm), whole.bound
             if logarithm[2] != 1 or not algebra.evident(weight, NONNEGATIVE) or len(weight.terms) != 1:
                 continue
-            if (outer and set(outer).isdisjoint(logarithm[1])) or (
-                total := (algebra.sum(weight, *outer), len(outer))
-            ) in seen:
+            if outer and set(outer).isdisjoint(logarithm[1]):
+                continue
+            if (total := (algebra.sum(weight, *outer), len(outer))) in seen:
                 continue
             seen.add(total)
             terms = Divisor(context, weight, outer).coefficient(poly).terms
             logarithms: Terms = {m: c for m, c in terms.items() if len(m) == 1 and named(algebra, m, "log")}
             linear = {m: c for m, c in terms.items() if m not in logarithms and _is_divided(algebra, m, weight, outer)}
-            for chosen in (logarithms, logarithms | linear)[: 1 + bool(linear)] if logarithms else ():
+            if not logarithms:
+                continue
+            choices = [logarithms, logarithms | linear] if linear else [logarithms]
+            for chosen in choices:
                 for scale in _scales(Poly(algebra, logarithms))[:3]:
                     yield outer, weight, Poly(algebra, chosen) * ratio(-1, scale)
 

@@ -106,9 +106,9 @@ def between_norms(context: Context, roots: bool) -> Iterator[Fact]:
         if along == other and len(u.terms) * len(v.terms) <= MAX_PRODUCT:
             yield from (summed(derive(context, "square", u + v * sign), *along) for sign in (1, -1))
             yield from _cauchy_schwarz(context, u, v, along, roots)
-    has_sizes = any(term.op == "abs" or (term.op == "norm" and term.data == "1") for term in parts(context))
-    for u, along in found if has_sizes else ():
-        yield from _cauchy_schwarz(context, algebra.absolute(u), algebra.one, along, roots)
+    if any(term.op == "abs" or (term.op == "norm" and term.data == "1") for term in parts(context)):
+        for u, along in found:
+            yield from _cauchy_schwarz(context, algebra.absolute(u), algebra.one, along, roots)
 
 
 def _cauchy_schwarz(context: Context, u: Poly, v: Poly, along: Indices, roots: bool) -> Iterator[Fact]:

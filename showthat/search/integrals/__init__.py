@@ -66,11 +66,11 @@ class Attack:
                 starts = dict(((current, trail), *self.stuck[-1:]))
                 later = ((*start, move, depth + 1) for start in starts.items() for move in moves(start[0].problem))
                 waiting += islice(later, max(offers - len(waiting), 0))
-        for current, trail in self.unfinished[:2] if self.thorough else ():
-            with suppress(Refused, TermError):
-                return _unwound(self.hard(current), trail)
-        for current, trail in self.stuck[:1] if self.thorough else ():
-            if theorem := self._finish(current, trail, ask_sympy=True):
+        if self.thorough:
+            for current, trail in self.unfinished[:2]:
+                with suppress(Refused, TermError):
+                    return _unwound(self.hard(current), trail)
+            if self.stuck and (theorem := self._finish(*self.stuck[0], ask_sympy=True)):
                 return theorem
         raise Refused("no proof was found")
 

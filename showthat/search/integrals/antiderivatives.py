@@ -83,7 +83,8 @@ def _of_power(product: Product, x: Term) -> Term | None:
         higher = tidied(plus(power, ONE))
         if higher == ZERO:
             terms.append(over(times(raised(logarithm, num(count + 1)), scale), num(count + 1)))
-        for m in range(count, -1, -1) if higher != ZERO else ():
+            continue
+        for m in range(count, -1, -1):
             scale = over(scale, higher)
             terms.append(times(raised(base, higher), raised(logarithm, num(m)), scale))
             scale = times(num(-m), scale)
@@ -97,7 +98,8 @@ def _of_wave(product: Product, x: Term) -> Term | None:
         return None
     speed, sine, cosine = ends[1], function("sin", wave.args[0]), function("cos", wave.args[0])
     turns = [sine, times(MINUS_ONE, cosine), times(MINUS_ONE, sine), cosine] * 5  # each integrates the one before
-    turns = turns[3 * (wave.op == "cos") :]
+    if wave.op == "cos":
+        turns = turns[3:]
     if x not in product.exponent.free:
         row = enumerate(_slopes(times(exp(product.exponent), product.polynomial), x))
         return plus(*(over(times(num((-1) ** n), turns[n + 1], p), raised(speed, num(n + 1))) for n, p in row))

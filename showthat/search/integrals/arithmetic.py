@@ -28,7 +28,9 @@ def tidied(term: Term) -> Term:
 def plus(*terms: Term) -> Term:
     """ZERO stands for a zero of any shape, here and below."""
     kept = [term for term in terms if term != ZERO]
-    return folded(build.add(*kept)) if len(kept) > 1 else kept[0] if kept else ZERO
+    if not kept:
+        return ZERO
+    return folded(build.add(*kept)) if len(kept) > 1 else kept[0]
 
 
 def times(*factors: Term) -> Term:
@@ -53,8 +55,9 @@ def minus(left: Term, right: Term) -> Term:
 def over(top: Term, bottom: Term) -> Term:
     if top == bottom:
         return ONE
-    value = forms.rational(bottom)
-    return times(top, num(1 / value)) if value else top if top == ZERO else build.div(top, bottom)
+    if value := forms.rational(bottom):
+        return times(top, num(1 / value))
+    return top if top == ZERO else build.div(top, bottom)
 
 
 def raised(base: Term, exponent: Term) -> Term:

@@ -84,8 +84,10 @@ def _read(sp: Any, node: Any, terms: dict[Any, Term]) -> Term:
         raise Refused("SymPy found nothing")
     if node in terms:
         return terms[node]
-    if node.is_Rational or node in (sp.pi, sp.E):
-        return build.num(Fraction(node.p, node.q)) if node.is_Rational else PI if node == sp.pi else _E
+    if node.is_Rational:
+        return build.num(Fraction(node.p, node.q))
+    if node in (sp.pi, sp.E):
+        return PI if node == sp.pi else _E
     name = type(node).__name__
     if name == "Piecewise":  # the general case stands first, unless an exception does
         return _read(sp, next(value for value, test in node.args if not test.has(sp.Eq)), terms)

@@ -104,10 +104,11 @@ def _substitutions(whole: Term, other: Term, is_in_claim: bool) -> Iterator[list
     formulas = [put(y, new, part) for part in _inner_parts(other)]
     if x.args[:2] == y.args[:2] == WHOLE_LINE:
         lines = [_as_line(formula, new) for formula in formulas if degree(formula, new) == 1]
-        for part in _inner_parts(whole) if not is_in_claim else ():
-            matrix, shift = _as_line(part, x)
-            inverse = over(ONE, matrix) if matrix.is_scalar else build.matrix_power(matrix, -1)
-            lines.append((inverse, build.neg(build.mul(inverse, shift))))
+        if not is_in_claim:
+            for part in _inner_parts(whole):
+                matrix, shift = _as_line(part, x)
+                inverse = over(ONE, matrix) if matrix.is_scalar else build.matrix_power(matrix, -1)
+                lines.append((inverse, build.neg(build.mul(inverse, shift))))
         yield from ([("affine", whole, new, *each)] for each in lines)
         formulas = [formula for formula in formulas if degree(formula, new) != 1]
     if not x.is_scalar:

@@ -42,7 +42,7 @@ def matrix_of(term: Term, x: Term) -> Term:
 def _flipped(term: Term) -> Term:
     if term.op == "mul" and not term.is_scalar:
         return build.mul(*map(_flipped, term.args[::-1]))
-    return term if forms.is_symmetric(term) else term.args[0] if term.op == "transpose" else build.transpose(term)
+    return term if forms.is_symmetric(term) else forms.transposed(term)
 
 
 def _squares(term: Term, x: Term, scale: Term) -> Iterator[tuple[Term, Term]]:
@@ -99,7 +99,9 @@ def _is_only_in(exponent: Term, side: Term, x: Term) -> bool:
     def count(term: Term) -> int:
         if term == side or x not in term.free:
             return int(term == side)
+        if term == x:
+            return 3
         inner = sum(map(count, term.args[-1:] if term.op == "named" else term.args))
-        return 3 if term == x else 2 * inner if term.op == "power" else inner
+        return 2 * inner if term.op == "power" else inner
 
     return count(exponent) == 2 and side in walk.subterms(exponent)

@@ -33,8 +33,9 @@ def settle_limits(equations: Equations) -> None:
         facts = next(filter(None, _attempts(equations, limit, number)), []) if limit else []
         if not facts and term not in vouched:
             raise Refused("a limit was not found")
-        for entry, _, _ in limit.entries if limit and facts else ():
-            equations.eliminate_first(entry)
+        if limit and facts:
+            for entry, _, _ in limit.entries:
+                equations.eliminate_first(entry)
         for fact in facts:
             equations.hypotheses.append(fact)
             equations.add(fact)

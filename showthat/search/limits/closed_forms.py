@@ -56,7 +56,9 @@ def _telescoped(enquiry: Enquiry, factor: Factor) -> Fact:
     """The differences of f(k), or else of k f(k), add up to a multiple of Σ f(k), and sums of lower degree."""
     context, algebra = enquiry.context, enquiry.algebra
     (variable, *others), (summand,) = algebra.open(*factor[:2])
-    for guess in () if others else (summand, summand * algebra.value(variable)):
+    if others:
+        raise Refused("a sum has no closed form")
+    for guess in (summand, summand * algebra.value(variable)):
         fact = derive(context, "telescope", guess, variable)
         scale = _coefficient(fact.poly, factor)
         sums = {f for m in fact.poly.terms for f in m if f != factor and _has_growing_sum(enquiry, f)}
