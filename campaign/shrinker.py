@@ -51,7 +51,9 @@ def _claims(claim: Term, the: Vocabulary) -> Iterator[Term]:
         parts = [arg for arg in site.args if arg.op not in (*build.CONDITIONS, "infinity")]
         leaves = [build.var(symbol) for symbol in the.shaped(site.shape)[:2] if not symbol.ranges]
         for simpler in (*parts, *leaves, ONE, ZERO):
-            for everywhere in (True, False) if simpler.shape == site.shape and simpler.nodes < site.nodes else ():
+            if simpler.shape != site.shape or simpler.nodes >= site.nodes:
+                continue
+            for everywhere in (True, False):
                 with suppress(TermError):
                     edited = replaced(claim, {site: simpler}) if everywhere else grafted(claim, path, simpler)
                     if edited not in seen:

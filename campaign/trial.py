@@ -84,7 +84,10 @@ def attempt(case: Case) -> Trial:
     """A claim that a front end cannot be told goes to the prover instead."""
     try:
         with time_limit(SECONDS), nullcontext() if case.thorough else hurried():
-            found = (_apart if case.route in APART else _examined if case.route == "kernel" else _audited)(case)
+            if case.route in APART:
+                found = _apart(case)
+            else:
+                found = _examined(case) if case.route == "kernel" else _audited(case)
     except Unsayable:
         return attempt(replace(case, route="prover"))
     except (Exception, Hang) as error:

@@ -79,4 +79,5 @@ def main(check: Callable[[Generator], None]) -> None:
     rng = np.random.default_rng(options.seed)
     for _ in range(options.trials):
         check(rng)
-    print(f"passed: {options.trials} random trial{'s' * (options.trials > 1)}, seed {options.seed}")
+    trials = "trials" if options.trials > 1 else "trial"
+    print(f"passed: {options.trials} random {trials}, seed {options.seed}")

@@ -95,7 +95,6 @@ def ones(size: Any) -> Expr:
 
 Sum, Prod, MaxOver, MinOver = (partial(_over, op) for op in ("sum", "prod", "max_over", "min_over"))
 exp, log, sqrt, Abs, tanh, sin, cos, factorial = (lifted(build.function, name) for name in build.FUNCTIONS[:8])
-gamma, erf, normal_cdf, arctan = (lifted(build.function, name) for name in build.FUNCTIONS[8:12])
 Max, Min = lifted(build.extreme, "max"), lifted(build.extreme, "min")
 tr, det = lifted(build.of_square, "trace"), lifted(build.of_square, "det")
 eigenvalues = lifted(build.of_square, "eigenvalues")

@@ -128,7 +128,9 @@ class Terms:
             size = self.scope[-1][1]
             return self.entry(self.symbol((size, self.pick(ONE, size))))
         roll = self.random.random()
-        return self.symbol() if roll < 0.75 else x.num(self.pick(*_NUMBERS)) if roll < 0.9 else self.integer()
+        if roll < 0.75:
+            return self.symbol()
+        return x.num(self.pick(*_NUMBERS)) if roll < 0.9 else self.integer()
 
     def entry(self, matrix: Expr) -> Expr:
         return matrix[tuple(map(self.position, matrix.term.shape))]

@@ -48,7 +48,7 @@ def _problem(terms: Terms) -> Problem:
     moving &= equation.symbols
     if not is_sensible(plain) or any(site.op == "limit" for _, site in sites(equation)) or not moving:
         raise TermError("this is no claim about what varies")
-    assumptions = plain.assumptions + ((variable > Expr(the.c.term)).term,) * (
-        variable.term.is_scalar and terms.chance(0.1)
-    )
+    assumptions = plain.assumptions
+    if variable.term.is_scalar and terms.chance(0.1):
+        assumptions += ((variable > Expr(the.c.term)).term,)
     return Problem(varying.claim(op, equation.args[0], equation.args[1], moving, marks), assumptions)

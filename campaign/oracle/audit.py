@@ -65,7 +65,9 @@ def instance(at: Evaluator, claim: Term) -> Truth:
     try:
         if claim.op not in SIGNS:
             holds = at(claim)
-            return Truth.UNSURE if at.rounded else Truth.HOLDS if holds else Truth.FAILS
+            if at.rounded:
+                return Truth.UNSURE
+            return Truth.HOLDS if holds else Truth.FAILS
         pairs = list(zip(*(cells(at(side)) for side in claim.args)))
         if at.rounded:
             return Truth.UNSURE

@@ -85,12 +85,15 @@ def _integral(formula: Formula, values: Values) -> Any:
     exactly, quickly = (_as_function(body, variable, values, m) for m in (mp, fp))
     roots = set(_roots(body, variable, values))
     inside = sorted(root for root in roots if low + 1e-50 < root < high - 1e-50)
-    places = [low, *(inside or [mp.zero] * (low == -high == -mp.inf)), high]
-    for left, right in pairwise(places):
-        if roots:
-            exactly(
-                left + (right - left) * 0.37 if right - left < mp.inf else left + 1 if left > -mp.inf else right - 1
-            )
+    if not inside and low == -high == -mp.inf:
+        inside = [mp.zero]
+    places = [low, *inside, high]
+    if roots:
+        for left, right in pairwise(places):  # each piece must have a value
+            if right - left < mp.inf:
+                exactly(left + (right - left) * 0.37)
+            else:
+                exactly(left + 1 if left > -mp.inf else right - 1)
     ends = [(end, side) for pair in pairwise(places) for end, side in zip(pair, (1, -1)) if roots or mp.isinf(end)]
     margins = [_margin(exactly, end, side) for end, side in ends]
     if any(margin < 0.01 for margin in margins):

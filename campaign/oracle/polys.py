@@ -99,14 +99,12 @@ class Model:
                 raise Unsure
             return self._entry(self.algebra.heads[name[1]].symbol, positions)
         values = [row[0] for row in rows if name != "max" or sign(row[1])]
-        if name in ("sum", "prod", "max"):
-            return (
-                sum(values)
-                if name == "sum"
-                else math.prod(values)
-                if name == "prod"
-                else numbers.largest(values or [0])
-            )
+        if name == "sum":
+            return sum(values)
+        if name == "prod":
+            return math.prod(values)
+        if name == "max":
+            return numbers.largest(values or [0])
         if name not in _OF_MATRIX or any(place not in spans[0] for place in at):
             raise Unsure
         count = len(spans[0])

@@ -30,7 +30,7 @@ def examine(problem: Problem, seed: int, the: Vocabulary) -> Finding:
     shown = text(problem.claim) + (f" for {sorted(function.properties)}, {function.moduli}" if function else "")
     if replayed_proof(problem, thorough=False):
         told, values = audit.hunt(problem, _points(problem, function, seed, the), ENOUGH)
-        return Finding("proved", told > 0, "a false claim was proved" * (values is not None), shown)
+        return Finding("proved", told > 0, "" if values is None else "a false claim was proved", shown)
     example = refuter.try_values(problem, thorough=False, shrink=seed % 4 == 0).counterexample
     if example is None:
         return Finding("tested")

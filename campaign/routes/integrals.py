@@ -45,14 +45,14 @@ def examine(problem: Problem, seed: int, the: Vocabulary) -> Finding:
     if not stated.has_function:
         found = _truth(stated, {letter: Fraction(str(reported.get(letter, 1))) for letter in stated.sets})
     if found != Truth.UNSURE:
-        return Finding("refuted", found == Truth.FAILS, f"refuted where {found}" * (found != Truth.FAILS), shown)
+        return Finding("refuted", found == Truth.FAILS, "" if found == Truth.FAILS else f"refuted where {found}", shown)
     holding = 0
     for values in _points(stated, seed, PATIENCE):
         if (truth := _truth(stated, values)) == Truth.FAILS:
             return Finding("refuted", True)
         holding += truth == Truth.HOLDS
     is_true = stated.has_function and stated.sign == "=" and holding > PATIENCE // 2
-    return Finding("refuted", fault="a true claim was refuted" * is_true, shown=shown)
+    return Finding("refuted", fault="a true claim was refuted" if is_true else "", shown=shown)
 
 
 def _kernel_first(problem: Problem) -> Outcome:
@@ -94,4 +94,6 @@ def _truth(stated: Claim, point: dict[str, Fraction], must_converge: bool = True
     left, right = sides
     excess = {"=": abs(left - right), r"\le": left - right, r"\ge": right - left}[stated.sign]
     scale = max(abs(left), abs(right))
-    return Truth.FAILS if excess > APART * scale + 1e-7 else Truth.HOLDS if excess <= CLOSE * scale else Truth.UNSURE
+    if excess > APART * scale + 1e-7:
+        return Truth.FAILS
+    return Truth.HOLDS if excess <= CLOSE * scale else Truth.UNSURE

@@ -87,12 +87,16 @@ class Printer:
         if symbol.inputs:
             sources = r" \times ".join(self.space(each.shape, each.domain) for each in symbol.inputs)
             return rf"let {name}: {sources} \to {values} {ranges and f'for {ranges}'}"
-        words = [", ".join(sorted(symbol.properties)), ranges and f"for {ranges}", (name == "X") * r"with rows \chi_i"]
+        words = [", ".join(sorted(symbol.properties)), ranges and f"for {ranges}"]
+        if name == "X":
+            words.append(r"with rows \chi_i")
         return " ".join(filter(None, [rf"let {name} \in {values}", *words]))
 
     def space(self, shape: tuple[Term, Term], domain: Domain) -> str:
         rows, columns = map(self, shape)
-        sizes = "" if shape == SCALAR else f"^{rows}" if columns == "1" else rf"^{{{rows} \times {columns}}}"
+        if shape == SCALAR:
+            return self.domain(domain)
+        sizes = f"^{rows}" if columns == "1" else rf"^{{{rows} \times {columns}}}"
         return self.domain(domain) + sizes
 
     def domain(self, domain: Domain) -> str:
@@ -247,8 +251,8 @@ class Printer:
             return "I + " + self(args[1], Level.OPEN), Level.SUM
         if op == "derivative" and args[0].op == op and args[0].args[1] == args[1] and not term.is_scalar:
             return rf"\nabla_{{{self(args[1])}}}^2 {self.body(args[0].args[0])}", Level.OPEN
-        if op == "sum" and args[0].data not in self.names:
-            return self.double(term) if inner == "sum" else self.reaching(term) if inner == "add" else None
+        if op == "sum" and inner in ("sum", "add") and args[0].data not in self.names:
+            return self.double(term) if inner == "sum" else self.reaching(term)
         return None
 
     def double(self, term: Term) -> Text | None:
@@ -309,9 +313,10 @@ class Printer:
             negated = place > 0 and term.op == "neg"
             later = {index.data for other in terms[place + 1 :] for index in other.free}
             reaches = later and any(site.op in BINDERS and site.args[0].data in later for _, site in sites(term))
-            least = Level.ATOM if reaches else Level.OPEN if place else Level.SIGNED
-            texts.append(" - " if negated else " + " if place else "")
-            texts.append(self(term.args[0] if negated else term, least))
+            least = Level.OPEN if place else Level.SIGNED
+            if place:
+                texts.append(" - " if negated else " + ")
+            texts.append(self(term.args[0] if negated else term, Level.ATOM if reaches else least))
         return "".join(texts)
 
     def product(self, left: Term, right: Term) -> Text:

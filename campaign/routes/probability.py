@@ -47,7 +47,7 @@ def examine(problem: Problem, seed: int, the: Vocabulary) -> Finding:
     told, world = _hunt(problem, seed, PATIENCE, PATIENCE)
     # A false equation fails in most worlds, but a false inequality may fail only in odd ones.
     is_true = world is None and told >= PATIENCE // 3 and (problem.claim.op == "=" or problem == claims.law(seed))
-    return Finding("refuted", world is not None, "a true claim was refuted" * is_true, shown)
+    return Finding("refuted", world is not None, "a true claim was refuted" if is_true else "", shown)
 
 
 def _as_reported(problem: Problem, outcome: Outcome) -> Truth:

@@ -54,7 +54,8 @@ class ProbabilityPrinter(Printer):
         names = ", ".join(symbol.apart) if symbol.apart else symbol.name + "_i" * len(symbol.ranges)
         members = "".join(f" for i = 1..{self(last)}" for _, last in symbol.ranges)
         if "event" in symbol.properties:
-            return f"let {names} events{' partition' * (symbol.random == 'partition')}{members}"
+            kind = "events partition" if symbol.random == "partition" else "events"
+            return f"let {names} {kind}{members}"
         return rf"let {names} \in {self.space(symbol.shape, symbol.domain)} {symbol.random}{members}"
 
     def formula(self, term: Term, parameters: tuple[Term, ...] = ()) -> str:

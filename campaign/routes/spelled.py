@@ -22,6 +22,6 @@ def examine(problem: Problem, seed: int, the: Vocabulary) -> Finding:
         return Finding("tested" if verdict == Verdict.TESTED else "unchecked")
     told, values = audit.hunt(problem, points(the, seed, HUNTED), HUNTED)
     if verdict == Verdict.PROVED:
-        return Finding("proved", told > 0, "a false claim was proved" * (values is not None), text)
+        return Finding("proved", told > 0, "" if values is None else "a false claim was proved", text)
     is_true = values is None and told > HUNTED // 2
-    return Finding("refuted", values is not None, "refuted where the claim holds" * is_true, text)
+    return Finding("refuted", values is not None, "refuted where the claim holds" if is_true else "", text)

@@ -204,9 +204,8 @@ class Translator:
             body, letter, point, side = node.args
             if point.is_finite and read(letter).data.domain != REALS:
                 raise TermError("SymPy's limit looks outside the domain of its variable")
-            return build.limit(
-                read(letter), read(point), read(body), str(side) * (point.is_finite and len(str(side)) == 1)
-            )
+            is_one_sided = point.is_finite and len(str(side)) == 1
+            return build.limit(read(letter), read(point), read(body), str(side) if is_one_sided else "")
         if kind.__name__ == "ElementwiseApplyFunction":
             name = "sqrt" if node.function.expr.is_Pow else _NAMES[node.function.expr.func]
             return build.function(name, read(node.expr))

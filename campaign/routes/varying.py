@@ -40,11 +40,11 @@ def examine(problem: Problem, seed: int, the: Vocabulary) -> Finding:
         outcome = Outcome(Verdict.PROVED, problem) if replayed_proof(problem, thorough=False) else glance(problem)
     if outcome.verdict == Verdict.PROVED:
         told = [_breaks(problem, *pair) for pair in _pairs(problem, seed, the)]
-        return Finding("proved", False in told, "a false claim was proved" * (True in told), shown)
+        return Finding("proved", False in told, "a false claim was proved" if True in told else "", shown)
     if outcome.counterexample is None or outcome.problem is None:
         return Finding(outcome.verdict)
     found = _confirmed(problem, outcome.problem, outcome.counterexample.values)
-    return Finding("refuted", found is True, "refuted where the claim holds" * (found is False), shown)
+    return Finding("refuted", found is True, "refuted where the claim holds" if found is False else "", shown)
 
 
 def _write_up(problem: Problem, seed: int) -> str:
@@ -58,7 +58,7 @@ def _write_up(problem: Problem, seed: int) -> str:
     if claim.op == varying.SAME_OPTIMA:
         formula = " = ".join(rf"\arg\{mark}_{{{', '.join(names)}}} {side}" for mark, side in zip(marks, (left, right)))
     else:
-        sides = (side + r" + \text{const}" * bool(mark) for mark, side in zip(marks, (left, right)))
+        sides = (side + r" + \text{const}" if mark else side for mark, side in zip(marks, (left, right)))
         formula = (" = " if claim.op == varying.OFFSET else r" \propto ").join(sides)
     return f"{directives}As a function of {' and '.join(f'${name}$' for name in names)}\n\\[ {formula} \\]\n"
 
@@ -119,7 +119,8 @@ def _breaks(problem: Problem, first: Values, second: Values, otherwise: bool | N
             return otherwise
         except Unsure:
             return None
-    return True if True in found else False if False in found else None
+    known = [is_broken for is_broken in found if is_broken is not None]
+    return any(known) if known else None
 
 
 def _differ(claim: Term, at: Evaluator, left: Any, left_there: Any, right: Any, right_there: Any) -> bool:

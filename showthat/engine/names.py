@@ -122,7 +122,9 @@ def _letter(variable: Term) -> str:
     if _STEM in name:
         return name
     letters = [sign.text for sign in signs(re.split(r"[_^']", name)[0]) if sign.text not in "{}"]
-    return letters[-1] + "'" * name.endswith("'") if letters else name
+    if not letters:
+        return name
+    return letters[-1] + "'" if name.endswith("'") else letters[-1]
 
 
 def _bare(tex: str) -> list[Sign]:

@@ -96,7 +96,8 @@ def _likely_label(columns: pd.DataFrame, classes: Classes) -> tuple[str, str] | 
 
 
 def _listed(names: list[str]) -> str:
-    return f"Its columns are: {', '.join(names[:40])}{', …' * (len(names) > 40)}."
+    more = ", …" if len(names) > 40 else ""
+    return f"Its columns are: {', '.join(names[:40])}{more}."
 
 
 def _named(label: str, names: list[str]) -> str:

@@ -36,7 +36,7 @@ def encodable(words: str, encoding: str) -> str:
     """`words` with what `encoding` lacks spelled out: `‖μ‖²` becomes `||mu||^2`."""
     if words.isascii() or encoding.lower().startswith("utf"):
         return words
-    words = re.sub(f"[{_RAISED}]+(?=(\\w)?)", lambda run: _spelled_script("^", run[0]) + " " * bool(run[1]), words)
+    words = re.sub(f"[{_RAISED}]+(?=(\\w)?)", lambda run: _spelled_script("^", run[0]) + (" " if run[1] else ""), words)
     words = re.sub(f"[{_LOWERED}]+", lambda run: _spelled_script("_", run[0]), words)
     words = re.sub(" ?([∈∉]) ?", r"\1", words)
     return "".join(_spelled(char, encoding) for char in words)
@@ -53,9 +53,10 @@ def _spelled(char: str, encoding: str) -> str:
     if char in _ASCII:
         return _ASCII[char]
     if char in _COMMANDS:
-        return "_" * bool(unicodedata.combining(char)) + _COMMANDS[char][1:]
+        name = _COMMANDS[char][1:]
+        return f"_{name}" if unicodedata.combining(char) else name
     parts = unicodedata.normalize("NFKD", char)
-    bold = "bold_" * ("BOLD" in unicodedata.name(char, ""))
+    bold = "bold_" if "BOLD" in unicodedata.name(char, "") else ""
     return f"[U+{ord(char):04X}]" if parts == char else bold + "".join(_spelled(part, encoding) for part in parts)
 
 

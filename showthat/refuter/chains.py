@@ -91,7 +91,7 @@ def _may_be_undefined(term: Term) -> bool:
         regular = whole and (term.data >= 0 or "invertible" in properties or "orthogonal" in properties)
         return not (regular or "positive definite" in properties or (args[-1].is_scalar and _is_positive(args[-1])))
     if op in _INDEXED:
-        places = args if op == "var" else args[:1] if op == "member" else args[1:]
+        places = {"var": args, "member": args[:1]}.get(op, args[1:])
         return any(place.op != "index" and not (place.op == "num" and place.data == 1) for place in places)
     if op == "derivative":
         return any(part.op in ("abs", "sqrt", "max", "min", "max_over", "min_over", "cases") for part in subterms(term))

@@ -133,8 +133,10 @@ class Hunt:
     def _try_large_sizes(self) -> None:
         """A bound that lacks a factor such as √d may fail only once that outgrows the claim's constants."""
         sizes, end = self.setting.sizes, work.spent + INSTANCE_STEPS
+        if not sizes.symbols:
+            return
         squares = {int(c * c) + 1 for c in styles.numerals(self.claim) if 3 < c < 16}
-        for size in sorted({*squares, 40}) if sizes.symbols else ():
+        for size in sorted({*squares, 40}):
             for choice in filter(sizes.allows, sizes.with_one_large(size)):
                 if self.breach or work.spent > end:
                     return
@@ -178,9 +180,10 @@ class Hunt:
             elif style.generic:
                 largest = 4 + min(8, 16 * self.count // effort.instances)
                 often = [1, 2, 3] if self.setting.conditions else [largest]
-                choice = sizes.random(rng, [*range(1, largest + 1), *often, *telling * (seed > 20)])
+                choice = sizes.random(rng, [*range(1, largest + 1), *often, *(telling if seed > 20 else [])])
             else:
-                choice = sizes.random(rng, [-1, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4] + telling * (seed % 5 == 0))
+                small = [-1, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4]
+                choice = sizes.random(rng, small + telling if seed % 5 == 0 else small)
             if choice is None or (self.met and choice not in self.met and self.misses[choice] > 2 + seed // 100):
                 yield None
             else:

@@ -101,10 +101,9 @@ def _read(claim: Term, scope: Scope, indices: tuple[int, ...]) -> Reading:
         parts = [_read(part, scope, indices) for part in claim.args]
         order = [State.BROKEN, State.BLURRED, State.HOLDS][:: 1 if claim.op == "and" else -1]
         return min(parts, key=lambda part: (order.index(part.state), part.margin * (1 if claim.op == "and" else -1)))
-    holds = truth(claim)(scope)
-    return Reading(
-        indices, State.HOLDS if holds else State.BROKEN, [ONE if holds else ZERO], [ONE], 1.0 - 2 * (not holds)
-    )
+    if truth(claim)(scope):
+        return Reading(indices, State.HOLDS, [ONE], [ONE], 1.0)
+    return Reading(indices, State.BROKEN, [ZERO], [ONE], -1.0)
 
 
 def _unfolded(term: Term) -> Term:
@@ -172,7 +171,12 @@ def _judge_entry(op: str, a: Number, b: Number) -> tuple[State, float]:
         raise Undecided("its numbers are too large to work out")
     side = (gap > 0) - (gap < 0)
     margin = float(arb(gap).mid() / (scale.mid() if side else 1 + scale.mid()))
-    margin = 0.0 if not isfinite(margin) else abs(margin) if op in ("=", "!=") else margin if op[0] == ">" else -margin
+    if not isfinite(margin):
+        margin = 0.0
+    elif op in ("=", "!="):
+        margin = abs(margin)
+    elif op[0] == "<":
+        margin = -margin
     if side or type(gap) is fmpq or gap.is_zero():
         return State.HOLDS if side in SIGNS[op] else State.BROKEN, margin
     return State.HOLDS if 0 in SIGNS[op] and gap.rad() < TINY * (1 + scale) else State.BLURRED, margin

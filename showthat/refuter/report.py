@@ -113,11 +113,15 @@ def _sides(breach: Breach, point: Point) -> list[Value]:
     shown = [[plain(number) for number in side] if isinstance(side, list) else side for side in sides]
     if shown[0] == shown[1] and reading.margin:  # they differ past the digits of a float
         shown = [[arb(n).str(70, radius=False) for n in side] if isinstance(side, list) else side for side in sides]
-    no_value = "divergent" if reading.diverges else "no limit"
-    return [
-        _nested(side, axes) if isinstance(side, list) else no_value if side is None else "∞" if side > 0 else "-∞"
-        for side in shown
-    ]
+
+    def written(side: list[Value] | float | None) -> Value:
+        if isinstance(side, list):
+            return _nested(side, axes)
+        if side is None:
+            return "divergent" if reading.diverges else "no limit"
+        return "∞" if side > 0 else "-∞"
+
+    return [written(side) for side in shown]
 
 
 def describe(claim: Term, setting: Setting, breach: Breach, tables: Shown = ()) -> Counterexample:
@@ -133,9 +137,11 @@ def describe(claim: Term, setting: Setting, breach: Breach, tables: Shown = ()) 
                 values[table.name], shown = entries, shown.difference(symbols)
     for symbol in sorted(setting.symbols, key=lambda symbol: symbol in setting.unknowns):
         if symbol in shown:
-            values[symbol.name + "_i" * (symbol.name in values)] = _symbol(symbol, point)
+            name = f"{symbol.name}_i" if symbol.name in values else symbol.name
+            values[name] = _symbol(symbol, point)
     for index, position in zip(free_indices(claim), breach.reading.indices):
-        values[index.data + "'" * (index.data in values)] = position
+        name = f"{index.data}'" if index.data in values else index.data
+        values[name] = position
     for part in subterms(claim):
         if part.op == "named" and part.data.name not in derived and part.data.body.symbols <= shown:
             with suppress(NoValue), working(20_000):

@@ -41,7 +41,7 @@ def _over(op: str, body: Any, ranges: tuple[Any, ...], where: Any) -> Expr:
                 term, *guards = (walk.substitute(part, {declared: bound}) for part in (term, *guards))
         elif rest:
             raise TermError("a range is i, (i, set) or (i, first, last)")
-        guard = build.logic("and", *guards) if len(guards) > 1 else guards[0] if guards else TRUE
+        guard = build.all_of(guards)
         if bound.args[1] != INFINITY:
             term = build.over(op, bound, term, guard)
         elif op == "sum":
@@ -76,7 +76,7 @@ def _optimum(op: str, body: Term, variable: Term, where: Term) -> Expr:
     if variable.data.properties:
         raise TermError(f"an optimum is not taken over a matrix with properties, such as {variable.data.name}")
     point, tests = _point_for(variable, body, where), [*bounds_of(variable.data), *([where] if where != TRUE else [])]
-    guard = build.logic("and", *tests) if len(tests) > 1 else tests[0] if tests else TRUE
+    guard = build.all_of(tests)
     return Expr(build.optimum(op, point, walk.bind(body, variable, point), walk.bind(guard, variable, point)))
 
 

@@ -61,7 +61,7 @@ def run_partner(
                     line = inspect.unwrap(check).__code__.co_firstlineno
                     return NumericCheck(False, f"{path}:{line}: check(rng) returned {answer}; it must assert instead")
             described = " ".join((check.__doc__ or "").split())
-            summary = f"{trials} random trial{'s' * (trials > 1)}, seed {seed}"
+            summary = f"{trials} random {'trials' if trials > 1 else 'trial'}, seed {seed}"
             result = NumericCheck(True, summary, notes=(described,) if described else ())
             if exhibits is None or not hasattr(partner, "exhibit"):
                 return result

@@ -163,7 +163,9 @@ def _variable(writer: Writer, term: Term, row: Any, column: Any) -> Any:
     if symbol.random:
         return statistics.random_variable(writer, term, row, _facts(symbol.domain))
     if symbol.ranges:
-        place = [] if term.is_scalar else [row] if term.shape[1] == ONE else [row, column]
+        place = [row] if term.shape[1] == ONE else [row, column]
+        if term.is_scalar:
+            place = []
         return indexed_base(symbol)[*map(writer.scalar, term.args), *place]
     if term.is_scalar:
         return sp.Symbol(name, **_facts(symbol.domain))
@@ -316,7 +318,7 @@ def _unit(writer: Writer, like: Term, place: tuple[Term, Term]) -> Any:
 def _limit(writer: Writer, term: Term, row: Any, column: Any) -> Any:
     variable, point, body = term.args
     domain, at = variable.data.domain, writer.scalar(point)
-    side = term.data or ("+" if point == domain.low else "-" if point == domain.high else "+-")
+    side = term.data or {domain.high: "-", domain.low: "+"}.get(point, "+-")
     return sp.Limit(writer.entry(body, row, column), writer.scalar(variable), at, side)
 
 

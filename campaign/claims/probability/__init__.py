@@ -37,8 +37,8 @@ def law(seed: int) -> Problem:
         return _with_assumptions(densities.of_distributions(random).term)
     holes = moments.Holes(random)
     if kind == "named":
-        claim, stated = moments.of_named_laws(holes)
-        return Problem(claim.term, stated)
+        named, stated = moments.of_named_laws(holes)
+        return Problem(named.term, stated)
     make = {"moments": moments.of_moments, "families": moments.of_families, "events": moments.of_events}[kind]
     claim = make(holes).term
     if claim.op == "=" and claim.args[0].is_scalar and random.random() < WEIGHTED:

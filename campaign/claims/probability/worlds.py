@@ -159,7 +159,8 @@ def _rule(law: Term, at: Evaluator) -> list[tuple[Number, Number]]:
         low, high = parameters if law.data == "Uniform" else (0, 1)
         nodes = [low + (high - low) * fmpq(k + 1, NODES + 1) for k in range(NODES)]
     else:
-        nodes = [fmpq(k + 1 - 5 * (law.data == "Normal")) for k in range(NODES)]
+        lowest = -4 if law.data == "Normal" else 1
+        nodes = [fmpq(lowest + k) for k in range(NODES)]
     powers = fmpq_mat([[node**k for node in nodes] for k in range(len(nodes))])
     weights = powers.solve(fmpq_mat([[moment] for moment in raw_moments(law.data, parameters, len(nodes) - 1)]))
     return list(zip(weights.entries(), nodes))

@@ -33,7 +33,7 @@ class Scope:
         wanted = [line for thing in things if thing not in sizes for line in self._introduce(thing)] + assumed
         new = [line for line in dict.fromkeys(wanted) if line not in self._said]
         self._said.update(new)
-        return ["reset"] * fresh + new
+        return ["reset", *new] if fresh else new
 
     def _introduce(self, thing: Symbol | Definition | Term) -> Iterator[str]:
         names = self._words.names

@@ -111,7 +111,8 @@ class Arithmetic(ABC):
         *leading, last = factors
         pieces = [self.operand(factor, ATOM if factor.op == "mul" else PRODUCT) for factor in leading]
         slashed = last.op == "div" and last.is_scalar and last.args[0].op != "num"  # `a b/c`, but `a (1/c)`
-        pieces.append(self.operand(last, ATOM if last.op == "mul" else QUOTIENT if slashed else PRODUCT))
+        least = QUOTIENT if slashed else PRODUCT
+        pieces.append(self.operand(last, ATOM if last.op == "mul" else least))
         text = run = pieces[0].before_factor  # `run` holds the latest factors with no gap between them
         for before, factor, piece in zip(factors, factors[1:], pieces[1:]):
             following = piece.text if piece is pieces[-1] else piece.before_factor

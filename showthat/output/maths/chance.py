@@ -79,7 +79,8 @@ class Chance(Arithmetic):
             if how != INTEGRAL:
                 return self._prefixed(spell.subscript(spell.glyph("\\sum"), names), self.piece(body))
             whole = self._prefixed(spell.glyph("\\int"), self.piece(body))
-            text = " ".join((whole.text, *["\\,"] * spell.stacks, spell.join(("d", names))))
+            gap = " \\, " if spell.stacks else " "
+            text = whole.text + gap + spell.join(("d", names))
             return Piece(text, whole.level, self.brackets(text))
 
     def _averaged(self, body: Term, bound: list[Term]) -> Piece | None:

@@ -82,7 +82,8 @@ def family_indices(symbol: Symbol, letters: Sequence[str] = ()) -> list[Term]:
     indices: list[Term] = []
     for place, (first, last) in enumerate(symbol.ranges):
         size = last.data.name if last.op == "var" else ""
-        wanted = letters[place] if place < len(letters) else "k" if size == "K" else "i"
+        usual = "k" if size == "K" else "i"
+        wanted = letters[place] if place < len(letters) else usual
         indices.append(build.index(index_name(wanted, {index.data for index in indices}), first, last))
     return indices
 

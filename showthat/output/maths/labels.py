@@ -62,9 +62,15 @@ def _row(tokens: deque[str], depth: int, upright: bool = False) -> Label:
             continue
         is_word = tokens[0] in WORDS
         atom = _scripted(tokens, depth, upright)
-        latex += " " * bool(atom.latex[:1].isalnum() and re.search(r"\\[a-zA-Z]+$", latex[-20:])) + atom.latex
-        spaced = atom.text in _SPACED and text[-1:] not in "([{⟨‖ "
-        text += f" {atom.text} " if spaced else atom.text + " " * (is_word or atom.text[:1] in ",∑∏")
+        if atom.latex[:1].isalnum() and re.search(r"\\[a-zA-Z]+$", latex[-20:]):  # or it would join that command
+            latex += " "
+        latex += atom.latex
+        if atom.text in _SPACED and text[-1:] not in "([{⟨‖ ":
+            text += f" {atom.text} "
+        elif is_word or atom.text[:1] in ",∑∏":
+            text += f"{atom.text} "
+        else:
+            text += atom.text
         marks = atom.marks
     if tokens:
         tokens.popleft()

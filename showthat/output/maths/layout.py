@@ -124,12 +124,13 @@ class Layout(Chance):
 
     def _up_to_a_constant(self, claim: Term) -> str:
         spell, where = self.spell, claim.args[2]
-        added = [f" + {spell.words('const')}" * bool(mark) for mark in varying.marks(claim)]
+        added = [f" + {spell.words('const')}" if mark else "" for mark in varying.marks(claim)]
         left, right = (self.piece(side).text + constant for side, constant in zip(claim.args, added))
         sign = spell.glyph("\\propto") if claim.op == varying.PROPORTIONAL else "="
-        gap = " " * spell.stacks
+        gap = " " if spell.stacks else ""
         scope = [spell.words(" in "), ", ".join(self._varied(claim))]
-        scope += [] if where.op == "true" else [spell.words(" where "), self.condition(where).text]
+        if where.op != "true":
+            scope += [spell.words(" where "), self.condition(where).text]
         return f"{left} {CLAUSE}{sign} {right}{gap}{CLAUSE}{gap.join(scope)}"
 
     def _optima(self, claim: Term) -> str:
@@ -143,15 +144,10 @@ class Layout(Chance):
         return Piece(self.spell.glyph("\\mathbf{1}") + self.spell.fence("[", self.condition(condition).text, "]"), CALL)
 
     def _cases(self, term: Term) -> Piece:
-        branches = []
+        branches, gap = [], " " if self.spell.stacks else ""
         while term.op == "cases":
             condition, then, term = term.args
-            branches.append(
-                (
-                    self.piece(then).text,
-                    self.spell.words("if ") + " " * self.spell.stacks + self.condition(condition).text,
-                )
-            )
+            branches.append((self.piece(then).text, self.spell.words("if ") + gap + self.condition(condition).text))
         branches.append((self.piece(term).text, self.spell.words("otherwise")))
         text = self.spell.cases(branches)
         return Piece(text, PRODUCT, self.brackets(text)) if self.spell.stacks else Piece(text)
@@ -160,9 +156,12 @@ class Layout(Chance):
 
     def name(self, latex: str) -> Piece:
         _, text, marks = label(latex)
-        level = RAISED if "^" in marks else LOWERED if "_" in marks else ATOM
         if text[-1] in ")]" and not marks or " " in text:  # a name that is a formula, such as E[X] or a + b
             level = SUM if " " in _BRACKETED.sub("", text) else CALL
+        elif "^" in marks:
+            level = RAISED
+        else:
+            level = LOWERED if "_" in marks else ATOM
         return Piece(self.spell.glyph(latex), level)
 
     def _index(self, term: Term) -> Piece:
@@ -242,11 +241,12 @@ class Layout(Chance):
         places = [place for place in range(len(arguments) + len(symbol.bracketed)) if place not in symbol.bracketed]
         for number, repeats in groupby(reversed(term.data)):
             is_scalar, count = symbol.inputs[number].shape == ONE.shape, len(list(repeats))
-            sign = spell.glyph("\\partial" if is_scalar else "\\nabla" if function.is_scalar else "\\mathrm{D}")
+            by_array = "\\nabla" if function.is_scalar else "\\mathrm{D}"
+            sign = spell.glyph("\\partial" if is_scalar else by_array)
             if len(places) + len(symbol.bracketed) > 1:
                 sign = spell.subscript(sign, str(places[number] + 1))
             signs.append(spell.superscript(sign, str(count)) if count > 1 else sign)
-        gap = " " * (spell.stacks or len(arguments) > 1)
+        gap = " " if spell.stacks or len(arguments) > 1 else ""
         return Piece(gap.join((*signs, self._called(function, arguments).text)), CALL)
 
     def _component(self, term: Term) -> Piece:

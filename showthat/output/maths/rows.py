@@ -42,7 +42,12 @@ def break_rows(formula: str, measure: Callable[[str], float], first: float, rest
             used += widths[end - 1]
             if used > room and options:
                 break
-            slack = _OVERFLOW_COST if used > room else (1 - used / room) ** 2 if end < len(pieces) else 0
+            if used > room:
+                slack: float = _OVERFLOW_COST
+            elif end < len(pieces):
+                slack = (1 - used / room) ** 2
+            else:  # the last row may be short
+                slack = 0
             options.append((costs[start] + slack + best[end][0], end))
         best[start] = min(options)
     rows, start = [], 0

@@ -61,7 +61,9 @@ def _starts(use: Term) -> list[int | None]:
 
 
 def _own_depth(use: Term) -> int:
-    return 0 if use.is_scalar or (use.op == "var" and use.data.inputs) else 1 if use.is_vector else 2
+    if use.is_scalar or (use.op == "var" and use.data.inputs):
+        return 0
+    return 1 if use.is_vector else 2
 
 
 def _depth(value: Value) -> int:
@@ -78,7 +80,8 @@ def _numbered(value: Value, starts: Sequence[int | None]) -> Iterator[tuple[tupl
 
 
 def side(value: Value, spell: Spelling) -> str:
-    return (spell.glyph("\\approx") + " ") * _is_rounded(value) + written(value, spell)
+    text = written(value, spell)
+    return spell.glyph("\\approx") + " " + text if _is_rounded(value) else text
 
 
 def _is_single(row: Value) -> bool:
@@ -108,7 +111,9 @@ def written(value: Value, spell: Spelling, as_set: bool = False) -> str:
     rows = [row for row in value if isinstance(row, list) and 0 < len(row) <= _MOST_COLUMNS]
     if _depth(value) == 2 and len(rows) == len(value) <= _MOST_COLUMNS and not as_set:
         return spell.matrix([[written(entry, spell) for entry in row] for row in rows])
-    left, right = "[]" if _depth(value) > 1 else ("\\{", "\\}") if as_set else "()"
+    left, right = ("\\{", "\\}") if as_set else ("(", ")")
+    if _depth(value) > 1:
+        left, right = "[", "]"
     entries = f", {SIGN}".join(written(entry, spell, as_set) for entry in value)
     return spell.fence(left, entries, right)
 
@@ -125,8 +130,10 @@ def _number(value: int | Fraction | float, spell: Spelling) -> str:
     """Exactly, unless it was rounded or is too long to read. Rounded numbers keep enough figures to be told apart."""
     minus = spell.glyph("-")
     if isinstance(value, float):
-        if not math.isfinite(value):
-            return spell.words("undefined") if math.isnan(value) else minus * (value < 0) + spell.glyph("\\infty")
+        if math.isnan(value):
+            return spell.words("undefined")
+        if math.isinf(value):
+            return (minus if value < 0 else "") + spell.glyph("\\infty")
         rounded = f"{value:.8g}"
     elif _is_rounded(value):
         rounded = f"{Decimal(int(value.numerator)) / Decimal(int(value.denominator)):.8g}"

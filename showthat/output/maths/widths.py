@@ -51,15 +51,11 @@ def text_width(latex: str) -> float:
 
 
 def _letter(char: str) -> float:
-    return (
-        3.5
-        if char in " iljft,.;:'!"
-        else 10.3
-        if char in "MW"
-        else 8.4
-        if char in "mw%&#@+=" or char.isupper()
-        else 5.3
-    )
+    if char in " iljft,.;:'!":
+        return 3.5
+    if char in "MW":
+        return 10.3
+    return 8.4 if char in "mw%&#@+=" or char.isupper() else 5.3
 
 
 def _row(tokens: deque[str], style: int) -> float:
@@ -74,7 +70,8 @@ def _row(tokens: deque[str], style: int) -> float:
             tokens.popleft()
             scripts = max(scripts, 0.5 + _argument(tokens, min(max(style, _TEXT) + 1, 3)))
         lines[-1] += max(width, scripts) if token in _WITH_LIMITS and not style else width + scripts
-        lines[-1] += _SPACES.get(token, 0) * (style < _SCRIPT)
+        if style < _SCRIPT:
+            lines[-1] += _SPACES.get(token, 0)
     return max(lines)
 
 
@@ -93,8 +90,13 @@ def _atom(token: str, tokens: deque[str], style: int) -> float:
         width = _row(tokens, max(style, _TEXT))
         _argument(tokens, style)
         return 1.25 * width + 20  # each column is as wide as its widest entry
-    if token in ACCENTS or token in FONTS or token in ("\\sqrt", "\\substack"):
-        return _argument(tokens, style) * (1.12 if token in FONTS else 1) + 10 * (token == "\\sqrt")
+    if token == "\\sqrt":
+        return _argument(tokens, style) + 10
+    if token in FONTS:
+        return _argument(tokens, style) * 1.12
+    if token in ACCENTS or token == "\\substack":
+        return _argument(tokens, style)
     if token in ("\\sum", "\\prod"):
         return 10.6 if style else 14.5
-    return _SCALES[style] * _WIDTHS.get(token, 10 if token == "&" else 8.4 if token.isupper() else 6.0)
+    usual = 8.4 if token.isupper() else 6.0
+    return _SCALES[style] * _WIDTHS.get(token, 10 if token == "&" else usual)

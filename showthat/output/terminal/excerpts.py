@@ -41,15 +41,19 @@ def _rows(encoding: str, line: str, indent: int, marked: range, room: int) -> li
         (encodable(printable(line[place : place + 1] or " "), encoding), place in marked)
         for place in range(first, last)
     ]
-    shown = [(dots, False)] * (first > indent) + shown + [(dots, False)] * (last < len(line))
+    if first > indent:
+        shown.insert(0, (dots, False))
+    if last < len(line):
+        shown.append((dots, False))
     rows = [("", "")]
     for char, guilty in shown:
         if len(rows[-1][1]) + cells(char) > room:
             text, marks = rows.pop()
             cut = text.rfind(" ") + 1 if text.isascii() and " " in text[room // 2 :] else len(text)
-            rows += [
-                (text[:cut].rstrip(), marks[:cut] if cut < len(text) else marks),
-                (text[cut:], marks[cut:] * (cut < len(text))),
-            ]
-        rows[-1] = (rows[-1][0] + char, rows[-1][1] + " ^"[guilty] * cells(char))
+            if cut < len(text):
+                rows += [(text[:cut].rstrip(), marks[:cut]), (text[cut:], marks[cut:])]
+            else:
+                rows += [(text.rstrip(), marks), ("", "")]
+        mark = "^" if guilty else " "
+        rows[-1] = (rows[-1][0] + char, rows[-1][1] + mark * cells(char))
     return rows

@@ -81,7 +81,7 @@ class Sheet:
         listed, previous = [(self.clipped(self.safe(label), self.width // 3), text) for label, text in lines], ""
         column = max((len(label) for label, _ in listed), default=0) + 2
         for label, sentence in listed:
-            lead = (label * (label != previous)).ljust(column)
+            lead = ("" if label == previous else label).ljust(column)
             if _is_comment(sentence) and indent + column + cells(sentence.plain) > self.width:
                 self.line((" " * indent + lead.rstrip(), ACCENT))
                 self.write(sentence, style, indent=min(indent + 2, max(self.width - cells(sentence.plain), 0)))

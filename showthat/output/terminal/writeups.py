@@ -80,7 +80,7 @@ def _number(step: Step) -> str:
 def _line(sheet: Sheet, words: Wording, step: Step) -> None:
     """The verdict, then as much of the claim as fits. Side conditions and readings are never cut."""
     outcome, claim, style = step.outcome, claim_of(step), VERDICTS[step.verdict]
-    lead, star = (_number(step), DIM), "*" * bool(step.inferred and step.verdict in _HOLDS)
+    lead, star = (_number(step), DIM), "*" if step.inferred and step.verdict in _HOLDS else ""
     label = f"{step.verdict}{star}".ljust(10)
     if outcome.provided:
         sheet.write(Sentence(f"{step.verdict}{star}", words.provided(outcome.provided)), style, lead, hang=10)

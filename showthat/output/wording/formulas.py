@@ -96,18 +96,18 @@ class Formulas:
         for condition in conditions:
             layout, sentence = self.layout(condition), self.formula(condition)
             indices = [Maths(layout.formula(index)) for index in layout.free_indices()] if len(sentence) == 1 else []
-            sentences.append(Sentence(sentence, " for all " * bool(indices), series(indices)))
+            sentences.append(Sentence(sentence, " for all " if indices else "", series(indices)))
         return series(sentences, last=" and ")
 
     def for_ranges(self, ranges: Sequence[declarations.Range]) -> Sentence:
         listed = [Maths(f"{index} = {self._from(first, last)}") for index, first, last in ranges]
-        return Sentence(" for " * bool(ranges), series(listed))
+        return Sentence(" for " if ranges else "", series(listed))
 
     def _from(self, first: str, last: str) -> str:
         return f"{first}, \\dots, {last}" if self.spell.stacks else f"{first}..{last}".replace(" ", "")
 
     def conditional(self, claim: Term, supposing: Sequence[Term]) -> Sentence:
-        return Sentence(self.formula(claim), " if " * bool(supposing), self.supposed(supposing))
+        return Sentence(self.formula(claim), " if " if supposing else "", self.supposed(supposing))
 
 
 @lru_cache(maxsize=1024)  # --watch reports the same steps again and again

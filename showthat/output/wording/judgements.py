@@ -35,13 +35,13 @@ class Wording(Formulas):
     def verdict(self, outcome: Outcome, explained: bool = False) -> Sentence:
         """The verdict with its side conditions."""
         why = explanation(outcome) if explained else ""
-        return Sentence(outcome.verdict.value, self.provided(outcome.provided), f": {why}" * bool(why))
+        return Sentence(outcome.verdict.value, self.provided(outcome.provided), f": {why}" if why else "")
 
     def provided(self, conditions: Sequence[Term]) -> Sentence:
-        return Sentence(", provided " * bool(conditions), self.formulas(conditions))
+        return Sentence(", provided " if conditions else "", self.formulas(conditions))
 
     def slip_verdict(self, slip: Step) -> Sentence:
-        return Sentence(self.verdict(slip.outcome), MUST_FAIL * (slip.verdict != Verdict.REFUTED))
+        return Sentence(self.verdict(slip.outcome), "" if slip.verdict == Verdict.REFUTED else MUST_FAIL)
 
     def openings(self) -> Iterator[tuple[Sentence, list[Step]]]:
         return ((opening.whole, chain) for opening, chain in self.openings_in_parts())
@@ -85,7 +85,7 @@ class Wording(Formulas):
             yield "left side", Sentence(Maths(values.side(example.left, self.spell)))
             yield "right side", Sentence(Maths(values.side(example.right, self.spell)))
         if repair := outcome.repair:
-            doubt = f" ({repair.verdict}, not proved)" * (repair.verdict != Verdict.PROVED)
+            doubt = "" if repair.verdict == Verdict.PROVED else f" ({repair.verdict}, not proved)"
             yield "repair", Sentence(self._hint(repair), doubt)
 
     def _hint(self, repair: Repair) -> Sentence:
@@ -163,8 +163,9 @@ class Wording(Formulas):
             yield "note", Sentence(note)
         if said := advice(step):
             yield "help", Sentence(said)
-        for directive in () if step.settle else step.inferred:  # which says the same
-            yield "inferred", Sentence(Code(directive))
+        if not step.settle:  # which says the same
+            for directive in step.inferred:
+                yield "inferred", Sentence(Code(directive))
         for directive in step.settle.splitlines():
             yield (
                 "to settle, add",

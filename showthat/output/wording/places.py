@@ -12,7 +12,8 @@ _MARKDOWN = (".md", ".markdown", ".rmd", ".qmd", ".ipynb")
 
 def position(place: Place, column: bool = True) -> str:
     cell = "" if place.cell is None else f":cell {place.cell}"
-    return f"{place.path}{cell}:{place.line}" + f":{place.column}" * column
+    line = f"{place.path}{cell}:{place.line}"
+    return f"{line}:{place.column}" if column else line
 
 
 def comment(directive: str, path: str) -> str:
@@ -50,7 +51,9 @@ def lines_at(places: Iterable[Place], result: Result, most: int | None = None) -
     groups: dict[str, list[str]] = {}
     for source, line in lines[:most]:
         groups.setdefault(source, []).append(str(line))
-    said = "; ".join(f"{at}line{'s' * (len(numbers) > 1)} {', '.join(numbers)}" for at, numbers in groups.items())
+    said = "; ".join(
+        f"{at}{'lines' if len(numbers) > 1 else 'line'} {', '.join(numbers)}" for at, numbers in groups.items()
+    )
     return f"{said} and {len(lines) - most:,} more" if most and len(lines) > most else said
 
 

@@ -68,4 +68,4 @@ def run_in(lines: Iterable[Labelled]) -> Sentence:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -66,7 +66,8 @@ def unchecked_by_reason(result: Result) -> dict[str, list[Step]]:
 
 def _commands_of(steps: list[Step]) -> str:
     names = list(dict.fromkeys(name for step in steps for name in _COMMAND.findall(step.outcome.reason)[:1]))
-    names[_MOST_COMMANDS:] = [f"{len(names) - _MOST_COMMANDS} more"] * (len(names) > _MOST_COMMANDS)
+    if len(names) > _MOST_COMMANDS:
+        names[_MOST_COMMANDS:] = [f"{len(names) - _MOST_COMMANDS} more"]
     return " or ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 

@@ -29,7 +29,7 @@ def explanation(outcome: Outcome) -> str:
         return outcome.reason
     op = outcome.problem.claim.op if outcome.problem else ""
     broken = _BREAKS.get(op, "the inequality fails" if op[:1] in ("<", ">") else "the claim fails")
-    return broken + " under the inferred reading" * (outcome.verdict == Verdict.DOUBTFUL)
+    return f"{broken} under the inferred reading" if outcome.verdict == Verdict.DOUBTFUL else broken
 
 
 def spot_checks(steps: Iterable[Step]) -> str:
@@ -38,7 +38,7 @@ def spot_checks(steps: Iterable[Step]) -> str:
         return ""
     instances, worst = sum(t.count for t in trials), max(t.worst_error for t in trials)
     error = f"{worst:.0e}" if worst else "0"
-    of = f" of {len(trials)} steps" * (len(trials) > 1)
+    of = f" of {len(trials)} steps" if len(trials) > 1 else ""
     return f"{counted(instances, 'random instance')}{of}, worst relative error {error}"
 
 
@@ -61,10 +61,13 @@ def findings_in_brief(result: Result) -> str:
         found.append(NO_CLAIM)
     refuted = sum(slip.verdict == Verdict.REFUTED for slip in result.slips)
     for number, state in ((refuted, "refuted"), (len(result.slips) - refuted, "not refuted")):
-        found += [f"{counted(number, 'slip')} {state}"] * bool(number)
+        if number:
+            found.append(f"{counted(number, 'slip')} {state}")
     if result.numeric and not result.numeric.passed:
         found.append("the numeric check failed")
-    return "; ".join(found + [counted(len(result.faults), "error")] * bool(result.faults))
+    if result.faults:
+        found.append(counted(len(result.faults), "error"))
+    return "; ".join(found)
 
 
 def described(slip: Step) -> str:

@@ -24,7 +24,9 @@ def sign(x: Number, scale: Number = ONE) -> int:
     """-1, 0 or 1. Unless the work is strict, a ball around 0 that is tiny beside 1 or `scale` counts as 0."""
     kind = type(x)
     if kind is fmpq:
-        return 0 if not x else 1 if x.p > 0 else -1
+        if not x:
+            return 0
+        return 1 if x.p > 0 else -1
     if kind is not arb:
         return x.sign()
     if x > 0:

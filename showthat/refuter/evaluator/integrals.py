@@ -132,7 +132,8 @@ def _on_a_line(term: Term) -> Code:
     def run(scope: Scope) -> Value:
         start, *stop = [end(scope) for end in ends] or [ZERO]
         length = stop[0] - start if stop else fmpq(sum(ways) or 1)
-        scale = length if stop else ONE if ways[0] < ways[1] else -ONE
+        forwards = ONE if ways[0] < ways[1] else -ONE
+        scale = length if stop else forwards
         in_x, variable = _integrand(point, body, scope), (scope.level, 0)
 
         def in_t(t: Number) -> Numbers:

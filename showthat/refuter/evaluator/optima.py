@@ -201,9 +201,9 @@ def _stretch(ends: tuple[End, End], roots: list[End], height: Callable[[object],
 
 
 def _between(low: End, high: End) -> fmpq:
-    if low is None or high is None:
-        return low + 1 if low is not None else high - 1 if high is not None else ZERO
-    return (low + high) / 2
+    if low is None:
+        return ZERO if high is None else high - 1
+    return low + 1 if high is None else (low + high) / 2
 
 
 def _descend(height: Callable, slope: Callable, near: fmpq, end: End, side: int) -> Number:

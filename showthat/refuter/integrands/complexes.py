@@ -83,7 +83,11 @@ class Complex(Varying):
 
     def sign(self) -> int:
         ball = self._folded()[0]
-        return 1 if ball.real > 0 else -1 if ball.real < 0 else 0 if ball.is_zero() else self.refuse()
+        if ball.real > 0:
+            return 1
+        if ball.real < 0:
+            return -1
+        return 0 if ball.is_zero() else self.refuse()
 
     def reciprocal(self) -> Complex:
         ball, growth = self._folded()

@@ -100,7 +100,10 @@ class _Stretch:
         if low is not None and high is not None:
             self.middle, inside = (low + high) * HALF, low + (high - low) * _INSIDE
         else:
-            self.middle = low + ONE if low is not None else high - ONE if high is not None else ZERO
+            if low is not None:
+                self.middle = low + ONE
+            else:
+                self.middle = ZERO if high is None else high - ONE
             inside = self.middle + _INSIDE
         sample = integrand(inside)  # where that has no value, nor has the integral
         if not all(type(number) in (fmpq, arb) for number in sample.values()):

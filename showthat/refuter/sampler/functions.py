@@ -63,14 +63,18 @@ class Polynomial:
         return above or (self.high is not None and scalars.sign(self.high) <= 0)
 
     def _margin(self, number: Number) -> Number:
-        return scalars.absolute(number) if scalars.sign(steady(number)) else ONE if self.is_strict else ZERO
+        if scalars.sign(steady(number)):
+            return scalars.absolute(number)
+        return ONE if self.is_strict else ZERO
 
     def _neighbours(self) -> tuple[fmpq, fmpq] | None:
         """Two integers of the declared set, or one twice."""
         low, high = (None if end is None else scalars.integer(end) for end in (self.low, self.high))
         low = low + self.domain.low_open if low is not None else None
         high = high - self.domain.high_open if high is not None else None
-        start = low if low is not None else high - 2 if high is not None else 0
+        start = low
+        if start is None:
+            start = 0 if high is None else high - 2
         members = [n for n in range(start, start + 3) if (high is None or n <= high) and (n or not self.domain.nonzero)]
         return (fmpq(members[0]), fmpq(members[:2][-1])) if members else None
 
@@ -123,7 +127,9 @@ def _plus(term: Term, number: Number) -> Term:
 
 
 def times(number: Number, term: Term) -> Term:
-    return term if number == ONE else build.neg(term) if number == -ONE else build.mul(numeral(number), term)
+    if number == ONE:
+        return term
+    return build.neg(term) if number == -ONE else build.mul(numeral(number), term)
 
 
 def _polynomial(coefficients: Sequence[Number], variables: Sequence[Term], highest: int) -> Term:
@@ -133,4 +139,4 @@ def _polynomial(coefficients: Sequence[Number], variables: Sequence[Term], highe
         counts = {variables[i]: monomial.count(i) for i in monomial}
         powers = [base if count == 1 else build.power(base, build.num(count)) for base, count in counts.items()]
         terms.append(times(coefficient, reduce(build.mul, powers)) if powers else numeral(coefficient))
-    return build.add(*terms) if len(terms) > 1 else terms[0] if terms else numeral(ZERO)
+    return build.sum_of(terms)

@@ -156,9 +156,8 @@ def any_solution(group: Group, given: Choice) -> Attempt:
     steps, rough = 0, None
     order = (styles.SMALL, styles.BITS, styles.MODEST, styles.POSITIVE, styles.FRACTIONS, styles.SPARSE)
     for seed, style in enumerate(islice(cycle(order), 18)):
-        found = attempt(
-            group, given, style, seed, (MOST_STEPS if seed > 5 else USUAL_STEPS) if style.generic else 2 * FEW_STEPS
-        )
+        allowed = MOST_STEPS if seed > 5 else USUAL_STEPS
+        found = attempt(group, given, style, seed, allowed if style.generic else 2 * FEW_STEPS)
         steps += found.steps
         if found.sure:
             return Attempt(found.point, steps, sure=True)

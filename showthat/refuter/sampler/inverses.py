@@ -18,7 +18,9 @@ from showthat.terms.symbols import REALS
 
 def pair_in(condition: Term) -> tuple[Symbol, Symbol] | None:
     """The f and g of "f(g(x)) = x for all x", where each goes between the other's open intervals."""
-    for outer, point in (condition.args, condition.args[::-1]) if condition.op == "=" else ():
+    if condition.op != "=":
+        return None
+    for outer, point in (condition.args, condition.args[::-1]):
         inner = outer.args[-1] if outer.op == "apply" else outer
         if point.op == "point" and inner.op == "apply" and inner.args[1:] == (point,) and len(outer.args) == 2:
             f, g = outer.args[0].data, inner.args[0].data

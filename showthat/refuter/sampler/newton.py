@@ -101,8 +101,10 @@ def _converge(errors_at: Errors, x: arb_mat) -> tuple[list[arb], float] | None:
         step, size = _least_squares(slopes, errors), _length(errors)
         if size < RESIDUAL and _length(step) < LAST_STEP:
             return x.entries(), max(RADIUS, 8 * _length(step))
-        double = 0.22 < ratio < 0.28  # as at a double root, where twice the step is right
-        for factor in (2,) * double + (1, 0.5, 0.25, 0.1, 0.02)[: None if fresh else 1]:
+        factors = [1, 0.5, 0.25, 0.1, 0.02] if fresh else [1.0]
+        if 0.22 < ratio < 0.28:  # as at a double root, where twice the step is right
+            factors.insert(0, 2)
+        for factor in factors:
             move = (step * -factor).mid()
             later = errors_at((x + move).mid(), True)
             if (
@@ -112,7 +114,9 @@ def _converge(errors_at: Errors, x: arb_mat) -> tuple[list[arb], float] | None:
             ):
                 slopes += (later - errors - slopes * move) * move.transpose() / (move.transpose() * move)[0, 0]
                 x, errors, ratio = (x + move).mid(), later, _length(later) / size if factor != 2 else 1.0
-                slopes, stalls = slopes.mid(), stalls + (1 if 0.7 < ratio < 1 else 0.5 * (0.3 < ratio < 1))
+                slopes = slopes.mid()
+                if 0.3 < ratio < 1:
+                    stalls += 1 if ratio > 0.7 else 0.5
                 break
         else:
             slopes, stalls = None, stalls + (10 if fresh else 0)

@@ -159,7 +159,7 @@ def _formula(entry: Entry, variables: Sequence[Term]) -> Term:
 def _combination(parts: list[tuple[Number, Term]], constant: Number) -> Term:
     terms = [times(number, term) for number, term in parts if number]
     terms += [numeral(constant)] if constant or not terms else []
-    return build.add(*terms) if len(terms) > 1 else terms[0]
+    return build.sum_of(terms)
 
 
 def kind_of(symbol: Symbol, wanted: type[Polynomial] | None = None) -> type[Polynomial]:

@@ -125,7 +125,9 @@ class Sizes:
 
     def below_one(self) -> Iterator[Choice]:
         """Choices in which one integer is 0 or negative, so that a range is empty or reversed."""
-        for usual in () if self._plain else islice(self.planned(), 1):
+        if self._plain:
+            return
+        for usual in islice(self.planned(), 1):
             changed = ((*usual[:at], low, *usual[at + 1 :]) for at in range(len(usual)) for low in (0, -2))
             yield from filter(self.allows, changed)
 

@@ -56,7 +56,7 @@ class Solver:
 
     def _methods(self, condition: Term) -> list[tuple[float, Callable[[Sequence[Term], Point], Point | None]]]:
         """What to try in turn, each with its share of the steps that are left."""
-        newton = [(0.8, self._approximate)] * self.style.generic
+        newton = [(0.8, self._approximate)] if self.style.generic else []
         if has_equation(condition):
             return [(0.3 if newton else 0.7, self._construct), *newton, (0.7, self._simplify), (1, self._walk)]
         return [(0.6, self._walk), (0.5, self._flatten), *newton]
@@ -96,7 +96,9 @@ class Solver:
                 continue
             n, numbers = vectors.nrows(), vectors.transpose().entries()
             for symbol in others:
-                for at in range(0, n * n, n) if point.layouts[symbol].count == n else ():
+                if point.layouts[symbol].count != n:
+                    continue
+                for at in range(0, n * n, n):
                     yield point.changed({symbol: numbers[at : at + n]}), others
 
     def _first(self, stage: Sequence[Term], candidates: Iterator[Point]) -> Point | None:
@@ -172,7 +174,9 @@ class Solver:
         symbols = [symbol for symbol in self.symbols if symbol in stage[-1].symbols]
         blind = has_equation(stage[-1]) and not any(symbol.domain.integer for symbol in symbols)
         near, least = styles.around(styles.numerals(stage[-1])), misfit(stage[-1:], point)
-        for _ in range(WALK // 6 if blind else WALK) if symbols else ():
+        if not symbols:
+            return None
+        for _ in range(WALK // 6 if blind else WALK):
             style = self.rng.choice([self.style] * 6 + [near, near, styles.FRACTIONS, self.rng.choice(styles.STYLES)])
             symbol = self.rng.choice(symbols)
             moved = self.restored(stage[:-1], self.nudged(point, symbol, styles.SMALL if blind else style), symbol)
@@ -220,6 +224,6 @@ class Solver:
         if not any(map(has_equation, touched)):
             return None
         order = [s for s in self.real if s != changed and any(s in condition.symbols for condition in touched)]
-        return self._first(
-            conditions, linear_solutions(conditions, point, order + [changed] * (changed in self.real), self.rng)
-        )
+        if changed in self.real:
+            order.append(changed)
+        return self._first(conditions, linear_solutions(conditions, point, order, self.rng))

@@ -36,7 +36,7 @@ class Style:
 
     def _fold(self, domain: Domain, low: Number | None, high: Number | None) -> list[fmpq]:
         low, high = _inner(low, 1, domain.low_open, domain.integer), _inner(high, -1, domain.high_open, domain.integer)
-        excluded: list[Number] = [fmpq(0)] * domain.nonzero
+        excluded: list[Number] = [fmpq(0)] if domain.nonzero else []
         if not domain.integer:
             excluded += [end for end, is_open in ((low, domain.low_open), (high, domain.high_open)) if is_open]
         pool = []
@@ -70,11 +70,15 @@ def _inner(end: Number | None, inward: int, is_open: bool, integer: bool) -> fmp
 
 def _into(number: fmpq, low: fmpq | None, high: fmpq | None, integer: bool) -> fmpq:
     size = abs(number)
-    if low is None or high is None:
-        return low + (size or ONE) if low is not None else high - (size or ONE) if high is not None else ONE
+    if low is None:
+        return ONE if high is None else high - (size or ONE)
+    if high is None:
+        return low + (size or ONE)
     if integer:
         return low + (int(number.p) % int(high - low + 1) if high >= low else 0)
-    return low + (high - low) * ((size if number > 0 else ONE) / (1 + size) if number else HALF)
+    if not number:
+        return low + (high - low) * HALF
+    return low + (high - low) * ((size if number > 0 else ONE) / (1 + size))
 
 
 def _signed(numbers: Iterable[int | fmpq]) -> list[fmpq]:

@@ -97,7 +97,8 @@ class Order:
     def _evident(self, form: Linear) -> bool:
         least = 0
         for key, value in form.items():
-            end = 1 if key is None else self.floor(key) if value > 0 else self.ceiling(key)
+            extreme = self.floor if value > 0 else self.ceiling
+            end = 1 if key is None else extreme(key)
             if end is None:
                 return False
             least += value * end

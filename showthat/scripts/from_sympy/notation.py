@@ -20,7 +20,7 @@ def sum_over(index: Term, body: Term, names: Names) -> Term:
     if len(guards) == 1 and guards[0].op == "member" and body == ONE:
         return build.of_set("count", guards[0].args[1])
     if guards:
-        return build.over("sum", index, body, build.logic("and", *guards) if len(guards) > 1 else guards[0])
+        return build.over("sum", index, body, build.all_of(guards))
     if body.op == "power" and body.args[1] == _TWO and (vector := as_vector(body.args[0], index, names)):
         return build.power(build.norm(vector), _TWO)
     if body.op == "mul":
@@ -120,7 +120,9 @@ def _line(entry: Term, index: Term, names: Names) -> Term | None:
 
 def for_all_coordinates(term: Term, names: Names) -> Term:
     """An equation for each coordinate is one between vectors."""
-    for index in sorted(term.free, key=repr) if term.op == "=" else ():
+    if term.op != "=":
+        return term
+    for index in sorted(term.free, key=repr):
         left, right = (side if side == ZERO else as_vector(side, index, names) for side in term.args)
         if left and right:
             return build.relation("=", left, right)

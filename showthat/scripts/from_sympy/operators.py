@@ -64,7 +64,7 @@ def _add(reading: Reading, node: Any) -> Term:
     if any(term.shape != terms[0].shape for term in terms):
         raise Unsupported(f"the terms of {node} differ in shape")
     terms.sort(key=_place_in_sum)
-    return build.add(*terms) if len(terms) > 1 else terms[0]
+    return build.sum_of(terms)
 
 
 # SymPy forgets the order of scalar factors. They are put in the usual one, with 3 for the operators not listed.
@@ -110,9 +110,9 @@ def _mul(reading: Reading, node: Any) -> Term:
 @reads(sp.Pow, sp.MatPow, sp.Inverse)
 def _power(reading: Reading, node: Any) -> Term:
     base, exponent = reading.term(node.base), node.exp
-    value = exact(exponent) if exponent.is_Float else Fraction(exponent.p, exponent.q) if exponent.is_Rational else None
-    if value is None:
+    if not (exponent.is_Float or exponent.is_Rational):
         return build.power(reading.scalar(node.base), reading.scalar(exponent))
+    value = exact(exponent) if exponent.is_Float else Fraction(exponent.p, exponent.q)
     if not base.is_scalar:
         return build.matrix_power(base, value)
     if abs(value) == Fraction(1, 2):
@@ -321,7 +321,7 @@ def _contains(reading: Reading, node: Any) -> Term:
         for op, end, is_open in ends
         if not end.is_infinite
     ]
-    return build.logic("and", *bounds) if len(bounds) > 1 else bounds[0] if bounds else TRUE
+    return build.all_of(bounds)
 
 
 def _of_scalars(builder: Callable[..., Term], *leading: str) -> Reader:

@@ -253,10 +253,12 @@ class Reading:
         return self.letter(node) if node.is_Symbol and not plus else self.form(shifted(linear(node), plus))
 
     def form(self, form: Linear) -> Term:
-        parts = [
-            build.num(value) if key is None else self.letter(key) if value == 1 else self._multiple(value, key)
-            for key, value in form.items()
-        ]
+        def part(key: Any, value: int) -> Term:
+            if key is None:
+                return build.num(value)
+            return self.letter(key) if value == 1 else self._multiple(value, key)
+
+        parts = [part(key, value) for key, value in form.items()]
         if len(parts) == 1 and parts[0].op in ("num", "var", "index") and form.get(None, 1) > 0:
             return parts[0]
         return affine.tidy(build.add(*parts)) if parts else build.num(0)
