@@ -121,3 +121,9 @@ def test_a_plain_e_takes_the_square_after_it():
 )
 def test_an_expectation_may_reach_past_its_first_brackets(formula):
     assert verdicts(latex([r"let X, Y \in \mathbb{R} random"], formula)) == "unchecked"
+
+
+@pytest.mark.parametrize("slope, verdict", [("-2 (y - w)", "doubtful"), (r"-2 (y - w) + 2 \lambda w", "proved")])
+def test_a_formula_with_one_more_term_takes_the_place_of_the_old_one(slope, verdict):
+    losses = r"\[ L = (y - w)^2 \] With a penalty, \[ L = (y - w)^2 + \lambda w^2 \] so"
+    assert verdicts(rf"{losses} \[ \frac{{\partial L}}{{\partial w}} = {slope} \]") == f"given unchecked {verdict}"

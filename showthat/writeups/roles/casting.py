@@ -374,7 +374,7 @@ class Caster:
         before, after = (_symbols_in(some) for some in (known.rests_on, body.used))
         if body.error is not None:
             return False
-        if known.directive in self.recalled:
+        if known.directive in self.recalled or _adds_a_term(known.directive, link.right):
             return bool(after - before)
         has_clash = isinstance(read_link(link, self.environment.scope).error, Clash)
         return len(after - before) > (0 if has_clash else 1)
@@ -422,6 +422,12 @@ def _is_named(row: Row) -> bool:
 def _is_said_anew(row: Row, subject: Subject) -> bool:
     is_update = forms.is_update(*row.sides[:2]) and subject.known is not None and subject.known.key == subject.key
     return is_update or row.entry.has(Cue.REDEFINES) or row.statement.lead == "where"
+
+
+def _adds_a_term(definition: str, side: Side) -> bool:
+    """Whether a side is the formula of a definition and more, as a loss with a penalty is."""
+    old, new = ([token.text for token in tokens] for tokens in (tokenize(definition.partition("=")[2]), side.tokens))
+    return new[: len(old) + 1] in ([*old, "+"], [*old, "-"])
 
 
 def _symbols_in(declarations: Sequence[Declaration]) -> set[Key]:

@@ -76,13 +76,16 @@ class Caller:
     def wider_mean(self, before: Node, following: Node) -> Node | None:
         """The expectation that reaches past its first brackets, as in `E(X - a)^2` and `E(X - a)(Y - b)`."""
         if self.is_mean_of_a_power(before, following):
-            head, factors = before, (following,)
+            head, factors = before, [following]
         elif _is_mean_of_a_sum(before) and _holds_a_sum(core(following)) and self.other(MEAN):
-            head, factors = before.args[0], (Node("group", before.args[1:], "(", before.span), following)
+            head, factors = before.args[0], [Node("group", before.args[1:], "(", before.span), following]
         else:
             return None
         return Node(
-            "call", (head, Node("row", factors, None, cover(factors[0], following))), "[", cover(before, following)
+            "call",
+            (head, Node("row", tuple(factors), None, cover(factors[0], following))),
+            "[",
+            cover(before, following),
         )
 
     def is_mean_of_a_power(self, name: Node, following: Node) -> bool:
