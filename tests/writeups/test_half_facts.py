@@ -19,6 +19,8 @@ PAIRS = [
     (POSITIVE, "Let $y$ and $x$ be positive.", "Let $y$ and $x$ be positive and negative respectively."),
     (SYMMETRIC, "Both $A$ and $B$ are symmetric.", "Either $A$ or $B$ is symmetric."),
     (SYMMETRIC, "Each of $A$ and $B$ is symmetric.", "The product of $A$ and $B$ is symmetric."),
+    (SYMMETRIC, "Here $v$ is the mean of $x$ and $B$ is symmetric.", "Here one of $A$ and $B$ is symmetric."),
+    (POSITIVE, "Let $x$ be positive, large or small.", "Let $x$ be positive or negative."),
     (SYMMETRIC, "What if $B$ is symmetric?", "¿Es $B$ simétrica?"),
     (SYMMETRIC, "Sea $B$ una matriz simétrica.", "Sea $B$ una matriz no simétrica."),
     (SYMMETRIC, "Soit $B$ une matrice symétrique.", "Soit $B$ une matrice, symétrique ou non."),

@@ -221,8 +221,11 @@ class _Words:
     def ends_with_a_clause(self) -> bool:
         """Whether the last name is no part of the list, as in "for any $A$, $B$ is symmetric"."""
         first, last = self.formulas[self.first][0], self.formulas[self.last][0]
-        is_subject = first is not last and last.before == "," and patterns.SINGULAR_VERB.match(last.after)
-        return bool(is_subject) and not patterns.LEAD_OF_A_SUBJECT.search(first.before)
+        if first is last or not patterns.SINGULAR_VERB.match(last.after):
+            return False
+        if last.before == ",":
+            return not patterns.LEAD_OF_A_SUBJECT.search(first.before)
+        return bool(patterns.LEAD_IS_A_PART.search(first.before) and patterns.HAS_A_VERB.search(first.before))
 
     def neighbour(self, place: int, step: int, between: re.Pattern[str]) -> int | None:
         """The inline formula next to one, if the words between them match."""
@@ -266,7 +269,7 @@ class _Words:
         trail = patterns.TRAIL_ENDS.split(after)[0] if patterns.TRAIL_STARTS.match(after) else ""
         if before.endswith("let") and patterns.FOREIGN_ARTICLE.match(after):
             trail = patterns.TRAIL_ENDS.split(after)[0]
-        if "respectively" in after or (patterns.VERB.match(after) and patterns.LEAD_IS_A_PART.search(before)):
+        if patterns.VERB.match(after) and patterns.LEAD_IS_A_PART.search(before):
             trail = ""
         shape = None
         for place in (
@@ -288,6 +291,8 @@ class _Words:
         found = list(_properties_in(patterns.NOT_ITS_OWN.sub("", words)))
         is_asked = patterns.IS_A_QUESTION.match(entry.sentence) or _is_a_short_question(entry)
         if is_asked or self.formulas[self.first][0].has(Cue.DENIES, Cue.IS_PARTIAL):
+            found = []
+        if patterns.RESPECTIVELY.search(self.formulas[self.last][0].after) and "random" not in found:
             found = []
         if self.statement.signs and not self.statement.sides[0].tokens[1:] and "simplex" in found:
             found.remove("simplex")

@@ -224,6 +224,8 @@ LEAD_IS_A_PART = re.compile(  # the verb after the name has another subject, as 
 )
 LEAD_OF_A_SUBJECT = re.compile(r"(^|\b(let|suppose|if|where))( *(matrix|vector))?$")
 VERB = re.compile(r"(is|are|be|has|have|must)\b")
+HAS_A_VERB = re.compile(r"\b(is|are|be)\b[^,;]*$")
+RESPECTIVELY = re.compile(r"\band\b.*\brespectively")
 SINGULAR_VERB = re.compile(r"(is|has|denotes|equals)\b")
 LEAD_LINKS = re.compile(r"\bthe ([\w -]{1,25}) is$")
 TRAIL_STARTS = re.compile(
@@ -246,7 +248,8 @@ NOT_ITS_OWN = re.compile(
     r"|\b(with|has|have|having)(?![^,]*, *$)( an?)?+( \w+ly)?+ (?!the |all |only )[\w-]+"
     r" (?!(entrie|element|component|coordinate|column|value)s|integer|length|norm|and|real|to|or)\w+"
     r"|\b(log|(change|difference) in)[- ][^,]*|\b\w+ (matrix('s| square root)|difference)"
-    r"|\bbinary\b[^,]*\b(in|from|values?)$|[^,]*(?<!0)(?<!zero) or\b[^,]*"
+    r"|\bbinary\b[^,]*\b(in|from|values?)$"
+    r"|(positive )?[\w-]+(?<!0)(?<!zero)(?<!real) or\b( [\w-]+)?"
 )
 
 # These are all the words between two formulas.
