@@ -80,9 +80,9 @@ def _integral(formula: Formula, values: Values) -> Any:
     variable, *limits, body = formula.args
     start, stop = (_code(limit)(mp, values) for limit in limits)
     low, high = sorted((start, stop))
-    if low == high:
-        return 0
     exactly, quickly = (_as_function(body, variable, values, m) for m in (mp, fp))
+    if low == high:
+        return 0 * exactly(low)  # it is undefined where its integrand has no value at all
     roots = set(_roots(body, variable, values))
     inside = sorted(root for root in roots if low + 1e-50 < root < high - 1e-50)
     if not inside and low == -high == -mp.inf:

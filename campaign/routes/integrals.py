@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from random import Random
@@ -41,7 +42,9 @@ def examine(problem: Problem, seed: int, the: Vocabulary) -> Finding:
     if outcome.counterexample is None:
         return Finding(outcome.verdict)
     shown, reported = f"{stated}\n{outcome.counterexample}", outcome.counterexample.values
-    found = Truth.UNSURE
+    found, left, right = Truth.UNSURE, outcome.counterexample.left, outcome.counterexample.right
+    if isinstance(left, float) and isinstance(right, float) and math.isclose(left, right, rel_tol=CLOSE):
+        return Finding("refuted")  # by a gap too small for the oracle to see
     if not stated.has_function:
         found = _truth(stated, {letter: Fraction(str(reported.get(letter, 1))) for letter in stated.sets})
     if found != Truth.UNSURE:

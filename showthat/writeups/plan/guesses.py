@@ -83,7 +83,9 @@ def _signs(symbols: list[Symbol], claim: Term) -> Iterator[list[Term]]:
     yield bounds
     roots = [part.args[0] for part in parts if part.op == "sqrt" and part.args[0].op != "power"]
     signed = [one for one in scalars if one.data.domain.low is None and (is_inequality or one.data in reals(*roots))]
-    positive = [build.relation(">", scalar, ZERO) for scalar in signed]
+    if is_inequality:
+        signed += [part for part in walk.uses_of(("named",), claim) if part.is_scalar and not part.free]
+    positive = [build.relation(">", scalar, ZERO) for scalar in dict.fromkeys(signed)]
     yield positive
     if bounds and positive:
         yield bounds + positive

@@ -44,7 +44,10 @@ CUES = {
         "sentence",
         r"\b(where|let|defin\w+|denot\w+|writ(e|ing)|put|introduc\w+|abbreviat\w+|call|name|redefin\w+)\b",
     ),
-    Cue.REDEFINES: ("clause", r"\b(let|(re)?defin(e|ing)|denote|now (take|use|set)|consider)\b.{0,40}$"),
+    Cue.REDEFINES: (
+        "clause",
+        r"\b(let|(re)?defin(e|ing)|denote|now (take|use|set)|taking|choos(e|ing)|consider)\b.{0,40}$",
+    ),
     Cue.INTRODUCES: (
         "sentence",
         r"\b(let|consider|take|given an?|arbitrary|general|for (an?|any))\b[^.;]{0,50}$",

@@ -56,7 +56,7 @@ def mended_step(failure: Failure) -> Finding | None:
 def passed_over(finding: Finding) -> Finding | None:
     """The step flagged, since the shapes fit in a proof from the side before its right one to the side after."""
     error = finding.reading.error
-    if not isinstance(error, Clash) or _is_row_for_column(error) or finding.line.marks:
+    if not isinstance(error, Clash) or _is_row_for_column(error) or finding.line.marks or finding.line.subject:
         return None
     return _flagged(finding, None)
 

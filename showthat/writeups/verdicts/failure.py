@@ -114,7 +114,10 @@ class Failure:
             return self.is_near_miss
         is_stationary = any(fact.kind in (Kind.STATIONARY, Kind.GRADIENT) for fact in facts)
         has_all = reals(*self.finding.supposing) <= reals(self.finding.problem.claim)
-        if line.roles[0] == Role.SOLUTION or line.lead == "implies" or any(is_cited(line, fact) for fact in facts):
+        claim = self.finding.problem.claim
+        has_all = has_all and not claim.has("density")  # the variables of a density are no symbols
+        is_citing = claim.op == "=" and any(is_cited(line, fact) for fact in facts)  # a cited bound is often a law
+        if line.roles[0] == Role.SOLUTION or line.lead == "implies" or is_citing:
             return has_all or self.contradicts_source or self.is_near_miss
         return (is_stationary and has_all) or (has_all and self.contradicts_source) or self.is_near_miss
 
@@ -180,6 +183,8 @@ class Failure:
     @cached_property
     def is_passed_over(self) -> bool:
         """Whether its chain holds without its right side. The slip is then in that side, whatever else is unsure."""
+        if self.line.note or (not self.is_clash and self.newcomers):
+            return False
         return self.finding.is_guessed and near_misses.is_passed_over(self.line, self.page, self.judge)
 
     @cached_property

@@ -9,7 +9,7 @@ from itertools import pairwise
 from showthat.judge.convergence import diverges
 from showthat.output.text import name_text
 from showthat.results import Verdict
-from showthat.terms import Symbol
+from showthat.terms import SCALAR, Symbol
 from showthat.writeups.inference.scanning import increments
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.dependence import UNSEEN_PATH, UNSTATED
@@ -267,6 +267,11 @@ def undefined_average(failure: Failure) -> str | None:
     return f"no definition of {_first(derived)} was found" if derived else None
 
 
+def basis_vector(failure: Failure) -> str | None:
+    units = (one for one in reals(failure.finding.problem.claim) if root(one.name) == "e" and one.shape != SCALAR)
+    return "e may be a vector of the standard basis, which is not read" if any(one.ranges for one in units) else None
+
+
 def newcomer(failure: Failure) -> str | None:
     """The right side has a symbol that the left lacks."""
     if failure.newcomers and not failure.finding.facts:
@@ -349,6 +354,7 @@ RULES = (
     Rule(unread_premise, yields=True),
     Rule(bound_on_a_symbol, yields=True),
     Rule(undefined_average, yields=True),
+    Rule(basis_vector, yields=True),
     Rule(newcomer, yields=True),
     Rule(leaver, yields=True),
     Rule(new_formula, yields=True),
