@@ -46,7 +46,7 @@ CUES = {
     ),
     Cue.REDEFINES: (
         "clause",
-        r"\b(let|(re)?defin(e|ing)|denote|now (take|use|set)|taking|choos(e|ing)|consider)\b.{0,40}$",
+        r"\b(let|(re)?defin(e|ing)|denote|now (take|use|set)|consider)\b.{0,40}$|\b(taking|choosing)$",
     ),
     Cue.INTRODUCES: (
         "sentence",
