@@ -7,13 +7,24 @@ weighted points that is exact up to the polynomial's degree, though some of its 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 
-from flint import fmpq_poly
-
+from showthat.refuter.space_parts import (
+    MOST_MEMBERS,
+    Indices,
+    Marginal,
+    Part,
+    Range,
+    Source,
+    all_at_once,
+    by_moments,
+    normal_vector,
+    one_at_a_time,
+    spherical_vector,
+)
 from showthat.terms import ONE, ZERO, Definition, Domain, Problem, Symbol, Term, TermError, build, instances, walk
-from showthat.terms.build import add, cases, div, mul, num, relation, sub
+from showthat.terms.build import div, mul, num, relation, sub
 from showthat.terms.probability import outcomes
 from showthat.terms.probability.laws import BERNOULLI, LAWS, NORMAL
 from showthat.terms.probability.moments import (
@@ -29,38 +40,8 @@ from showthat.terms.probability.moments import (
 )
 from showthat.terms.symbols import POSITIVE, REALS
 
-MOST_MEMBERS = 3  # of an independent family whose outcomes are all listed
 MOST_GIVEN = 3  # symbols that means are conditioned on
 CUBIC = 3  # up to this degree, no product of two centred independent factors has a mean other than 0
-
-Range = tuple[Term, Term]
-Indices = Sequence[Term]
-
-
-@dataclass(frozen=True, eq=False)
-class Part:
-    """One factor of the space. An outcome of it is a value for each of its indices."""
-
-    name: str
-    ranges: tuple[Range, ...]
-    weight: Callable[[Indices], Term]
-
-
-@dataclass(frozen=True)
-class Source:
-    """How a symbol gets its value: from the indices of a member, and those of the outcomes of its `parts` in a row."""
-
-    parts: tuple[Part, ...]
-    value: Callable[[Indices, Indices], Term]
-
-
-@dataclass(frozen=True)
-class Marginal:
-    """The distribution of each member of a family, on the points 1 to `count`."""
-
-    count: Term
-    weight: Callable[[Indices, Term], Term]
-    value: Callable[[Indices, Term], Term]
 
 
 class Space:
@@ -133,7 +114,7 @@ class Space:
         if not subject.is_scalar:
             if highest > CUBIC or subject.args or not _is_semidefinite(parameters[1]):
                 return False
-            rule = _spherical_vector if _is_spherical(parameters[1]) else _normal_vector
+            rule = spherical_vector if _is_spherical(parameters[1]) else normal_vector
             self._sources[symbol] = rule(symbol, *parameters)
             return True
         if stated.data == BERNOULLI:  # then every outcome that is listed can happen
@@ -143,7 +124,7 @@ class Space:
         moment = LAWS[stated.data].moment
         marginal = Marginal(
             num(highest + 1),
-            lambda member, point: _by_moments(point, [ONE, *(moment(k + 1, *at(member)) for k in range(highest))]),
+            lambda member, point: by_moments(point, [ONE, *(moment(k + 1, *at(member)) for k in range(highest))]),
             lambda member, point: sub(point, ONE),
         )
         self._sources[symbol] = self._independent(symbol, marginal)
@@ -221,12 +202,12 @@ class Space:
             part = Part(symbol.name, ((ONE, marginal.count),), lambda at: marginal.weight((), at[0]))
             return Source((part,), lambda member, at: marginal.value((), at[0]))
         if (self._degree(symbol) or CUBIC + 1) <= CUBIC:
-            return _one_at_a_time(symbol, marginal)
+            return one_at_a_time(symbol, marginal)
         if len(symbol.ranges) > 1:
             raise TermError(f"the independent family {symbol.name} has too many outcomes to list")
         first, last = symbol.ranges[0]
         self.assumptions.append(relation("<", sub(last, first), num(MOST_MEMBERS)))
-        return _all_at_once(symbol, marginal)
+        return all_at_once(symbol, marginal)
 
     def claim(self, term: Term) -> Term:
         return self.term(self._plain(term))
@@ -301,97 +282,6 @@ def _looked_up(table: Symbol, places: Sequence[int]) -> Callable[[Indices, Indic
 
 def _is_labelled(label: Symbol) -> Callable[[Indices, Indices], Term]:
     return lambda member, at: build.delta(build.var(label, *at), member[0])
-
-
-def _chosen(index: Term, options: Sequence[Term], first: Term = ONE) -> Term:
-    """The option at an index, which counts from `first`."""
-    chosen = options[-1]
-    for place in reversed(range(len(options) - 1)):
-        chosen = cases(relation("=", index, add(first, num(place))), options[place], chosen)
-    return chosen
-
-
-def _by_moments(point: Term, moments: Sequence[Term]) -> Term:
-    """The weight of the value `point` − 1, among the values 0, 1, …: the mean of its Lagrange polynomial."""
-    weights = []
-    for node in range(len(moments)):
-        others = fmpq_poly(1)
-        for other in range(len(moments)):
-            if other != node:
-                others *= fmpq_poly([-other, 1]) / (node - other)
-        shares = [div(num(int(c.p)), num(int(c.q))) for c in others.coeffs()]
-        weights.append(add(*map(mul, shares, moments)))
-    return _chosen(point, weights)
-
-
-def _one_at_a_time(symbol: Symbol, marginal: Marginal) -> Source:
-    """One member moves to each of its points while the others stay at their means; at the point 0 none moves."""
-    count = reduce(mul, (add(sub(last, first), ONE) for first, last in symbol.ranges))
-
-    def weight(at: Indices) -> Term:
-        return cases(relation("=", at[-1], ZERO), sub(div(ONE, count), ONE), marginal.weight(at[:-1], at[-1]))
-
-    def value(member: Indices, at: Indices) -> Term:
-        point = walk.fresh_index("o", ONE, marginal.count, *member)
-        centre = build.over("sum", point, mul(marginal.weight(member, point), marginal.value(member, point)))
-        moves = build.logic("and", relation(">", at[-1], ZERO), *(relation("=", *pair) for pair in zip(member, at)))
-        return _in_range(symbol, member, cases(moves, marginal.value(member, at[-1]), centre))
-
-    return Source((Part(symbol.name, (*symbol.ranges, (ZERO, marginal.count)), weight),), value)
-
-
-def _all_at_once(symbol: Symbol, marginal: Marginal) -> Source:
-    """An index for each of the first members. One that has no member counts for nothing."""
-    first, last = symbol.ranges[0]
-
-    def weight(at: Indices) -> Term:
-        members = [add(first, num(place)) for place in range(MOST_MEMBERS)]
-        idle = div(ONE, marginal.count)
-        shares = (cases(relation("<=", i, last), marginal.weight([i], point), idle) for i, point in zip(members, at))
-        return reduce(mul, shares)
-
-    def value(member: Indices, at: Indices) -> Term:
-        return _in_range(symbol, member, marginal.value(member, _chosen(member[0], at, first)))
-
-    return Source((Part(symbol.name, ((ONE, marginal.count),) * MOST_MEMBERS, weight),), value)
-
-
-def _in_range(symbol: Symbol, member: Indices, value: Term) -> Term:
-    """A family has no value past its ends."""
-    unsure = [(i, ends) for i, ends in zip(member, symbol.ranges) if i.op != "index" or i.args != ends]
-    tests = [relation("<=", *pair) for i, (first, last) in unsure for pair in ((first, i), (i, last))]
-    return div(value, build.logic("and", *tests)) if tests else value
-
-
-def _normal_vector(symbol: Symbol, centre: Term, covariance: Term) -> Source:
-    """f(μ) + ½ Σ C_ab ∂_ab f(μ), where the points 1 to 4 give the derivative as a second difference."""
-    size = centre.shape[0]
-    signs = [(0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]
-
-    def weight(at: Indices) -> Term:
-        shares = [div(mul(num(s * t), build.entry(covariance, *at[:2])), num(8)) for s, t in signs[1:]]
-        return _chosen(at[2], [div(ONE, mul(size, size)), *shares], ZERO)
-
-    def value(member: Indices, at: Indices) -> Term:
-        units = [build.line("column", build.constant("identity", size, size), index) for index in at[:2]]
-        steps = [_chosen(at[2], [num(sign) for sign in column], ZERO) for column in zip(*signs)]
-        return add(centre, *map(mul, steps, units))
-
-    return Source((Part(symbol.name, ((ONE, size), (ONE, size), (ZERO, num(4))), weight),), value)
-
-
-def _spherical_vector(symbol: Symbol, centre: Term, covariance: Term) -> Source:
-    """As `_normal_vector`, with far fewer points: one step either way along each axis."""
-    size = centre.shape[0]
-
-    def weight(at: Indices) -> Term:
-        spread = build.entry(covariance, at[0], at[0])
-        return cases(relation("=", at[1], ZERO), sub(div(ONE, size), spread), div(spread, num(2)))
-
-    def value(member: Indices, at: Indices) -> Term:
-        return add(centre, mul(at[1], build.line("column", build.constant("identity", size, size), at[0])))
-
-    return Source((Part(symbol.name, ((ONE, size), (num(-1), ONE)), weight),), value)
 
 
 def _is_spherical(matrix: Term) -> bool:

@@ -55,6 +55,9 @@ class Writer:
             return self._indicator(term)
         if term.op in ENTRIES:
             return ENTRIES[term.op](self, term, row, column)
+        return self.unfolded(term, row, column)
+
+    def unfolded(self, term: Term, row: Any, column: Any) -> Any:
         if unfold := OPERATORS[term.op].unfold:
             return self.entry(unfold(term), row, column)
         raise TermError(f"SymPy has no form for {term.op}")
@@ -235,7 +238,7 @@ def _gaussian(writer: Writer, term: Term, *_: Any) -> Any:
     """A multiple of the identity as the covariance needs no determinant and no inverse."""
     point, mean, covariance = term.args
     if not covariance.is_scalar and not (covariance.op == "mul" and covariance.args[1].op == "identity"):
-        return writer.scalar(OPERATORS["gaussian"].unfold(term))  # type: ignore[misc]
+        return writer.unfolded(term, _1, _1)
     variance = writer.entry(covariance, _1, _1)
     square = writer.scalar(build.norm(build.sub(point, mean))) ** 2
     return sp.exp(-square / (2 * variance)) / (2 * sp.pi * variance) ** (writer.scalar(point.shape[0]) / 2)
@@ -318,7 +321,9 @@ def _unit(writer: Writer, like: Term, place: tuple[Term, Term]) -> Any:
 def _limit(writer: Writer, term: Term, row: Any, column: Any) -> Any:
     variable, point, body = term.args
     domain, at = variable.data.domain, writer.scalar(point)
-    side = term.data or {domain.high: "-", domain.low: "+"}.get(point, "+-")
+    side = term.data or "+-"
+    if not term.data and point in (domain.low, domain.high):  # an end is approached from inside
+        side = "+" if point == domain.low else "-"
     return sp.Limit(writer.entry(body, row, column), writer.scalar(variable), at, side)
 
 
