@@ -19,7 +19,13 @@ from campaign.oracle.numbers import Undefined, Unsure
 
 Values = Mapping[str, Any]  # numbers by name, and for f the place of its formula in FUNCTIONS
 DIGITS, STEP, MOST_TERMS = 80, 2**-13, 600
-_ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "neg": operator.neg, "abs": abs}
+_ARITHMETIC: dict[str, Callable[..., Any]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "neg": operator.neg,
+    "abs": abs,
+}
 _OF_POSITIVES = ("log", "gamma", "digamma", "beta")
 FUNCTIONS: tuple[dict[str, Callable[[Any, Any], Any]], ...] = (
     {"f": lambda m, u: (2 + u) * m.exp(-u * u), "f'": lambda m, u: (1 - 4 * u - 2 * u * u) * m.exp(-u * u)},
@@ -55,7 +61,7 @@ def _code(formula: Formula) -> Callable[[Any, Values], Any]:
 
 def _applied(m: Any, op: str, *args: Any) -> Any:
     if op in _ARITHMETIC:
-        return _ARITHMETIC[op](*args)  # type: ignore[operator]
+        return _ARITHMETIC[op](*args)
     if op == "div" and args[1]:
         return args[0] / args[1]
     if op == "power" and (args[0] > 0 or (args[1] >= 0 if not args[0] else args[1] == m.floor(args[1]))):

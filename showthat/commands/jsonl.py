@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import click
 
@@ -55,7 +55,7 @@ def _lines(file: str) -> Iterator[_Line]:
     try:
         with click.open_file(file, "rb") as stream:
             for number in count(1):
-                if (data := _next_line(stream)) == b"":  # type: ignore[arg-type]
+                if (data := _next_line(stream)) == b"":
                     return
                 if data is None or data.strip():
                     yield _Line("<stdin>" if file == "-" else file, number, data)
@@ -63,7 +63,7 @@ def _lines(file: str) -> Iterator[_Line]:
         raise FileFault(f"cannot read {file}: {error.strerror}") from error
 
 
-def _next_line(stream: BinaryIO) -> bytes | None:
+def _next_line(stream: IO[bytes]) -> bytes | None:
     data = stream.readline(MAX_LINE + 1)
     if len(data) <= MAX_LINE:
         return data

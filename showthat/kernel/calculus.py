@@ -68,8 +68,12 @@ def _derivative(term: Term) -> Term:
     at, along = ((row, column), (ONE, ONE)) if by.is_scalar else ((row, ONE), (column, ONE))
     if body.is_scalar:
         along = (row, column)
-    if by.op in ("entry", "row", "column"):
-        along = {"entry": by.args[1:], "row": (by.args[1], along[0]), "column": (along[0], by.args[1])}[by.op]  # type: ignore[assignment]
+    if by.op == "entry":
+        along = by.args[1], by.args[2]
+    elif by.op == "row":
+        along = by.args[1], along[0]
+    elif by.op == "column":
+        along = along[0], by.args[1]
     value = change if body.is_scalar else build.entry(change, *at)
     value = div(value, mul(TWO, target)) if by.op == "power" else value
     return build.table(row, column, walk.substitute(value, dict(zip(place, (*along, *subscripts)))))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from typing import Any
 
 from showthat.terms import build
 from showthat.terms.build import add, div, function, mul, num
@@ -36,8 +37,8 @@ def _by_erf(term: Term) -> Term:
     return mul(num(Fraction(1, 2)), add(one, error))
 
 
-def _function(op: str, spelling: str, **traits: object) -> Operator:
-    return Operator(lambda data, x: function(op, x), 1, entrywise=True, spelling=spelling, **traits)  # type: ignore[arg-type]
+def _function(op: str, spelling: str, **traits: Any) -> Operator:
+    return Operator(lambda data, x: function(op, x), 1, entrywise=True, spelling=spelling, **traits)
 
 
 ROWS = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from showthat.terms import blocks, build, functions, integrals, probability, special, unfoldings, varying
 from showthat.terms.operators import ALWAYS, BINDERS, BOTH, EVERY, FIRST, LAST, OPERATORS, Operator
@@ -29,8 +30,8 @@ def _optimum(op: str) -> Maker:
     return lambda data, bound, guard, body: build.optimum(op, bound, body, guard)
 
 
-def _function(op: str, **traits: object) -> Operator:
-    return Operator(_plain(build.function, op), 1, entrywise=True, **traits)  # type: ignore[arg-type]
+def _function(op: str, **traits: Any) -> Operator:
+    return Operator(_plain(build.function, op), 1, entrywise=True, **traits)
 
 
 def _relation(op: str, spelling: str) -> Operator:

@@ -67,7 +67,7 @@ def bind(term: Term, variable: Term, point: Term) -> Term:
         if part.op == "named" and symbol in part.data.body.symbols - {each.data for each in part.data.parameters}:
             return visit(part.args[-1])
         if part.op in ("row", "column"):
-            return build.line(part.op, *map(visit, part.args))  # type: ignore[arg-type]
+            return build.line(part.op, visit(part.args[0]), visit(part.args[1]))
         return point if part == variable else with_args(part, map(visit, part.args))
 
     return visit(term)

@@ -19,26 +19,26 @@ the = vocabulary("n", "d", "K")
 
 
 @pytest.mark.parametrize(
-    ("route", "count", "verdicts"),
+    ("route", "count", "at_least"),
     [
-        ("latex", 120, ["proved", "refuted"]),
-        ("sympy", 50, ["proved", "refuted"]),
-        ("prover", 120, ["proved"]),
-        ("lemma", 50, ["proved"]),
-        ("kernel", 100, ["examined"]),
-        ("forgery", 50, ["proved"]),
-        ("varying", 60, ["proved", "refuted"]),
-        ("probability", 60, ["proved", "refuted"]),
-        ("spelled", 20, ["proved", "refuted"]),
-        ("integrals", 30, ["proved", "refuted"]),
-        ("analysis", 50, ["proved", "refuted"]),
+        ("latex", 120, {"proved": 62, "refuted": 21}),
+        ("sympy", 50, {"proved": 22, "refuted": 6}),
+        ("prover", 120, {"proved": 74}),
+        ("lemma", 50, {"proved": 14}),
+        ("kernel", 100, {"examined": 90}),
+        ("forgery", 50, {"proved": 9}),
+        ("varying", 60, {"proved": 27, "refuted": 11}),
+        ("probability", 60, {"proved": 29, "refuted": 14}),
+        ("spelled", 20, {"proved": 6, "refuted": 11}),
+        ("integrals", 30, {"proved": 9, "refuted": 12}),
+        ("analysis", 50, {"proved": 8, "refuted": 23}),
     ],
 )
-def test_no_wrong_verdict_and_no_crash(route, count, verdicts):
+def test_no_wrong_verdict_and_no_crash(route, count, at_least):
     trials = [attempt(draw(seed, [route])) for seed in range(count)]
     assert [trial for trial in trials if trial.fault] == []
     confirmed = Counter(trial.verdict for trial in trials if trial.borne_out and trial.route == route)
-    assert all(confirmed[verdict] >= count // 10 for verdict in verdicts)
+    assert confirmed >= Counter(at_least)
 
 
 def test_mangled_write_ups_get_a_verdict():
@@ -56,7 +56,7 @@ def test_a_run_can_keep_to_functions_and_blocks():
 
 
 def test_every_planted_bug_still_fits_the_code():
-    assert len(PLANTS) >= 10
+    assert len(PLANTS) >= 27
     for plant in PLANTS:
         with planted(plant):
             pass

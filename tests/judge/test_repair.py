@@ -78,4 +78,4 @@ def test_equal_claims_share_a_repair_but_not_its_place():
 def test_most_published_errata_get_a_repair():
     cases = tomllib.loads((Path(__file__).parents[1] / "cases/errata.toml").read_text("utf-8"))["case"]
     steps = [step_of(case["wrong"], case["given"]) for case in cases if "wrong" in case]
-    assert sum(step.outcome.repair is not None for step in steps) >= 0.8 * len(steps)
+    assert sum(step.outcome.repair is not None for step in steps) >= 0.95 * len(steps)

@@ -48,7 +48,7 @@ def test_a_replay_loads_neither_sympy_nor_the_search():
 def test_the_whole_catalogue_replays(tmp_path):
     assert run("prove", "--all", "--json", "--certificate", tmp_path / "all.json").exit_code == 0
     results = loads((tmp_path / "all.json").read_bytes())
-    assert len(results) >= 23 and all(statements for _, statements in results)
+    assert len(results) >= 29 and all(statements for _, statements in results)
 
 
 def test_a_write_up_replays_with_all_that_it_rests_on(tmp_path):

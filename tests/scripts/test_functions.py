@@ -91,4 +91,6 @@ def test_a_function_goes_to_sympy_and_comes_back():
 
 def test_the_example_of_the_manual_passes_its_own_assertions():
     manual = (Path(__file__).parents[2] / "docs/functions.md").read_text("utf-8")
-    exec(manual.split("```python")[1].split("```")[0], {})
+    example = manual.split("```python")[1].split("```")[0]
+    assert "assert " in example
+    exec(example, {})

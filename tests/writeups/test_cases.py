@@ -38,8 +38,8 @@ def worst_by_line(path):
         ("errata", 1, 1),
         ("traps", 1, 1),
         ("fresh", 1, 1),
-        ("fresh_traps", 0.88, 1),
-        ("fresh_functions", 0.9, 0.8),
+        ("fresh_traps", 0.94, 1),
+        ("fresh_functions", 0.93, 0.83),
     ],
 )
 def test_declared_claims(name, proved, refuted, no_repairs):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from showthat.output.maths.labels import label
 from showthat.output.maths.spelling import Spelling
@@ -13,6 +13,8 @@ _BUILT_IN = {"pi": ("\\pi", False), "identity": ("I", False), "delta": ("\\delta
 _FUNCTIONS = ("log", "ln", "exp", "sin", "cos", "tanh", "det", "tr", "diag", "abs", "binom", "max", "min", "lim")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _KINDRED = ("ijlp", "klm", "abc", "pqr", "stu", "nm")
+
+Owner = Symbol | Definition | tuple[str, Term, str]  # the last: "row" or "column", a matrix, and their name
 
 
 def shown(*terms: Term) -> Iterator[Term]:
@@ -25,7 +27,7 @@ def shown(*terms: Term) -> Iterator[Term]:
             stack.extend(term.args[-2::-1] if term.op == "named" else term.args[::-1])
 
 
-def owner(term: Term) -> Hashable:
+def owner(term: Term) -> Owner:
     """What a name in a formula belongs to: a symbol, a definition, or the rows or columns of a matrix."""
     return term.data if term.op in ("var", "named") else (term.op, term.args[0], term.data)
 
@@ -48,7 +50,7 @@ class Names:
     """The first thing to want a name keeps it, and later ones gain primes. `x` and the family `x_i` do not clash."""
 
     def __init__(self, parts: Iterable[Term] = (), declared: Iterable[Symbol | Definition] = ()) -> None:
-        self._names: dict[Hashable, str] = {}
+        self._names: dict[Owner, str] = {}
         self._taken: set[tuple[str, bool]] = set()
         self.words = set(_FUNCTIONS)
         parts = list(parts)
@@ -61,7 +63,7 @@ class Names:
             if is_named(part):
                 self.of(owner(part))
 
-    def of(self, thing: Hashable) -> str:
+    def of(self, thing: Owner) -> str:
         if thing not in self._names:
             name, subscripted = _wanted(thing)
             while (label(name).text, subscripted) in self._taken:
@@ -76,12 +78,12 @@ class Names:
         return (label(name).text, subscripted) in self._taken
 
 
-def _wanted(thing: Hashable) -> tuple[str, bool]:
+def _wanted(thing: Owner) -> tuple[str, bool]:
     if isinstance(thing, Symbol):
         return label(thing.name).latex, len(thing.ranges) > len(thing.bracketed)
     if isinstance(thing, Definition):
         return label(thing.name).latex, thing.subscripts > 0
-    return label(thing[-1]).latex, True  # type: ignore[index]
+    return label(thing[-1]).latex, True
 
 
 def primed(name: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import reduce
 from itertools import combinations
@@ -32,14 +32,14 @@ from showthat.refuter.evaluator.series import geometric_series
 from showthat.refuter.integrands import quadrature
 from showthat.refuter.integrands.base import Diverges, OutOfClass
 from showthat.refuter.integrands.exponomials import Exponomial, Span, integrated
-from showthat.refuter.integrands.quadrature import Numbers
+from showthat.refuter.integrands.quadrature import Key, Numbers
 from showthat.terms import Term, TermError, build, walk
 from showthat.terms.integrals import direction, has_unknown
 
 
-def _numbers(entries: list[Number]) -> dict[Hashable, Number]:
+def _numbers(entries: list[Number]) -> dict[Key, Number]:
     """Dual numbers taken apart, since each part is integrated alone."""
-    found: dict[Hashable, Number] = {}
+    found: dict[Key, Number] = {}
 
     def visit(number: Number, place: int, levels: tuple[int, ...]) -> None:
         if type(number) is Dual:
@@ -92,7 +92,7 @@ def _as_rule(term: Term, total: Code) -> Code:
 
 def _require_settled(numbers: Numbers) -> None:
     """An integrand that vanishes for just this value of a parameter, as a³ exp(−a² x) does, hides its slope."""
-    plain = [number for key, number in numbers.items() if not key[1]]  # type: ignore[index]
+    plain = [number for (_, levels), number in numbers.items() if not levels]
     if len(plain) < len(numbers) and all(type(number) is fmpq and not number for number in plain):
         raise OutOfClass
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
@@ -16,7 +16,8 @@ from showthat.refuter.integrands.base import Diverges, OutOfClass
 from showthat.refuter.integrands.complexes import Complex
 from showthat.refuter.integrands.tails import EARLIEST, Far
 
-Numbers = Mapping[Hashable, Number]  # the entries of a value, and their rates of change
+Key = tuple[int, tuple[int, ...]]  # the place of an entry, and the levels of the derivatives taken of it
+Numbers = Mapping[Key, Number]  # the entries of a value, and their rates of change
 Integrand = Callable[[Number], Numbers]
 
 BITS, TOLERANCE = 192, arb(2) ** -36
@@ -47,7 +48,7 @@ def integral(integrand: Integrand, places: Sequence[fmpq | None]) -> Numbers:
 
 def _added(parts: Sequence[Callable[[], Numbers]]) -> Numbers:
     """The whole diverges where one part does, whatever the others do."""
-    total: dict[Hashable, Number] = {}
+    total: dict[Key, Number] = {}
     failures: list[Diverges | OutOfClass] = []
     for part in parts:
         try:
@@ -121,7 +122,7 @@ class _Stretch:
             for end, side, plain in zip((self.low, self.high), (-ONE, ONE), is_plain)
         ]
 
-    def _balls(self, function: Integrand, variable: Complex) -> dict[Hashable, acb] | None:
+    def _balls(self, function: Integrand, variable: Complex) -> dict[Key, acb] | None:
         """The values, where the function is analytic throughout a ball."""
         try:
             values = function(variable)
@@ -155,10 +156,10 @@ class _Stretch:
         return _added([lambda: rest, partial(self._quadrature, in_logarithm, ZERO, arb(start).log())])
 
     def _quadrature(self, function: Integrand, low: Number, high: Number) -> Numbers:
-        known: dict[str, dict[Hashable, acb] | None] = {}
+        known: dict[str, dict[Key, acb] | None] = {}
         stopped: list[Undecided] = []
 
-        def entry(key: Hashable, place: acb, _: bool) -> acb:
+        def entry(key: Key, place: acb, _: bool) -> acb:
             name = place.repr() if len(self.keys) > 1 else ""
             if not stopped and (name not in known or not name):
                 try:

@@ -154,6 +154,9 @@ def _values(whole: Term, ask_sympy: bool) -> Iterator[Tactic]:
 
 def _unwound(theorem: Theorem, trail: Trail) -> Theorem:
     for task, (name, *args), proofs in reversed(trail):
-        parts = [*proofs, theorem]
-        theorem = by_tactic(task, name, tuple(args), lambda number, _, parts=parts: parts[number])  # type: ignore[misc]
+        theorem = _from_parts(task, name, tuple(args), [*proofs, theorem])
     return theorem
+
+
+def _from_parts(task: Task, tactic: str, args: tuple[object, ...], parts: list[Theorem]) -> Theorem:
+    return by_tactic(task, tactic, args, lambda number, _: parts[number])

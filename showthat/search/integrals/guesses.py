@@ -72,8 +72,10 @@ def _written(sp: Any, term: Term, x: Term, letters: dict[Term, Any]) -> Any:
     if op not in _KNOWN or op in ("point", "index") or not all(arg.is_scalar for arg in term.args):
         sign = {"positive": True} if forms.sign(term) == POSITIVE else {"real": True, "nonzero": True}
         return letters.setdefault(term, sp.Symbol(f"c{len(letters)}", **sign))
-    if op == "named" or OPERATORS[op].unfold:
-        return _written(sp, term.args[-1] if op == "named" else OPERATORS[op].unfold(term), x, letters)  # type: ignore[misc]
+    if op == "named":
+        return _written(sp, term.args[-1], x, letters)
+    if unfold := OPERATORS[op].unfold:
+        return _written(sp, unfold(term), x, letters)
     args = [_written(sp, arg, x, letters) for arg in term.args]
     makers = {"add": sp.Add, "mul": sp.Mul, "power": sp.Pow, "neg": lambda a: -a, "div": lambda a, b: a / b}
     return (makers.get(op) or getattr(sp, _SAME[op]))(*args)
