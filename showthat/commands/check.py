@@ -258,7 +258,7 @@ def _print_directives(checked: Checked) -> None:
     """Standard output gets comments alone, so that all of it can be pasted."""
     result = checked.result
     for line in checked.block:
-        click.echo(line.encode())  # as UTF-8, since a name that is spelled out is another name
+        click.echo(line.encode())  # as UTF-8: spelling out a letter would change the name
     for fault in result.faults:
         where = f"{fault.place.path}:{fault.place.line}" if fault.place else result.name
         click.echo(f"{where}: {fault.message}", err=True)

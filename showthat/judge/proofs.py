@@ -11,7 +11,7 @@ from showthat.kernel.replay import replay
 from showthat.search import Proof
 from showthat.terms import Problem
 
-MOST_LEFT_OUT = 8  # assumptions that are tried one by one for being idle
+MOST_LEFT_OUT = 8  # how many assumptions are left out in turn, to see if the claim needs them
 
 
 def replayed_proof(problem: Problem, thorough: bool, work: int | None = None) -> Proof | None:

@@ -59,15 +59,9 @@ def factors(term: Term) -> list[Term]:
     if term.op == "mul":
         return [*factors(term.args[0]), *factors(term.args[1])]
     if term.op == "transpose":
-        return [transposed(factor) for factor in reversed(factors(term.args[0]))]
+        inner = reversed(factors(term.args[0]))
+        return [f if f.op != "transpose" and is_symmetric(f) else build.transposed(f) for f in inner]
     return [term]
-
-
-def transposed(term: Term) -> Term:
-    """The transpose, with no sign of one where it undoes another or changes nothing."""
-    if term.op == "transpose":
-        return term.args[0]
-    return term if is_symmetric(term) else build.transpose(term)
 
 
 @lru_cache(maxsize=4096)

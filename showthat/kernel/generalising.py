@@ -8,8 +8,8 @@ from showthat.kernel import forms, signs
 from showthat.kernel.context import free_indices
 from showthat.kernel.needs import OPAQUE
 from showthat.kernel.polys import Refused
-from showthat.kernel.unknowns import direction
 from showthat.terms import ZERO, Domain, Problem, Symbol, Term, build, walk
+from showthat.terms.integrals import direction
 from showthat.terms.operators import BINDERS, is_integer
 from showthat.terms.term import BOUND
 

@@ -75,7 +75,7 @@ def needs(term: Term) -> tuple[Need, ...]:
             own = [need for need in needs(term.args[2]) if not need.mentions(term.args[0].data)]
         if term.op in build.OPTIMA:  # it ranges over the points where the others are met
             own = [need for part in term.args[1:] for need in needs(part) if not need.has_free(term.args[0])]
-        if term.op in integrals.OPS:  # that the others are met between its limits is part of its converging
+        if term.op in integrals.OPS:  # needs between its limits are part of its convergence
             own = [_inside(need, term.args[0]) for need in needs(term.args[1]) if _is_kept(need, term.args[0])]
         for need in own:
             for subject in _factors(need.subject) if need.allowed == NONZERO else (need.subject,):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from showthat.terms import INFINITY, ONE, Symbol, Term, build, walk
+from showthat.terms import ONE, Symbol, Term, build, walk
+from showthat.terms.integrals import direction
 from showthat.terms.symbols import Domain
 
 _OURS = frozenset({"made by the kernel"})  # no declaration has this property, so no declared symbol is equal
@@ -19,11 +20,6 @@ class Unknown(NamedTuple):
 
 def large(integer: bool) -> Term:
     return build.var(Symbol("T", domain=Domain(build.num(2), integer=integer), properties=_OURS))
-
-
-def direction(point: Term) -> int:
-    """±1 for ±∞, and else 0."""
-    return -direction(point.args[0]) if point.op == "neg" else int(point == INFINITY)
 
 
 def unknowns(claim: Term) -> dict[Term, Unknown]:

@@ -169,7 +169,7 @@ class Hunt:
             kinds = (style for other in kinds for style in (other, styles.EXPONENTS))
         if effort is ANALYTIC:
             kinds = cycle([styles.GENERIC, styles.FRACTIONS, styles.GENERIC, styles.SMALL])
-        if self.setting.conditions:  # which are far easier to solve at small sizes
+        if self.setting.conditions:  # assumptions are far easier to solve at small sizes
             smallest = islice(sizes.within((3,) * len(sizes.symbols)), 9)
             yield from (Plan(choice, styles.MODEST, 0, steps=3 * FEW_STEPS) for choice in smallest)
         yield from (Plan(choice, styles.MODEST, 0, steps=FEW_STEPS) for choice in sizes.below_one())

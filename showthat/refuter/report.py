@@ -114,8 +114,8 @@ def _sides(breach: Breach, point: Point) -> list[Value]:
     if shown[0] == shown[1] and reading.margin:  # they differ past the digits of a float
         shown = [[arb(n).str(70, radius=False) for n in side] if isinstance(side, list) else side for side in sides]
 
-    def written(side: list[Value] | float | None) -> Value:
-        if isinstance(side, list):
+    def written(side: Sequence[Value] | float | None) -> Value:
+        if isinstance(side, Sequence):
             return _nested(side, axes)
         if side is None:
             return "divergent" if reading.diverges else "no limit"

@@ -13,7 +13,7 @@ from showthat.kernel.polys import Refused
 from showthat.search.strategy import Search
 from showthat.terms import Problem, Term, TermError, build, walk
 
-WORK = 1_000  # most that are tried do not follow, and those that do follow at once
+WORK = 1_000  # little, since a condition that follows at all usually does so at once
 
 
 class Provisos(NamedTuple):
@@ -94,7 +94,7 @@ def _grounds(condition: Term, assumptions: tuple[Term, ...], lemmas: tuple[Term,
     """What a condition follows from, if it does so quickly."""
     if condition in (*assumptions, *lemmas):
         return (condition,)
-    stronger = _without_equations(condition)  # they are dear to read, and seldom needed
+    stronger = _without_equations(condition)  # equations are slow to read, and seldom needed
     if stronger != condition and (grounds := _grounds(stronger, assumptions, lemmas)) is not None:
         return grounds
     shares = (3 if assumptions else 1) + 3 * len(lemmas)

@@ -225,6 +225,11 @@ def transpose(matrix: Term) -> Term:
     return Term("transpose", (matrix,), shape=(matrix.shape[1], matrix.shape[0]))
 
 
+def transposed(term: Term) -> Term:
+    """Like `transpose`, but it undoes an earlier one."""
+    return term.args[0] if term.op == "transpose" else transpose(term)
+
+
 def of_square(op: str, matrix: Term) -> Term:
     """The "trace" or "det"; or, of a symmetric matrix, the "eigenvalues" as a column, largest first, or some
     orthogonal matrix of "eigenvectors", with its columns in that order."""

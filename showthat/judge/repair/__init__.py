@@ -88,7 +88,7 @@ def _confirm(classes: Iterable[Iterable[_Candidate]], decide: Decide) -> tuple[R
         passed = None
         for candidate in islice(candidates, budget):
             budget -= 1
-            # Once one has got past the samples and failed, others will: spare them the search for a proof.
+            # Once a false candidate has passed the samples, others may too, so refute them before seeking a proof.
             if fooled and refuter.try_values(candidate.problem, thorough=True, shrink=False).counterexample:
                 continue
             if passed and attempt(candidate.problem).verdict != Verdict.PROVED:

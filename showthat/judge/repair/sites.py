@@ -38,7 +38,7 @@ class Edit:
     changes: tuple[tuple[Site, Term], ...]
     hint: str = ""
     quoted: tuple[Term, ...] = ()
-    blamed: Path = ()  # where that is narrower than the first site
+    blamed: Path = ()  # the part to underline, if it is narrower than the first site
 
     @classmethod
     def of(cls, site: Site, new: Term, hint: str = "", *quoted: Term) -> Edit:

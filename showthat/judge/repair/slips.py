@@ -80,7 +80,7 @@ def order(site: Site, names: Sequence[Term]) -> Iterator[Term]:
             swapped[first], swapped[second] = factors[second], factors[first]
             yield from _attempt(reduce, build.mul, swapped)
     if term.op == "mul" and not term.args[0].is_scalar and not term.args[1].is_scalar:
-        yield from _attempt(build.mul, *map(_transposed, term.args))
+        yield from _attempt(build.mul, *map(build.transposed, term.args))
     if term.op == "kronecker":
         yield build.make(term.op, term.args[::-1])
     if term.op == "blocks" and len(term.args) <= MAX_SWAPPED:
@@ -247,7 +247,3 @@ def _is_lone_column(site: Site) -> bool:
 
 def _factors(term: Term) -> list[Term]:
     return [factor for arg in term.args for factor in _factors(arg)] if term.op == "mul" else [term]
-
-
-def _transposed(term: Term) -> Term:
-    return term.args[0] if term.op == "transpose" else build.transpose(term)

@@ -17,7 +17,7 @@ from showthat.kernel.polys import Indices, Poly
 from showthat.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE
 from showthat.terms import ONE, ZERO, Symbol, Term, build, functions, walk
 
-MAX_PERMUTED = 5  # of a higher derivative by a vector, the order of the positions counts
+MAX_PERMUTED = 5  # past this order, the positions of a derivative by a vector are not known to commute
 
 
 @lowers("component")

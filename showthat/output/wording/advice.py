@@ -10,7 +10,7 @@ from showthat.results import Step, Verdict
 
 MAX_QUOTED = 60  # characters
 
-# The first pattern that a reason holds gives its advice.
+# A reason gets the advice of the first pattern that is found in it.
 _ADVICE = {
     r"^a directive|which is flagged|please report|; (?:write|if|declare|give)|, as in ": "",
     "no definition of": "define it by `\\newcommand`, or list its file under `macros` in showthat.toml",

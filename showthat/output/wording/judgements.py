@@ -163,7 +163,7 @@ class Wording(Formulas):
             yield "note", Sentence(note)
         if said := advice(step):
             yield "help", Sentence(said)
-        if not step.settle:  # which says the same
+        if not step.settle:  # which would repeat these directives
             for directive in step.inferred:
                 yield "inferred", Sentence(Code(directive))
         for directive in step.settle.splitlines():

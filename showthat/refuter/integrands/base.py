@@ -1,17 +1,21 @@
-"""What the three kinds share."""
+"""What the kinds of number that stand for an integrand share."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from typing import NoReturn
 
-from flint import fmpq_mat
+from flint import fmpq, fmpq_mat
 
 from showthat.refuter.arithmetic import scalars
 from showthat.refuter.arithmetic.duals import Dual
 from showthat.refuter.arithmetic.grids import Grid, Value
 from showthat.refuter.arithmetic.scalars import ONE, TWO, Number
 from showthat.refuter.arithmetic.work import Undecided, Undefined
+
+
+def is_exactly_zero(number: Number) -> bool:
+    return type(number) is fmpq and not number
 
 
 class OutOfClass(Undecided):

@@ -13,7 +13,7 @@ from showthat.refuter.arithmetic.duals import Dual
 from showthat.refuter.arithmetic.grids import Grid, Value
 from showthat.refuter.arithmetic.scalars import HALF, ONE, TWO, ZERO, Number
 from showthat.refuter.arithmetic.work import spend
-from showthat.refuter.integrands.base import Diverges, OutOfClass, Varying
+from showthat.refuter.integrands.base import Diverges, OutOfClass, Varying, is_exactly_zero
 
 Variable = tuple[int, int]  # the depth of its integral, and its entry
 Polynomial = dict[tuple[Variable, ...], Number]  # a monomial lists each variable as often as its exponent
@@ -34,16 +34,12 @@ class Part(NamedTuple):
     rate: Polynomial
 
 
-def _is_zero(number: Number) -> bool:
-    return type(number) is fmpq and not number
-
-
 def _sum(first: Polynomial, second: Polynomial) -> Polynomial:
     total = dict(first)
     spend(len(second) // 2)
     for monomial, coefficient in second.items():
         total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
-        if _is_zero(total[monomial]):
+        if is_exactly_zero(total[monomial]):
             del total[monomial]
     return total
 
@@ -61,7 +57,7 @@ def _product(first: Polynomial, second: Polynomial) -> Polynomial:
         for right, b in second.items():
             monomial = tuple(sorted(left + right)) if left and right else left or right
             total[monomial] = total[monomial] + a * b if monomial in total else a * b
-    return {monomial: coefficient for monomial, coefficient in total.items() if not _is_zero(coefficient)}
+    return {monomial: coefficient for monomial, coefficient in total.items() if not is_exactly_zero(coefficient)}
 
 
 def _of(parts: list[Part]) -> Number:
@@ -83,7 +79,7 @@ def _of(parts: list[Part]) -> Number:
 def _parts(value: Number) -> list[Part]:
     if type(value) is Exponomial:
         return value.parts
-    return [] if _is_zero(value) else [Part({(): value}, {})]
+    return [] if is_exactly_zero(value) else [Part({(): value}, {})]
 
 
 class Exponomial(Varying):

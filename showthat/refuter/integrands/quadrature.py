@@ -90,7 +90,7 @@ def _tails(terms: Callable[[Number], Numbers], starts: Sequence[int], whole: boo
 
 def series(terms: Integrand) -> Numbers:
     """The sum over 1, 2, 3, ..."""
-    terms(ONE)  # where that has no value, nor has the series
+    terms(ONE)  # raises if the first term is undefined, as the series then is
     count, rest = _tails(terms, _COUNTS, whole=True)
     return _added([lambda: rest, *(partial(terms, fmpq(n)) for n in range(1, count + 1))])
 
@@ -106,7 +106,7 @@ class _Stretch:
             else:
                 self.middle = ZERO if high is None else high - ONE
             inside = self.middle + _INSIDE
-        sample = integrand(inside)  # where that has no value, nor has the integral
+        sample = integrand(inside)  # raises if it is undefined there, as the integral then is
         if not all(type(number) in (fmpq, arb) for number in sample.values()):
             raise OutOfClass
         self.keys = list(sample)

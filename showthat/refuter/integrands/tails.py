@@ -17,7 +17,7 @@ from showthat.refuter.arithmetic.grids import Value
 from showthat.refuter.arithmetic.magnitudes import LOG, LOG_LOG, Scale
 from showthat.refuter.arithmetic.scalars import HALF, ONE, TWO, ZERO, Number
 from showthat.refuter.arithmetic.work import spend
-from showthat.refuter.integrands.base import Diverges, OutOfClass, Varying
+from showthat.refuter.integrands.base import Diverges, OutOfClass, Varying, is_exactly_zero
 
 Rate = dict[Scale, Number]
 Size = tuple[Number, Rate]  # a coefficient × exp(rate)
@@ -26,15 +26,11 @@ EARLIEST = 16  # from here on, log log y is positive and grows more slowly than 
 _UP_TO_ONE, _EITHER_WAY = arb(0.5, 0.5), arb(0, 1)
 
 
-def _is_zero(number: Number) -> bool:
-    return type(number) is fmpq and not number
-
-
 def _combined(first: Rate, second: Rate, factor: Number = ONE) -> Rate:
     total = first.copy()  # scales are slow to hash, and a copy hashes none
     for scale, multiple in second.items():
         total[scale] = total.get(scale, ZERO) + multiple * factor
-    for scale in [scale for scale, multiple in total.items() if _is_zero(multiple)]:
+    for scale in [scale for scale, multiple in total.items() if is_exactly_zero(multiple)]:
         del total[scale]
     return total
 
@@ -79,8 +75,8 @@ class Far:
         return (slope.upper() * self._at_start(lead)).exp() * _UP_TO_ONE if slope < 0 else None
 
     def sum(self, first: Size, second: Size) -> Size:
-        if _is_zero(first[0]) or _is_zero(second[0]):
-            return second if _is_zero(first[0]) else first
+        if is_exactly_zero(first[0]) or is_exactly_zero(second[0]):
+            return second if is_exactly_zero(first[0]) else first
         for (a, larger), (b, smaller) in ((first, second), (second, first)):
             if (ratio := self.reach(_combined(smaller, larger, -ONE))) is not None:
                 return a + b * ratio, larger
@@ -93,7 +89,7 @@ class Far:
         if type(value) not in (Tail, fmpq, arb) or (type(value) is Tail and value.far is not self):
             raise OutOfClass
         coefficient, rate = value.size() if type(value) is Tail else (value, {})
-        if _is_zero(coefficient):
+        if is_exactly_zero(coefficient):
             return ZERO
         beyond = _combined(rate, {LOG: ONE})  # than 1/y
         lead = max(beyond, default=None)
@@ -121,7 +117,7 @@ class Tail(Varying):
         self.far, self.constant, self.term = far, constant, term
 
     def _like(self, constant: Number, term: Size) -> Number:
-        return constant if _is_zero(term[0]) else Tail(self.far, constant, term)
+        return constant if is_exactly_zero(term[0]) else Tail(self.far, constant, term)
 
     def _operand(self, other: Value) -> tuple[Number, Size] | None:
         if type(other) is Tail:
@@ -139,9 +135,9 @@ class Tail(Varying):
         (a, own), (constant, (b, rate)) = self.term, operand
         term: Size = ZERO, {}
         for x, y, both in ((a, b, _combined(own, rate)), (a, constant, own), (b, self.constant, rate)):
-            if not _is_zero(x) and not _is_zero(y):
+            if not is_exactly_zero(x) and not is_exactly_zero(y):
                 term = self.far.sum(term, (x * y, both))
-        is_nothing = _is_zero(self.constant) or _is_zero(constant)
+        is_nothing = is_exactly_zero(self.constant) or is_exactly_zero(constant)
         return self._like(ZERO if is_nothing else self.constant * constant, term)
 
     def size(self) -> Size:

@@ -80,11 +80,7 @@ def _slice(reading: Reading, node: Any) -> Term:
 
 
 def _column(vector: Term) -> Term:
-    return vector if vector.shape[1] == ONE else _transpose(vector)
-
-
-def _transpose(matrix: Term) -> Term:
-    return matrix.args[0] if matrix.op == "transpose" else build.transpose(matrix)
+    return vector if vector.shape[1] == ONE else build.transposed(vector)
 
 
 def _dot(left: Term, right: Term) -> Term:
@@ -112,8 +108,8 @@ READERS |= {
     sp.Identity: _constant("identity"),
     sp.ZeroMatrix: _constant("zeros"),
     sp.OneMatrix: _constant("ones"),
-    sp.Transpose: of_terms(_transpose),
-    sp.Adjoint: of_terms(_transpose),
+    sp.Transpose: of_terms(build.transposed),
+    sp.Adjoint: of_terms(build.transposed),
     sp.Trace: of_terms(lambda matrix: matrix if matrix.is_scalar else build.of_square("trace", matrix)),
     sp.Determinant: of_terms(build.of_square, "det"),
     sp.HadamardProduct: of_terms(lambda *factors: reduce(build.hadamard, factors)),

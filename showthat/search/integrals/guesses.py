@@ -91,7 +91,7 @@ def _read(sp: Any, node: Any, terms: dict[Any, Term]) -> Term:
     if node in (sp.pi, sp.E):
         return PI if node == sp.pi else _E
     name = type(node).__name__
-    if name == "Piecewise":  # the general case stands first, unless an exception does
+    if name == "Piecewise":  # take the general case: the first that is not for one exact value
         return _read(sp, next(value for value, test in node.args if not test.has(sp.Eq)), terms)
     args = [_read(sp, arg, terms) for arg in node.args] if name in _READ else []
     if not args:

@@ -42,7 +42,7 @@ def matrix_of(term: Term, x: Term) -> Term:
 def _flipped(term: Term) -> Term:
     if term.op == "mul" and not term.is_scalar:
         return build.mul(*map(_flipped, term.args[::-1]))
-    return term if forms.is_symmetric(term) else forms.transposed(term)
+    return term if forms.is_symmetric(term) else build.transposed(term)
 
 
 def _squares(term: Term, x: Term, scale: Term) -> Iterator[tuple[Term, Term]]:

@@ -12,8 +12,9 @@ from showthat.kernel.polys import Indices, Poly
 from showthat.kernel.rules import Fact, derive, require, rule, theorem
 from showthat.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, among
 from showthat.kernel.theories.limits.asymptotics import Asymptotics
-from showthat.kernel.unknowns import direction, large
+from showthat.kernel.unknowns import large
 from showthat.terms import ONE, TRUE, Term, build, walk
+from showthat.terms.integrals import direction
 from showthat.terms.operators import BINDERS
 
 MAX_ORDER = 6
