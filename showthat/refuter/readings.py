@@ -31,6 +31,9 @@ class State(Enum):
     SILENT = auto()  # a side has no value
 
 
+_WORST_FIRST = (State.BROKEN, State.BLURRED, State.HOLDS)
+
+
 @dataclass(slots=True)
 class Reading:
     """A claim at one value of its free indices. A side is its entries, an infinite float, or None for no limit.
@@ -99,8 +102,8 @@ def _read(claim: Term, scope: Scope, indices: tuple[int, ...]) -> Reading:
         return _read(claim.args[1], scope, indices)
     if claim.op in ("and", "or"):
         parts = [_read(part, scope, indices) for part in claim.args]
-        order = [State.BROKEN, State.BLURRED, State.HOLDS][:: 1 if claim.op == "and" else -1]
-        return min(parts, key=lambda part: (order.index(part.state), part.margin * (1 if claim.op == "and" else -1)))
+        deciding = min if claim.op == "and" else max
+        return deciding(parts, key=lambda part: (_WORST_FIRST.index(part.state), part.margin))
     if truth(claim)(scope):
         return Reading(indices, State.HOLDS, [ONE], [ONE], 1.0)
     return Reading(indices, State.BROKEN, [ZERO], [ONE], -1.0)
@@ -161,8 +164,8 @@ def _judge(op: str, left: list[Number] | float | None, right: list[Number] | flo
     spend(4 * len(left))
     found = [_judge_entry(op, a, b) for a, b in zip(left, right)]
     states, margins = [state for state, _ in found], [margin for _, margin in found]
-    order = [State.BROKEN, State.BLURRED, State.HOLDS][:: -1 if op == "!=" else 1]
-    return min(states, key=order.index), max(margins) if op in ("=", "!=") else min(margins)
+    deciding = max if op == "!=" else min
+    return deciding(states, key=_WORST_FIRST.index), max(margins) if op in ("=", "!=") else min(margins)
 
 
 def _judge_entry(op: str, a: Number, b: Number) -> tuple[State, float]:

@@ -160,9 +160,13 @@ def _corners(lowering: Lowering, matrix: Term) -> Iterator[tuple[list[Term], lis
         if parts[0][end].size != parts[-1][end].size:
             continue
         corner = parts[0][end].size
-        sizes = [corner, affine.tidy(sub(matrix.shape[ROWS], corner))][:: end or 1]
+        sizes = [corner, affine.tidy(sub(matrix.shape[ROWS], corner))]
+        if end == -1:
+            sizes.reverse()
         if all(lowering.algebra.evident(lowering.size(size) - 1, NONNEGATIVE) for size in sizes):
-            bands = [(ONE, sizes[0]), (affine.tidy(sizes[0], 1), matrix.shape[ROWS])][:: end or 1]
+            bands = [(ONE, sizes[0]), (affine.tidy(sizes[0], 1), matrix.shape[ROWS])]
+            if end == -1:
+                bands.reverse()
             first, second = ([_window(matrix, down, across) for across in bands] for down in bands)
             yield first, second, end == -1
 

@@ -224,7 +224,9 @@ def quadratic_form(context: Context, matrix: Term, indices: Indices, vector: Pol
 def matrix_root(context: Context, matrix: Term) -> list[Statement]:
     """A^½ A^½ = A, and A^-½ A^-½ = A⁻¹ where that exists"""
     require(forms.definite(matrix), "a positive semidefinite matrix")
-    halves = [Fraction(1, 2), Fraction(-1, 2)][: 2 if forms.definite(matrix) == POSITIVE else 1]
+    halves = [Fraction(1, 2)]
+    if forms.definite(matrix) == POSITIVE:
+        halves.append(Fraction(-1, 2))
     squares = [(mul(matrix_power(matrix, e), matrix_power(matrix, e)), matrix_power(matrix, 2 * e)) for e in halves]
     return [each for sides in squares for each in context.statements(relation("=", *sides), {})]
 

@@ -19,7 +19,10 @@ lowers("cos", "sin")(as_atom)
 
 @constructs("cos", "sin")
 def _construct(algebra: Algebra, name: str, args: Sequence[Poly], bound: Indices, at: Indices) -> Poly | None:
-    return None if bound or at or len(args) != 1 else circle(algebra, args[0])[name == "sin"]
+    if bound or at or len(args) != 1:
+        return None
+    cosine, sine = circle(algebra, args[0])
+    return sine if name == "sin" else cosine
 
 
 def circle(algebra: Algebra, angle: Poly) -> tuple[Poly, Poly]:

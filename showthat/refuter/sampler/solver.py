@@ -121,7 +121,7 @@ class Solver:
         yield from linear_solutions(stage, point, counts, self.rng)
         if self.style.generic:
             # Among many real symbols, a blind choice of patterns rarely pays.
-            yield from self._patterned(stage, point, patterns.RICH[: None if len(order) < 2 else 2])
+            yield from self._patterned(stage, point, patterns.RICH if len(order) < 2 else patterns.RICH[:2])
             yield from self.stationary(stage, point)
         else:
             yield from self._patterned(stage, point, self.rng.sample(patterns.ALL, len(patterns.ALL)))
@@ -161,7 +161,8 @@ class Solver:
         for pattern in tried:
             for symbol in symbols:
                 layout, pool = point.layouts[symbol], self.style.pool(symbol, point)
-                for across in (True, False)[: 1 + (len(layout.axes) > 1)]:
+                ways = (True, False) if len(layout.axes) > 1 else (True,)
+                for across in ways:
                     moved = point.changed({symbol: patterns.lay(pattern, layout, pool, self.rng, across)})
                     if moved.admits([symbol]):
                         yield moved

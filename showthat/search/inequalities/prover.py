@@ -112,7 +112,7 @@ class Search:
         for move in (*SURE_MOVES, *MOVES):
             self.spend(2)
             with if_it_applies():
-                for fact in move(self, poly, strict, depth - (move in MOVES)):
+                for fact in move(self, poly, strict, depth - 1 if move in MOVES else depth):
                     yield fact
                     if move in SURE_MOVES:
                         return

@@ -225,7 +225,7 @@ class Asymptotics:
                 return reduce(self._sum, bound, series)
             case "sin" | "cos" if (point := self.limit(series)) is not None:
                 cosine, sine = circle(algebra, point)
-                turns = [sine, cosine, -sine, -cosine, sine][name == "cos" :]
+                turns = [sine, cosine, -sine, -cosine] if name == "sin" else [cosine, -sine, -cosine, sine]
                 return self._taylor(self.add(series, self.part(-point)), turns[0], lambda j: turns[j % 4])
             case "sin" | "cos":
                 return self.part(one, kind=BOUNDED)
