@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from math import comb, factorial, prod
 
 from showthat.terms import build
 from showthat.terms.build import add, div, function, mul, neg, num, power, relation, sub
+from showthat.terms.integrals import WHOLE_LINE
 from showthat.terms.term import ONE, PI, ZERO, Term
 from showthat.terms.unfoldings import HALF, TWO
 
@@ -178,3 +179,11 @@ LAWS = {
         lambda order, a, b: div(_rising(a, order), _rising(add(a, b), order)),
     ),
 }
+
+
+def interval_of(name: str, parameters: Sequence[Term]) -> tuple[Term, Term] | None:
+    """The ends of the support of a law that has a density."""
+    if name == "Uniform":
+        return parameters[0], parameters[1]
+    half_line = ZERO, WHOLE_LINE[1]
+    return {NORMAL: WHOLE_LINE, "Exponential": half_line, "Gamma": half_line, "Beta": (ZERO, ONE)}.get(name)

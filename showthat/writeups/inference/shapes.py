@@ -146,7 +146,9 @@ class Shapes:
 
         failed = []
         for clause in survey.clauses:
-            for sides in _links(clause) if survey.symbols_in(clause) else ():
+            density = clause.density if survey.usage.has_moments else None
+            links = [*_links(clause), (density,)] if density else _links(clause)
+            for sides in links if survey.symbols_in(clause) else ():
                 keys = {survey.whole(survey.vocabulary.key(node)) for node in names_in(*sides)}
                 after = take(sides, clause, state)
                 (self.misfits if after is None else self.fits).update(keys)

@@ -193,6 +193,8 @@ class Survey:
                     yield "first", kinds.ANY, *filter(None, (left, right))
             if len(sides) == 1 and sides[0]:
                 yield sides[0]
+            if self.usage.has_moments and (density := clause.density):
+                yield outline(density, partial(leaf, scope=clause.scope), self.function)
             for call in (node for node in nodes(*clause.trees) if node.op == "call" and len(node.args) == 2):
                 name = call.args[0].data.base
                 if name in self.vocabulary.functions and name not in (*self.parameters, *PROBABILITIES):

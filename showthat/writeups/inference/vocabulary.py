@@ -29,6 +29,7 @@ from showthat.writeups.scopes.segments import letter_runs
 from showthat.writeups.syntax.chance import ENTROPIES
 from showthat.writeups.syntax.chance import root as root
 from showthat.writeups.syntax.displays import Statement
+from showthat.writeups.syntax.chance import density_at
 from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.tree import Key, Name, Node, bare, free_letters, nodes
 
@@ -56,6 +57,12 @@ class Clause:
     @property
     def trees(self) -> list[Node]:
         return [side for side in self.sides if side is not None]
+
+    @property
+    def density(self) -> Node | None:
+        """That of the normal law which it states, at its subject."""
+        is_law = [sign.text for sign in self.statement.signs] == [r"\sim"] and None not in self.sides
+        return density_at(*self.trees) if is_law else None
 
 
 def is_capital(name: str) -> bool:

@@ -8,9 +8,11 @@ from dataclasses import replace
 
 from showthat.terms import ONE, ZERO, Domain, Input, Symbol, Term, build, functions, integrals, symbols, walk
 from showthat.terms.integrals import WHOLE_LINE
+from showthat.terms.probability.laws import interval_of
 from showthat.writeups.meaning import algebra, calculus, hidden, names
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.meaning.scope import Declaration
+from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.endless import ENDLESS
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, name_node, nodes
@@ -18,7 +20,6 @@ from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, n
 WHOLE_SET = "an integral with no limits is taken over all the values of its variable"
 
 Ends = tuple[Term, Term]
-_SUPPORTS = {"Exponential": (ZERO, WHOLE_LINE[1]), "Gamma": (ZERO, WHOLE_LINE[1]), "Beta": (ZERO, ONE)}
 _REALS = r"\mathbb{R}"
 
 
@@ -48,7 +49,7 @@ def integral(context: Context, node: Node) -> Term:
     if is_limitless:
         context.notes[WHOLE_SET] = None
     elif ends is None:
-        term = build.mul(_indicator(below, build.var(symbol)), term)
+        term = build.mul(indicator(below, build.var(symbol)), term)
     ends = ends or (_whole_set(context, term, symbol, key) if is_limitless else WHOLE_LINE)
     point = walk.fresh(build.point(key.name, *ends, shape=symbol.shape), term)
     return integrals.integral(point, walk.bind(term, build.var(symbol), point))
@@ -108,7 +109,7 @@ def _renamed(tree: Node, old: Node, new: Node) -> Node:
     return tree.with_args(*(_renamed(arg, old, new) for arg in tree.args)) if old in nodes(tree) else tree
 
 
-def _indicator(region: Node, variable: Term) -> Term:
+def indicator(region: Node, variable: Term) -> Term:
     """Of a set that is only named."""
     symbol = Symbol(rf"\mathbf{{1}}_{{{latex(region)}}}", domain=symbols.BINARY, inputs=(Input(variable.shape),))
     return functions.apply(build.var(symbol), variable)
@@ -140,9 +141,7 @@ def _support(term: Term, variable: Term) -> Ends | None:
         return _support(term.args[0], variable) or _support(term.args[1], variable)
     if term.op != "law_density" or term.args[0] != variable:
         return None
-    if term.data == "Uniform":
-        return term.args[1], term.args[2]
-    return _SUPPORTS.get(term.data)
+    return interval_of(term.data, term.args[1:])
 
 
 def _limitless(*trees: Node) -> list[Node]:
@@ -153,6 +152,8 @@ def _outside(tree: Node, variable: Node) -> Iterator[Node]:
     """The places where a variable stands outside the integrals over it."""
     if tree == variable:
         yield tree
+    if chance.is_moment(tree) and variable in nodes(*chance.moment_of(tree).under):
+        return
     for arg in tree.args[:2] if tree.op == "integral" and tree.args[3] == variable else tree.args:
         yield from _outside(arg, variable)
 

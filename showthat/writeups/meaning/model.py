@@ -42,6 +42,7 @@ class Model:
     outside: frozenset[Node] = frozenset()  # the parts that stand outside all expectations
     operands: frozenset[str] = frozenset()  # the letters that stand outside all densities
     moments: tuple[Node, ...] = ()
+    has_integrals: bool = False
     noisy: set[Node] = field(default_factory=set)  # the names and calls that are averaged, and so taken to be random
     moving: dict[Node, frozenset[str]] = field(default_factory=dict)  # the letters that vary around each expectation
     doubts: dict[Node, str] = field(default_factory=dict)  # why a failure would show nothing, where this is read

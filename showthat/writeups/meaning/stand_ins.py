@@ -13,6 +13,14 @@ class Opaque(Symbol):
     """A value that depends on other symbols in a way that is not known."""
 
 
+class Prefixes(Opaque):
+    """For each t, the density of a chain's variables up to the t-th."""
+
+
+class Transitions(Opaque):
+    """For each t, the density of a chain's t-th variable given the last few before it."""
+
+
 def recast(symbol: Symbol, kind: type[Symbol]) -> Symbol:
     return kind(*(getattr(symbol, field.name) for field in fields(symbol)))
 

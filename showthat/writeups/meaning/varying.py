@@ -47,7 +47,7 @@ def relation(
     shortened = unshown(left if marks == ("const", "") else right)
     options = _options(unshown(left), unshown(right))
     names = said or _parameters(head)
-    moving = _named(context, names, options) or _guessed(context, op, shortened, options)
+    moving = _named(context, names, options) or _point(shortened, options) or _guessed(context, op, shortened, options)
     if sum(isinstance(option, Symbol) for option in options) > 1 and not context.doubts:
         context.doubts[f"what varies is taken to be {_listed(moving)}"] = None
     if any(_is_one_of_many(name, left, right) for name in names):
@@ -117,6 +117,12 @@ def _is_one_of_many(name: Node, *sides: Term) -> bool:
         return False
     uses = {part for part in walk.subterms(*sides) if part.op == "var" and part.data.name == name.data.base}
     return len(uses) > 1 or any(not use.free <= sides[0].free | sides[1].free for use in uses)
+
+
+def _point(kept: Term, options: frozenset[Symbol | Term]) -> frozenset[Symbol | Term]:
+    """A named density is a function of its point."""
+    is_density = kept.op in ("law_density", "gaussian") and kept.args[0].op == "var"
+    return options & {kept.args[0].data} if is_density else frozenset()
 
 
 def _guessed(context: Context, op: str, kept: Term, options: frozenset[Symbol | Term]) -> frozenset[Symbol | Term]:

@@ -14,6 +14,7 @@ from showthat.terms.probability import distributions, moments, outcomes, slopes
 from showthat.terms.probability.distributions import DISCRETE, Density, densities_in
 from showthat.terms.probability.laws import LAWS
 from showthat.writeups.meaning.rewriting import rewritten
+from showthat.writeups.meaning.stand_ins import Prefixes, Transitions
 from showthat.writeups.plan.guesses import Guess
 from showthat.writeups.plan.sides import reals, sides
 
@@ -115,6 +116,19 @@ def _factorisation(head: Term, uses: Sequence[Density]) -> Iterator[Term]:
                 head, [Symbol(ready[0])], list(map(Symbol, others)), list(map(Symbol, parents[ready[0]]))
             )
         order.append(ready[0])
+
+
+def as_markov_chain(problem: Problem) -> Iterator[Guess]:
+    """That each variable of a chain, given the last few, is as it is given all before it."""
+    chains = [symbol for symbol in problem.claim.symbols if isinstance(symbol, Prefixes)]
+
+    def change(term: Term) -> Term:
+        if term.op != "var" or not isinstance(term.data, Transitions):
+            return term
+        return build.div(build.var(chains[0], *term.args), build.var(chains[0], affine.tidy(term.args[0], -1)))
+
+    if len(chains) == 1 and any(isinstance(symbol, Transitions) for symbol in problem.claim.symbols):
+        yield Guess(_changed(problem, change), UNSAID.format("its variables are a Markov chain"))
 
 
 def sets_of_values(problem: Problem) -> Iterator[Guess]:
@@ -225,6 +239,8 @@ def _customary_moments(claim: Term, random: Sequence[Symbol]) -> Iterator[Term]:
 
 def is_plainly_amiss(problem: Problem) -> bool:
     """Whether a claim that fails is of a kind that no unsaid model would mend."""
+    if {type(symbol) for symbol in reals(problem.claim)} == {Prefixes, Transitions}:
+        return problem.claim.op == "="
     return _loses_a_sum(problem.claim) or _is_fixed_by_laws(problem) or _relates_two_events(problem.claim)
 
 

@@ -75,6 +75,14 @@ def law_named(head: Node, is_expected: bool = False) -> str | None:
     return _LAW_WORDS.get(word[1].lower()) if word and not head.args else None
 
 
+def density_at(point: Node, law: Node) -> Node | None:
+    """The normal density that goes with `x ∼ N(m, V)`, in which the three must have fitting shapes."""
+    is_normal = law.op == "call" and law.args[0].data.base in NORMALS and law.data[1:] == ","
+    if not is_normal or point.op not in ("name", "add", "product", "frac"):
+        return None
+    return Node("call", (law.args[0], point, *law.args[1:]), "(;,", law.span)
+
+
 def is_density(node: Node) -> bool:
     """Whether a node is spelled as a density is."""
     return node.op == "call" and root(node.args[0].data.base) in ("p", "q", "P", "Pr", r"\pi")

@@ -35,6 +35,23 @@ def other_custom(failure: Failure) -> str | None:
     return guess.reason if guess else None
 
 
+def markov_chain(failure: Failure) -> str | None:
+    guess = failure.first_to_hold(chance.as_markov_chain(failure.finding.outcome.problem or failure.finding.problem))
+    return guess.reason if guess else None
+
+
+def unread_law(failure: Failure) -> str | None:
+    """It gives a value to a moment of a symbol whose law stands before it, and was not read."""
+    problem, entry = failure.finding.problem, failure.line.entry
+    if not failure.sides[0].has(*moments.MOMENTS) or failure.sides[1].has(*moments.MOMENTS):
+        return None
+    stated = frozenset().union(*(one.symbols for one in problem.assumptions if one.has(*probability.OPS)))
+    letters = {root(symbol.name) for symbol in problem.claim.symbols - stated if symbol.random}
+    earlier = (one for other in failure.page.segment.entries if other.number < entry.number for one in other.statements)
+    laws = (one for one in earlier if any(sign.text == r"\sim" for sign in one.signs))
+    return UNREAD if any(root(token.text) in letters for law in laws for token in law.sides[0].tokens) else None
+
+
 def law_for_a_sample(failure: Failure) -> str | None:
     """As in the reparameterisation `N(x; μ, σ²) = μ + σε`."""
     left, right = ([token.text for token in side.tokens] for side in (failure.line.head, failure.line.link.right))
@@ -111,7 +128,7 @@ def unsaid_model(failure: Failure) -> str | None:
     if not all(side.has(*probability.OPS) for side in failure.sides):
         return None
     guesses = chance.unsaid(failure.finding.outcome.problem or failure.finding.problem)
-    if _is_denied(failure):
+    if _is_denied(failure) or _cancels_unasked(failure):
         guesses = (one for one in guesses if "independent" not in one.reason and "⊥" not in one.reason)
     likely = (one for one in guesses if failure.judge.glance(one.problem).verdict == Verdict.TESTED)
     guess = failure.first_to_hold(one for one in likely if not _is_emptied(failure, one.problem))
@@ -124,6 +141,16 @@ def _is_denied(failure: Failure) -> bool:
     near = (one for one in entries if own.sentence_number - one.sentence_number in (0, 1))
     mentions = [words for one in near if INDEPENDENCE.search(words := f"{one.sentence} {one.after}")]
     return bool(mentions) and bool(DEPENDENCE.search(mentions[-1])) and not own.has(Cue.SUPPOSES, Cue.IS_CASE)
+
+
+def _cancels_unasked(failure: Failure) -> bool:
+    """Whether its right side cancels to 0, after working that holds, where no word speaks of independence."""
+    right, entries = failure.sides[1], failure.page.segment.entries
+    if not failure.has_support or right.op != "add" or not right.is_scalar:
+        return False
+    if any(INDEPENDENCE.search(f"{one.sentence} {one.after}") for one in entries):
+        return False
+    return failure.is_proved(Problem(build.relation("=", right, ZERO)))
 
 
 def _is_emptied(failure: Failure, guessed: Problem) -> bool:

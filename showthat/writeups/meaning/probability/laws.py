@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from showthat.terms import ZERO, Term, build
-from showthat.terms.probability.laws import LAWS, NORMAL
-from showthat.terms.probability.moments import of_law
+from showthat.terms import ZERO, Term, build, integrals, walk
+from showthat.terms.probability.laws import LAWS, NORMAL, interval_of
+from showthat.terms.probability.moments import MOMENTS, degree, of_law, random_in
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, nodes
@@ -40,6 +40,34 @@ def distributed(context: Context, subject: Term, node: Node) -> Term:
         raise ReadError("this law is not known", node.span)
     parameters = parameters_of(context, node, subject)
     return of_law("distributed", law, context.sizes.cast(subject), *parameters)
+
+
+def as_integral(context: Context, body: Term, stated: Term) -> Term | None:
+    """The mean of a function of one symbol whose law has a density, where its moments cannot be enough."""
+    subject, *parameters = stated.args
+    ends = interval_of(stated.data, parameters)
+    if ends is None or subject.op != "var" or subject.args or random_in(body) != {subject.data}:
+        return None
+    if body.has(*MOMENTS) or any(map(random_in, parameters)):
+        return None
+    is_exponential = body.has("exp") and not body.has("apply") and subject.is_scalar
+    is_polynomial = degree(body, frozenset({subject.data})) is not None
+    if is_polynomial or not (context.model.has_integrals or is_exponential):
+        return None
+    law, point = LAWS[stated.data], walk.fresh(build.point("x", *ends, shape=subject.shape), body, stated)
+    return integrals.integral(point, build.mul(walk.bind(body, subject, point), law.density(point, *parameters)))
+
+
+def drawn_in(item: Node) -> tuple[Node, Node] | None:
+    r"""The name and the law in the subscript `x \sim N(m, v)` or `N(x; m, v)` of an expectation."""
+    if item.op == "relation" and item.data == (r"\sim",):
+        name, law = item.args
+        law = _without_its_point(law) if law.args[1:2] == (name,) else law
+    elif (law := _without_its_point(item)) is not item:
+        name = item.args[1]
+    else:
+        return None
+    return (name, law) if named(law) else None
 
 
 def _without_its_point(node: Node) -> Node:

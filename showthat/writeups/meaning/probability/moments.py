@@ -8,11 +8,12 @@ from functools import reduce
 
 from showthat.terms import ONE, TRUE, ZERO, Symbol, Term, build, walk
 from showthat.terms.probability import moments
+from showthat.terms.probability.laws import LAWS
 from showthat.terms.probability.moments import RANDOM, is_random
-from showthat.writeups.meaning import calls, names
+from showthat.writeups.meaning import calls, integrals, names
 from showthat.writeups.meaning.conditions import condition
 from showthat.writeups.meaning.context import INDICATORS, Context, Handler, Unstated
-from showthat.writeups.meaning.probability import laws, writing
+from showthat.writeups.meaning.probability import laws, variables, writing
 from showthat.writeups.meaning.rewriting import rewritten, shown_as, unshown
 from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import Opaque
@@ -33,8 +34,8 @@ def moment(context: Context, node: Node) -> Term:
         raise ReadError(f"this {kind} has too many arguments", node.span)
     head = node.args[0]
     label = latex(head).partition("_")[2] if node.op == "call" else "" if head.op == "given" else latex(head)
-    if len(under) == 1 and under[0].op == "relation" and under[0].data == (r"\sim",) and laws.named(under[0].args[1]):
-        return _under_a_law(context, node)
+    if len(under) == 1 and (drawn := laws.drawn_in(under[0])):
+        return _under_a_law(context, node, *drawn)
     if label and any(map(chance.is_moment, nodes(*subjects))):
         raise ReadError("one expectation inside another is read only where it is plain what each is over", node.span)
     _mind_subscript(context, node, under)
@@ -52,6 +53,8 @@ def moment(context: Context, node: Node) -> Term:
         context.inconclusive = "it may rest on what the condition fixes"
     elif label and any(is_stated(found) for found in context.scope.assumptions):
         context.inconclusive = "it may rest on what is stated of another distribution"
+    if not (label or conditions) and kind == "mean" and (integral := _by_its_law(context, terms[0])):
+        return integral
     if not label:
         made = _BUILDERS[kind](*terms, *conditions)
         return made if terms == written else shown_as(_NAMES[kind], made, *written, *conditions)
@@ -173,10 +176,9 @@ def _under(term: Term, label: str) -> Term:
     return rewritten(term, change)
 
 
-def _under_a_law(context: Context, node: Node) -> Term:
+def _under_a_law(context: Context, node: Node, name: Node, law: Node) -> Term:
     r"""In `E_{x \sim N(0, 1)}`, x is a random symbol of its own, and all else is fixed."""
     kind, (drawn,), subjects, given = chance.moment_of(node)
-    name, law = drawn.args
     if name.op != "name" or given:
         raise ReadError("this subscript of an expectation is not read", drawn.span)
     found = writing.declaration_of(context, name)
@@ -195,9 +197,21 @@ def _under_a_law(context: Context, node: Node) -> Term:
     is_tied = any(symbol.random or (found and symbol == found.symbol) for symbol in others)
     if is_tied or stated.free or any(bound.data in stated.symbols for bound in outer.values()):
         raise ReadError("an expectation under a law is read only where all else in it is fixed", node.span)
+    integral = laws.as_integral(context, terms[0], stated) if kind == "mean" else None
     if not any(symbol.name.startswith("?") for symbol in stated.symbols):
-        context.model.laws[stated] = None
-    return _BUILDERS[kind](*terms)
+        context.model.laws |= dict.fromkeys(LAWS[stated.data].demands(*stated.args[1:]) if integral else [stated])
+    return integral or _BUILDERS[kind](*terms)
+
+
+def _by_its_law(context: Context, body: Term) -> Term | None:
+    """The mean as an integral against the density of a law that is stated."""
+    for found in context.scope.assumptions:
+        is_law = found.condition is not None and found.condition.op == "distributed"
+        if is_law and (integral := laws.as_integral(context, body, found.plain_condition)):
+            context.use(found)
+            context.notes["an expectation is taken as the integral against the stated law"] = None
+            return integral
+    return None
 
 
 # Events
@@ -235,6 +249,12 @@ def _is_event(context: Context, name: Node) -> bool:
 def event(context: Context, node: Node) -> Term:
     node = bare(node)
     op, args = node.op, node.args
+    if op == "relation" and node.data in ((r"\in",), (r"\notin",)) and _is_any_set(context, args[1]):
+        value = _with_unknowns(context, unshown(context.term(args[0])), ())
+        if not is_random(value):
+            raise Unstated(NOTHING_RANDOM, node.span)
+        inside = _lies_in(context, value, args[1])
+        return (inside if node.data == (r"\in",) else build.logic("not", inside)).at(node.span)
     if op == "relation":
         term = unshown(condition(context, node))
         term = _with_unknowns(context, term, ())
@@ -256,6 +276,32 @@ def event(context: Context, node: Node) -> Term:
         return reduce(lambda kept, gone: build.logic("and", kept, build.logic("not", gone)), parts).at(node.span)
     word = node.data if op == "logic" else "and" if op == "product" else _OF_SETS[node.data[0]]
     return build.logic(word, *parts).at(node.span)
+
+
+def _is_any_set(context: Context, node: Node) -> bool:
+    """Whether it is made of sets that are only named, and that change with no index."""
+    node = bare(node)
+    if node.op == "sets" or writing.is_complement(node):
+        return all(_is_any_set(context, arg) for arg in node.args[: 2 if node.op == "sets" else 1])
+    if node.op != "name" or not variables.is_capital(node) or node.data.base.startswith(r"\mathbb"):
+        return False
+    found = writing.declaration_of(context, node)
+    is_free = found is None or (found.inferred and found.definition is None)
+    return is_free and not any(part.letter for part in nodes(*node.args))
+
+
+def _lies_in(context: Context, value: Term, region: Node) -> Term:
+    """A set is known by its indicator, as is the range of an integral."""
+    region = bare(region)
+    if writing.is_complement(region):
+        return build.logic("not", _lies_in(context, value, region.args[0]))
+    if region.op == "name":
+        context.doubts[f"{latex(region)} is taken to be any set"] = None
+        return build.relation(">", integrals.indicator(region, value), ZERO)
+    one, other = (_lies_in(context, value, arg) for arg in region.args)
+    if region.data[0] == "∖":
+        return build.logic("and", one, build.logic("not", other))
+    return build.logic(_OF_SETS[region.data[0]], one, other)
 
 
 def _named_event(context: Context, node: Node) -> Term:

@@ -16,6 +16,7 @@ from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, free_letters
 
 OVERLAP = "it may rest on how {} and {} are related"
 KERNEL = "it is not plain whether {} is one distribution or two"
+UNSHOWN = "it may rest on how {} depends on {}"
 FORMULA = "it may rest on the formula of a density"
 WITHOUT_FORMULAS = "any densities, whatever their formulas"
 _OF_INFORMATION = (chance.DIVERGENCE, *chance.DISTANCES, *chance.ENTROPIES, *chance.INFORMATIONS)
@@ -29,6 +30,7 @@ def survey(context: Context, trees: Sequence[Node]) -> None:
         context.model = Model()
         return
     model = context.model = Model(indices=_indices(parts), outside=frozenset(_outside(trees)))
+    model.has_integrals = any(part.op == "integral" for part in parts)
     model.moving = dict(_moving(trees, frozenset()))
     _find_densities(context, trees, calls)
     model.operands = frozenset(_operands(trees, model))
@@ -48,6 +50,7 @@ def survey(context: Context, trees: Sequence[Node]) -> None:
             model.totals[part] = total
     prefixes.take(model, trees)
     _find_gradients(model, parts)
+    _add_unshown_parameters(model, parts)
     _mind_labels(model, parts)
     in_part = {part.args[3] for part in parts if part.op == "integral" and part not in model.totals}
     if in_part.isdisjoint(slot.value for slot in model.slots):
@@ -67,6 +70,21 @@ def _find_gradients(model: Model, parts: Sequence[Node]) -> None:
             model.totals[part] = part.with_args(part.args[0], *[*parameters] * len(part.args[1:]))
         if not all(one.given for one in inside):
             model.doubts[part] = "its gradient may be by another variable"
+
+
+def _add_unshown_parameters(model: Model, parts: Sequence[Node]) -> None:
+    """A distribution is a function of θ, where a formula that has it and shows no θ is differentiated by θ."""
+    values = {slot.value for slot in model.slots}
+    for part in (part for part in parts if part.op == "derivative"):
+        written = list(nodes(part.args[0]))
+        inside = [model.densities.get(node) for node in nodes(*written, *filter(None, map(model.totals.get, written)))]
+        heads = {one.name for one in inside if one and (one.declared is None or one.declared.inferred)}
+        shown = {*written, *(each for one in inside if one for each in one.parameters)}
+        for by in dict.fromkeys(by for by in part.args[1:] if by.op == "name" and by not in shown | values):
+            for node, one in model.densities.items():
+                if one.name in heads and by not in one.parameters:
+                    model.densities[node] = one._replace(parameters=(*one.parameters, by))
+                    model.doubts[node] = UNSHOWN.format(f"`{one.name}`", f"`{latex(by)}`")
 
 
 def _mind_labels(model: Model, parts: Sequence[Node]) -> None:

@@ -51,7 +51,7 @@ def read(text: str) -> Node:
     return Grouper(lambda name, brackets: False).group(parse(tokenize(text)))
 
 
-def _end(index: Node) -> End | None:
+def end_of(index: Node) -> End | None:
     index = bare(index)
     if index.op == "num":
         return End("", int(index.data))
@@ -64,7 +64,7 @@ def run_of(name: Node) -> Run | None:
     if name.op != "name" or len(name.args) != 1:
         return None
     [index] = name.args
-    ends = [_end(end) for end in (index.args if index.op == "slice" else (index,))]
+    ends = [end_of(end) for end in (index.args if index.op == "slice" else (index,))]
     first, last = ends[0], ends[-1]
     if first is None or last is None or (index.op == "slice" and index.data not in (":", "<", "<=")):
         return None
@@ -188,7 +188,7 @@ def may_overlap(one: Node, other: Node, indices: Container[str]) -> bool:
         return not (runs[0] and runs[1] and (_precedes(runs[0], runs[1]) or _precedes(runs[1], runs[0])))
     if len(one.args) != len(other.args):
         return True
-    ends = [(_end(first), _end(second)) for first, second in zip(one.args, other.args)]
+    ends = [(end_of(first), end_of(second)) for first, second in zip(one.args, other.args)]
     if any(a and b and a != b and (a.letters == b.letters or End("", 0) in (a, b)) for a, b in ends):
         return False
     return one.args == other.args or has_index(one, indices) or has_index(other, indices)
