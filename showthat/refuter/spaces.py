@@ -137,7 +137,7 @@ class Space:
             if symbol.ranges and symbol.random not in (INDEPENDENT, IID):
                 self._take_together([symbol], symbol.name, self._count(symbol, len(apart)), [])
             else:
-                model = outcomes.peers(symbol, symbols)[0] if symbol.random == IID else symbol
+                model = outcomes.model_of(symbol, symbols)
                 self._sources[symbol] = self._independent(symbol, self._drawn(model, self._count(model, len(apart))))
         parts = [self._sources[symbol].parts[0] for symbol in apart if not symbol.ranges]
         if others := [symbol for symbol in symbols if symbol not in apart]:

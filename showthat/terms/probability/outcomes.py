@@ -58,6 +58,12 @@ def peers(symbol: Symbol, others: list[Symbol]) -> list[Symbol]:
     return [other for other in others if other.random == symbol.random and other.apart == symbol.apart]
 
 
+def model_of(symbol: Symbol, others: list[Symbol]) -> Symbol:
+    """The one whose law an iid symbol has. Families that are declared together have each a law of their own."""
+    plain = (other for other in peers(symbol, others) if not other.ranges)
+    return next(plain, symbol) if symbol.random == IID else symbol
+
+
 def refuse_unclear(problem: Problem) -> None:
     """Where something that seems fixed would have to change with the outcome or with a variable, nothing is checked."""
     terms = (problem.claim, *problem.assumptions, *problem.lemmas)
@@ -214,8 +220,8 @@ class Outcomes:
                 both, alone = mul(member, build.var(symbol, other)), mul(build.delta(member.args[0], other), member)
                 yield self.term(relation("=", build.over("sum", member.args[0], member), ONE)), ""
                 yield self.term(relation("=", both, alone)), ""
-            first = typical_member(peers(symbol, list(self.families))[0])
-            if symbol.random == IID and first != member and member.shape[1] == ONE:
+            first = typical_member(model_of(symbol, list(self.families)))
+            if first != member and member.shape[1] == ONE:
                 pairs = zip(_few_moments(member), _few_moments(first))
                 yield from ((self.term(relation("=", *pair)), "") for pair in pairs)
         if self.problem.claim.op in ("<", "<=", ">", ">="):

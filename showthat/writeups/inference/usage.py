@@ -111,7 +111,7 @@ def _gram_factor(node: Node) -> Node | None:
 
 
 def _is_bound(node: Node) -> bool:
-    return bare(node).op == "relation" and set(bare(node).data) <= {"<", "<=", ">", ">=", "!="}
+    return bare(node).op == "relation" and set(bare(node).data) <= {"<", "<=", ">", ">=", "!=", r"\in", r"\notin"}
 
 
 @lru_cache(maxsize=16384)

@@ -13,11 +13,13 @@ from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.rewriting import unshown
 from showthat.writeups.meaning.stand_ins import Opaque, is_stand_in
 from showthat.writeups.syntax.lexicon import COMPARISONS
+from showthat.writeups.syntax.chance import is_density
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, is_discrete, name_node, nodes
 
 AS_A_SUM, AS_A_FACTOR = "∝ read as + const", "∝ read as a factor"
 ALONE = " alone varying"
 MOST_ALONE = 6  # symbols that are each tried as the one that varies
+_DENSITIES = ("law_density", "gaussian")
 
 Symbols = frozenset[Symbol]
 
@@ -47,7 +49,10 @@ def relation(
     shortened = unshown(left if marks == ("const", "") else right)
     options = _options(unshown(left), unshown(right))
     names = said or _parameters(head)
-    moving = _named(context, names, options) or _point(shortened, options) or _guessed(context, op, shortened, options)
+    point = _point(shortened, options)
+    if point and not said and left.has(*_DENSITIES) and not any(map(is_density, nodes(head or sides[0]))):
+        names = []  # a likelihood times a prior: the point of the first is no variable
+    moving = _named(context, names, options) or point or _guessed(context, op, shortened, options)
     if sum(isinstance(option, Symbol) for option in options) > 1 and not context.doubts:
         context.doubts[f"what varies is taken to be {_listed(moving)}"] = None
     if any(_is_one_of_many(name, left, right) for name in names):
@@ -121,8 +126,8 @@ def _is_one_of_many(name: Node, *sides: Term) -> bool:
 
 def _point(kept: Term, options: frozenset[Symbol | Term]) -> frozenset[Symbol | Term]:
     """A named density is a function of its point."""
-    is_density = kept.op in ("law_density", "gaussian") and kept.args[0].op == "var"
-    return options & {kept.args[0].data} if is_density else frozenset()
+    is_plain = kept.op in _DENSITIES and kept.args[0].op == "var"
+    return options & {kept.args[0].data} if is_plain else frozenset()
 
 
 def _guessed(context: Context, op: str, kept: Term, options: frozenset[Symbol | Term]) -> frozenset[Symbol | Term]:

@@ -237,11 +237,15 @@ def _customary_moments(claim: Term, random: Sequence[Symbol]) -> Iterator[Term]:
                 yield build.relation("=", moments.variance(member), build.power(spread, build.num(2)))
 
 
+def is_of_a_chain(claim: Term) -> bool:
+    """Whether it is an equation between the densities of a chain and its transitions, and has nothing else."""
+    return claim.op == "=" and {type(symbol) for symbol in reals(claim)} == {Prefixes, Transitions}
+
+
 def is_plainly_amiss(problem: Problem) -> bool:
     """Whether a claim that fails is of a kind that no unsaid model would mend."""
-    if {type(symbol) for symbol in reals(problem.claim)} == {Prefixes, Transitions}:
-        return problem.claim.op == "="
-    return _loses_a_sum(problem.claim) or _is_fixed_by_laws(problem) or _relates_two_events(problem.claim)
+    claim = problem.claim
+    return _loses_a_sum(claim) or _is_fixed_by_laws(problem) or _relates_two_events(claim) or is_of_a_chain(claim)
 
 
 def _relates_two_events(claim: Term) -> bool:

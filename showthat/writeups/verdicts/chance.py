@@ -128,7 +128,7 @@ def unsaid_model(failure: Failure) -> str | None:
     if not all(side.has(*probability.OPS) for side in failure.sides):
         return None
     guesses = chance.unsaid(failure.finding.outcome.problem or failure.finding.problem)
-    if _is_denied(failure) or _cancels_unasked(failure):
+    if _is_denied(failure) or cancels_unasked(failure):
         guesses = (one for one in guesses if "independent" not in one.reason and "⊥" not in one.reason)
     likely = (one for one in guesses if failure.judge.glance(one.problem).verdict == Verdict.TESTED)
     guess = failure.first_to_hold(one for one in likely if not _is_emptied(failure, one.problem))
@@ -143,10 +143,10 @@ def _is_denied(failure: Failure) -> bool:
     return bool(mentions) and bool(DEPENDENCE.search(mentions[-1])) and not own.has(Cue.SUPPOSES, Cue.IS_CASE)
 
 
-def _cancels_unasked(failure: Failure) -> bool:
+def cancels_unasked(failure: Failure) -> bool:
     """Whether its right side cancels to 0, after working that holds, where no word speaks of independence."""
     right, entries = failure.sides[1], failure.page.segment.entries
-    if not failure.has_support or right.op != "add" or not right.is_scalar:
+    if not failure.has_support or right.op != "add" or not right.is_scalar or not right.has(*moments.MOMENTS):
         return False
     if any(INDEPENDENCE.search(f"{one.sentence} {one.after}") for one in entries):
         return False

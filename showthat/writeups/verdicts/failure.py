@@ -216,10 +216,13 @@ class Failure:
     @property
     def is_near_a_law(self) -> bool:
         """Whether one small change makes it true of any functions, and more than a tautology."""
+        claim = self.finding.problem.claim
+        if chance.is_of_a_chain(claim):
+            return True
         left, right = map(reals, self.sides)
-        if left != right or self.finding.facts or not self.is_near_miss:
+        if (left != right and not claim.has(*MOMENTS)) or self.finding.facts or not self.is_near_miss:
             return False
-        return self.mended is not None and len(set(sides(self.mended))) == 2
+        return self.mended is not None and len(set(sides(self.mended))) == 2 and reals(self.mended) == reals(claim)
 
     @cached_property
     def carried_slip(self) -> Guess | None:

@@ -140,6 +140,8 @@ def _solved(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
         is_bound = claim.op != "=" and source.term.op != "="  # a bound has no solutions to choose from
         if forward.fails and is_bound:
             return forward
+        if forward.fails and claim.op in ("<=", ">=") and _is_reversed(finding.outcome.problem, judge):
+            return finding
         if forward.fails and not (is_solution and finding.line.roles[0] == Role.SOLUTION):
             reason = "it meets the condition before it, but that has other solutions"
             return replace(finding.without_verdict(Verdict.UNCHECKED, reason, "one solution"), facts=(source,))
@@ -147,6 +149,12 @@ def _solved(finding: Finding, attempt: Attempt, judge: Stages) -> Finding:
             return replace(meets, notes=(f"it meets the condition in line {source.line.place.line}",))
     is_whole = is_explicit(claim) and reals(source.term) <= reals(claim, *others)
     return meets if forward.verdict == Verdict.UNCHECKED and meets.fails and is_whole else forward
+
+
+def _is_reversed(bound: Problem, judge: Stages) -> bool:
+    """Whether it is proved the other way round, with no facts."""
+    opposite = build.relation(bound.claim.op, *bound.claim.args[::-1])
+    return _decided(Problem(opposite, bound.assumptions), judge).verdict == Verdict.PROVED
 
 
 def _is_forced(finding: Finding, attempt: Attempt, judge: Stages) -> bool:

@@ -316,11 +316,12 @@ def passing_remark(failure: Failure) -> str | None:
 
 def unsaid_premise(failure: Failure) -> str | None:
     guess = failure.unsaid_premise
-    return guess.reason if guess else None
+    return guess.reason if guess and not chance.cancels_unasked(failure) else None
 
 
 RULES = (
     Rule(another_role, Verdict.GIVEN, is_for_all=True, is_for_clashes=True, is_firm=True),
+    Rule(chance.markov_chain, is_for_all=True),
     Rule(unsure_reading, is_for_all=True, is_for_clashes=True),
     Rule(not_always_equal, is_for_all=True, is_for_clashes=True),
     Rule(marked_unsure, is_for_all=True, is_for_clashes=True, is_firm=True),
@@ -340,6 +341,7 @@ RULES = (
     Rule(values_put_in),
     Rule(chance.unsaid_independence),
     Rule(chance.unsaid_model),
+    Rule(chance.unread_law),
     Rule(condition, Verdict.GIVEN, yields=True),
     Rule(unsure_role, yields=True),
     Rule(chance.unread_distribution),

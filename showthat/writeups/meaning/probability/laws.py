@@ -6,6 +6,7 @@ from showthat.terms import ZERO, Term, build, integrals, walk
 from showthat.terms.probability.laws import LAWS, NORMAL, interval_of
 from showthat.terms.probability.moments import MOMENTS, degree, of_law, random_in
 from showthat.writeups.meaning.context import Context
+from showthat.writeups.meaning.rewriting import rewritten
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, nodes
 
@@ -55,7 +56,10 @@ def as_integral(context: Context, body: Term, stated: Term) -> Term | None:
     if is_polynomial or not (context.model.has_integrals or is_exponential):
         return None
     law, point = LAWS[stated.data], walk.fresh(build.point("x", *ends, shape=subject.shape), body, stated)
-    return integrals.integral(point, build.mul(walk.bind(body, subject, point), law.density(point, *parameters)))
+    at_point = rewritten(body, lambda part: point if part == subject else part)
+    if random_in(at_point):
+        return None
+    return integrals.integral(point, build.mul(at_point, law.density(point, *parameters)))
 
 
 def drawn_in(item: Node) -> tuple[Node, Node] | None:

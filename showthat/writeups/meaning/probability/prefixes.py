@@ -168,14 +168,16 @@ def _typed(context: Context, node: Node) -> Term:
     stretch, longest, shown = node.data
     before, end, last = (_position(context, one) for one in (stretch.before, stretch.last, longest))
     first, empty = build.num(stretch.origin.shift), build.num(stretch.origin.shift - 1)
-    if stretch.memory:
-        name = f"{stretch.family}[{stretch.memory}]"
-        return shown_as(shown, build.var(Transitions(name, ranges=((first, last),), domain=symbols.POSITIVE), end))
     name = f"{stretch.family}[0]" if stretch.is_started else stretch.family
+    if stretch.memory:
+        steps = Transitions(f"{name}[{stretch.memory}]", ranges=((first, last),), domain=symbols.POSITIVE)
+        return shown_as(shown, build.var(steps, end))
     family = Prefixes(name, ranges=((empty, last),), domain=symbols.POSITIVE)
     context.model.laws[build.relation("=", build.var(family, empty), ONE)] = None
     context.notes["each conditional of the chain is the quotient of two joint densities"] = None
-    term = build.div(build.var(family, end), build.var(family, before))
+    term = build.var(family, end)
+    if before != empty:
+        term = build.div(term, build.var(family, before))
     return shown_as(shown, term) if shown else term
 
 
