@@ -83,6 +83,12 @@ LAWS = [
     r"H(X) = -\sum_{i=1}^n p(x_i) \log p(x_i)",
     r"p_X(x) = \sum_{y = -\infty}^{\infty} p(x, y)",
     r"E_g[f(x)] = \int f(x) g(x) dx",
+    r"P(A_1 \cap A_2 \cap \cdots \cap A_n) = P(A_1) P(A_2|A_1) \cdots P(A_n | A_1 \cap \cdots \cap A_{n-1})",
+    r"P(\bigcap_{i=1}^n A_i) = \prod_{i=1}^n P(A_i | \bigcap_{j=1}^{i-1} A_j)",
+    r"P(X \in A \cup B) = P(X \in A) + P(X \in B) - P(X \in A \cap B)",
+    r"E_{x \sim N(m, s^2)}[f(x)] = \int f(x) N(x; m, s^2) dx",
+    r"\mathrm{Poisson}(k | t) \mathrm{Gamma}(t | a, b) \propto \mathrm{Gamma}(t | a + k, b + 1)",
+    r"\nabla_\theta p_{gen}(x) = p_{gen}(x) \nabla_\theta \log p_{gen}(x)",
     r"\sum_a \nabla \pi_\theta(a|s) Q(s, a) = \sum_a \pi_\theta(a|s) \nabla \log \pi_\theta(a|s) Q(s, a)",
 ]
 
@@ -100,6 +106,8 @@ SLIPS = {
     r"P(A|B) = \frac{P(B|A) P(B)}{P(A)}": None,
     r"p(x_{1:n}) = \prod_{i=2}^n p(x_i | x_{1:i-1})": None,
     r"E[R_{t+1} | S_t = s] = \sum_{s'} p(s', r | s)": None,
+    r"p(x_{1:T}) = p(x_1) \prod_{t=3}^T p(x_t | x_{t-1})": None,
+    r"\mathrm{Poisson}(k | t) \mathrm{Gamma}(t | a, b) \propto \mathrm{Gamma}(t | a + k, b)": None,
     r"P(A \cup B) = P(A) + P(C)": "if A, B are disjoint",
     r"E[(f(x) - \hat{f}(x))^2] = \mathrm{Var}(\hat{f}(x)) - (E[\hat{f}(x)] - f(x))^2": "sign",
     r"\log p(x) \le \mathbb{E}_{q(z)} \left[ \log \frac{p(x, z)}{q(z)} \right]": r"\ge",
@@ -125,6 +133,8 @@ UNSAID = {
     r"P(B) = \sum_i P(B | A_i) P(A_i)": "partition",
     r"\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y)": "X, Y are independent",
     r"H(X, Y) \ge H(X)": "discrete",
+    r"q(x_{1:T} | x_0) = \prod_{t=1}^T q(x_t | x_{t-1})": "Markov chain",
+    r"p(x_0, \dots, x_n) = p(x_0) p(x_1|x_0) p(x_2|x_1) \cdots p(x_n | x_{n-1})": "Markov chain",
 }
 
 
@@ -148,6 +158,9 @@ def test_what_a_step_needs_is_named(claim):
         r"\mathbb{E}_{p_\theta(x)}[x] = \mathbb{E}_{p_\phi(x)}[x]",
         r"\sum_{i=1}^n \sum_{z_i} q(z_i) z_i = n \sum_{z_1} q(z_1) z_1",
         r"p(x) \le 1",
+        r"\nabla_\theta p_{gen}(x) = 2 \nabla_\theta p_{gen}(x)",
+        r"\sum_{i=1}^n P(X \in A_i) = n P(X \in A_1)",
+        r"q(x_{1:T} | x_0) = \prod_{t=1}^T q(x_t | x_{<t})",
         r"\int_0^1 p(x) \, dx = 1",
         r"\sum_{x \in D} p(x) = 1",
         r"\sum_y p(x|y) = 1",
@@ -180,6 +193,10 @@ PASSAGES = {
     r"Let $N$ be a random variable. \[ E[\sum_{i=1}^N X_i] = \sum_{i=1}^N E[X_i] \]": "unchecked",
     r"Let $X \sim N(0, 1)$. Then \[ 2X \sim N(0, 3) \]": "doubtful",
     r"\[ E[XY] = X E[Y] \]": "doubtful",
+    r"Let $X \sim \mathrm{Uniform}(1, n)$ be discrete. \[ \mathrm{Var}(X) = \frac{(n - 1)^2}{12} \]": "unchecked",
+    r"Let $X \sim N(0, 1)$. \[ E[e^{tX}] = e^{t^2 / 2} \]": "proved",
+    r"Let $x \sim N(\mu, \Sigma)$. Then \[ Ax + b \sim N(A\mu + b, A \Sigma A^\top) \]": "proved",
+    r"\[ \mathrm{Cov}(X, Y) = E[XY] - E[X] E[Y] = E[XY] - E[XY] \]": "proved doubtful",
     r"\[ E[xy] = \int \int x y p(x, y) \, dx \, dy \]": "proved",
     r"\[ \int x^2 p(x) dx + \mu^2 \int p(x) dx - 2 \mu \int x p(x) dx = E[X^2] - \mu^2 \]": "unchecked",
     r"Let $X \sim N(0, 1)$ and $Y \sim N(0, 1)$. \[ \mathrm{Var}(X + Y) = 2 \]": "unchecked",
@@ -223,6 +240,12 @@ def test_a_parameter_that_is_declared_late_is_not_ignored():
 )
 def test_no_custom_overrules_the_words(source):
     assert verdicts(source) != "proved"
+
+
+def test_families_that_are_declared_together_have_their_own_laws():
+    families = [r"let X_i, Y_i \in \mathbb{R} iid for i = 1..n", "claim"]
+    assert verdicts(latex(families, "E[X_1] = E[Y_1]")) == "refuted"
+    assert verdicts(latex(families, "E[X_1 Y_1] = E[X_n] E[Y_n]")) == "proved"
 
 
 def test_a_polynomial_is_no_density():

@@ -26,10 +26,9 @@ from showthat.writeups.meaning.scope import Scope
 from showthat.writeups.prose.descriptions import Description
 from showthat.writeups.scopes.memory import Recalled
 from showthat.writeups.scopes.segments import letter_runs
-from showthat.writeups.syntax.chance import ENTROPIES
+from showthat.writeups.syntax.chance import ENTROPIES, density_at
 from showthat.writeups.syntax.chance import root as root
 from showthat.writeups.syntax.displays import Statement
-from showthat.writeups.syntax.chance import density_at
 from showthat.writeups.syntax.lexicon import EULER
 from showthat.writeups.syntax.tree import Key, Name, Node, bare, free_letters, nodes
 

@@ -15,7 +15,7 @@ from showthat.results import Outcome, Verdict
 from showthat.terms import Problem, Term, build
 from showthat.writeups.meaning.context import LAYOUT, Clash
 from showthat.writeups.meaning.links import Reading, read_link
-from showthat.writeups.meaning.probability.surveying import FORMULA, WITHOUT_FORMULAS
+from showthat.writeups.meaning.probability.surveying import WITHOUT_FORMULAS
 from showthat.writeups.meaning.scope import Scope
 from showthat.writeups.meaning.varying import advice
 from showthat.writeups.plan.sides import sides
@@ -37,8 +37,6 @@ def judged_alone(line: Line, judge: Stages) -> Finding:
         general = _judged(line, read_link(line.link, line.scope, reading.taken | {WITHOUT_FORMULAS}), judge)
         if general.verdict == Verdict.PROVED:
             return general
-    if finding.verdict == Verdict.UNCHECKED and finding.is_guessed:
-        finding = _of_any_densities(finding, judge)
     for choice in reading.choices if finding.fails else ():
         other = reading if choice == LAYOUT else read_link(line.link, line.scope, reading.taken ^ {choice})
         if other.problem in (None, reading.problem) or not _judged(line, other, judge).holds:
@@ -51,17 +49,6 @@ def judged_alone(line: Line, judge: Stages) -> Finding:
         doubt = "it fails with the brackets assumed around the sum, but holds without them; write brackets"
         return replace(finding, doubts=(doubt,), outcome=replace(finding.outcome, reason=doubt))
     return finding
-
-
-def _of_any_densities(finding: Finding, judge: Stages) -> Finding:
-    """A line as it fails without the formulas of its densities, where no table meets these. It may rest on them."""
-    problem = finding.outcome.problem
-    if problem is None or not problem.claim.has("density"):
-        return finding
-    kept = tuple(one for one in problem.assumptions if not (one.op == "=" and one.has("density")))
-    if kept == problem.assumptions or not (outcome := judge.settle(Problem(problem.claim, kept))).verdict.is_flag:
-        return finding
-    return replace(finding, reading=replace(finding.reading, tentative=FORMULA), outcome=outcome)
 
 
 def end_to_end(findings: Sequence[Finding]) -> Iterator[Finding]:

@@ -170,6 +170,7 @@ def _typed(context: Context, node: Node) -> Term:
     first, empty = build.num(stretch.origin.shift), build.num(stretch.origin.shift - 1)
     name = f"{stretch.family}[0]" if stretch.is_started else stretch.family
     if stretch.memory:
+        context.doubts["nothing is taken to be known of the chain's transitions"] = None
         steps = Transitions(f"{name}[{stretch.memory}]", ranges=((first, last),), domain=symbols.POSITIVE)
         return shown_as(shown, build.var(steps, end))
     family = Prefixes(name, ranges=((empty, last),), domain=symbols.POSITIVE)
