@@ -16,8 +16,11 @@ def seldom_collected() -> Iterator[None]:
     if not 0 < before[0] < THRESHOLDS[0]:
         yield
         return
+    collections = gc.get_count()[1]
     gc.set_threshold(*THRESHOLDS)
     try:
         yield
     finally:
+        if gc.get_count()[1] != collections:  # or a later, short call would pay for all that this one has made
+            gc.collect(1)
         gc.set_threshold(*before)
