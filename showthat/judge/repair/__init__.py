@@ -40,6 +40,13 @@ class _Candidate(NamedTuple):
     blamed: Path
     hint: str
     quoted: tuple[Term, ...] = ()
+    is_last_resort: bool = False  # a missing premise is the better repair
+
+
+class _Found(NamedTuple):
+    repair: Repair
+    blamed: Path
+    is_last_resort: bool
 
 
 def find_repair(outcome: Outcome, decide: Decide = settle, held: str = "") -> Repair | None:
@@ -47,7 +54,15 @@ def find_repair(outcome: Outcome, decide: Decide = settle, held: str = "") -> Re
     problem = outcome.problem
     if problem is None or problem.claim.op not in _OTHER_RELATIONS:
         return None
-    return _pointed(_repair(problem, decide, held), problem.claim)
+    found = _by_an_edit(problem, decide, held)
+    if found is None or found.is_last_resort:
+        found = _by_a_premise(problem, decide, held) or found
+    return _pointed(found, problem.claim)
+
+
+def can_be_edited(problem: Problem, decide: Decide) -> bool:
+    """Whether some repair adds no premise. It is quicker to answer, since premises are costly to meet."""
+    return problem.claim.op in _OTHER_RELATIONS and _by_an_edit(problem, decide, "") is not None
 
 
 def repair_clash(
@@ -58,9 +73,9 @@ def repair_clash(
     return _pointed(_repair_clash(Problem(clash, tuple(assumptions)), decide), clash)
 
 
-def _pointed(found: tuple[Repair, Path] | None, claim: Term) -> Repair | None:
+def _pointed(found: _Found | None, claim: Term) -> Repair | None:
     """Equal claims share a repair, but each has its own place in a formula."""
-    return found and replace(found[0], span=_span(claim, found[1]))
+    return replace(found.repair, span=_span(claim, found.blamed)) if found else None
 
 
 def _span(claim: Term, path: Path) -> Span | None:
@@ -70,18 +85,24 @@ def _span(claim: Term, path: Path) -> Span | None:
 
 
 @Memo
-def _repair(problem: Problem, decide: Decide, held: str) -> tuple[Repair, Path] | None:
+def _by_an_edit(problem: Problem, decide: Decide, held: str) -> _Found | None:
     return _confirm(_Search(problem, held).candidates(), decide)
 
 
 @Memo
-def _repair_clash(problem: Problem, decide: Decide) -> tuple[Repair, Path] | None:
+def _by_a_premise(problem: Problem, decide: Decide, held: str) -> _Found | None:
+    likely = filter(_passes_trials, _Search(problem, held).premises())
+    return _confirm([(one for one in likely if not _vanishes(one.problem))], decide)
+
+
+@Memo
+def _repair_clash(problem: Problem, decide: Decide) -> _Found | None:
     search = _Search(problem)
     edits = search.single((slips.transpose, slips.order, slips.operator, slips.symbol))
     return _confirm([filter(_passes_trials, islice(search.applied(edits), MAX_PREMISES))], decide)
 
 
-def _confirm(classes: Iterable[Iterable[_Candidate]], decide: Decide) -> tuple[Repair, Path] | None:
+def _confirm(classes: Iterable[Iterable[_Candidate]], decide: Decide) -> _Found | None:
     """The first candidate that is proved, or else tested, from the first class that has either."""
     budget, fooled = MAX_DECIDED, False
     for candidates in classes:
@@ -96,8 +117,9 @@ def _confirm(classes: Iterable[Iterable[_Candidate]], decide: Decide) -> tuple[R
             verdict = decide(candidate.problem).verdict
             fooled = fooled or verdict == Verdict.REFUTED
             if verdict == Verdict.PROVED or (verdict == Verdict.TESTED and passed is None):
-                problem, blamed, hint, quoted = candidate
-                passed = Repair(word(hint, quoted), problem, verdict, template=hint, quoted=quoted), blamed
+                problem, blamed, hint, quoted, is_last_resort = candidate
+                repair = Repair(word(hint, quoted), problem, verdict, template=hint, quoted=quoted)
+                passed = _Found(repair, blamed, is_last_resort)
             if verdict == Verdict.PROVED:
                 break
         if passed:
@@ -138,13 +160,13 @@ class _Search:
         bench = refuter.Bench(self.problem)
         fitter = Fitter(self.claim, bench, self.sites, self.names) if self.claim.op == "=" else None
 
-        def screened(edits: Iterable[Edit]) -> Iterator[_Candidate]:
+        def screened(edits: Iterable[Edit], is_last_resort: bool = False) -> Iterator[_Candidate]:
             for candidate in islice(self.applied(edits), MAX_EDITS):
                 claim = candidate.problem.claim
                 if not bench.survives(claim) or not bench.mends(claim) or is_empty(claim, self.claim, bench):
                     continue
                 if claim.op == "=" or _passes_trials(candidate):  # a false inequality may well hold on a few samples
-                    yield candidate
+                    yield candidate._replace(is_last_resort=is_last_resort)
 
         if fitter:
             yield screened(fitter.side_factors(symbolic=False))
@@ -161,10 +183,9 @@ class _Search:
             yield screened(fitter.side_factors(symbolic=True))
             yield screened(fitter.term_factors(symbolic=True))
         yield screened(self.single(slips.LARGER))
-        yield (one for one in filter(_passes_trials, self._premises()) if not _vanishes(one.problem))
         if fitter:
-            yield screened(fitter.missing_terms())
-        yield screened(self._repeated())
+            yield screened(fitter.missing_terms(), is_last_resort=True)
+        yield screened(self._repeated(), is_last_resort=True)
 
     def single(self, kinds: Iterable[slips.Slip]) -> Iterator[Edit]:
         """Smaller sites first, so that the least is blamed. Only an index or a count can slip in a subscript."""
@@ -203,7 +224,7 @@ class _Search:
             problem = replace(self.problem, claim=build.relation(op, *self.claim.args))
             yield _Candidate(problem, (), f"holds with `{signs[op]}` for `{signs[self.claim.op]}`")
 
-    def _premises(self) -> Iterator[_Candidate]:
+    def premises(self) -> Iterator[_Candidate]:
         sides = set(self.claim.args)
         for premise in islice(missing_premises(self.problem, self.names), MAX_PREMISES):
             if not any(set(condition.args) == sides for condition in premise.problem.assumptions):

@@ -8,7 +8,7 @@ from functools import lru_cache
 from showthat.terms import Symbol, Term, TermError, build, walk
 from showthat.writeups.meaning import names, properties, sets
 from showthat.writeups.meaning.directives import Directive, with_part, with_sizes
-from showthat.writeups.meaning.scope import NEEDED, Distribution, Scope
+from showthat.writeups.meaning.scope import NEEDED, Distribution, Scope, shared, shared_declaration
 from showthat.writeups.syntax.tokens import Token
 from showthat.writeups.syntax.tree import Key, Node, ReadError, name_node
 
@@ -49,7 +49,7 @@ def apply(scope: Scope, value: Inferred) -> Scope | ReadError:
     directive = Directive(scope, value.text, inferred=True)
     try:
         if isinstance(value, Let):
-            return _let(directive, value)
+            return shared(_let(directive, value))
         if isinstance(value, Assume):
             return directive.assumed(value.relation, frozenset({NEEDED}))
         if value.ranges:
@@ -72,9 +72,8 @@ def _let(directive: Directive, let: Let) -> Scope:
 
     symbol = replace(symbol, shape=ends(symbol.shape), ranges=tuple(map(ends, symbol.ranges)))
     laws = properties.read(context, directive.stated)
-    declaration = replace(
-        directive.declaration(let.key), symbol=symbol, traits=let.traits, laws=laws, distribution=let.distribution
-    )
+    fields = {"symbol": symbol, "traits": let.traits, "laws": laws, "distribution": let.distribution}
+    declaration = shared_declaration(**vars(directive.declaration(let.key)) | fields)
     scope = with_sizes(directive.scope.with_letters(dict(zip(let.letters, symbol.ranges))), context)
     scope = scope.declare(declaration)
     for op, head in let.parts:

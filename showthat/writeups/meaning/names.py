@@ -11,7 +11,7 @@ from showthat.terms import ONE, PI, ZERO, Definition, Symbol, Term, affine, bloc
 from showthat.terms.operators import is_of_integers
 from showthat.writeups.meaning.context import PROBABILITIES, Context, Unknown
 from showthat.writeups.meaning.rewriting import shown_as
-from showthat.writeups.meaning.scope import Declaration, Scope, unknown_key
+from showthat.writeups.meaning.scope import Declaration, Scope, shared_declaration, unknown_key
 from showthat.writeups.meaning.stand_ins import Opaque, recast
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.lexicon import ACCENTS, BOLD, EITHER_SIGN, EULER, INDEX_LETTERS
@@ -281,7 +281,7 @@ def size(context: Context, node: Node) -> Term:
 
 
 def size_declaration(letter: str) -> Declaration:
-    return Declaration(Key(letter), symbol=build.size(letter).data, traits=frozenset({"size"}))
+    return shared_declaration(key=Key(letter), symbol=build.size(letter).data, traits=frozenset({"size"}))
 
 
 def _unfolded(term: Term) -> Term:

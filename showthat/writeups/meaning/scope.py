@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 from showthat.terms import Definition, Symbol, Term
 from showthat.terms.operators import is_of_integers
@@ -204,3 +204,23 @@ class Scope:
 
 
 EMPTY = Scope()
+
+
+def shared(scope: Scope) -> Scope:
+    """One object for scopes with the same declarations, so that readings are found again after an edit above them."""
+    return _scope_of(tuple(scope.names.items()), scope.assumptions, tuple(scope.letters.items()))
+
+
+@lru_cache(maxsize=8192)
+def _scope_of(
+    names: tuple[tuple[Key, Declaration], ...],
+    assumptions: tuple[Declaration, ...],
+    letters: tuple[tuple[str, Range], ...],
+) -> Scope:
+    return Scope(dict(names), assumptions, dict(letters))
+
+
+@lru_cache(maxsize=8192)
+def shared_declaration(**fields: Any) -> Declaration:
+    """Likewise for those of symbols, whose terms hold no position that is ever shown."""
+    return Declaration(**fields)

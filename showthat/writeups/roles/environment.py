@@ -14,7 +14,7 @@ from showthat.writeups.meaning import directives, inferred, names
 from showthat.writeups.meaning.context import PROBABILITIES
 from showthat.writeups.meaning.dependence import has_unshown
 from showthat.writeups.meaning.inferred import Assume, Define, Inferred, Let
-from showthat.writeups.meaning.scope import EMPTY, NEEDED, Declaration, Scope, unknown_key
+from showthat.writeups.meaning.scope import EMPTY, NEEDED, Declaration, Scope, shared, unknown_key
 from showthat.writeups.meaning.stand_ins import has_opaque
 from showthat.writeups.prose.entries import Entry
 from showthat.writeups.roles import shifting
@@ -280,7 +280,7 @@ def _sizes_in(statement: Statement, sizes: frozenset[str], *trees: Node) -> tupl
 
 @lru_cache(maxsize=4096)
 def _with_size(scope: Scope, letter: str) -> Scope:
-    return scope.declare(names.size_declaration(letter))
+    return shared(scope.declare(names.size_declaration(letter)))
 
 
 @lru_cache(maxsize=4096)
@@ -288,4 +288,4 @@ def _without(scope: Scope, gone: frozenset[Declaration]) -> Scope:
     if not gone:
         return scope
     kept = scope.without([key for key, found in scope.names.items() if found in gone])
-    return Scope(kept.names, tuple(found for found in kept.assumptions if found not in gone), kept.letters)
+    return shared(replace(kept, assumptions=tuple(found for found in kept.assumptions if found not in gone)))

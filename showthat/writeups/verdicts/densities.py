@@ -21,6 +21,8 @@ def as_given(finding: Finding) -> Finding:
     line = finding.line
     if finding.verdict != Verdict.UNCHECKED or line.link.sign != "=" or line.marks:
         return finding
+    if not any(token.text.endswith("int") for token in (*line.link.left.tokens, *line.link.right.tokens)):
+        return finding
     context = Formula(line.scope)
     try:
         sides = [bare(side) for side in context.prepare(line.link.left.tree, line.link.right.tree)]

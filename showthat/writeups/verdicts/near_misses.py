@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from showthat.judge.repair import find_repair
+from showthat.judge.repair import can_be_edited, find_repair
 from showthat.judge.repair.vacuity import idle_parts
 from showthat.judge.stages import Stages
 from showthat.results import Verdict
@@ -90,7 +90,7 @@ def in_one_font(finding: Finding, judge: Stages) -> Finding:
 def mended(finding: Finding, judge: Stages) -> Term | None:
     """The claim after a repair that is proved, and that adds no premise and keeps the relation."""
     problem = finding.outcome.problem
-    if problem is None or finding.names_what_varies:
+    if problem is None or finding.names_what_varies or not can_be_edited(problem, judge.attempt):
         return None
     repair = find_repair(finding.outcome, judge.attempt)
     if repair is None or repair.verdict != Verdict.PROVED or repair.problem.assumptions != problem.assumptions:
@@ -99,9 +99,14 @@ def mended(finding: Finding, judge: Stages) -> Term | None:
     return claim if claim.op == problem.claim.op and claim not in finding.supposing else None
 
 
+def repair_would_tell(written: Term, is_lone: bool) -> bool:
+    """Whether a small repair would say anything of it. An inequality is made true by too many changes."""
+    return written.nodes >= MIN_PARTS and (not is_lone or written.op == "=")
+
+
 def is_small_change(written: Term, meant: Term, is_lone: bool) -> bool:
-    """A term too many may rather be 0 by a premise, and an inequality is made true by too many changes."""
-    if written.nodes < MIN_PARTS or (is_lone and written.op != "="):
+    """A term too many may rather be 0 by a premise."""
+    if not repair_would_tell(written, is_lone):
         return False
     is_small = abs(meant.nodes - written.nodes) <= (MAX_LONE_CHANGE if is_lone else MAX_CHANGE)
     return is_small and _terms_in(meant) >= _terms_in(written) and reals(meant) == reals(written)
