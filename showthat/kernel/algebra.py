@@ -153,11 +153,11 @@ class Algebra(Powers):
 
     def substitute(self, poly: Poly, values: Mapping[int, Poly]) -> Poly:
         """Replace indices by any integers, in their range or not."""
-        terms = []
+        terms, values = [], {index: self.value(index) for index in poly.indices} | dict(values)
         for monomial, coefficient in poly.terms.items():
             result = self.number(coefficient)
             for head, indices, exponent in monomial:
-                places = [values[i] if i in values else self.value(i) for i in indices]
+                places = [values[index] for index in indices]
                 key = (head, exponent, *places)
                 if key not in self.memo:
                     self.memo[key] = self.rebuild(head, places, exponent)

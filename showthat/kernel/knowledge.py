@@ -20,6 +20,7 @@ class Knowledge(Ring):
         self._learnt_compounds: set[int] = set()  # their numbers of terms
         self._bases: dict[Poly, Any] = {}
         self._constants: dict[Poly, int] = {}
+        self._ranges: dict[Poly, int] = {}  # the place of each size
 
     @abstractmethod
     def factor(self, poly: Poly) -> tuple[Number, list[Factor]]:
@@ -35,11 +36,12 @@ class Knowledge(Ring):
         )
 
     def range_of(self, size: Poly) -> int:
-        if size not in self.sizes:
+        if size not in self._ranges:
             if size.indices or not self.is_integer(size) or not self.evident(size, POSITIVE):
                 raise Refused("a size must be a positive integer")
+            self._ranges[size] = len(self.sizes)
             self.sizes.append(size)
-        return self.sizes.index(size)
+        return self._ranges[size]
 
     def position(self, poly: Poly) -> int | None:
         """The index with this value, unless that takes arithmetic on a variable."""
@@ -61,7 +63,8 @@ class Knowledge(Ring):
     def sign(self, poly: Poly) -> int:
         if (number := poly.number) is not None:
             return signs.of(number)
-        if poly not in self.memo:
+        found = self.memo.get(poly)
+        if found is None:
             self.spend(8 + 4 * len(poly.terms))
             self.memo[poly] = ANY  # until it is worked out, so that no sign rests on itself
             found = ANY
@@ -69,7 +72,7 @@ class Knowledge(Ring):
                 found = self.memo[poly] = method(poly, found) or found
                 if found in (POSITIVE, NEGATIVE):
                     break
-        return self.memo[poly]
+        return found
 
     def atom_sign(self, head: int, indices: Indices) -> int:
         known = self.index  # variables with one range are alike

@@ -89,7 +89,10 @@ class Poly:
 
     @property
     def number(self) -> Number | None:
-        return self.constant if len(self.terms) == (() in self.terms) else None
+        terms = self.terms
+        if len(terms) == 1:
+            return terms.get(())
+        return None if terms else 0
 
     @property
     def atom(self) -> tuple[int, Indices] | None:
@@ -123,6 +126,7 @@ class Poly:
     def __mul__(self, other: Poly | Number) -> Poly:
         if isinstance(other, Poly):
             return self.ring.multiply(self, other)
+        other = exact(other)
         return self if other == 1 else Poly(self.ring, accumulate({}, self.terms, other))
 
     __radd__, __rmul__ = __add__, __mul__
@@ -166,8 +170,9 @@ def magnitude(number: Number) -> Number:
 
 def accumulate(total: Terms, terms: Terms, scale: Number = 1) -> Terms:
     """Add a multiple of `terms` to `total`, in place."""
+    is_plain = scale == 1
     for monomial, coefficient in terms.items():
-        value = coefficient if scale == 1 else coefficient * scale
+        value = coefficient if is_plain else coefficient * scale
         if monomial in total:
             value += total[monomial]
         if value:

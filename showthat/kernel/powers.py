@@ -59,7 +59,7 @@ class Powers(Knowledge):
         if exponent == 0 and among(self.atom_sign(head, indices), NONZERO):
             return self.one
         if spec.name == "prime" and (whole := floor(exponent)):
-            part = self._raise(Fraction(spec.body[0][()]), whole)
+            part = self._raise(spec.body[0][()], whole)
         elif spec.name == "abs" and (whole := floor(exponent)) % 2 and (signed := self._unsigned(head, indices)):
             part = self.power(signed, whole)
         elif (
@@ -80,10 +80,12 @@ class Powers(Knowledge):
         (argument,) = self.open(head, indices)[1]
         return next((side for side in (argument, -argument) if self.evident(side, NONNEGATIVE)), None)
 
-    def _raise(self, number: Fraction, exponent: int) -> Poly:
+    def _raise(self, number: Number, exponent: int) -> Poly:
+        if number == 1:
+            return self.one
         if (max(abs(number.numerator), number.denominator).bit_length() - 1) * abs(exponent) > MAX_BITS:
             raise Exhausted("a number is too large")
-        return self.number(number**exponent)
+        return self.number(Fraction(number) ** exponent)
 
     def _primes(self, number: Number) -> list[Factor]:
         """The absolute value as powers of small primes and of what is left."""
@@ -136,7 +138,7 @@ class Powers(Knowledge):
         if not coefficient:
             return self.zero
         raised = self.product((head, indices, exact(power * exponent)) for head, indices, power in factors)
-        return raised * self._raise(Fraction(coefficient), int(exponent))
+        return raised * self._raise(coefficient, int(exponent))
 
     def exp(self, poly: Poly) -> Poly:
         result = self.one

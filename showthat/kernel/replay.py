@@ -46,7 +46,7 @@ def replay(task: Task, proof: Any) -> Theorem:
 
 def _number(data: Any) -> Number:
     require(type(data) is int or (type(data) is str and "e" not in data.lower()), "an exact number")
-    return exact(Fraction(data))
+    return data if type(data) is int else exact(Fraction(data))
 
 
 class _Reader:

@@ -97,8 +97,11 @@ class Ring(ABC):
         return Poly(self, {((VALUE, (index,), 1),): 1}) if value is None else value
 
     def orient(self, head: int, indices: Indices) -> Indices:
-        symmetries = self.heads[head].symmetries
-        return min(indices, *(tuple([indices[k] for k in order]) for order in symmetries)) if symmetries else indices
+        least = indices
+        for order in self.heads[head].symmetries:
+            if (other := tuple([indices[k] for k in order])) < least:
+                least = other
+        return least
 
     def atom(self, head: int, indices: Indices = ()) -> Poly:
         return Poly(self, {((head, self.orient(head, indices), 1),): 1})
@@ -116,9 +119,8 @@ class Ring(ABC):
         total: Terms = {}
         for first, a in left.terms.items():
             for second, b in right.terms.items():
-                accumulate(
-                    total, self.product(first + second).terms if first and second else {first + second: 1}, a * b
-                )
+                terms = self.product(first + second).terms if first and second else {first + second: 1}
+                accumulate(total, terms, a * b)
         return Poly(self, total)
 
     def product(self, factors: Iterable[Factor]) -> Poly:

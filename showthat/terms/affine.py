@@ -61,6 +61,10 @@ def size_product(*sizes: Term) -> Term:
 
 def tidy(term: Term, plus: int = 0) -> Term:
     """The one spelling of `term + plus` that shapes and ranges use."""
+    if term.op == "var" and term.is_scalar and not plus:
+        return term
+    if term.op == "num" and term.data + plus >= 0:
+        return build.num(term.data + plus)
     parts = _multiplied_out(build.add(term, build.num(plus)))
     terms = []
     for key, value in sorted(parts.items(), key=lambda part: (part[0] == ONE, part[1] < 0, repr(part[0]))):

@@ -20,8 +20,8 @@ _BITS = count()
 
 
 @cache
-def _bits(*ops: str) -> int:
-    return 1 << next(_BITS) if len(ops) == 1 else sum(map(_bits, set(ops)))
+def bits_of(*ops: str) -> int:
+    return 1 << next(_BITS) if len(ops) == 1 else sum(map(bits_of, set(ops)))
 
 
 class TermError(ValueError):
@@ -39,7 +39,7 @@ class Term:
     `free` holds the unbound indices and points, and `symbols` every declared symbol, even those in sizes.
     """
 
-    __slots__ = ("op", "args", "data", "shape", "span", "free", "symbols", "depth", "nodes", "_ops", "_key", "_hash")
+    __slots__ = ("op", "args", "data", "shape", "span", "free", "symbols", "depth", "nodes", "ops", "_key", "_hash")
     op: str
     args: tuple[Term, ...]
     data: Any
@@ -49,7 +49,7 @@ class Term:
     symbols: frozenset[Any]
     depth: int
     nodes: int
-    _ops: int
+    ops: int  # the operators that occur in it, as `bits_of` gives them
     _key: tuple[Any, ...]  # terms that were found equal share it, and so are not compared in depth again
     _hash: int
 
@@ -62,9 +62,9 @@ class Term:
         span: Span | None = None,
     ) -> None:
         free, symbols, depth, nodes = _NONE, data.mentions if op == "var" else _NONE, 0, 1
-        ops = _bits(op)
+        ops = bits_of(op)
         for arg in args:
-            ops |= arg._ops
+            ops |= arg.ops
             if arg.free:
                 free = free | arg.free if free else arg.free
             if not arg.symbols <= symbols:
@@ -77,7 +77,7 @@ class Term:
         self.op, self.args, self.data, self.span = op, args, data, span
         self.symbols, self.depth, self.nodes = symbols, depth + 1, nodes
         self.shape = shape or _scalar or (self, self)
-        self._ops, self._key = ops, (op, data, args)
+        self.ops, self._key = ops, (op, data, args)
         self._hash = hash((op, args, data))
         if op in BOUND:
             free = free | {self}
@@ -87,7 +87,7 @@ class Term:
 
     @property
     def is_scalar(self) -> bool:
-        return self.shape == SCALAR
+        return self.shape is SCALAR or self.shape == SCALAR
 
     @property
     def is_vector(self) -> bool:
@@ -96,21 +96,21 @@ class Term:
 
     def has(self, *ops: str) -> bool:
         """Whether one of these operators occurs in it."""
-        return bool(self._ops & _bits(*ops))
+        return bool(self.ops & bits_of(*ops))
 
     def at(self, span: Span | None) -> Term:
         """The same term, read from `span`."""
         twin = object.__new__(Term)
         twin.op, twin.args, twin.data, twin.shape, twin.span = self.op, self.args, self.data, self.shape, span
         twin.free, twin.symbols, twin.depth, twin.nodes = self.free, self.symbols, self.depth, self.nodes
-        twin._ops, twin._key, twin._hash = self._ops, self._key, self._hash
+        twin.ops, twin._key, twin._hash = self.ops, self._key, self._hash
         return twin
 
     def __hash__(self) -> int:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Term) or self._hash != other._hash:
+        if type(other) is not Term or self._hash != other._hash:
             return False
         if self._key is not other._key:
             if self._key != other._key:
@@ -119,7 +119,7 @@ class Term:
         return True
 
     def __ne__(self, other: object) -> bool:
-        return self is not other and not (isinstance(other, Term) and self._hash == other._hash and self == other)
+        return self is not other and not (type(other) is Term and self._hash == other._hash and self == other)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Term, (self.op, self.args, self.data, None if self.is_scalar else self.shape, self.span)

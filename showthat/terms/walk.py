@@ -8,23 +8,28 @@ from functools import cache
 from showthat.terms import build
 from showthat.terms.operators import BINDERS
 from showthat.terms.symbols import Definition
-from showthat.terms.term import BOUND, ShapeError, Term, TermError
+from showthat.terms.term import BOUND, ShapeError, Term, TermError, bits_of
 
 
-def subterms(*terms: Term) -> Iterator[Term]:
-    """Each different subterm once, parents first and from left to right, through definitions."""
-    seen, stack = set(), list(reversed(terms))
+def subterms(*terms: Term, having: tuple[str, ...] = ()) -> Iterator[Term]:
+    """Each different subterm once, parents first and from left to right, through definitions.
+
+    With `having`, only those in which one of these operators occurs.
+    """
+    seen, stack, wanted = set(), list(reversed(terms)), bits_of(*having) if having else -1
     while stack:
         term = stack.pop()
-        if term not in seen:
+        if term.ops & wanted and term not in seen:
             seen.add(term)
             yield term
-            stack.extend(reversed(term.args))
+            stack += term.args[::-1]
 
 
 def uses_of(ops: tuple[str, ...], *terms: Term) -> Iterator[Term]:
     """The subterms with one of these operators."""
-    return (part for part in subterms(*(term for term in terms if term.has(*ops))) if part.op in ops)
+    for part in subterms(*terms, having=ops):
+        if part.op in ops:
+            yield part
 
 
 def with_args(term: Term, args: Iterable[Term]) -> Term:
@@ -43,7 +48,7 @@ def fresh_index(name: str, first: Term, last: Term, *beside: Term) -> Term:
 
 def fresh(bound: Term, *beside: Term) -> Term:
     """An index or a point like `bound`, with primes where its name is taken anywhere in `beside`."""
-    name, taken = bound.data, {term.data for term in subterms(*bound.args, *beside) if term.op in BOUND}
+    name, taken = bound.data, {term.data for term in uses_of(BOUND, *bound.args, *beside)}
     while name in taken:
         name += "'"
     return build.make(bound.op, bound.args, name)

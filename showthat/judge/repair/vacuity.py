@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from showthat import refuter
 from showthat.terms import ONE, Term
 from showthat.terms.operators import BINDERS
-from showthat.terms.walk import subterms
+from showthat.terms.walk import uses_of
 
 
 def is_trivial(edited: Term, original: Term) -> bool:
@@ -13,9 +15,10 @@ def is_trivial(edited: Term, original: Term) -> bool:
     return edited.args[0] == edited.args[1] or idle_parts(edited) > idle_parts(original)
 
 
+@lru_cache(maxsize=64)
 def idle_parts(term: Term) -> int:
     """How many of its parts are such as `t - t`, `log 1` or a sum that does not use its index."""
-    return sum(map(_is_idle, subterms(term)))
+    return sum(map(_is_idle, uses_of(("log", "div", "add", "limit", *BINDERS), term)))
 
 
 def _is_idle(term: Term) -> bool:

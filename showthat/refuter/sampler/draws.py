@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from random import Random
 
 from flint import fmpq, fmpq_mat
@@ -31,8 +31,10 @@ def fill(point: Point, symbols: Iterable[Symbol], style: Style, rng: Random, *, 
             draw(point, layout, style, rng)
 
 
-def fill_fading(point: Point, functions: Iterable[Symbol], style: Style, seed: int) -> None:
+def fill_fading(point: Point, functions: Collection[Symbol], style: Style, seed: int) -> None:
     """Give values to functions that are integrated over an infinite range."""
+    if not functions:
+        return
     rng = Random(f"fading {seed}")
     for symbol in in_order(functions):
         if symbol not in point.numbers:

@@ -33,6 +33,7 @@ from showthat.writeups.syntax.tree import (
     nodes,
 )
 
+_KEYWORD = re.compile(r"\A\s*([A-Za-z]+)")
 DECLARING = ("let", "define", "assume")
 EVERY = "for all"
 TRAITS = ("random", "independent", "iid", "unknown")
@@ -49,7 +50,7 @@ PARTS = {"with rows": "row", "with columns": "column", "with entries": "entry"}
 
 
 def keyword(text: str) -> str:
-    return next(iter(re.findall(r"^\s*([A-Za-z]+)", text)), "").lower()
+    return "".join(_KEYWORD.findall(text)).lower()
 
 
 @lru_cache(maxsize=8192)

@@ -35,6 +35,8 @@ class Sizes:
     def find(self, size: Term) -> Term:
         while (value := self.values.get(size)) is not None:
             size = value
+        if not size.args:
+            return size
         known = {hole: self.find(hole) for hole in self.holes_in(size) if hole != size and self.values[hole]}
         return affine.tidy(walk.substitute(size, known)) if known else size
 

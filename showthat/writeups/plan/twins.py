@@ -67,15 +67,18 @@ def in_bold(link: Link, scope: Scope) -> Link | None:
     """The link with bold for each plain name that has a bold namesake, as an author who tires of it means."""
     if isinstance(link.left.parsed, ReadError) or isinstance(link.right.parsed, ReadError):
         return None
-    bold = {(key.name, key.below + key.above) for key in scope.names if BOLD in key.name}
-    sides = []
-    for side in (link.left, link.right):
-        names = (node for node in nodes(side.tree) if node.op == "name" and BOLD not in node.data.base)
-        starts = {node.span[0] for node in names if (emboldened(node.data.base), len(node.args)) in bold}
-        plain = [token for token in side.tokens if token.start in starts and token.kind == "name"]
-        tokens = (token._replace(text=emboldened(token.text)) if token in plain else token for token in side.tokens)
-        sides.append(Side(tuple(tokens)) if plain else side)
-    return None if sides == [link.left, link.right] else replace(link, left=sides[0], right=sides[1], chain=())
+    bold = frozenset((key.name, key.below + key.above) for key in scope.names if BOLD in key.name)
+    left, right = _in_bold(link.left, bold), _in_bold(link.right, bold)
+    return None if (left, right) == (link.left, link.right) else replace(link, left=left, right=right, chain=())
+
+
+@lru_cache(maxsize=4096)
+def _in_bold(side: Side, bold: frozenset[tuple[str, int]]) -> Side:
+    names = (node for node in nodes(side.tree) if node.op == "name" and BOLD not in node.data.base)
+    starts = {node.span[0] for node in names if (emboldened(node.data.base), len(node.args)) in bold}
+    plain = [token for token in side.tokens if token.start in starts and token.kind == "name"]
+    tokens = (token._replace(text=emboldened(token.text)) if token in plain else token for token in side.tokens)
+    return Side(tuple(tokens)) if plain else side
 
 
 def _ends(link: Link) -> tuple[tuple[Side, Side], ...]:

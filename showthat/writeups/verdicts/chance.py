@@ -63,18 +63,21 @@ def law_for_a_sample(failure: Failure) -> str | None:
 
 def unread_distribution(failure: Failure) -> str | None:
     """One side gives a value to a probability or a moment of the other, and nothing stated says what that is."""
+    is_unread = failure.finding.problem.claim.has(*probability.OPS) and _values_a_distribution(failure)
+    return UNREAD if is_unread and not failure.is_impossible else None
+
+
+def _values_a_distribution(failure: Failure) -> bool:
     problem = failure.finding.problem
-    if not problem.claim.has(*probability.OPS) or failure.is_impossible:
-        return None
     stated = frozenset().union(*(one.symbols for one in problem.assumptions if one.has(*probability.OPS)))
     left, right = ({symbol for symbol in side.symbols if symbol.random} - stated for side in failure.sides)
     is_plain = [not side.has(*probability.OPS) for side in failure.sides]
     if problem.claim.has("density"):
-        return UNREAD if any(is_plain) or _has_a_namesake(failure) else None
+        return any(is_plain) or _has_a_namesake(failure)
     if is_plain[1] and _needs_higher_moments(problem):
-        return UNREAD
+        return True
     has_newcomers = any(not symbol.random for symbol in one_sided(problem)[1])
-    return UNREAD if (left and (is_plain[1] or has_newcomers)) or (right and is_plain[0]) else None
+    return bool((left and (is_plain[1] or has_newcomers)) or (right and is_plain[0]))
 
 
 def _has_a_namesake(failure: Failure) -> bool:
