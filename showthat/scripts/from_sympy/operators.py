@@ -160,6 +160,8 @@ def _over(reading: Reading, node: Any) -> Term:
 
 @reads(sp.Derivative, ArrayDerivative)
 def _derivative(reading: Reading, node: Any) -> Term:
+    if not all(count.is_Integer for _, count in node.variable_count):
+        raise Unsupported(f"{node} must be of a fixed order")
     if isinstance(node.expr, AppliedUndef) and not all(
         variable.is_symbol or variable.is_Matrix for variable in node.variables
     ):
@@ -167,8 +169,8 @@ def _derivative(reading: Reading, node: Any) -> Term:
     term = reading.term(node.expr)
     for variable, count in node.variable_count:
         by = reading.term(variable)
-        if not count.is_Integer or by.op == "index" or (by.op == "var" and by.data.domain.integer):
-            raise Unsupported(f"{node} must be of a fixed order, and by a real variable")
+        if by.op == "index" or (by.op == "var" and by.data.domain.integer):
+            raise Unsupported(f"{node} must be by a real variable")
         for _ in range(count.p):
             reading.has_jacobian |= not (term.is_scalar or by.is_scalar)
             term = build.derivative(term, by)

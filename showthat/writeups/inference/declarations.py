@@ -273,9 +273,11 @@ class Declarations:
         if stated and not is_definite:  # there "positive" is not said of the entries
             return stated[0]
         is_whole = survey.usage.has(key, "whole") and not survey.usage.has(key, "variable", "left", "integrated")
+        said = survey.stated(key)
+        is_whole = is_whole and said.domain is None and said.properties.isdisjoint(("real", "negative"))
         if is_whole and survey.kind(key) == SCALAR and key.name not in survey.vocabulary.family_letters:
             return symbols.NATURALS if key.name in _COUNTS else Domain(ZERO, integer=True)
-        if any(survey.usage.has(one, "below one") for one in related):
+        if "above one" not in said.properties and any(survey.usage.has(one, "below one") for one in related):
             return Domain(ZERO, ONE, low_open=True, high_open=True)
         is_spread = survey.kind(key) == SCALAR and (root(key.name) == r"\sigma" or survey.usage.has(key, "covariance"))
         is_spread = is_spread and "signed" not in survey.stated(key).properties

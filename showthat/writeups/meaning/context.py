@@ -54,7 +54,14 @@ class Context:
     def __init__(self, scope: Scope, others: frozenset[str] = frozenset(), sizes: Sizes | None = None) -> None:
         self.scope = scope
         self.sizes = sizes or Sizes()
-        self.grouper = Grouper(self.is_function, scope.words, others, is_scaled=self.is_scaled, is_set=self.is_set)
+        self.grouper = Grouper(
+            self.is_function,
+            scope.words,
+            others,
+            is_scaled=self.is_scaled,
+            is_set=self.is_set,
+            is_stated=self.is_stated,
+        )
         self.bound: dict[str, Term] = {}  # indices, by their letters
         self.local: dict[Key, Declaration] = {}  # parameters and the variables of limits
         self.free: dict[str, str] = {}  # how the formula uses each letter that no sum binds
@@ -168,6 +175,11 @@ class Context:
         if self.find(Key(name.data.spelled())) and len(brackets.args) == 1:
             return False
         return is_built_in_call(name, brackets) or is_special(name, brackets)
+
+    def is_stated(self, letter: str) -> bool:
+        """Whether a directive declares a symbol or a family with this letter."""
+        own = (found for key, found in self.scope.names.items() if key.name == letter and not found.inferred)
+        return any(found.symbol and not found.symbol.inputs for found in own)
 
     def is_set(self, name: Node) -> bool:
         found = self.find(Key(name.data.spelled())) if name.op == "name" else None

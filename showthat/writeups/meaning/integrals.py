@@ -167,6 +167,11 @@ def indefinite(sides: Sequence[Node], chain: Callable[[], Sequence[Node]]) -> No
     return variable if all(_is_linear(side, variable) for side in sides) else None
 
 
+def continued(chain: Sequence[Node]) -> Node | None:
+    """The variable of the antiderivative that a chain starts with."""
+    return indefinite(chain[:1], lambda: chain) if chain and chain[0].op == "integral" else None
+
+
 def _is_linear(tree: Node, variable: Node) -> bool:
     """Whether the antiderivatives in it are only added up, with constant factors."""
     tree = bare(tree)

@@ -250,7 +250,7 @@ class _Typing:
             return condition(context, Node("relation", (left, right), (sign,)) if sign else left)
         if sign == "=" and _is_infinite(right) and context.term(left).op in ("limit", "integral", "series"):
             return compare(context, sign, context.term(left), point(context, right))
-        if sign == "=" and not context.model.totals and (variable := integrals.indefinite((left, right), self.chain)):
+        if sign == "=" and not context.model.totals and (variable := self.antiderivative(left, right)):
             return compare(context, sign, *(integrals.slope(context, side, variable) for side in (left, right)))
         if sign == "=" and (expanded := taylor.polynomials(context, left, right)):
             return compare(context, sign, *expanded)
@@ -258,6 +258,15 @@ class _Typing:
         if claim := varying.relation(context, sign, (left, right), self.head, said):
             return claim
         return compare(context, sign, context.term(left), context.term(right))
+
+    def antiderivative(self, left: Node, right: Node) -> Node | None:
+        """The variable, if the sides are antiderivatives. They may still be so once the integral is worked out."""
+        variable = integrals.indefinite((left, right), self.chain)
+        opens_with_one = any(token.text == r"\int" for side in self.link.chain[:1] for token in side.tokens[:1])
+        if variable or not opens_with_one or any(node.op == "integral" for node in nodes(left, right)):
+            return variable
+        variable = integrals.continued(self.chain())
+        return variable if variable and self.context.other(varying.AS_ANTIDERIVATIVES) else None
 
     def chain(self) -> list[Node]:
         """The sides of the whole chain that can be read."""

@@ -55,7 +55,7 @@ def with_bare_functions(context: Context, trees: Sequence[Node]) -> list[Node]:
 
     def visit(node: Node) -> Node:
         letter = (node.letter or "").rstrip("'")
-        if letter in FUNCTIONS and letter != node.letter and context.find(Key(letter)):
+        if letter in (*FUNCTIONS, "y") and letter != node.letter and context.find(Key(letter)):
             return _derivative(name_node(letter, node.span), [name_node("x")] * node.data.base.count("'"), node)
         if is_of_functions(node):
             return _derivative(node.args[0], [name_node("x")], node)

@@ -18,6 +18,7 @@ from showthat.writeups.syntax.lexicon import COMPARISONS
 from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, is_discrete, name_node, nodes
 
 AS_A_SUM, AS_A_FACTOR = "∝ read as + const", "∝ read as a factor"
+AS_ANTIDERIVATIVES = "the sides read as antiderivatives, up to a constant"
 ALONE = " alone varying"
 MOST_ALONE = 6  # symbols that are each tried as the one that varies
 _DENSITIES = ("law_density", "gaussian")
@@ -29,7 +30,7 @@ def advice(choice: str) -> str:
     """What settles a choice of reading, if it is one of these."""
     if choice.endswith(ALONE):
         return f"say so, as in “as a function of ${choice.removesuffix(ALONE)}$”"
-    return "write which is meant" if choice in (AS_A_SUM, AS_A_FACTOR) else ""
+    return "write which is meant" if choice in (AS_A_SUM, AS_A_FACTOR, AS_ANTIDERIVATIVES) else ""
 
 
 def relation(

@@ -36,7 +36,7 @@ _REALS = Token("name", r"\mathbb{R}", 0, 0)
 
 @dataclass(frozen=True)
 class Description:
-    """`properties` are those of `patterns.PROPERTIES`, and "listed", "variable", "dimension" and "unknown".
+    """`properties` are those of `PROPERTIES`, and "listed", "variable", "dimension", "above one" and "unknown".
 
     One that is "distant" was said in another chapter.
     """
@@ -159,6 +159,8 @@ def _of_statement(statement: Statement, is_sure: bool) -> list[Description]:
     texts = [spell(side.tokens).replace(r"\mathbf{0}", "0") for side in sides] if signs else []
     if signs in (["<"], ["<="]) and texts[1] == "0":  # whatever is said elsewhere, it is not positive throughout
         return [replace(one, domain=symbols.REALS) for one in names]
+    if signs in ([">"], [">="]) and texts[1] == "1":
+        return [_with(one, "above one") for one in names]
     if is_sure and len(signs) == 1 and signs[0] in _SIGNS and texts[1] == "0":
         return [_with(one, _SIGNS[signs[0]]) for one in names]
     if is_sure and len(signs) == 2 and set(signs) <= {"<", "<="} and texts[::2] == ["0", "1"]:

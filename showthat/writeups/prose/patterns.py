@@ -174,6 +174,7 @@ PROPERTIES = {
     "random": r"\brandom (variable|vector|matri)",
     "constant": r"\b(constants?|fixed|deterministic|nonrandom)\b",
     "complex": r"\bcomplex\b",
+    "real": r"\breal\b",
     "positive": r"\bpositive\b(?![- ](semi|def|determinant|class|example|label))"
     r"|\b(radius|length[- ]?scale|scale parameter|bandwidth|temperature|learning rate|step[- ]?size)\b",
     "negative": r"(?<![\w-])negative( (real|number|integer|constant|scalar)s?)*\W*$",

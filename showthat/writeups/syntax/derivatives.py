@@ -41,8 +41,13 @@ def primed_variable(node: Node) -> Node | None:
 
 
 def is_of_functions(node: Node) -> bool:
-    """Whether a prime stands on a product or a quotient of bare functions, as in `(fg)'` and `(u/v)'`."""
-    if node.op != "transpose" or node.data != "'" or bare(node.args[0]).op not in ("product", "frac"):
+    """Whether a prime stands on a product or a quotient of bare functions, as in `(fg)'`, or on a power of one."""
+    if node.op != "transpose" or node.data != "'":
+        return False
+    inner = bare(node.args[0])
+    if inner.op == "power":
+        return inner.args[0].letter in (*FUNCTIONS, "y") and inner.args[1].op == "num"
+    if inner.op not in ("product", "frac"):
         return False
     parts = nodes(node.args[0])
     return all(part.letter in FUNCTIONS if part.op == "name" else part.op in _ARITHMETIC for part in parts)

@@ -18,7 +18,7 @@ from showthat.writeups.syntax.endless import close_endless
 from showthat.writeups.syntax.factors import POSTFIX, core, factors_of, plain_run
 from showthat.writeups.syntax.runs import close_cells
 from showthat.writeups.syntax.scripts import POWER_OF_C
-from showthat.writeups.syntax.spans import with_limits
+from showthat.writeups.syntax.spans import endless_start, with_limits
 from showthat.writeups.syntax.tree import (
     NOTHING,
     Binder,
@@ -200,6 +200,10 @@ class Grouper(Caller):
         is_listed = is_span or (head.data == "sum" and not chance.is_over_values(below, body))
         if above is NOTHING and is_listed and head.data in ("sum", "prod", "max", "min"):
             below, above = with_limits(below)
+        if head.data == "sum" and above is NOTHING and (start := endless_start(below)):
+            families = (part for part in nodes(body) if part.op == "name" and below.args[0] in nodes(*part.args))
+            if not any(self.is_stated(family.data.base) for family in families):
+                below, above = start, Node("infinity", span=below.span)
         if head.data in ("sum", "prod"):
             below, above, body = spelled_out(below, above, body)
         if head.data == "sum" and not any(map(self.is_set, nodes(below))) and not chance.is_over_values(below, body):

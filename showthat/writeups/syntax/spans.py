@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise, takewhile
 
-from showthat.writeups.syntax.lexicon import EITHER_SIGN
+from showthat.writeups.syntax.lexicon import EITHER_SIGN, INDEX_LETTERS
 from showthat.writeups.syntax.linear import ONE, linear, number, plus, tree_of
 from showthat.writeups.syntax.tree import NOTHING, Node, cover
 
@@ -32,6 +32,18 @@ def with_limits(below: Node) -> tuple[Node, Node]:
     if not starts or any(item.op != "relation" for item in items):
         return below, NOTHING
     return _listed(starts + items), _listed(ends)
+
+
+def endless_start(below: Node) -> Node | None:
+    r"""`k = 0` for `k \ge 0`, and `k = 1` for `k \ge 1` or `k > 0`. A later start may only leave out some terms."""
+    if below.op != "relation" or len(below.args) != 2 or below.data[0] not in (">", ">="):
+        return None
+    letter, bound = below.args
+    if letter.letter not in INDEX_LETTERS or bound.op != "num":
+        return None
+    first = bound.data + (below.data[0] == ">")
+    start = Node("relation", (letter, Node("num", (), first, bound.span)), ("=",), below.span)
+    return start if first in (0, 1) else None
 
 
 def _values(item: Node) -> list[Node]:

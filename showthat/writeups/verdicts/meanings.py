@@ -9,10 +9,14 @@ from itertools import pairwise
 from showthat.terms import ONE, SCALAR, Symbol, walk
 from showthat.writeups.plan.sides import reals
 from showthat.writeups.roles.lines import Page
+from showthat.writeups.syntax.tokens import spell
 from showthat.writeups.verdicts import complexes
 from showthat.writeups.verdicts.findings import Finding
 
 _PLAIN_LOG = re.compile(r"\\log(?![_a-z])")
+_STAR = re.compile(r"[^\s^_{]\s*\\star")
+_TRANSFORM = re.compile(r"\\mathcal\{[A-Z]\} ?(\\\{|\[)")
+_ORDERED = re.compile(r"([A-Za-z])_\{[(\[](\w)[)\]]\}")
 
 
 def another_meaning(finding: Finding, page: Page) -> str | None:
@@ -44,6 +48,15 @@ def _doubted_readings(finding: Finding, page: Page) -> Iterator[str]:
         yield "for the Euclidean norm, but the words speak of any norm"
     if "convolutions" in topics and "*" in signs:
         yield "for a product, but the star may be a convolution"
+    written = " ".join(spell(side.tokens) for side in (line.link.left, line.link.right))
+    if "*" in signs and _STAR.search(line.entry.passage.text):
+        yield "for a product, but the star may be another operation"
+    if _TRANSFORM.search(written) and any(one.name.startswith(r"\mathcal") for one in claim.symbols):
+        yield "for a number in the place of a transform"
+    if any(f"{letter}_{index}" in written for letter, index in _ORDERED.findall(written)):
+        yield "for one family, but the brackets around an index may mark its sorted values"
+    if finding.names_what_varies and "C" in signs and any(one.name == "B" for one in claim.symbols):
+        yield "up to a constant, but C may be a quantity like B"
     has_vectors = any(one.shape != SCALAR and ONE in one.shape for one in claim.symbols)
     if r"\circ" in signs and not has_vectors and topics.isdisjoint(("entrywise", "activations")):
         yield "for a product entry by entry, but the circle may be a composition"

@@ -38,6 +38,8 @@ def moment(context: Context, node: Node) -> Term:
         return _under_a_law(context, node, *drawn)
     if label and any(map(chance.is_moment, nodes(*subjects))):
         raise ReadError("one expectation inside another is read only where it is plain what each is over", node.span)
+    if node.op == "call" and ";" in node.data and any(bare(item).op == "relation" for item in given):
+        raise ReadError("an event after a semicolon may be a condition, or the part that is averaged", node.span)
     _mind_subscript(context, node, under)
     written = [context.term(subject) for subject in subjects]
     terms = [_with_unknowns(context, unshown(term), subjects) for term in written]
@@ -53,6 +55,8 @@ def moment(context: Context, node: Node) -> Term:
         context.inconclusive = "it may rest on what the condition fixes"
     elif label and any(is_stated(found) for found in context.scope.assumptions):
         context.inconclusive = "it may rest on what is stated of another distribution"
+    elif label and _may_share_its_space(context, under, terms):
+        context.inconclusive = "it may rest on what the subscript of an expectation averages over"
     if not (label or conditions) and kind == "mean" and (integral := _by_its_law(context, terms[0])):
         return integral
     if not label:
@@ -62,6 +66,14 @@ def moment(context: Context, node: Node) -> Term:
         raise ReadError("one expectation inside another is read only where it is plain what each is over", node.span)
     own = [_under(term, label.strip("{}")) for term in (*terms, *conditions)]
     return shown_as(f"{_NAMES[kind]}_{{{label}}}", _BUILDERS[kind](*own), *written)
+
+
+def _may_share_its_space(context: Context, under: Sequence[Node], terms: Sequence[Term]) -> bool:
+    """Whether a subscript may name no other distribution: it lists some random symbols, or stands beside none."""
+    others = {chance.moment_of(other).under for other in context.model.moments} - {tuple(under)}
+    random = {symbol.name for term in terms for symbol in term.symbols if symbol.random}
+    listed = random.intersection(item.letter for item in under)
+    return () in others or bool(listed and (others or listed != random))
 
 
 def _mind_subscript(context: Context, node: Node, under: Sequence[Node]) -> None:
