@@ -57,6 +57,12 @@ def _settled(approach: Callable[[int], Value], first: int, second: int) -> Value
     raise Unsure
 
 
+def _is_only_starting(approach: Callable[[int], Value]) -> bool:
+    """Whether a value is still tiny but grows, as tanh(ct) does for a minute c."""
+    pairs = zip(cells(approach(_NEAR)), cells(approach(_NEARER)))
+    return any(2 * abs(arb(near)) < abs(arb(nearer)) < 2.0**-30 for near, nearer in pairs)
+
+
 def limit(approaches: Sequence[Callable[[int], Value]]) -> Value:
     """The value that each approach settles at as its argument grows."""
     ends = []
@@ -66,6 +72,8 @@ def limit(approaches: Sequence[Callable[[int], Value]]) -> Value:
         except NoLimit:
             _settled(approach, _NEARER, _NEAREST)  # with large coefficients, it may only settle late
             raise Unsure from None
+    if any(map(_is_only_starting, approaches)):
+        raise Unsure
     if not ends:
         raise Undefined
     if _gap(ends[0], ends[-1]) > 2.0**-30:

@@ -190,6 +190,8 @@ def _models(
                     int(model.value(end, fixed))
                     for end in (context.algebra.index[index].low, context.algebra.index[index].high)
                 )
+                if low > high:
+                    raise Undefined
                 fixed[index] = random.randint(low, high)
             bound = {index.data: int(model.value(value, fixed)) for index, value in context.scope.items()}
             narrow = [

@@ -79,3 +79,8 @@ def test_most_published_errata_get_a_repair():
     cases = tomllib.loads((Path(__file__).parents[1] / "cases/errata.toml").read_text("utf-8"))["case"]
     steps = [step_of(case["wrong"], case["given"]) for case in cases if "wrong" in case]
     assert sum(step.outcome.repair is not None for step in steps) >= 0.95 * len(steps)
+
+
+def test_a_repair_that_is_only_tested_has_survived_a_full_hunt():
+    [step] = check_document(from_text(r"\[ a b \le \frac{a^2+b^2}{4} \]", "notes.tex")).steps
+    assert decide(step.outcome.repair.problem).verdict != Verdict.REFUTED

@@ -9,6 +9,7 @@ from writeups.reading import check, latex, pasted, verdicts
     [
         (r"r(x) = \sum_{i=1}^J \beta_j \phi_j(x)", "nothing binds its j"),
         (r"L = \prod_{n=1}^N p_i", "nothing binds its i"),
+        (r"m = \sum_{i=1}^n x_i, \quad L = \sum_{i=1}^n (y_i - w x_j)^2", "where i may be meant"),
         (r"W = \sum_{i=i}^g n_i s_i^2", "starts at i"),
         (r"Y_t = a Y_{t-1} + u_t \iff \Delta Y_t = c Y_{t-1} + u_i", "i is free on the right side alone"),
     ],
@@ -29,6 +30,7 @@ def test_a_stray_index_is_doubted(display, reason):
         r"s = \sum_{i=1}^n \mu_k - x_i",
         r"s = \sum_{i=1}^n \sum_{j=1}^m a_j",
         r"s = \sum_{i=1}^n \frac{1}{n}",
+        r"f(x_j) = \sum_{i=1}^n K(x_i, x_j)",
         r"y_i = \Gamma_{ij} x_j",
         r"x_{n+1} = x_n + \Delta_t f(x_n)",
     ],

@@ -110,11 +110,13 @@ def _confirm(classes: Iterable[Iterable[_Candidate]], decide: Decide) -> _Found 
         for candidate in islice(candidates, budget):
             budget -= 1
             # Once a false candidate has passed the samples, others may too, so refute them before seeking a proof.
-            if fooled and refuter.try_values(candidate.problem, thorough=True, shrink=False).counterexample:
+            if fooled and _fails_a_hunt(candidate):
                 continue
             if passed and attempt(candidate.problem).verdict != Verdict.PROVED:
                 continue  # one long search is enough
             verdict = decide(candidate.problem).verdict
+            if verdict == Verdict.TESTED and not fooled and _fails_a_hunt(candidate):
+                verdict = Verdict.REFUTED
             fooled = fooled or verdict == Verdict.REFUTED
             if verdict == Verdict.PROVED or (verdict == Verdict.TESTED and passed is None):
                 problem, blamed, hint, quoted, is_last_resort = candidate
@@ -125,6 +127,10 @@ def _confirm(classes: Iterable[Iterable[_Candidate]], decide: Decide) -> _Found 
         if passed:
             return passed
     return None
+
+
+def _fails_a_hunt(candidate: _Candidate) -> bool:
+    return refuter.try_values(candidate.problem, thorough=True, shrink=False).counterexample is not None
 
 
 def _passes_trials(candidate: _Candidate) -> bool:

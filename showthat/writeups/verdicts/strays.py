@@ -108,24 +108,26 @@ def _without(tree: Node, parts: list[Node]) -> Node:
 
 
 def _in_a_name(line: Line, segment: Segment) -> Iterator[Slip]:
-    """A name that has its index nowhere else, where the display also writes it with the index of the left side."""
-    link = line.link
+    """A name that has its index nowhere else, and is also written with the index of its sum or of the left side."""
+    link, statements = line.link, line.entry.statements
     if not line.opens or link.sign != "=" or link.conditions or not link.left.tokens or not link.right.tokens:
         return
     if isinstance(link.left.parsed, ReadError) or isinstance(link.right.parsed, ReadError):
         return
-    indices = [letter for letter, use in free_letters(link.left.tree).items() if use == "index"]
-    if len(indices) != 1:
-        return
-    statements = line.entry.statements
     letters = Counter(token.text for one in statements for part in (one, *one.conditions) for token in part.tokens)
-    written = _names(*(side for statement in statements for side in statement.sides))
     for node in nodes(link.right.tree):
         stray = node.args[0].letter if node.op == "name" and len(node.args) == 1 else None
         if stray is None or stray not in "ijklt" or letters[stray] > 1 or node.data.below != stray:
             continue
-        if node.data._replace(below=indices[0]) in written and _names_in(segment)[node.data] == 1:
-            yield f"{stray} is free on the right side alone, where {indices[0]} may be meant", node.span
+        if _names_in(segment)[node.data] > 1:
+            continue
+        beside = _names(*(side for statement in statements for side in statement.sides))
+        own = [letter for letter, use in free_letters(link.left.tree).items() if use == "index"]
+        meant = [letter for letter in own if len(own) == 1 and node.data._replace(below=letter) in beside]
+        sums = (one for one in nodes(_grouped(link.right, line)) if _index(one) and node in nodes(one.args[2]))
+        meant += [one for one in map(_index, sums) if one and node.data._replace(below=one) in _names_in(segment)]
+        if meant:
+            yield f"{stray} is free on the right side alone, where {meant[-1]} may be meant", node.span
 
 
 def _names(*sides: Side) -> Counter[Name]:
