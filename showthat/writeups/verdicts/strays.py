@@ -124,7 +124,7 @@ def _in_a_name(line: Line, segment: Segment) -> Iterator[Slip]:
         beside = _names(*(side for statement in statements for side in statement.sides))
         own = [letter for letter, use in free_letters(link.left.tree).items() if use == "index"]
         meant = [letter for letter in own if len(own) == 1 and node.data._replace(below=letter) in beside]
-        sums = (one for one in nodes(_grouped(link.right, line)) if _index(one) and node in nodes(one.args[2]))
+        sums = (one for one in nodes(_grouped(link.right, line.scope)) if _index(one) and node in nodes(one.args[2]))
         meant += [one for one in map(_index, sums) if one and node.data._replace(below=one) in _names_in(segment)]
         if meant:
             yield f"{stray} is free on the right side alone, where {meant[-1]} may be meant", node.span
