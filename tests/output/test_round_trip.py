@@ -26,10 +26,14 @@ def result_of(script):
     return catalogue.prove_script(script, numeric=False)
 
 
+def granted(problem):
+    return Outcome(Verdict.PROVED, problem)
+
+
 def read_back(result, name="proof.tex"):
     """The steps as `check` reads them, left undecided."""
     written = latex.document([result], format="latex" if name.endswith(".tex") else "markdown")
-    again = check_document(from_text(written, name), Stages(settle=lambda p: Outcome(Verdict.PROVED, p)))
+    again = check_document(from_text(written, name), Stages(settle=granted, attempt=granted))
     assert not again.faults
     steps = [step for step in again.steps if not step.is_inline]
     assert [step.outcome.reason for step in steps if step.verdict != Verdict.PROVED] == []
