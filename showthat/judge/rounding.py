@@ -108,6 +108,12 @@ def _shortest(value: Fraction) -> Numeral | None:
     return next((Numeral(value, found if value else 0) for found in places), None)
 
 
+def _to_its_digits(whole: Numeral) -> Numeral:
+    """A whole number whose trailing zeros only hold places, as far as two digits are left."""
+    figures = str(whole.value)
+    return whole._replace(places=max(len(figures.rstrip("0")), 2) - len(figures))
+
+
 @lru_cache(maxsize=4096)
 def _rounding(problem: Problem, numerals: Numerals) -> _Rounding:
     return _Rounding(problem, numerals)
@@ -121,15 +127,17 @@ class _Rounding:
         self.is_approximate = numerals.is_approximate
         fineness = [max((one.places for one in found), default=0) for found in written]
         self.side = side = int(not is_number(sides[0]) or (is_number(sides[1]) and fineness[1] <= fineness[0]))
+        self.is_percentage = sides[side].op == "div"
+        self.has_decimals = bool(written[1 - side])
         brought = {one.value for one in written[1 - side] if not is_number(sides[side])}
         self.results = {one for one in written[side] if one.value not in brought}
         self.integers = not written[side] and is_number(sides[side]) and (self.is_approximate or sides[side].is_scalar)
         if self.integers:
             self.results = set(filter(None, map(_shortest, _values(sides[side]))))
-        if self.integers and not self.is_approximate:  # only a long one or a percentage may be rounded
+        if self.integers and not self.is_approximate:  # only one of two digits or a percentage may be rounded
             is_worked = any(part.op not in ("num", "add", "neg", "mul") for part in walk.subterms(sides[1 - side]))
-            is_rough = is_worked or bool(written[1 - side])
-            least = 1 if sides[side].op == "div" else 100
+            is_rough = is_worked or self.has_decimals
+            least = 1 if self.is_percentage else 10
             self.results = {Numeral(one.value, 0) for one in self.results if is_rough and one.value >= least}
         self.inputs: list[tuple[int, Numeral]] = []
         for number, term in enumerate(sides):
@@ -162,8 +170,13 @@ class _Rounding:
             for side, one in self.inputs
             if one.digits >= (self.digits if is_even else min(self.digits, 2))
         }
-        is_cut = self.is_approximate or not self.integers
-        return leeway | {(self.side, one.value): one.near(_NEARLY_ONE if is_cut else _HALF) for one in self.results}
+        if self.is_approximate or not self.integers:
+            return leeway | {(self.side, one.value): one.near(_NEARLY_ONE) for one in self.results}
+        if is_even and not self.is_percentage and all(one.value < 100 for one in self.results):
+            return leeway
+        has_loose_zeros = not self.is_percentage and (self.has_decimals or not is_even)
+        results = map(_to_its_digits, self.results) if has_loose_zeros else self.results
+        return leeway | {(self.side, one.value): one.near() for one in results}
 
 
 class _Trial:

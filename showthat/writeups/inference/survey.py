@@ -169,6 +169,7 @@ class Survey:
         is_claimed = self.usage.has(key, "left", "variable", "below one", "averaged") or bool(self.stated(key).shape)
         is_claimed = is_claimed or (node.letter in (*EULER, r"\pi") and "variable" in self.stated(key).properties)
         is_claimed = is_claimed or (node.letter == "I" and self.is_a_quantity(key))
+        is_claimed = is_claimed or (base == r"\delta" and "quantity" in self.stated(key).properties)
         if node.letter in EULER:
             return not (is_claimed or self.usage.has(key, "transposed"))
         is_trailing = self.usage.roles.get(key) == {"trailing"} and (base == "C" or "constants" in self.topics)

@@ -109,6 +109,7 @@ class Vocabulary:
         self.words = self._words()
         self.defined: set[str] = set()  # functions that a formula gives
         self.functions: set[str] = set()
+        self.callees: set[str] = set()  # names that are called somewhere, though they may be read as factors
         self.expectations = frozenset[str]()
         self.namesakes = self._namesakes()
         self.values = self._find_functions(heritage.functions | _said_to_be_functions(own))
@@ -206,6 +207,7 @@ class Vocabulary:
             found = named(statement.sides[0]) if statement.signs else None
             if found and found[1] and _may_define(found[0], found[1]):
                 self.defined.add(found[0].data.base)
+        self.callees = self.functions | self.defined | earlier
         self.functions |= (
             self.defined
             | (called - values - scaling)

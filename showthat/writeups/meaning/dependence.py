@@ -129,6 +129,8 @@ def is_marked_as_moving(symbol: Symbol, name: str) -> bool:
     """Whether its spelling makes it a function of that variable, as in ẋ of t, y′ of x and Z_θ of θ."""
     if symbol.inputs or isinstance(symbol, Opaque):
         return False
+    if symbol.name == r"\hat{y}":  # a prediction
+        return name in ("w", r"\theta", r"\beta")
     if name == "t":
         return symbol.name.startswith((r"\dot{", r"\ddot{"))
     if name == "x":

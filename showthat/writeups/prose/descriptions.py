@@ -300,6 +300,12 @@ class _Words:
             found.remove("simplex")
         if patterns.IS_CONDITIONED.search(entry.sentence):
             found = [name for name in found if name not in ("independent", "iid")]
+        if patterns.MAY_BE_NEGATIVE.match(entry.after):
+            found = [*(name for name in found if name != "positive"), "signed"]
+        if "symmetric" not in words and patterns.OF_ANOTHER_KERNEL.search(entry.after):
+            found = [name for name in found if name != "symmetric"]
+        if entry.before.endswith(("replace", "replacing")) and patterns.IS_REPLACED.match(entry.after):
+            found.append("arbitrary")
         if patterns.IS_A_VARIABLE.search(entry.sentence):
             found.append("variable")
         if patterns.IS_A_FUNCTION.match(entry.after) and not self.statement.signs:

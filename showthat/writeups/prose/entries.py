@@ -14,6 +14,7 @@ from showthat.writeups.prose.partial import partial
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.sources.passages import Document, Passage
 from showthat.writeups.syntax.displays import Statement, handed_on, split_display
+from showthat.writeups.syntax.tokens import spell
 from showthat.writeups.syntax.tree import ReadError
 
 REACH = 400  # characters of prose on each side of a formula
@@ -27,6 +28,7 @@ _ENDS_A_SENTENCE = re.compile(r"\.\s*(\\\\|\\end\{\w+\*?\}|\s)*$")
 _OPENS_A_SENTENCE = re.compile(r"[\s*]*(?!Where|With|Here)[A-Z]")
 _CITATION = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^}]*)\}|(?<![\w}\])'^_])\((\d{1,3}(?:\.\d{1,3})?)\)")
 _NUMBERED = re.compile(r"\\q?quad\s*\((\d{1,3}(?:\.\d{1,3})?)\)")
+_RAISED = re.compile(r"([^_^]+)\^([a-z])")
 _CUES = {cue: (where, re.compile(pattern)) for cue, (where, pattern) in patterns.CUES.items()}
 _TOPICS = {topic: re.compile(pattern) for topic, pattern in patterns.TOPICS.items()}
 
@@ -106,12 +108,20 @@ def _with_upper_indices(entries: Iterable[Entry]) -> Iterator[Entry]:
     for _, group in groupby(entries, lambda entry: entry.kind == "heading" and not entry.passage.environment):
         section = list(group)
         known = frozenset[tuple[str, str]]().union(*(one.numbered for entry in section for one in entry.statements))
+        known = known.union(*map(_iterates, section))
         for entry in section:
             if known and entry.kind != "directive" and entry.statements and "^" in entry.passage.text:
                 names = {token.text for statement in entry.statements for token in statement.tokens}
                 if own := frozenset(pair for pair in known if pair[0] in names):
                     entry = replace(entry, statements=split_display(entry.passage.text, own))
             yield entry
+
+
+def _iterates(entry: Entry) -> set[tuple[str, str]]:
+    """The name and the index of "the iterate $x^k$"."""
+    is_iterate = entry.kind == "inline" and entry.before.endswith(("iterate", "iterates"))
+    found = _RAISED.fullmatch(spell(entry.statements[0].tokens)) if is_iterate and entry.statements else None
+    return {(found[1], found[2])} if found else set()
 
 
 def _entries(passages: Sequence[Passage]) -> Iterator[Entry]:

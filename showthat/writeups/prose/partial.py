@@ -22,6 +22,8 @@ def partial(sentence: Sequence[Entry]) -> Iterator[Entry]:
             if is_value or bool(first.statements[0].signs) == bool(second.statements[0].signs):
                 yield from (first, second)
     for entry in formulas:
+        if entry.kind == "inline" and entry.statements[0].signs and patterns.SPLITS_INTO_CASES.search(entry.sentence):
+            yield entry
         letter = _tokens(entry)[0].text
         if letter in INDEX_LETTERS and patterns.SOME.search(entry.before):
             yield from (other for other in formulas if _is_indexed_by(other, letter))

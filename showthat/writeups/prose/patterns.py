@@ -77,12 +77,12 @@ CUES = {
     Cue.IS_CONDITIONAL: (
         "after",
         r"^,? ?(holds? )?(if|iff|only|when|whenever|exactly|precisely|unless|otherwise)\b"
-        r"|^(fails|is false|(does )?not (holds?|we have))\b",
+        r"|^(,? ?but (this|that|it) )?(fails|is false|is wrong|(does )?not (holds?|we have))\b",
     ),
     Cue.DENIES: (
         "clause",
         r"(\b(not|never|cannot|unless|except|even without|(without|rather than|instead of) (assum|requir|suppos)ing"
-        r"|nicht|(n'|ne )\w+ pas)|n't)\b[^;:]*$",
+        r"|tempting to|nicht|(n'|ne )\w+ pas)|n't)\b[^;:]*$",
     ),
     Cue.ASKS: ("sentence", r"\b(show|prove|whether|verify|check|want|goal|claim|not|wrong|false|only)\b"),
     Cue.IS_GOAL: ("clause", r"\b(show|prove|verify|check|claim|whether)\b.{0,25}$"),
@@ -146,10 +146,13 @@ TOPICS = {
     "another norm": r"\b(any|arbitrary|general|dual) norm\b|\bbanach|\bnormed (vector |linear )?space",
     "convolutions": r"\bconvol(ution|ve[ds]?)\b",
     "entrywise": r"hadamard|schur product|(entry|point)-?wise",
+    "identity": r"\b(identity|eigen\w+|operators?|projections?)\b",
+    "vec by rows": r"\brow[- ]major|\b(stack|concatenat)\w+ (the |its )?rows|\bvectori[sz]\w+ (by rows|row[- ])"
+    r"|\brow[- ]?wise vectori",
     "matrices": r"\bmatri(x|ces)\b",
     "groups": r"\b(subgroup|non-?abelian|non-?commutative|(elements? of|be) an? (finite )?(group|ring)\b(?! of))",
     "residues": r"\b(modulo \d+|(work\w*|integers|congruent) modulo|modular arithmetic|finite field|galois field"
-    r"|boolean algebra|xor|integer division|principal value)\b"
+    r"|boolean algebra|xor|integer division|principal value|(legendre|jacobi) symbol|zeta[- ](function )?regulari\w+)\b"
     r"|\bin (binary|octal|hexadecimal|base \d+|floating[- ]point)( arithmetic| notation)? *[,:]",
     "another I": r"\b(ohm|voltage|resist(or|ance)|inertia|infected|infectious|susceptible|irradiance)\b",
     "bits": r"\b(bits?|base|entropy|information|decibels?)\b",
@@ -179,7 +182,10 @@ PROPERTIES = {
     r"|\b(radius|length[- ]?scale|scale parameter|bandwidth|temperature|learning rate|step[- ]?size)\b",
     "negative": r"(?<![\w-])negative( (real|number|integer|constant|scalar)s?)*\W*$",
     "function": r"\b(function|mapping|cdf|pdf)s?\W*$",
-    "quantity": r"\b(current|intensity|income|investment|inertia|integral|information)\W*$",
+    "quantity": r"\b(current|intensity|income|investment|inertia|integral|information)\W*$"
+    r"|\b(distance|dissimilarity)\b",
+    "quaternion": r"\b(quaternion|octonion)s?\W*$",
+    "set": r"\b((be|are|for|two|finite|any) (sub)?sets|an? (finite )?(sub)?set)\W*$",
     "operator": r"\b(operator|transform)s?\W*$",
     "data": r"\b(design|data) matrix",
     "signed": r"\b(rademacher|spins?|signed|signs)\b",
@@ -193,6 +199,26 @@ IS_A_VARIABLE = re.compile(r"\b(let|probability|prior|rate|error|parameter|propo
 IS_A_DIMENSION = re.compile(r"-? ?dim|(coordinates|components|features|dimensions)\b")
 IS_A_FUNCTION = re.compile(r"((is|be) an? (\w+ )?function of|depend(s|ing) on)$")
 HAS_BINARY_LABELS = re.compile(r"[^.;]{0,30}\b(labels?|targets?|class(es)?)\b[^.;]{0,20}(0 or 1|binary)")
+IS_A_DEFINITION = re.compile(r"\bdefin\w+[^$]*$")
+IS_REPLACED = re.compile(r"(by|with) its (square|cube|inverse|reciprocal|negative|log\w*|derivative)\b")
+IS_ARBITRARY = re.compile(r"(be|is) (now |again )?(arbitrary|any)\b")
+MAY_BE_NEGATIVE = re.compile(r"[^.;]{0,30}\b((may|can|might) (also )?be negative|in (degrees )?(celsius|fahrenheit))")
+OF_ANOTHER_KERNEL = re.compile(r"\b(convolution|filter|change of basis|similarity (transform|matrix such that))")
+SPLITS_INTO_CASES = re.compile(r"\b(split\w* into|(two|three|the) cases|distinguish)\b[^;]{0,30}$")
+OPENS_A_CASE = re.compile(r"\b(for|if|when)$")
+TURNS_TO_A_CASE = re.compile(r"[,; ]*(and|but|while|whereas),? (for(?! (all|each|every|any)\b)|if|when)\b")
+ENDS_IN_ABSURDITY = re.compile(r"(\bis (absurd|impossible)|(\bis|,|^) ?a contradiction|\bcontradict(s|ing) [^.]*)\.")
+FOR_ALL_REALS = re.compile(r"\bfor (all|every|any)(?P<real> real( numbers?)?)?$")
+HOLDS_ON = re.compile(r"\b(convex|concave|smooth|lipschitz|(in|de)creasing)( function)? (on|over|in)( the interval)?$")
+ALL_DEPEND = re.compile(r"(function of|depends on)( +\$ *(,|and|, and))+ +\$ *,? *(which|and|where)? ?(both|each|all) ")
+OF_VECTORS = re.compile(r"\b(for|any|two) vectors\b(?! *\$)")
+SATISFIES = re.compile(
+    r"^(?!.*\b(let|suppos\w+|assum\w+|if|must|should|that|which|who|where)\b).*\b(satisf(y|ies)|obeys?)\W*$"
+)
+OF_AN_EQUATION = re.compile(r"\b(equations?|conditions?|constraints?|system|roots?|curve|line|plane|circle|when|if)\b")
+NAMES_A_NORM = re.compile(r"(be|is|denotes?) the (max\w*|sup\w*|infinity|manhattan|1|nuclear)[- ]norm")
+_NO_DENSITY = r"(polynomial|pressure|(charge|mass|energy|current) density)"
+IS_NO_DENSITY = re.compile(rf"\b{_NO_DENSITY} \$|\$ (be|is|denotes?) (the|an?) {_NO_DENSITY}")
 IS_SUPPOSED = re.compile(r"\b(suppos|assum)\w+")
 SOME = re.compile(r"\b(for (some|at least one|exactly one)|there (exists?|is)( an?| some)?)( index)?$")
 OF_EQUALITY = re.compile(r"\bequality\b[^,;]*$")

@@ -81,6 +81,8 @@ class Caster:
                 lines[place] = self.line(row, place, Role.RESULT, note="a random number of terms is not read")
             elif place not in lines:
                 lines[place] = self.line(row, place, *self.roles(row, place, marks[place]))
+        if row.signs and not row.continues and "claim" not in marks[0]:
+            self.retire(row)
         for subject, body in [] if is_goal or any(marks) else implicit.formulas(row, environment):
             self.define(row, subject, [body])
         if row.signs and row.entry.kind == "display" and not row.continues:
@@ -200,6 +202,19 @@ class Caster:
             return value
         self.said[Said(row.entry, row.statement, subject.name, value.text)] = value
         return None
+
+    def retire(self, row: Row) -> None:
+        """A name that is assigned to, as by `s ← 2s` or `L += r`, no longer has its old formula."""
+        left, sign = row.sides[0], row.signs[0]
+        is_compound = sign == "=" and len(left.tokens) > 1 and left.tokens[-1].text in ("+", "-", "/")
+        if not is_compound and sign not in (r"\gets", ":="):
+            return
+        subject = self.environment.subject(Side(left.tokens[:-1]) if is_compound else left)
+        if subject and subject.known and subject.is_defined and not subject.is_declared:
+            if sign != ":=" or subject.occurs_in(row.sides[1]):
+                self.said = {said: value for said, value in self.said.items() if said.name != subject.name}
+                self.environment.withdraw([subject.known])
+                self.environment.leave_unknown(subject, row.sides[1])
 
     def name_on_the_left(self, row: Row, marks: frozenset[str]) -> Line | None:
         """The first link, where it may define its left side."""
@@ -373,7 +388,7 @@ class Caster:
         body = read_link(replace(link, left=link.right), self.environment.scope)
         before, after = (_symbols_in(some) for some in (known.rests_on, body.used))
         if body.error is not None:
-            return False
+            return _adds_a_term(known.directive, link.right)
         if known.directive in self.recalled or _adds_a_term(known.directive, link.right):
             return bool(after - before)
         has_clash = isinstance(read_link(link, self.environment.scope).error, Clash)

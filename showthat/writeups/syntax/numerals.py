@@ -22,6 +22,7 @@ COMMA = "{,}"  # one that is a part of a numeral
 UNIT = "a unit"  # stands for one that would have to be converted
 MAX_DIGITS = 400
 
+_MULTIPLES = ("thousand", "million", "billion")
 _THOUSANDS = r"[1-9]\d{0,2}(?:%s\d{3})+"
 _SCIENTIFIC = re.compile(r"[eE][-+]?\d{1,3}(?![\d.^])")
 _COUNTED = re.compile(r"m|s|kg|N|J|W|V|Hz|Pa|(?!bytes|seconds|minutes|hours|days|years)[a-z]{3,}[^su]s")
@@ -196,7 +197,9 @@ def without(units: set[str], sides: Sequence[Sequence[Token]]) -> list[tuple[Tok
     """The sides without these units and their powers. Units that differ from side to side are marked as unread."""
     words = [{part for token in side if token.text in units for part in _word(token.text).split("/")} for side in sides]
     named = [found for found in words if found]
-    are_alike = len(units) == 1 or (len(named) > 1 and all(found == named[0] for found in named))
+    is_multiple = len(named) < len(sides) and any(_word(unit).startswith(_MULTIPLES) for unit in units)
+    is_single = len(units) == 1 and not is_multiple
+    are_alike = is_single or (len(named) > 1 and all(found == named[0] for found in named))
     out = []
     for side in sides:
         kept = list(side)

@@ -22,11 +22,13 @@ from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Page, Role
 from showthat.writeups.syntax.displays import ALTERNATIVE, Side
 from showthat.writeups.verdicts import chance, clashes, densities, meanings, optima, provisos, rules, strays
 from showthat.writeups.verdicts.alone import end_to_end, judged_alone
+from showthat.writeups.verdicts.ambiguities import another_reading
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
 from showthat.writeups.verdicts.index_cases import under_its_case
 from showthat.writeups.verdicts.near_misses import in_one_font
 from showthat.writeups.verdicts.resting import LIKELY, ONE_WAY, with_facts, with_lemmas
+from showthat.writeups.verdicts.retractions import unless_retracted
 
 MAX_PREMISE = 30  # tokens
 
@@ -61,7 +63,7 @@ class _Progress:
         findings: list[Finding] = []
         for finding in alone:
             has_support = bool(held) or not chain[0].opens
-            settled = self.settled(finding, has_support)
+            settled = unless_retracted(self.settled(finding, has_support), self.page)
             findings.append(self.bridged(settled, findings, has_support) or self.repeated(settled) or settled)
             self.facts += _facts(findings[-1])
             self.unread |= _unread_letters(findings[-1])
@@ -141,7 +143,7 @@ class _Progress:
             return flagged
         if not line.is_claim or "skip" in line.marks:
             return finding
-        if reason := meanings.another_meaning(finding, self.page):
+        if reason := meanings.another_meaning(finding, self.page) or another_reading(finding, self.page, self.judge):
             return finding.without_verdict(Verdict.UNCHECKED, reason, "another meaning")
         if overruled := provisos.overruled(finding, self.page, self.facts, self.judge):
             return overruled

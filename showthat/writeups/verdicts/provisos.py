@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from showthat.judge.stages import Stages
+from showthat.output.text import text
 from showthat.results import Verdict
 from showthat.terms import ONE, Problem
 from showthat.terms.integrals import OPS
@@ -15,8 +16,10 @@ from showthat.writeups.meaning.hidden import HIDDEN
 from showthat.writeups.meaning.stand_ins import Opaque
 from showthat.writeups.meaning.taylor import COMPARED
 from showthat.writeups.plan.facts import Fact, Kind
+from showthat.writeups.prose import patterns
 from showthat.writeups.roles.lines import Line, Page
 from showthat.writeups.verdicts.findings import Finding
+from showthat.writeups.verdicts.surroundings import sentence_of, spelled
 
 
 def overruled(finding: Finding, page: Page, facts: Sequence[Fact], judge: Stages) -> Finding | None:
@@ -27,6 +30,9 @@ def overruled(finding: Finding, page: Page, facts: Sequence[Fact], judge: Stages
         return finding.without_verdict(Verdict.UNCHECKED, reason, "unsure integrand")
     if not (finding.holds and outcome.provided and outcome.problem and outcome.problem.claim.has(*OPS)):
         return None
+    if _is_for_all_reals(finding, page):
+        needed = " and ".join(map(text, outcome.provided))
+        return finding.without_verdict(Verdict.UNCHECKED, f"it holds if {needed}, but the words say more", "all reals")
     said = (fact for fact in facts if fact.kind in (Kind.CASE, Kind.CONDITION) and fact.line.is_inline)
     cases = tuple(fact.term for fact in said if _is_beside(fact.line, line))
     claim, assumptions = outcome.problem.claim, outcome.problem.assumptions
@@ -35,6 +41,18 @@ def overruled(finding: Finding, page: Page, facts: Sequence[Fact], judge: Stages
     stated = tuple(one for one in assumptions if one not in outcome.provided)
     found = judge.settle(Problem(claim, (*stated, *cases)))
     return replace(finding, outcome=found) if found.verdict == Verdict.REFUTED else None
+
+
+def _is_for_all_reals(finding: Finding, page: Page) -> bool:
+    """Whether all that its sentence says of a symbol, on which convergence rests, is that it is any real number."""
+    others = [entry for entry in sentence_of(finding.line, page) if entry is not finding.line.entry]
+    found = patterns.FOR_ALL_REALS.search(others[0].before) if len(others) == 1 else None
+    if found is None:
+        return False
+    name, _, members = spelled(others[0]).partition(r"\in")
+    is_real = members == r"\mathbb{R}" if members else bool(found["real"])
+    is_bare = others[0].after.strip(",: ") in ("", "we have")
+    return is_real and is_bare and any(one.name == name for term in finding.outcome.provided for one in term.symbols)
 
 
 def _why_unsure(finding: Finding) -> str:

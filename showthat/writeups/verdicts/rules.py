@@ -10,6 +10,7 @@ from showthat.judge.convergence import diverges
 from showthat.output.text import name_text
 from showthat.results import Verdict
 from showthat.terms import SCALAR, Symbol
+from showthat.terms.probability import distributions
 from showthat.writeups.inference.scanning import increments
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.dependence import UNSEEN_PATH, UNSTATED
@@ -18,9 +19,10 @@ from showthat.writeups.meaning.stand_ins import UNKNOWN, has_opaque
 from showthat.writeups.meaning.taylor import COMPARED
 from showthat.writeups.plan.facts import Kind
 from showthat.writeups.plan.sides import one_sided, reals
-from showthat.writeups.prose.patterns import Cue
+from showthat.writeups.prose.patterns import OF_AN_EQUATION, SATISFIES, Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import Role
+from showthat.writeups.scopes.segments import letters_of
 from showthat.writeups.verdicts import chance, complexes, numerals
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
@@ -189,6 +191,31 @@ def values_put_in(failure: Failure) -> str | None:
     return None
 
 
+def unmarked_condition(failure: Failure) -> str | None:
+    """One with a constant side may as well be a false claim, unless the words or the next line treat it as an equation."""
+    line = failure.line
+    if not condition(failure) or all(map(reals, failure.sides)) or failure.sets_a_value or line.implies:
+        return None
+    if line.entry.has(Cue.ASSUMES, Cue.SOLVES, Cue.DEFINES, Cue.REDEFINES) or OF_AN_EQUATION.search(
+        line.entry.sentence
+    ):
+        return None
+    later = (chain[0] for chain in failure.page.chains if chain[0].place > line.place and not chain[0].is_inline)
+    following = next(later, None)
+    is_solved = following is not None and letters_of(following.entry) <= letters_of(line.entry)
+    return None if is_solved else f'{MAY_BE_A_CONDITION}; if so, write "suppose" before it'
+
+
+def said_of_known_things(failure: Failure) -> str | None:
+    """What defined names or probabilities are said to satisfy is no premise, as it would be for free symbols."""
+    line, claim = failure.line, failure.finding.problem.claim
+    if line.fallback != Role.CONDITION or not SATISFIES.search(line.entry.sentence):
+        return None
+    if claim.symbols and claim.has("named", *distributions.OPS) and not has_opaque(claim) and not failure.is_impossible:
+        return 'it does not follow from the definitions; if it is a condition, write "suppose" before it'
+    return None
+
+
 def condition(failure: Failure) -> str | None:
     """A lone equation that relates different symbols, and that nothing draws as a conclusion."""
     line = failure.line
@@ -320,6 +347,7 @@ def unsaid_premise(failure: Failure) -> str | None:
 
 
 RULES = (
+    Rule(said_of_known_things, is_firm=True),
     Rule(another_role, Verdict.GIVEN, is_for_all=True, is_for_clashes=True, is_firm=True),
     Rule(chance.markov_chain, is_for_all=True),
     Rule(unsure_reading, is_for_all=True, is_for_clashes=True),
@@ -342,6 +370,7 @@ RULES = (
     Rule(chance.unsaid_independence),
     Rule(chance.unsaid_model),
     Rule(chance.unread_law),
+    Rule(unmarked_condition, yields=True),
     Rule(condition, Verdict.GIVEN, yields=True),
     Rule(unsure_role, yields=True),
     Rule(chance.unread_distribution),

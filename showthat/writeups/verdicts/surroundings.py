@@ -1,0 +1,39 @@
+"""The formulas and lines of a segment, as they stand to one line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from showthat.writeups.prose.entries import Entry
+from showthat.writeups.roles.lines import Line, Page
+from showthat.writeups.syntax.displays import Side
+from showthat.writeups.syntax.tokens import spell
+
+
+def formulas_up_to(line: Line, page: Page) -> Iterator[Entry]:
+    """Those before it, and all of its own sentence."""
+    formulas = (entry for entry in page.segment.entries if entry.kind in ("inline", "display"))
+    return (entry for entry in formulas if entry.sentence_number <= line.entry.sentence_number)
+
+
+def sentence_of(line: Line, page: Page) -> list[Entry]:
+    return [entry for entry in formulas_up_to(line, page) if entry.sentence_number == line.entry.sentence_number]
+
+
+def lines_before(line: Line, page: Page) -> Iterator[Line]:
+    return (other for chain in page.chains for other in chain if other.entry.number < line.entry.number)
+
+
+@lru_cache(maxsize=16384)
+def spelled(entry: Entry) -> str:
+    return " ".join(spell(statement.tokens) for statement in entry.statements)
+
+
+@lru_cache(maxsize=16384)
+def spelled_side(side: Side) -> str:
+    return spell(side.tokens)
+
+
+def spelled_line(line: Line) -> str:
+    return f"{spelled_side(line.link.left)}={spelled_side(line.link.right)}"
