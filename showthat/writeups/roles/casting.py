@@ -210,11 +210,12 @@ class Caster:
         if not is_compound and sign not in (r"\gets", ":="):
             return
         subject = self.environment.subject(Side(left.tokens[:-1]) if is_compound else left)
-        if subject and subject.known and subject.is_defined and not subject.is_declared:
-            if sign != ":=" or subject.occurs_in(row.sides[1]):
-                self.said = {said: value for said, value in self.said.items() if said.name != subject.name}
-                self.environment.withdraw([subject.known])
-                self.environment.leave_unknown(subject, row.sides[1])
+        if subject is None or subject.known is None or not subject.is_defined or subject.is_declared:
+            return
+        if sign != ":=" or subject.occurs_in(row.sides[1]):
+            self.said = {said: value for said, value in self.said.items() if said.name != subject.name}
+            self.environment.withdraw([subject.known])
+            self.environment.leave_unknown(subject, row.sides[1])
 
     def name_on_the_left(self, row: Row, marks: frozenset[str]) -> Line | None:
         """The first link, where it may define its left side."""
@@ -381,7 +382,8 @@ class Caster:
         if known is None or not subject.is_defined or subject.is_declared:
             return False
         is_another_function = subject.brackets is not None and row.entry.kind == "inline" and not row.is_drawn
-        if _is_said_anew(row, subject) or (is_another_function and row.is_lone):
+        is_remark = row.entry.before.endswith(("note that", "observe that", "notice that"))
+        if _is_said_anew(row, subject) or (is_another_function and row.is_lone and not is_remark):
             return True
         self.environment.bring(row.entry, row.statement)
         link = row.link(0)

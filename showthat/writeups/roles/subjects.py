@@ -12,6 +12,7 @@ from showthat.writeups.meaning import directives
 from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.functions import INVERSE
 from showthat.writeups.meaning.scope import Declaration, Scope
+from showthat.writeups.meaning.stand_ins import Opaque
 from showthat.writeups.syntax.displays import Side
 from showthat.writeups.syntax.latex import written
 from showthat.writeups.syntax.tree import Key, Name, Node, ReadError, is_parameter, nodes
@@ -62,8 +63,8 @@ def subject_of(side: Side, scope: Scope, survey: Survey) -> Subject | None:
     key = vocabulary.key(name)
     known = scope.names.get(key) or scope.names.get(survey.whole(key))
     root = scope.names.get(Key(key.name.removesuffix("^2"), *key[1:]))
-    if known is None and root and (root.definition or not root.inferred):
-        known = root  # the square of a declared or defined name is no new name
+    if known is None and root and (root.definition or not root.inferred or isinstance(root.symbol, Opaque)):
+        known = root  # the square of a declared, defined or unknown name is no new name
     if shifted := at_another_size(name, scope):
         known = shifted
     if known is None and key not in survey.examples and not base.endswith("^2") and base not in vocabulary.functions:

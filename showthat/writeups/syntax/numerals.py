@@ -200,6 +200,9 @@ def without(units: set[str], sides: Sequence[Sequence[Token]]) -> list[tuple[Tok
     is_multiple = len(named) < len(sides) and any(_word(unit).startswith(_MULTIPLES) for unit in units)
     is_single = len(units) == 1 and not is_multiple
     are_alike = is_single or (len(named) > 1 and all(found == named[0] for found in named))
+    marks = ["".join("u" if token.text in units else token.text[0] for token in side) for side in sides]
+    if any("u)^" in one for one in marks) and any(one.endswith("u") for one in marks):  # as in (3 m)² = 9 m
+        are_alike = False
     out = []
     for side in sides:
         kept = list(side)

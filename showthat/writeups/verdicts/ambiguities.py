@@ -17,7 +17,7 @@ from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import Page
 from showthat.writeups.syntax.tree import Key
 from showthat.writeups.verdicts.findings import Finding
-from showthat.writeups.verdicts.surroundings import lines_before, spelled, spelled_line, spelled_side
+from showthat.writeups.verdicts.surroundings import lines_before, sentence_of, spelled, spelled_line, spelled_side
 
 _LETTER = r"(?:\\[a-zA-Z]+(?:\{\\?[a-zA-Z]+\})?|[a-zA-Z]) ?"
 _ANY_NORM = r"\\(?:\||[lr]Vert) ?"
@@ -37,7 +37,9 @@ _OF_MATRICES = re.compile(
 )
 _SHIFTED_CALL = re.compile(r"(?<![a-zA-Z\\_^])([uvwyFGSTUV]|\\(?:varphi|phi|psi|rho))\(([a-z])([-+][^()]+)\)")
 _OF_A_SUM = re.compile(rf"(?<![\\_^])({_LETTER})\([^()]*[-+]")
-_DIFFERENTIAL = re.compile(r"d\([^-+]*\)=.*d[a-zA-Z\\]")
+_PRODUCT_DIFFERENTIAL = re.compile(r"d\}?\(([xyzuv])([xyzuv])\)")
+_COMMUTATOR = re.compile(r"(\\hat\{\w\})(?!\1)(\\hat\{\w\})-\2\1")
+_MEMBER = re.compile(r"([a-zA-Z])=[a-zA-Z]_([a-z])")
 _MEMBERSHIP = re.compile(r"_\{([a-z])\\in ?(?!\\mathbb\{N)((?:\\mathcal\{)?[A-Z]\}?)")
 _SHAPES = re.compile(r"\((\w+)\\times ?\w+\)(?:(?:\\cdot|\\times)?\(\w+\\times ?(\w+)\))+=\(?\1\\times ?\2\)?")
 _WHOLE_PART = re.compile(r"(?<![\w)\]}])\[-?\d+[./]\d+\]")
@@ -74,11 +76,17 @@ def _of_a_proof(finding: Finding, page: Page, judge: Stages) -> Iterator[str]:
     scalars = _guessed_scalars(finding)
     for name in sorted(scalars & _seeming_functions(written, page)):
         yield f"it holds if {name_text(name)} multiplies its brackets, but it may be a function; write · or declare it"
-    if "d" in scalars and _DIFFERENTIAL.match(written):
-        yield "it holds if d is a number, but it may be a differential; declare it"
+    for name in (name for pair in _PRODUCT_DIFFERENTIAL.findall(written) for name in pair):
+        if name in scalars and not re.search(rf"d\}}?{name}", written):
+            yield f"it holds if {name} is a constant, but it may vary too; declare it"
+    if (found := _COMMUTATOR.search(written)) and scalars.issuperset(found.groups()):
+        yield "it holds for numbers, but its letters with hats may be operators; declare them"
+    for found in filter(None, (_MEMBER.fullmatch(spelled(entry)) for entry in sentence_of(line, page))):
+        if found[1] in scalars and re.search(rf"\\(sum|prod)_\{{?{found[2]}", written):
+            yield f"it holds if {found[1]} is the same in each term, but its sentence gives it an index; write that"
     for letter, members in _MEMBERSHIP.findall(written):
-        found = line.scope.names.get(Key(members))
-        if (found is None or found.inferred) and _minds_its_sign(finding.problem.claim, letter):
+        known = line.scope.names.get(Key(members))
+        if (known is None or known.inferred) and _minds_its_sign(finding.problem.claim, letter):
             yield f"it holds if the members of {name_text(members)} are positive integers; declare the set"
 
 

@@ -2,32 +2,43 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+from showthat.output.text import name_text
 from showthat.results import Verdict
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.prose import patterns
 from showthat.writeups.prose.entries import Entry
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import Line, Page, Role
+from showthat.writeups.roles.subjects import defining
 from showthat.writeups.scopes.segments import letters_of
 from showthat.writeups.verdicts.findings import Finding
-from showthat.writeups.verdicts.surroundings import lines_before
+from showthat.writeups.verdicts.surroundings import lines_before, spelled
 
 
 def unless_retracted(finding: Finding, page: Page) -> Finding:
-    line, problem = finding.line, finding.outcome.problem
-    if problem is None or not (finding.holds or finding.fails) or not finding.is_guessed:
+    if finding.outcome.problem is None or not (finding.holds or finding.fails) or not finding.is_guessed:
         return finding
-    resting = finding.outcome.uses if finding.verdict == Verdict.PROVED else problem.assumptions
-    for other in (other for other in lines_before(line, page) if other.is_inline):
+    reason = next(_retractions(finding, page), None)
+    return finding.without_verdict(Verdict.UNCHECKED, reason, "retracted") if reason else finding
+
+
+def _retractions(finding: Finding, page: Page) -> Iterator[str]:
+    line = finding.line
+    definitions = {found.directive for found in finding.reading.used if found.definition or found.function}
+    for other in lines_before(line, page):
         if _gives_another_formula(other, finding):
-            reason = "its sentence gives a defined name another formula, which is not read; define it anew"
-            return finding.without_verdict(Verdict.UNCHECKED, reason, "retracted")
-        if finding.holds and resting and _is_taken_back(other.entry, line.entry, page):
-            premise = read_link(other.link, line.scope).problem
-            if premise and premise.claim in resting:
-                reason = f"it holds under a premise in line {other.place.line}, which the words take back"
-                return finding.without_verdict(Verdict.UNCHECKED, reason, "retracted")
-    return finding
+            yield "its sentence gives a defined name another formula, which is not read; define it anew"
+        is_defining = other.is_defining and defining(other.link.left, other.link.right) in definitions
+        if not is_defining and not (finding.holds and _is_premise(other, finding)):
+            continue
+        between = [entry for entry in page.segment.entries if other.entry.number < entry.number <= line.entry.number]
+        name = other.link.left.tokens[0].text if is_defining else ""
+        if name and any(_replaces(entry, name) for entry in between):
+            yield f"the words replace {name_text(name)} by something else; write its new formula"
+        if _is_taken_back(other.entry, between):
+            yield f"it rests on line {other.place.line}, which the words take back"
 
 
 def _gives_another_formula(case: Line, finding: Finding) -> bool:
@@ -41,13 +52,26 @@ def _gives_another_formula(case: Line, finding: Finding) -> bool:
     return bool(name.function or (name.definition and finding.problem.claim.has("derivative")))
 
 
-def _is_taken_back(premise: Entry, step: Entry, page: Page) -> bool:
-    between = [entry for entry in page.segment.entries if premise.number < entry.number <= step.number]
-    if "contradiction" in premise.sentence + premise.after:
+def _is_premise(other: Line, finding: Finding) -> bool:
+    if other.fallback == Role.CONSTRAINT and finding.outcome.uses:
+        premise = read_link(other.link, other.scope).problem
+        return premise is not None and premise.claim in finding.outcome.uses
+    return any(fact.line is other for fact in finding.facts)
+
+
+def _replaces(entry: Entry, name: str) -> bool:
+    is_replaced = entry.before.endswith(("replace", "replacing")) and patterns.IS_REPLACED.match(entry.after)
+    return bool(is_replaced) and spelled(entry) == name
+
+
+def _is_taken_back(premise: Entry, between: list[Entry]) -> bool:
+    """`between` are the entries after it, up to and with that of the step."""
+    if "for contradiction" in premise.sentence + premise.after or "for a contradiction" in premise.sentence:
         return any(patterns.ENDS_IN_ABSURDITY.search(entry.before) for entry in between)
-    if premise.sentence_number == step.sentence_number:
-        first = next((place for place, entry in enumerate(between) if entry.kind == "display"), len(between))
-        is_case = patterns.OPENS_A_CASE.search(premise.before)
-        return bool(is_case) and any(patterns.TURNS_TO_A_CASE.match(entry.before) for entry in between[first + 1 :])
+    if premise.sentence_number == between[-1].sentence_number:
+        run = [premise, *between]
+        first = next((place for place, entry in enumerate(run) if entry.kind == "display"), len(run))
+        is_case = patterns.OPENS_A_CASE.match(between[-1].sentence)
+        return bool(is_case) and any(patterns.TURNS_TO_A_CASE.match(entry.before) for entry in run[first + 1 :])
     freed = (entry for entry in between if patterns.IS_ARBITRARY.match(entry.after))
-    return not letters_of(*freed).isdisjoint(letters_of(premise))
+    return premise.kind == "inline" and not letters_of(*freed).isdisjoint(letters_of(premise))
