@@ -304,8 +304,6 @@ class _Words:
             found = [*(name for name in found if name != "positive"), "signed"]
         if "symmetric" not in words and patterns.OF_ANOTHER_KERNEL.search(entry.after):
             found = [name for name in found if name != "symmetric"]
-        if entry.before.endswith(("replace", "replacing")) and patterns.IS_REPLACED.match(entry.after):
-            found.append("arbitrary")
         if patterns.IS_A_VARIABLE.search(entry.sentence):
             found.append("variable")
         if patterns.IS_A_FUNCTION.match(entry.after) and not self.statement.signs:

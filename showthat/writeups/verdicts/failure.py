@@ -14,6 +14,7 @@ from showthat.judge.stages import Stages
 from showthat.results import Verdict
 from showthat.terms import ONE, ZERO, Problem, Symbol, Term, build, walk
 from showthat.terms.probability.moments import MOMENTS
+from showthat.writeups.inference.scanning import name_tokens
 from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.meaning.names import emboldened
@@ -23,7 +24,7 @@ from showthat.writeups.plan.facts import Fact, Kind, is_cited
 from showthat.writeups.plan.guesses import Guess
 from showthat.writeups.plan.sides import is_value, one_sided, reals, sides, symbols_by_side
 from showthat.writeups.plan.twins import Twin
-from showthat.writeups.prose.patterns import Cue
+from showthat.writeups.prose.patterns import HAS_A_MEAN, Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import Line, Page, Role
 from showthat.writeups.scopes.segments import letters_of
@@ -32,6 +33,7 @@ from showthat.writeups.syntax.tokens import Token, tokenize
 from showthat.writeups.verdicts import near_misses
 from showthat.writeups.verdicts.alone import judged_alone
 from showthat.writeups.verdicts.findings import HOLDS, Finding
+from showthat.writeups.verdicts.surroundings import formulas_up_to
 
 SHORT = 30  # tokens
 
@@ -276,6 +278,17 @@ class Failure:
         """Whether it has a constant side, or each side has a symbol of its own."""
         left, right = map(reals, self.sides)
         return not (left and right) or not (left <= right or right <= left)
+
+    @property
+    def is_about_known_things(self) -> bool:
+        """Whether it works out a sum in the letters of that, or a moment of something that the text has described."""
+        first, second = self.sides
+        left, right = (set(name_tokens(side)) for side in (self.line.link.left, self.line.link.right))
+        if first.has("sum") and reals(second) and right <= left:
+            return True
+        earlier = (entry for entry in formulas_up_to(self.line, self.page) if entry.kind == "inline")
+        is_described = any(HAS_A_MEAN.match(entry.after) and letters_of(entry) <= left for entry in earlier)
+        return first.has(*MOMENTS) and (is_described or first.has("named"))
 
     @cached_property
     def newcomers(self) -> frozenset[Symbol]:

@@ -41,6 +41,7 @@ GIVEN_AS = {
 }
 NOTHING_BEFORE = "it is drawn as a conclusion, but what it follows from was not found"
 MAY_BE_A_CONDITION = "it is no identity, and may be a condition on its symbols"
+UNMARKED = 'it is no identity; if it is a condition, write "suppose" before it'
 
 
 @dataclass(frozen=True)
@@ -192,28 +193,30 @@ def values_put_in(failure: Failure) -> str | None:
 
 
 def unmarked_condition(failure: Failure) -> str | None:
-    """One with a constant side may as well be a false claim, unless the words or the next line treat it as an equation."""
-    line = failure.line
-    if not condition(failure) or all(map(reals, failure.sides)) or failure.sets_a_value or line.implies:
+    """What may as well be a false claim is given only where the words or the next line treat it as a condition."""
+    line, entry = failure.line, failure.line.entry
+    if not condition(failure) or failure.sets_a_value or line.implies or OF_AN_EQUATION.search(entry.sentence):
         return None
-    if line.entry.has(Cue.ASSUMES, Cue.SOLVES, Cue.DEFINES, Cue.REDEFINES) or OF_AN_EQUATION.search(
-        line.entry.sentence
-    ):
+    if entry.has(Cue.IMPOSES, Cue.SOLVES, Cue.REDEFINES):
         return None
-    later = (chain[0] for chain in failure.page.chains if chain[0].place > line.place and not chain[0].is_inline)
-    following = next(later, None)
-    is_solved = following is not None and letters_of(following.entry) <= letters_of(line.entry)
-    return None if is_solved else f'{MAY_BE_A_CONDITION}; if so, write "suppose" before it'
+    if failure.is_about_known_things or undefined_average(failure):
+        return UNMARKED
+    if all(map(reals, failure.sides)) or entry.has(Cue.ASSUMES, Cue.DEFINES):
+        return None
+    later = (chain[0] for chain in failure.page.chains if not chain[0].is_inline)
+    following = next((one for one in later if (one.entry.number, one.number) > (entry.number, line.number)), None)
+    is_solved = following is not None and letters_of(following.entry) <= letters_of(entry)
+    return None if is_solved else UNMARKED
 
 
 def said_of_known_things(failure: Failure) -> str | None:
     """What defined names or probabilities are said to satisfy is no premise, as it would be for free symbols."""
     line, claim = failure.line, failure.finding.problem.claim
-    if line.fallback != Role.CONDITION or not SATISFIES.search(line.entry.sentence):
+    if line.fallback != Role.CONDITION or not claim.symbols or not SATISFIES.search(line.entry.sentence):
         return None
-    if claim.symbols and claim.has("named", *distributions.OPS) and not has_opaque(claim) and not failure.is_impossible:
-        return 'it does not follow from the definitions; if it is a condition, write "suppose" before it'
-    return None
+    is_defined = claim.has("named") and not has_opaque(claim)
+    is_known = is_defined or claim.has(*distributions.OPS) or "probability" in line.entry.sentence
+    return UNMARKED if is_known and not failure.is_impossible else None
 
 
 def condition(failure: Failure) -> str | None:
