@@ -83,6 +83,7 @@ def test_a_flag_is_withheld(slip, meant):
     "marked, unmarked",
     [
         (r"Solve $$x^3 + \sin x = 7$$", r"$$x^3 + \sin x = 7$$"),
+        ("With $S = X + Y$ and $$E[SX] = S E[X]$$", "With $S = X + Y$ we have $$E[SX] = S E[X]$$"),
         (SQUARE + "Suppose it satisfies $$f(x + 1) = 3$$", SQUARE + "It satisfies $$f(x + 1) = 3$$"),
         (
             r"$$E[X^2] = \mu^2 + \sigma$$",

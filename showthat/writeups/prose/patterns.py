@@ -65,7 +65,7 @@ CUES = {
     Cue.IMPOSES: (
         "clause",
         r"\b(subject to|s\.t|such that|constraints?|assum\w+|suppose|satisf\w+|obeys?|requir\w+|impos\w+|where|with)\b"
-        r".{0,20}$",
+        r"(?! +\$ +we (have|get|obtain)).{0,20}$",
     ),
     Cue.SUPPOSES: ("sentence", r"\b(if|when|whenever|suppose|provided|assum\w+)\b(?! (we|you|one|i)\b).*\$"),
     Cue.IS_CONDITION: ("clause", r"\b(iff?|when|whenever|unless|case|at)\b.{0,30}$"),
@@ -159,7 +159,11 @@ TOPICS = {
 }
 
 # What the words beside a name say of it.
-KINDS = {"matrix": r"\bmatri(x|ces)\b", "column": r"\bvectors?\b", "scalar": r"\b(scalars?|real numbers?)\b"}
+KINDS = {
+    "matrix": r"\bmatri(x|ces)\b",
+    "column": r"\bvectors?\b",
+    "scalar": r"\b(scalars?|real numbers?|be a number)\b",
+}
 PROPERTIES = {
     "symmetric": r"(?<!skew.)(?<!anti.)\bsymmetric|(scatter|gram|kernel|similarity) matri",
     "positive definite": r"positive[- ]definite|\bs?pd\b|(?<!cross.)\bcovariance matri|precision matri",

@@ -29,7 +29,6 @@ from showthat.writeups.syntax.tokens import tokenize
 from showthat.writeups.syntax.tree import Key
 
 MAX_SURVEYS = 12  # of earlier segments, that bear on the kinds of a later one
-MAX_LEAD = 18  # characters, as in "here we have used"
 
 _NONE = declarations_of((), (), Recalled(), heritage_of((), frozenset()), ())
 _NO_SIDE = Side(())
@@ -194,7 +193,8 @@ class _Reader:
         rows = [row for row in self.rows[entry][1:] if row.statement.lead == "where"]
         following = segment.entries[segment.entries.index(entry) + 1 :]
         later = next((one for one in following if one.kind != "directive"), None)
-        if later and later.kind == "display" and later.has(Cue.EXPLAINS) and len(later.before) < MAX_LEAD:
+        is_short = later is not None and len(later.before.removesuffix(" used")) < 12
+        if later and later.kind == "display" and later.has(Cue.EXPLAINS) and is_short:
             rows += self.rows[later]
         return rows
 
