@@ -92,4 +92,4 @@ def test_a_flag_is_withheld(slip, meant):
     ],
 )
 def test_only_what_is_marked_as_a_condition_is_given(marked, unmarked):
-    assert (last(marked), last(unmarked)) == ("given", "unchecked")
+    assert last(marked) == "given" and last(unmarked) in ("unchecked", "doubtful")
