@@ -119,7 +119,7 @@ class Ring(ABC):
         total: Terms = {}
         for first, a in left.terms.items():
             for second, b in right.terms.items():
-                terms = self.product(first + second).terms if first and second else {first + second: 1}
+                terms: Terms = self.product(first + second).terms if first and second else {first + second: 1}
                 accumulate(total, terms, a * b)
         return Poly(self, total)
 

@@ -86,8 +86,8 @@ def _parts(term: Term, point: Term) -> Iterator[Part]:
     if point not in term.free:
         return
     if term.op in ("add", "named"):
-        args = term.args[-1:] if term.op == "named" else term.args
-        yield from (part for arg in args for part in _parts(arg, point))
+        summed = term.args[-1:] if term.op == "named" else term.args
+        yield from (part for arg in summed for part in _parts(arg, point))
     elif term.op == "sum" and moving == [2]:
         yield from (part._replace(sums=(term, *part.sums)) for part in _parts(term.args[2], point))
     elif _is_scaled(term, moving):

@@ -55,7 +55,8 @@ class Distributions:
         if name in self.named_alone and len(signatures) == 1 and (only := signatures.pop()):
             listed = only
             text += " of " + ", ".join(one.data.base for one in only.variables)
-            text += " given " * bool(only.given) + ", ".join(one.data.base for one in only.given)
+            if only.given:
+                text += " given " + ", ".join(one.data.base for one in only.given)
         values = Symbol(name, domain=symbols.POSITIVE)
         return Let(text, unknown_key(name), values, traits=frozenset({"opaque"}), distribution=listed)
 

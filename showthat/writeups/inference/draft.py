@@ -45,8 +45,13 @@ def _derivative(context: Context, node: Node) -> Term:
         if variable.op == "nothing" and body.op != "call":
             raise ReadError("no variable")
         by = context.term(body.args[1] if variable.op == "nothing" else variable)
-        rows = by.shape[by.shape[0] == ONE]
-        term = _shaped(*(by.shape if term.is_scalar else term.shape if by.is_scalar else (term.shape[0], rows)))
+        if term.is_scalar:
+            term = _shaped(*by.shape)
+        elif by.is_scalar:
+            term = _shaped(*term.shape)
+        else:
+            length = by.shape[1] if by.shape[0] == ONE else by.shape[0]
+            term = _shaped(term.shape[0], length)
     return build.transpose(term) if context.other(LAYOUT) else term
 
 

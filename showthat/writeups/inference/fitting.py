@@ -84,7 +84,9 @@ class _Search:
             del waiting[key]
             best = start = self.kinds[key]
             least = before = self.local(key, start)
-            for kind in _CHOICES if key != frozen else ():
+            if key == frozen:
+                continue
+            for kind in _CHOICES:
                 if kind != start and (cost := self.local(key, kind)) < least - 1e-6:
                     best, least = kind, cost
             if best != start:

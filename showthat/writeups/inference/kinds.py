@@ -61,7 +61,8 @@ class Cost:
         if kinds[0] == ANY:
             result = _UNARY[op][1][0]
             return ANY if result == _SAME or op == "variance" else result
-        result, cost = _UNARY[op][0 if kinds[0] == SCALAR else 2 if kinds[0] == MATRIX else 1]
+        of_scalar, of_vector, of_matrix = _UNARY[op]
+        result, cost = {SCALAR: of_scalar, MATRIX: of_matrix}.get(kinds[0], of_vector)
         self.total += cost
         return kinds[0] if result == _SAME else result
 
@@ -69,12 +70,14 @@ class Cost:
         return kinds[0]
 
     def transpose(self, kind: str) -> str:
-        self.total += 9 * (kind == SCALAR)
+        if kind == SCALAR:
+            self.total += 9
         return self.flip(kind)
 
     def flip(self, kind: str) -> str:
         """The transpose of a product, which is often taken of a scalar."""
-        self.total += 2 * (kind == SCALAR)
+        if kind == SCALAR:
+            self.total += 2
         return _FLIPPED.get(kind, kind)
 
     def same(self, *kinds: str, spread: float = CLASH) -> str:
@@ -119,14 +122,18 @@ class Cost:
                 stack.append(ROW)
             else:
                 self.total += CLASH
-        self.total += CLASH * (len(stack) > 1)
+        if len(stack) > 1:
+            self.total += CLASH
         return VECTOR if VECTOR in kinds and set(kinds) <= {VECTOR, SCALAR} else stack[0]
 
     def abreast(self, *kinds: str) -> str:
         """Cells side by side: all of them have one row, or all have more."""
         are_tall = {kind in (COLUMN, MATRIX) for kind in kinds if kind not in (ANY, VECTOR)}
-        self.total += CLASH * (len(are_tall) > 1)
-        return ANY if not are_tall else MATRIX if any(are_tall) else ROW
+        if not are_tall:
+            return ANY
+        if len(are_tall) > 1:
+            self.total += CLASH
+        return MATRIX if any(are_tall) else ROW
 
     def stacked(self, *kinds: str) -> str:
         kind = self.abreast(*(kind if kind == VECTOR else _FLIPPED.get(kind, kind) for kind in kinds))
@@ -140,22 +147,30 @@ class Cost:
         return VECTOR if set(kinds) - {ANY} == {SCALAR} else ANY
 
     def kronecker(self, *kinds: str) -> str:
-        self.total += CLASH * (SCALAR in kinds)
-        return MATRIX if MATRIX in kinds else COLUMN if set(kinds) == {COLUMN} else ANY
+        if SCALAR in kinds:
+            self.total += CLASH
+        if MATRIX in kinds:
+            return MATRIX
+        return COLUMN if set(kinds) == {COLUMN} else ANY
 
     def derivative(self, body: str, by: str) -> str:
         if ANY in (body, by):
             return ANY
         if SCALAR in (body, by):
-            self.total += 0.5 * (body != SCALAR)
+            if body != SCALAR:
+                self.total += 0.5
             kind = by if body == SCALAR else body
             return kind if kind in (SCALAR, MATRIX) else VECTOR
-        self.total += CLASH if MATRIX in (body, by) else 0.5 * (body != VECTOR)
+        if MATRIX in (body, by):
+            self.total += CLASH
+        elif body != VECTOR:
+            self.total += 0.5
         return MATRIX
 
     def normal(self, point: str, mean: str, covariance: str) -> str:
         kind = self.same(point, mean)
-        self.total += CLASH * (kind == MATRIX)
+        if kind == MATRIX:
+            self.total += CLASH
         self.same(covariance, {SCALAR: SCALAR, ANY: ANY}.get(kind, MATRIX))
         return SCALAR
 
@@ -163,17 +178,20 @@ class Cost:
         if parameter == SCALAR == result and argument not in (SCALAR, ANY):
             self.total += 2
             return argument
-        self.total += 5 * (argument not in (parameter, ANY))
+        if argument not in (parameter, ANY):
+            self.total += 5
         return result
 
     def alike(self, one: str, other: str) -> str:
         """The arguments of one function in two calls."""
-        self.total += 1.4 * (ANY not in (one, other) and (one == SCALAR) != (other == SCALAR))
+        if ANY not in (one, other) and (one == SCALAR) != (other == SCALAR):
+            self.total += 1.4
         return ANY
 
     def part(self, whole: str, member: str) -> str:
         """`x` and `x_i`: an entry, or one more of a kind."""
-        self.total += 0 if member == whole or (whole, member) == (COLUMN, SCALAR) else 1 if whole == MATRIX else 3
+        if member != whole and (whole, member) != (COLUMN, SCALAR):
+            self.total += 1 if whole == MATRIX else 3
         return ANY
 
 

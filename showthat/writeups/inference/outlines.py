@@ -103,9 +103,9 @@ class _Outliner:
 
     def over(self, node: Node) -> Outline:
         body = self(node.args[2])
-        return (
-            body if node.data.op == "sum" else ("free", ("scalar", body)) if "arg" in node.data.op else ("scalar", body)
-        )
+        if node.data.op == "sum":
+            return body
+        return ("free", ("scalar", body)) if "arg" in node.data.op else ("scalar", body)
 
     def derivative(self, node: Node) -> Outline:
         result = self(node.args[0])

@@ -36,7 +36,9 @@ class Shapes:
         self.holes = Sizes()
         self.owned: dict[Key, list[Key]] = {}
         for member, (how, whole) in survey.wholes.items():
-            self.owned.setdefault(whole, []).extend([member] * (how != "lines"))
+            members = self.owned.setdefault(whole, [])
+            if how != "lines":
+                members.append(member)
         self.fits, self.misfits = Counter[Key](), Counter[Key]()  # links, by name
         self.symbols = {
             key: self.blank(key) for key in survey.examples if survey.wholes.get(key, ("lines",))[0] == "lines"
@@ -102,7 +104,9 @@ class Shapes:
         ranges = survey.settled[key].ranges if key in survey.settled else ranges
         if survey.usage.has(key, "set"):
             is_partition = len(ranges) == 1 and "clusters" in survey.topics and not key.name.endswith(("N", "N}"))
-            properties = frozenset({"partition"} if is_partition else {"subset"} if not ranges else ())
+            properties = frozenset[str]()
+            if is_partition or not ranges:
+                properties = frozenset({"partition" if is_partition else "subset"})
             return Symbol(key.name, (self.hole(), ONE), ranges, symbols.BINARY, properties, key.above > 0)
         if survey.usage.has(key, "count"):
             domain = replace(symbols.NATURALS, high=self.hole()) if ranges else symbols.NATURALS  # n_i has a largest
@@ -203,9 +207,9 @@ class Shapes:
         for key, symbol in self.symbols.items():
             if survey.kind(key) != COLUMN or symbol.ranges or not self.holes.is_open(symbol.shape[0]):
                 continue
-            if any(member.below for member in self.members(key)):
+            if not self.members(key) or any(member.below for member in self.members(key)):
                 continue
-            for sides in links if self.members(key) else ():
+            for sides in links:
                 own = [node for node in names_in(*sides) if survey.whole(survey.vocabulary.key(node)) == key]
                 places = sorted(node.data.below for node in own)
                 is_closed = not any(node.op == "dots" for node in nodes(*sides))
@@ -296,8 +300,13 @@ class Shapes:
             known = Counter(end for end in map(holes.find, ends) if not holes.is_open(end))
             usual = next((size for size in _COUNTS.get(letter, "") if size in spare), None)
             for end in filter(holes.is_open, ends):
-                holes.unify(end, known.most_common(1)[0][0] if known else build.size(usual) if usual else ends[0])
-                self.sizes.update([usual] if usual and not known else ())
+                if known:
+                    holes.unify(end, known.most_common(1)[0][0])
+                elif usual:
+                    holes.unify(end, build.size(usual))
+                    self.sizes.add(usual)
+                else:
+                    holes.unify(end, ends[0])
         lengths = Counter(
             holes.find(symbol.shape[0])
             for key, symbol in self.symbols.items()

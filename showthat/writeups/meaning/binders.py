@@ -76,7 +76,7 @@ def over(context: Context, node: Node) -> Term:
     if node.data.reached:
         context.notes["a sum is taken to reach past + or -, as far as its index occurs"] = None
     for index, guard in zip(reversed(indices.values()), reversed(guards)):
-        joined = build.logic("and", *guard) if len(guard) > 1 else guard[0] if guard else TRUE
+        joined = build.all_of(guard)
         if index.args[1] == INFINITY:
             term = integrals.series(index, term, joined).at(node.span)
         else:
@@ -226,7 +226,7 @@ def _open_scripts(context: Context, node: Node) -> tuple[list[_Variable], list[N
         first, *inner, last = below.args
         if [side.letter for side in inner] == letters or (first.op == "num" and len(inner) == 1 and inner[0].letter):
             shifts = int(below.data[0] == "<"), -int(below.data[-1] == "<")
-            order = [Node("relation", tuple(inner), below.data[1:-1], below.span)] * (len(inner) > 1)
+            order = [Node("relation", tuple(inner), below.data[1:-1], below.span)] if len(inner) > 1 else []
             return [_Variable(side.letter or "", first, last, shifts) for side in inner], order
     return [_Variable(letter) for letter in letters], list(below.args) if below.op == "list" else [below]
 

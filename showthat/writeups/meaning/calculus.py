@@ -1,4 +1,4 @@
-"""Derivatives and limits."""
+"""Derivatives."""
 
 from __future__ import annotations
 
@@ -6,12 +6,11 @@ import re
 from functools import cache
 
 from showthat.output.text import name_text
-from showthat.terms import INFINITY, ONE, Definition, Symbol, Term, TermError, blocks, build, walk
+from showthat.terms import ONE, Definition, Symbol, Term, TermError, blocks, build, walk
 from showthat.writeups.meaning import functions, names
 from showthat.writeups.meaning.context import LAYOUT, PROBABILITIES, Context, Handler, Unstated
 from showthat.writeups.meaning.dependence import occurs, target_of, why_unshown
 from showthat.writeups.meaning.rewriting import is_shown, unshown
-from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import has_opaque
 from showthat.writeups.syntax.grouping import POINT
 from showthat.writeups.syntax.latex import latex
@@ -332,38 +331,4 @@ def held(argument: Term, name: str) -> Term:
     return walk.use(Definition(name, tuple(indices), argument, len(indices)), *indices)
 
 
-def limit(context: Context, node: Node) -> Term:
-    below, body = node.args
-    if below.op != "relation" or below.data != (r"\to",) or below.args[0].op != "name":
-        raise ReadError("a limit needs a variable and a point, as in x \\to 0", node.span)
-    name, end = below.args
-    key = Key(name.data.spelled())
-    found = context.find(key)
-    local = {} if found and found.symbol else {key: Declaration(key, symbol=Symbol(key.name))}
-    if found and found.symbol is None and not found.fault:
-        context.doubts[f"the limit is in a new variable {key.name}, not in the defined one"] = None
-    target = point(context, end)
-    with context.binding(names=local):
-        variable, term = context.term(name), context.term(body)
-    if any(index.data == key.name for index in term.free):
-        raise ReadError("the limit of a sequence with no formula is not read", node.span)
-    if not variable.is_scalar or has_opaque(term) or term.has("apply"):
-        raise ReadError("a limit in a vector, or of an unknown function, is not read", node.span)
-    if any(variable.data in size.symbols for symbol in term.symbols for size in _sizes(symbol)):
-        raise ReadError("a limit in the size of a vector or a family is not read", node.span)
-    return build.limit(variable, target, term, node.data)
-
-
-def _sizes(symbol: Symbol) -> list[Term]:
-    return [*symbol.shape, *(end for ends in symbol.ranges for end in ends)]
-
-
-def point(context: Context, node: Node) -> Term:
-    if node.op == "infinity":
-        return INFINITY
-    if node.op == "add" and len(node.args) == 1 and node.args[0].op == "infinity":
-        return build.neg(INFINITY)
-    return context.term(node)
-
-
-HANDLERS: dict[str, Handler] = {"derivative": derivative, "partials": partials, "limit": limit}
+HANDLERS: dict[str, Handler] = {"derivative": derivative, "partials": partials}

@@ -273,9 +273,15 @@ def define(context: Context, key: Key, letters: list[str], body: Node, ranges: d
     return context.settle(attempt)
 
 
+def family_key(head: Node, above: bool, below: bool) -> Key:
+    """The key of a name whose scripts above, below or both are the indices of a family."""
+    raised, lower = head.args[: head.data.raised], head.args[head.data.raised :]
+    return Key(head.data.spelled(not below, not above), len(lower) if below else 0, len(raised) if above else 0)
+
+
 def family_indices(key: Key, head: Node) -> tuple[Node, ...]:
-    raised = head.data.raised
-    return head.args[:raised] * bool(key.above) + head.args[raised:] * bool(key.below)
+    raised, lower = head.args[: head.data.raised], head.args[head.data.raised :]
+    return (raised if key.above else ()) + (lower if key.below else ())
 
 
 def opaque(context: Context, node: Node, values: Symbol) -> Term:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
-from showthat.terms import ONE, TRUE, ZERO, Term, TermError, build
+from showthat.terms import ONE, ZERO, Term, TermError, build
 from showthat.terms.operators import is_of_integers
 from showthat.writeups.meaning import names
 from showthat.writeups.meaning.context import Clash, Context, Handler
@@ -96,7 +96,7 @@ def _within(context: Context, value: Term, interval: Node) -> Term:
         for sign, end in zip(_INTERVALS[interval.data], interval.args)
         if not any(part.op == "infinity" for part in nodes(end))
     ]
-    return build.logic("and", *bounds) if bounds[1:] else bounds[0] if bounds else TRUE
+    return build.all_of(bounds)
 
 
 def is_of_probability(node: Node) -> bool:

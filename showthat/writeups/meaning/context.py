@@ -325,14 +325,15 @@ class Context:
             return self.scope.letters[owner][1]
         if self.has_unknowns and owner:
             return build.size(f"N_{{{owner}}}")
-        for declarations in (self.used, self.scope.names.values()) if not owner else ():
+        if owner:
+            raise Unsized(f"the range of {owner} cannot be told from its use", span)
+        for declarations in (self.used, self.scope.names.values()):
             sizes = {found.key.name: found for found in declarations if found.key and "size" in found.traits}
             if len(sizes) == 1:
                 [name] = sizes
                 self.doubts[f"a size that is not written is taken to be {name}"] = None
                 return build.size(name)
-        what = f"the range of {owner}" if owner else "the size of this"
-        raise Unsized(f"{what} cannot be told from its use", span)
+        raise Unsized("the size of this cannot be told from its use", span)
 
 
 EXPECTATIONS = ("E", r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")

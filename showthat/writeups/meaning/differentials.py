@@ -49,7 +49,9 @@ def _are_differentials(context: Context, trees: Sequence[Node]) -> bool:
 def _values(node: Node) -> Iterator[Node]:
     """The parts of a formula, but for subscripts and the limits of sums."""
     yield node
-    for arg in () if node.op == "name" else node.args[-1:] if node.op == "over" else node.args:
+    if node.op == "name":
+        return
+    for arg in node.args[-1:] if node.op == "over" else node.args:
         yield from _values(arg)
 
 

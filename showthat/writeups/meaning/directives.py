@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from showthat.terms import ONE, SCALAR, Definition, Symbol, Term, TermError, build, symbols
 from showthat.terms.probability import moments
@@ -136,7 +136,7 @@ def key_of(head: Node, letters: set[str] | dict[str, Range]) -> Key:
     """A script that consists of `letters` makes a family; any other is a part of the name."""
     raised, lower = head.args[: head.data.raised], head.args[head.data.raised :]
     above, below = (all(index.letter in letters for index in script) for script in (raised, lower))
-    return Key(head.data.spelled(not below, not above), len(lower) * below, len(raised) * above)
+    return calls.family_key(head, above, below)
 
 
 class Directive:
@@ -375,7 +375,9 @@ class Directive:
             ):
                 raise
             for part in nodes(function.body):
-                for candidate, _, _ in names.keys(part) if part.op == "name" and part not in variables else ():
+                if part.op != "name" or part in variables:
+                    continue
+                for candidate, _, _ in names.keys(part):
                     if found := self.context.find(candidate):
                         self.context.use(found)
         return replace(self.declaration(key), function=function)
@@ -399,7 +401,7 @@ class Directive:
                 return term if self.inferred else declaring.at_all_values(term)
 
         for relation in relations:
-            term = context.settle(lambda relation=relation: attempt(relation))  # type: ignore[misc]
+            term = context.settle(partial(attempt, relation))
             dependence.mind(context, term)
             for part in term.args if term.op == "and" else (term,):
                 scope = scope.declare(replace(self.declaration(None), condition=narrowed(part), traits=traits))

@@ -14,6 +14,7 @@ from showthat.writeups.meaning import (
     conditions,
     differentials,
     integrals,
+    limits,
     parts,
     probability,
     shorthands,
@@ -34,6 +35,7 @@ class Formula(Context):
         **conditions.HANDLERS,
         **differentials.HANDLERS,
         **integrals.HANDLERS,
+        **limits.HANDLERS,
         **parts.HANDLERS,
     }
     handlers = probability.added_to(handlers)

@@ -45,8 +45,11 @@ def frame(node: Node) -> Node:
 
 def is_number(node: Node) -> bool:
     """Whether its value is a scalar, whatever its operands are."""
-    name = node.data.op if node.op == "over" else node.data if node.op == "apply" else ""
-    return node.op in ("norm", "abs", "inner") or name in _NUMBERS
+    if node.op == "over":
+        return node.data.op in _NUMBERS
+    if node.op == "apply":
+        return node.data in _NUMBERS
+    return node.op in ("norm", "abs", "inner")
 
 
 def keeps_shape(node: Node) -> bool:

@@ -31,7 +31,7 @@ def call(context: Context, found: Declaration, node: Node, by: Sequence[int] = (
     assert symbol is not None and found.key is not None
     if len(args) != len(symbol.inputs) + len(symbol.bracketed):
         count = len(symbol.inputs) + len(symbol.bracketed)
-        raise ReadError(f"{symbol.name} takes {count} argument{'s' * (count > 1)}", node.span)
+        raise ReadError(f"{symbol.name} takes {count} {'arguments' if count > 1 else 'argument'}", node.span)
     subscripts = head.args[len(head.args) - found.key.below - found.key.above :]
     indices = [*subscripts, *(args[place] for place in symbol.bracketed)]
     if INVERSE in head.data.base and INVERSE not in symbol.name:

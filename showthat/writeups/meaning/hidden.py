@@ -30,7 +30,9 @@ def refuse(context: Context, term: Term, symbol: Symbol, variable: Node) -> None
 
 def refuse_scripts(body: Node, variable: Node) -> None:
     """A time below a name is its argument, as in `∫ r_t dt`."""
-    for node in nodes(body) if variable.letter in _TIMES else ():
+    if variable.letter not in _TIMES:
+        return
+    for node in nodes(body):
         if node.op == "name" and any(part.letter == variable.letter for part in nodes(*node.args)):
             raise ReadError("the variable of an integral is not read in a script", node.span)
 

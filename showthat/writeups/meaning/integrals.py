@@ -9,7 +9,7 @@ from dataclasses import replace
 from showthat.terms import ONE, ZERO, Domain, Input, Symbol, Term, build, functions, integrals, symbols, walk
 from showthat.terms.integrals import WHOLE_LINE
 from showthat.terms.probability.laws import interval_of
-from showthat.writeups.meaning import algebra, calculus, hidden, names
+from showthat.writeups.meaning import calculus, hidden, limits, names, products
 from showthat.writeups.meaning.context import Context, Handler
 from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.syntax import chance
@@ -77,7 +77,7 @@ def _range(context: Context, below: Node, above: Node) -> tuple[Ends | None, Ter
 def _end(context: Context, node: Node) -> Term:
     if node.op == "add" and [arg.op for arg in node.args] == ["infinity"]:
         return WHOLE_LINE[node.data == "+"]
-    end = calculus.point(context, node)
+    end = limits.point(context, node)
     if not end.is_scalar:
         raise ReadError("a limit of an integral must be a scalar", node.span)
     return end
@@ -198,11 +198,11 @@ def slope(context: Context, tree: Node, variable: Node) -> Term:
     if inner.op == "add":
         signed = [(sign, slope(context, arg, variable)) for sign, arg in zip(inner.data, inner.args)]
         terms = [build.neg(term) if sign == "-" else term for sign, term in signed]
-        return build.add(*terms) if terms[1:] else terms[0]
+        return build.sum_of(terms)
     terms = [slope(context, arg, variable) if variable in nodes(arg) else context.term(arg) for arg in inner.args]
     if any(by.data in term.symbols for term, arg in zip(terms, inner.args) if variable not in nodes(arg)):
         raise ReadError("this factor of an antiderivative is not constant", inner.span)
-    return build.div(*terms) if inner.op == "frac" else algebra.multiply(context, terms)
+    return build.div(*terms) if inner.op == "frac" else products.multiply(context, terms)
 
 
 def _without_constant(context: Context, side: Node) -> Node:

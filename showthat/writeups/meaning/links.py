@@ -26,10 +26,10 @@ from showthat.writeups.meaning import (
     taylor,
     varying,
 )
-from showthat.writeups.meaning.calculus import point
 from showthat.writeups.meaning.conditions import compare, condition
 from showthat.writeups.meaning.context import LAYOUT, Clash, TwoRanges
 from showthat.writeups.meaning.formula import Formula
+from showthat.writeups.meaning.limits import point
 from showthat.writeups.meaning.probability.surveying import FORMULA, WITHOUT_FORMULAS
 from showthat.writeups.meaning.rewriting import unshown
 from showthat.writeups.meaning.scope import Declaration, Scope

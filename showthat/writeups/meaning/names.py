@@ -177,8 +177,8 @@ def _merged(node: Node) -> Node:
 def rank(found: Declaration) -> int:
     if found.part is not None:
         return found.part[0] != "entry"
-    shape = found.symbol.shape if found.symbol else found.definition.body.shape if found.definition else (ONE, ONE)
-    return sum(size != ONE for size in shape)
+    value = found.symbol or (found.definition and found.definition.body)
+    return sum(size != ONE for size in value.shape) if value else 0
 
 
 def _member(context: Context, found: Declaration, indices: tuple[Node, ...], node: Node) -> Term:
@@ -253,7 +253,9 @@ def _sliced(context: Context, term: Term, indices: Sequence[Node]) -> Term:
         raise ReadError("this slice is not read", span)
     ends = [[ONE, length] for length in term.shape]
     for side, index in zip(sides, indices):
-        written = index.args if index.op == "slice" else () if index.op == "all" else (index, index)
+        if index.op == "all":
+            continue
+        written = index.args if index.op == "slice" else (index, index)
         for place, end in enumerate(written):
             if end is NOTHING or (end.op == "num" and not end.data):
                 raise ReadError("a slice that is open or starts at 0 may count from 0, and is not read", span)
@@ -339,7 +341,9 @@ def entries_of(term: Term) -> tuple[Term, ...] | None:
 
 def at_another_size(context: Context, node: Node) -> Term | None:
     """`S_{n-1}`, where `S_n` is defined for the size n."""
-    for letter in [part.letter for part in nodes(*node.args) if part.letter] if len(node.args) == 1 else ():
+    if len(node.args) != 1:
+        return None
+    for letter in [part.letter for part in nodes(*node.args) if part.letter]:
         count, found = context.find(Key(letter)), context.find(Key(Name(node.data.base, letter).spelled()))
         if not (count and count.symbol and count.is_integer and found and found.definition) or node.data.raised:
             continue
@@ -399,4 +403,6 @@ def _built_in(context: Context, node: Node) -> Term | None:
     else:
         rows = context.hole(node.span, "", node.span)
         columns = rows if base in IDENTITIES else ONE
-    return build.constant("identity" if base in IDENTITIES else "ones" if "1" in base else "zeros", rows, columns)
+    if base in IDENTITIES:
+        return build.constant("identity", rows, columns)
+    return build.constant("ones" if "1" in base else "zeros", rows, columns)

@@ -24,15 +24,18 @@ def unknown_key(name: str) -> Key:
 
 def distribution_key(name: str, has_parameters: bool) -> Key:
     """p and p_θ may be two distributions."""
-    return unknown_key(name + "_" * has_parameters)
+    return unknown_key(f"{name}_" if has_parameters else name)
 
 
 def signature_key(head: Node, arguments: Sequence[Node], brackets: str) -> Key:
     """Each probability, such as `p(x | z)`, is a function of its own, told apart by the letters of its arguments."""
 
     def letters(node: Node) -> str:
-        own = node.data.base if node.op == "name" else str(node.data) if node.op == "num" else None
-        return own or " ".join(map(letters, node.args))
+        if node.op == "num":
+            return str(node.data)
+        if node.op == "name" and node.data.base:
+            return node.data.base
+        return " ".join(map(letters, node.args))
 
     gaps = brackets.lstrip("([").replace(";", "|")
     return Key(f"{head.data.base}({''.join(letters(argument) + gap for argument, gap in zip(arguments, gaps + ')'))}")

@@ -111,7 +111,7 @@ def _quantified(
             raise ReadError(f"for all is read of real numbers, vectors and matrices, which {symbol.name} is not")
         premises += bounds_of(symbol)
     if premises:
-        term = build.logic("implies", build.logic("and", *premises) if premises[1:] else premises[0], term)
+        term = build.logic("implies", build.all_of(premises), term)
     for symbol in variables:
         term = walk.bind(term, build.var(symbol), build.point(symbol.name, shape=symbol.shape))
     return term

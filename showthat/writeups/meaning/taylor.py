@@ -115,8 +115,10 @@ def _is_expanded(term: Term, cut: _Cut | None, point: Term, centre: Term) -> boo
 
 def _singular(term: Term, point: Term) -> tuple[Term, ...]:
     """The argument that must not be 0, if there is one."""
+    if term.op == "div":
+        return term.args[1:]
     is_root = term.op == "power" and degree(build.power(point, term.args[1]), point) is None
-    return term.args[1:] if term.op == "div" else term.args[:1] if is_root or term.op in ("sqrt", "log") else ()
+    return term.args[:1] if is_root or term.op in ("sqrt", "log") else ()
 
 
 def _may_vanish(term: Term, point: Term) -> bool:

@@ -44,7 +44,7 @@ def relation(
         return None
     head = opening()
     left, right = compare(context, "=", *map(context.term, kept)).args
-    marks = ("const" * (kept[0] is not sides[0]), "const" * (kept[1] is not sides[1]))
+    marks = ("" if kept[0] is sides[0] else "const", "" if kept[1] is sides[1] else "const")
     if sign == r"\propto" and not any(marks) and _means_a_sum(context, head or sides[0], left, right):
         marks = ("", "const")
     op = varying.OFFSET if any(marks) else varying.PROPORTIONAL
@@ -155,7 +155,9 @@ def _guessed(context: Context, op: str, kept: Term, options: frozenset[Symbol | 
         indices or _reals(symbols) or symbols or _reals(everything) or everything
     )
     others = sorted(symbols or everything, key=lambda symbol: symbol.name)[:MOST_ALONE]
-    for symbol in others if moving != frozenset(others) or len(others) > 1 else ():
+    if len(others) <= 1 and moving == frozenset(others):
+        return moving
+    for symbol in others:
         if context.other(f"{name_text(symbol.name)}{ALONE}"):
             return frozenset({symbol})
     return moving

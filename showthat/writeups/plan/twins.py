@@ -106,10 +106,12 @@ def _of_letters(link: Link, may_be_any: Callable[[str], bool]) -> Iterator[Twin]
     for side, other in _ends(link):
         own, theirs = _letters(side), _letters(other)
         strays = [letter for letter in own if letter not in theirs]
-        for letter in strays if len(strays) == 1 else ():
-            is_free = side is link.right and may_be_any(letter)
-            for meant in [one for one in theirs if is_free or _is_kin(one, letter)][:MAX_TWINS]:
-                yield Twin(_mended(link, side, own[letter], meant), letter, letter, meant, own[letter][0])
+        if len(strays) != 1:
+            continue
+        [letter] = strays
+        is_free = side is link.right and may_be_any(letter)
+        for meant in [one for one in theirs if is_free or _is_kin(one, letter)][:MAX_TWINS]:
+            yield Twin(_mended(link, side, own[letter], meant), letter, letter, meant, own[letter][0])
 
 
 @lru_cache(maxsize=2048)

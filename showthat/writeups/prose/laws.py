@@ -33,7 +33,8 @@ def _in_sentence(words: str, formulas: dict[int, Entry]) -> Iterator[tuple[Entry
             continue
         tokens = _tokens(formulas[offset])
         is_nabla = [token.text for token in tokens[:1]] == [r"\nabla"]
-        name, rest = tokens[is_nabla : is_nabla + 1], tokens[is_nabla + 1 :]
+        start = 1 if is_nabla else 0
+        name, rest = tokens[start : start + 1], tokens[start + 1 :]
         if not name or name[0].kind != "name" or (rest and rest[0].text not in (":", r"\colon", r"\in", "(")):
             continue
         word = found["word"].replace("non-", "non").replace("-", " ")
@@ -42,7 +43,8 @@ def _in_sentence(words: str, formulas: dict[int, Entry]) -> Iterator[tuple[Entry
             word = "smooth" if word == "Lipschitz" else ""
         if word in _WITH_A_CONSTANT:
             constant = "" if patterns.IN_ANOTHER_NORM.match(words, found.end()) else _constant(found, formulas)
-            word = f"{constant}-{word}" if constant else "convex" if word == "strongly convex" else ""
+            without_constant = "convex" if word == "strongly convex" else ""
+            word = f"{constant}-{word}" if constant else without_constant
         if word and not patterns.OF_ANOTHER_THING.search(words, 0, offset):
             yield formulas[offset], name[0].text, word
 

@@ -105,7 +105,9 @@ class Director:
         """The formulas that the write-up gives each name, as directives."""
         found: dict[str, list[str]] = {}
         for entry in self.stretch:
-            for start, _ in _repeats(entry) if entry.kind != "directive" else ():
+            if entry.kind == "directive":
+                continue
+            for start, _ in _repeats(entry):
                 found.setdefault(start.partition(" = ")[0], []).append(start)
         return found
 

@@ -78,8 +78,9 @@ class Environment:
             replaced = [before.names[key] for key, found in made.items() if found.symbol and key in before.names]
             if any(not found.inferred and found.directive in self.plain for found in replaced):
                 return None
-            for found in made.values() if doubt else ():
-                after = after.declare(replace(found, doubts=(*found.doubts, doubt)))
+            if doubt:
+                for found in made.values():
+                    after = after.declare(replace(found, doubts=(*found.doubts, doubt)))
         else:
             self.plain.add(text)
         self.scope = after

@@ -99,5 +99,8 @@ def _moved(tokens: Sequence[Token], old: str, new: str, shift: int) -> Iterator[
             offset, end = shift + int(after[0].text + after[1].text), end + 2
         index = f"{new}{offset:+}" if offset else new
         is_whole = opens and end + 1 < len(tokens) and tokens[end + 1].text in ("}", ")", "]", ",")
-        yield f"{{{index}}}" if before in ("_", "^") else f" {index} " if is_whole or not offset else f"({index})"
+        if before in ("_", "^"):
+            yield f"{{{index}}}"
+        else:
+            yield f" {index} " if is_whole or not offset else f"({index})"
         place = end + 1

@@ -138,7 +138,9 @@ class Memory:
         seen = set(waiting)
         for name in waiting:
             use = None if name.data.base in renewed else self.last_use(name.data.base, segment)
-            for one in use.said if use and len(found) < MAX_RECALLED else ():
+            if not use or len(found) >= MAX_RECALLED:
+                continue
+            for one in use.said:
                 if one.name is None or one.name in found or not _may_be(name, one.name):
                     continue
                 found[one.name] = None if _is_another(one, statements, segment) else one

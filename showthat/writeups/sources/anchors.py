@@ -53,9 +53,10 @@ class Anchors:
         for piece in _PIECE.findall(" ".join(passage.text[: sign.end() if sign else None].split())):
             if len(start) >= MAX_QUOTED:
                 break
-            start += piece * (piece != "&")
+            if piece != "&":
+                start += piece
         alike = self.starting(start)
-        which = f"{bisect_left(alike, self.places[passage]) + 1} of {len(alike)}:" * (len(alike) > 1)
+        which = f"{bisect_left(alike, self.places[passage]) + 1} of {len(alike)}:" if len(alike) > 1 else ""
         return " ".join(f"at {which} {start}".split())
 
     def _squeezed(self, text: str) -> str:

@@ -178,7 +178,8 @@ class Gathering:
         stream, kept, environment, ended = Stream(tokens), [], "", False
         while token := stream.take():
             if token.text in BEGINNINGS:
-                kept += [token.made("\\\\")] * ended
+                if ended:
+                    kept.append(token.made("\\\\"))
                 environment, ended = _environment(BEGINNINGS[token.text], stream), False
             elif token.text in ENDINGS:
                 ended = True

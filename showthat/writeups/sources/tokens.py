@@ -51,7 +51,7 @@ class Token(NamedTuple):
 
     @property
     def end(self) -> int:
-        return self.offset + len(self.text) * self.literal
+        return self.offset + len(self.text) if self.literal else self.offset
 
     @property
     def is_mark(self) -> bool:
@@ -70,7 +70,8 @@ class Token(NamedTuple):
 
     def after(self, count: int) -> Token:
         """This token without its first `count` characters."""
-        return Token(self.text[count:], self.source, self.offset + count * self.literal, self.literal)
+        offset = self.offset + count if self.literal else self.offset
+        return Token(self.text[count:], self.source, offset, self.literal)
 
 
 def lex(source: Source, start: int, end: int, verbatim: Container[str] = ()) -> Iterator[Token]:
@@ -124,7 +125,7 @@ def trace(tokens: Sequence[Token]) -> tuple[str, Callable[[int], Place]]:
     def locate(offset: int) -> Place:
         run = max(bisect_right(starts, offset) - 1, 0)
         source, start, literal = anchors[run]
-        return source.place(start + (offset - starts[run]) * literal)
+        return source.place(start + offset - starts[run] if literal else start)
 
     return "".join(parts), locate
 

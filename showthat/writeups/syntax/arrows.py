@@ -19,7 +19,9 @@ def without_approaches(tokens: Tokens) -> tuple[Tokens, dict[int, Tokens]]:
     while place < len(tokens):
         out.append(tokens[place])
         place += 1
-        for length in (6, 7) if out[-1].text == r"\to" else ():
+        if out[-1].text != r"\to":
+            continue
+        for length in (6, 7):
             script = tokens[place : place + length]
             if is_approach(script) and len(script) == length:
                 scripts[out[-1].start] = script

@@ -154,7 +154,9 @@ def _indicated_set(written: Node, brackets: Node) -> Node | None:
     r"""The interval in `\mathbf{1}_{[0, a]}(x)`."""
     is_one = written.op == "entry" and written.args[0].op == "num" and written.args[0].data == 1
     is_named = written.op == "name" and written.data.base in INDICATORS and written.data.base != r"\delta"
-    scripts = written.args[1:] if is_one else written.args if is_named else ()
+    if not is_one and not is_named:
+        return None
+    scripts = written.args[1:] if is_one else written.args
     is_interval = len(scripts) == 1 and scripts[0].op == "group" and scripts[0].data in ("[,", "(,", "[,)", "(,]")
     return scripts[0] if is_interval and brackets.data == "(" else None
 

@@ -9,8 +9,9 @@ from itertools import pairwise, zip_longest
 
 from showthat.terms import Span
 from showthat.writeups.syntax import arrows, lexicon, numerals
+from showthat.writeups.syntax.cutting import REASON, pieces_of, unclosed_in
 from showthat.writeups.syntax.parser import parse
-from showthat.writeups.syntax.pieces import REASON, Piece, is_range, lead_of, pieces_of, unclosed_in
+from showthat.writeups.syntax.pieces import Piece, is_range, lead_of
 from showthat.writeups.syntax.reasons import without_reasons
 from showthat.writeups.syntax.superscripts import Numbered, numbered_in
 from showthat.writeups.syntax.tokens import Token, spell, tokenize
@@ -117,10 +118,12 @@ def split_display(text: str, numbered: Numbered = frozenset()) -> tuple[Statemen
         elif main and (_qualifies(piece) or (is_listed and not _stands_alone(statement, following))):
             main.conditions.append(statement)
         else:
-            for either in (statement, main) if main and is_listed else ():
-                either.unsure |= dict.fromkeys(range(len(either.signs)), "it is not plain where its conditions end")
-            for either in (statement, *statements[-1:]) if statement.lead == "or" else ():
-                either.unsure |= dict.fromkeys(range(len(either.signs)), ALTERNATIVE)
+            if main and is_listed:
+                for either in (statement, main):
+                    either.unsure |= dict.fromkeys(range(len(either.signs)), "it is not plain where its conditions end")
+            if statement.lead == "or":
+                for either in (statement, *statements[-1:]):
+                    either.unsure |= dict.fromkeys(range(len(either.signs)), ALTERNATIVE)
             statements.append(statement)
             if statement.lead not in ("where", "constraint") or main is None:
                 main, columns = statement, 1 if piece.new_row or statement.lead == "implies" else columns + 1

@@ -71,10 +71,12 @@ def latex(node: Node, renamed: Mapping[str, str] = {}) -> str:
     if op == "cross":
         return _joined(args, data[1:])
     if op in ("product", "list", "relation", "sets"):
-        return _joined(args, data[op == "product" :])
+        return _joined(args, data[1:] if op == "product" else data)
     if op in ("group", "call", "listed"):
-        head = args.pop(0) if op == "call" else ""
-        opener = "(" if op == "call" else data[:2] if data.startswith("\\") else data[0]
+        if op == "call":
+            head, opener = args.pop(0), "("
+        else:
+            head, opener = "", data[:2] if data.startswith("\\") else data[0]
         return f"{head}{opener}{_joined(args, data.lstrip('([{' + chr(92)))}{CLOSERS[opener]}"
     if op == "power":
         is_plain = node.args[0].op in ("name", "group") and "^" not in args[0]
@@ -100,7 +102,7 @@ def latex(node: Node, renamed: Mapping[str, str] = {}) -> str:
         body = f"({args[2]})" if node.args[2].op == "add" else args[2]
         return rf"{{\{data.op}{_script('_', args[0])}{_script('^', args[1])} {body}}}"
     if op == "derivative" and node.args[1] is not NOTHING:
-        order = "^2" * (len(args) > 2)
+        order = "^2" if len(args) > 2 else ""
         return rf"\frac{{\partial{order} ({args[0]})}}{{" + " ".join(rf"\partial {by}" for by in args[1:]) + "}"
     return rf"\operatorname{{{op}{data or ''}}}({', '.join(args)})"
 
@@ -116,10 +118,13 @@ def written(tokens: Sequence[Token]) -> str:
             environments.append(word)
         elif word == r"\end":
             word += environments.pop() if environments else "{matrix}"
-        word += "{c}" * (word == "{array}")
+        if word == "{array}":
+            word += "{c}"
         is_run_on = word[0].isalpha() and re.search(r"\\[a-zA-Z]+$", text[-20:])
         is_apart = token.start > end and text[-1] not in "_^{([" and word[0] not in "_^})]"
-        text, end = text + " " * bool(is_run_on or is_apart) + word, token.end
+        if is_run_on or is_apart:
+            text += " "
+        text, end = text + word, token.end
     return text
 
 

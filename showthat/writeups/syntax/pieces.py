@@ -1,19 +1,16 @@
-"""A display cut into pieces at its rows, columns, remarks and arrows, and joined again where that was only layout."""
+"""The pieces of a display, and how they are joined again where a break was only layout."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
 
 from showthat.writeups.syntax import lexicon
-from showthat.writeups.syntax.margins import without_margins
 from showthat.writeups.syntax.tokens import Token, spell
 
-_OPERATORS = ("+", "-", r"\cdot", r"\times", "*", "/", r"\odot")
-_REPEATABLE = {*_OPERATORS, *lexicon.RELATIONS} - {"-"}
-_BREAKS = (",", ";", ".", "&", r"\quad")
+OPERATORS = ("+", "-", r"\cdot", r"\times", "*", "/", r"\odot")
+_REPEATABLE = {*OPERATORS, *lexicon.RELATIONS} - {"-"}
 _LEADS = {
     "constraint": r"s\.? ?t\.?|subject to|such that|so that|subj\.? to",
     "where": r"where|with|let|define|here",
@@ -22,13 +19,16 @@ _LEADS = {
     "and": r"and",
     "or": r"or( (if|when|for))?",
 }
-_SIGNS = {r"\implies": "implies", r"\iff": "implies", r"\forall": "if", r"\because": "remark", r"\Leftarrow": "remark"}
-REASON = re.compile(r"(?i)[(\[]|(by|since|because|as|using|use|from|via|so|then|now|which|this|we)\b|.*[:,]$")
+LEADING_SIGNS = {
+    r"\implies": "implies",
+    r"\iff": "implies",
+    r"\forall": "if",
+    r"\because": "remark",
+    r"\Leftarrow": "remark",
+}
 _HYPOTHESIS = re.compile(r"(\\neg )?(H|\\math[a-z]+\{H\})_(\w|\{\w\}):")
 _NAME = re.compile(r"a(_[a1]|_\{[a1,]+\})?")
 _BOUND = re.compile(rf"{_NAME.pattern}(,{_NAME.pattern})*(!=|[<>]=?)1|1<=?{_NAME.pattern}<=?[a1]")
-_EQUATING = (*lexicon.COMPARISONS, r"\approx")
-_SYSTEMS = ("array", "cases", "dcases", "rcases", "matrix", "tabular")
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Piece:
 
     @property
     def lead(self) -> str:
-        leads = [lead_of(token) for token in self.before if token.kind == "words" or token.text in _SIGNS]
+        leads = [lead_of(token) for token in self.before if token.kind == "words" or token.text in LEADING_SIGNS]
         return next((lead for lead in reversed(leads) if lead != "and"), leads[0] if leads else "")
 
     def mind_colon_and_bar(self) -> None:
@@ -76,182 +76,22 @@ class Piece:
 def lead_of(token: Token) -> str:
     words = token.text.lower().strip(" ,:;")
     found = next((lead for lead, pattern in _LEADS.items() if re.fullmatch(pattern, words)), "remark")
-    return _SIGNS.get(token.text, found)
+    return LEADING_SIGNS.get(token.text, found)
 
 
-def pieces_of(tokens: tuple[Token, ...]) -> list[Piece]:
-    return _joined(_pieces(_set_off(_unwrapped(without_margins(tokens)))))
-
-
-def _set_off(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
-    r"""A wide space before the brackets that end a row and hold no factor: `(a > 0)`, `(words)` or `\dots (1)`."""
-    out: list[Token] = []
-    opened: list[int] = []
-    for place, token in enumerate(tokens):
-        out.append(token)
-        if token.text in lexicon.CLOSERS:
-            opened.append(len(out) - 1)
-        elif token.text in lexicon.CLOSING and opened:
-            start = opened.pop()
-            following = [later.text for later in tokens[place + 1 : place + 3] if later.text not in (".", ",")]
-            if opened or start < 3 or out[start].text != "(" or following[:1] not in ([], [r"\\"]):
-                continue
-            before, inner, gap = out[start - 1], out[start + 1 : -1], out[start]._replace(text=r"\quad")
-            if before.text == r"\dots" and out[start - 2].text not in _OPERATORS and spell(inner).isdigit():
-                is_factor = out[start - 2].text == ")"  # as in n (n - 1) ... (1)
-                out[start - 1] = before if is_factor else gap
-            elif _is_aside(out[start - 3 : start + 1], inner):
-                out.insert(start, gap)
-    return tuple(out)
-
-
-def _is_aside(before: list[Token], inner: list[Token]) -> bool:
-    """Whether brackets hold words or a condition, after what can call nothing. `before` ends with the opening one."""
-    *earlier, last, opener = before
-    if last.text in (*_OPERATORS, *lexicon.RELATIONS, "&", r"\quad", r"\\"):
-        return False
-    is_apart = opener.start - last.end > 6  # more than a \left takes
-    is_power = last.kind == "digit" and earlier[-1].text == "^"
-    if all(token.kind == "words" or not token.text.isascii() for token in inner) and inner:
-        return last.kind != "name" or is_apart
-    has_comparison = any(token.text in ("<", "<=", ">", ">=", "!=", r"\dots") for token in inner)
-    has_sign = any(token.text in lexicon.RELATIONS for token in inner)
-    return has_comparison and has_sign and (is_power or last.text == ")")
-
-
-def _unwrapped(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
-    """An environment that only gathers equations, as a system in `cases` does, gives way to its rows."""
-    out: list[Token] = []
-    ends: set[int] = set()
-    for place, token in enumerate(tokens):
-        if place in ends:
-            out.append(token._replace(text=r"\\"))
-        elif token.kind == "environment" and out[-1].text != r"\begin":
-            continue
-        elif token.text == r"\begin" and tokens[place + 1].text in _SYSTEMS and (end := _system_end(tokens, place)):
-            ends.add(end)
-            out[-1:] = [] if out and out[-1].text == r"\{" else out[-1:]
-            out.append(token._replace(text=r"\\" if out and out[-1].text not in _SIGNS else "&"))
-        else:
-            out.append(token)
-    return tuple(out)
-
-
-def systems_in(tokens: tuple[Token, ...]) -> list[tuple[int, int]]:
-    """The spans of the systems of equations that a brace gathers."""
-    begins = (place for place, token in enumerate(tokens[:-1]) if token.text == r"\begin")
-    braced = (
-        place for place in begins if "cases" in tokens[place + 1].text or (place and tokens[place - 1].text == r"\{")
-    )
-    ends = ((place, _system_end(tokens, place)) for place in braced)
-    return [(tokens[place].start, tokens[end].end) for place, end in ends if end]
-
-
-def _system_end(tokens: tuple[Token, ...], begin: int) -> int:
-    """Where the environment ends, if it is no operand and has a comparison that is no condition; or else 0."""
-    before = [token for token in tokens[max(begin - 9, 0) : begin] if token.text not in ("&", r"\quad", r"\{")]
-    if before and before[-1].kind != "words" and before[-1].text not in (*_SIGNS, r"\\", r"\to", r"\end", ",", ":"):
-        return 0
-    if before[1:] and before[-1].text == r"\\" and _awaits_operand(before[:-1]):
-        return 0
-    level, has_sign, is_second_cell = 0, False, False
-    for place in range(begin, len(tokens)):
-        text = tokens[place].text
-        level += (text in lexicon.CLOSERS) - (text in lexicon.CLOSING)
-        if not level:
-            goes_on = any(token.text in (*_EQUATING, *_OPERATORS) for token in tokens[place + 1 : place + 2])
-            return place if has_sign and text == r"\end" and not goes_on else 0
-        if level == 1 and text in _EQUATING:
-            has_sign |= not is_second_cell or tokens[place - 1].text == "&"
-        is_second_cell = text != r"\\" and (is_second_cell or text == "&")
-    return 0
-
-
-def unclosed_in(tokens: Sequence[Token]) -> set[int]:
-    """The places of the brackets that are never closed."""
-    opened: list[int] = []
-    for place, token in enumerate(tokens):
-        if token.text in lexicon.CLOSERS:
-            opened.append(place)
-        elif opened and (
-            token.text in lexicon.CLOSING or (token.kind == "words" and token.text.count(")") > token.text.count("("))
-        ):
-            opened.pop()
-    return set(opened)
-
-
-def _pieces(tokens: tuple[Token, ...]) -> list[Piece]:
-    pieces = [Piece([], new_row=True)]
-    opened: list[str] = []
-    unclosed = unclosed_in(tokens)  # they hide no relation sign
-    for place, token in enumerate(tokens):
-        if (
-            token.text == r"\to"
-            and not opened
-            and (pieces[-1].signs or not pieces[-1].tokens)
-            and _equation_follows(tokens, place)
-        ):
-            token = token._replace(text=r"\implies")
-        text, piece = token.text, pieces[-1]
-        if token.kind in ("name", "digit"):  # most tokens
-            piece.tokens.append(token)
-            continue
-        following = [later.text for later in tokens[place + 1 : place + 4] if later.text not in ("&", r"\quad")]
-        inside = "{" in opened or r"\begin" in opened
-        if text == r"\\" and not inside and opened and not lexicon.RELATIONS.isdisjoint(following[:1]):
-            opened.clear()  # a bracket left open spoils its own row alone
-        decimal = (
-            text == "." and following[:1] != [] and following[0].isdigit() and tokens[place + 1].start == token.end
-        )
-        if token.kind == "words" and opened[-1:] == ["("] and text.count(")") > text.count("("):
-            opened.pop()  # a remark whose closing bracket is a part of its text
-            piece.tokens += [token, Token("symbol", ")", token.end - 1, token.end)]
-            continue
-        if not piece.tokens and text in lexicon.RELATIONS and (words := _words_as_a_side(piece)):
-            piece.before.remove(words)
-            piece.tokens.append(words)
-        if opened or decimal or not (text in (*_BREAKS, r"\\", *_SIGNS) or token.kind == "words"):
-            if text in lexicon.RELATIONS and not opened:
-                piece.signs.append(len(piece.tokens))
-            elif text in lexicon.CLOSERS and place not in unclosed:
-                opened.append(text)
-            elif text in lexicon.CLOSING and opened:
-                opened.pop()
-            if r"\begin" in opened or text not in ("&", r"\\", r"\quad") or (inside and text == r"\\"):
-                piece.tokens.append(token)
-            continue
-        if piece.tokens or (text == r"\\" and any(earlier.kind == "words" for earlier in piece.before)):
-            pieces.append(piece := Piece([]))
-        piece.before.append(token)
-        piece.new_row |= text == r"\\"
-    return pieces
-
-
-def _words_as_a_side(piece: Piece) -> Token | None:
-    """Words that open a row, right before its relation sign, are its left side unless they give a reason."""
-    marks = [token for token in piece.before if token.text not in ("&", r"\quad")]
-    is_first = (
-        piece.new_row and marks and marks[-1].kind == "words" and [one.text for one in marks[-2:-1]] in ([], [r"\\"])
-    )
-    return marks[-1] if is_first and lead_of(marks[-1]) == "remark" and not REASON.match(marks[-1].text) else None
-
-
-def _equation_follows(tokens: tuple[Token, ...], place: int) -> bool:
-    row = takewhile(lambda token: token.text != r"\\", tokens[place + 1 : place + 200])
-    return any(token.text in lexicon.COMPARISONS for token in row)
-
-
-def _joined(pieces: list[Piece]) -> list[Piece]:
+def joined(pieces: list[Piece]) -> list[Piece]:
     """Pieces are put together again where a break was only spacing, or a long side went on in the next row."""
     out: list[Piece] = []
     for place, piece in enumerate(pieces):
         is_elided = bool(piece.tokens) and all(token.text == r"\dots" for token in piece.tokens)
-        if is_elided and _is_row_of_dots(pieces, place) and not (out and _awaits_operand(out[-1].tokens)):
+        if is_elided and _is_row_of_dots(pieces, place) and not (out and awaits_operand(out[-1].tokens)):
             for later in pieces[place + 1 : place + 2]:
                 later.new_row = later.is_after_dots = True
             continue
         spoken = [earlier for earlier in out[-4:] if earlier.tokens and (earlier.lead != "remark" or earlier.new_row)]
-        last = (spoken or out)[-1] if piece.new_row and out else out[-1] if out else None
+        last = out[-1] if out else None
+        if piece.new_row and spoken:
+            last = spoken[-1]
         if last is None or not last.tokens or not piece.tokens or piece.lead:
             out.append(piece)
             continue
@@ -260,7 +100,7 @@ def _joined(pieces: list[Piece]) -> list[Piece]:
         leads_to_sign = following is not None and following.signs[:1] == [0] and not following.lead
         is_left_side = bool(piece.signs) or (leads_to_sign and following is not None and not following.new_row)
         stopped = piece.follows(",", ";", ".")
-        if _awaits_operand(last.tokens) and not stopped:
+        if awaits_operand(last.tokens) and not stopped:
             last.extend(piece, [])
         elif not piece.new_row and last.signs and (condition := _bracketed_condition(piece)):
             out.append(condition)
@@ -279,7 +119,7 @@ def _joined(pieces: list[Piece]) -> list[Piece]:
                 last.extend(piece, [token for token in piece.before if token.text == ","][:1])
             else:
                 out.append(piece)
-        elif first in _OPERATORS and (first != "-" or not is_left_side or not last.signs or piece.follows("&")):
+        elif first in OPERATORS and (first != "-" or not is_left_side or not last.signs or piece.follows("&")):
             last.extend(piece, [])
         elif piece.new_row and first == "{" and not any(token.kind == "name" for token in piece.tokens):
             out.append(piece)  # a boxed answer
@@ -297,11 +137,11 @@ def _is_row_of_dots(pieces: list[Piece], place: int) -> bool:
     """Whether the dots at this place stand for whole rows, and for no terms of the row after them."""
     later = (piece for piece in pieces[place + 1 :] if any(token.text != r"\dots" for token in piece.tokens))
     following = next(later, None)
-    goes_on = following is not None and (not following.new_row or following.tokens[0].text in _OPERATORS)
+    goes_on = following is not None and (not following.new_row or following.tokens[0].text in OPERATORS)
     return pieces[place].new_row and not goes_on
 
 
-def _awaits_operand(tokens: list[Token]) -> bool:
+def awaits_operand(tokens: list[Token]) -> bool:
     """Whether the tokens end with a sign, or with an operator such as `\\max_x` and its scripts."""
     end = len(tokens)
     if not tokens:
@@ -313,7 +153,7 @@ def _awaits_operand(tokens: list[Token]) -> bool:
             level += (tokens[start].text == "}") - (tokens[start].text == "{")
         if start > 1 and tokens[start - 1].text in ("_", "^"):
             end = start - 1
-    is_sign = tokens[-1].text in _OPERATORS or tokens[-1].text in lexicon.RELATIONS
+    is_sign = tokens[-1].text in OPERATORS or tokens[-1].text in lexicon.RELATIONS
     return is_sign or tokens[end - 1].text in (r"\sum", r"\prod", "max", "min", "argmax", "argmin", "lim")
 
 
@@ -331,7 +171,7 @@ def _opens_a_list(pieces: list[Piece], last: Piece) -> bool:
 
 
 def _outline(tokens: Sequence[Token]) -> str:
-    return "".join("a" if token.kind == "name" else "1" if token.kind == "digit" else token.text for token in tokens)
+    return "".join({"name": "a", "digit": "1"}.get(token.kind, token.text) for token in tokens)
 
 
 def _bracketed_condition(piece: Piece) -> Piece | None:

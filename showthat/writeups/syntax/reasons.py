@@ -55,8 +55,10 @@ def _marked(sign: Token, script: Tokens) -> Token:
 def _past_aside(tokens: Tokens, place: int, sign: str) -> int:
     """The place after `[t = x + 1] =` or `|words| =`, or else this one."""
     closer = _FENCES.get(tokens[place].text) if place < len(tokens) else None
+    if not closer:
+        return place
     level = 0
-    for end in range(place + 1, len(tokens) - 1) if closer else ():
+    for end in range(place + 1, len(tokens) - 1):
         if tokens[end].text == closer and not level:
             return end + 2 if tokens[end + 1].text == sign and _is_aside(tokens[place + 1 : end], closer) else place
         level += (tokens[end].text in lexicon.CLOSERS) - (tokens[end].text in lexicon.CLOSING)

@@ -183,11 +183,10 @@ class ScriptParser(Cursor, ABC):
         if any(token.text in lexicon.CLOSERS for token in tokens if token.text != "{"):
             return None
         items = [list(run) for is_comma, run in groupby(tokens, lambda token: token.text == ",") if not is_comma]
-        texts = "".join(
-            "a" if token.kind in ("name", "digit") else "." if token.text in _BULLETS else "?" for token in tokens
-        )
-        if len(items) == 1 and re.fullmatch(r"\.[a.]*|[a.]*\.", texts):
-            items = [[token] for token in tokens for _ in range(1 + (token.text == r"\dots"))]
+        signs = [token for token in tokens if token.kind not in ("name", "digit")]
+        has_bullet_at_an_end = bool(signs) and (signs[0] is tokens[0] or signs[-1] is tokens[-1])
+        if len(items) == 1 and has_bullet_at_an_end and all(token.text in _BULLETS for token in signs):
+            items = [[token] for token in tokens for _ in range(2 if token.text == r"\dots" else 1)]
         elif any(token.text == r"\dots" for token in tokens):
             return None
         found = [self.part(item) for item in items]

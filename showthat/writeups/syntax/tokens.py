@@ -401,7 +401,11 @@ class _Scanner:
     def sized(self, out: list[Token], sizer: str, place: int) -> int:
         """A size says nothing, except on which side a bar stands."""
         bracket, span = self.sign(place), (self.raw[place - 1].start, self.raw[min(place, len(self.raw) - 1)].end)
-        side = "l" if sizer.endswith(("left", "gl")) else "r" if sizer.endswith(("right", "gr")) else ""
+        side = ""
+        if sizer.endswith(("left", "gl")):
+            side = "l"
+        elif sizer.endswith(("right", "gr")):
+            side = "r"
         if place - 1 in self.evaluating:
             out.append(Token("symbol", r"\right|", *span))
             return place + 1

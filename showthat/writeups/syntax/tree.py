@@ -197,7 +197,8 @@ def free_letters(node: Node) -> dict[str, str]:
                 found[letter] = use
         elif node.op == "over":
             inner = bound.union(node.data.letters)
-            conditions.extend([node] * node.data.open)
+            if node.data.open:
+                conditions.append(node)
             visit(node.args[0], inner, "limit" if is_discrete(node) else "value")
             visit(node.args[1], bound, "limit")
             visit(node.args[2], inner, "value")
@@ -226,7 +227,10 @@ def free_letters(node: Node) -> dict[str, str]:
                 if (node.data.base in EXPECTATIONS and arg.op != "name") or is_parameter(arg):
                     visit(arg, bound, "value")
                     continue
-                visit(arg, bound, "index" if not sized else "value" if _is_event(arg) else "limit")
+                if sized:
+                    visit(arg, bound, "value" if _is_event(arg) else "limit")
+                else:
+                    visit(arg, bound, "index")
         else:
             for place, arg in enumerate(node.args):
                 is_index = (node.op == "entry" and place) or (use == "limit" and node.data == ("!=",))

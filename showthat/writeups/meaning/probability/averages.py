@@ -190,7 +190,7 @@ class Writer:
     def averaged(self, node: Node, has_tables: bool) -> Node | None:
         """Unless the step `has_tables` anyway, the subscript must name variables that the expectation has."""
         kind, under, subjects, given = chance.moment_of(node)
-        if len(subjects) > 1 + (kind == "cov"):
+        if len(subjects) > (2 if kind == "cov" else 1):
             return None
         weights = list(self.weights(under))
         conditions = writing.slots_of(given)
@@ -239,10 +239,7 @@ class Writer:
         is_marked = all(map(variables.is_capital, names)) or any(
             part.op in ("over", "integral") for part in nodes(*self.trees)
         )
-        head = node.args[0]
-        if made and (
-            label := latex(head).partition("_")[2] if node.op == "call" else latex(head) * (head.op != "given")
-        ):
+        if made and (label := writing.label_of(node)):
             is_parameter = all(map(writing.is_greek, chance.moment_of(node).under)) and made.parameters
             made, is_marked = (
                 made if is_parameter else made._replace(name=rf"\mathrm{{Pr}}_{label}", declared=None),
@@ -380,7 +377,9 @@ def _operands(node: Node) -> list[Node]:
 
 
 def _call(head: Node, front: Sequence[Node], given: Sequence[Node] = ()) -> Node:
-    signs = "," * (len(front) - 1) + ("|" + "," * (len(given) - 1)) * bool(given)
+    signs = "," * (len(front) - 1)
+    if given:
+        signs += "|" + "," * (len(given) - 1)
     return Node("call", (head, *front, *given), "(" + signs, head.span)
 
 
@@ -396,7 +395,7 @@ def _values_in(trees: Sequence[Node], is_deep: bool = True) -> Iterator[Node]:
         elif node.op == "over":
             yield from (part for part in _values_in(node.args[2:], is_deep) if part not in nodes(node.args[0]))
         elif is_deep or not chance.is_moment(node):
-            yield from _values_in(node.args[node.op in ("call", "relation") :], is_deep)
+            yield from _values_in(node.args[1:] if node.op in ("call", "relation") else node.args, is_deep)
 
 
 def _given(written: Written, fixed: dict[Node, Slot]) -> Written:

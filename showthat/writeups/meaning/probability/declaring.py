@@ -84,7 +84,7 @@ def statement(context: Context, tree: Node) -> Term:
         if items[place + 1 :] or not all(map(moments.is_random, subjects)):
             raise ReadError("a law is stated of something that is declared random", relation.span)
         stated = [laws.distributed(context, subject, relation.args[1]) for subject in subjects]
-        return build.logic("and", *stated) if stated[1:] else stated[0]
+        return build.all_of(stated)
     bar = tree.data.find("|") + 1 if tree.op == "list" and "|" in tree.data else len(items)
     groups = [*items[:place], relation.args[0]], [relation.args[1], *items[place + 1 : bar]], items[bar:]
     first, second, given = ([name for item in group for name in _ungrouped(item)] for group in groups)

@@ -24,11 +24,12 @@ def parameters_of(context: Context, node: Node, like: Term | None = None) -> lis
     if named(node) != NORMAL:
         return terms
     mean, covariance = terms
-    rows = like.shape[0] if like else covariance.shape[0] if mean == ZERO else mean.shape[0]
+    rows = (like or (covariance if mean == ZERO else mean)).shape[0]
     if (like and like.is_scalar != covariance.is_scalar) or (mean != ZERO and mean.is_scalar != covariance.is_scalar):
         context.unsure = "a law with a scalar for a vector or a matrix is not read"
     for size in (*covariance.shape, *(() if mean == ZERO else mean.shape[:1])):
-        context.sizes.unify(size, rows, unit=True) or context.fit(size, rows)
+        if not context.sizes.unify(size, rows, unit=True):
+            context.fit(size, rows)
     mean, covariance = context.sizes.cast(mean), context.sizes.cast(covariance)
     if mean == ZERO and not covariance.is_scalar:
         mean = build.constant("zeros", covariance.shape[0], ZERO.shape[1])

@@ -30,10 +30,9 @@ _OF_SETS = {"∩": "and", "∪": "or"}
 def moment(context: Context, node: Node) -> Term:
     kind, under, subjects, given = chance.moment_of(node)
     kind = "var" if kind == "cov" and len(subjects) == 1 else kind
-    if len(subjects) != 1 + (kind == "cov"):
+    if len(subjects) != (2 if kind == "cov" else 1):
         raise ReadError(f"this {kind} has too many arguments", node.span)
-    head = node.args[0]
-    label = latex(head).partition("_")[2] if node.op == "call" else "" if head.op == "given" else latex(head)
+    label = writing.label_of(node)
     if len(under) == 1 and (drawn := laws.drawn_in(under[0])):
         return _under_a_law(context, node, *drawn)
     if label and any(map(chance.is_moment, nodes(*subjects))):
@@ -243,7 +242,7 @@ def probability(context: Context, node: Node) -> Term | None:
     front = [event(context, arg) for arg in brackets.front]
     given = _conditions(context, brackets.given) if not all(map(_may_be_event, brackets.given)) else None
     given = [event(context, arg) for arg in brackets.given] if given is None else given
-    return moments.probability(build.logic("and", *front) if front[1:] else front[0], *given)
+    return moments.probability(build.all_of(front), *given)
 
 
 def _may_be_event(node: Node) -> bool:
@@ -286,8 +285,9 @@ def event(context: Context, node: Node) -> Term:
     parts = [event(context, arg) for arg in args]
     if op == "add" or (op == "sets" and node.data[0] == "∖"):
         return reduce(lambda kept, gone: build.logic("and", kept, build.logic("not", gone)), parts).at(node.span)
-    word = node.data if op == "logic" else "and" if op == "product" else _OF_SETS[node.data[0]]
-    return build.logic(word, *parts).at(node.span)
+    if op == "sets":
+        return build.logic(_OF_SETS[node.data[0]], *parts).at(node.span)
+    return build.logic("and" if op == "product" else node.data, *parts).at(node.span)
 
 
 def _is_any_set(context: Context, node: Node) -> bool:
@@ -324,7 +324,12 @@ def _named_event(context: Context, node: Node) -> Term:
         return TRUE
     is_barred = base.startswith(r"\bar{") and base.endswith("}")
     if is_barred or base.endswith(("'", "^c", "^{c}")):
-        plain = base[5:-1] if is_barred else base[:-1] if base.endswith("'") else base.partition("^")[0]
+        if is_barred:
+            plain = base.removeprefix(r"\bar{").removesuffix("}")
+        elif base.endswith("'"):
+            plain = base[:-1]
+        else:
+            plain = base.partition("^")[0]
         if base.endswith("'"):
             context.inconclusive = context.inconclusive or "a prime may mark another event, and no complement"
         return build.logic(

@@ -130,7 +130,7 @@ def _stretch(written: Written, like: Run, whole: Run | None, model: Model) -> St
         return None
     if any(part.letter in model.indices or part.data.base == like.base for part in nodes(*fixed) if part.op == "name"):
         return None
-    conditions = r" \mid " * bool(fixed) + ", ".join(sorted(map(latex, fixed)))
+    conditions = r" \mid " + ", ".join(sorted(map(latex, fixed))) if fixed else ""
     family = rf"{written.name}({like.base}_{{{like.first}:\cdot}}{conditions})"
     memory = last.shift - start.shift if is_step else 0
     return Stretch(family, front[0].first.moved(-1), last, like.first, memory, is_started)

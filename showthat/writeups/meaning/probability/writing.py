@@ -123,9 +123,10 @@ def _as_declared(
     known = {variables.with_letter(name, capital=False): name for name in (*own, *always)}
 
     def named(slot: Slot | None, value: Node, only: Sequence[Node]) -> Slot | None:
-        for name in (slot.name, variables.unprimed(slot.name)) if slot else ():
-            if slot and (variable := known.get(variables.with_letter(name, capital=False))):
-                return slot._replace(name=variable)
+        if slot:
+            for name in (slot.name, variables.unprimed(slot.name)):
+                if variable := known.get(variables.with_letter(name, capital=False)):
+                    return slot._replace(name=variable)
         return Slot(only[0], bare(value)) if len(only) == 1 and value.op not in ("relation", "dots") else None
 
     before = [named(slot, value, own) for slot, value in zip(front, brackets.front)]
@@ -156,6 +157,14 @@ def _in_subscript(head: Node, brackets: chance.Brackets) -> list[Node]:
     return letters if is_borne_out or all(chance.root(one.data.base) in "XYZ" for one in letters) else []
 
 
+def label_of(moment: Node) -> str:
+    """The LaTeX of what stands under an expectation or another moment, if anything does."""
+    head = moment.args[0]
+    if moment.op == "call":
+        return latex(head).partition("_")[2]
+    return "" if head.op == "given" else latex(head)
+
+
 def _name_of(context: Context, head: Node, found: Declaration | None, is_listed: bool) -> tuple[str, tuple[Node, ...]]:
     """The name of the distribution, and the parameters in its scripts. Where none is declared, P is p."""
     base = head.data.base.partition("_")[0] if is_listed else head.data.base
@@ -164,7 +173,10 @@ def _name_of(context: Context, head: Node, found: Declaration | None, is_listed:
         if name == head.data.spelled() or is_listed:
             return name, ()
         return (name, head.args) if head.args else (head.data.spelled(), ())
-    base = "p" if base in (*chance.MEASURES, r"\mathrm{p}") else "q" if base == "Q" else base
+    if base in (*chance.MEASURES, r"\mathrm{p}"):
+        base = "p"
+    elif base == "Q":
+        base = "q"
     if is_listed or not (head.data.below or head.data.above):
         return base, ()
     if head.args and all(_is_parameter(context, script) for script in head.args):

@@ -125,7 +125,9 @@ class Lines:
         if (div := _DIV.match(text, at)) and not _FENCE.match(text, at):
             name, about = ("div", div["html"]) if div["kind"] is None else (":::", div["kind"])
             named = _NAMED.search(text, at, div.end())
-            title = named.span(1) if named else div.span("title") if div["title"] else (at, at)
+            title = div.span("title") if div["title"] else (at, at)
+            if named:
+                title = named.span(1)
             if about or div["html"] is not None:
                 self.boundaries.append(Block("begin", *title, name=name, about=about))
             if (not about and div["html"] is None) or "</div>" in text[div.end() : page.position("\n", at)]:
