@@ -108,8 +108,14 @@ def is_small_change(written: Term, meant: Term, is_lone: bool) -> bool:
     """A term too many may rather be 0 by a premise."""
     if not repair_would_tell(written, is_lone):
         return False
-    is_small = abs(meant.nodes - written.nodes) <= (MAX_LONE_CHANGE if is_lone else MAX_CHANGE)
+    change = min(abs(meant.nodes - written.nodes), abs(_parts_shown(meant) - _parts_shown(written)))
+    is_small = change <= (MAX_LONE_CHANGE if is_lone else MAX_CHANGE)
     return is_small and _terms_in(meant) >= _terms_in(written) and reals(meant) == reals(written)
+
+
+def _parts_shown(term: Term) -> int:
+    """A defined name counts as one, whatever its formula."""
+    return 1 + sum(map(_parts_shown, term.args[:-1] if term.op == "named" else term.args))
 
 
 def _terms_in(term: Term) -> int:
