@@ -105,24 +105,25 @@ def _in_range(symbol: Symbol, member: Indices, value: Term) -> Term:
 
 
 def normal_vector(symbol: Symbol, centre: Term, covariance: Term) -> Source:
-    """f(μ) + ½ Σ C_ab ∂_ab f(μ), where the points 1 to 4 give the derivative as a second difference."""
+    """f(μ) + ½ Σ_a f″(μ)[e_a, C e_a], where the points 1 to 4 give the derivative as a second difference."""
     size = centre.shape[0]
     signs = [(0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]
 
     def weight(at: Indices) -> Term:
-        shares = [div(mul(num(s * t), build.entry(covariance, *at[:2])), num(8)) for s, t in signs[1:]]
-        return _chosen(at[2], [div(ONE, mul(size, size)), *shares], ZERO)
+        shares = [div(num(s * t), num(8)) for s, t in signs[1:]]
+        return _chosen(at[1], [div(ONE, size), *shares], ZERO)
 
     def value(member: Indices, at: Indices) -> Term:
-        units = [build.line("column", build.constant("identity", size, size), index) for index in at[:2]]
-        steps = [_chosen(at[2], [num(sign) for sign in column], ZERO) for column in zip(*signs)]
+        identity = build.constant("identity", size, size)
+        units = [build.line("column", matrix, at[0]) for matrix in (identity, covariance)]
+        steps = [_chosen(at[1], [num(sign) for sign in column], ZERO) for column in zip(*signs)]
         return add(centre, *map(mul, steps, units))
 
-    return Source((Part(symbol.name, ((ONE, size), (ONE, size), (ZERO, num(4))), weight),), value)
+    return Source((Part(symbol.name, ((ONE, size), (ZERO, num(4))), weight),), value)
 
 
 def spherical_vector(symbol: Symbol, centre: Term, covariance: Term) -> Source:
-    """As `normal_vector`, with far fewer points: one step either way along each axis."""
+    """As `normal_vector`, with fewer points: one step either way along each axis."""
     size = centre.shape[0]
 
     def weight(at: Indices) -> Term:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from showthat.writeups.inference import scanning
@@ -19,6 +20,7 @@ _TOPICS = {
     **dict.fromkeys(BETAS, "beta function"),
 }
 _BESIDE_GAMMA = {r"\frac", "/", r"\int", "!", "log", r"\sqrt", r"\prod"}
+_BETA_LAW = re.compile(r"Beta\}?\(")
 _IN_THEIR_FORMULAS = {r"\infty", "!", "erf", GAMMA}
 _PROBABILITIES = {"P", r"\mathbb{P}", r"\mathrm{Pr}", r"\mathrm{P}"}
 
@@ -40,6 +42,8 @@ def special_names(statements: Sequence[tuple[Statement, Scope]], topics: frozens
         else:
             spelled = [{token.text for token in one.tokens} for one, _ in statements]
             has_company = any(GAMMA in texts and texts & _BESIDE_GAMMA for texts in spelled)
+        if base in BETAS:  # or the beta law stands beside it
+            has_company |= any(_BETA_LAW.search("".join(token.text for token in one.tokens)) for one, _ in statements)
         if has_company or _TOPICS[base] in topics or all(_is_definite(base, *use[1:]) for use in own):
             yield base
 

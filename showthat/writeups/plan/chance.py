@@ -245,7 +245,14 @@ def is_of_a_chain(claim: Term) -> bool:
 def is_plainly_amiss(problem: Problem) -> bool:
     """Whether a claim that fails is of a kind that no unsaid model would mend."""
     claim = problem.claim
-    return _loses_a_sum(claim) or _is_fixed_by_laws(problem) or _relates_two_events(claim) or is_of_a_chain(claim)
+    tests = (_loses_a_sum, _relates_two_events, is_of_a_chain, repeats_a_probability)
+    return any(test(claim) for test in tests) or _is_fixed_by_laws(problem)
+
+
+def repeats_a_probability(claim: Term) -> bool:
+    """Whether a sum has one probability twice, as where a term was copied and then not changed."""
+    sums = ([term for term in part.args if term.op == "probability"] for part in walk.uses_of(("add",), claim))
+    return any(len(set(terms)) < len(terms) for terms in sums)
 
 
 def _relates_two_events(claim: Term) -> bool:

@@ -329,7 +329,10 @@ def _is_score(factors: Sequence[Node]) -> bool:
     if len(factors) < 3 or (factors[0].op, factors[0].data) != ("function", "log"):
         return False
     is_divided = factors[2].op == "join" and factors[2].data == "/"
-    return chance.is_density(factors[1]) and not chance.is_density(factors[2]) and not is_divided
+    if factors[1].op == "group" and len(factors[1].args) == 1:  # as in log(p(x)) p(x)
+        return factors_of(factors[1].args[0]) == factors_of(factors[2]) and chance.is_density(factors[2])
+    is_other = chance.is_density(factors[2]) and factors[2] != factors[1]
+    return chance.is_density(factors[1]) and not is_other and not is_divided
 
 
 def _is_share(factor: Node) -> bool:

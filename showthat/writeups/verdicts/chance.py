@@ -63,7 +63,8 @@ def law_for_a_sample(failure: Failure) -> str | None:
 
 def unread_distribution(failure: Failure) -> str | None:
     """One side gives a value to a probability or a moment of the other, and nothing stated says what that is."""
-    is_unread = failure.finding.problem.claim.has(*probability.OPS) and _values_a_distribution(failure)
+    claim = failure.finding.problem.claim
+    is_unread = claim.has(*probability.OPS) and not chance.repeats_a_probability(claim) and _values_a_distribution(failure)
     return UNREAD if is_unread and not failure.is_impossible else None
 
 
@@ -119,6 +120,9 @@ def unsaid_independence(failure: Failure) -> str | None:
         densities = list(densities_in(problem.claim))
         is_small = len({name for one in densities for name in one.names}) <= FEW_VARIABLES
         is_plain = len({one.head for one in densities}) == 1 and not problem.claim.has("derivative")
+        left, right = ({name for one in densities_in(side) for name in one.names} for side in failure.sides)
+        if problem.claim.op != "=" and left - right and right - left:  # as in data processing along a chain
+            is_plain = False
         if (is_small and is_plain) or _is_emptied(failure, utmost) or failure.twin:
             return None
     return chance.UNSAID.format("enough of its variables are independent")
@@ -176,6 +180,8 @@ def _has_points(term: Term) -> bool:
 
 def other_values(failure: Failure) -> str | None:
     """Its events compare other things on each side, as when a count moves by one or a variable is standardised."""
+    if chance.repeats_a_probability(failure.finding.problem.claim):
+        return None
     left, right = map(_compared, failure.sides)
     return UNREAD if left != right or (left and failure.finding.problem.claim.op != "=") else None
 

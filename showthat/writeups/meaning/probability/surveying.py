@@ -234,7 +234,8 @@ def _name_variables(model: Model) -> None:
     for (one, first), (other, second) in combinations(slots.items(), 2):
         are_shifted = _is_member(first, model) and _is_member(second, model) and first.data.base == second.data.base
         is_apart = frozenset((one, other)) in together
-        if are_shifted or (not is_apart and variables.may_overlap(first, second, model.indices)):
+        are_kin = {first, second} <= summed and variables.is_derived(first, second)
+        if are_shifted or (not is_apart and (are_kin or variables.may_overlap(first, second, model.indices))):
             model.doubts |= dict.fromkeys(model.densities, OVERLAP.format(f"`{one}`", f"`{other}`"))
 
 

@@ -179,6 +179,11 @@ def _stem(name: Node) -> str:
     return re.sub(r"\\(mathbf|mathcal|mathrm|vec)\{([^{}]*)\}", r"\2", base)
 
 
+def is_derived(one: Node, other: Node) -> bool:
+    """Whether they differ in an accent, as x̃ does from the x that it is made of."""
+    return one.op == other.op == "name" and _stem(one) != _stem(other) and root(one.data.base) == root(other.data.base)
+
+
 def may_overlap(one: Node, other: Node, indices: Container[str]) -> bool:
     """Whether two names may have a part in common, as x has with x_i, and x_{1:T} with x_t."""
     if one == other or one.op != "name" or other.op != "name" or _stem(one) != _stem(other):
