@@ -6,7 +6,7 @@ Where LaTeX leaves that open, the usual reading is taken unless `others` names t
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from showthat.writeups.syntax import chance, integrals, lexicon
@@ -230,7 +230,7 @@ class Grouper(Caller):
         if inner.op == "call" and first.op in ("transpose", "power_or_transpose"):
             inner = Node("derivative", (self.group(inner), *derivative.args[1:]), None, cover(derivative, inner))
             return self.group(first).with_args(inner, *map(self.group, first.args[1:])), rest[1:]
-        if _is_score(rest) and not self.other(FUNCTION):
+        if _is_score(rest, self.group) and not self.other(FUNCTION):
             body, rest = self.product(rest[:2], []), rest[2:]
         elif len(rest) > 1 and first.op not in ("operator", "function") and self.other(OPERATOR):
             body, rest = self.group(first), rest[1:]
@@ -324,15 +324,14 @@ def _indicated(name: Node) -> Node | None:
     return Node("logic", tuple(scripts), "and", name.span) if scripts[1:] else scripts[0]
 
 
-def _is_score(factors: Sequence[Node]) -> bool:
+def _is_score(factors: Sequence[Node], group: Callable[[Node], Node]) -> bool:
     r"""Whether what follows a gradient is such as `\log p(x) f(x)`, in which f(x) is a weight."""
     if len(factors) < 3 or (factors[0].op, factors[0].data) != ("function", "log"):
         return False
     is_divided = factors[2].op == "join" and factors[2].data == "/"
-    if factors[1].op == "group" and len(factors[1].args) == 1:  # as in log(p(x)) p(x)
-        return factors_of(factors[1].args[0]) == factors_of(factors[2]) and chance.is_density(factors[2])
-    is_other = chance.is_density(factors[2]) and factors[2] != factors[1]
-    return chance.is_density(factors[1]) and not is_other and not is_divided
+    if chance.is_density(factors[2]):  # it is a weight only of its own logarithm
+        return bare(group(factors[1])) == group(factors[2])
+    return chance.is_density(factors[1]) and not is_divided
 
 
 def _is_share(factor: Node) -> bool:
