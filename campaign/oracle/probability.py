@@ -18,6 +18,7 @@ from campaign.oracle.evaluator import Evaluator
 from campaign.oracle.matrices import Value, grid, pairwise
 from campaign.oracle.numbers import BITS, Number, Undefined, Unsure
 from showthat.terms import Problem, Term, build
+from showthat.terms.probability import moments
 
 COMPARED_MOMENTS = 4  # of something that is said to have a named law
 
@@ -135,8 +136,9 @@ class WorldEvaluator(Evaluator):
             wanted = raw_moments(term.data, [_rational(self(each)) for each in parameters], COMPARED_MOMENTS)
             return int(all(sum(weight * x**k for weight, x in values) == moment for k, moment in enumerate(wanted)))
 
-        if not subject.is_scalar:
-            raise Unsure
+        if not subject.is_scalar:  # a normal vector is known only by its first two moments
+            pairs = zip((moments.mean(subject), moments.variance(subject)), parameters)
+            return self(build.logic("and", *(build.relation("=", *pair) for pair in pairs)))
         return self._remembered(term, (), find)
 
     def chance_density(self, term: Term, head: Term, *rest: Term) -> Value:

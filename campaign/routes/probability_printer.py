@@ -51,7 +51,7 @@ class ProbabilityPrinter(Printer):
     def declaration(self, symbol: Symbol) -> str:
         if not symbol.random:
             return super().declaration(symbol) + " ".join(symbol.properties if symbol.inputs else ())
-        names = ", ".join(symbol.apart) if symbol.apart else symbol.name + "_i" * len(symbol.ranges)
+        names = ", ".join(name + "_i" * len(symbol.ranges) for name in symbol.apart or (symbol.name,))
         members = "".join(f" for i = 1..{self(last)}" for _, last in symbol.ranges)
         if "event" in symbol.properties:
             kind = "events partition" if symbol.random == "partition" else "events"

@@ -17,7 +17,7 @@ from showthat.terms.probability.moments import MOMENTS, conditions_of
 SLIPPED = 0.6
 WEIGHTED = 0.3  # the share of the equations whose two sides go under a mean, beside a random factor
 _STRONGER = {"<=": "< = >=", ">=": "> = <=", "<": "> <=", ">": "< >=", "=": "< <= >= >"}
-_FAMILIES = (the.SAMPLE, the.UNLIKE, the.LINKED)
+_FAMILIES = (the.SAMPLE, the.UNLIKE, the.LINKED, *the.BATCHES)
 
 
 def generate(seed: int) -> tuple[Problem, Vocabulary]:
@@ -37,7 +37,7 @@ def law(seed: int) -> Problem:
         return _with_assumptions(densities.of_distributions(random).term)
     holes = moments.Holes(random)
     if kind == "named":
-        named, stated = moments.of_named_laws(holes)
+        named, stated = holes.pick(moments.of_named_laws, moments.of_named_laws, moments.of_normal_vectors)(holes)
         return Problem(named.term, stated)
     make = {"moments": moments.of_moments, "families": moments.of_families, "events": moments.of_events}[kind]
     claim = make(holes).term
@@ -54,8 +54,8 @@ def _with_assumptions(claim: Term) -> Problem:
 
 def _slipped(problem: Problem, random: Random) -> Problem:
     claim, roll = problem.claim, random.random()
-    has_law = the.L.term.data in claim.symbols
-    if has_law and len(problem.assumptions) > 1 and roll < 0.4:
+    has_law = not claim.symbols.isdisjoint(each.term.data for each in (the.L, *the.NORMALS))
+    if the.L.term.data in claim.symbols and len(problem.assumptions) > 1 and roll < 0.4:
         return Problem(claim, problem.assumptions[:-1])  # no longer independent
     if roll < 0.1 and claim.op in _STRONGER:
         claim = build.relation(random.choice(_STRONGER[claim.op].split()), *claim.args)

@@ -125,6 +125,7 @@ def of_moments(holes: Holes) -> Expr:
 
 
 def of_families(holes: Holes) -> Expr:
+    first, second = (lifted(build.var, symbol) for symbol in the.BATCHES)
     mean, member, one = Sum(i, S(i)) / n, holes.pick(S, R), holes.pick(lambda x: x, lambda x: x**2, f)
     return holes.pick(
         lambda: E(Sum(i, one(S(i)))) == n * E(one(S(1))),
@@ -136,6 +137,8 @@ def of_families(holes: Holes) -> Expr:
         lambda: Cov(S(j), mean) == Var(S(j)) / n,
         lambda: E(S(i) * (other := holes.term())) == Cov(S(i), other) + E(S(1)) * E(other),
         lambda: E((Sum(i, S(i)) - n * E(S(1))) ** 3) == n * E((S(1) - E(S(1))) ** 3),
+        lambda: E(one(first(i)) * second(j)) == E(one(first(num(1)))) * E(second(num(1))),
+        lambda: Var(first(i) - second(i)) == Var(first(j)) + Var(second(j)),
         lambda: E(Prod(i, member(i))) == Prod(i, E(member(i))),
         lambda: E(MaxOver(i, Q(i))) >= MaxOver(i, E(Q(i))),
         lambda: E(Sum(i, c(i) * S(i) ** 2)) == Sum(i, c(i)) * E(S(1) ** 2),
@@ -180,6 +183,22 @@ _PARAMETERS = {
 
 def _distributed(subject: Expr, law: str, *parameters: Expr) -> Term:
     return moments.of_law("distributed", law, subject.term, *(each.term for each in parameters))
+
+
+def of_normal_vectors(holes: Holes) -> tuple[Expr, tuple[Term, ...]]:
+    """With its assumptions. No degree is over 3."""
+    (x, y), C = the.NORMALS, the.SPREAD
+    stated = tuple(_distributed(each, "Normal", v, C) for each in (x, y))
+    if holes.pick(True, False):
+        claims = Expr(_distributed(M * x - y, "Normal", M * v - v, M * C * M.T + C)), E(dot(x, M * y)) == dot(v, M * v)
+        return holes.pick(*claims), (moments.independent([x.term], [y.term]), *stated)
+    claim = holes.pick(
+        Expr(_distributed(M * x + v, "Normal", M * v + v, M * C * M.T)),
+        E(dot(x, M * x)) == tr(M * C) + dot(v, M * v),
+        Cov(x, M * x) == C * M.T,
+        E(dot(v, x - v) * dot(x, x)) == 2 * dot(v, C * v),
+    )
+    return claim, stated[:1]
 
 
 def of_named_laws(holes: Holes) -> tuple[Expr, tuple[Term, ...]]:

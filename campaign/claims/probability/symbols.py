@@ -39,6 +39,9 @@ COIN = _plain("J", domain=BINARY, random=RANDOM)
 SAMPLE, UNLIKE, LINKED = (
     Symbol(name, ranges=_MEMBERS, random=kind) for name, kind in (("S", IID), ("R", INDEPENDENT), ("Q", RANDOM))
 )
+BATCHES = tuple(Symbol(name, ranges=_MEMBERS, random=IID, apart=("D", "O")) for name in "DO")  # each has its own law
+SPREAD = _plain(r"\Sigma", shape=(d.term, d.term), properties=frozenset({"positive semidefinite"}))
+NORMALS = tuple(_plain(name, shape=_VECTOR, random=RANDOM) for name in (r"\chi", r"\psi"))
 VECTORS = tuple(_plain(name, shape=_VECTOR, random=RANDOM) for name in "uw")
 EVENTS = tuple(Expr(moments.occurs(build.var(moments.event(name)))) for name in "ABC")
 CASES, MISHAPS = moments.event("F", ((ONE, K.term),), PARTITION), moments.event("G", _MEMBERS)

@@ -34,7 +34,9 @@ def world_for(problem: Problem, seed: int) -> World:
     random, symbols = Random(seed), symbols_of(problem)
     world = World(_constants(random))
     laws = [one for one in problem.assumptions if one.op == "distributed" and one.args[0] != the.COIN.term]
-    if laws:
+    if laws and not laws[0].args[0].is_scalar:
+        world.outcomes = _normal_vectors(laws, world.values)
+    elif laws:
         are_apart = any(one.op == "independent" for one in problem.assumptions)
         world.outcomes = _by_moments(laws, are_apart, Evaluator(world.values), random)
     elif any(symbol.random for symbol in symbols):
@@ -50,7 +52,7 @@ def _constants(random: Random) -> dict[str, Any]:
 
     n, d, K = random.choice((1, 2, 2, 3, 3)), random.choice((1, 2, 2)), random.choice((1, 2, 2, 3))
     c, bend = numbers(8), random.choice(_POSITIVE)
-    return {
+    constants = {
         "n": n,
         "d": d,
         "K": K,
@@ -64,6 +66,8 @@ def _constants(random: Random) -> dict[str, Any]:
         "h": lambda x, y: c[4] * x + c[5] * y**2 + c[6] * x * y + 1,
         r"\varphi": lambda x: bend * (x - c[7]) ** 4 + c[0] * x + c[1],
     }
+    root = fmpq_mat(constants["M"])
+    return constants | {name_of(the.SPREAD): (root * root.transpose()).tolist()}
 
 
 def _shares(random: Random, count: int) -> list[Number]:
@@ -142,7 +146,7 @@ class _Space:
 
     def _member(self, symbol: Symbol, key: Any) -> Callable[[Place], Any]:
         if symbol.random == "iid":
-            return self._own(key, symbol.apart or symbol.name)
+            return self._own(key, symbol.name if symbol.ranges else symbol.apart)
         if symbol.random == "independent":
             return self._own(key, key)
         if symbol.domain.integer:
@@ -177,6 +181,14 @@ def _by_moments(laws: Sequence[Term], are_apart: bool, at: Evaluator, random: Ra
     a, b, s, t = (at(each.term) for each in (the.a, the.b, the.s, the.t))
     flips = [(share, sign) for share, sign in zip(random.choice(((1, 0), (fmpq(1, 2),) * 2)), (1, -1)) if share]
     return [(u * share, {name: x, second: b + sign * t * (x - a) / s}) for u, x in first for share, sign in flips]
+
+
+def _normal_vectors(laws: Sequence[Term], constants: Mapping[str, Any]) -> list[Outcome]:
+    """Each is v + M z, where z has independent signs. Up to the third, its moments are those of N(v, M Mᵀ)."""
+    centre, root = fmpq_mat(constants["v"]), fmpq_mat(constants["M"])
+    points = [(centre + root * fmpq_mat(list(z))).tolist() for z in product(([1], [-1]), repeat=constants["d"])]
+    names, weight = [name_of(law.args[0]) for law in laws], fmpq(1, len(points) ** len(laws))
+    return [(weight, dict(zip(names, values))) for values in product(points, repeat=len(laws))]
 
 
 def _add_tables(world: World, problem: Problem, random: Random) -> None:

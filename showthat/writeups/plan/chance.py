@@ -255,6 +255,16 @@ def repeats_a_probability(claim: Term) -> bool:
     return any(len(set(terms)) < len(terms) for terms in sums)
 
 
+def takes_constants_out(claim: Term) -> bool:
+    """Whether it gives one moment of a formula in one random symbol by moments of that symbol alone."""
+    if claim.op != "=" or claim.args[0].op not in ("mean", "variance") or len(outcomes.random_symbols(claim)) != 1:
+        return False
+    left, right = claim.args
+    inner = list(walk.uses_of(moments.MOMENTS, right))
+    are_bare = bool(inner) and all(symbol.random for symbol in reals(*inner))
+    return are_bare and reals(*inner) < reals(right) <= reals(left)
+
+
 def _relates_two_events(claim: Term) -> bool:
     """Whether it gives one probability of two events by several others of the same two, as Bayes' rule does."""
     if claim.op != "=" or claim.args[0].op != "probability" or claim.args[0].symbols != claim.args[1].symbols:

@@ -12,7 +12,7 @@ from functools import cached_property
 
 from showthat.judge.stages import Stages
 from showthat.results import Verdict
-from showthat.terms import ONE, ZERO, Problem, Symbol, Term, build, walk
+from showthat.terms import ONE, ZERO, Problem, Symbol, Term, build, probability, walk
 from showthat.terms.probability.moments import MOMENTS
 from showthat.writeups.inference.scanning import name_tokens
 from showthat.writeups.meaning.context import Clash
@@ -138,7 +138,11 @@ class Failure:
         opposite = {"=": "!=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}.get(problem.claim.op)
         if opposite is None or problem.claim.free or not self.sides[0].is_scalar:
             return False
-        return self.is_proved(Problem(build.relation(opposite, *self.sides)))
+        denial = Problem(build.relation(opposite, *self.sides))
+        if probability.is_in(denial):  # the long search is slow on tables, and seldom finds more
+            is_likely = self.judge.glance(denial).verdict == Verdict.TESTED
+            return is_likely and self.judge.attempt(denial).verdict == Verdict.PROVED
+        return self.is_proved(denial)
 
     @property
     def is_reversed(self) -> bool:
@@ -209,6 +213,8 @@ class Failure:
             return True
         if self.is_clash or self.mended is None:
             return False
+        if chance.takes_constants_out(self.finding.problem.claim):
+            return True
         is_lone = self.line.is_lone and not self.is_derivative and not self.line.is_drawn
         if near_misses.is_small_change(self.finding.problem.claim, self.mended, is_lone):
             return True
@@ -222,7 +228,8 @@ class Failure:
         if chance.is_of_a_chain(claim):
             return True
         left, right = map(reals, self.sides)
-        if (left != right and not claim.has(*MOMENTS)) or self.finding.facts or not self.is_near_miss:
+        is_alone = claim.has(*MOMENTS) or (left == right and not self.finding.facts)
+        if not is_alone or not self.is_near_miss:
             return False
         return self.mended is not None and len(set(sides(self.mended))) == 2 and reals(self.mended) == reals(claim)
 
