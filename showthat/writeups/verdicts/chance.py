@@ -64,7 +64,9 @@ def law_for_a_sample(failure: Failure) -> str | None:
 def unread_distribution(failure: Failure) -> str | None:
     """One side gives a value to a probability or a moment of the other, and nothing stated says what that is."""
     claim = failure.finding.problem.claim
-    is_unread = claim.has(*probability.OPS) and not chance.repeats_a_probability(claim) and _values_a_distribution(failure)
+    is_unread = (
+        claim.has(*probability.OPS) and not chance.repeats_a_probability(claim) and _values_a_distribution(failure)
+    )
     return UNREAD if is_unread and not failure.is_impossible else None
 
 
@@ -106,6 +108,9 @@ def unsaid_independence(failure: Failure) -> str | None:
     problem = failure.finding.outcome.problem or failure.finding.problem
     if not all(side.has("density") for side in failure.sides) or _is_denied(failure):
         return None
+    left, right = ({name for one in densities_in(side) for name in one.names} for side in failure.sides)
+    if problem.claim.op != "=" and left - right and right - left and not failure.is_reversed:
+        return "it may rest on how its variables are related"  # as data processing does
     with suppress(TermError):
         if guess := failure.first_to_hold(chance.sets_of_values(problem)):
             return guess.reason
@@ -120,9 +125,6 @@ def unsaid_independence(failure: Failure) -> str | None:
         densities = list(densities_in(problem.claim))
         is_small = len({name for one in densities for name in one.names}) <= FEW_VARIABLES
         is_plain = len({one.head for one in densities}) == 1 and not problem.claim.has("derivative")
-        left, right = ({name for one in densities_in(side) for name in one.names} for side in failure.sides)
-        if problem.claim.op != "=" and left - right and right - left:  # as in data processing along a chain
-            is_plain = False
         if (is_small and is_plain) or _is_emptied(failure, utmost) or failure.twin:
             return None
     return chance.UNSAID.format("enough of its variables are independent")
