@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -66,7 +66,7 @@ class Proposal:
     def pasted(self, suggestions: dict[Place, Suggestion]) -> Document:
         ahead = defaultdict(list)
         for place, one in suggestions.items():
-            passage = Passage("directive", one.directive, lambda _, place=place: place)  # type: ignore[misc]
+            passage = Passage("directive", one.directive, _always_at(place))
             ahead[self.document.passages[one.passage]].append(passage)
         return replace(self.document, passages=tuple(inserted(self.document.passages, ahead)))
 
@@ -103,3 +103,7 @@ def _displayed(result: Result) -> list[Step]:
 
 def _is_kept(before: Step, after: Step) -> bool:
     return after.verdict == before.verdict or (before.verdict, after.verdict) == (Verdict.DOUBTFUL, Verdict.REFUTED)
+
+
+def _always_at(place: Place) -> Callable[[int], Place]:
+    return lambda offset: place

@@ -152,7 +152,9 @@ class Shapes:
         for clause in survey.clauses:
             density = clause.density if survey.usage.has_moments else None
             links = [*_links(clause), (density,)] if density else _links(clause)
-            for sides in links if survey.symbols_in(clause) else ():
+            if not survey.symbols_in(clause):
+                continue
+            for sides in links:
                 keys = {survey.whole(survey.vocabulary.key(node)) for node in names_in(*sides)}
                 after = take(sides, clause, state)
                 (self.misfits if after is None else self.fits).update(keys)

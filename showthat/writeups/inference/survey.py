@@ -17,6 +17,7 @@ from showthat.writeups.inference.stated import Stated, gathered
 from showthat.writeups.inference.usage import Usage
 from showthat.writeups.inference.vocabulary import Clause, Vocabulary, is_capital, root
 from showthat.writeups.meaning import names
+from showthat.writeups.meaning.calls import family_indices
 from showthat.writeups.meaning.context import PROBABILITIES
 from showthat.writeups.meaning.differentials import UPRIGHT
 from showthat.writeups.meaning.scope import Scope
@@ -216,7 +217,9 @@ class Survey:
             if found := scope.names.get(known):
                 term = found.symbol or (found.definition and found.definition.body)
                 shape = term.shape if term else None
-                return SCALAR if rest else kind_of_shape(shape[0] == ONE, shape[1] == ONE) if shape else kinds.ANY
+                if rest:
+                    return SCALAR
+                return kind_of_shape(shape[0] == ONE, shape[1] == ONE) if shape else kinds.ANY
         if key in self.examples and not self.usage.has(key, "set"):
             return key
         if node.data.base in self.vocabulary.functions:
@@ -234,7 +237,7 @@ class Survey:
         return result, parameters[0] if len(parameters) == 1 and parameters[0] in self.examples else None
 
     def result_key(self, function: str) -> Key:
-        return Key(function + "()" * (function in self.vocabulary.values))
+        return Key(f"{function}()" if function in self.vocabulary.values else function)
 
     def known_shape(self, key: Key) -> tuple[Term, Term] | None:
         if key in self.settled:
@@ -246,9 +249,9 @@ class Survey:
         usage = self.usage
         if shape := self.known_shape(key):
             kind = kind_of_shape(*(size == ONE for size in shape))
-            return {other: 40.0 * (other != kind) for other in kinds.KINDS}
+            return dict.fromkeys(kinds.KINDS, 40.0) | {kind: 0.0}
         if usage.has(key, "bounded"):  # as W is in P(W ≤ 16)
-            return {kind: _NO_SCALAR * (kind != SCALAR) for kind in kinds.KINDS}
+            return {kind: 0 if kind == SCALAR else _NO_SCALAR for kind in kinds.KINDS}
         is_bold = BOLD in key.name or r"\vec" in key.name
         indices = key.below + key.above
         if key not in self.examples:
@@ -272,8 +275,9 @@ class Survey:
             costs = [0.0, 1.0, 0.4]
         else:
             costs = [2.0, 2.0, 0.0]
-        if (is_bold and not key.below and key in self.examples) or usage.has(key, "transposed", "wide"):
-            costs[0] += _NO_SCALAR * (not indices or usage.has(key, "transposed"))
+        is_wide = (is_bold and not key.below and key in self.examples) or usage.has(key, "wide")
+        if usage.has(key, "transposed") or (is_wide and not indices):
+            costs[0] += _NO_SCALAR
         is_loss = usage.has(key, "differentiated") and not usage.has(key, "variable") and root(key.name) in _LOSSES
         if is_loss or key.name == UPRIGHT:
             costs[1:] = [cost + _NO_SCALAR for cost in costs[1:]]
@@ -281,12 +285,14 @@ class Survey:
             costs[1] += _AS_STATED
         elif root(key.name) in _MATRIX_LETTERS and usage.has(key, "acting"):  # Wx is no vector times a scalar
             costs[1] += 2 * _NO_SCALAR
-            costs[0] += _NO_SCALAR * usage.has(key, "inverted")
+            if usage.has(key, "inverted"):
+                costs[0] += _NO_SCALAR
         if key.name in tuple("XZPQMS") and not indices and usage.has(key, "weighted"):  # nor Xw a scalar times a vector
             costs[0] += 0.5
         if root(key.name) in _MATRIX_LETTERS and usage.has(key, "inside") and not usage.has(key, "averaged"):
             vectors = (one for one in self.statements.values() if one.kind == COLUMN and "random" in one.properties)
-            costs[0] += 2 * _NO_SCALAR * any(vectors)  # the A of Cov(AX), for a random vector X
+            if any(vectors):  # the A of Cov(AX), for a random vector X
+                costs[0] += 2 * _NO_SCALAR
         members = any(other.name == key.name and other.below == key.below + 1 for other in self.vocabulary.families)
         if members:
             costs[1] -= 0.9 if usage.has(key, "operand") and not usage.has(key, "left") else 1.5
@@ -299,9 +305,10 @@ class Survey:
     def fitting_wholes(self, key: Key) -> Iterator[tuple[str, Key]]:
         """`x_j` is an entry of the vector `x`, `w_{ij}` one of the matrix `W`, and `x_i` may be a row of `X`."""
         node, kind = self.examples[key], self.kind(key)
-        for whole, _, rest in names.keys(node) if kind == SCALAR else ():
+        for whole, _, rest in names.keys(node):
             if (
-                rest
+                kind == SCALAR
+                and rest
                 and whole in self.examples
                 and _RANKS[self.kind(whole)] == len(rest)
                 and all(map(self.vocabulary.may_index, rest))
@@ -326,9 +333,8 @@ class Survey:
     def index_letters(self, key: Key) -> list[str]:
         """Letters to declare a family with."""
         node = self.examples[key]
-        scripts = node.args[: node.data.raised] * bool(key.above) + node.args[node.data.raised :] * bool(key.below)
         letters: list[str] = []
-        for script in scripts:
+        for script in family_indices(key, node):
             used = [part.letter for part in nodes(script) if part.letter and part.letter not in self.vocabulary.sizes]
             letters.append(next(letter for letter in (*used, *"ijklrs") if letter not in letters))
         return letters

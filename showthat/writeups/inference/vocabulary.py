@@ -13,6 +13,7 @@ from showthat.writeups.inference import scanning
 from showthat.writeups.inference.extents import Extent, extents
 from showthat.writeups.inference.heritage import Heritage
 from showthat.writeups.meaning import names
+from showthat.writeups.meaning.calls import family_indices, family_key
 from showthat.writeups.meaning.context import (
     NORMALS,
     PROBABILITIES,
@@ -264,11 +265,16 @@ class Vocabulary:
                 raised, lower = node.args[: node.data.raised], node.args[node.data.raised :]
                 above, below = map(self._makes_a_family, (raised, lower))
                 if above or below:
-                    key = Key(node.data.spelled(not below, not above), len(lower) * below, len(raised) * above)
-                    indices = raised * above + lower * below
+                    key = family_key(node, above, below)
+                    indices = family_indices(key, node)
                     is_shifted = any(index.op != "name" and index.op != "num" for index in indices)
                     is_summed = any(part.letter in bound for part in nodes(*indices))
-                    (summed if is_summed else shifted if is_shifted else plain).add(key)
+                    if is_summed:
+                        summed.add(key)
+                    elif is_shifted:
+                        shifted.add(key)
+                    else:
+                        plain.add(key)
                     letters.setdefault(key, set()).update(part.letter for part in nodes(*indices) if part.letter)
         # Where one name is shifted, as a layer's is, each name with that letter stands for itself.
         stepping = set[str]().union(*(letters[key] for key in shifted - summed)) - self.summed

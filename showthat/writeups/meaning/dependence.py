@@ -65,7 +65,9 @@ def is_shown_in(definition: Definition, parameter: Term) -> bool:
 def _ignoring(context: Context, body: Term, target: Term) -> Iterator[Definition]:
     """The guessed functions whose formulas lack the argument that the variable is in."""
     guessed = {found.key.name for found in context.used if found.key and found.function and context.is_guessed(found)}
-    for call in walk.uses_of(("named",), body) if guessed else ():
+    if not guessed:
+        return
+    for call in walk.uses_of(("named",), body):
         pairs = list(zip(call.data.parameters, call.args))[call.data.subscripts :]
         is_lacking = any(occurs(target, argument) and not is_shown_in(call.data, one) for one, argument in pairs)
         if is_lacking and call.data.name in guessed and not occurs(target, call.args[-1]):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 from showthat.output.text import text
@@ -32,7 +33,7 @@ def carried(problem: Problem, facts: Sequence[Fact]) -> Iterator[Guess]:
     for fact in [fact for fact in facts if fact.kind == Kind.SLIP][::-1][:3]:
         name, formula = fact.term.args
         try:
-            claim = rewritten(problem.claim, lambda part, name=name, formula=formula: _put(part, name, formula))  # type: ignore[misc]
+            claim = rewritten(problem.claim, partial(_put, name=name, formula=formula))
         except TermError:
             continue
         if claim != problem.claim:

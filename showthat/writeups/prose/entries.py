@@ -10,11 +10,11 @@ from itertools import groupby, pairwise
 
 from showthat.writeups.meaning.directives import keyword
 from showthat.writeups.prose import glossary, patterns
-from showthat.writeups.prose.partial import partial
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.sources.passages import Document, Passage
 from showthat.writeups.syntax.displays import Statement, handed_on, split_display
-from showthat.writeups.syntax.tokens import spell
+from showthat.writeups.syntax.lexicon import INDEX_LETTERS
+from showthat.writeups.syntax.tokens import Token, spell
 from showthat.writeups.syntax.tree import ReadError
 
 REACH = 400  # characters of prose on each side of a formula
@@ -99,8 +99,33 @@ def _with_signs_handed_on(entries: list[Entry]) -> list[Entry]:
 def _with_partial(entries: Iterable[Entry]) -> Iterator[Entry]:
     for _, group in groupby(entries, lambda entry: entry.sentence_number):
         sentence = list(group)
-        marked = set(partial(sentence))
+        marked = set(_partial(sentence))
         yield from (replace(entry, is_partial=True) if entry in marked else entry for entry in sentence)
+
+
+def _partial(sentence: Sequence[Entry]) -> Iterator[Entry]:
+    """Formulas that their sentence does not assert whole: one of two alternatives, or what holds for some index."""
+    formulas = [entry for entry in sentence if entry.kind in ("inline", "display") and _tokens(entry)]
+    for first, second in pairwise(formulas):
+        if first.kind == second.kind == "inline" and patterns.OR.fullmatch(second.before):
+            is_value = _tokens(second)[-1].kind == "digit"
+            if is_value or bool(first.statements[0].signs) == bool(second.statements[0].signs):
+                yield from (first, second)
+    for entry in formulas:
+        if entry.kind == "inline" and entry.statements[0].signs and patterns.SPLITS_INTO_CASES.search(entry.sentence):
+            yield entry
+        letter = _tokens(entry)[0].text
+        if letter in INDEX_LETTERS and patterns.SOME.search(entry.before):
+            yield from (other for other in formulas if _is_indexed_by(other, letter))
+
+
+def _tokens(entry: Entry) -> tuple[Token, ...]:
+    return entry.statements[0].tokens if entry.statements else ()
+
+
+def _is_indexed_by(entry: Entry, letter: str) -> bool:
+    texts = [token.text for token in _tokens(entry) if token.text not in ("{", "(")]
+    return any(mark in ("_", "^") and text == letter for mark, text in pairwise(texts))
 
 
 def _with_upper_indices(entries: Iterable[Entry]) -> Iterator[Entry]:

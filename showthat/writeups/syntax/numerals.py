@@ -110,7 +110,9 @@ def scan(tokens: Sequence[Token], first: int) -> tuple[Node, int]:
     text, end = "", first
     while tokens[end].kind == "digit" or (tokens[end].text in (".", COMMA) and tokens[end + 1].kind == "digit"):
         is_apart = text[-1:].isdigit() and tokens[end].kind == "digit" and tokens[end].start != tokens[end - 1].end
-        text += " " * is_apart + tokens[end].text.strip("{}")
+        if is_apart:
+            text += " "
+        text += tokens[end].text.strip("{}")
         end += 1
         if end - first > MAX_DIGITS:
             raise ReadError(f"the number is past the limit of {MAX_DIGITS} digits", _span(tokens, first, end))

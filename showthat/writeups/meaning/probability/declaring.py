@@ -110,7 +110,10 @@ def _distribution_of(context: Context, scope: Scope, names: Sequence[Node]) -> T
     ]
     if len(fitting) > 1:
         raise ReadError(f"more than one distribution has {', '.join(map(latex, names))}", names[0].span)
-    return distributions.distribution(context.use(fitting[0]).symbol.name) if fitting and fitting[0].symbol else None  # type: ignore[union-attr]
+    if not fitting or (symbol := fitting[0].symbol) is None:
+        return None
+    context.use(fitting[0])
+    return distributions.distribution(symbol.name)
 
 
 def _random(context: Context, name: Node) -> Term:

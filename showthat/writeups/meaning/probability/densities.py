@@ -147,7 +147,8 @@ def variable(context: Context, node: Node) -> Term | None:
         is_entry = found is not None and found.symbol == bound.data
         is_beside = any({name, node} <= {slot.value for slot in one.slots} for one in model.densities.values())
         if not (is_entry or is_beside) and variables.may_overlap(name, node, model.indices):
-            shape = found.shape if found and found.shape and len(node.args) == sum(found.key[1:]) else None  # type: ignore[index]
+            is_whole = found and found.key and len(node.args) == found.key.below + found.key.above
+            shape = found.shape if found and is_whole else None
             return calls.opaque(context, node, Symbol("", shape or Symbol.shape))
     if is_random and is_value and not all(index.letter for index in node.args):  # it may lie outside its family
         return _own(context, node)

@@ -9,7 +9,7 @@ from itertools import combinations
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.model import Model, Slot, Written
 from showthat.writeups.meaning.probability import enumerations, prefixes, transitions, variables, writing
-from showthat.writeups.meaning.probability.averages import Writer
+from showthat.writeups.meaning.probability.information import InformationWriter
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.latex import latex
 from showthat.writeups.syntax.tree import NOTHING, Node, ReadError, free_letters, is_parameter, nodes
@@ -35,7 +35,7 @@ def survey(context: Context, trees: Sequence[Node]) -> None:
     _find_densities(context, trees, calls)
     model.operands = frozenset(_operands(trees, model))
     enumerations.take(model, parts)
-    writer = Writer(context, trees)
+    writer = InformationWriter(context, trees)
     for call in calls:
         if call not in model.densities and (total := writer.information(call)):
             model.totals[call] = total
@@ -45,8 +45,8 @@ def survey(context: Context, trees: Sequence[Node]) -> None:
     if has_tables or all(means.values()):
         model.totals |= {node: total for node, total in means.items() if total}
     for part in parts:
-        total = writer.summed(part) if part.op == "over" else writer.integrated(part) if part.op == "integral" else None
-        if total:
+        total_of = {"over": writer.summed, "integral": writer.integrated}.get(part.op)
+        if total_of and (total := total_of(part)):
             model.totals[part] = total
     prefixes.take(model, trees)
     _find_gradients(model, parts)
@@ -64,7 +64,9 @@ def _find_gradients(model: Model, parts: Sequence[Node]) -> None:
     bare = [part for part in parts if part.op == "derivative" and NOTHING in part.args[1:]]
     values = (value for one in model.densities.values() for value in (*one.parameters, *(s.value for s in one.given)))
     parameters = set(filter(is_parameter, values)) if bare else set()
-    for part in bare if len(parameters) == 1 else ():
+    if len(parameters) != 1:
+        return
+    for part in bare:
         inside = [model.densities[node] for node in nodes(part) if node in model.densities]
         if inside:
             model.totals[part] = part.with_args(part.args[0], *[*parameters] * len(part.args[1:]))
@@ -143,7 +145,9 @@ def weights_in(tree: Node) -> tuple[Node, ...]:
     found = []
     for call in (node for node in nodes(tree) if node.op == "call"):
         is_divergence = call.args[0].data.base == chance.DIVERGENCE
-        for item in call.args[1:] if is_divergence else chance.moment_of(call).under if chance.is_moment(call) else ():
+        if not is_divergence and not chance.is_moment(call):
+            continue
+        for item in call.args[1:] if is_divergence else chance.moment_of(call).under:
             is_drawn = item.op == "relation" and item.data == (r"\sim",)
             source = item.args[1] if is_drawn else item
             for part in source.args if source.op == "product" else (source,):
