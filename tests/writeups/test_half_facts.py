@@ -61,3 +61,18 @@ def test_a_short_bound_after_an_arrow_is_no_condition():
 def test_the_next_equation_in_one_unknown_stands_by_itself(value, expected):
     source = rf"\[ 2x + 1 = 5 \implies x = 2 \] Next, \[ 3x = 9 \implies x = {value} \]"
     assert verdicts(source) == f"given proved given {expected}"
+
+
+@pytest.mark.parametrize(
+    "words, display, holds",
+    [
+        ("Using $(AB)^T = A^T B^T$,", "(AB)^T x = A^T B^T x", False),
+        ("Using $(AB)^T = B^T A^T$,", "(AB)^T x = B^T A^T x", True),
+        ("Since $(a + b)^2 = a^2 + b^2$,", "(a + b)^2 - a^2 = b^2", False),
+        ("Assume that $(a + b)^2 = a^2 + b^2$. Then", "(a + b)^2 - a^2 = b^2", True),
+        (r"Recall that $\log(a + b) = \log a + \log b$. So", r"\log(a + b) - \log a = \log b", False),
+        ("Since $AB = BA$,", "(A + B)^2 = A^2 + 2AB + B^2", True),
+    ],
+)
+def test_a_law_that_is_given_as_a_reason_must_hold(words, display, holds):
+    assert verdicts(rf"{words} \[ {display} \]").endswith("proved") == holds

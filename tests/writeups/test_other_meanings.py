@@ -24,6 +24,12 @@ RANDOM = [r"let X, Y \in \mathbb{R} independent"]
         (r"w \star x = x \star w", "unchecked"),
         (r"(w^\star + x)^2 = (x + w^\star)^2", "proved"),
         (r"\mathcal{F}\{f g\} = g \mathcal{F}\{f\}", "unchecked"),
+        (r"\sqrt{t^2} = t", "doubtful"),
+        (r"\sum_{|k| \le N} a_k = \sum_{k=1}^N a_k", "unchecked"),
+        (r"\sum_{x > 0} x p(x) = \sum_x x p(x)", "unchecked"),
+        (r"\sum_{x > 0} 2 f(x) = 2 \sum_{x > 0} f(x)", "proved"),
+        (r"(x_k + 1)^2 = x_k^2 + 1 \quad \text{for } k \le 0", "unchecked"),
+        (r"x_k (x_k + 1) = x_k^2 + x_k \quad \text{for } k \ge 0", "proved"),
         ("(A + B)^T + C = A^T + C", "unchecked"),
     ],
 )

@@ -37,7 +37,7 @@ SPREAD = r"\sum_{i=1}^k \sum_{j=1}^{n_i} (y_{ij} - m)^2 = \sum_{i=1}^k \sum_{j=1
         (r"\sum_i 2 s_{y_i} + s_j = s_j + 2 \sum_i s_{y_i}", "proved"),
         (r"x \mathbb{1}_{[0, \infty)}(x) = \max(x, 0)", "proved"),
         (r"\sum_{n \in \mathbb{Z}} |n| a_n = \sum_{n \in \mathbb{Z}} n a_n", "doubtful"),
-        (r"\max_{t \in I} |t| = \max_{t \in I} t", "unchecked"),
+        (r"\max_{t \in I} |t| = \max_{t \in I} t", "doubtful"),
         (r"\max_{k \in [K]} 2 f(k) = 2 \max_{1 \le k \le K} f(k)", "proved"),
         (r"\lim_{n \to \infty} a_n = a_n", "unchecked"),
         (r"\lim_{n \to \infty} \frac1n \sum_{i=1}^n 2 x_i = \lim_{n \to \infty} \frac2n \sum_{i=1}^n x_i", "proved"),

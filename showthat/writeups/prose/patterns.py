@@ -14,6 +14,7 @@ class Cue(Enum):
     INTRODUCES = auto()  # its names are brought in here, whatever they meant before
     EXPLAINS = auto()  # it explains the display before it
     ASSUMES = auto()
+    GIVES_A_REASON = auto()
     IMPOSES = auto()  # the words right before it make it a constraint
     SUPPOSES = auto()  # its sentence states a condition
     IS_CONDITION = auto()  # it is that condition
@@ -62,10 +63,15 @@ CUES = {
         r"|since|because|using|use|recall|let|requir\w+|normali[sz]\w+|must|impos\w+|fact|not(e|ing) that|as|unit"
         r"|orthonormal|orthogonal|cent(re|ere)d)\b.{0,120}$",
     ),
+    Cue.GIVES_A_REASON: (
+        "clause",
+        r"^(?!.*\b(assum|suppos|hypothes|constraint|condition))"
+        r".*\b(since|because|us(e|ed|ing)|recall\w*|not(e|ing) that)\b[^$]{0,30}$",
+    ),
     Cue.IMPOSES: (
         "clause",
         r"\b(subject to|s\.t|such that|constraints?|assum\w+|suppose|satisf\w+|obeys?|requir\w+|impos\w+|where|with)\b"
-        r"(?! +\$ +we (have|get|obtain)).{0,20}$",
+        r"(?! +\$ +we (have|get|obtain)| we (have )?use).{0,20}$",
     ),
     Cue.SUPPOSES: ("sentence", r"\b(if|when|whenever|suppose|provided|assum\w+)\b(?! (we|you|one|i)\b).*\$"),
     Cue.IS_CONDITION: ("clause", r"\b(iff?|when|whenever|unless|case|at)\b.{0,30}$"),

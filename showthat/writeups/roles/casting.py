@@ -24,6 +24,7 @@ from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms, implicit
 from showthat.writeups.roles.chance import Describer
 from showthat.writeups.roles.directing import Director
+from showthat.writeups.roles.laws import looks_like_a_law
 from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Role
 from showthat.writeups.roles.rows import Row
 from showthat.writeups.roles.subjects import Subject
@@ -165,6 +166,8 @@ class Caster:
         if entry.has(Cue.ASKS):
             return (Role.UNREAD,)
         problem = read_link(link, self.environment.scope).problem
+        if problem and entry.has(Cue.GIVES_A_REASON) and looks_like_a_law(problem.claim):
+            return (Role.CLAIM,)
         is_customary = problem is not None and (problem.claim.has(*MOMENTS[:-1]) or problem.claim.args[-1] == ONE)
         if not (is_value and link.sign == "=") and (entry.has(Cue.ASSUMES) or (is_customary and link.sign == "=")):
             self.assume(row, place)

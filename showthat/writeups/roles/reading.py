@@ -249,5 +249,7 @@ def _clauses(entry: Entry, statements: Sequence[Statement], scope: Scope) -> dic
 
 def _is_read(row: Row, scope: Scope) -> bool:
     """Whether a row needs no inference."""
+    if not scope.names and any(token.text == "t" for token in row.statement.tokens):
+        return False  # it would be read as a count, though it is more often a real number
     errors = (read_link(row.link(place), scope).error for place in range(len(row.signs)))
     return row.entry.kind == "display" and all(isinstance(error, Clash | None) for error in errors)

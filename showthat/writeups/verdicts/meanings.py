@@ -13,6 +13,7 @@ from showthat.writeups.roles.lines import Line, Page
 from showthat.writeups.verdicts import complexes
 from showthat.writeups.verdicts.caveats import caveats
 from showthat.writeups.verdicts.findings import Finding
+from showthat.writeups.verdicts.guards import needs_the_guessed_start
 from showthat.writeups.verdicts.surroundings import formulas_up_to, spelled, spelled_line
 
 _PLAIN_LOG = re.compile(r"\\log(?![_a-z])")
@@ -91,6 +92,8 @@ def _doubted_readings(finding: Finding, page: Page) -> Iterator[str]:
         yield "for one family, but the brackets around an index may mark its sorted values"
     if finding.names_what_varies and "C" in signs and any(one.name == "B" for one in claim.symbols):
         yield "up to a constant, but C may be a quantity like B"
+    if needs_the_guessed_start(claim):
+        yield "for indices from 1, but its conditions speak of lower ones"
     has_vectors = any(one.shape != SCALAR and ONE in one.shape for one in claim.symbols)
     if r"\circ" in signs and not has_vectors and topics.isdisjoint(("entrywise", "activations")):
         yield "for a product entry by entry, but the circle may be a composition"
