@@ -40,7 +40,7 @@ _OF_A_SUM = re.compile(rf"(?<![\\_^])({_LETTER})\([^()]*[-+]")
 _PRODUCT_DIFFERENTIAL = re.compile(r"d\}?\(([xyzuv])([xyzuv])\)")
 _COMMUTATOR = re.compile(r"(\\hat\{\w\})(?!\1)(\\hat\{\w\})-\2\1")
 _MEMBER = re.compile(r"([a-zA-Z])=[a-zA-Z]_([a-z])")
-_MEMBERSHIP = re.compile(r"_\{([a-z])\\in ?(?!\\mathbb\{N)((?:\\mathcal\{)?[A-Z]\}?)")
+_MEMBERSHIP = re.compile(r"_\{([a-z])\\in ?(?!\\mathbb\{N)(\\mathcal\{[A-Z]\}|[A-Z])")
 _SHAPES = re.compile(r"\((\w+)\\times ?\w+\)(?:(?:\\cdot|\\times)?\(\w+\\times ?(\w+)\))+=\(?\1\\times ?\2\)?")
 _WHOLE_PART = re.compile(r"(?<![\w)\]}])\[-?\d+[./]\d+\]")
 _COUNTED_SET = re.compile(r"\|\\\{.*\\\}\|")
@@ -137,9 +137,10 @@ def _minds_its_sign(claim: Term, letter: str) -> bool:
     def has_it(term: Term) -> bool:
         if term.op == "index":
             return bool(term.data == letter)
-        if term.op in ("var", "entry", "row", "column", "member"):
+        if term.op in ("var", "entry", "row", "column", "member", "apply"):
             return False
-        return any(map(has_it, term.args[-1:] if term.op in ("sum", "prod", "named") else term.args))
+        has_a_body = term.op in ("sum", "prod", "max_over", "min_over", "named")
+        return any(map(has_it, term.args[-1:] if has_a_body else term.args))
 
     parts = walk.uses_of(_MINDS_SIGNS, claim)
     return any(has_it(part) for part in parts if part is claim or part.op not in build.RELATIONS)
