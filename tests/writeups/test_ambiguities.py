@@ -27,6 +27,7 @@ def last(source):
         (SQUARE + "If $x > 0$, then $$f'(x) = 2x$$", SQUARE + "If $f(x) = x^3$, then $$f'(x) = 2x$$"),
         (SQUARE + "Replace $f$ by its formula. $$f'(x) = 2x$$", SQUARE + "Replace $f$ by its cube. $$f'(x) = 2x$$"),
         (SUM + r"$$t \gets 2s$$ $$s^2 = (a + b)^2$$", SUM + r"$$s \gets 2s$$ $$s^2 = (a + b)^2$$"),
+        (LOSS + "At $L = M$," + SLOPE, LOSS + "If $L = (y - w)^4$," + SLOPE),
         (LOSS + SLOPE, LOSS + r"$$L += \lambda w^2$$" + SLOPE),
         (
             "Let $L$ be a function of $a$ and $b$." + ONE_PATH,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from showthat.output.text import name_text
 from showthat.results import Verdict
+from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.links import read_link
 from showthat.writeups.prose import patterns
 from showthat.writeups.prose.entries import Entry
@@ -47,7 +48,7 @@ def _gives_another_formula(case: Line, finding: Finding) -> bool:
     is_case = case.fallback == Role.CASE and case.entry.sentence_number == line.entry.sentence_number
     if not is_case or name is None or name not in finding.reading.used or forms.is_numeral(case.link.right):
         return False
-    if any(fact.line is case for fact in finding.facts) or case.link.sign != "=":
+    if any(fact.line is case for fact in finding.facts) or case.link.sign != "=" or named(case.link.right):
         return False
     return bool(name.function or (name.definition and finding.problem.claim.has("derivative")))
 
