@@ -68,6 +68,9 @@ class Space:
             if is_shared or not self._take_law(law):
                 self.doubt = "it may rest on more of a law than the moments of polynomials"
                 plain += map(in_means, outcomes.consequences(law, 2))
+        lengths = [symbol.shape[0] for symbol in self._sources if symbol.shape[0].symbols]
+        if len(lengths) > 1:  # the outcomes of several normal vectors multiply
+            self.assumptions += [relation("<=", length, num(2)) for length in dict.fromkeys(lengths)]
         self._means = list(walk.uses_of(("mean",), *plain))
         self._outside = frozenset().union(*map(random_in, plain))
         self._take_others([symbol for symbol in outcomes.random_symbols(*plain) if symbol not in self._sources])

@@ -195,6 +195,8 @@ PASSAGES = {
     r"Let $N$ be a random variable. \[ E[\sum_{i=1}^N X_i] = \sum_{i=1}^N E[X_i] \]": "unchecked",
     r"Let $X \sim N(0, 1)$. Then \[ 2X \sim N(0, 3) \]": "doubtful",
     r"\[ E[XY] = X E[Y] \]": "doubtful",
+    r"\[ \mathrm{Beta}(t | a + 1, b) = \frac{t^a (1 - t)^{b - 1}}{B(a + 1, b)} \]": "proved",
+    r"\[ P(A_1 A_2 \cdots A_n) = P(A_1) P(A_2 | A_1) \cdots P(A_n | A_1 A_2 \cdots A_{n-1}) \]": "proved",
     r"\[ I(X; Y) \ge I(Z; Y) \]": "unchecked",
     r"Let $Y = h(X)$. \[ Cov(X + Y, Z) = Cov(X, Z) + Cov(Z, Z) \]": "doubtful",
     r"\[ \nabla_\theta p(x|\theta) = \nabla_\theta \log(p(x|\theta)) p(x|\theta) \]": "proved",
@@ -251,6 +253,19 @@ def test_families_that_are_declared_together_have_their_own_laws():
     families = [r"let X_i, Y_i \in \mathbb{R} iid for i = 1..n", "claim"]
     assert verdicts(latex(families, "E[X_1] = E[Y_1]")) == "refuted"
     assert verdicts(latex(families, "E[X_1 Y_1] = E[X_n] E[Y_n]")) == "proved"
+
+
+def test_an_affine_map_of_two_normal_vectors():
+    given = [
+        r"let x, w \in \mathbb{R}^d independent",
+        r"let A \in \mathbb{R}^{d \times d}",
+        r"let P, Q \in \mathbb{R}^{d \times d} positive definite",
+        r"assume x \sim N(0, P)",
+        r"assume w \sim N(0, Q)",
+        "claim",
+    ]
+    assert verdicts(latex(given, r"Ax + w \sim N(0, A P A^\top + Q)")) == "proved"
+    assert verdicts(latex(given, r"Ax + w \sim N(0, A^\top P A + Q)")) == "refuted"
 
 
 def test_a_polynomial_is_no_density():

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Sequence
 from showthat.output.text import name_text
 from showthat.terms import TRUE, Domain, Symbol, Term, build, varying, walk
 from showthat.terms.probability.distributions import is_distribution
-from showthat.terms.probability.laws import LAWS
 from showthat.writeups.meaning.conditions import compare, condition
 from showthat.writeups.meaning.context import Context
 from showthat.writeups.meaning.rewriting import unshown
@@ -59,19 +58,7 @@ def relation(
         context.doubts[f"what varies is taken to be {_listed(moving)}"] = None
     if any(_is_one_of_many(name, left, right) for name in names):
         context.inconclusive = "it may hold as one member of a family varies, which is not checked"
-    return _claim(context, op, left, right, moving, marks, _supports(context, moving, left, right))
-
-
-def _supports(context: Context, moving: frozenset[Symbol | Term], *sides: Term) -> Term:
-    """Where its named densities are defined and positive. What that asks of the constants is presumed."""
-    needs: dict[Term, None] = {}
-    for density in walk.uses_of(("law_density",), *map(unshown, sides)):
-        law = LAWS[density.data]
-        needs |= dict.fromkeys((*law.demands(*density.args[1:]), *law.support(*density.args)))
-    plain = [one for one in needs if not one.free]
-    context.model.laws |= dict.fromkeys(one for one in plain if moving.isdisjoint(one.symbols))
-    tests = [one for one in plain if not moving.isdisjoint(one.symbols)]
-    return build.logic("and", *tests) if tests else TRUE
+    return _claim(context, op, left, right, moving, marks)
 
 
 def _without_constant(context: Context, side: Node) -> Node:

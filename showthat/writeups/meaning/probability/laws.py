@@ -6,7 +6,7 @@ from showthat.terms import ZERO, Term, build, integrals, walk
 from showthat.terms.probability.laws import LAWS, NORMAL, interval_of
 from showthat.terms.probability.moments import MOMENTS, degree, of_law, random_in
 from showthat.writeups.meaning.context import Context
-from showthat.writeups.meaning.rewriting import rewritten
+from showthat.writeups.meaning.rewriting import rewritten, unshown
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, nodes
 
@@ -99,4 +99,16 @@ def call(context: Context, node: Node) -> Term | None:
     is_own = found is not None and (found.function is not None or not found.inferred)
     if law in (None, NORMAL) or law is None or is_own or len(args) != 1 + LAWS[law].arity:
         return None
-    return of_law("law_density", law, *map(context.term, args))
+    density = of_law("law_density", law, *map(context.term, args))
+    _presume_support(context, density)
+    return density
+
+
+def _presume_support(context: Context, density: Term) -> None:
+    """Symbols that no directive declares have values at which a named density is defined and positive."""
+    law = LAWS[density.data]
+    guessed = {found.symbol for found in context.used if context.is_guessed(found)}
+    bound = {key.name for key in context.local} | {term.data.name for term in context.model.bound.values()}
+    for need in (*law.demands(*density.args[1:]), *law.support(*density.args)):
+        if need.symbols & guessed and not need.free and bound.isdisjoint(symbol.name for symbol in need.symbols):
+            context.model.laws[unshown(need)] = None

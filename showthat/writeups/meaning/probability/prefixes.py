@@ -43,7 +43,8 @@ def take(model: Model, trees: Sequence[Node]) -> None:
     densities = model.densities or _of_events(model)
     slots = [slot for written in densities.values() for slot in written.slots]
     runs = [run for slot in slots if (run := variables.run_of(slot.value))]
-    dotted = [part for part in nodes(*trees) if part.op == "product" and any(arg.op == "dots" for arg in part.args)]
+    products = (part for part in nodes(*trees) if part.op == "product" and not densities.keys().isdisjoint(part.args))
+    dotted = [part for part in products if any(arg.op == "dots" for arg in part.args)]
     along = [run for run in runs if run.last.letters in model.indices or (dotted and run.last.letters)]
     if model.totals or not along:
         return
@@ -89,7 +90,7 @@ def _intersected(events: Sequence[Node]) -> list[Node]:
     for event in map(bare, events):
         if event.op == "product" or (event.op == "sets" and event.data[0] == "∩"):
             found += _intersected(event.args)
-        elif event.op == "over" and event.data.op == "intersection" and (run := _run_under(event)):
+        elif event.op == "over" and event.data.op in ("intersection", "prod") and (run := _run_under(event)):
             found.append(run.node)
         else:
             found.append(event)
