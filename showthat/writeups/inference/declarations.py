@@ -141,7 +141,9 @@ class Declarations:
     def independences(self, key: Key, scope: Scope) -> Iterator[Assume]:
         """Those between a name and the others that the scope has."""
         survey = self.survey
-        for other in survey.examples if survey.usage.has_moments else ():
+        if not survey.usage.has_moments:
+            return
+        for other in survey.examples:
             are_partners = any(
                 survey.vocabulary.key(partner) == second
                 for first, second in ((key, other), (other, key))
@@ -182,7 +184,8 @@ class Declarations:
         shape, traits, words = self.shapes.results[name.removesuffix(INVERSE)].shape, {"opaque"}, []
         if shape != ONE.shape and self.survey.is_entrywise(name):
             shape, traits, words = ONE.shape, {"opaque", ENTRYWISE}, [ENTRYWISE]
-        for law in self.survey.stated(Key(name)).laws if shape == ONE.shape else ():
+        laws = self.survey.stated(Key(name)).laws if shape == ONE.shape else ()
+        for law in laws:
             constant = Key(law.rpartition("-")[0])
             found = scope.names.get(constant)
             symbol = found.symbol if found else self.shapes.symbols.get(constant)
