@@ -10,7 +10,7 @@ from showthat.writeups.inference.kinds import CLASH, KINDS, Cost, Outline, keys_
 from showthat.writeups.syntax.tree import Key
 
 MAX_TRIALS = 60_000  # costs that one search looks up
-TROUBLE = 1.5  # a link that costs less is left in peace
+TROUBLE = 1.5  # the least cost of a link that is worth trying to lower
 UNUSUAL = 5  # the cost of a kind that typography speaks against
 
 _CHOICES = range(len(KINDS))

@@ -54,7 +54,9 @@ def _has_other_formula(base: str, statement: Statement) -> bool:
         return False
     texts = {token.text for side in statement.sides[1:] for token in side.tokens}
     takes_names = all(len(arg.args) == 1 and arg.args[0].op == "name" for arg in found[1].args)
-    own = _PROBABILITIES if base == NORMAL_CDF else {r"\int"} if base in BETAS else set()
+    own = {r"\int"} if base in BETAS else set()
+    if base == NORMAL_CDF:
+        own = set(_PROBABILITIES)
     return takes_names and texts.isdisjoint({base, *_IN_THEIR_FORMULAS, *own})
 
 

@@ -50,7 +50,7 @@ def derivative(context: Context, node: Node) -> Term:
                 term = _by_columns(context, term, by.args[0])
                 continue
             term, by = _holding(term, by, variable)
-            # The variable that first gives the result a shape gives it its own, transposed or not.
+            # A scalar by a vector or a matrix has the shape of that variable as it is written, transposed or not.
             flipped |= by.op == "transpose" and term.is_scalar and not by.is_scalar
             term = differentiate(context, term, by.args[0] if by.op == "transpose" else by)
     if term.is_scalar:

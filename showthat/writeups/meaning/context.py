@@ -80,11 +80,11 @@ class Context:
         self.integrated: set[str | None] = set()  # the variables of the integrals in its chain
         self.notes: dict[str, None] = {}
         self.doubts: dict[str, None] = {}  # guesses, on which a counterexample would rest
-        self.inconclusive = ""  # why a counterexample would show nothing
-        self.tentative = ""  # why it would show little, unless one small change mends the step
+        self.inconclusive = ""  # the reason, if any, not to flag the step for a counterexample
+        self.tentative = ""  # the reason, if any, to flag it only where one small change mends it
         self.model = Model()
         self.has_unknowns = False  # it calls a function with no formula, whose arguments may run over any range
-        self.unsure = ""  # why a clash of shapes would show nothing
+        self.unsure = ""  # the reason, if any, not to flag it for a clash of shapes
         self.wary = False  # declared names may have ties that are not stated, as inferred ones may
 
     @property

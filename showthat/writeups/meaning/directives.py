@@ -45,7 +45,9 @@ _CLAUSE = re.compile(
     re.IGNORECASE,
 )
 _OF_LET = re.compile("set|event|distribution|given", re.IGNORECASE)  # elsewhere these may be parts of names
-_PLAIN = re.compile(r"(?<=\s)(and|or|if|when|where|!=)(?=\s|$)")  # typed as in a comment, and no product of letters
+_PLAIN = re.compile(
+    r"(?<=\s)(and|or|if|when|where|!=)(?=\s|$)"
+)  # typed without \text, and read as words, not as products
 PARTS = {"with rows": "row", "with columns": "column", "with entries": "entry"}
 
 

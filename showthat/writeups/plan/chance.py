@@ -73,7 +73,9 @@ def independences(problem: Problem) -> Iterator[Guess]:
     for density in densities_in(plain.claim):
         heads.setdefault(density.head, []).append(density)
     for head, uses in heads.items():
-        for first, second, given in _separations(uses) if not _needs_dependence(plain.claim, uses) else ():
+        if _needs_dependence(plain.claim, uses):
+            continue
+        for first, second, given in _separations(uses):
             yield _supposing(plain, distributions.separated(head, first, second, given))
     for head, uses in heads.items():
         if len(premises := list(_factorisation(head, uses))) > 1:
@@ -180,7 +182,7 @@ def with_independent_laws(problem: Problem) -> Guess | None:
 
 
 def _listed(symbols: Sequence[Symbol]) -> str:
-    return ", ".join(name_text(symbol.name) + "_i" * bool(symbol.ranges) for symbol in symbols)
+    return ", ".join(name_text(symbol.name) + ("_i" if symbol.ranges else "") for symbol in symbols)
 
 
 def of_random(problem: Problem) -> Iterator[Guess]:
@@ -196,8 +198,9 @@ def of_random(problem: Problem) -> Iterator[Guess]:
     if customary and is_many:
         reason = UNSAID.format(f"{' and '.join(map(text, customary))} and {names} are independent")
         yield Guess(_with_symbols(problem, _apart(symbols, moments.INDEPENDENT), *customary), reason)
-    for one, other in combinations(symbols[:MAX_SYMBOLS], 2) if len(symbols) > 2 else ():
-        yield _supposing(problem, moments.independent(*([outcomes.typical_member(each)] for each in (one, other))))
+    if len(symbols) > 2:
+        for pair in combinations(symbols[:MAX_SYMBOLS], 2):
+            yield _supposing(problem, moments.independent(*([outcomes.typical_member(each)] for each in pair)))
     if is_many:
         yield Guess(
             _with_symbols(problem, _apart(symbols, moments.INDEPENDENT)), UNSAID.format(f"{names} are independent")
@@ -210,7 +213,8 @@ def of_random(problem: Problem) -> Iterator[Guess]:
         for one in others
         if not one.inputs and not customary
     ]
-    for premises in dict.fromkeys((*((one,) for one in centred[:MAX_SYMBOLS]), tuple(centred))) if centred else ():
+    choices = [(one,) for one in centred[:MAX_SYMBOLS]] + ([tuple(centred)] if centred else [])
+    for premises in dict.fromkeys(choices):
         yield _supposing(problem, *premises)
         if is_many:
             reason = UNSAID.format(f"{' and '.join(map(text, premises))} and {names} are independent")
@@ -229,7 +233,10 @@ def _customary_moments(claim: Term, random: Sequence[Symbol]) -> Iterator[Term]:
     fixed = {symbol.name: build.var(symbol) for symbol in claim.symbols if not (symbol.random or symbol.ranges)}
     for symbol in (one for one in random if not one.inputs):
         member = outcomes.typical_member(symbol)
-        for script in (f"_{symbol.name}", f"_{symbol.name.lower()}", *[""] * (len(random) == 1)):
+        scripts = [f"_{symbol.name}", f"_{symbol.name.lower()}"]
+        if len(random) == 1:
+            scripts.append("")
+        for script in scripts:
             mean, spread = fixed.get(rf"\mu{script}"), fixed.get(rf"\sigma{script}")
             if mean and mean.shape == member.shape:
                 yield build.relation("=", moments.mean(member), mean)

@@ -36,7 +36,7 @@ class Environment:
     def __init__(self) -> None:
         self.scope = EMPTY
         self.values: dict[str, Inferred] = {}  # all that was inferred, by its text
-        self.plain: set[str] = set()  # the directives that stand in their own place
+        self.plain: set[str] = set()  # the directives that no `at` has moved
         self.forgotten: set[str] = set()  # by a directive, since the last display
         self.unsuggested: list[str] = []  # what was inferred or dropped since then, as directives
 
@@ -70,7 +70,7 @@ class Environment:
         return subject_of(side, self.scope, self.survey)
 
     def direct(self, text: str, is_placed: bool, doubt: str = "") -> ReadError | None:
-        """Carry out a directive. A `let` under `at` is passed over if one outside the groups declares the name."""
+        """Carry out a directive. One that `at` has moved here is skipped if an ordinary one declares the same name."""
         before = self.scope
         after, error = directives.apply(before, text)
         if is_placed:

@@ -62,7 +62,7 @@ class _Reader:
         self.values: dict[Said, Inferred] = {}
         self.chains: dict[Entry, list[Chain]] = {}
         self.surveys: list[tuple[Segment, Declarations]] = []
-        self.declared = EMPTY  # by the directives that stand in their own place
+        self.declared = EMPTY  # by the directives that no `at` has moved
 
     def page(self, segment: Segment, is_last: bool) -> Page:
         recalled, environment, director = self.memory.recall(segment), self.environment, self.director
@@ -169,8 +169,9 @@ class _Reader:
         is_claim = "claim" in director.marks[0]
         if is_claim and any(row.statement.lead in ("implies", "or") for row in rows[1:]):
             return [self.compound(entry)]
-        for row in [] if is_claim else self.explaining(entry, segment):
-            self.caster.read_ahead(row)
+        if not is_claim:
+            for row in self.explaining(entry, segment):
+                self.caster.read_ahead(row)
         is_stated = entry in segment.stated or entry.has(Cue.IS_GOAL)
         is_goal = is_stated and not entry.has(Cue.DEFINES, Cue.IMPOSES, Cue.IS_CONDITION)
         chains = []
