@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from showthat.terms import build
 from showthat.terms.operators import BINDERS
-from showthat.terms.symbols import Definition
+from showthat.terms.symbols import Definition, Symbol
 from showthat.terms.term import BOUND, ShapeError, Term, TermError, bits_of
 
 
@@ -133,3 +133,10 @@ def use(definition: Definition, *args: Term) -> Term:
             raise ShapeError(f"{definition.name} takes {build.shape_text(parameter)}, not {build.shape_text(arg)}")
     values = {parameter: arg for parameter, arg in zip(definition.parameters, args) if parameter != arg}
     return build.named(definition, *args, substitute(definition.body, values))
+
+
+@lru_cache(maxsize=16384)
+def reals(*terms: Term) -> frozenset[Symbol]:
+    """The symbols that are neither sizes nor fixed indices."""
+    symbols = (symbol for term in terms for symbol in term.symbols)
+    return frozenset(symbol for symbol in symbols if symbol.ranges or symbol.properties or not symbol.domain.integer)

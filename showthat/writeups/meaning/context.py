@@ -80,7 +80,7 @@ class Context:
         self.integrated: set[str | None] = set()  # the variables of the integrals in its chain
         self.notes: dict[str, None] = {}
         self.doubts: dict[str, None] = {}  # guesses, on which a counterexample would rest
-        self.inconclusive = ""  # the reason, if any, not to flag the step for a counterexample
+        self.inconclusive = ""  # why a counterexample might not show that the step is wrong
         self.tentative = ""  # the reason, if any, to flag it only where one small change mends it
         self.model = Model()
         self.has_unknowns = False  # it calls a function with no formula, whose arguments may run over any range

@@ -13,10 +13,11 @@ from showthat.terms import ZERO, Domain, Problem, Symbol, Term, TermError, affin
 from showthat.terms.probability import distributions, moments, outcomes, slopes
 from showthat.terms.probability.distributions import DISCRETE, Density, densities_in
 from showthat.terms.probability.laws import LAWS
+from showthat.terms.walk import reals
 from showthat.writeups.meaning.rewriting import rewritten
 from showthat.writeups.meaning.stand_ins import Prefixes, Transitions
 from showthat.writeups.plan.guesses import Guess
-from showthat.writeups.plan.sides import reals, sides
+from showthat.writeups.plan.sides import sides
 
 MAX_VARIABLES = 5  # among which each independence is tried
 MAX_SYMBOLS = 4

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from showthat.terms import Symbol, Term, build, walk
-from showthat.writeups.plan.sides import is_explicit, is_value, reals, sides
+from showthat.terms.walk import reals
+from showthat.writeups.plan.sides import is_explicit, is_value, sides
 from showthat.writeups.prose.entries import Entry
 from showthat.writeups.prose.patterns import OF_EQUALITY, Cue
 from showthat.writeups.roles import forms

@@ -9,13 +9,14 @@ from itertools import product
 
 from showthat.output.text import text
 from showthat.terms import ONE, ZERO, Problem, Symbol, Term, TermError, build, walk
+from showthat.terms.walk import reals
 from showthat.writeups.inference.declarations import Declarations
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.links import Reading
 from showthat.writeups.meaning.rewriting import rewritten
 from showthat.writeups.meaning.stand_ins import UNKNOWN, Opaque
 from showthat.writeups.plan.facts import Fact, Kind, past_cases
-from showthat.writeups.plan.sides import reals, sides
+from showthat.writeups.plan.sides import sides
 from showthat.writeups.roles.lines import Line
 
 MAX_EXAMPLE = 3  # the largest size of an example whose entries are written out

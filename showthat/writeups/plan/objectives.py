@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from showthat.terms import ZERO, Term, TermError, build
+from showthat.terms.walk import reals
 from showthat.writeups.meaning.directives import named
 from showthat.writeups.meaning.links import Link, read_link
 from showthat.writeups.plan.facts import Fact, Kind
-from showthat.writeups.plan.sides import is_explicit, reals
+from showthat.writeups.plan.sides import is_explicit
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import Line, Role

@@ -8,13 +8,7 @@ from functools import lru_cache
 from showthat.output.latex import formula
 from showthat.terms import Problem, Symbol, Term, varying, walk
 from showthat.terms.probability import moments
-
-
-@lru_cache(maxsize=16384)
-def reals(*terms: Term) -> frozenset[Symbol]:
-    """The symbols that are neither sizes nor fixed indices."""
-    symbols = (symbol for term in terms for symbol in term.symbols)
-    return frozenset(symbol for symbol in symbols if symbol.ranges or symbol.properties or not symbol.domain.integer)
+from showthat.terms.walk import reals
 
 
 def sides(claim: Term) -> tuple[Term, Term]:

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from showthat.terms import Problem, Symbol, Term, build
 from showthat.terms.implied import implied_by
+from showthat.terms.walk import reals
 from showthat.writeups.meaning.scope import Scope
-from showthat.writeups.plan.sides import reals
 
 Group = tuple[Term, ...]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from showthat.terms import Term, walk
 from showthat.terms.probability import OPS
-from showthat.writeups.plan.sides import reals
+from showthat.terms.walk import reals
 
 _FUNCTIONS = ("power", "sqrt", "log", "exp", "sin", "cos", "trace", "det", "transpose", "matrix_power")
 
