@@ -19,9 +19,9 @@ from showthat.writeups.meaning.probability import variables, writing
 from showthat.writeups.meaning.probability.surveying import declared_name
 from showthat.writeups.meaning.rewriting import is_shown, rewritten, shown_as
 from showthat.writeups.meaning.stand_ins import Opaque, is_stand_in
-from showthat.writeups.syntax.chance import root
+from showthat.writeups.syntax.chance import MEASURES, root
 from showthat.writeups.syntax.latex import latex
-from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, nodes
+from showthat.writeups.syntax.tree import NOTHING, Key, Node, ReadError, bare, nodes
 
 
 def written_out(context: Context, node: Node) -> Term | None:
@@ -47,7 +47,9 @@ def _density(context: Context, node: Node) -> Term:
     if written.declared is None or context.is_guessed(written.declared):
         context.unsure = "the shapes of a distribution's variables are not sure"
     values = [_value(context, slot.value) for slot in written.slots]
-    named = [_variable(context, written, slot, value) for slot, value in zip(written.slots, values)]
+    equated = {bare(arg.args[1]) for arg in map(bare, node.args[1:]) if arg.op == "relation"}
+    masses = [slot for slot in written.front if slot.value in equated and written.name in ("p", *MEASURES)]
+    named = [_variable(context, written, slot, value, slot in masses) for slot, value in zip(written.slots, values)]
     letters = {part.letter for slot in written.slots for part in nodes(*slot.name.args)}
     members = tuple(index for letter, index in context.bound.items() if letter in letters)
     parameters = tuple(_value(context, each) for each in written.parameters)
@@ -95,9 +97,10 @@ def _own(context: Context, node: Node) -> Term:
     return build.var(Symbol(name, model.shape, ranges, model.domain), *indices.values())
 
 
-def _variable(context: Context, written: Written, slot: Slot, value: Term) -> Symbol:
+def _variable(context: Context, written: Written, slot: Slot, value: Term, is_mass: bool) -> Symbol:
+    """P(X = x) is a mass, and no density."""
     properties = {MEMBER} if variables.has_index(slot.name, context.bound) else set()
-    if slot.name != slot.value and variables.is_capital(slot.name) and written.name == "p":
+    if is_mass or (slot.name != slot.value and variables.is_capital(slot.name) and written.name == "p"):
         properties.add(DISCRETE)
     domain = _declared_set(context, slot.name, slot.value)
     if domain is None and value.op == "index":
