@@ -30,6 +30,8 @@ def special_names(statements: Sequence[tuple[Statement, Scope]], topics: frozens
     uses: dict[str, list[tuple[Node, Node | None, Scope]]] = {}
     for statement, scope in statements:
         for name, brackets in (found for side in statement.sides for found in scanning.applications(side)):
+            if name.letter == "B" and _BETA_LAW.match(_spelled(statement, name.span[0])):
+                continue  # it is the first letter of that word
             if (base := name.data.base.rstrip("'")) in NAMES and (brackets or statement.signs):
                 uses.setdefault(base, []).append((name, brackets, scope))
     for base, own in uses.items():
@@ -43,9 +45,13 @@ def special_names(statements: Sequence[tuple[Statement, Scope]], topics: frozens
             spelled = [{token.text for token in one.tokens} for one, _ in statements]
             has_company = any(GAMMA in texts and texts & _BESIDE_GAMMA for texts in spelled)
         if base in BETAS:  # or the beta law stands beside it
-            has_company |= any(_BETA_LAW.search("".join(token.text for token in one.tokens)) for one, _ in statements)
+            has_company |= any(_BETA_LAW.search(_spelled(one)) for one, _ in statements)
         if has_company or _TOPICS[base] in topics or all(_is_definite(base, *use[1:]) for use in own):
             yield base
+
+
+def _spelled(statement: Statement, start: int = 0) -> str:
+    return "".join(token.text for token in statement.tokens if token.start >= start)
 
 
 def _has_other_formula(base: str, statement: Statement) -> bool:

@@ -179,7 +179,8 @@ class Grouper(Caller):
         body = self.product(rest, tail)
         if head.data.startswith("lim"):
             variable = [below.args[0].letter or ""] if below.op == "relation" else []
-            if (reach := _reach(tail, variable)) and self.other(LIMIT):
+            is_constant = not _reach([("+", body)], variable)
+            if (reach := _reach(tail, variable)) and (is_constant or self.other(LIMIT)):
                 body = _extended(body, tail, reach)
             return Node("limit", (below, body), head.data[3:], cover(head, body)), left
         return self.bound(head, below, above, body, tail), left

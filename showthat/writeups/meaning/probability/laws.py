@@ -52,9 +52,9 @@ def as_integral(context: Context, body: Term, stated: Term) -> Term | None:
         return None
     if body.has(*MOMENTS) or any(map(random_in, parameters)):
         return None
-    is_exponential = body.has("exp") and not body.has("apply") and subject.is_scalar
+    is_elementary = body.has("exp", "log") and not body.has("apply") and subject.is_scalar
     is_polynomial = degree(body, frozenset({subject.data})) is not None
-    if is_polynomial or not (context.model.has_integrals or is_exponential):
+    if is_polynomial or not (context.model.has_integrals or is_elementary):
         return None
     law, point = LAWS[stated.data], walk.fresh(build.point("x", *ends, shape=subject.shape), body, stated)
     at_point = rewritten(body, lambda part: point if part == subject else part)
