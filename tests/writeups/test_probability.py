@@ -195,6 +195,9 @@ PASSAGES = {
     r"Let $N$ be a random variable. \[ E[\sum_{i=1}^N X_i] = \sum_{i=1}^N E[X_i] \]": "unchecked",
     r"Let $X \sim N(0, 1)$. Then \[ 2X \sim N(0, 3) \]": "doubtful",
     r"\[ E[XY] = X E[Y] \]": "doubtful",
+    r"Let $X \sim \mathrm{Gamma}(a, b)$. \[ E[\log X] \le \log E[X] \]": "proved",
+    r"Let $X \sim N(0, s)$. \[ 2 E[e^X] = 2 e^{s^2 / 2} \]": "unchecked",
+    r"\[ \lim_{n \to \infty} 1 - P(A_n^c) = 1 - P(A^c) \]": "unchecked",
     r"\[ \mathrm{Beta}(t | a + 1, b) = \frac{t^a (1 - t)^{b - 1}}{B(a + 1, b)} \]": "proved",
     r"\[ P(A_1 A_2 \cdots A_n) = P(A_1) P(A_2 | A_1) \cdots P(A_n | A_1 A_2 \cdots A_{n-1}) \]": "proved",
     r"\[ I(X; Y) \ge I(Z; Y) \]": "unchecked",
@@ -266,6 +269,12 @@ def test_an_affine_map_of_two_normal_vectors():
     ]
     assert verdicts(latex(given, r"Ax + w \sim N(0, A P A^\top + Q)")) == "proved"
     assert verdicts(latex(given, r"Ax + w \sim N(0, A^\top P A + Q)")) == "refuted"
+
+
+def test_the_probability_of_a_value_is_a_mass():
+    joint = ["let P distribution of x, y", "claim"]
+    assert verdicts(latex(joint, r"P(X = x, Y = y) \le P(X = x)")) == "proved"
+    assert verdicts(latex(joint, r"P(x, y) \le P(x)")) == "refuted"
 
 
 def test_a_polynomial_is_no_density():

@@ -10,6 +10,7 @@ from showthat.terms import TRUE, Domain, Symbol, Term, build, varying, walk
 from showthat.terms.probability.distributions import is_distribution
 from showthat.writeups.meaning.conditions import compare, condition
 from showthat.writeups.meaning.context import Context
+from showthat.writeups.meaning.probability.laws import OTHER_CUSTOM
 from showthat.writeups.meaning.rewriting import unshown
 from showthat.writeups.meaning.stand_ins import Opaque, is_stand_in
 from showthat.writeups.syntax.chance import is_density
@@ -29,7 +30,7 @@ def advice(choice: str) -> str:
     """What settles a choice of reading, if it is one of these."""
     if choice.endswith(ALONE):
         return f"say so, as in “as a function of ${choice.removesuffix(ALONE)}$”"
-    return "write which is meant" if choice in (AS_A_SUM, AS_A_FACTOR, AS_ANTIDERIVATIVES) else ""
+    return "write which is meant" if choice in (AS_A_SUM, AS_A_FACTOR, AS_ANTIDERIVATIVES, OTHER_CUSTOM) else ""
 
 
 def relation(

@@ -10,6 +10,8 @@ from showthat.writeups.meaning.rewriting import rewritten, unshown
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, nodes
 
+OTHER_CUSTOM = "the other customary parameter of its law"
+
 
 def named(node: Node) -> str | None:
     """The law that a node gives with its parameters and no point."""
@@ -52,11 +54,15 @@ def as_integral(context: Context, body: Term, stated: Term) -> Term | None:
         return None
     if body.has(*MOMENTS) or any(map(random_in, parameters)):
         return None
-    is_elementary = body.has("exp", "log") and not body.has("apply") and subject.is_scalar
+    is_alone = len(context.model.moments) == 1 and not context.model.events  # others may need it as a mean
+    is_elementary = is_alone and body.has("exp", "log") and not body.has("apply") and subject.is_scalar
     is_polynomial = degree(body, frozenset({subject.data})) is not None
     if is_polynomial or not (context.model.has_integrals or is_elementary):
         return None
     law, point = LAWS[stated.data], walk.fresh(build.point("x", *ends, shape=subject.shape), body, stated)
+    is_plain = stated.data == NORMAL and (parameters[1].op == "power" or not subject.is_scalar)
+    if law.other and not is_plain and context.other(OTHER_CUSTOM):
+        parameters = list(law.other(*parameters))
     at_point = rewritten(body, lambda part: point if part == subject else part)
     if random_in(at_point):
         return None
