@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 
 from showthat.refuter.space_parts import (
     MOST_MEMBERS,
@@ -216,6 +216,9 @@ class Space:
         return self.term(self._plain(term))
 
     def term(self, term: Term, depth: int = 0) -> Term:
+        return _remembered(self, term, depth)
+
+    def written_out(self, term: Term, depth: int) -> Term:
         op, args = term.op, term.args
         if not term.has(*OPS) and not any(one.random or one in self._narrowed for one in term.symbols):
             return term
@@ -253,6 +256,12 @@ class Space:
             return total(inside)
         alike = build.logic("and", *agree)
         return div(total(mul(alike, inside)), total(alike))
+
+
+@lru_cache(maxsize=4096)
+def _remembered(space: Space, term: Term, depth: int) -> Term:
+    """The edits of a claim share most of its parts."""
+    return space.written_out(term, depth)
 
 
 def _solved(stated: Term) -> Term:

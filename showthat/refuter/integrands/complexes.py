@@ -36,15 +36,20 @@ class Complex(Varying):
     def of_exponential(cls, place: acb) -> Complex:
         return cls(place, acb(1), ONE)
 
+    def _ball_at(self, growth: fmpq) -> acb:
+        return self.ball if growth == self.growth else self.ball * (self.place * (self.growth - growth)).exp()
+
     def _at(self, growth: fmpq) -> acb:
         """Its value over exp(growth × u)."""
-        ball = self.ball if growth == self.growth else self.ball * (self.place * (self.growth - growth)).exp()
+        ball = self._ball_at(growth)
         if self.offset:
             ball += (self.place * -growth).exp() * self.offset if growth else self.offset
         return ball
 
     def _folded(self) -> tuple[acb, fmpq]:
-        growth = max(self.growth, ZERO) if self.offset else self.growth
+        if not self.offset:
+            return self.ball, self.growth
+        growth = max(self.growth, ZERO)
         return self._at(growth), growth
 
     def value(self) -> acb:
@@ -66,9 +71,9 @@ class Complex(Varying):
             other = Complex(self.place, acb(other))
         if not self.is_alike(other):
             return self.leaves_it_to(other)
+        spend(4)
         growth = max(self.growth, other.growth)
-        first, second = (Complex(self.place, each.ball, each.growth)._at(growth) for each in (self, other))
-        return Complex(self.place, first + second, growth, self.offset + other.offset)
+        return Complex(self.place, self._ball_at(growth) + other._ball_at(growth), growth, self.offset + other.offset)
 
     def times(self, other: Value) -> Number:
         if type(other) is fmpq:
