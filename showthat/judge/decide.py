@@ -1,4 +1,4 @@
-"""The verdict on one problem, in stages: `glance`, `attempt`, `weigh`, `settle`, and `shrunk` for what is shown."""
+"""The verdict on one problem, in stages from `glance` to `settle`, and `shrunk` for what is shown."""
 
 from __future__ import annotations
 
@@ -43,6 +43,11 @@ def settle(problem: Problem) -> Outcome:
 def weigh(problem: Problem) -> Outcome:
     """As `settle`, with a shorter search for a proof. It is for guessed problems, most of which have none."""
     return _minding_ties(problem, partial(_settled, thorough=True, work=GUESS_WORK))
+
+
+def probe(problem: Problem) -> Outcome:
+    """As `settle`, with no long search for a proof. It is for guessed problems of which `tested` says enough."""
+    return _minding_ties(problem, partial(_settled, thorough=True, needs_proof=False))
 
 
 def attempt(problem: Problem) -> Outcome:
@@ -101,7 +106,7 @@ def _glanced(problem: Problem) -> Outcome:
     return _outcome(problem, _trials(problem, thorough=False), None)
 
 
-def _settled(problem: Problem, thorough: bool, work: int | None = None) -> Outcome:
+def _settled(problem: Problem, thorough: bool, work: int | None = None, needs_proof: bool = True) -> Outcome:
     """The cheap attempts come first: most false steps fall to the spot check, and most true ones to a quick search."""
     trials = _trials(problem, thorough=False)
     if trials.counterexample is not None:
@@ -109,7 +114,8 @@ def _settled(problem: Problem, thorough: bool, work: int | None = None) -> Outco
     proof = replayed_proof(problem, thorough=False)
     if proof is None and not thorough:
         return _outcome(problem, trials, None)
-    is_searched = proof is None and trials.witnessed and problem.claim.op != "!="  # a false ≠ passes any spot check
+    is_likely = trials.witnessed and problem.claim.op != "!="  # a false ≠ passes any spot check
+    is_searched = needs_proof and proof is None and is_likely
     if is_searched:
         proof = replayed_proof(problem, thorough=True, work=work)
     may_fail_elsewhere = proof is not None and proof.borrows_conditions and (thorough or not problem.assumptions)
@@ -117,7 +123,7 @@ def _settled(problem: Problem, thorough: bool, work: int | None = None) -> Outco
         trials = _trials(problem, thorough=True)
     elif not trials.witnessed:
         trials = refuter.try_values(problem, thorough=True, shrink=False, until_witnessed=not proof.borrows_conditions)
-    if proof is None and trials.counterexample is None and trials.witnessed:
+    if needs_proof and proof is None and trials.counterexample is None and trials.witnessed:
         proof = None if is_searched else replayed_proof(problem, thorough=True, work=work)
         proof = proof or (proof_from_less(problem, work) if problem.assumptions else None)
     return _outcome(problem, trials, proof)

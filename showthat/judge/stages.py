@@ -22,6 +22,7 @@ class Stages:
     settle: Decide = decide.settle
     attempt: Decide = decide.attempt
     weigh: Decide = decide.weigh
+    probe: Decide = decide.probe
 
 
 def remembered(stage: Decide) -> Decide:

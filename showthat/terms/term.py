@@ -65,10 +65,11 @@ class Term:
         ops = bits_of(op)
         for arg in args:
             ops |= arg.ops
-            if arg.free:
-                free = free | arg.free if free else arg.free
+            # Most terms share these sets with one of their arguments, and copies would be most of their memory.
+            if not arg.free <= free:
+                free = arg.free if free <= arg.free else free | arg.free
             if not arg.symbols <= symbols:
-                symbols = symbols | arg.symbols
+                symbols = arg.symbols if symbols <= arg.symbols else symbols | arg.symbols
             if arg.depth > depth:
                 depth = arg.depth
             nodes += arg.nodes

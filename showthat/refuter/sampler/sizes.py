@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import combinations, count, islice, permutations, product
+from itertools import chain, combinations, count, islice, permutations, product
 from random import Random
 from typing import TypeAlias
 
@@ -14,7 +14,7 @@ from showthat.refuter.sampler.points import Point, in_order
 from showthat.refuter.sampler.styles import numerals
 from showthat.terms import ONE, SCALAR, Symbol, Term, build
 from showthat.terms.symbols import NATURALS
-from showthat.terms.walk import subterms, uses_of
+from showthat.terms.walk import uses_of
 
 Choice: TypeAlias = tuple[int, ...]
 Defect: TypeAlias = tuple[int, ...]  # the position of a size below 2, or of two sizes that are equal
@@ -23,7 +23,7 @@ PLANNED = 30
 
 def sizes_in(*terms: Term) -> frozenset[Symbol]:
     """The scalars that shapes and ranges are made of."""
-    ends = [end for part in subterms(*terms) if part.op in ("index", "identity", "ones", "zeros") for end in part.args]
+    ends = [end for part in uses_of(("index", "identity", "ones", "zeros"), *terms) for end in part.args]
     ends += [size for point in uses_of(("point",), *terms) for size in point.shape]
     for symbol in frozenset().union(*(term.symbols for term in terms)):
         ends += [size for each in symbol.inputs for size in each.shape]
@@ -96,10 +96,13 @@ class Sizes:
     def _plan(self) -> Iterator[Choice]:
         n, rng = len(self.symbols), Random(0)
         values = list(islice((size for size in count(2) if size not in self.fixed), n + 6))
-        starts = [tuple(values[:n][::-1]), tuple(values[:n]), *islice(permutations(values[:n]), 24)]
-        starts += [tuple(rng.sample(values[: n + 1 + turn // 6], n)) for turn in range(PLANNED)]
-        starts = list(dict.fromkeys(starts))
-        yield from (start for start in starts if self.allows(start))
+        drawn = (tuple(rng.sample(values[: n + 1 + turn // 6], n)) for turn in range(PLANNED))
+        starts: list[Choice] = []
+        for start in chain([tuple(values[:n][::-1])], islice(permutations(values[:n]), 24), drawn):
+            if start not in starts:
+                starts.append(start)
+                if self.allows(start):
+                    yield start
         mended = [self._mend(start, rng) for start in [start for start in starts if not self.allows(start)][:6]]
         fresh = {choice for choice in mended if choice not in starts and self.allows(choice)}
         yield from sorted(fresh, key=lambda choice: (len(self.defects(choice)), sum(choice), choice))
