@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 from showthat import refuter, search
@@ -9,6 +10,8 @@ from showthat.kernel.context import Task
 from showthat.kernel.polys import Refused
 from showthat.kernel.replay import replay
 from showthat.search import Proof
+from showthat.search.polynomials import by_expanding
+from showthat.search.strategy import QUICK_WORK
 from showthat.terms import Problem
 
 MOST_LEFT_OUT = 8  # how many assumptions are left out in turn, to see if the claim needs them
@@ -16,6 +19,9 @@ MOST_LEFT_OUT = 8  # how many assumptions are left out in turn, to see if the cl
 
 def replayed_proof(problem: Problem, thorough: bool, work: int | None = None) -> Proof | None:
     """Only the certificate is taken from the search. What the proof rests on is what the replay finds."""
+    if not thorough and work is None and (likely := by_expanding(problem)):
+        with suppress(Refused):
+            return Proof(problem, likely, replay(Task(problem), likely.proof, QUICK_WORK))
     found = search.prove(problem, thorough=thorough, work=work)
     if found is None:
         return None

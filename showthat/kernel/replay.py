@@ -27,16 +27,16 @@ def argument_kinds(rule: str) -> Iterator[str]:
     return chain(_annotations(rule), repeat("Fact"))
 
 
-def replay(task: Task, proof: Any) -> Theorem:
+def replay(task: Task, proof: Any, work: int = WORK) -> Theorem:
     """The theorem that `proof` establishes. Anything else is Refused."""
     try:
         if "tactic" in proof:
             require(proof.keys() == {"tactic", "args", "parts"}, "no stray field")
             return by_tactic(
-                task, proof["tactic"], tuple(proof["args"]), lambda k, part: replay(part, proof["parts"][k])
+                task, proof["tactic"], tuple(proof["args"]), lambda k, part: replay(part, proof["parts"][k], work)
             )
         require(proof.keys() == {"indices", "heads", "steps", "goals"}, "no stray field")
-        reader = _Reader(Context(task, WORK), proof)
+        reader = _Reader(Context(task, work), proof)
         for step in proof["steps"]:
             reader.step(**step)
         return conclude(reader.context, [reader.facts[number] for number in proof["goals"]])

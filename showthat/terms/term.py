@@ -99,6 +99,9 @@ class Term:
         """Whether one of these operators occurs in it."""
         return bool(self.ops & bits_of(*ops))
 
+    def has_only(self, *ops: str) -> bool:
+        return not self.ops & ~bits_of(*ops)
+
     def at(self, span: Span | None) -> Term:
         """The same term, read from `span`."""
         twin = object.__new__(Term)

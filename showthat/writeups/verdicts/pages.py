@@ -41,7 +41,7 @@ def findings_of(page: Page, judge: Stages) -> Iterator[Finding]:
     for chain in page.recalled:
         progress.chain(chain)
     for chain in page.chains:
-        yield from strays.with_flags(progress.chain(chain), page.segment)
+        yield from strays.with_flags(progress.chain(chain, is_last=chain is page.chains[-1]), page.segment)
 
 
 class _Progress:
@@ -56,7 +56,7 @@ class _Progress:
         self.is_proved = True  # all its lines are
         self.ends: list[Line] = []  # the last line of each displayed chain
 
-    def chain(self, chain: Chain) -> list[Finding]:
+    def chain(self, chain: Chain, is_last: bool = False) -> list[Finding]:
         alone = list(end_to_end([self.alone(line) for line in chain]))
         held = [finding for finding in alone if finding.holds]
         self.confirmed = self.confirmed.union(*(finding.reading.used for finding in held))
@@ -67,7 +67,7 @@ class _Progress:
             findings.append(self.bridged(settled, findings, has_support) or self.repeated(settled) or settled)
             self.facts += _facts(findings[-1])
             self.unread |= _unread_letters(findings[-1])
-        if not chain[0].is_inline:
+        if not chain[0].is_inline and not is_last:
             self.facts += self.summary(findings)
             self.ends.append(chain[-1])
         return list(map(densities.as_given, findings))
