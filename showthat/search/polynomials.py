@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from showthat.search.certificates import Certificate
-from showthat.terms import Problem, walk
+from showthat.terms import Problem, Term, walk
 
-_OPS = ("=", "var", "num", "named", "add", "neg", "mul", "power", "sum", "index", "true", "derivative")
+_OPS = ("=", "var", "num", "named", "add", "neg", "mul", "power", "matrix_power", "sum", "index", "true", "derivative")
 _OPS += ("transpose", "trace", "entry", "row", "column", "hadamard", "diag", "identity", "ones", "zeros")
 
 
@@ -16,7 +16,14 @@ def by_expanding(problem: Problem) -> Certificate | None:
         return None
     if any(symbol.properties or symbol.random for symbol in claim.symbols):
         return None
-    if any(power.args[1].op != "num" for power in walk.uses_of(("power",), claim)):
+    if not all(map(_is_natural, walk.uses_of(("power", "matrix_power"), claim))):
         return None
     step = {"rule": "evident", "args": [{"poly": []}], "piece": 0, "variables": []}
     return Certificate(problem, {"indices": [], "heads": [], "steps": [step], "goals": [0]})
+
+
+def _is_natural(power: Term) -> bool:
+    if power.op == "power" and power.args[1].op != "num":
+        return False
+    exponent = power.args[1].data if power.op == "power" else power.data
+    return exponent > 0 and not exponent % 1

@@ -115,7 +115,7 @@ def unsaid_independence(failure: Failure) -> str | None:
         if guess := failure.first_to_hold(chance.sets_of_values(problem)):
             return guess.reason
         utmost, judge = chance.all_independent(problem), failure.judge
-        decide = judge.glance if problem.claim.op == "=" else judge.weigh  # a false bound holds at many points
+        decide = judge.glance if problem.claim.op == "=" else judge.probe  # a false bound holds at many points
         if decide(utmost).verdict == Verdict.REFUTED:
             return None
         for guess in chance.independences(problem):

@@ -245,7 +245,7 @@ class Failure:
         if self.is_clash or self.finding.names_what_varies:
             return None
         likely = (one for one in options if self.judge.glance(one.problem).verdict == Verdict.TESTED)
-        return next((one for one in likely if self.judge.weigh(one.problem).verdict in HOLDS), None)
+        return next((one for one in likely if self.judge.probe(one.problem).verdict in HOLDS), None)
 
     @property
     def sets_a_value(self) -> bool:
