@@ -2,7 +2,8 @@ import pytest
 from problems import problem
 
 from showthat import search
-from showthat.judge.decide import attempt, decide, glance, settle, shrunk
+from showthat.judge.decide import attempt, decide, glance, probe, settle, shrunk
+from showthat.judge.proofs import replayed_proof
 from showthat.judge.repair import find_repair
 from showthat.results import Verdict
 
@@ -29,3 +30,17 @@ def test_a_certificate_that_does_not_replay_proves_nothing(monkeypatch):
     of_another = search.prove(problem(VECTORS, TRUE))
     monkeypatch.setattr(search, "prove", lambda *_, **__: of_another)
     assert decide(problem(VECTORS, r"x^T x \ge 0")).verdict == Verdict.TESTED
+
+
+def test_a_polynomial_identity_needs_only_the_replay(monkeypatch):
+    true, false = (problem(VECTORS, rf"(x+y)^T (x+y) = x^T x + {factor} x^T y + y^T y") for factor in "23")
+    searched = search.prove(true).certificate
+    monkeypatch.setattr(search, "prove", lambda *_, **__: None)
+    assert replayed_proof(true, thorough=False).certificate == searched
+    assert replayed_proof(false, thorough=False) is None
+
+
+def test_a_probe_hunts_as_far_as_any_stage():
+    rarely_false = problem([r"let x \in \mathbb{R}"], r"x^2 > 0")
+    assert glance(rarely_false).verdict == Verdict.TESTED
+    assert probe(rarely_false).verdict == Verdict.REFUTED

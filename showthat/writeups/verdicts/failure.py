@@ -211,15 +211,19 @@ class Failure:
             return True
         if not self.is_clash and self.is_multiplied_out:
             return True
-        if self.is_clash or self.mended is None:
+        if self.is_clash:
             return False
-        if chance.takes_constants_out(self.finding.problem.claim):
-            return True
+        claim = self.finding.problem.claim
+        if chance.takes_constants_out(claim):
+            return self.mended is not None
         is_lone = self.line.is_lone and not self.is_derivative and not self.line.is_drawn
-        if near_misses.is_small_change(self.finding.problem.claim, self.mended, is_lone):
+        is_telling = near_misses.repair_would_tell(claim, is_lone)  # asked first, since a repair is costly to find
+        if is_telling and self.mended is not None and near_misses.is_small_change(claim, self.mended, is_lone):
             return True
-        sisters = near_misses.sisters(self.line, self.page) if self.change <= near_misses.MAX_CHANGE else ()
-        return any(judged_alone(sister, self.judge).verdict == Verdict.PROVED for sister in sisters)
+        return any(
+            self.change <= near_misses.MAX_CHANGE and judged_alone(sister, self.judge).verdict == Verdict.PROVED
+            for sister in near_misses.sisters(self.line, self.page)
+        )
 
     @property
     def is_near_a_law(self) -> bool:

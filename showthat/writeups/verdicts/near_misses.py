@@ -106,8 +106,6 @@ def repair_would_tell(written: Term, is_lone: bool) -> bool:
 
 def is_small_change(written: Term, meant: Term, is_lone: bool) -> bool:
     """A term too many may rather be 0 by a premise."""
-    if not repair_would_tell(written, is_lone):
-        return False
     change = min(abs(meant.nodes - written.nodes), abs(_parts_shown(meant) - _parts_shown(written)))
     is_small = change <= (MAX_LONE_CHANGE if is_lone else MAX_CHANGE)
     return is_small and _terms_in(meant) >= _terms_in(written) and reals(meant) == reals(written)
