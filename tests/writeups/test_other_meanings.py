@@ -42,6 +42,9 @@ def test_with_no_directives(display, expected):
     [
         (RANDOM, "E_X[XY] = Y E[X]", "unchecked"),
         (RANDOM, "E_{X, Y}[X + Y] = E_X[X] + E_Y[Y]", "unchecked"),
+        (RANDOM, r"\mathrm{Cov}(X, X) = E[X - E[X]][X - E[X]]", "unchecked"),
+        (["let A, B events"], r"P(\overline{AB}) = 1 - P(AB)", "proved"),
+        (["let A, B events"], r"P(\overline{AB}) = P(\bar A \bar B)", "refuted"),
         (RANDOM, "E_X[X^2] = E_X[X]^2", "refuted"),
         (RANDOM, r"E[X; Y > 0] + E[X; Y \le 0] = E[X]", "unchecked"),
         ([r"let x_i \in \mathbb{R} for i = 0..n"], r"x_0 + \sum_{i \ge 1} x_i = \sum_i x_i", "proved"),

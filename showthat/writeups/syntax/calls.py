@@ -145,7 +145,7 @@ def _holds_a_sum(brackets: Node) -> bool:
 
 
 def _is_mean_of_a_sum(node: Node) -> bool:
-    if node.op != "call" or node.data != "(" or [arg.op for arg in node.args] != ["name", "add"]:
+    if node.op != "call" or node.data not in ("(", "[") or [arg.op for arg in node.args] != ["name", "add"]:
         return False
     return node.args[0].letter == "E" or is_expectation(node.args[0])
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -19,7 +20,7 @@ from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.meaning.stand_ins import Opaque
 from showthat.writeups.syntax import chance
 from showthat.writeups.syntax.latex import latex
-from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, free_letters, nodes
+from showthat.writeups.syntax.tree import Key, Node, ReadError, bare, free_letters, name_node, nodes
 
 NOTHING_RANDOM = "it is not stated what is random here"
 _NAMES = {"mean": r"\mathbb{E}", "var": r"\mathrm{Var}", "cov": r"\mathrm{Cov}"}
@@ -322,6 +323,8 @@ def _named_event(context: Context, node: Node) -> Term:
         return moments.occurs(names.name(context, node))
     if base == r"\Omega" or (base == "S" and not node.args and found is None):
         return TRUE
+    if re.fullmatch(r"[A-Z]{2,}", base) and found is None:  # under a bar, AB is spelled as one name
+        return build.logic("and", *(_named_event(context, name_node(letter, node.span)) for letter in base))
     is_barred = base.startswith(r"\bar{") and base.endswith("}")
     if is_barred or base.endswith(("'", "^c", "^{c}")):
         if is_barred:
