@@ -263,7 +263,12 @@ def repeats_a_probability(claim: Term) -> bool:
     return any(len(set(terms)) < len(terms) for terms in sums)
 
 
-def takes_constants_out(claim: Term) -> bool:
+def has_one_answer(claim: Term) -> bool:
+    """Whether it works out what no model bears on, so that any repair shows a slip."""
+    return _takes_constants_out(claim) or (claim.op == "=" and claim.args[0].op == "law_density")
+
+
+def _takes_constants_out(claim: Term) -> bool:
     """Whether it gives one moment of a formula in one random symbol by moments of that symbol alone."""
     if claim.op != "=" or claim.args[0].op not in ("mean", "variance") or len(outcomes.random_symbols(claim)) != 1:
         return False
@@ -287,6 +292,8 @@ def _is_fixed_by_laws(problem: Problem) -> bool:
     claim = problem.claim
     stated = reals(*(one for one in problem.assumptions if one.op == "distributed"))
     random = outcomes.random_symbols(claim)
+    if claim.op == "=" and claim.args[0].op == "integral" and not random:  # a mean, as an integral against its law
+        return bool(reals(claim.args[1])) and reals(claim) <= stated
     if claim.op not in ("=", "distributed") or not random or not stated.issuperset(random):
         return False
     if claim.op == "=" and (len(random) > 1 or not claim.args[0].has(*moments.MOMENTS) or not reals(claim.args[1])):

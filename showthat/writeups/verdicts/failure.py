@@ -214,7 +214,7 @@ class Failure:
         if self.is_clash:
             return False
         claim = self.finding.problem.claim
-        if chance.takes_constants_out(claim):
+        if chance.has_one_answer(claim):
             return self.mended is not None
         is_lone = self.line.is_lone and not self.is_derivative and not self.line.is_drawn
         is_telling = near_misses.repair_would_tell(claim, is_lone)  # asked first, since a repair is costly to find
