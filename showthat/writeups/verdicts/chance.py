@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,12 +14,14 @@ from showthat.terms.probability.distributions import densities_in, is_distributi
 from showthat.writeups.plan import chance
 from showthat.writeups.plan.sides import one_sided, reals, sides
 from showthat.writeups.prose.patterns import DEPENDENCE, INDEPENDENCE, Cue
+from showthat.writeups.roles.lines import Page
 from showthat.writeups.syntax.chance import root
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import HOLDS, Finding
 
 UNREAD = "it may rest on a distribution that was not read"
 FEW_VARIABLES = 3  # among so many, a step that no one independence explains is flagged
+_IN_PAIRS = re.compile(r"uncorrelated|pairwise independent")
 
 
 def unless_independent(finding: Finding, judge: Stages) -> Finding:
@@ -28,6 +31,26 @@ def unless_independent(finding: Finding, judge: Stages) -> Finding:
     if guess and judge.attempt(guess.problem).verdict == Verdict.PROVED:
         return finding.without_verdict(Verdict.UNCHECKED, guess.reason, "unsaid model")
     return finding
+
+
+def unless_only_uncorrelated(finding: Finding, page: Page) -> Finding:
+    """Symbols that the words call uncorrelated are read as independent, which is the same only up to second moments."""
+    problem = finding.outcome.problem
+    if not (finding.holds and finding.is_guessed and problem and problem.claim.has(*probability.OPS)):
+        return finding
+    random = frozenset(symbol for symbol in problem.claim.symbols if symbol.random)
+    is_stated = any(one.op == "independent" for one in problem.assumptions)
+    if not is_stated and all(symbol.random == moments.RANDOM for symbol in random):
+        return finding
+    earlier = (one for one in page.segment.entries if one.sentence_number <= finding.line.entry.sentence_number)
+    mentions = [words for one in earlier if INDEPENDENCE.search(words := f"{one.sentence} {one.after}")]
+    if not mentions or not _IN_PAIRS.search(mentions[-1]) or "independen" in _IN_PAIRS.sub("", mentions[-1]):
+        return finding
+    means = walk.uses_of(("mean",), moments.in_means(problem.claim))
+    are_low = all(not part.args[1:] and moments.degree(part.args[0], random) in (0, 1, 2) for part in means)
+    if are_low and problem.claim.op != "distributed":
+        return finding
+    return finding.without_verdict(Verdict.UNCHECKED, "it may need more independence than is stated", "unsaid model")
 
 
 def other_custom(failure: Failure) -> str | None:
