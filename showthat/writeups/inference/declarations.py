@@ -151,6 +151,8 @@ class Declarations:
             )
             if are_partners and other in scope.names:
                 yield idioms.assumption(idioms.UNCORRELATED, self.head(other), self.head(key))
+                if all(self.traits(one) and not one.below + one.above for one in (key, other)):
+                    yield idioms.assumption(idioms.INDEPENDENT, self.head(other), self.head(key))
 
     def functions(self, trees: Sequence[Node], scope: Scope) -> Iterator[Inferred]:
         """For the functions that are called here and not known."""
