@@ -195,6 +195,11 @@ PASSAGES = {
     r"Let $N$ be a random variable. \[ E[\sum_{i=1}^N X_i] = \sum_{i=1}^N E[X_i] \]": "unchecked",
     r"Let $X \sim N(0, 1)$. Then \[ 2X \sim N(0, 3) \]": "doubtful",
     r"\[ E[XY] = X E[Y] \]": "doubtful",
+    r"Let $X_1, \dots, X_n$ be uncorrelated. \[ Var(\sum_{i=1}^n X_i) = \sum_{i=1}^n Var(X_i) \] "
+    r"\[ Var(\sum_{i=1}^n X_i^2) = \sum_{i=1}^n Var(X_i^2) \]": "proved unchecked",
+    r"Let $X \sim N(0, 1)$ and $Y \sim N(0, 1)$ be uncorrelated. Then \[ X - Y \sim N(0, 2) \]": "unchecked",
+    r"Let $X \sim N(0, 1)$ and $Y \sim N(0, 1)$ be independent. Then \[ X - Y \sim N(0, 2) \]": "proved",
+    r"Let $X$ and $Y$ be independent. \[ P(X \in A, Y \in B) = P(X \in A) P(Y \in B) \]": "proved",
     r"Let $X \sim \mathrm{Gamma}(a, b)$. \[ E[\log X] \le \log E[X] \]": "proved",
     r"Let $X \sim N(0, s)$. \[ 2 E[e^X] = 2 e^{s^2 / 2} \]": "unchecked",
     r"\[ \lim_{n \to \infty} 1 - P(A_n^c) = 1 - P(A^c) \]": "unchecked",

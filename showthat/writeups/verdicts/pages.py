@@ -64,6 +64,7 @@ class _Progress:
         for finding in alone:
             has_support = bool(held) or not chain[0].opens
             settled = unless_retracted(self.settled(finding, has_support), self.page)
+            settled = chance.unless_only_uncorrelated(settled, self.page)
             findings.append(self.bridged(settled, findings, has_support) or self.repeated(settled) or settled)
             self.facts += _facts(findings[-1])
             self.unread |= _unread_letters(findings[-1])
