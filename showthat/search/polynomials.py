@@ -5,14 +5,28 @@ from __future__ import annotations
 from showthat.search.certificates import Certificate
 from showthat.terms import Problem, Term, walk
 
-_OPS = ("=", "var", "num", "named", "add", "neg", "mul", "power", "matrix_power", "sum", "index", "true", "derivative")
-_OPS += ("transpose", "trace", "entry", "row", "column", "hadamard", "diag", "identity", "ones", "zeros")
+_OF_SCALARS = (
+    "=",
+    "var",
+    "num",
+    "named",
+    "add",
+    "neg",
+    "mul",
+    "power",
+    "matrix_power",
+    "sum",
+    "index",
+    "true",
+    "derivative",
+)
+_OF_MATRICES = ("transpose", "trace", "entry", "row", "column", "hadamard", "diag", "identity", "ones", "zeros")
 
 
 def by_expanding(problem: Problem) -> Certificate | None:
     """The certificate that both sides expand to the same, where that is likely. Only a replay tells if they do."""
     claim = problem.claim
-    if problem.assumptions or problem.lemmas or claim.op != "=" or not claim.has_only(*_OPS):
+    if problem.assumptions or problem.lemmas or claim.op != "=" or not claim.has_only(*_OF_SCALARS, *_OF_MATRICES):
         return None
     if any(symbol.properties or symbol.random for symbol in claim.symbols):
         return None
