@@ -289,7 +289,11 @@ class Terms:
                 return x.eye(rows) if rows == columns else x.ones(rows)
             if shape == (the.d.term, ONE) and self.chance(0.06):
                 return Expr(build.line("row", the.X.term, self.position(the.n).term, ROWS))
-            return self.symbol(shape) if the.shaped(shape) else self.matrix(columns, rows, 0).T
+            if the.shaped(shape):
+                return self.symbol(shape)
+            if not the.shaped(shape[::-1]):
+                raise TermError("no symbol has this shape")
+            return self.matrix(columns, rows, 0).T
 
         def same() -> Expr:
             return self.matrix(rows, columns, depth - 1)

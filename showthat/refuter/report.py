@@ -87,6 +87,11 @@ def _unbound(terms: Sequence[Term]) -> set[Symbol]:
     return found
 
 
+def _symbols_of(definition: Definition) -> frozenset[Symbol]:
+    """Those of its body, and of the ranges of its indices."""
+    return definition.body.symbols.union(*(index.symbols for index in definition.parameters))
+
+
 def _derived(definition: Definition, point: Point) -> Value | None:
     indices = definition.parameters
     if any(index.op != "index" or index.free != {index} for index in indices) or definition.body.free - set(indices):
@@ -143,7 +148,7 @@ def describe(claim: Term, setting: Setting, breach: Breach, tables: Shown = ()) 
         name = f"{index.data}'" if index.data in values else index.data
         values[name] = position
     for part in subterms(claim):
-        if part.op == "named" and part.data.name not in derived and part.data.body.symbols <= shown:
+        if part.op == "named" and part.data.name not in derived and _symbols_of(part.data) <= shown:
             with suppress(NoValue), working(20_000):
                 if (found := _derived(part.data, point)) is not None:
                     derived[part.data.name] = found

@@ -115,3 +115,8 @@ def test_an_undeclared_i_may_be_the_imaginary_unit(directives, identity):
 
 def test_an_i_that_counts_is_none():
     assert verdicts(r"\[ \sum_{k=1}^i k = i(i-1)/2 \]") == "refuted"
+
+
+@pytest.mark.parametrize("factor", [r"\sum_{i < j} x_i x_j", r"\sum_{i=1}^n \sum_{j \ne i} x_j"])
+def test_a_last_factor_with_a_condition_under_its_sum_is_no_aside(factor):
+    assert verdicts(rf"\[ a ({factor}) + b ({factor}) = (a + b)({factor}) \]") == "proved"

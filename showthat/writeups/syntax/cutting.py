@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from showthat.writeups.syntax import lexicon
@@ -52,9 +52,18 @@ def _is_aside(before: list[Token], inner: list[Token]) -> bool:
     is_power = last.kind == "digit" and earlier[-1].text == "^"
     if all(token.kind == "words" or not token.text.isascii() for token in inner) and inner:
         return last.kind != "name" or is_apart
-    has_comparison = any(token.text in ("<", "<=", ">", ">=", "!=", r"\dots") for token in inner)
-    has_sign = any(token.text in lexicon.RELATIONS for token in inner)
+    outer = list(_outside_brackets(inner))
+    has_comparison = any(text in ("<", "<=", ">", ">=", "!=", r"\dots") for text in outer)
+    has_sign = any(text in lexicon.RELATIONS for text in outer)
     return has_comparison and has_sign and (is_power or last.text == ")")
+
+
+def _outside_brackets(tokens: list[Token]) -> Iterator[str]:
+    level = 0
+    for token in tokens:
+        level += (token.text in lexicon.CLOSERS) - (token.text in lexicon.CLOSING)
+        if level == 0:
+            yield token.text
 
 
 def _unwrapped(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
