@@ -232,8 +232,8 @@ class Failure:
         if chance.is_of_a_chain(claim):
             return True
         left, right = map(reals, self.sides)
-        is_alone = claim.has(*MOMENTS) or (left == right and not self.finding.facts)
-        if not is_alone or not self.is_near_miss:
+        may_be_a_law = not self.finding.facts if left == right else claim.has(*MOMENTS)
+        if not may_be_a_law or not self.is_near_miss:
             return False
         return self.mended is not None and len(set(sides(self.mended))) == 2 and reals(self.mended) == reals(claim)
 

@@ -106,7 +106,9 @@ def repair_would_tell(written: Term, is_lone: bool) -> bool:
 
 def is_small_change(written: Term, meant: Term, is_lone: bool) -> bool:
     """A term too many may rather be 0 by a premise."""
-    change = min(abs(meant.nodes - written.nodes), abs(_parts_shown(meant) - _parts_shown(written)))
+    change = abs(meant.nodes - written.nodes)
+    if meant.nodes > written.nodes:  # it may bring in a defined name
+        change = min(change, abs(_parts_shown(meant) - _parts_shown(written)))
     is_small = change <= (MAX_LONE_CHANGE if is_lone else MAX_CHANGE)
     return is_small and _terms_in(meant) >= _terms_in(written) and reals(meant) == reals(written)
 
