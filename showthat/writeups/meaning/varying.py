@@ -45,7 +45,8 @@ def relation(
     head = opening()
     left, right = compare(context, "=", *map(context.term, kept)).args
     marks = ("" if kept[0] is sides[0] else "const", "" if kept[1] is sides[1] else "const")
-    if sign == r"\propto" and not any(marks) and _means_a_sum(context, head or sides[0], left, right):
+    is_for_a_sum = sign == r"\propto" and not any(marks) and _means_a_sum(context, head or sides[0], left, right)
+    if is_for_a_sum:
         marks = ("", "const")
     op = varying.OFFSET if any(marks) else varying.PROPORTIONAL
     shortened = unshown(left if marks == ("const", "") else right)
@@ -57,6 +58,8 @@ def relation(
     moving = _named(context, names, options) or point or _guessed(context, op, shortened, options)
     if sum(isinstance(option, Symbol) for option in options) > 1 and not context.doubts:
         context.doubts[f"what varies is taken to be {_listed(moving)}"] = None
+    if is_for_a_sum and not context.doubts:
+        context.doubts["∝ is taken to leave out an added constant, and no factor too"] = None
     if any(_is_one_of_many(name, left, right) for name in names):
         context.inconclusive = "it may hold as one member of a family varies, which is not checked"
     return _claim(context, op, left, right, moving, marks)

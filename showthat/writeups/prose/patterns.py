@@ -274,6 +274,13 @@ TRAIL_STARTS = re.compile(
     r"\(?\s*,?\s*(and )?(is|are|be|being|to be|has|have|denotes?|must be|as|an?|symmetric|positive|invertible|with"
     r"|i\.? ?i\.? ?d|independent)\b"
 )
+ANY_NUMBER = re.compile(
+    r"\b(every|each|any|all|arbitrary) (integer|real( number)?)s? +\$(?! *(greater|larger|above|at least|between|in) )"
+    r"|\$ +(be|is) (any|an arbitrary) (integer|real number) *([.,;]|$)"
+)
+OF_ALL = re.compile(r"\b(all|each|every|any|always|equal|uniform\w*|constant)\b|\\(forall|dots|equiv)")
+HAS_AN_INVERSE = re.compile(r"\s*((is|be) )?(invertible|non-?singular)")
+SETS_A_PREMISE = re.compile(r"\b(let|suppos\w+|assum\w+|if|must|should|find|solve|subject to|constrain\w+|requir\w+)\b")
 FOREIGN_ARTICLE = re.compile(r"(l[ae]s?|el|der|die|das) ")  # "soit $x$ la médiane" has no verb
 TRAIL_ENDS = re.compile(r"[;:]|\b(?:of|whose|then|so|that|which(?! is| are)|if|where|we|and the|and let)\b")
 HAS_MOMENT = re.compile(

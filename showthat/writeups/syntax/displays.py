@@ -19,6 +19,7 @@ from showthat.writeups.syntax.tree import Node, ReadError
 
 ALTERNATIVE = "it is one of two alternatives"
 _LEFT_OUT = "it may rest on the steps that its dots leave out"
+_UNREAD_LEADS = (r"\Leftarrow", "soit")  # a claim may follow them, or a reason, or an alternative
 _MODULUS = re.compile(r"(?i)\\bmod|.*\bmod(ulo)?\b.*")
 
 
@@ -97,6 +98,8 @@ def split_display(text: str, numbered: Numbered = frozenset()) -> tuple[Statemen
         if main and piece.before and remarks and _follows_a_numeral(piece.before[0], main):
             main.unsure[len(main.signs) - 1] = "the words after its numeral may scale it"
         if not piece.tokens or (piece.lead == "remark" and not piece.new_row and main):
+            if piece.signs and any(token.text.strip(" ,:") in _UNREAD_LEADS for token in piece.before):
+                statements.append(replace(_unread(piece.tokens), lead="where"))
             continue
         piece.mind_colon_and_bar()
         statement = _statement(piece)

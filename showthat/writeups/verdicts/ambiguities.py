@@ -16,6 +16,7 @@ from showthat.writeups.prose import patterns
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import Page
 from showthat.writeups.syntax.tree import Key
+from showthat.writeups.verdicts.customs import against_the_words
 from showthat.writeups.verdicts.findings import Finding
 from showthat.writeups.verdicts.surroundings import lines_before, sentence_of, spelled, spelled_line, spelled_side
 
@@ -67,10 +68,11 @@ def _of_a_failure(finding: Finding) -> Iterator[str]:
 
 def _of_a_proof(finding: Finding, page: Page, judge: Stages) -> Iterator[str]:
     line, written = finding.line, spelled_line(finding.line)
-    if "cases" in written and _cases_disagree(finding, judge):
+    if finding.problem.claim.has("cases") and _cases_disagree(finding, judge):
         yield "it holds if the first case that applies is taken, but two cases overlap and disagree"
     if not finding.is_guessed:
         return
+    yield from against_the_words(finding, page, judge)
     if _FACTOR_I.search(written) and Key("I") not in line.scope.names and not _shows_matrices(page):
         yield "it holds if I is the identity, but nothing else is shown to be a matrix; declare I or the matrices"
     scalars = _guessed_scalars(finding)

@@ -14,13 +14,15 @@ from showthat.terms.probability.distributions import densities_in, is_distributi
 from showthat.writeups.plan import chance
 from showthat.writeups.plan.sides import one_sided, reals, sides
 from showthat.writeups.prose.patterns import DEPENDENCE, INDEPENDENCE, Cue
-from showthat.writeups.roles.lines import Page
+from showthat.writeups.roles.lines import Page, Role
 from showthat.writeups.syntax.chance import root
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import HOLDS, Finding
+from showthat.writeups.verdicts.surroundings import spelled_line
 
 UNREAD = "it may rest on a distribution that was not read"
 FEW_VARIABLES = 3  # among so many, a step that no one independence explains is flagged
+_MOMENT = re.compile(r"\\mathbb\{E\}|(?<![a-zA-Z])E\[|\b(Var|Cov)\b")
 _IN_PAIRS = re.compile(r"uncorrelated|pairwise independent")
 
 
@@ -56,6 +58,35 @@ def unless_only_uncorrelated(finding: Finding, page: Page) -> Finding:
 def other_custom(failure: Failure) -> str | None:
     guess = failure.first_to_hold(chance.other_customs(failure.finding.outcome.problem or failure.finding.problem))
     return guess.reason if guess else None
+
+
+def may_be_discrete(failure: Failure) -> str | None:
+    """A declared distribution may have masses, unless its step has an integral or its variables are given a set."""
+    finding, link = failure.finding, failure.line.link
+    if finding.is_guessed or "claim" in failure.line.marks:
+        return None
+    if link.sign == "=" or not finding.problem.claim.has("density"):
+        return None
+    if any(token.text.endswith("int") for token in (*link.left.tokens, *link.right.tokens)):
+        return None
+    names = {name for one in densities_in(finding.problem.claim) for name in one.names}
+    with_a_set = (found.key for found in failure.line.scope.declarations if r"\in" in found.directive)
+    if any(key and key.name in names for key in with_a_set):
+        return None
+    with suppress(TermError):
+        if guess := failure.first_to_hold(chance.sets_of_values(finding.outcome.problem or finding.problem)):
+            return guess.reason
+    return None
+
+
+def may_claim_a_zero(finding: Finding) -> bool:
+    """Whether it gives 0 for an unread derivative of a moment, and nothing around it speaks of an optimum."""
+    line = finding.line
+    if line.fallback != Role.STATIONARY or finding.reading.problem or not line.is_lone or line.link.sign != "=":
+        return False
+    if line.implies or line.entry.has(Cue.SOLVES, Cue.OPTIMISES, Cue.IMPOSES, Cue.IS_CONDITION):
+        return False
+    return bool(_MOMENT.search(spelled_line(line)))
 
 
 def markov_chain(failure: Failure) -> str | None:

@@ -23,6 +23,7 @@ from showthat.writeups.syntax.displays import ALTERNATIVE, Side
 from showthat.writeups.verdicts import chance, clashes, densities, meanings, optima, provisos, rules, strays
 from showthat.writeups.verdicts.alone import end_to_end, judged_alone
 from showthat.writeups.verdicts.ambiguities import another_reading
+from showthat.writeups.verdicts.customs import of_one_member
 from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
 from showthat.writeups.verdicts.index_cases import under_its_case
@@ -155,6 +156,8 @@ class _Progress:
         if finding.fails:
             facts = [*self.facts, *self.stationary_points(finding)]
             finding = with_facts(finding, facts, self.judge, lambda one: self.failure(one, has_support).is_near_miss)
+        if finding.holds and (reason := of_one_member(finding, self.page)):
+            return finding.without_verdict(Verdict.UNCHECKED, reason, "another meaning")
         if finding.holds or finding.rule in (LIKELY, ONE_WAY):
             return _unless_carried(finding)
         if line.roles[0] == Role.SOLUTION and not finding.facts:
@@ -169,6 +172,7 @@ class _Progress:
         if not finding.fails:
             is_declared = line.subject is not None and not line.subject.inferred and line.fallback == Role.UPDATE
             has_role = line.fallback in rules.GIVEN_AS and not is_declared
+            has_role = has_role and not chance.may_claim_a_zero(finding)
             return _in_role(finding) if has_role and not finding.rule else finding
         if any(fact.kind == Kind.OPTIMUM for fact in finding.facts) and not failure.is_near_miss:
             return finding.without_verdict(Verdict.UNCHECKED, rules.NOTHING_BEFORE, "another objective")
@@ -255,9 +259,20 @@ def _in_role(finding: Finding) -> Finding:
     line = finding.line
     if line.fallback not in rules.GIVEN_AS or ("unsure" in line.marks and line.fallback != Role.STATIONARY):
         return finding.without_verdict(Verdict.UNCHECKED, line.note or rules.NOTHING_BEFORE, "result")
+    if line.fallback == Role.DEFINITION and _equates_phrases(line):
+        return finding.without_verdict(Verdict.UNCHECKED, "its sides are words, which are not read", "result")
     reason = rules.GIVEN_AS[line.fallback]
     is_noted = line.note and line.fallback == Role.DEFINITION
     return finding.without_verdict(Verdict.GIVEN, f"{reason}, though {line.note}" if is_noted else reason)
+
+
+def _equates_phrases(line: Line) -> bool:
+    """Whether both sides have a phrase, and it is neither called a definition nor gives one phrase a formula."""
+    left, right = line.link.left.tokens, line.link.right.tokens
+    if line.marks or line.entry.has(Cue.DEFINES) or ":=" in line.entry.passage.text:
+        return False
+    has_phrases = all(any(one.kind == "name" and "-" in one.text for one in side) for side in (left, right))
+    return has_phrases and (len(left) == len(right) == 1 or left[0].text == "+")  # the words before a + are dropped
 
 
 def _slips(finding: Finding) -> Iterator[Line]:

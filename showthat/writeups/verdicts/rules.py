@@ -19,8 +19,9 @@ from showthat.writeups.meaning.stand_ins import UNKNOWN, has_opaque
 from showthat.writeups.meaning.taylor import COMPARED
 from showthat.writeups.plan.facts import Kind
 from showthat.writeups.plan.sides import one_sided, reals
-from showthat.writeups.prose.patterns import OF_AN_EQUATION, SATISFIES, Cue
+from showthat.writeups.prose.patterns import OF_AN_EQUATION, SATISFIES, SETS_A_PREMISE, Cue
 from showthat.writeups.roles import forms
+from showthat.writeups.roles.laws import looks_like_a_law
 from showthat.writeups.roles.lines import Role
 from showthat.writeups.scopes.segments import letters_of
 from showthat.writeups.verdicts import chance, complexes, numerals
@@ -219,6 +220,18 @@ def said_of_known_things(failure: Failure) -> str | None:
     return UNMARKED if is_known and not failure.is_impossible else None
 
 
+def law_as_a_condition(failure: Failure) -> str | None:
+    """After "where" or "satisfies", what has the form of a law may be claimed for all values."""
+    line, claim = failure.line, failure.finding.problem.claim
+    if line.fallback != Role.CONDITION or line.is_inline or line.implies or claim.op != "=":
+        return None
+    if SETS_A_PREMISE.search(line.entry.sentence):
+        return None
+    left, right = map(reals, failure.sides)
+    is_balanced = left == right and len(left) > 1 and SATISFIES.search(line.entry.sentence)
+    return UNMARKED if looks_like_a_law(claim) or (is_balanced and failure.mended is not None) else None
+
+
 def condition(failure: Failure) -> str | None:
     """A lone equation that relates different symbols, and that nothing draws as a conclusion."""
     line = failure.line
@@ -351,6 +364,7 @@ def unsaid_premise(failure: Failure) -> str | None:
 
 RULES = (
     Rule(said_of_known_things, is_firm=True),
+    Rule(law_as_a_condition, is_firm=True),
     Rule(another_role, Verdict.GIVEN, is_for_all=True, is_for_clashes=True, is_firm=True),
     Rule(chance.markov_chain, is_for_all=True),
     Rule(unsure_reading, is_for_all=True, is_for_clashes=True),
@@ -358,6 +372,7 @@ RULES = (
     Rule(marked_unsure, is_for_all=True, is_for_clashes=True, is_firm=True),
     Rule(meant_to_be_false, is_for_all=True),
     Rule(rounding, is_for_all=True, is_firm=True),
+    Rule(chance.may_be_discrete, is_for_all=True),
     Rule(chance.other_custom, is_for_all=True),
     Rule(chance.law_for_a_sample, is_for_clashes=True),
     Rule(imaginary_unit, is_for_all=True, is_firm=True),
