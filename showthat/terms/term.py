@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import cache
-from itertools import count
 from typing import Any
 
 from showthat.terms.operators import BINDERS
@@ -16,12 +15,12 @@ BOUND = ("index", "point")  # the variables that binders bind: an integer, and a
 
 Span = tuple[int, int]
 _NONE: frozenset[Any] = frozenset()
-_BITS = count()
+_BITS: dict[str, int] = {}  # an operator keeps its bit, even if the cache below is emptied
 
 
 @cache
 def bits_of(*ops: str) -> int:
-    return 1 << next(_BITS) if len(ops) == 1 else sum(map(bits_of, set(ops)))
+    return sum(1 << _BITS.setdefault(op, len(_BITS)) for op in dict.fromkeys(ops))
 
 
 class TermError(ValueError):

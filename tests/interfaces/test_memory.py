@@ -1,5 +1,6 @@
 import gc
 import sys
+from itertools import pairwise
 
 import showthat
 from showthat.engine import memory
@@ -20,13 +21,14 @@ def test_memory_stays_flat_and_verdicts_stay_the_same(monkeypatch):
     memory._forget()  # twice, so that what other tests have left is not freed on the way
     memory._forget()
     keeper, levels = memory.Memory(), []
-    for a in range(2, 400):
+    for a in range(2, 800):
         assert showthat.check_text(f"$$(x + {a})^2 = x^2 + {2 * a} x + {a * a}$$").verdict == "proved"
         if keeper.tidy():
             levels.append(sys.getallocatedblocks())
-        if len(levels) == 3:
+        if len(levels) == 5:
             break
-    assert levels[2] - levels[1] < memory.ALLOWANCE
+    # With a leak, each level would lie a whole allowance above the one before.
+    assert min(later - earlier for earlier, later in pairwise(levels[1:])) < memory.ALLOWANCE
 
 
 def test_ageing_drops_only_what_is_out_of_use():

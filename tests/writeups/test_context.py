@@ -120,3 +120,15 @@ def test_an_i_that_counts_is_none():
 @pytest.mark.parametrize("factor", [r"\sum_{i < j} x_i x_j", r"\sum_{i=1}^n \sum_{j \ne i} x_j"])
 def test_a_last_factor_with_a_condition_under_its_sum_is_no_aside(factor):
     assert verdicts(rf"\[ a ({factor}) + b ({factor}) = (a + b)({factor}) \]") == "proved"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"\[ \hat\beta = a + e^{-2 \hat\theta} + b^2 = a + e^{-2 \bar{X}} + b^2 \]",
+        r"\[ \pi_t = R_t - \sum_{j'=1}^J F_{jj'} d_{ij't} \]",
+        r"\[ f(x) = e^{-x^2} \] \[ F = \int_0^t f(x) dx = \int_0^t \frac{2x}{100} e^{-x^2/100} dx \]",
+    ],
+)
+def test_what_may_be_a_substitution_or_another_example_is_not_doubted(source):
+    assert "doubtful" not in verdicts(source)

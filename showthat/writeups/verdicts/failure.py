@@ -347,6 +347,8 @@ class Failure:
             return False
         guessed = [found for found in reading.used if found.inferred and found.symbol and found not in self.confirmed]
         sizes = reading.error.sizes if isinstance(reading.error, Clash) else None
+        if sizes and any(size.op == "num" and size != ONE for size in sizes):
+            return False  # a matrix of numbers from an earlier example may have lent its shape
         shapes = (set(found.symbol.shape) for found in reading.used if found.symbol)
         are_apart = not guessed or sizes is None or ONE in sizes or set(sizes) in shapes
         declarations = self.page.declarations

@@ -9,7 +9,7 @@ from itertools import pairwise
 from showthat.judge.convergence import diverges
 from showthat.output.text import name_text
 from showthat.results import Verdict
-from showthat.terms import SCALAR, Symbol
+from showthat.terms import SCALAR, Symbol, probability
 from showthat.terms.probability import distributions
 from showthat.writeups.inference.scanning import increments
 from showthat.writeups.inference.vocabulary import root
@@ -357,6 +357,19 @@ def passing_remark(failure: Failure) -> str | None:
     return None
 
 
+def unexplained(failure: Failure) -> str | None:
+    """It leans on earlier lines or on a model, which we may have misread, and no repair shows where a slip would be."""
+    finding = failure.finding
+    if finding.names_what_varies or failure.is_derivative or failure.has_values:
+        return None
+    is_leaning = finding.facts or finding.problem.claim.has("named", *probability.OPS)
+    if not is_leaning or failure.mended is not None or failure.is_impossible or failure.line.is_goal:
+        return None
+    if finding.facts and failure.line.lead == "implies":
+        return None
+    return "it fails as read, but no small change mends it, so it may rest on something that was not found"
+
+
 def unsaid_premise(failure: Failure) -> str | None:
     guess = failure.unsaid_premise
     return guess.reason if guess and not chance.cancels_unasked(failure) else None
@@ -408,6 +421,7 @@ RULES = (
     Rule(leaver, yields=True),
     Rule(new_formula, yields=True),
     Rule(passing_remark, yields=True),
+    Rule(unexplained, yields=True),
 )
 
 

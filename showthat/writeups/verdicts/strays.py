@@ -75,7 +75,8 @@ def _index(node: Node) -> str | None:
     if node.op != "over" or node.data.op not in ("sum", "prod"):
         return None
     below = node.args[0]
-    return below.args[0].letter if below.op == "relation" and below.data == ("=",) else None
+    letter = below.args[0].letter if below.op == "relation" and below.data == ("=",) else None
+    return letter if letter and "'" not in letter else None
 
 
 def _starts_at_itself(node: Node) -> bool:
