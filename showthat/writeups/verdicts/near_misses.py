@@ -40,7 +40,7 @@ def twin_of(
     for twin in twins(line.link, lambda letter: is_bound or is_worked or is_rare(letter)):
         if is_bound and (twin.is_trivial or not finding.fails or not is_once(twin.stray)):
             continue
-        is_telling = is_long and (not twin.is_trivial or twin.is_index)
+        is_telling = is_long and (not twin.is_trivial or twin.is_index or (finding.fails and is_rare(twin.letter)))
         problem = read_link(twin.link, line.scope).problem if is_telling or twin.is_font else None
         if problem is None or idle_parts(problem.claim) > (idle_parts(written.claim) if written else 0):
             continue

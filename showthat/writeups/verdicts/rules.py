@@ -362,7 +362,8 @@ def unexplained(failure: Failure) -> str | None:
     finding = failure.finding
     if finding.names_what_varies or failure.is_derivative or failure.has_values:
         return None
-    is_leaning = finding.facts or finding.problem.claim.has("named", *probability.OPS)
+    has_model = finding.problem.claim.has(*probability.OPS) and not failure.line.is_lone
+    is_leaning = finding.facts or finding.problem.claim.has("named") or has_model
     if not is_leaning or failure.mended is not None or failure.is_impossible or failure.line.is_goal:
         return None
     if finding.facts and failure.line.lead == "implies":
