@@ -37,7 +37,9 @@ def judged_alone(line: Line, judge: Stages) -> Finding:
         general = _judged(line, read_link(line.link, line.scope, reading.taken | {WITHOUT_FORMULAS}), judge)
         if general.verdict == Verdict.PROVED:
             return general
-    for choice in reading.choices if finding.fails else ():
+    if not finding.fails:
+        return finding
+    for choice in reading.choices:
         other = reading if choice == LAYOUT else read_link(line.link, line.scope, reading.taken ^ {choice})
         if other.problem in (None, reading.problem) or not _judged(line, other, judge).holds:
             continue

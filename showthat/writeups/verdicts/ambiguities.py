@@ -95,7 +95,9 @@ def _of_a_proof(finding: Finding, page: Page, judge: Stages) -> Iterator[str]:
 def _own_sign(finding: Finding, page: Page, judge: Stages) -> str | None:
     written = spelled_line(finding.line)
     used = {name: head for name, (head, use) in _SIGNS.items() if use.search(written)}
-    for other in lines_before(finding.line, page) if used else ():
+    if not used:
+        return None
+    for other in lines_before(finding.line, page):
         name = next((name for name, head in used.items() if head.fullmatch(spelled_side(other.link.left))), None)
         if name is None or other.link.sign != "=" or forms.is_numeral(other.link.right):
             continue

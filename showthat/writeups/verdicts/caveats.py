@@ -45,7 +45,9 @@ def _leaves_its_interval(finding: Finding, page: Page) -> bool:
     calls = (call for call in walk.uses_of(("apply",), finding.problem.claim) if call.args[0].data.properties)
     points = [call.args[-1] for call in calls]
     said = (one for one in formulas_up_to(finding.line, page) if patterns.HOLDS_ON.search(one.before))
-    for found in filter(None, (_INTERVAL.fullmatch(spelled(one)) for one in said)) if points else ():
+    if not points:
+        return False
+    for found in filter(None, (_INTERVAL.fullmatch(spelled(one)) for one in said)):
         low, high = (float(end) if re.fullmatch(r"-?\d+(\.\d+)?", end) else None for end in found.groups())
         is_endless = r"\infty" in found[2]
         for point in points:

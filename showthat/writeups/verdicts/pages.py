@@ -9,18 +9,17 @@ from showthat.judge.stages import Stages
 from showthat.output.text import name_text
 from showthat.results import Outcome, Repair, Verdict
 from showthat.terms import ZERO, Symbol, Term, TermError, build, walk
-from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.links import Reading, read_link
 from showthat.writeups.meaning.scope import Declaration
-from showthat.writeups.plan.facts import DERIVATIVES, Fact, Kind
+from showthat.writeups.plan.facts import Fact, Kind
 from showthat.writeups.plan.objectives import stationary_points
-from showthat.writeups.plan.sides import is_value, one_sided
+from showthat.writeups.plan.sides import one_sided
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.lines import MISSHAPEN, Chain, Line, Page, Role
-from showthat.writeups.syntax.displays import ALTERNATIVE, Side
-from showthat.writeups.verdicts import chance, clashes, densities, meanings, optima, provisos, rules, strays
+from showthat.writeups.syntax.displays import Side
+from showthat.writeups.verdicts import clashes, densities, meanings, optima, provisos, rules, strays
 from showthat.writeups.verdicts.alone import end_to_end, judged_alone
 from showthat.writeups.verdicts.ambiguities import another_reading
 from showthat.writeups.verdicts.customs import of_one_member
@@ -28,13 +27,11 @@ from showthat.writeups.verdicts.failure import Failure
 from showthat.writeups.verdicts.findings import Finding
 from showthat.writeups.verdicts.index_cases import under_its_case
 from showthat.writeups.verdicts.near_misses import in_one_font
+from showthat.writeups.verdicts.recording import facts_of, slips_behind, unread_letters
 from showthat.writeups.verdicts.resting import LIKELY, ONE_WAY, with_facts, with_lemmas
 from showthat.writeups.verdicts.retractions import unless_retracted
-
-MAX_PREMISE = 30  # tokens
-
-_KINDS = {Role.CASE: Kind.CASE, Role.STATIONARY: Kind.STATIONARY}
-_NO_FACTS = (Role.FORMULA, Role.DECLARATION, Role.DEFINITION, Role.NEW_DEFINITION, Role.UNREAD, Role.CONSTRAINT)
+from showthat.writeups.verdicts.rules import chance
+from showthat.writeups.verdicts.rules.roles import GIVEN_AS, NOTHING_BEFORE
 
 
 def findings_of(page: Page, judge: Stages) -> Iterator[Finding]:
@@ -67,8 +64,8 @@ class _Progress:
             settled = unless_retracted(self.settled(finding, has_support), self.page)
             settled = chance.unless_only_uncorrelated(settled, self.page)
             findings.append(self.bridged(settled, findings, has_support) or self.repeated(settled) or settled)
-            self.facts += _facts(findings[-1])
-            self.unread |= _unread_letters(findings[-1])
+            self.facts += facts_of(findings[-1])
+            self.unread |= unread_letters(findings[-1])
         if not chain[0].is_inline and not is_last:
             self.facts += self.summary(findings)
             self.ends.append(chain[-1])
@@ -171,11 +168,11 @@ class _Progress:
             return clashes.passed_over(finding) or finding
         if not finding.fails:
             is_declared = line.subject is not None and not line.subject.inferred and line.fallback == Role.UPDATE
-            has_role = line.fallback in rules.GIVEN_AS and not is_declared
+            has_role = line.fallback in GIVEN_AS and not is_declared
             has_role = has_role and not chance.may_claim_a_zero(finding)
             return _in_role(finding) if has_role and not finding.rule else finding
         if any(fact.kind == Kind.OPTIMUM for fact in finding.facts) and not failure.is_near_miss:
-            return finding.without_verdict(Verdict.UNCHECKED, rules.NOTHING_BEFORE, "another objective")
+            return finding.without_verdict(Verdict.UNCHECKED, NOTHING_BEFORE, "another objective")
         finding = rules.decided(failure)
         self.has_clash = failure.is_clash and (finding.fails or finding.rule == "carried clash")
         if finding.rule == "carried slip" and failure.carried_slip:
@@ -205,7 +202,7 @@ class _Progress:
         if first.line.opens:
             self.head, self.slip, self.is_proved = first, None, True
         for finding in findings:
-            self.slip = finding.line if finding.fails else next(_slips(finding), self.slip)
+            self.slip = finding.line if finding.fails else next(slips_behind(finding), self.slip)
             is_sure = finding.holds and not finding.facts or finding.line.fallback == Role.DEFINITION
             self.is_proved = self.is_proved and is_sure
         ends = [finding for finding in findings if finding.line.fallback != Role.STATIONARY]
@@ -257,11 +254,11 @@ def _with_twin(finding: Finding, failure: Failure) -> Finding:
 def _in_role(finding: Finding) -> Finding:
     """A line in its last role, which is no claim that can be checked."""
     line = finding.line
-    if line.fallback not in rules.GIVEN_AS or ("unsure" in line.marks and line.fallback != Role.STATIONARY):
-        return finding.without_verdict(Verdict.UNCHECKED, line.note or rules.NOTHING_BEFORE, "result")
+    if line.fallback not in GIVEN_AS or ("unsure" in line.marks and line.fallback != Role.STATIONARY):
+        return finding.without_verdict(Verdict.UNCHECKED, line.note or NOTHING_BEFORE, "result")
     if line.fallback == Role.DEFINITION and _equates_phrases(line):
         return finding.without_verdict(Verdict.UNCHECKED, "its sides are words, which are not read", "result")
-    reason = rules.GIVEN_AS[line.fallback]
+    reason = GIVEN_AS[line.fallback]
     is_noted = line.note and line.fallback == Role.DEFINITION
     return finding.without_verdict(Verdict.GIVEN, f"{reason}, though {line.note}" if is_noted else reason)
 
@@ -275,13 +272,9 @@ def _equates_phrases(line: Line) -> bool:
     return has_phrases and (len(left) == len(right) == 1 or left[0].text == "+")  # the words before a + are dropped
 
 
-def _slips(finding: Finding) -> Iterator[Line]:
-    return (fact.slip for fact in finding.facts if fact.slip)
-
-
 def _unless_carried(finding: Finding) -> Finding:
     """A slip is flagged once. What holds only given it is neither flagged nor proved."""
-    slip = next(_slips(finding), None)
+    slip = next(slips_behind(finding), None)
     shaky = next((fact.line for fact in finding.facts if fact.is_shaky), None)
     if slip is not None:
         reason = f"it follows from line {slip.place.line}, which is flagged"
@@ -290,44 +283,6 @@ def _unless_carried(finding: Finding) -> Finding:
     else:
         return finding
     return replace(finding.without_verdict(Verdict.UNCHECKED, reason, "carried slip"), facts=finding.facts)
-
-
-def _facts(finding: Finding) -> Iterator[Fact]:
-    """What later lines may rest on."""
-    line, problem = finding.line, finding.reading.problem
-    if problem is None or finding.names_what_varies or not problem.claim.symbols:
-        return
-    if line.note == ALTERNATIVE or line.entry.has(Cue.IS_PARTIAL):
-        return
-    if finding.reading.numerals.is_approximate or finding.rule == "rounding":
-        return
-    if finding.verdict == Verdict.PROVED and finding.is_plain and finding.outcome.problem:
-        if not line.is_inline and finding.outcome.problem.claim == problem.claim:
-            yield Fact(problem.claim, Kind.LEMMA, line, assumptions=finding.outcome.problem.assumptions)
-    elif finding.facts:
-        is_stationary = any(fact.kind in (Kind.STATIONARY, *DERIVATIVES) for fact in finding.facts)
-        slip = line if finding.fails else next(_slips(finding), None)
-        is_example = all(is_value(fact.term) for fact in finding.facts)
-        if (line.opens or line.fallback == Role.STATIONARY) and not is_example:
-            yield Fact(problem.claim, Kind.STATIONARY if is_stationary else Kind.CONDITION, line, slip)
-    elif finding.verdict == Verdict.GIVEN:
-        if line.fallback not in _NO_FACTS:
-            yield Fact(problem.claim, _KINDS.get(line.fallback, Kind.CONDITION), line)
-    elif finding.fails and line.opens and line.subject is None and not problem.claim.has("derivative"):
-        yield Fact(problem.claim, Kind.CONDITION, line, line)
-    elif finding.verdict == Verdict.UNCHECKED and line.roles[0] == Role.CLAIM and not line.is_goal:
-        is_shaky = bool(finding.rule) and not finding.reading.inconclusive and not any(one_sided(problem))
-        yield Fact(problem.claim, Kind.CONDITION if line.opens else Kind.RESULT, line, is_shaky=is_shaky)
-
-
-def _unread_letters(finding: Finding) -> frozenset[str]:
-    """Those of a short relation that may be a premise, and that no later line can rest on."""
-    line = finding.line
-    tokens = (*line.link.left.tokens, *line.link.right.tokens)
-    is_unread = finding.reading.error is not None or line.fallback == Role.UNREAD
-    if is_unread and line.is_lone and len(tokens) <= MAX_PREMISE and not forms.has_derivative(line.head):
-        return frozenset(root(token.text) for token in tokens if token.kind == "name")
-    return frozenset()
 
 
 def _variable(term: Term) -> Symbol | None:

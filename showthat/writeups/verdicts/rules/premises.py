@@ -1,0 +1,116 @@
+"""Rules for a line that may rest on something that was not found."""
+
+from __future__ import annotations
+
+from showthat.output.text import name_text
+from showthat.terms import Symbol, probability
+from showthat.writeups.inference.vocabulary import root
+from showthat.writeups.plan.facts import Kind
+from showthat.writeups.plan.sides import reals
+from showthat.writeups.prose.patterns import Cue
+from showthat.writeups.roles import forms
+from showthat.writeups.verdicts import chance, numerals
+from showthat.writeups.verdicts.failure import Failure
+
+
+def carried_slip(failure: Failure) -> str | None:
+    guess = failure.carried_slip
+    return f"it follows from line {guess.facts[0].line.place.line}, which is flagged" if guess else None
+
+
+def unread_condition(failure: Failure) -> str | None:
+    entry = failure.line.entry
+    cases = (fact for fact in failure.facts if fact.kind == Kind.CASE)
+    if entry.has(Cue.SUPPOSES) and failure.are_conditions_read:
+        return None
+    if entry.has(Cue.SUPPOSES) and not any(fact.line.entry.sentence_number == entry.sentence_number for fact in cases):
+        return "its sentence states a condition that was not read"
+    return None
+
+
+def values_put_in(failure: Failure) -> str | None:
+    link = failure.line.link
+    if failure.finding.problem.claim.symbols and numerals.puts_in_values(link) and not failure.has_values:
+        is_solved = failure.line.lead == "implies" and failure.is_solved_wrongly
+        return None if is_solved else "it seems to put in values that were not found in the text"
+    return None
+
+
+def special_case(failure: Failure) -> str | None:
+    """A defined name gets a formula that lacks some of its symbols."""
+    line = failure.line
+    is_defined = line.subject is not None and not failure.is_equation and not failure.is_derivative
+    if is_defined and line.is_lone and failure.leavers and not line.is_drawn:
+        return f"it may hold only for some value of {_first(failure.leavers)}"
+    return None
+
+
+def constant_side(failure: Failure) -> str | None:
+    if failure.leavers and not reals(failure.sides[1]) and not failure.is_derivative and not failure.finding.facts:
+        return (
+            None if failure.is_impossible else f"it may rest on a value of {_first(failure.leavers)} that was not found"
+        )
+    return None
+
+
+def unread_premise(failure: Failure) -> str | None:
+    """A symbol that goes, or that an inequality has, stands in an earlier relation that was not read."""
+    symbols = failure.leavers if failure.line.link.sign == "=" else reals(failure.finding.problem.claim)
+    spoken = frozenset(symbol for symbol in symbols if root(symbol.name) in failure.unread)
+    return f"it may rest on what is said of {_first(spoken)}, which was not read" if spoken else None
+
+
+def bound_on_a_symbol(failure: Failure) -> str | None:
+    if failure.line.link.sign != "=" and failure.leavers and reals(failure.sides[1]):
+        return f"it may rest on a bound on {_first(failure.leavers)} that was not found"
+    return None
+
+
+def undefined_average(failure: Failure) -> str | None:
+    symbols = reals(failure.finding.problem.claim)
+    marked = frozenset(one for one in symbols if one.name.startswith((r"\bar", r"\tilde")))
+    derived = frozenset(one for one in marked if root(one.name) in {root(other.name) for other in symbols - marked})
+    return f"no definition of {_first(derived)} was found" if derived else None
+
+
+def newcomer(failure: Failure) -> str | None:
+    """The right side has a symbol that the left lacks."""
+    if failure.newcomers and not failure.finding.facts:
+        return f"it brings in {_first(failure.newcomers)}, whose tie to the other symbols was not found"
+    return None
+
+
+def leaver(failure: Failure) -> str | None:
+    """The left side has a symbol that the right lacks, and no repair explains where it went."""
+    line = failure.line
+    is_named = line.opens and failure.sides[1].op == "derivative" and not forms.has_derivative(line.link.left)
+    if is_named and len(line.link.left.tokens) <= 3 and failure.leavers:  # as in MC = C'(q)
+        return "its left side may be one new name"
+    if not failure.leavers or failure.finding.facts or failure.is_derivative:
+        return None
+    if failure.mended is None and not failure.is_impossible:
+        return f"it may rest on a formula for {_first(failure.leavers)} that was not found"
+    return None
+
+
+def _first(symbols: frozenset[Symbol]) -> str:
+    return name_text(min(symbol.name for symbol in symbols))
+
+
+def unexplained(failure: Failure) -> str | None:
+    """It leans on earlier lines or on a model, which we may have misread, and no repair shows where a slip would be."""
+    finding = failure.finding
+    if finding.names_what_varies or failure.is_derivative or failure.has_values:
+        return None
+    has_model = finding.problem.claim.has(*probability.OPS) and not failure.line.is_lone
+    is_leaning = finding.facts or finding.problem.claim.has("named") or has_model
+    if not is_leaning or failure.mended is not None or failure.is_impossible or failure.line.is_goal:
+        return None
+    if finding.facts and failure.line.lead == "implies":
+        return None
+    return "it fails as read, but no small change mends it, so it may rest on something that was not found"
+
+
+def unsaid_premise(failure: Failure) -> str | None:
+    guess = failure.unsaid_premise
+    return guess.reason if guess and not chance.cancels_unasked(failure) else None

@@ -1,0 +1,115 @@
+"""Rules for a line that we may have misread."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from showthat.judge.convergence import diverges
+from showthat.results import Verdict
+from showthat.terms import SCALAR
+from showthat.writeups.inference.scanning import increments
+from showthat.writeups.inference.vocabulary import root
+from showthat.writeups.meaning.dependence import UNSEEN_PATH, UNSTATED
+from showthat.writeups.meaning.integrals import WHOLE_SET
+from showthat.writeups.meaning.stand_ins import UNKNOWN, has_opaque
+from showthat.writeups.meaning.taylor import COMPARED
+from showthat.writeups.plan.sides import reals
+from showthat.writeups.prose.patterns import Cue
+from showthat.writeups.roles import forms
+from showthat.writeups.verdicts import complexes, numerals
+from showthat.writeups.verdicts.failure import Failure
+
+
+def unsure_reading(failure: Failure) -> str | None:
+    reason = failure.finding.reading.inconclusive
+    if reason and failure.finding.is_guessed and not failure.is_clash:
+        has_twin = reason in (UNKNOWN, UNSTATED, UNSEEN_PATH) and failure.twin is not None
+        is_misspelled = has_twin and failure.twin and (reason != UNSEEN_PATH or failure.twin[0].is_in_a_chain)
+        is_working = reason == UNKNOWN or (reason != UNSEEN_PATH and failure.has_support)
+        if is_misspelled or (is_working and failure.is_near_a_law):
+            reason = ""
+    return reason or failure.line.note
+
+
+def tentative_reading(failure: Failure) -> str | None:
+    return failure.finding.reading.tentative
+
+
+def marked_unsure(failure: Failure) -> str | None:
+    if "unsure" in failure.line.marks:
+        return "it fails as read, but may rest on something that is not declared"
+    return None
+
+
+def rounding(failure: Failure) -> str | None:
+    outcome = numerals.up_to_rounding(failure.finding, failure.judge)
+    return outcome.reason if outcome.verdict == Verdict.UNCHECKED else None
+
+
+def imaginary_unit(failure: Failure) -> str | None:
+    return "complex numbers are not read" if complexes.has_imaginary_unit(failure.finding) else None
+
+
+def order_of_growth(failure: Failure) -> str | None:
+    if any(note.startswith(COMPARED) for note in failure.finding.reading.notes):
+        return None
+    link = failure.line.link
+    pairs = (pair for side in (link.left, link.right) for pair in pairwise(token.text for token in side.tokens))
+    is_asymptotic = any(root(name) in ("O", "o", r"\Omega", r"\Theta") and after == "(" for name, after in pairs)
+    return "orders of growth are not read" if is_asymptotic else None
+
+
+def divergence(failure: Failure) -> str | None:
+    outcome = failure.finding.outcome
+    if not diverges(outcome):
+        return None
+    if WHOLE_SET in failure.finding.reading.notes:
+        return "an integral with no limits diverges over all numbers; write its limits"
+    return "it holds only where its integrals and series converge" if outcome.trials.witnessed else None
+
+
+def increment(failure: Failure) -> str | None:
+    link = failure.line.link
+    return "Δ may mark an increment, which is not read" if increments(link.left) or increments(link.right) else None
+
+
+def guessed_shapes(failure: Failure) -> str | None:
+    if failure.is_clash and (failure.line.is_inline or not failure.are_shapes_sure):
+        return f"no shapes were found that fit this and the other steps: {failure.finding.reading.error}"
+    return None
+
+
+def carried_clash(failure: Failure) -> str | None:
+    if failure.is_clash and failure.follows_a_clash and failure.both_sides_clash:
+        return "it carries on a clash of shapes from the step before"
+    return None
+
+
+def approximation(failure: Failure) -> str | None:
+    """Right before it, or anywhere in its segment if a function gives way to a polynomial."""
+    if not failure.line.opens and forms.has_derivative(failure.line.link.left) and failure.sides[0].has("derivative"):
+        return None  # a derivative is carried out
+    left, right = (side.has("sin", "cos", "exp", "log", "sqrt") for side in failure.sides)
+    is_expanded = (
+        left
+        and not right
+        and not failure.sides[0].has("density")
+        and "approximations" in failure.page.declarations.survey.topics
+    )
+    return "the words speak of an approximation" if is_expanded or failure.line.entry.has(Cue.APPROXIMATES) else None
+
+
+def unknown_function(failure: Failure) -> str | None:
+    is_unknown = has_opaque(failure.finding.problem.claim) and not (failure.has_support or failure.are_sides_alike)
+    return UNKNOWN if is_unknown else None
+
+
+def function_from_elsewhere(failure: Failure) -> str | None:
+    if failure.line.is_recalled and not failure.is_worked:
+        return "it may mean another thing than was defined in an earlier section"
+    return None
+
+
+def basis_vector(failure: Failure) -> str | None:
+    units = (one for one in reals(failure.finding.problem.claim) if root(one.name) == "e" and one.shape != SCALAR)
+    return "e may be a vector of the standard basis, which is not read" if any(one.ranges for one in units) else None
