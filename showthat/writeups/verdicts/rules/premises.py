@@ -9,8 +9,9 @@ from showthat.writeups.plan.facts import Kind
 from showthat.writeups.plan.sides import reals
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms
-from showthat.writeups.verdicts import chance, numerals
+from showthat.writeups.verdicts import numerals
 from showthat.writeups.verdicts.failure import Failure
+from showthat.writeups.verdicts.rules import chance
 
 
 def carried_slip(failure: Failure) -> str | None:
