@@ -58,9 +58,12 @@ def _settled(approach: Callable[[int], Value], first: int, second: int) -> Value
 
 
 def _is_only_starting(approach: Callable[[int], Value]) -> bool:
-    """Whether a value is still tiny but grows, as tanh(ct) does for a minute c."""
-    pairs = zip(cells(approach(_NEAR)), cells(approach(_NEARER)))
-    return any(2 * abs(arb(near)) < abs(arb(nearer)) < 2.0**-30 for near, nearer in pairs)
+    """Whether a value moves more and more, however little, as tanh(ct) does for a minute c."""
+    try:
+        rows = list(zip(*(cells(approach(far)) for far in (_NEAR, _NEARER, _NEAREST))))
+    except Undefined:
+        return False
+    return any(2 * abs(arb(second - first)) < abs(arb(third - second)) for first, second, third in rows)
 
 
 def limit(approaches: Sequence[Callable[[int], Value]]) -> Value:
