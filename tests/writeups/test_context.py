@@ -132,3 +132,9 @@ def test_a_last_factor_with_a_condition_under_its_sum_is_no_aside(factor):
 )
 def test_what_may_be_a_substitution_or_another_example_is_not_doubted(source):
     assert "doubtful" not in verdicts(source)
+
+
+def test_a_display_that_a_pasted_directive_defines_is_given():
+    lines = ["at 1 of 1: s =", r"let a, b \in \mathbb{R}", "define s = a + b", "end"]
+    block = "".join(f"% showthat: {line}\n" for line in lines)
+    assert verdicts("We get \\[ s = a + b \\]\n" + block) == "given"

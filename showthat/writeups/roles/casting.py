@@ -226,6 +226,8 @@ class Caster:
         subject = None if row.continues else environment.subject(row.sides[0])
         if (row.statement, 0) in self.director.waiting:
             line = self.definition(row, subject) if subject and "given" not in marks else None
+            if line and line.roles == (Role.RESULT,) and "unsure" not in marks:
+                line = None  # a directive makes it a definition, whatever the words suggest
             self.director.reach((row.statement, 0))
             return replace(line or self.line(row, 0, Role.DEFINITION), is_defining=True)
         if row in self.ahead:
