@@ -220,7 +220,7 @@ def catch(plant: Plant, seeds: Iterable[int]) -> Trial | None:
 @contextmanager
 def planted(plant: Plant) -> Iterator[None]:
     function = inspect.unwrap(resolve_name(f"showthat.{plant.function}"))
-    sound, function.__code__ = function.__code__, _edited(function, plant)
+    sound, function.__code__ = function.__code__, edited(function, plant)
     _forget()
     try:
         yield
@@ -229,7 +229,7 @@ def planted(plant: Plant) -> Iterator[None]:
         _forget()
 
 
-def _edited(function: Any, plant: Plant) -> CodeType:
+def edited(function: Any, plant: Plant) -> CodeType:
     source, edits = re.subn(plant.old, plant.new, textwrap.dedent(inspect.getsource(function)), count=1)
     if not edits:
         raise StalePlant(f"{plant.function} no longer holds {plant.old}")

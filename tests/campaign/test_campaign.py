@@ -1,7 +1,9 @@
 """A seeded slice of the soundness campaign, and checks that the campaign itself can fail."""
 
+import inspect
 from collections import Counter
 from dataclasses import replace
+from pkgutil import resolve_name
 
 import pytest
 from click.testing import CliRunner
@@ -10,7 +12,7 @@ from campaign import fuzz
 from campaign.__main__ import main
 from campaign.claims.expressions import sqrt
 from campaign.claims.vocabulary import vocabulary
-from campaign.plants import PLANTS, catch, planted
+from campaign.plants import PLANTS, catch, edited, planted
 from campaign.shrinker import shrink
 from campaign.trial import Case, attempt, draw
 from showthat.terms import Problem
@@ -58,8 +60,8 @@ def test_a_run_can_keep_to_functions_and_blocks():
 def test_every_planted_bug_still_fits_the_code():
     assert len(PLANTS) >= 27
     for plant in PLANTS:
-        with planted(plant):
-            pass
+        sound = inspect.unwrap(resolve_name(f"showthat.{plant.function}"))
+        assert edited(sound, plant) != sound.__code__
 
 
 def test_a_planted_bug_is_caught():

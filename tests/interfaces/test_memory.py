@@ -18,6 +18,7 @@ SECTIONS = r"""
 
 def test_memory_stays_flat_and_verdicts_stay_the_same(monkeypatch):
     monkeypatch.setattr(memory, "ALLOWANCE", 4000)
+    gc.unfreeze()  # a test of a command may have hidden the caches from the collector
     memory._forget()  # twice, so that what other tests have left is not freed on the way
     memory._forget()
     keeper, levels = memory.Memory(), []

@@ -131,3 +131,8 @@ def test_a_huge_power_is_not_expanded():
 )
 def test_its_sentence_may_overrule_convergence(words, display, expected):
     assert verdicts(f"{words} {latex([], display)}").split()[-1] == expected
+
+
+def test_a_huge_power_in_a_series_is_given_up():
+    source = latex(["claim"], r"\sum_{k=1}^\infty (3 + 1/k)^{10^{12}} / k^2 = 1")
+    assert check(source).verdict in ("unchecked", "refuted")

@@ -13,6 +13,8 @@ from showthat.refuter.arithmetic.grids import Grid, Value
 from showthat.refuter.arithmetic.scalars import ONE, TWO, Number
 from showthat.refuter.arithmetic.work import Undecided, Undefined
 
+MAX_POWER = 1024  # exact coefficients grow with the exponent
+
 
 def is_exactly_zero(number: Number) -> bool:
     return type(number) is fmpq and not number
@@ -69,6 +71,8 @@ class Varying(ABC):
         return -self + other
 
     def whole_power(self, n: int) -> Number:
+        if n > MAX_POWER:
+            raise OutOfClass
         half = scalars.whole_power(self, n // 2)
         return half * half * self if n % 2 else half * half
 

@@ -41,6 +41,11 @@ class Twin:
         return any(bold == f"{BOLD}{{{plain}}}" for bold, plain in ((self.stray, self.meant), (self.meant, self.stray)))
 
     @property
+    def is_substitution(self) -> bool:
+        """Whether the step only puts in an estimate or a mean, which is seldom a slip of the pen."""
+        return self.is_trivial and any(accent in self.stray for accent in (r"\hat", r"\bar", r"\tilde"))
+
+    @property
     def is_trivial(self) -> bool:
         """Whether the sides differed in nothing else."""
         return _spelled(self.link.left) == _spelled(self.link.right)

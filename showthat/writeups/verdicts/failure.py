@@ -205,8 +205,7 @@ class Failure:
     @cached_property
     def is_near_miss(self) -> bool:
         """Whether one small change makes it a step that is proved. Beside a proved sister, less will do."""
-        is_renamed = self.twin and self.twin[0].is_trivial and not self.twin[0].is_index  # as by a substitution
-        if is_renamed and not self.is_clash:
+        if self.twin and self.twin[0].is_substitution and not self.is_clash:
             return False
         if self.twin or self.is_reversed:
             return True
