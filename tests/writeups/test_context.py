@@ -138,3 +138,7 @@ def test_a_display_that_a_pasted_directive_defines_is_given():
     lines = ["at 1 of 1: s =", r"let a, b \in \mathbb{R}", "define s = a + b", "end"]
     block = "".join(f"% showthat: {line}\n" for line in lines)
     assert verdicts("We get \\[ s = a + b \\]\n" + block) == "given"
+
+
+def test_a_size_is_no_imaginary_unit():
+    assert verdicts("% showthat: let x \\in \\mathbb{R}^j\n\\[ \\|x\\|^2 = x^T x \\]") == "proved"

@@ -18,8 +18,12 @@ def has_imaginary_unit(finding: Finding) -> bool:
         return False
     declared = {found.symbol for found in finding.reading.used if found.directive and not found.inferred}
     units = {one for one in claim.symbols - declared if root(one.name) in _UNITS and "_" not in one.name}
-    counts = (symbol for part in walk.subterms(claim) for count in _counts_in(part) for symbol in count.symbols)
-    return bool(units) and any(one.shape == SCALAR and not one.ranges for one in units.difference(counts))
+    if not units:
+        return False
+    sizes = [size for symbol in claim.symbols for ends in (symbol.shape, *symbol.ranges) for size in ends]
+    sizes += [count for part in walk.subterms(claim) for count in _counts_in(part)]
+    units.difference_update(*(size.symbols for size in sizes))
+    return any(one.shape == SCALAR and not one.ranges for one in units)
 
 
 def _counts_in(term: Term) -> tuple[Term, ...]:
