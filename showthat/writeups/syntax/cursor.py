@@ -72,7 +72,7 @@ class Cursor:
         level = 0
         for place in range(opener, len(self.tokens)):
             text = self.tokens[place].text
-            level += (text in lexicon.CLOSERS) - (text in lexicon.CLOSING)
+            level += lexicon.nesting(text)
             if not level:
                 return place
         return None

@@ -61,7 +61,7 @@ def _is_aside(before: list[Token], inner: list[Token]) -> bool:
 def _outside_brackets(tokens: list[Token]) -> Iterator[str]:
     level = 0
     for token in tokens:
-        level += (token.text in lexicon.CLOSERS) - (token.text in lexicon.CLOSING)
+        level += lexicon.nesting(token.text)
         if level == 0:
             yield token.text
 
@@ -109,7 +109,7 @@ def _system_end(tokens: tuple[Token, ...], begin: int) -> int:
     level, has_sign, is_second_cell = 0, False, False
     for place in range(begin, len(tokens)):
         text = tokens[place].text
-        level += (text in lexicon.CLOSERS) - (text in lexicon.CLOSING)
+        level += lexicon.nesting(text)
         if not level:
             goes_on = any(token.text in (*_EQUATING, *OPERATORS) for token in tokens[place + 1 : place + 2])
             return place if has_sign and text == r"\end" and not goes_on else 0

@@ -70,7 +70,7 @@ def _case_cells(row: list[Cell]) -> list[Cell]:
     cells = [cell for cell in row if _unspaced(cell)]
     level = 0
     for place, token in enumerate(cells[0] if len(cells) == 1 else ()):
-        level += (token.text in lexicon.CLOSERS) - (token.text in lexicon.CLOSING)
+        level += lexicon.nesting(token.text)
         if place and not level and (token.kind == "words" or token.text in (",", ";", r"\quad")):
             cells = [cells[0][:place], cells[0][place:]]
             break

@@ -258,3 +258,8 @@ def is_undefined(symbol: str) -> bool:
 def is_macro_name(command: str) -> bool:
     r"""Whether a command is named after one letter, with or without a font, as `\bw`, `\vtheta` and `\Xcal` are."""
     return bool(_MACRO_NAME.fullmatch(command)) and not _BRACKET_NAME.fullmatch(command)
+
+
+def nesting(text: str) -> int:
+    """How a token changes the depth of brackets: 1 if it opens, -1 if it closes, and else 0."""
+    return (text in CLOSERS) - (text in CLOSING)

@@ -53,7 +53,7 @@ def _end(tokens: list[Token], start: int) -> int:
     """The place of the `>` after two formulas with a comma between them, or 0."""
     level = commas = 0
     for place, token in enumerate(tokens[start + 1 : start + 200], start + 1):
-        level += (token.text in lexicon.CLOSERS) - (token.text in lexicon.CLOSING)
+        level += lexicon.nesting(token.text)
         if level < 0 or (not level and token.text in (*lexicon.RELATIONS, "&", r"\\", r"\quad")):
             return place if token.text == ">" and commas == 1 else 0
         commas += not level and token.text == ","
@@ -76,7 +76,7 @@ def _operand_end(tokens: list[Token], first: int) -> int:
     """Where a name with its subscript, or brackets, end. It is 0 for anything else."""
     level = 0
     for place in range(first, len(tokens)):
-        level += (tokens[place].text in lexicon.CLOSERS) - (tokens[place].text in lexicon.CLOSING)
+        level += lexicon.nesting(tokens[place].text)
         if place == first and not level and tokens[place].kind != "name":
             return 0
         if not level and "_" not in (token.text for token in tokens[place : place + 2]):

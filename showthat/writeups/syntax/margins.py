@@ -50,7 +50,7 @@ def _quantified(row: list[Token]) -> list[Token]:
     r"""With a comma between `\forall x \in S` and what is said of x."""
     level = 0
     for place, token in enumerate(row[:-1]):
-        level += (token.text in lexicon.CLOSERS) - (token.text in lexicon.CLOSING)
+        level += lexicon.nesting(token.text)
         comma, after = token._replace(kind="symbol", text=","), row[place + 1]
         if not level and token.text == ":":
             return [*row[:place], comma, *row[place + 1 :]]

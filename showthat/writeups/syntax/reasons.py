@@ -61,7 +61,7 @@ def _past_aside(tokens: Tokens, place: int, sign: str) -> int:
     for end in range(place + 1, len(tokens) - 1):
         if tokens[end].text == closer and not level:
             return end + 2 if tokens[end + 1].text == sign and _is_aside(tokens[place + 1 : end], closer) else place
-        level += (tokens[end].text in lexicon.CLOSERS) - (tokens[end].text in lexicon.CLOSING)
+        level += lexicon.nesting(tokens[end].text)
     return place
 
 

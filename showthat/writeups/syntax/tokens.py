@@ -448,7 +448,7 @@ def _is_chain(tokens: list[Token]) -> bool:
     """Whether the tokens hold a comparison outside all brackets."""
     level = 0
     for token in tokens:
-        level += (token.text in lexicon.CLOSERS) - (token.text in lexicon.CLOSING)
+        level += lexicon.nesting(token.text)
         if not level and token.text in (*lexicon.COMPARISONS, r"\approx"):
             return True
     return False

@@ -14,6 +14,7 @@ from showthat.judge.stages import Stages
 from showthat.results import Verdict
 from showthat.terms import ONE, ZERO, Problem, Symbol, Term, build, probability, walk
 from showthat.terms.probability.moments import MOMENTS
+from showthat.terms.walk import reals
 from showthat.writeups.inference.scanning import name_tokens
 from showthat.writeups.meaning.context import Clash
 from showthat.writeups.meaning.links import read_link
@@ -22,7 +23,7 @@ from showthat.writeups.meaning.scope import Declaration
 from showthat.writeups.plan import chance, guesses
 from showthat.writeups.plan.facts import Fact, Kind, is_cited
 from showthat.writeups.plan.guesses import Guess
-from showthat.writeups.plan.sides import is_value, one_sided, reals, sides, symbols_by_side
+from showthat.writeups.plan.sides import is_value, one_sided, sides, symbols_by_side
 from showthat.writeups.plan.twins import Twin
 from showthat.writeups.prose.patterns import HAS_A_MEAN, Cue
 from showthat.writeups.roles import forms

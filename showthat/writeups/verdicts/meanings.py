@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from showthat.terms import ONE, SCALAR, Symbol, walk
-from showthat.writeups.plan.sides import reals
+from showthat.terms.walk import reals
 from showthat.writeups.prose import patterns
 from showthat.writeups.roles.lines import Line, Page
 from showthat.writeups.verdicts import complexes

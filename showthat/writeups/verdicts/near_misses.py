@@ -11,9 +11,10 @@ from showthat.judge.repair.vacuity import idle_parts
 from showthat.judge.stages import Stages
 from showthat.results import Verdict
 from showthat.terms import Term
+from showthat.terms.walk import reals
 from showthat.writeups.meaning.links import Reading, read_link
 from showthat.writeups.plan import chance
-from showthat.writeups.plan.sides import one_sided, reals
+from showthat.writeups.plan.sides import one_sided
 from showthat.writeups.plan.twins import Twin, in_bold, twins
 from showthat.writeups.roles.lines import Line, Page
 from showthat.writeups.syntax.displays import Side

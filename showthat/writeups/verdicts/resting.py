@@ -8,8 +8,9 @@ from dataclasses import replace
 from showthat.judge.stages import Stages
 from showthat.results import Outcome, Verdict
 from showthat.terms import ONE, ZERO, Problem, build
+from showthat.terms.walk import reals
 from showthat.writeups.plan.facts import Attempt, Fact, Kind, attempts, is_cited, lemmas
-from showthat.writeups.plan.sides import is_explicit, is_value, one_sided, reals
+from showthat.writeups.plan.sides import is_explicit, is_value, one_sided
 from showthat.writeups.roles.lines import Role
 from showthat.writeups.verdicts.findings import HOLDS, Finding
 from showthat.writeups.verdicts.numerals import rounded

@@ -11,8 +11,9 @@ from showthat.results import Verdict
 from showthat.terms import ZERO, Problem, Term, TermError, build, probability, walk
 from showthat.terms.probability import moments
 from showthat.terms.probability.distributions import densities_in, is_distribution
+from showthat.terms.walk import reals
 from showthat.writeups.plan import chance
-from showthat.writeups.plan.sides import one_sided, reals, sides
+from showthat.writeups.plan.sides import one_sided, sides
 from showthat.writeups.prose.patterns import DEPENDENCE, INDEPENDENCE, Cue
 from showthat.writeups.roles.lines import Page, Role
 from showthat.writeups.syntax.chance import root

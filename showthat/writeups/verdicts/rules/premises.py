@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from showthat.output.text import name_text
 from showthat.terms import Symbol, probability
+from showthat.terms.walk import reals
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.plan.facts import Kind
-from showthat.writeups.plan.sides import reals
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.verdicts import numerals

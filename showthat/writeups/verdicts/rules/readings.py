@@ -7,13 +7,13 @@ from itertools import pairwise
 from showthat.judge.convergence import diverges
 from showthat.results import Verdict
 from showthat.terms import SCALAR
+from showthat.terms.walk import reals
 from showthat.writeups.inference.scanning import increments
 from showthat.writeups.inference.vocabulary import root
 from showthat.writeups.meaning.dependence import UNSEEN_PATH, UNSTATED
 from showthat.writeups.meaning.integrals import WHOLE_SET
 from showthat.writeups.meaning.stand_ins import UNKNOWN, has_opaque
 from showthat.writeups.meaning.taylor import COMPARED
-from showthat.writeups.plan.sides import reals
 from showthat.writeups.prose.patterns import Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.verdicts import complexes, numerals

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from showthat.terms.probability import distributions
+from showthat.terms.walk import reals
 from showthat.writeups.meaning.stand_ins import has_opaque
-from showthat.writeups.plan.sides import one_sided, reals
+from showthat.writeups.plan.sides import one_sided
 from showthat.writeups.prose.patterns import OF_AN_EQUATION, SATISFIES, SETS_A_PREMISE, Cue
 from showthat.writeups.roles import forms
 from showthat.writeups.roles.laws import looks_like_a_law
