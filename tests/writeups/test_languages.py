@@ -60,3 +60,18 @@ def test_a_conclusion_is_no_definition(words):
 )
 def test_phrases(sentence, expected):
     assert in_english(sentence) == expected
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Soit $y$ une fonction de $x$.",
+        "Sea $y$ una función de $x$.",
+        "Sei $y$ eine Funktion von $x$.",
+        "Ici $y$ dépend de $x$.",
+        "Пусть $y$ зависит от $x$.",
+        "$y$ 依赖于 $x$。",
+    ],
+)
+def test_a_name_that_depends_on_the_variable_is_not_held_constant(words):
+    assert check(rf"{words} \[ \frac{{d}}{{dx}}(x^2 + y^2) = 2x \]").steps[-1].verdict != "proved"

@@ -63,6 +63,9 @@ _SPACED = {
     "derivative": "dériv*, derivad*, derivando, derivata, ableit*, производн*, дифференцир*, продифференцир*, "
     "градиент*",
     "approximation": "approché*, aproxima*, approssim*, näherung*, приближ*, аппроксим*, тейлор*",
+    "is a function of": "une fonction de, una función de, uma função de, una funzione di, eine funktion von, "
+    "функция от, функцией от",
+    "depends on": "dépend de, depende de, dipende da, зависит от",
     "probability": "probabilité*, probabilidad*, probabilità, wahrscheinlichkeit*, вероятност*",
     "density": "densité*, densidad*, densità, dichte*, плотност*",
     "likelihood": "vraisemblance, verosimilitud, verossimilhança, verosimiglianza, правдоподоби*",
@@ -115,6 +118,7 @@ _UNSPACED = {
     "derivative zero": "求导, 求偏导",
     "substituting": "代入, 带入",
     "approximation": "近似, 泰勒",
+    "depends on": "依赖于, 取决于",
     "probability": "概率, 確率",
     "likelihood": "似然, 尤度",
     "random variable": "随机变量",
